@@ -1,0 +1,68 @@
+use std::{collections::HashMap, time::Duration};
+
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+use crate::v1::ErrorReason;
+
+const DOMAIN: &str = "turnstone";
+const PREFIX: &str = "ERROR_REASON_";
+
+impl ErrorReason {
+    /// The reason that a Turnstone server gave. `None` for a failure of the transport, and for a
+    /// reason that is newer than this crate.
+    pub fn of(status: &Status) -> Option<Self> {
+        let info = status
+            .get_details_error_info()
+            .filter(|info| info.domain == DOMAIN)?;
+        Self::from_str_name(&format!("{PREFIX}{}", info.reason))
+    }
+
+    /// The name as `ErrorInfo.reason` holds it, such as `NOT_YOUR_TURN`.
+    pub fn name(self) -> &'static str {
+        self.as_str_name().trim_start_matches(PREFIX)
+    }
+
+    /// A status with this reason and its code.
+    pub fn status(self, message: impl Into<String>) -> Status {
+        Status::with_error_details(self.code(), message, self.details())
+    }
+
+    /// A status that also tells the caller how long to wait.
+    pub fn status_with_wait(self, message: impl Into<String>, wait: Duration) -> Status {
+        let mut details = self.details();
+        details.set_retry_info(Some(wait));
+        Status::with_error_details(self.code(), message, details)
+    }
+
+    fn details(self) -> ErrorDetails {
+        ErrorDetails::with_error_info(self.name(), DOMAIN, HashMap::new())
+    }
+
+    /// The status code that goes with this reason.
+    pub fn code(self) -> Code {
+        use ErrorReason::*;
+        match self {
+            MalformedRequest | InvalidField | InvalidPageToken | RequestIdReused | InvalidName
+            | InvalidPassword | MalformedMove | IllegalMove | InvalidPosition
+            | InvalidTimeControl => Code::InvalidArgument,
+            RequestTooLarge | RateLimited | TooManyStreams | TooManyApiTokens | TooManyGames
+            | TooManyTickets => Code::ResourceExhausted,
+            UnknownMethod | UnsupportedEncoding => Code::Unimplemented,
+            ServiceUnavailable | Overloaded => Code::Unavailable,
+            DeadlinePassed => Code::DeadlineExceeded,
+            ServerFault => Code::Internal,
+            ClusterSecretRequired | TokenMissing | TokenInvalid | WrongCredentials => {
+                Code::Unauthenticated
+            }
+            PasswordLoginRequired | WrongPassword | NotYourGame | NotYourTicket => {
+                Code::PermissionDenied
+            }
+            NameTaken => Code::AlreadyExists,
+            PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound => Code::NotFound,
+            NotYourTurn | GameOver => Code::FailedPrecondition,
+            StalePly => Code::Aborted,
+            Unspecified => Code::Unknown,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+use std::time::Duration;
+
+use tonic::{
+    Request, Status,
+    metadata::AsciiMetadataValue,
+    service::{Interceptor, interceptor::InterceptedService},
+    transport::{Channel, ClientTlsConfig, Endpoint},
+};
+use turnstone_api::v1::{
+    game_service_client::GameServiceClient, matchmaking_service_client::MatchmakingServiceClient,
+    player_service_client::PlayerServiceClient, rating_service_client::RatingServiceClient,
+    rules_service_client::RulesServiceClient,
+};
+
+/// The URL is not one that a client can use.
+pub type ConnectError = tonic::transport::Error;
+
+/// What the generated clients of a [`Client`] send their calls through.
+pub type Transport = InterceptedService<Channel, Bearer>;
+
+#[derive(Clone, Default)]
+pub struct Bearer(Option<String>);
+
+impl Interceptor for Bearer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        if let Some(token) = &self.0 {
+            let header = AsciiMetadataValue::try_from(format!("Bearer {token}"));
+            let mut header =
+                header.map_err(|_| Status::unauthenticated("The token is malformed."))?;
+            header.set_sensitive(true);
+            request.metadata_mut().insert("authorization", header);
+        }
+        Ok(request)
+    }
+}
+
+/// A connection and, optionally, a token. Clones share the connection.
+#[derive(Clone)]
+pub struct Client {
+    channel: Channel,
+    bearer: Bearer,
+    pub(crate) patience: Duration,
+}
+
+impl Client {
+    /// A visitor's client for `http://HOST:PORT` or `https://HOST`. It connects on first use, and
+    /// must be made inside a tokio runtime.
+    pub fn new(url: &str) -> Result<Self, ConnectError> {
+        let mut endpoint = Endpoint::from_shared(url.to_owned())?
+            .connect_timeout(Duration::from_secs(5))
+            .http2_keep_alive_interval(Duration::from_secs(10))
+            .keep_alive_timeout(Duration::from_secs(5));
+        if endpoint.uri().scheme_str() == Some("https") {
+            endpoint = endpoint.tls_config(ClientTlsConfig::new().with_native_roots())?;
+        }
+        Ok(Self::from_channel(endpoint.connect_lazy()))
+    }
+
+    /// A visitor's client on a channel that the caller has set up.
+    pub fn from_channel(channel: Channel) -> Self {
+        Self {
+            channel,
+            bearer: Bearer::default(),
+            patience: Duration::from_secs(60),
+        }
+    }
+
+    /// A client on the same connection that calls with `token`.
+    pub fn with_token(&self, token: impl Into<String>) -> Self {
+        Self {
+            bearer: Bearer(Some(token.into())),
+            ..self.clone()
+        }
+    }
+
+    /// Sets how long, in all, a call waits between its retries before it gives up. It is a minute
+    /// unless set.
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// The token, to keep for next time.
+    pub fn token(&self) -> Option<&str> {
+        self.bearer.0.as_deref()
+    }
+
+    /// The transport for any generated client. Such a client does not retry: see [`Client::retry`].
+    pub fn transport(&self) -> Transport {
+        InterceptedService::new(self.channel.clone(), self.bearer.clone())
+    }
+
+    /// The generated client of `PlayerService`.
+    pub fn players(&self) -> PlayerServiceClient<Transport> {
+        PlayerServiceClient::new(self.transport())
+    }
+
+    /// The generated client of `RulesService`.
+    pub fn rules(&self) -> RulesServiceClient<Transport> {
+        RulesServiceClient::new(self.transport())
+    }
+
+    /// The generated client of `GameService`.
+    pub fn games(&self) -> GameServiceClient<Transport> {
+        GameServiceClient::new(self.transport())
+    }
+
+    /// The generated client of `MatchmakingService`.
+    pub fn matchmaking(&self) -> MatchmakingServiceClient<Transport> {
+        MatchmakingServiceClient::new(self.transport())
+    }
+
+    /// The generated client of `RatingService`.
+    pub fn ratings(&self) -> RatingServiceClient<Transport> {
+        RatingServiceClient::new(self.transport())
+    }
+}

@@ -1,0 +1,161 @@
+//! Clocks run on game time: real time, less every gap in the gateways' reports that players can
+//! reach the site. So an outage stops every clock without touching any game.
+
+use std::{ops::Add, sync::Mutex, time::Duration};
+
+use turnstone_service_kit::{Clock, Context, Error, Result, Timestamp, lock};
+use turnstone_storage::{Database, Row, params};
+
+/// Gateways report four times a second. A longer gap than this is an outage, all of it.
+pub const LONGEST_GAP: Duration = Duration::from_secs(1);
+
+/// A moment in game time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GameTime(pub Timestamp);
+
+impl GameTime {
+    pub fn since(self, earlier: Self) -> Duration {
+        self.0.since(earlier.0)
+    }
+}
+
+impl Add<Duration> for GameTime {
+    type Output = Self;
+
+    fn add(self, duration: Duration) -> Self {
+        Self(self.0 + duration)
+    }
+}
+
+/// The present, on both scales.
+#[derive(Debug, Clone, Copy)]
+pub struct Now {
+    pub real: Timestamp,
+    pub game: GameTime,
+    /// Game time at the last report. What came after may yet turn out to be an outage, so only a
+    /// deadline before this has certainly passed.
+    pub confirmed: GameTime,
+    pub is_paused: bool,
+    /// `game` without what a test has skipped, as the `game_time` table counts.
+    pub unskipped: Timestamp,
+}
+
+impl Now {
+    /// When `time` will come, if there is no further outage.
+    pub fn real_time_of(self, time: GameTime) -> Timestamp {
+        self.real + time.since(self.game) - self.game.since(time)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Record {
+    outage: Duration,
+    reachable_at: Option<Timestamp>,
+}
+
+impl Record {
+    fn read(row: Option<Row>) -> Result<Self> {
+        let mut row = row.ok_or_else(|| Error::fault("the game_time table is empty"))?;
+        Ok(Self {
+            outage: row.take()?,
+            reachable_at: row.take()?,
+        })
+    }
+
+    fn at(self, system_time: Timestamp, skipped: Duration) -> Now {
+        let last_report = self.reachable_at.unwrap_or(system_time);
+        let is_paused = self.reachable_at.is_none() || system_time.since(last_report) > LONGEST_GAP;
+        let unskipped = if is_paused {
+            last_report
+        } else {
+            system_time.max(last_report)
+        } - self.outage;
+        Now {
+            real: system_time + skipped,
+            game: GameTime(unskipped + skipped),
+            confirmed: GameTime(last_report - self.outage + skipped),
+            is_paused,
+            unskipped,
+        }
+    }
+}
+
+pub struct Timekeeper {
+    database: Database,
+    clock: Clock,
+    latest: Mutex<Record>,
+}
+
+impl Timekeeper {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            database: context.database.clone(),
+            clock: context.clock.clone(),
+            latest: Mutex::default(),
+        }
+    }
+
+    pub async fn now(&self) -> Result<Now> {
+        let now = self.now_by(*lock(&self.latest));
+        // It may only look like a pause because this replica has not read the record lately.
+        if now.is_paused {
+            self.now_from_database().await
+        } else {
+            Ok(now)
+        }
+    }
+
+    pub async fn now_from_database(&self) -> Result<Now> {
+        let sql = "SELECT outage, reachable_at FROM game_time WHERE id = 1";
+        Ok(self.remember(Record::read(
+            self.database.query_row(sql, params![]).await?,
+        )?))
+    }
+
+    pub async fn report_reachable(&self, after_break: bool) -> Result<()> {
+        let forgiven_from = if after_break {
+            Duration::ZERO
+        } else {
+            LONGEST_GAP
+        };
+        let sql = "UPDATE game_time SET
+                       outage = outage + CASE WHEN $1 - reachable_at > $2 THEN $1 - reachable_at ELSE 0 END,
+                       reachable_at = CASE WHEN reachable_at > $1 THEN reachable_at ELSE $1 END
+                   WHERE id = 1 RETURNING outage, reachable_at";
+        let mut rows = self
+            .database
+            .write(sql, params![Clock::system_time(), forgiven_from])
+            .await?;
+        self.remember(Record::read(rows.pop())?);
+        Ok(())
+    }
+
+    fn remember(&self, record: Record) -> Now {
+        let mut latest = lock(&self.latest);
+        if record.reachable_at >= latest.reachable_at {
+            *latest = record;
+            metrics::gauge!("turnstone_outage_seconds").set(record.outage);
+        }
+        self.now_by(*latest)
+    }
+
+    fn now_by(&self, record: Record) -> Now {
+        record.at(Clock::system_time(), self.clock.skipped())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn game_time_runs_between_reports_and_stands_at_the_last_one_in_an_outage() {
+        let record = Record {
+            outage: Duration::from_secs(7),
+            reachable_at: Some(Timestamp(100_000)),
+        };
+        let game_time = |real| record.at(Timestamp(real), Duration::ZERO).game.0;
+        assert_eq!(game_time(100_250), Timestamp(93_250));
+        assert_eq!(game_time(160_000), Timestamp(93_000));
+    }
+}

@@ -1,0 +1,5 @@
+mod games;
+mod internal;
+mod rules;
+
+pub use rules::Rules;

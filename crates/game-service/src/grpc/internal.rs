@@ -1,0 +1,51 @@
+use tonic::{Request, Response};
+use turnstone_api::internal::v1::{
+    self as internal, game_internal_service_server::GameInternalService,
+};
+use turnstone_rules_core::Position;
+use turnstone_service_kit::{GameId, PlayerId, Reply, TimeControl, variant};
+
+use crate::{Games, game::Terms, store};
+
+#[tonic::async_trait]
+impl GameInternalService for Games {
+    async fn create_game(
+        &self,
+        request: Request<internal::CreateGameRequest>,
+    ) -> Reply<internal::CreateGameResponse> {
+        let request = request.into_inner();
+        let terms = Terms {
+            players: [
+                PlayerId::from_request(&request.black_id)?,
+                PlayerId::from_request(&request.white_id)?,
+            ],
+            time_control: TimeControl::from_request(request.time_control)?,
+            rated: request.rated,
+            origin: request.origin(),
+            abortable: request.abortable,
+        };
+        let start = Position::start(variant::from_request(request.variant)?);
+        self.create(GameId::from_request(&request.game_id)?, terms, start)
+            .await?;
+        Ok(Response::new(internal::CreateGameResponse {}))
+    }
+
+    async fn report_reachable(
+        &self,
+        request: Request<internal::ReportReachableRequest>,
+    ) -> Reply<internal::ReportReachableResponse> {
+        self.time
+            .report_reachable(request.get_ref().after_break)
+            .await?;
+        Ok(Response::new(internal::ReportReachableResponse {}))
+    }
+
+    async fn count_running_games(
+        &self,
+        request: Request<internal::CountRunningGamesRequest>,
+    ) -> Reply<internal::CountRunningGamesResponse> {
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        let count = store::count_running(&self.context.database, player).await?;
+        Ok(Response::new(internal::CountRunningGamesResponse { count }))
+    }
+}

@@ -1,0 +1,83 @@
+//! A player's games, in three sections: waiting on them, waiting on an opponent, finished.
+
+use turnstone_api::v1::GameFilter;
+use turnstone_service_kit::{Cursor, GameId, Page, PageRequest, PlayerId, Result, Timestamp};
+
+use crate::{Games, game::Game, store};
+
+const MY_TURN: i64 = 0;
+const THEIR_TURN: i64 = 1;
+const FINISHED: i64 = 2;
+
+/// Where the list of finished games starts.
+pub const LATEST: (Timestamp, GameId) = (Timestamp(i64::MAX), GameId::from_bits(0));
+
+impl Games {
+    pub async fn list(
+        &self,
+        player: PlayerId,
+        filter: GameFilter,
+        page: PageRequest,
+    ) -> Result<Page<Game>> {
+        let database = &self.context.database;
+        let sections = match filter {
+            GameFilter::Unspecified => MY_TURN..=FINISHED,
+            GameFilter::Running => MY_TURN..=THEIR_TURN,
+            GameFilter::Finished => FINISHED..=FINISHED,
+            GameFilter::MyTurn => MY_TURN..=MY_TURN,
+        };
+        let after = page
+            .after
+            .as_ref()
+            .map(|cursor| (cursor.section, Timestamp(cursor.key), cursor.id()));
+        let finished_before = after
+            .filter(|place| place.0 == FINISHED)
+            .map(|(_, time, id)| (time, id));
+
+        let mut places = Vec::new();
+        if sections.contains(&MY_TURN) && finished_before.is_none() {
+            // Sorted here, since an index on whose turn it is would be rewritten by every move.
+            places.extend(
+                store::running(database, player)
+                    .await?
+                    .into_iter()
+                    .map(|game| {
+                        (
+                            if game.waiting_on == Some(player) {
+                                MY_TURN
+                            } else {
+                                THEIR_TURN
+                            },
+                            game.time,
+                            game.id,
+                        )
+                    }),
+            );
+            places.retain(|place| sections.contains(&place.0) && Some(*place) > after);
+            places.sort_unstable();
+        }
+        let room = page.limit() - places.len() as i64;
+        if sections.contains(&FINISHED) && room > 0 {
+            let finished =
+                store::finished(database, player, finished_before.unwrap_or(LATEST), room).await?;
+            // A game that ended between the two reads is already listed.
+            let fresh: Vec<_> = finished
+                .iter()
+                .filter(|game| places.iter().all(|p| p.2 != game.id))
+                .collect();
+            places.extend(fresh.into_iter().map(|game| (FINISHED, game.time, game.id)));
+        }
+        if places.is_empty() {
+            self.context.directory.refuse_unknown(player).await?;
+        }
+
+        let page = page.finish(places, |&(section, time, id)| {
+            Cursor::new(section, time.0, id)
+        });
+        let ids: Vec<_> = page.items.iter().map(|place| place.2).collect();
+        Ok(Page {
+            items: store::games(database, &ids).await?,
+            next_page_token: page.next_page_token,
+        })
+    }
+}

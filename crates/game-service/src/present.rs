@@ -1,0 +1,88 @@
+//! Games as the API shows them, in real time and with names.
+
+use turnstone_api::v1::{self, EndReason};
+use turnstone_rules_core::{self as rules, Color};
+use turnstone_service_kit::{Names, Result, proto_duration, variant};
+
+use crate::{Games, game::Game, game_time::Now};
+
+impl Games {
+    pub async fn present(&self, game: &Game, now: Now) -> v1::Game {
+        message(
+            game,
+            &self.context.directory.names(game.terms.players).await,
+            now,
+        )
+    }
+
+    pub async fn present_all(&self, games: &[Game]) -> Result<Vec<v1::Game>> {
+        let players: Vec<_> = games.iter().flat_map(|game| game.terms.players).collect();
+        let names = self.context.directory.names(players).await;
+        let now = self.time.now().await?;
+        Ok(games
+            .iter()
+            .map(|game| message(game, &names, now))
+            .collect())
+    }
+}
+
+fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
+    let Game {
+        terms, play, end, ..
+    } = game;
+    v1::Game {
+        id: game.id.to_string(),
+        variant: variant::to_proto(play.position().variant()),
+        black: Some(names.player(game.player(Color::Black))),
+        white: Some(names.player(game.player(Color::White))),
+        rated: terms.rated,
+        time_control: Some(terms.time_control.into()),
+        speed: terms.time_control.speed().to_proto(),
+        origin: terms.origin.into(),
+        abortable: terms.abortable,
+        version: game.version,
+        start_position: play.start().to_string(),
+        moves: texts(play.moves()),
+        position: play.position().to_string(),
+        turn: variant::color_to_proto(game.turn()),
+        legal_moves: if end.is_none() {
+            legal_moves(play)
+        } else {
+            Vec::new()
+        },
+        captured_squares: texts(play.last_captured().iter()),
+        clocks: Some(v1::Clocks {
+            black_remaining: Some(proto_duration(game.remaining(Color::Black, now.game))),
+            white_remaining: Some(proto_duration(game.remaining(Color::White, now.game))),
+            as_of: Some(now.real.into()),
+            paused: now.is_paused && end.is_none(),
+            deadline: game
+                .deadline()
+                .map(|deadline| now.real_time_of(deadline).into()),
+        }),
+        outcome: end
+            .as_ref()
+            .map(|end| outcome(play, end.reason, end.winner)),
+        create_time: Some(game.created_at.into()),
+        end_time: end.as_ref().map(|end| end.at.into()),
+    }
+}
+
+pub fn outcome(play: &rules::Game, reason: EndReason, winner: Option<Color>) -> v1::Outcome {
+    v1::Outcome {
+        winner: variant::color_to_proto(winner),
+        reason: reason.into(),
+        winning_line: texts(play.position().winning_line().iter()),
+    }
+}
+
+/// In alphabetical order, so that the order never depends on how they were generated.
+pub fn legal_moves(play: &rules::Game) -> Vec<String> {
+    let mut moves = texts(play.legal_moves());
+    moves.sort_unstable();
+    moves
+}
+
+pub fn texts(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}

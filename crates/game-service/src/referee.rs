@@ -1,0 +1,57 @@
+//! The rules' verdicts, as the API words them.
+
+use turnstone_api::v1::{EndReason, ErrorReason};
+use turnstone_rules_core::{Draw, Game, Move, Outcome, Position, Variant, Win};
+use turnstone_service_kit::{Error, Result};
+
+/// `subject` starts the sentence of a refusal: "The move", or "Move 3".
+pub fn parse_move(text: &str, subject: &str) -> Result<Move> {
+    text.parse().map_err(|cause| {
+        Error::new(
+            ErrorReason::MalformedMove,
+            format!("{subject} cannot be read: {cause}."),
+        )
+    })
+}
+
+pub fn play(game: &mut Game, attempt: Move, subject: &str) -> Result<()> {
+    game.play(attempt).map(drop).map_err(|cause| {
+        Error::new(
+            ErrorReason::IllegalMove,
+            format!("{subject} ({attempt}) is illegal: {cause}."),
+        )
+    })
+}
+
+/// Empty text means the usual start.
+pub fn parse_start(variant: Variant, text: &str) -> Result<Position> {
+    if text.trim().is_empty() {
+        return Ok(Position::start(variant));
+    }
+    Position::parse(variant, text).map_err(|cause| {
+        Error::new(
+            ErrorReason::InvalidPosition,
+            format!("The position is not valid: {cause}."),
+        )
+    })
+}
+
+pub fn replay(start: Position, moves: &[String]) -> Result<Game> {
+    let mut game = Game::new(start);
+    for (number, text) in (1..).zip(moves) {
+        let subject = format!("Move {number}");
+        play(&mut game, parse_move(text, &subject)?, &subject)?;
+    }
+    Ok(game)
+}
+
+pub fn end_reason(outcome: Outcome) -> EndReason {
+    match outcome {
+        Outcome::Won(_, Win::FiveInARow) => EndReason::FiveInARow,
+        Outcome::Won(_, Win::Captures) => EndReason::Captures,
+        Outcome::Won(_, Win::FarRow) => EndReason::FarRow,
+        Outcome::Won(_, Win::NoMoves) => EndReason::NoMoves,
+        Outcome::Drawn(Draw::Repetition) => EndReason::Repetition,
+        Outcome::Drawn(Draw::MoveLimit) => EndReason::MoveLimit,
+    }
+}

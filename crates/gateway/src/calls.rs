@@ -1,0 +1,125 @@
+//! What happens to a call in any protocol: limits, authentication, and the hand-over to its service.
+
+use std::{net::IpAddr, time::Instant};
+
+use bytes::Bytes;
+use http::{HeaderMap, Request};
+use prost_reflect::DynamicMessage;
+use tonic::body::Body;
+use tracing::Instrument;
+use turnstone_api::v1::{Access, ErrorReason, SignIn};
+use turnstone_service_kit::{
+    Caller, Error, Result,
+    catalog::{self, Method},
+    frames::{self, Messages},
+    mesh::{self, Call},
+};
+
+use crate::{Gateway, tokens::Identity};
+
+/// Internal RPCs do not exist as far as a client can tell. A method without a role is the health
+/// check.
+pub fn public_method(path: &str) -> Result<&'static Method> {
+    let is_public =
+        |method: &&Method| method.access != Access::Unspecified || method.role.is_none();
+    catalog::find(path)
+        .filter(is_public)
+        .ok_or_else(catalog::unknown_method)
+}
+
+impl Gateway {
+    /// `decode` gets the request's body, and gives its message in protobuf form.
+    pub(crate) async fn forward(
+        &self,
+        method: &'static Method,
+        request: Request<Body>,
+        address: IpAddr,
+        decode: impl FnOnce(Bytes) -> Result<Bytes>,
+    ) -> Result<Messages> {
+        let (started, (head, body)) = (Instant::now(), request.into_parts());
+        let forwarded = async {
+            let body = mesh::read_body(body, mesh::LARGEST_REQUEST).await?;
+            let identity = self.admit(method, &head.headers, address).await?;
+            let message = decode(body)?;
+            if method.role.is_none()
+                && DynamicMessage::decode(method.descriptor.input(), &*message).is_err()
+            {
+                return Err(Error::new(
+                    ErrorReason::MalformedRequest,
+                    "The message is malformed.",
+                ));
+            }
+            // The headers are made afresh, so nothing that a client sent can pose as an identity.
+            let caller = identity.map(|identity| identity.caller);
+            let headers = Caller::headers(caller, self.0.limits.as_ref().map(|_| address));
+            let call = Call {
+                method,
+                message,
+                headers,
+                timeout: mesh::requested_timeout(&head.headers),
+            };
+            match method.is_stream() {
+                true => self.open_stream(call, identity, address).await,
+                false => self.0.mesh.send(call).await,
+            }
+        };
+        let reply = forwarded
+            .instrument(mesh::call_span("gateway", method, &head.headers))
+            .await;
+        mesh::record_call("gateway", method, reply.as_ref().err(), started);
+        reply
+    }
+
+    async fn admit(
+        &self,
+        method: &Method,
+        headers: &HeaderMap,
+        address: IpAddr,
+    ) -> Result<Option<Identity>> {
+        if let Some(limits) = &self.0.limits {
+            limits.admit_address(address, method.sign_in)?;
+        }
+        if method.sign_in != SignIn::Unspecified || method.role.is_none() {
+            return Ok(None);
+        }
+        let Some(identity) = self.0.tokens.identify(headers).await? else {
+            return if method.access == Access::Anyone {
+                Ok(None)
+            } else {
+                Err(Caller::missing())
+            };
+        };
+        if let Some(limits) = &self.0.limits {
+            limits.admit_token(identity.caller.token)?;
+        }
+        if method.access == Access::PasswordLogin && !identity.is_password_login {
+            let sentence = "An API token cannot do this. Log in with your password.";
+            return Err(Error::new(ErrorReason::PasswordLoginRequired, sentence));
+        }
+        Ok(Some(identity))
+    }
+
+    async fn open_stream(
+        &self,
+        call: Call,
+        identity: Option<Identity>,
+        address: IpAddr,
+    ) -> Result<Messages> {
+        let caller = identity.map(|identity| identity.caller);
+        let slot = self
+            .0
+            .limits
+            .as_ref()
+            .map(|limits| limits.open_stream(caller, address))
+            .transpose()?;
+        let token_death = identity.map(|identity| self.0.tokens.until_dead(identity));
+        let messages = frames::until(self.0.mesh.send(call).await?, async move {
+            let _slot = slot;
+            match token_death {
+                Some(death) => death.await,
+                None => std::future::pending().await,
+            }
+        });
+        Ok(frames::until_shutdown(messages, self.0.closing.clone()))
+    }
+}

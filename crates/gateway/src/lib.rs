@@ -1,0 +1,83 @@
+//! The public face of Turnstone: gRPC, gRPC-Web and Connect on one port, with authentication and
+//! limits. It routes from the protos' descriptors, so a new RPC needs no code here. Internal to
+//! Turnstone.
+
+mod address;
+mod calls;
+mod connect;
+mod cors;
+mod limits;
+mod protocols;
+mod reachability;
+mod reflection;
+mod tokens;
+
+use std::{convert::Infallible, net::IpAddr, sync::Arc};
+
+use http::{HeaderValue, Request, Response};
+use ipnet::IpNet;
+use tokio_util::sync::CancellationToken;
+use tonic::body::Body;
+use tower::{Layer, ServiceExt, service_fn};
+use tower_http::cors::CorsLayer;
+use turnstone_service_kit::{Hints, Mesh, Tasks};
+
+pub use cors::parse_origin;
+pub use protocols::refuse;
+
+pub struct Settings {
+    pub rate_limits: bool,
+    /// Whose `X-Forwarded-For` to believe.
+    pub trusted_proxies: Vec<IpNet>,
+    /// Which web pages may call the API. `*` means all.
+    pub cors_origins: Vec<HeaderValue>,
+}
+
+#[derive(Clone)]
+pub struct Gateway(Arc<Inner>);
+
+struct Inner {
+    mesh: Mesh,
+    tokens: tokens::Tokens,
+    limits: Option<limits::Limits>,
+    reflection: reflection::Reflection,
+    trusted_proxies: Vec<IpNet>,
+    cors: Option<CorsLayer>,
+    closing: CancellationToken,
+}
+
+impl Gateway {
+    /// Call this once `mesh` has this process's services. Streams end when `closing` is cancelled.
+    pub async fn start(
+        settings: Settings,
+        mesh: Mesh,
+        hints: &Hints,
+        tasks: &Tasks,
+        closing: CancellationToken,
+    ) -> Self {
+        reachability::start_reporting(mesh.clone(), tasks, closing.clone()).await;
+        Self(Arc::new(Inner {
+            tokens: tokens::Tokens::start(mesh.clone(), hints, tasks),
+            limits: settings.rate_limits.then(limits::Limits::new),
+            reflection: reflection::Reflection::new(),
+            trusted_proxies: settings.trusted_proxies,
+            cors: cors::layer(settings.cors_origins),
+            mesh,
+            closing,
+        }))
+    }
+
+    /// Answers a request that came over a connection from `peer`.
+    pub async fn handle(&self, request: Request<Body>, peer: IpAddr) -> Response<Body> {
+        let address = address::of_client(peer, request.headers(), &self.0.trusted_proxies);
+        let Some(cors) = &self.0.cors else {
+            return self.serve(request, address).await;
+        };
+        let serve =
+            service_fn(
+                |request| async move { Ok::<_, Infallible>(self.serve(request, address).await) },
+            );
+        let Ok(response) = cors.layer(serve).oneshot(request).await;
+        response
+    }
+}

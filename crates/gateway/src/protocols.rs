@@ -1,0 +1,104 @@
+//! Tells the protocols apart by their content types, and answers each in kind.
+
+use std::{convert::Infallible, net::IpAddr};
+
+use http::{HeaderValue, Method, Request, Response, StatusCode, header};
+use http_body_util::Full;
+use tonic::body::Body;
+use tonic_web::GrpcWebLayer;
+use tower::{Layer, ServiceExt, service_fn};
+use turnstone_api::v1::{ErrorReason, SignIn};
+use turnstone_service_kit::{Error, Result, catalog, frames};
+
+use crate::{Gateway, calls::public_method, connect, reflection};
+
+const FRONT_PAGE: &str = "This is a Turnstone server. It speaks gRPC (with reflection), gRPC-Web and JSON.\n\n\
+    To begin, POST {} as application/json to /turnstone.v1.RulesService/ListVariants\n";
+
+impl Gateway {
+    pub(crate) async fn serve(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
+        if request.method() != Method::POST {
+            return answer_without_post(&request);
+        }
+        let content_type = request
+            .headers()
+            .get(header::CONTENT_TYPE)
+            .and_then(|value| value.to_str().ok());
+        let media_type = content_type
+            .and_then(|text| text.split(';').next())
+            .unwrap_or_default();
+        match media_type.trim().to_ascii_lowercase().as_str() {
+            "application/grpc" | "application/grpc+proto" => {
+                self.serve_grpc(request, address).await
+            }
+            "application/grpc-web"
+            | "application/grpc-web+proto"
+            | "application/grpc-web-text"
+            | "application/grpc-web-text+proto" => {
+                let grpc = service_fn(|request| async move {
+                    Ok::<_, Infallible>(self.serve_grpc(request, address).await)
+                });
+                let Ok(response) = GrpcWebLayer::new().layer(grpc).oneshot(request).await;
+                response
+            }
+            other => self.serve_connect(other, request, address).await,
+        }
+    }
+
+    async fn serve_grpc(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
+        self.try_grpc(request, address)
+            .await
+            .unwrap_or_else(frames::error_response)
+    }
+
+    async fn try_grpc(&self, request: Request<Body>, address: IpAddr) -> Result<Response<Body>> {
+        if request.uri().path().starts_with(reflection::PATH_PREFIX) {
+            let slot = self.0.limits.as_ref().map(|limits| {
+                limits.admit_address(address, SignIn::Unspecified)?;
+                limits.open_stream(None, address)
+            });
+            return Ok(self.0.reflection.answer(request, slot.transpose()?).await);
+        }
+        let method = public_method(request.uri().path())?;
+        let messages = self
+            .forward(method, request, address, frames::only_message)
+            .await?;
+        frames::response_for(method, messages).await
+    }
+}
+
+/// Refuses a request in a form that its sender can read.
+pub fn refuse(request: &Request<Body>, error: Error) -> Response<Body> {
+    match request
+        .headers()
+        .get(header::CONTENT_TYPE)
+        .map(HeaderValue::as_bytes)
+    {
+        Some(b"application/grpc" | b"application/grpc+proto") => frames::error_response(error),
+        _ => connect::error_response(&error),
+    }
+}
+
+fn answer_without_post(request: &Request<Body>) -> Response<Body> {
+    let path = request.uri().path();
+    if path == "/" {
+        let mut page = Response::new(Body::new(Full::from(FRONT_PAGE)));
+        page.headers_mut().insert(
+            header::CONTENT_TYPE,
+            HeaderValue::from_static("text/plain; charset=utf-8"),
+        );
+        return page;
+    }
+    if public_method(path).is_err() {
+        return connect::error_response(&catalog::unknown_method());
+    }
+    let mut response = connect::error_response(&Error::new(
+        ErrorReason::UnknownMethod,
+        "Call an RPC with POST.",
+    ));
+    *response.status_mut() = StatusCode::METHOD_NOT_ALLOWED;
+    response
+        .headers_mut()
+        .insert(header::ALLOW, HeaderValue::from_static("POST"));
+    response
+}

@@ -1,0 +1,210 @@
+//! Turns tokens into callers, and notices within 5 seconds when one is revoked.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use futures_util::future::join_all;
+use http::{HeaderMap, header::AUTHORIZATION};
+use moka::sync::Cache;
+use tokio::sync::watch;
+use turnstone_api::{
+    internal::v1::{
+        CheckTokensRequest, player_internal_service_client::PlayerInternalServiceClient,
+    },
+    v1::ErrorReason,
+};
+use turnstone_service_kit::{
+    Backlog, Caller, Error, Hints, Mesh, PlayerId, Result, Tasks, TokenHash, TokenId, Topic, lock,
+    mesh::within,
+};
+
+const CACHED_TOKENS: u64 = 100_000;
+/// How long one check vouches for a token, counted from when it was asked.
+const TRUSTED_FOR: Duration = Duration::from_secs(3);
+const CHECK_PATIENCE: Duration = Duration::from_secs(8);
+const RECHECK_STREAMS_EVERY: Duration = Duration::from_secs(1);
+const RECHECK_PATIENCE: Duration = Duration::from_secs(1);
+const TOKENS_PER_CHECK: usize = 500;
+
+#[derive(Clone, Copy)]
+pub struct Identity {
+    pub caller: Caller,
+    pub is_password_login: bool,
+    hash: TokenHash,
+    checked_at: Instant,
+}
+
+/// A token that has open streams.
+struct Streaming {
+    identity: Identity,
+    end: watch::Sender<Option<Error>>,
+}
+
+#[derive(Clone)]
+pub struct Tokens {
+    mesh: Mesh,
+    cache: Cache<u128, Identity>,
+    streaming: Arc<Mutex<HashMap<u128, Streaming>>>,
+}
+
+fn invalid() -> Error {
+    Error::new(
+        ErrorReason::TokenInvalid,
+        "The token is not valid. Log in again, and send `authorization: Bearer TOKEN`.",
+    )
+}
+
+impl Tokens {
+    pub fn start(mesh: Mesh, hints: &Hints, tasks: &Tasks) -> Self {
+        let cache = Cache::builder()
+            .max_capacity(CACHED_TOKENS)
+            .time_to_live(TRUSTED_FOR)
+            .build();
+        let tokens = Self {
+            mesh,
+            cache,
+            streaming: Arc::default(),
+        };
+        tasks.sweep(
+            "recheck the tokens of streams",
+            RECHECK_STREAMS_EVERY,
+            &tokens,
+            Self::recheck_streams,
+        );
+        let listener = tokens.clone();
+        hints.listen(Topic::RevokedToken, move |hint| {
+            listener.drop_token(hint.key, invalid())
+        });
+        tokens
+    }
+
+    /// `None` for a visitor.
+    pub async fn identify(&self, headers: &HeaderMap) -> Result<Option<Identity>> {
+        let Some(header) = headers.get(AUTHORIZATION) else {
+            return Ok(None);
+        };
+        let (scheme, token) = header
+            .as_bytes()
+            .split_at_checked("Bearer ".len())
+            .ok_or_else(invalid)?;
+        if !scheme.eq_ignore_ascii_case(b"Bearer ") {
+            return Err(invalid());
+        }
+        let hash = TokenHash::of(token.trim_ascii());
+        let cached = self
+            .cache
+            .get(&hash.key())
+            .filter(|known| known.hash == hash && known.checked_at.elapsed() < TRUSTED_FOR);
+        match cached {
+            Some(identity) => Ok(Some(identity)),
+            None => {
+                let mut alive = self
+                    .check(&[hash], CHECK_PATIENCE)
+                    .await
+                    .map_err(Error::unavailable)?;
+                alive.remove(&hash).map(Some).ok_or_else(invalid)
+            }
+        }
+    }
+
+    /// Asks player-service, and returns the tokens that are alive.
+    async fn check(
+        &self,
+        hashes: &[TokenHash],
+        patience: Duration,
+    ) -> Result<HashMap<TokenHash, Identity>> {
+        let checked_at = Instant::now();
+        let request = CheckTokensRequest {
+            token_hashes: hashes.iter().map(|hash| hash.0.into()).collect(),
+        };
+        let reply = PlayerInternalServiceClient::new(self.mesh.clone())
+            .check_tokens(within(patience, request))
+            .await?;
+        let mut alive = HashMap::new();
+        for token in reply.into_inner().tokens {
+            let hash = TokenHash::from_bytes(&token.token_hash).ok_or_else(invalid)?;
+            let caller = Caller {
+                player: PlayerId::from_request(&token.player_id)?,
+                token: TokenId::from_request(&token.token_id)?,
+            };
+            let identity = Identity {
+                caller,
+                is_password_login: token.password_login,
+                hash,
+                checked_at,
+            };
+            self.cache.insert(hash.key(), identity);
+            alive.insert(hash, identity);
+        }
+        Ok(alive)
+    }
+
+    /// Resolves when the token is revoked, or can no longer be vouched for.
+    pub fn until_dead(&self, identity: Identity) -> impl Future<Output = Error> + use<> {
+        let mut streaming = lock(&self.streaming);
+        let entry = streaming
+            .entry(identity.hash.key())
+            .or_insert_with(|| Streaming {
+                identity,
+                end: watch::Sender::new(None),
+            });
+        let mut end = entry.end.subscribe();
+        async move {
+            let error = end
+                .wait_for(Option::is_some)
+                .await
+                .ok()
+                .and_then(|error| error.clone());
+            error.unwrap_or_else(|| Error::unavailable("the gateway has stopped"))
+        }
+    }
+
+    fn drop_token(&self, key: u128, error: Error) {
+        self.cache.invalidate(&key);
+        if let Some(streaming) = lock(&self.streaming).remove(&key) {
+            streaming.end.send_replace(Some(error));
+        }
+    }
+
+    async fn recheck_streams(self) -> Result<Backlog> {
+        let hashes: Vec<_> = {
+            let mut streaming = lock(&self.streaming);
+            streaming.retain(|_, token| !token.end.is_closed());
+            streaming
+                .values()
+                .map(|token| token.identity.hash)
+                .collect()
+        };
+        join_all(
+            hashes
+                .chunks(TOKENS_PER_CHECK)
+                .map(|batch| self.recheck(batch)),
+        )
+        .await;
+        Ok(Backlog::Cleared)
+    }
+
+    async fn recheck(&self, hashes: &[TokenHash]) {
+        let checked = self.check(hashes, RECHECK_PATIENCE).await;
+        for hash in hashes {
+            let mut streaming = lock(&self.streaming);
+            let Some(token) = streaming.get_mut(&hash.key()) else {
+                continue;
+            };
+            let error = match checked.as_ref().map(|alive| alive.get(hash)) {
+                Ok(Some(identity)) => {
+                    token.identity = *identity;
+                    continue;
+                }
+                Ok(None) => invalid(),
+                Err(_) if token.identity.checked_at.elapsed() < TRUSTED_FOR => continue,
+                Err(error) => Error::unavailable(error),
+            };
+            drop(streaming);
+            self.drop_token(hash.key(), error);
+        }
+    }
+}

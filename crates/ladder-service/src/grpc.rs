@@ -1,0 +1,179 @@
+use tonic::{Request, Response};
+use turnstone_api::{
+    internal::v1::{self as internal, ladder_internal_service_server::LadderInternalService},
+    v1::{self, rating_service_server::RatingService},
+};
+use turnstone_service_kit::{
+    Caller, Context, Cursor, GameId, PageRequest, PlayerId, Reply, Result, Speed, Timestamp,
+    variant,
+};
+
+use crate::{
+    rating::Category,
+    results::{self, GameResult},
+    store::{self, ChangeFilter, StoredRating},
+};
+
+pub struct Ratings(pub Context);
+
+fn category(variant: i32, speed: i32) -> Result<Category> {
+    Ok(Category {
+        variant: variant::from_request(variant)?,
+        speed: Speed::from_request(speed)?,
+    })
+}
+
+fn message(
+    StoredRating {
+        category, rating, ..
+    }: &StoredRating,
+    now: Timestamp,
+) -> v1::Rating {
+    v1::Rating {
+        variant: variant::to_proto(category.variant),
+        speed: category.speed.to_proto(),
+        rating: rating.glicko.rating,
+        deviation: rating.at(now).deviation,
+        games: rating.games,
+        provisional: rating.is_provisional(now),
+    }
+}
+
+#[tonic::async_trait]
+impl RatingService for Ratings {
+    async fn list_ratings(
+        &self,
+        request: Request<v1::ListRatingsRequest>,
+    ) -> Reply<v1::ListRatingsResponse> {
+        let player = Caller::or_named(&request, &request.get_ref().player_id)?;
+        let ratings = store::ratings(&self.0.database, player).await?;
+        if ratings.is_empty() {
+            self.0.directory.refuse_unknown(player).await?;
+        }
+        let ratings = ratings
+            .iter()
+            .map(|rating| message(rating, self.0.clock.now()))
+            .collect();
+        Ok(Response::new(v1::ListRatingsResponse { ratings }))
+    }
+
+    async fn list_rating_changes(
+        &self,
+        request: Request<v1::ListRatingChangesRequest>,
+    ) -> Reply<v1::ListRatingChangesResponse> {
+        let player = Caller::or_named(&request, &request.get_ref().player_id)?;
+        let request = request.into_inner();
+        let filter = ChangeFilter {
+            player,
+            variant: variant::from_filter(request.variant)?,
+            speed: (request.speed != 0)
+                .then(|| Speed::from_request(request.speed))
+                .transpose()?,
+            game: (!request.game_id.is_empty())
+                .then(|| GameId::from_request(&request.game_id))
+                .transpose()?,
+        };
+        let list = format!(
+            "changes {player} {} {} {}",
+            request.variant, request.speed, request.game_id
+        );
+        let page = PageRequest::new(request.page_size, &request.page_token, list)?;
+        let before = page.after.as_ref().map_or(i64::MAX, |cursor| cursor.key);
+        let changes = store::changes(&self.0.database, &filter, before, page.limit()).await?;
+        if changes.is_empty() {
+            self.0.directory.refuse_unknown(player).await?;
+        }
+        let page = page.finish(changes, |(number, _)| Cursor::new(0, *number, player));
+        Ok(Response::new(v1::ListRatingChangesResponse {
+            changes: page.items.into_iter().map(|(_, change)| change).collect(),
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    async fn list_leaderboard(
+        &self,
+        request: Request<v1::ListLeaderboardRequest>,
+    ) -> Reply<v1::ListLeaderboardResponse> {
+        let (request, now) = (request.into_inner(), self.0.clock.now());
+        let category = category(request.variant, request.speed)?;
+        let list = format!("leaderboard {} {}", request.variant, request.speed);
+        let page = PageRequest::new(request.page_size, &request.page_token, list)?;
+
+        // The cursor carries the last rank, which spares counting the rows above a page.
+        let (last_rank, below) = match &page.after {
+            Some(cursor) => (
+                cursor.section.clamp(0, 1 << 30) as i32,
+                (f64::from_bits(cursor.key.cast_unsigned()), cursor.id()),
+            ),
+            None => (0, (f64::MAX, PlayerId::from_bits(0))),
+        };
+        let ratings =
+            store::leaderboard(&self.0.database, category, below, now, page.limit()).await?;
+        let page = page.finish(
+            (last_rank + 1..).zip(ratings).collect(),
+            |(rank, stored)| {
+                Cursor::new(
+                    (*rank).into(),
+                    stored.rating.glicko.rating.to_bits().cast_signed(),
+                    stored.player,
+                )
+            },
+        );
+
+        let players: Vec<_> = page.items.iter().map(|(_, stored)| stored.player).collect();
+        let names = self.0.directory.names(players).await;
+        let entries = page
+            .items
+            .iter()
+            .map(|(rank, stored)| v1::LeaderboardEntry {
+                rank: *rank,
+                player: Some(names.player(stored.player)),
+                rating: Some(message(stored, now)),
+            });
+        Ok(Response::new(v1::ListLeaderboardResponse {
+            entries: entries.collect(),
+            next_page_token: page.next_page_token,
+        }))
+    }
+}
+
+#[tonic::async_trait]
+impl LadderInternalService for Ratings {
+    async fn rate_game(
+        &self,
+        request: Request<internal::RateGameRequest>,
+    ) -> Reply<internal::RateGameResponse> {
+        let request = request.into_inner();
+        let result = GameResult {
+            game: GameId::from_request(&request.game_id)?,
+            category: category(request.variant, request.speed)?,
+            players: [
+                PlayerId::from_request(&request.black_id)?,
+                PlayerId::from_request(&request.white_id)?,
+            ],
+            winner: variant::color_from_proto(request.winner()),
+            ended_at: request
+                .end_time
+                .map_or_else(|| self.0.clock.now(), Timestamp::from),
+        };
+        results::rate(&self.0.database, result).await?;
+        Ok(Response::new(internal::RateGameResponse {}))
+    }
+
+    async fn get_rating(
+        &self,
+        request: Request<internal::GetRatingRequest>,
+    ) -> Reply<internal::GetRatingResponse> {
+        let request = request.into_inner();
+        let player = PlayerId::from_request(&request.player_id)?;
+        let rating = store::rating(
+            &self.0.database,
+            player,
+            category(request.variant, request.speed)?,
+        )
+        .await?;
+        Ok(Response::new(internal::GetRatingResponse {
+            rating: rating.glicko.rating,
+        }))
+    }
+}

@@ -1,0 +1,238 @@
+use skillratings::glicko2::Glicko2Rating;
+use turnstone_api::v1::RatingChange;
+use turnstone_rules_core::Variant;
+use turnstone_service_kit::{
+    Backlog, Context, GameId, PlayerId, Result, Speed, Timestamp, variant,
+};
+use turnstone_storage::{Database, Row, Transaction, params};
+
+use crate::{
+    rating::{Category, Rating},
+    results::GameResult,
+};
+
+const SELECT: &str = "SELECT player_id, variant, speed, rating, deviation, volatility, games, played_at FROM ratings";
+const ONE_RATING: &str = "WHERE player_id = $1 AND variant = $2 AND speed = $3";
+const SWEEP_BATCH: i64 = 1000;
+
+pub struct StoredRating {
+    pub player: PlayerId,
+    pub category: Category,
+    pub rating: Rating,
+}
+
+fn read(mut row: Row) -> Result<StoredRating> {
+    Ok(StoredRating {
+        player: row.take()?,
+        category: Category {
+            variant: variant::take(&mut row)?,
+            speed: row.take()?,
+        },
+        rating: Rating {
+            glicko: Glicko2Rating {
+                rating: row.take()?,
+                deviation: row.take()?,
+                volatility: row.take()?,
+            },
+            games: row.take()?,
+            played_at: row.take()?,
+        },
+    })
+}
+
+fn read_or_unrated(row: Option<Row>) -> Result<Rating> {
+    row.map_or(Ok(Rating::UNRATED), |row| Ok(read(row)?.rating))
+}
+
+pub async fn rating(database: &Database, player: PlayerId, category: Category) -> Result<Rating> {
+    let values = params![player, category.variant.code(), category.speed];
+    read_or_unrated(
+        database
+            .query_row(&format!("{SELECT} {ONE_RATING}"), values)
+            .await?,
+    )
+}
+
+/// For a transaction that holds the player's lock.
+pub async fn locked_rating(
+    tx: &Transaction,
+    player: PlayerId,
+    category: Category,
+) -> Result<Rating> {
+    let values = params![player, category.variant.code(), category.speed];
+    read_or_unrated(
+        tx.query_row(&format!("{SELECT} {ONE_RATING}"), values)
+            .await?,
+    )
+}
+
+pub async fn ratings(database: &Database, player: PlayerId) -> Result<Vec<StoredRating>> {
+    let sql = format!("{SELECT} WHERE player_id = $1 ORDER BY variant, speed");
+    database
+        .query(&sql, params![player])
+        .await?
+        .into_iter()
+        .map(read)
+        .collect()
+}
+
+pub async fn leaderboard(
+    database: &Database,
+    category: Category,
+    below: (f64, PlayerId),
+    now: Timestamp,
+    limit: i64,
+) -> Result<Vec<StoredRating>> {
+    // The `+ 0` steers the planner to the leaderboard's index, away from the one on lapses.
+    let sql = format!(
+        "{SELECT} WHERE variant = $1 AND speed = $2 AND (rating, player_id) < ($3, $4)
+             AND settled_until IS NOT NULL AND settled_until + 0 > $5
+         ORDER BY rating DESC, player_id DESC LIMIT $6"
+    );
+    let values = params![
+        category.variant.code(),
+        category.speed,
+        below.0,
+        below.1,
+        now,
+        limit
+    ];
+    database
+        .query(&sql, values)
+        .await?
+        .into_iter()
+        .map(read)
+        .collect()
+}
+
+/// Takes idle ratings out of the leaderboard's index, so that a page never wades through them.
+pub async fn unlist_lapsed(context: Context) -> Result<Backlog> {
+    let sql = "UPDATE ratings SET settled_until = NULL
+               WHERE settled_until <= $1 AND (player_id, variant, speed) IN
+                   (SELECT player_id, variant, speed FROM ratings WHERE settled_until <= $1
+                    LIMIT $2 FOR UPDATE SKIP LOCKED)
+               RETURNING games";
+    let unlisted = context
+        .database
+        .write(sql, params![context.clock.now(), SWEEP_BATCH])
+        .await?;
+    Ok(Backlog::after(unlisted.len(), SWEEP_BATCH))
+}
+
+pub async fn is_rated(tx: &Transaction, game: GameId) -> Result<bool> {
+    Ok(tx
+        .query_row(
+            "SELECT number FROM rating_changes WHERE game_id = $1",
+            params![game],
+        )
+        .await?
+        .is_some())
+}
+
+pub async fn record_change(
+    tx: &Transaction,
+    result: &GameResult,
+    player: PlayerId,
+    before: Rating,
+    after: Rating,
+) -> Result<()> {
+    let (variant, speed) = (result.category.variant.code(), result.category.speed);
+    let Glicko2Rating {
+        rating,
+        deviation,
+        volatility,
+    } = after.glicko;
+    tx.execute(
+        "INSERT INTO ratings (player_id, variant, speed, rating, deviation, volatility, games,
+             played_at, settled_until)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+         ON CONFLICT (player_id, variant, speed) DO UPDATE SET rating = $4, deviation = $5,
+             volatility = $6, games = $7, played_at = $8, settled_until = $9",
+        params![
+            player,
+            variant,
+            speed,
+            rating,
+            deviation,
+            volatility,
+            after.games,
+            after.played_at,
+            after.settled_until()
+        ],
+    )
+    .await?;
+    tx.execute(
+        "INSERT INTO rating_changes (player_id, number, game_id, variant, speed, rating_before,
+             rating_after, deviation_after, ended_at)
+         VALUES ($1, (SELECT COALESCE(MAX(number), 0) + 1 FROM rating_changes WHERE player_id = $1),
+             $2, $3, $4, $5, $6, $7, $8)",
+        params![
+            player,
+            result.game,
+            variant,
+            speed,
+            before.glicko.rating,
+            rating,
+            deviation,
+            result.ended_at
+        ],
+    )
+    .await?;
+    Ok(())
+}
+
+#[derive(Debug)]
+pub struct ChangeFilter {
+    pub player: PlayerId,
+    pub variant: Option<Variant>,
+    pub speed: Option<Speed>,
+    pub game: Option<GameId>,
+}
+
+/// Newest first, each with its number.
+pub async fn changes(
+    database: &Database,
+    filter: &ChangeFilter,
+    before: i64,
+    limit: i64,
+) -> Result<Vec<(i64, RatingChange)>> {
+    let game = if filter.game.is_some() {
+        "game_id = $5"
+    } else {
+        "CAST($5 AS TEXT) IS NULL"
+    };
+    let sql = format!(
+        "SELECT number, game_id, variant, speed, rating_before, rating_after, deviation_after, ended_at
+         FROM rating_changes
+         WHERE player_id = $1 AND number < $2 AND variant = COALESCE($3, variant)
+             AND speed = COALESCE($4, speed) AND {game}
+         ORDER BY number DESC LIMIT $6"
+    );
+    let values = params![
+        filter.player,
+        before,
+        filter.variant.map(Variant::code),
+        filter.speed,
+        filter.game,
+        limit
+    ];
+    let read = |mut row: Row| {
+        let number = row.take()?;
+        let change = RatingChange {
+            game_id: row.take()?,
+            variant: variant::to_proto(variant::take(&mut row)?),
+            speed: row.take::<Speed>()?.to_proto(),
+            rating_before: row.take()?,
+            rating_after: row.take()?,
+            deviation_after: row.take()?,
+            end_time: Some(row.take::<Timestamp>()?.into()),
+        };
+        Ok((number, change))
+    };
+    database
+        .query(&sql, values)
+        .await?
+        .into_iter()
+        .map(read)
+        .collect()
+}

@@ -1,0 +1,118 @@
+use tonic::{Request, Response};
+use turnstone_api::v1::{
+    self, matchmaking_service_server::MatchmakingService, watch_ticket_response::Event,
+};
+use turnstone_service_kit::{
+    Caller, PageRequest, Reply, RequestId, ResponseStream, TicketId, TimeControl, variant,
+    with_heartbeats,
+};
+
+use crate::{Matchmaker, pool::Pool, store};
+
+#[tonic::async_trait]
+impl MatchmakingService for Matchmaker {
+    async fn create_ticket(
+        &self,
+        request: Request<v1::CreateTicketRequest>,
+    ) -> Reply<v1::CreateTicketResponse> {
+        let (caller, request) = (Caller::of(&request)?, request.into_inner());
+        let pool = Pool {
+            variant: variant::from_request(request.variant)?,
+            time_control: TimeControl::from_request(request.time_control)?,
+            rated: request.rated,
+        };
+        let ticket = self
+            .create(
+                caller.player,
+                pool,
+                RequestId::from_request(&request.request_id)?,
+            )
+            .await?;
+        Ok(Response::new(v1::CreateTicketResponse {
+            ticket: Some(self.present(&ticket).await?),
+        }))
+    }
+
+    async fn get_ticket(
+        &self,
+        request: Request<v1::GetTicketRequest>,
+    ) -> Reply<v1::GetTicketResponse> {
+        let id = TicketId::from_request(&request.get_ref().ticket_id)?;
+        let ticket = self.read(Caller::of(&request)?.player, id).await?;
+        Ok(Response::new(v1::GetTicketResponse {
+            ticket: Some(self.present(&ticket).await?),
+        }))
+    }
+
+    async fn list_tickets(
+        &self,
+        request: Request<v1::ListTicketsRequest>,
+    ) -> Reply<v1::ListTicketsResponse> {
+        let (player, request) = (Caller::of(&request)?.player, request.into_inner());
+        let page = PageRequest::new(
+            request.page_size,
+            &request.page_token,
+            format!("tickets {player}"),
+        )?;
+        let page = self.list(player, page).await?;
+        let mut tickets = Vec::new();
+        for ticket in &page.items {
+            tickets.push(self.present(ticket).await?);
+        }
+        Ok(Response::new(v1::ListTicketsResponse {
+            tickets,
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    type WatchTicketStream = ResponseStream<v1::WatchTicketResponse>;
+
+    async fn watch_ticket(
+        &self,
+        request: Request<v1::WatchTicketRequest>,
+    ) -> Reply<Self::WatchTicketStream> {
+        let id = TicketId::from_request(&request.get_ref().ticket_id)?;
+        let events = self
+            .clone()
+            .ticket_events(Caller::of(&request)?.player, id)
+            .await?;
+        let heartbeat = Event::Heartbeat(v1::Heartbeat {});
+        Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
+            v1::WatchTicketResponse { event: Some(e) }
+        })))
+    }
+
+    async fn cancel_ticket(
+        &self,
+        request: Request<v1::CancelTicketRequest>,
+    ) -> Reply<v1::CancelTicketResponse> {
+        let id = TicketId::from_request(&request.get_ref().ticket_id)?;
+        let ticket = self.cancel(Caller::of(&request)?.player, id).await?;
+        // "Waiting" would be no answer to a cancel, so a game that cannot start yet fails the call.
+        let status = self.confirmed_status(&ticket).await?;
+        Ok(Response::new(v1::CancelTicketResponse {
+            ticket: Some(self.present_as(&ticket, status).await?),
+        }))
+    }
+
+    async fn list_pools(
+        &self,
+        request: Request<v1::ListPoolsRequest>,
+    ) -> Reply<v1::ListPoolsResponse> {
+        let wanted = variant::from_filter(request.get_ref().variant)?;
+        let presets: Vec<_> = Pool::presets()
+            .filter(|pool| wanted.is_none_or(|v| v == pool.variant))
+            .collect();
+        let mut pools = Vec::new();
+        for pool in presets {
+            pools.push(v1::Pool {
+                variant: variant::to_proto(pool.variant),
+                time_control: Some(pool.time_control.into()),
+                speed: pool.speed().to_proto(),
+                rated: pool.rated,
+                waiting_count: store::count_waiting(&self.context.database, pool).await?,
+            });
+        }
+        Ok(Response::new(v1::ListPoolsResponse { pools }))
+    }
+}

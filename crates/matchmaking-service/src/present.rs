@@ -1,0 +1,104 @@
+//! Tickets as the API shows them, once or as a stream.
+
+use std::time::Duration;
+
+use futures_util::Stream;
+use turnstone_api::v1::{self, TicketStatus, watch_ticket_response::Event};
+use turnstone_service_kit::{PlayerId, Result, TicketId, variant};
+
+use crate::{
+    Matchmaker, pairing, store,
+    ticket::{Status, Ticket},
+    window,
+};
+
+/// The window and the pool's count change without a hint.
+const REFRESH_EVERY: Duration = Duration::from_secs(2);
+
+impl Matchmaker {
+    /// The ticket's status, once it is safe to show: a game's id waits until the game exists.
+    pub async fn confirmed_status(&self, ticket: &Ticket) -> Result<Status> {
+        if let Status::Matched(game) = ticket.status {
+            self.outbox
+                .ensure_delivered(pairing::start_letter(game))
+                .await?;
+        }
+        Ok(ticket.status)
+    }
+
+    /// A matched ticket whose game cannot be started yet shows as waiting.
+    pub async fn present(&self, ticket: &Ticket) -> Result<v1::Ticket> {
+        self.present_as(
+            ticket,
+            self.confirmed_status(ticket)
+                .await
+                .unwrap_or(Status::Waiting),
+        )
+        .await
+    }
+
+    pub async fn present_as(&self, ticket: &Ticket, status: Status) -> Result<v1::Ticket> {
+        let Ticket { entry, pool, .. } = *ticket;
+        let mut message = v1::Ticket {
+            id: entry.id.to_string(),
+            variant: variant::to_proto(pool.variant),
+            time_control: Some(pool.time_control.into()),
+            speed: pool.speed().to_proto(),
+            rated: pool.rated,
+            rating: entry.rating,
+            create_time: Some(entry.created_at.into()),
+            ..Default::default()
+        };
+        match status {
+            Status::Cancelled => message.set_status(TicketStatus::Cancelled),
+            Status::Expired => message.set_status(TicketStatus::Expired),
+            Status::Matched(game) => {
+                message.set_status(TicketStatus::Matched);
+                message.game_id = game.to_string();
+            }
+            Status::Waiting => {
+                let width = window::width(
+                    pool.speed(),
+                    self.context.clock.now().since(entry.created_at),
+                );
+                message.set_status(TicketStatus::Waiting);
+                message.window = Some(v1::RatingWindow {
+                    max_difference: width.unwrap_or(0).cast_signed(),
+                    anyone: width.is_none(),
+                });
+                message.waiting_count = store::count_waiting(&self.context.database, pool)
+                    .await?
+                    .max(1);
+                message.expire_time = Some(ticket.expires_at.into());
+            }
+        }
+        Ok(message)
+    }
+
+    /// Fails at once, rather than in the stream, for a ticket that is unknown or someone else's.
+    pub async fn ticket_events(
+        self,
+        player: PlayerId,
+        id: TicketId,
+    ) -> Result<impl Stream<Item = Result<Event>>> {
+        let mut subscription = self.watchers.subscribe(id);
+        let mut ticket = self.read(player, id).await?;
+        Ok(async_stream::try_stream! {
+            let mut sent = None;
+            loop {
+                let message = self.present(&ticket).await?;
+                // The expiry moves only because of this stream, which is no news.
+                let news = Some((message.status, message.window, message.waiting_count));
+                let is_final = message.status() != TicketStatus::Waiting;
+                if std::mem::replace(&mut sent, news) != news {
+                    yield Event::Ticket(message);
+                }
+                if is_final {
+                    break;
+                }
+                let _ = tokio::time::timeout(REFRESH_EVERY, subscription.changes()).await;
+                ticket = self.read(player, id).await?;
+            }
+        })
+    }
+}

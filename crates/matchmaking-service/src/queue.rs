@@ -1,0 +1,61 @@
+//! Finds a ticket's nearest fitting partner. The queue may lose or keep entries wrongly: every pair
+//! is checked in SQL, and every waiting ticket is offered again from time to time.
+
+mod memory;
+mod redis;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use turnstone_service_kit::{Error, Result, Timestamp};
+use turnstone_storage::Redis;
+
+use crate::{pool::Pool, ticket::Entry};
+
+/// How many neighbours in rating an offer looks at, each way. It exceeds a player's own tickets.
+const NEIGHBOURS: usize = 64;
+/// A pool that nobody has offered to for this long holds only leftovers, and is dropped.
+const POOL_LIFETIME: Duration = Duration::from_mins(10);
+
+pub enum Queue {
+    Memory(memory::MemoryQueue),
+    Redis(Box<redis::RedisQueue>),
+}
+
+impl Queue {
+    pub fn new(redis: Option<Redis>) -> Self {
+        match redis {
+            Some(redis) => Self::Redis(Box::new(redis::RedisQueue::new(redis))),
+            None => Self::Memory(memory::MemoryQueue::default()),
+        }
+    }
+
+    /// In one step: takes out and returns the best partner, taking `entry` out too, or else makes
+    /// sure that `entry` is in.
+    pub async fn offer(&self, pool: Pool, entry: Entry, now: Timestamp) -> Result<Option<Entry>> {
+        match self {
+            Self::Memory(memory) => Ok(memory.offer(pool, entry, now)),
+            Self::Redis(redis) => redis
+                .offer(pool, entry, now)
+                .await
+                .map_err(Error::unavailable),
+        }
+    }
+
+    /// Does its best. An entry that stays is turned down in SQL, and then dropped.
+    pub async fn remove(&self, pool: Pool, entry: Entry) {
+        match self {
+            Self::Memory(memory) => memory.remove(pool, entry),
+            Self::Redis(redis) => drop(redis.remove(pool, entry).await),
+        }
+    }
+
+    /// True for one caller after the queue has started empty, so that it can be refilled.
+    pub async fn was_emptied(&self) -> Result<bool> {
+        match self {
+            Self::Memory(memory) => Ok(memory.was_emptied()),
+            Self::Redis(redis) => redis.was_emptied().await.map_err(Error::unavailable),
+        }
+    }
+}

@@ -1,0 +1,296 @@
+use std::time::Duration;
+
+use turnstone_service_kit::{
+    Error, GameId, PlayerId, RequestId, Result, TicketId, Timestamp, variant,
+};
+use turnstone_storage::{Database, Row, Transaction, Value, params};
+
+use crate::{
+    pool::Pool,
+    ticket::{Entry, Status, Ticket},
+};
+
+const COLUMNS: &str =
+    "id, player_id, rating, created_at, variant, time_control, rated, status, game_id, expires_at";
+const MOST_COUNTED: i64 = 1000;
+
+fn read(mut row: Row) -> Result<Ticket> {
+    Ok(Ticket {
+        entry: Entry {
+            id: row.take()?,
+            player: row.take()?,
+            rating: row.take()?,
+            created_at: row.take()?,
+        },
+        pool: read_pool(&mut row)?,
+        status: match (row.take::<String>()?.as_str(), row.take()?) {
+            ("waiting", None) => Status::Waiting,
+            ("matched", Some(game)) => Status::Matched(game),
+            ("cancelled", None) => Status::Cancelled,
+            ("expired", None) => Status::Expired,
+            (other, _) => return Err(Error::fault(format_args!("a damaged ticket is {other}"))),
+        },
+        expires_at: row.take()?,
+    })
+}
+
+fn read_pool(row: &mut Row) -> Result<Pool> {
+    Ok(Pool {
+        variant: variant::take(row)?,
+        time_control: row.take()?,
+        rated: row.take()?,
+    })
+}
+
+fn read_all(rows: Vec<Row>) -> Result<Vec<Ticket>> {
+    rows.into_iter().map(read).collect()
+}
+
+pub async fn ticket(database: &Database, id: TicketId) -> Result<Ticket> {
+    let row = database
+        .query_row(
+            &format!("SELECT {COLUMNS} FROM tickets WHERE id = $1"),
+            params![id],
+        )
+        .await?;
+    read(row.ok_or_else(TicketId::not_found)?)
+}
+
+pub async fn requested(
+    tx: &Transaction,
+    player: PlayerId,
+    request_id: RequestId,
+) -> Result<Option<Ticket>> {
+    let sql = format!("SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND request_id = $2");
+    tx.query_row(&sql, params![player, request_id])
+        .await?
+        .map(read)
+        .transpose()
+}
+
+/// Newest first: the waiting tickets, or else the closed ones.
+pub async fn of_player(
+    database: &Database,
+    player: PlayerId,
+    waiting: bool,
+    before: TicketId,
+    limit: i64,
+) -> Result<Vec<Ticket>> {
+    let section = if waiting {
+        "status = 'waiting'"
+    } else {
+        "closed_at IS NOT NULL"
+    };
+    let sql = format!(
+        "SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND {section} AND id < $2 ORDER BY id DESC LIMIT $3"
+    );
+    read_all(database.query(&sql, params![player, before, limit]).await?)
+}
+
+/// The waiting tickets of `players`, for a transaction that holds their locks.
+pub async fn waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<Ticket>> {
+    let sql =
+        format!("SELECT {COLUMNS} FROM tickets WHERE player_id = ANY($1) AND status = 'waiting'");
+    read_all(
+        tx.query(&sql, params![Value::list(players.iter().copied())])
+            .await?,
+    )
+}
+
+pub async fn insert(
+    tx: &Transaction,
+    ticket: &Ticket,
+    request_id: Option<RequestId>,
+    next_try_at: Timestamp,
+) -> Result<()> {
+    let sql = "INSERT INTO tickets (id, player_id, request_id, variant, time_control, rated, speed,
+                   rating, created_at, status, expires_at, next_try_at)
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'waiting', $10, $11)";
+    let (entry, pool) = (ticket.entry, ticket.pool);
+    let values = params![
+        entry.id,
+        entry.player,
+        request_id,
+        pool.variant.code(),
+        pool.time_control,
+        pool.rated,
+        pool.speed(),
+        entry.rating,
+        entry.created_at,
+        ticket.expires_at,
+        next_try_at,
+    ];
+    tx.execute(sql, values).await?;
+    Ok(())
+}
+
+/// Matches those of `ids` that still wait to `game`, or cancels them if there is none. Returns how
+/// many those were.
+pub async fn close(
+    tx: &Transaction,
+    ids: &[TicketId],
+    game: Option<GameId>,
+    now: Timestamp,
+) -> Result<u64> {
+    let sql = "UPDATE tickets SET status = $2, game_id = $3, closed_at = $4 WHERE id = ANY($1) AND status = 'waiting'";
+    let status = if game.is_some() {
+        "matched"
+    } else {
+        "cancelled"
+    };
+    Ok(tx
+        .execute(
+            sql,
+            params![Value::list(ids.iter().copied()), status, game, now],
+        )
+        .await?)
+}
+
+pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> Result<()> {
+    let sql = "UPDATE tickets SET expires_at = $2 WHERE id = $1 AND status = 'waiting' AND expires_at < $2";
+    database.write(sql, params![id, until]).await?;
+    Ok(())
+}
+
+pub async fn color_balance(tx: &Transaction, player: PlayerId) -> Result<i64> {
+    let row = tx
+        .query_row(
+            "SELECT balance FROM color_balances WHERE player_id = $1",
+            params![player],
+        )
+        .await?;
+    row.map_or(Ok(0), |mut row| Ok(row.take()?))
+}
+
+pub async fn count_colors(tx: &Transaction, black: PlayerId, white: PlayerId) -> Result<()> {
+    let sql = "INSERT INTO color_balances AS old (player_id, balance) VALUES ($1, 1), ($2, -1)
+               ON CONFLICT (player_id) DO UPDATE SET balance = old.balance + excluded.balance";
+    tx.execute(sql, params![black, white]).await?;
+    Ok(())
+}
+
+pub async fn count_waiting(database: &Database, pool: Pool) -> Result<i32> {
+    let sql = "SELECT COUNT(*) FROM (SELECT rated FROM tickets
+                   WHERE variant = $1 AND time_control = $2 AND rated = $3 AND status = 'waiting'
+                   LIMIT $4) AS limited";
+    let values = params![
+        pool.variant.code(),
+        pool.time_control,
+        pool.rated,
+        MOST_COUNTED
+    ];
+    database
+        .query_row(sql, values)
+        .await?
+        .map_or(Ok(0), |mut row| Ok(row.take()?))
+}
+
+/// For each pool in use, how many wait and since when the oldest has.
+pub async fn pool_depths(database: &Database) -> Result<Vec<(Pool, i64, Timestamp)>> {
+    let sql = "SELECT variant, time_control, rated, COUNT(*), MIN(created_at) FROM tickets
+               WHERE variant > '' AND status = 'waiting' GROUP BY variant, time_control, rated LIMIT 10000";
+    let rows = database.query(sql, params![]).await?;
+    rows.into_iter()
+        .map(|mut row| Ok((read_pool(&mut row)?, row.take()?, row.take()?)))
+        .collect()
+}
+
+pub async fn earliest_next_try(database: &Database) -> Result<Option<Timestamp>> {
+    let sql = "SELECT MIN(next_try_at) FROM tickets WHERE status = 'waiting'";
+    database
+        .query_row(sql, params![])
+        .await?
+        .map_or(Ok(None), |mut row| Ok(row.take()?))
+}
+
+/// A ticket changes once, when it closes.
+pub async fn versions(database: Database, ids: Vec<TicketId>) -> Result<Vec<(TicketId, i64)>> {
+    let sql = "SELECT id, COALESCE(closed_at, 0) FROM tickets WHERE id = ANY($1)";
+    let rows = database.query(sql, params![Value::list(ids)]).await?;
+    rows.into_iter()
+        .map(|mut row| Ok((row.take()?, row.take()?)))
+        .collect()
+}
+
+/// Changes up to `limit` rows that no other replica is changing, and returns them. `condition`
+/// compares with `$1`. It looks first, so that an idle server commits nothing.
+async fn sweep(
+    database: &Database,
+    change: &str,
+    condition: &str,
+    time: Timestamp,
+    limit: i64,
+) -> Result<Vec<Ticket>> {
+    let due = format!("SELECT id FROM tickets WHERE {condition}");
+    if database
+        .query_row(&format!("{due} LIMIT 1"), params![time])
+        .await?
+        .is_none()
+    {
+        return Ok(Vec::new());
+    }
+    let sql =
+        format!("{change} WHERE id IN ({due} LIMIT $2 FOR UPDATE SKIP LOCKED) RETURNING {COLUMNS}");
+    read_all(database.write(sql, params![time, limit]).await?)
+}
+
+/// Takes the tickets whose next try is due, and schedules the one after.
+pub async fn claim_due(
+    database: &Database,
+    now: Timestamp,
+    [live, slow]: [Duration; 2],
+    limit: i64,
+) -> Result<Vec<Ticket>> {
+    let change = format!(
+        "UPDATE tickets SET next_try_at = CAST($1 AS BIGINT) + CASE speed WHEN 'live' THEN {} ELSE {} END",
+        live.as_millis(),
+        slow.as_millis()
+    );
+    sweep(
+        database,
+        &change,
+        "status = 'waiting' AND next_try_at <= $1 ORDER BY next_try_at",
+        now,
+        limit,
+    )
+    .await
+}
+
+/// Brings forward the next try of tickets for which it lies after `time`.
+pub async fn try_by(database: &Database, time: Timestamp, limit: i64) -> Result<Vec<Ticket>> {
+    sweep(
+        database,
+        "UPDATE tickets SET next_try_at = $1",
+        "status = 'waiting' AND next_try_at > $1",
+        time,
+        limit,
+    )
+    .await
+}
+
+pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Ticket>> {
+    let change = "UPDATE tickets SET status = 'expired', closed_at = $1";
+    sweep(
+        database,
+        change,
+        "status = 'waiting' AND expires_at <= $1",
+        now,
+        limit,
+    )
+    .await
+}
+
+pub async fn delete_closed(
+    database: &Database,
+    before: Timestamp,
+    limit: i64,
+) -> Result<Vec<Ticket>> {
+    sweep(
+        database,
+        "DELETE FROM tickets",
+        "closed_at < $1",
+        before,
+        limit,
+    )
+    .await
+}

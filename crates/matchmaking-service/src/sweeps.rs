@@ -1,0 +1,105 @@
+//! Timed work. Every replica does all of it, on the rows that it is first to claim.
+
+use std::{collections::HashMap, time::Duration};
+
+use futures_util::{StreamExt, stream};
+use turnstone_service_kit::{Backlog, Result};
+
+use crate::{Matchmaker, pool::Pool, store};
+
+const BATCH: i64 = 256;
+const OFFERS_AT_ONCE: usize = 16;
+/// How often a live and a slow ticket are offered again, with their wider windows.
+const RETRY_EVERY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
+const CLOSED_TICKETS_KEPT: Duration = Duration::from_hours(30 * 24);
+
+impl Matchmaker {
+    pub fn start_sweeps(&self) {
+        let tasks = &self.context.tasks;
+        tasks.sweep(
+            "pair waiting tickets",
+            Duration::from_millis(250),
+            self,
+            Self::retry_due,
+        );
+        tasks.sweep(
+            "expire tickets",
+            Duration::from_millis(500),
+            self,
+            Self::expire,
+        );
+        tasks.sweep(
+            "delete old tickets",
+            Duration::from_secs(60),
+            self,
+            Self::delete_old,
+        );
+        tasks.sweep(
+            "measure the queue",
+            Duration::from_secs(5),
+            self,
+            Self::measure,
+        );
+    }
+
+    async fn retry_due(self) -> Result<Backlog> {
+        let (database, now) = (&self.context.database, self.context.clock.now());
+        // This also fails while Redis is down, which leaves the due tickets due.
+        if self.queue.was_emptied().await? {
+            while !store::try_by(database, now, BATCH).await?.is_empty() {}
+        }
+        let due = store::claim_due(database, now, RETRY_EVERY, BATCH).await?;
+        let backlog = Backlog::after(due.len(), BATCH);
+        let offers = stream::iter(due).map(|ticket| self.find_partner(ticket.pool, ticket.entry));
+        let results: Vec<_> = offers.buffer_unordered(OFFERS_AT_ONCE).collect().await;
+        results
+            .into_iter()
+            .collect::<Result<()>>()
+            .map(|()| backlog)
+    }
+
+    async fn expire(self) -> Result<Backlog> {
+        let expired =
+            store::expire(&self.context.database, self.context.clock.now(), BATCH).await?;
+        for ticket in &expired {
+            self.watchers.announcement(ticket.entry.id, ticket.entry.id)();
+        }
+        self.drop_from_queue(&expired).await;
+        Ok(Backlog::after(expired.len(), BATCH))
+    }
+
+    async fn delete_old(self) -> Result<Backlog> {
+        let before = self.context.clock.now() - CLOSED_TICKETS_KEPT;
+        Ok(Backlog::after(
+            store::delete_closed(&self.context.database, before, BATCH)
+                .await?
+                .len(),
+            BATCH,
+        ))
+    }
+
+    async fn measure(self) -> Result<Backlog> {
+        let labels = Pool::presets()
+            .map(Pool::metric_label)
+            .chain(["custom:live".into(), "custom:slow".into()]);
+        let mut totals: HashMap<String, (i64, Duration)> =
+            labels.map(|label| (label, Default::default())).collect();
+        for (pool, depth, oldest) in store::pool_depths(&self.context.database).await? {
+            let total = totals.entry(pool.metric_label()).or_default();
+            *total = (
+                total.0 + depth,
+                total.1.max(self.context.clock.now().since(oldest)),
+            );
+        }
+        for (pool, (depth, longest_wait)) in totals {
+            metrics::gauge!("turnstone_queue_depth", "pool" => pool.clone()).set(depth as f64);
+            metrics::gauge!("turnstone_queue_longest_wait_seconds", "pool" => pool)
+                .set(longest_wait);
+        }
+        // How far the replicas have fallen behind. Unlike the wait, more replicas bring this down.
+        let oldest_try = store::earliest_next_try(&self.context.database).await?;
+        let lag = oldest_try.map_or(Duration::ZERO, |due| self.context.clock.now().since(due));
+        metrics::gauge!("turnstone_queue_lag_seconds").set(lag);
+        Ok(Backlog::Cleared)
+    }
+}

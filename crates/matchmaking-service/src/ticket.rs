@@ -1,0 +1,63 @@
+use std::time::Duration;
+
+use turnstone_service_kit::{GameId, PlayerId, Speed, TicketId, Timestamp};
+
+use crate::pool::Pool;
+
+/// A live ticket lasts at least this long after it was last read.
+pub const LIVE_PATIENCE: Duration = Duration::from_secs(60);
+/// Granted on top, so that not every read is a write.
+pub const KEEP_ALIVE_SLACK: Duration = Duration::from_secs(3);
+const SLOW_LIFETIME: Duration = Duration::from_hours(14 * 24);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Ticket {
+    pub entry: Entry,
+    pub pool: Pool,
+    pub status: Status,
+    pub expires_at: Timestamp,
+}
+
+/// What the queue knows of a ticket. Entries sort by rating, and then by age.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    pub rating: i32,
+    pub created_at: Timestamp,
+    pub id: TicketId,
+    pub player: PlayerId,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Waiting,
+    Matched(GameId),
+    Cancelled,
+    Expired,
+}
+
+impl Ticket {
+    pub fn new(player: PlayerId, pool: Pool, rating: i32, now: Timestamp) -> Self {
+        let lifetime = match pool.speed() {
+            Speed::Live => LIVE_PATIENCE + KEEP_ALIVE_SLACK,
+            Speed::Slow => SLOW_LIFETIME,
+        };
+        let entry = Entry {
+            rating,
+            created_at: now,
+            id: TicketId::generate(),
+            player,
+        };
+        Self {
+            entry,
+            pool,
+            status: Status::Waiting,
+            expires_at: now + lifetime,
+        }
+    }
+
+    pub fn needs_keeping_alive(&self, now: Timestamp) -> bool {
+        self.status == Status::Waiting
+            && self.pool.speed() == Speed::Live
+            && self.expires_at < now + LIVE_PATIENCE
+    }
+}

@@ -1,0 +1,195 @@
+//! What a player does with tickets.
+
+use std::time::Duration;
+
+use turnstone_api::{
+    internal::v1::{
+        CountRunningGamesRequest, GetRatingRequest,
+        game_internal_service_client::GameInternalServiceClient,
+        ladder_internal_service_client::LadderInternalServiceClient,
+    },
+    v1::ErrorReason,
+};
+use turnstone_service_kit::{
+    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TicketId, mesh::within, variant,
+};
+
+use crate::{
+    Matchmaker,
+    pool::Pool,
+    store,
+    ticket::{KEEP_ALIVE_SLACK, LIVE_PATIENCE, Status, Ticket},
+};
+
+const MOST_TICKETS: usize = 20;
+const MOST_RUNNING_GAMES: i32 = 2000;
+const STARTING_RATING: i32 = 1500;
+/// How long a new ticket waits for another service before it does without.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// In case the offer that follows the commit is lost.
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const NEWEST: TicketId = TicketId::from_bits(u128::MAX);
+
+impl Matchmaker {
+    pub async fn create(
+        &self,
+        player: PlayerId,
+        pool: Pool,
+        request_id: Option<RequestId>,
+    ) -> Result<Ticket> {
+        let (rating, running_games) =
+            tokio::join!(self.rating(player, pool), self.running_games(player));
+        let ticket = Ticket::new(player, pool, rating?, self.context.clock.now());
+        let locks = [player.lock_key()];
+        let stored = self
+            .context
+            .database
+            .transaction(&locks, move |tx| async move {
+                if let Some(request_id) = request_id.clone()
+                    && let Some(first) = store::requested(&tx, player, request_id).await?
+                {
+                    return if first.pool == pool {
+                        Ok(first)
+                    } else {
+                        Err(RequestId::reused())
+                    };
+                }
+                if store::waiting(&tx, &[player]).await?.len() >= MOST_TICKETS {
+                    let sentence =
+                        format!("You have {MOST_TICKETS} waiting tickets. Cancel one first.");
+                    return Err(Error::new(ErrorReason::TooManyTickets, sentence));
+                }
+                if running_games >= MOST_RUNNING_GAMES {
+                    let sentence =
+                        format!("You have {MOST_RUNNING_GAMES} running games. Finish one first.");
+                    return Err(Error::new(ErrorReason::TooManyGames, sentence));
+                }
+                store::insert(
+                    &tx,
+                    &ticket,
+                    request_id,
+                    ticket.entry.created_at + FIRST_RETRY,
+                )
+                .await?;
+                Ok(ticket)
+            });
+        let stored = stored.await?;
+        // From here on the ticket exists, so a failure only delays its match.
+        if stored.status == Status::Waiting
+            && let Err(error) = self.find_partner(pool, stored.entry).await
+        {
+            tracing::debug!(%error, "a new ticket waits for its next try");
+        }
+        Ok(self.read(player, stored.entry.id).await.unwrap_or(stored))
+    }
+
+    /// While ladder-service is down, the rating on the player's last such ticket stands in.
+    async fn rating(&self, player: PlayerId, pool: Pool) -> Result<i32> {
+        let request = GetRatingRequest {
+            player_id: player.to_string(),
+            variant: variant::to_proto(pool.variant),
+            speed: pool.speed().to_proto(),
+        };
+        let mut ladder = LadderInternalServiceClient::new(self.context.mesh.clone());
+        if let Ok(reply) = ladder.get_rating(within(PATIENCE, request)).await {
+            return Ok(reply.get_ref().rating.round() as i32);
+        }
+        let earlier = store::of_player(&self.context.database, player, false, NEWEST, 100).await?;
+        let similar = earlier
+            .iter()
+            .find(|t| t.pool.variant == pool.variant && t.pool.speed() == pool.speed());
+        Ok(similar.map_or(STARTING_RATING, |ticket| ticket.entry.rating))
+    }
+
+    /// 0 while game-service is down.
+    async fn running_games(&self, player: PlayerId) -> i32 {
+        let request = within(
+            PATIENCE,
+            CountRunningGamesRequest {
+                player_id: player.to_string(),
+            },
+        );
+        let reply = GameInternalServiceClient::new(self.context.mesh.clone())
+            .count_running_games(request)
+            .await;
+        reply.map_or(0, |reply| reply.get_ref().count)
+    }
+
+    async fn owned(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
+        let ticket = store::ticket(&self.context.database, id).await?;
+        if ticket.entry.player != player {
+            return Err(Error::new(
+                ErrorReason::NotYourTicket,
+                "This ticket is someone else's.",
+            ));
+        }
+        Ok(ticket)
+    }
+
+    /// Reading a live ticket shows that its player is still there.
+    pub async fn read(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
+        let mut ticket = self.owned(player, id).await?;
+        self.keep_alive(&mut ticket).await?;
+        Ok(ticket)
+    }
+
+    async fn keep_alive(&self, ticket: &mut Ticket) -> Result<()> {
+        let now = self.context.clock.now();
+        if ticket.needs_keeping_alive(now) {
+            ticket.expires_at = now + LIVE_PATIENCE + KEEP_ALIVE_SLACK;
+            store::keep_alive(&self.context.database, ticket.entry.id, ticket.expires_at).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn list(&self, player: PlayerId, page: PageRequest) -> Result<Page<Ticket>> {
+        let database = &self.context.database;
+        let section = |ticket: &Ticket| i64::from(ticket.status != Status::Waiting);
+        let (first_section, mut before) = page
+            .after
+            .as_ref()
+            .map_or((0, NEWEST), |c| (c.section, c.id()));
+        let mut tickets = Vec::new();
+        if first_section == 0 {
+            tickets = store::of_player(database, player, true, before, page.limit()).await?;
+            before = NEWEST;
+        }
+        let closed = store::of_player(database, player, false, before, page.limit()).await?;
+        // One that closed between the two reads is listed once, as closed.
+        tickets.retain(|waiting| {
+            closed
+                .iter()
+                .all(|ticket| ticket.entry.id != waiting.entry.id)
+        });
+        for ticket in &mut tickets {
+            self.keep_alive(ticket).await?;
+        }
+        tickets.extend(closed);
+        Ok(page.finish(tickets, |ticket| {
+            Cursor::new(section(ticket), 0, ticket.entry.id)
+        }))
+    }
+
+    /// Returns the ticket as it ended up, which is matched if a pairing got there first.
+    pub async fn cancel(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
+        let ticket = self.owned(player, id).await?;
+        if ticket.status != Status::Waiting {
+            return Ok(ticket);
+        }
+        let (announce, now, locks) = (
+            self.watchers.announcement(id, id),
+            self.context.clock.now(),
+            [player.lock_key()],
+        );
+        let cancelled = self
+            .context
+            .database
+            .transaction(&locks, move |tx| async move {
+                tx.after_commit(announce);
+                store::close(&tx, &[id], None, now).await
+            });
+        cancelled.await?;
+        self.drop_from_queue(&[ticket]).await;
+        self.owned(player, id).await
+    }
+}

@@ -1,0 +1,192 @@
+//! Registering, logging in and out, and changing a password.
+
+use std::net::IpAddr;
+
+use turnstone_api::v1::ErrorReason;
+use turnstone_service_kit::{Caller, Error, PlayerId, RequestId, Result};
+
+use crate::{
+    Players, guessing,
+    name::Name,
+    password::NewPassword,
+    store::{self, Account, Tokens},
+    token::{Secret, announce_revoked},
+};
+
+const LOGINS_KEPT: i64 = 100;
+
+impl Players {
+    pub async fn register(
+        &self,
+        name: Name,
+        password: String,
+        request_id: Option<RequestId>,
+        address: Option<IpAddr>,
+    ) -> Result<(Account, Secret)> {
+        let new_password = NewPassword::parse(password.clone())?;
+        let database = &self.context.database;
+        if store::account_named(database, &name).await?.is_none()
+            && let Some(created) = self
+                .create(name.clone(), new_password, request_id.clone())
+                .await?
+        {
+            return Ok(created);
+        }
+        // The name is taken, perhaps by an earlier copy of this very request.
+        let holder = store::account_named(database, &name).await?;
+        let Some(account) =
+            holder.filter(|held| request_id.is_some() && held.request_id == request_id)
+        else {
+            let sentence = format!("The name {} is taken. Choose another.", name.as_str());
+            return Err(Error::new(ErrorReason::NameTaken, sentence));
+        };
+        if account.name != name.as_str() || !self.is_right(&account, password, address).await? {
+            return Err(RequestId::reused());
+        }
+        self.add_login(account).await
+    }
+
+    /// `None` if someone took the name first.
+    async fn create(
+        &self,
+        name: Name,
+        password: NewPassword,
+        request_id: Option<RequestId>,
+    ) -> Result<Option<(Account, Secret)>> {
+        let password_hash = self.hashers.acquire().await?.hash(password).await?;
+        let account = Account {
+            id: PlayerId::generate(),
+            name: name.as_str().into(),
+            password_hash,
+            request_id,
+        };
+        let now = self.context.clock.now();
+        let created = self
+            .context
+            .database
+            .transaction(&[], move |tx| async move {
+                if !store::insert_account(&tx, &account, &name, now).await? {
+                    return Ok(None);
+                }
+                let secret = Secret::generate();
+                store::insert_login(&tx, account.id, secret.hash(), now).await?;
+                Ok(Some((account, secret)))
+            });
+        created.await
+    }
+
+    /// An unknown name is refused without a hash. That shows in the timing, but names are public.
+    pub async fn log_in(
+        &self,
+        name: &str,
+        password: String,
+        address: Option<IpAddr>,
+    ) -> Result<(Account, Secret)> {
+        let name = Name::parse(name).map_err(|_| wrong_credentials())?;
+        let account = store::account_named(&self.context.database, &name).await?;
+        match account {
+            Some(account) if self.is_right(&account, password, address).await? => {
+                self.add_login(account).await
+            }
+            _ => Err(wrong_credentials()),
+        }
+    }
+
+    async fn is_right(
+        &self,
+        account: &Account,
+        password: String,
+        address: Option<IpAddr>,
+    ) -> Result<bool> {
+        // The limit is checked after the wait for a hasher, or a burst of guesses would all pass it.
+        let hasher = self.hashers.acquire().await?;
+        let Some(address) = address else {
+            return hasher.verify(password, &account.password_hash).await;
+        };
+        guessing::refuse_if_over_limit(&self.context, account.id, address).await?;
+        let is_right = hasher.verify(password, &account.password_hash).await?;
+        if !is_right {
+            guessing::note_wrong(&self.context, account.id, address).await?;
+        }
+        Ok(is_right)
+    }
+
+    async fn add_login(&self, account: Account) -> Result<(Account, Secret)> {
+        let (hints, now, locks) = (
+            self.context.hints.clone(),
+            self.context.clock.now(),
+            [account.id.lock_key()],
+        );
+        let added = self
+            .context
+            .database
+            .transaction(&locks, move |tx| async move {
+                // A change of password since the check must end this login too.
+                if !store::has_same_password(&tx, &account).await? {
+                    return Err(wrong_credentials());
+                }
+                let secret = Secret::generate();
+                store::insert_login(&tx, account.id, secret.hash(), now).await?;
+                let oldest =
+                    store::delete_tokens(&tx, Tokens::LoginsBeyondNewest(account.id, LOGINS_KEPT))
+                        .await?;
+                announce_revoked(&tx, hints, oldest);
+                Ok((account, secret))
+            });
+        added.await
+    }
+
+    pub async fn change_password(
+        &self,
+        caller: Caller,
+        current: String,
+        new: NewPassword,
+        address: Option<IpAddr>,
+    ) -> Result<()> {
+        let wrong = || Error::new(ErrorReason::WrongPassword, "The current password is wrong.");
+        let account = store::account(&self.context.database, caller.player).await?;
+        if !self.is_right(&account, current, address).await? {
+            return Err(wrong());
+        }
+        let hash = self.hashers.acquire().await?.hash(new).await?;
+        let (hints, locks) = (self.context.hints.clone(), [account.id.lock_key()]);
+        let changed = self
+            .context
+            .database
+            .transaction(&locks, move |tx| async move {
+                if !store::has_same_password(&tx, &account).await? {
+                    return Err(wrong());
+                }
+                store::set_password(&tx, account.id, hash).await?;
+                announce_revoked(
+                    &tx,
+                    hints,
+                    store::delete_tokens(&tx, Tokens::OtherLogins(caller)).await?,
+                );
+                Ok(())
+            });
+        changed.await
+    }
+
+    /// Returns whether any token was there to revoke.
+    pub async fn revoke(&self, tokens: Tokens) -> Result<bool> {
+        let hints = self.context.hints.clone();
+        let revoked = self
+            .context
+            .database
+            .transaction(&[], move |tx| async move {
+                let hashes = store::delete_tokens(&tx, tokens).await?;
+                let found = !hashes.is_empty();
+                announce_revoked(&tx, hints, hashes);
+                Ok(found)
+            });
+        revoked.await
+    }
+}
+
+fn wrong_credentials() -> Error {
+    Error::new(
+        ErrorReason::WrongCredentials,
+        "The name or the password is wrong.",
+    )
+}

@@ -1,0 +1,81 @@
+//! Named tokens for bots and scripts.
+
+use turnstone_api::v1::ErrorReason;
+use turnstone_service_kit::{
+    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TokenId,
+};
+
+use crate::{
+    Players,
+    store::{self, ApiToken, Tokens},
+    token::{Secret, announce_revoked},
+};
+
+const MOST_API_TOKENS: usize = 50;
+
+impl Players {
+    pub async fn create_api_token(
+        &self,
+        player: PlayerId,
+        name: &str,
+        request_id: Option<RequestId>,
+    ) -> Result<(ApiToken, Secret)> {
+        let name = name.trim().to_owned();
+        if !(1..=60).contains(&name.chars().count()) || name.chars().any(char::is_control) {
+            return Err(Error::invalid_field(
+                "An API token's name is 1 to 60 characters on one line.",
+            ));
+        }
+        let mut token = ApiToken {
+            id: TokenId::generate(),
+            name,
+            request_id,
+            created_at: self.context.clock.now(),
+        };
+        let (hints, locks) = (self.context.hints.clone(), [player.lock_key()]);
+        let created =
+            self.context
+                .database
+                .transaction(&locks, move |tx| async move {
+                    let held = store::all_api_tokens(&tx, player).await?;
+                    let is_full = held.len() >= MOST_API_TOKENS;
+                    match held.into_iter().find(|held| {
+                        held.request_id.is_some() && held.request_id == token.request_id
+                    }) {
+                        Some(first) if first.name != token.name => return Err(RequestId::reused()),
+                        Some(first) => {
+                            announce_revoked(
+                                &tx,
+                                hints,
+                                store::delete_tokens(&tx, Tokens::Api(player, first.id)).await?,
+                            );
+                            token = first;
+                        }
+                        None if is_full => {
+                            let sentence =
+                                format!("You have {MOST_API_TOKENS} API tokens. Revoke one first.");
+                            return Err(Error::new(ErrorReason::TooManyApiTokens, sentence));
+                        }
+                        None => {}
+                    }
+                    let secret = Secret::generate();
+                    store::insert_api_token(&tx, player, &token, secret.hash()).await?;
+                    Ok((token, secret))
+                });
+        created.await
+    }
+
+    pub async fn list_api_tokens(
+        &self,
+        player: PlayerId,
+        page: PageRequest,
+    ) -> Result<Page<ApiToken>> {
+        let before = page
+            .after
+            .as_ref()
+            .map_or(TokenId::from_bits(u128::MAX), Cursor::id);
+        let tokens =
+            store::api_tokens_before(&self.context.database, player, before, page.limit()).await?;
+        Ok(page.finish(tokens, |token| Cursor::new(0, 0, token.id)))
+    }
+}

@@ -1,0 +1,27 @@
+use turnstone_api::v1::ErrorReason;
+use turnstone_service_kit::{Error, Result};
+
+/// A player's name, as typed but for surrounding space.
+#[derive(Debug, Clone)]
+pub struct Name(String);
+
+impl Name {
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        if !(3..=20).contains(&text.len()) || !text.bytes().all(is_allowed) {
+            let sentence = "A name is 3 to 20 characters: the letters A to Z, digits, _ and -.";
+            return Err(Error::new(ErrorReason::InvalidName, sentence));
+        }
+        Ok(Self(text.to_owned()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The form in which names are compared.
+    pub fn folded(&self) -> String {
+        self.0.to_ascii_lowercase()
+    }
+}

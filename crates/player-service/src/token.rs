@@ -1,0 +1,29 @@
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use turnstone_service_kit::{Hint, Hints, TokenHash, Topic};
+use turnstone_storage::Transaction;
+
+/// A token as its owner holds it. It has no `Debug`, which keeps it out of logs.
+pub struct Secret(pub String);
+
+impl Secret {
+    pub fn generate() -> Self {
+        // The prefix lets a scanner for leaked secrets recognise one.
+        Self(format!(
+            "tst_{}",
+            BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>())
+        ))
+    }
+
+    pub fn hash(&self) -> TokenHash {
+        TokenHash::of(self.0.as_bytes())
+    }
+}
+
+/// Once `tx` commits, tells the gateways to stop trusting what they have cached about `revoked`.
+pub fn announce_revoked(tx: &Transaction, hints: Hints, revoked: Vec<TokenHash>) {
+    tx.after_commit(move || {
+        for key in revoked.into_iter().map(TokenHash::key) {
+            hints.publish(Topic::RevokedToken, Hint { key, item: key });
+        }
+    });
+}

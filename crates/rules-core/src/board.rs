@@ -1,0 +1,27 @@
+use crate::{Color, IllegalMove, Move, SquareSet, Win};
+
+/// What a rules module provides. [`Position`](crate::Position) makes the checks that all games
+/// share before it calls in here.
+pub(crate) trait Board: Copy {
+    fn turn(&self) -> Color;
+
+    fn pieces(&self, color: Color) -> SquareSet;
+
+    /// Visits each move of the side to move, whether or not the game is already won.
+    fn for_each_move(&self, visit: impl FnMut(Move));
+
+    /// How many moves [`Board::for_each_move`] would visit.
+    fn count_moves(&self) -> u32;
+
+    /// Judges a move from one of the mover's pieces to a square on the board that holds none.
+    fn check(&self, attempt: Move) -> Result<(), IllegalMove>;
+
+    /// The board after a legal move.
+    fn after(&self, legal: Move) -> Self;
+
+    /// Whether the pieces alone make `color` a winner, whoever is to move.
+    fn win(&self, color: Color) -> Option<Win>;
+
+    /// The squares that show the win of `color`.
+    fn winning_line(&self, color: Color) -> SquareSet;
+}

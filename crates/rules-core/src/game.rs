@@ -1,0 +1,96 @@
+use crate::{Draw, IllegalMove, Move, MoveList, Outcome, Position, SquareSet};
+
+/// A start position and the moves played from it, judged by all the rules, draws included.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Game {
+    start: Position,
+    position: Position,
+    moves: Vec<Move>,
+    /// The earlier positions that could stand again: none from before a capture can.
+    repeatable: Vec<Position>,
+    last_captured: SquareSet,
+    outcome: Option<Outcome>,
+}
+
+impl Game {
+    /// A game of Hasami Shogi is drawn after this many plies. Breakthrough cannot last as long.
+    pub const MOVE_LIMIT: usize = 1000;
+
+    /// A game with no move played yet.
+    pub fn new(start: Position) -> Self {
+        Self {
+            start,
+            position: start,
+            moves: Vec::new(),
+            repeatable: Vec::new(),
+            last_captured: SquareSet::EMPTY,
+            outcome: start.outcome(),
+        }
+    }
+
+    /// Plays a move and returns the squares of the pieces it captured. An illegal move changes
+    /// nothing.
+    pub fn play(&mut self, attempt: Move) -> Result<SquareSet, IllegalMove> {
+        if self.outcome.is_some() {
+            return Err(IllegalMove::GameOver);
+        }
+        let before = self.position;
+        self.last_captured = self.position.play(attempt)?;
+        self.moves.push(attempt);
+        if !self.last_captured.is_empty() {
+            self.repeatable.clear();
+        } else if before.variant().can_cycle() {
+            self.repeatable.push(before);
+        }
+        self.outcome = self
+            .position
+            .outcome()
+            .or_else(|| self.draw().map(Outcome::Drawn));
+        Ok(self.last_captured)
+    }
+
+    fn draw(&self) -> Option<Draw> {
+        let same_side_to_move = self.repeatable.iter().rev().skip(1).step_by(2);
+        if same_side_to_move
+            .filter(|&earlier| *earlier == self.position)
+            .count()
+            >= 2
+        {
+            return Some(Draw::Repetition);
+        }
+        (self.moves.len() >= Self::MOVE_LIMIT).then_some(Draw::MoveLimit)
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The position now.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The squares that the last move captured on.
+    pub fn last_captured(&self) -> SquareSet {
+        self.last_captured
+    }
+
+    /// How the game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// Every legal move. A game that has ended has none.
+    pub fn legal_moves(&self) -> MoveList {
+        match self.outcome {
+            Some(_) => MoveList::new(),
+            None => self.position.legal_moves(),
+        }
+    }
+}

@@ -1,0 +1,36 @@
+use crate::{Position, board::Board, position::with_board};
+
+/// Counts the move sequences of exactly `depth` plies. A won position has no moves, and draws are
+/// ignored, since they belong to a game's history.
+///
+/// ```
+/// use turnstone_rules_core::{Position, Variant, perft};
+///
+/// assert_eq!(perft(&Position::start(Variant::Breakthrough), 3), 11_132);
+/// ```
+pub fn perft(position: &Position, depth: u32) -> u64 {
+    match depth {
+        0 => 1,
+        _ if position.outcome().is_some() => 0,
+        _ => with_board!(&position.0, board => count(board, depth)),
+    }
+}
+
+fn count<B: Board>(board: &B, depth: u32) -> u64 {
+    if depth == 1 {
+        return board.count_moves().into();
+    }
+    let mut total = 0;
+    board.for_each_move(|legal| {
+        let next = board.after(legal);
+        if next.win(board.turn()).is_none() {
+            // The last ply is counted here, since a call for each would cost as much as the count.
+            total += if depth == 2 {
+                next.count_moves().into()
+            } else {
+                count(&next, depth - 1)
+            };
+        }
+    });
+    total
+}

@@ -1,0 +1,8 @@
+#![cfg(test)]
+
+mod allocation;
+mod array_referee;
+mod draws;
+mod properties;
+mod reference_values;
+mod refusals;

@@ -1,0 +1,59 @@
+//! What every Turnstone service needs. Internal to Turnstone.
+
+mod caller;
+pub mod catalog;
+mod directory;
+mod error;
+pub mod frames;
+mod hints;
+mod hub;
+mod id;
+pub mod mesh;
+mod outbox;
+mod paging;
+mod request_id;
+mod role;
+mod stream;
+mod tasks;
+mod time;
+mod time_control;
+mod token_hash;
+pub mod variant;
+
+pub use caller::Caller;
+pub use directory::{Directory, Names};
+pub use error::{Error, OrRefuse, Result};
+pub use hints::{Hint, Hints, Topic};
+pub use hub::{Change, Hub, Subscription};
+pub use id::{GameId, Id, IdKind, PlayerId, TicketId, TokenId, id_kind};
+pub use mesh::Mesh;
+pub use outbox::Outbox;
+pub use paging::{Cursor, Page, PageRequest};
+pub use request_id::RequestId;
+pub use role::Role;
+pub use stream::{ResponseStream, with_heartbeats};
+pub use tasks::{Backlog, Tasks};
+pub use time::{Clock, Timestamp, proto_duration};
+pub use time_control::{Speed, TimeControl};
+pub use token_hash::TokenHash;
+
+/// What the handler of an RPC returns.
+pub type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
+
+/// Everything that a service is given to run with.
+#[derive(Clone)]
+pub struct Context {
+    pub database: turnstone_storage::Database,
+    pub clock: Clock,
+    pub mesh: Mesh,
+    pub hints: Hints,
+    pub tasks: Tasks,
+    pub directory: Directory,
+}
+
+/// Locks a mutex whose data stays sound even if a holder panicked.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,121 @@
+//! Balances calls over the replicas of another service, and retries them where that is safe.
+
+use std::{
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+use futures_util::future::join_all;
+
+use super::{
+    Call, ClusterSecret, PeerAddress,
+    replica::{Failure, Replica},
+};
+use crate::{Backlog, Error, Result, Tasks, frames::Messages, lock};
+
+const RESOLVE_EVERY: Duration = Duration::from_secs(2);
+const PROBE_EVERY: Duration = Duration::from_millis(500);
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(10))
+    .with_max_times(4)
+    .with_jitter();
+
+#[derive(Clone)]
+pub struct Peer(Arc<Inner>);
+
+struct Inner {
+    /// Each configured address, with the replicas that it last resolved to.
+    addresses: Vec<(PeerAddress, Mutex<Vec<Arc<Replica>>>)>,
+    secret: ClusterSecret,
+    turn: AtomicUsize,
+}
+
+impl Peer {
+    pub fn start(addresses: Vec<PeerAddress>, secret: ClusterSecret, tasks: &Tasks) -> Self {
+        let addresses = addresses
+            .into_iter()
+            .map(|address| (address, Mutex::default()))
+            .collect();
+        let peer = Self(Arc::new(Inner {
+            addresses,
+            secret,
+            turn: AtomicUsize::new(0),
+        }));
+        tasks.sweep("look up a peer", RESOLVE_EVERY, &peer, Self::resolve);
+        tasks.sweep("probe a peer", PROBE_EVERY, &peer, Self::probe);
+        peer
+    }
+
+    /// A name that fails to resolve keeps its replicas, so an outage of DNS is not one of ours.
+    async fn resolve(self) -> Result<Backlog> {
+        let lookups = self
+            .0
+            .addresses
+            .iter()
+            .map(|(address, replicas)| async move {
+                let sockets = address.resolve().await;
+                let sockets = sockets
+                    .map_err(|e| Error::unavailable(format_args!("{}: {e}", address.host)))?;
+                let mut replicas = lock(replicas);
+                replicas.retain(|replica| sockets.contains(&replica.socket));
+                for socket in sockets {
+                    if replicas.iter().all(|replica| replica.socket != socket) {
+                        replicas.push(Arc::new(Replica::new(address, socket)?));
+                    }
+                }
+                Ok(())
+            });
+        join_all(lookups)
+            .await
+            .into_iter()
+            .collect::<Result<()>>()
+            .map(|()| Backlog::Cleared)
+    }
+
+    async fn probe(self) -> Result<Backlog> {
+        join_all(self.replicas().iter().map(|replica| replica.probe())).await;
+        Ok(Backlog::Cleared)
+    }
+
+    fn replicas(&self) -> Vec<Arc<Replica>> {
+        self.0
+            .addresses
+            .iter()
+            .flat_map(|(_, replicas)| lock(replicas).clone())
+            .collect()
+    }
+
+    /// The next ready replica in turn. If none is ready, any is worth a try.
+    fn pick(&self) -> Option<Arc<Replica>> {
+        let (ready, unready): (Vec<_>, Vec<_>) =
+            self.replicas().into_iter().partition(|r| r.is_ready());
+        let candidates = if ready.is_empty() { unready } else { ready };
+        let turn = self.0.turn.fetch_add(1, Ordering::Relaxed);
+        candidates.get(turn.checked_rem(candidates.len())?).cloned()
+    }
+
+    pub(super) async fn call(&self, call: &Call) -> Result<Messages> {
+        let mut waits = RETRIES.build();
+        loop {
+            let attempt = match self.pick() {
+                Some(replica) => replica.send(call, &self.0.secret).await,
+                None => Err(Failure::NotSent(Error::unavailable(
+                    "a peer has no address",
+                ))),
+            };
+            let error = match attempt {
+                Ok(messages) => return Ok(messages),
+                Err(Failure::NotSent(error)) => error,
+                Err(Failure::Unanswered(error)) if call.method.is_safe_to_repeat(&call.message) => {
+                    error
+                }
+                Err(Failure::Unanswered(error) | Failure::Refused(error)) => return Err(error),
+            };
+            tokio::time::sleep(waits.next().ok_or(error)?).await;
+        }
+    }
+}

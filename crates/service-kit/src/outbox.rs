@@ -1,0 +1,219 @@
+//! Carries an effect on another service: at least once, in any order.
+//!
+//! A service that uses it creates this table:
+//!
+//! ```sql
+//! CREATE TABLE x_outbox (
+//!     id TEXT NOT NULL PRIMARY KEY, method TEXT NOT NULL, request BYTEA NOT NULL,
+//!     created_at BIGINT NOT NULL, due_at BIGINT NOT NULL, attempts BIGINT NOT NULL);
+//! CREATE INDEX x_outbox_due ON x_outbox (due_at);
+//! ```
+
+use std::{sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use futures_util::future::join_all;
+use tokio::sync::{Semaphore, mpsc};
+use turnstone_storage::{Row, Transaction, Value, params};
+
+use crate::{Backlog, Context, Error, Result, Timestamp, catalog, mesh::Call};
+
+const BATCH: i64 = 128;
+const WAITING_LETTERS: usize = 4096;
+const DELIVERIES_AT_ONCE: usize = 64;
+/// The wait before a retry grows by this with each attempt.
+const BACK_OFF_STEP: Duration = Duration::from_secs(1);
+const MOST_STEPS: i64 = 10;
+
+#[derive(Clone)]
+pub struct Outbox(Arc<Inner>);
+
+struct Inner {
+    context: Context,
+    table: &'static str,
+    fresh: mpsc::Sender<Letter>,
+    delivered: mpsc::Sender<String>,
+}
+
+struct Letter {
+    id: String,
+    method: String,
+    request: Bytes,
+}
+
+impl Letter {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self {
+            id: row.take()?,
+            method: row.take()?,
+            request: row.take::<Vec<u8>>()?.into(),
+        })
+    }
+}
+
+impl Outbox {
+    pub fn start(context: &Context, table: &'static str) -> Self {
+        let (fresh, fresh_letters) = mpsc::channel(WAITING_LETTERS);
+        let (delivered, delivered_ids) = mpsc::channel(WAITING_LETTERS);
+        let outbox = Self(Arc::new(Inner {
+            context: context.clone(),
+            table,
+            fresh,
+            delivered,
+        }));
+        context
+            .tasks
+            .spawn(outbox.clone().deliver_fresh(fresh_letters));
+        context
+            .tasks
+            .spawn(outbox.clone().delete_delivered(delivered_ids));
+        context.tasks.sweep(
+            "relay the outbox",
+            Duration::from_millis(250),
+            &outbox,
+            Self::deliver_overdue,
+        );
+        context.tasks.sweep(
+            "measure the outbox",
+            Duration::from_secs(5),
+            &outbox,
+            Self::measure_lag,
+        );
+        outbox
+    }
+
+    /// Commits a call to the idempotent RPC at `method` together with its cause.
+    pub async fn post(
+        &self,
+        tx: &Transaction,
+        id: String,
+        method: &str,
+        request: impl prost::Message,
+    ) -> Result<()> {
+        let letter = Letter {
+            id,
+            method: method.to_owned(),
+            request: request.encode_to_vec().into(),
+        };
+        // This replica delivers it right after the commit. The sweep is for when that fails.
+        let now = self.0.context.clock.now();
+        let sql = format!(
+            "INSERT INTO {} (id, method, request, created_at, due_at, attempts) VALUES ($1, $2, $3, $4, $5, 0)",
+            self.0.table
+        );
+        tx.execute(
+            &sql,
+            params![
+                &*letter.id,
+                method,
+                &*letter.request,
+                now,
+                now + BACK_OFF_STEP
+            ],
+        )
+        .await?;
+        let fresh = self.0.fresh.clone();
+        tx.after_commit(move || drop(fresh.try_send(letter)));
+        Ok(())
+    }
+
+    /// Returns once the letter posted as `id` has been delivered, by this call if need be.
+    pub async fn ensure_delivered(&self, id: String) -> Result<()> {
+        let sql = format!(
+            "SELECT id, method, request FROM {} WHERE id = $1",
+            self.0.table
+        );
+        match self.0.context.database.query_row(&sql, params![id]).await? {
+            Some(mut row) => self.deliver(Letter::read(&mut row)?).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn deliver(
+        &self,
+        Letter {
+            id,
+            method,
+            request,
+        }: Letter,
+    ) -> Result<()> {
+        let method = catalog::find(&method).ok_or_else(catalog::unknown_method)?;
+        self.0
+            .context
+            .mesh
+            .unary(Call::new(method, request))
+            .await?;
+        let _ = self.0.delivered.try_send(id);
+        Ok(())
+    }
+
+    async fn deliver_fresh(self, mut letters: mpsc::Receiver<Letter>) {
+        let permits = Arc::new(Semaphore::new(DELIVERIES_AT_ONCE));
+        while let Some(letter) = letters.recv().await {
+            let (outbox, permit) = (self.clone(), permits.clone().acquire_owned().await);
+            self.0.context.tasks.spawn(async move {
+                let _ = outbox.deliver(letter).await;
+                drop(permit);
+            });
+        }
+    }
+
+    async fn delete_delivered(self, mut ids: mpsc::Receiver<String>) {
+        let sql = format!("DELETE FROM {} WHERE id = ANY($1)", self.0.table);
+        let mut batch = Vec::new();
+        while ids.recv_many(&mut batch, 512).await > 0 {
+            // A row that stays is only delivered again.
+            let _ = self
+                .0
+                .context
+                .database
+                .write(&sql, params![Value::list(batch.drain(..))])
+                .await;
+        }
+    }
+
+    async fn deliver_overdue(self) -> Result<Backlog> {
+        let Inner { context, table, .. } = &*self.0;
+        let now = context.clock.now();
+        let any_due = format!("SELECT id FROM {table} WHERE due_at <= $1 LIMIT 1");
+        if context
+            .database
+            .query_row(&any_due, params![now])
+            .await?
+            .is_none()
+        {
+            return Ok(Backlog::Cleared);
+        }
+        let claim = format!(
+            "UPDATE {table} SET attempts = attempts + 1,
+                 due_at = CAST($1 AS BIGINT) + $2 * CASE WHEN attempts < {MOST_STEPS} THEN attempts + 1 ELSE {MOST_STEPS} END
+             WHERE id IN (SELECT id FROM {table} WHERE due_at <= $1 ORDER BY due_at LIMIT {BATCH}
+                          FOR UPDATE SKIP LOCKED)
+             RETURNING id, method, request"
+        );
+        let mut rows = context
+            .database
+            .write(claim, params![now, BACK_OFF_STEP])
+            .await?;
+        let letters = rows
+            .iter_mut()
+            .map(Letter::read)
+            .collect::<Result<Vec<_>>>()?;
+        let results = join_all(letters.into_iter().map(|letter| self.deliver(letter))).await;
+        let failure: Option<Error> = results.into_iter().find_map(Result::err);
+        failure.map_or(Ok(Backlog::after(rows.len(), BATCH)), Err)
+    }
+
+    async fn measure_lag(self) -> Result<Backlog> {
+        let Inner { context, table, .. } = &*self.0;
+        let sql = format!(
+            "SELECT MIN(created_at) FROM
+                 (SELECT created_at FROM {table} WHERE due_at > 0 ORDER BY due_at LIMIT 10000) AS limited"
+        );
+        let row = context.database.query_row(&sql, params![]).await?;
+        let oldest: Option<Timestamp> = row.map(|mut row| row.take()).transpose()?.flatten();
+        let lag = oldest.map_or(Duration::ZERO, |oldest| context.clock.now().since(oldest));
+        metrics::gauge!("turnstone_outbox_lag_seconds", "outbox" => *table).set(lag);
+        Ok(Backlog::Cleared)
+    }
+}

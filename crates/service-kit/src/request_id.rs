@@ -1,0 +1,37 @@
+use turnstone_api::v1::ErrorReason;
+use turnstone_storage::{FromValue, Value};
+
+use crate::{Error, Result};
+
+/// A caller's name for one write, which makes it safe to repeat.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RequestId(String);
+
+impl RequestId {
+    /// `None` for an empty field.
+    pub fn from_request(text: &str) -> Result<Option<Self>> {
+        if text.len() > 128 || !text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            return Err(Error::invalid_field(
+                "A request id is at most 128 printable ASCII characters.",
+            ));
+        }
+        Ok((!text.is_empty()).then(|| Self(text.to_owned())))
+    }
+
+    pub fn reused() -> Error {
+        let sentence = "This request id was used before, for a different request. Use a new one.";
+        Error::new(ErrorReason::RequestIdReused, sentence)
+    }
+}
+
+impl From<RequestId> for Value {
+    fn from(id: RequestId) -> Self {
+        Self::Text(id.0)
+    }
+}
+
+impl FromValue for RequestId {
+    fn from_value(value: &Value) -> Option<Self> {
+        String::from_value(value).map(Self)
+    }
+}

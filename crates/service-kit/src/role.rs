@@ -1,0 +1,67 @@
+use std::{fmt, str::FromStr};
+
+/// A part of Turnstone that can run in a process of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Role {
+    Gateway,
+    Player,
+    Game,
+    Ladder,
+    Matchmaking,
+    Tournament,
+    Bot,
+}
+
+impl Role {
+    pub const ALL: [Self; 5] = [
+        Self::Gateway,
+        Self::Player,
+        Self::Game,
+        Self::Ladder,
+        Self::Matchmaking,
+    ];
+
+    /// Names that the command line accepts, with no service behind them in this release.
+    pub const RESERVED: [Self; 2] = [Self::Tournament, Self::Bot];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gateway => "gateway",
+            Self::Player => "player",
+            Self::Game => "game",
+            Self::Ladder => "ladder",
+            Self::Matchmaking => "matchmaking",
+            Self::Tournament => "tournament",
+            Self::Bot => "bot",
+        }
+    }
+
+    /// The role that implements a gRPC service, given the name without its package.
+    pub(crate) fn serving(service: &str) -> Option<Self> {
+        match service {
+            "PlayerService" | "PlayerInternalService" => Some(Self::Player),
+            "GameService" | "RulesService" | "GameInternalService" => Some(Self::Game),
+            "RatingService" | "LadderInternalService" => Some(Self::Ladder),
+            "MatchmakingService" => Some(Self::Matchmaking),
+            _ => None,
+        }
+    }
+}
+
+impl FromStr for Role {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let role = Self::ALL
+            .into_iter()
+            .chain(Self::RESERVED)
+            .find(|role| role.name().eq_ignore_ascii_case(text.trim()));
+        role.ok_or_else(|| format!("the services are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,103 @@
+use std::{
+    ops::{Add, Sub},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::{Duration, SystemTime},
+};
+
+use turnstone_storage::{FromValue, Value};
+
+/// Milliseconds since 1970, UTC.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Timestamp(pub i64);
+
+impl Timestamp {
+    /// How long after `earlier` this is, or zero if it is not.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
+    }
+}
+
+fn millis(duration: Duration) -> i64 {
+    duration.as_millis().try_into().unwrap_or(i64::MAX)
+}
+
+impl Add<Duration> for Timestamp {
+    type Output = Self;
+
+    fn add(self, duration: Duration) -> Self {
+        Self(self.0.saturating_add(millis(duration)))
+    }
+}
+
+impl Sub<Duration> for Timestamp {
+    type Output = Self;
+
+    fn sub(self, duration: Duration) -> Self {
+        Self(self.0.saturating_sub(millis(duration)))
+    }
+}
+
+impl From<Timestamp> for prost_types::Timestamp {
+    fn from(Timestamp(millis): Timestamp) -> Self {
+        Self {
+            seconds: millis.div_euclid(1000),
+            nanos: millis.rem_euclid(1000) as i32 * 1_000_000,
+        }
+    }
+}
+
+impl From<prost_types::Timestamp> for Timestamp {
+    fn from(time: prost_types::Timestamp) -> Self {
+        Self(
+            time.seconds
+                .saturating_mul(1000)
+                .saturating_add((time.nanos / 1_000_000).into()),
+        )
+    }
+}
+
+impl From<Timestamp> for Value {
+    fn from(time: Timestamp) -> Self {
+        Self::Integer(time.0)
+    }
+}
+
+impl FromValue for Timestamp {
+    fn from_value(value: &Value) -> Option<Self> {
+        i64::from_value(value).map(Self)
+    }
+}
+
+pub fn proto_duration(duration: Duration) -> prost_types::Duration {
+    let prost_types::Timestamp { seconds, nanos } = Timestamp(millis(duration)).into();
+    prost_types::Duration { seconds, nanos }
+}
+
+/// The system's clock, which a test can push ahead. Clones move together.
+#[derive(Debug, Clone, Default)]
+pub struct Clock {
+    skipped_millis: Arc<AtomicU64>,
+}
+
+impl Clock {
+    pub fn now(&self) -> Timestamp {
+        Self::system_time() + self.skipped()
+    }
+
+    /// The time without skips, for measuring how long something really took.
+    pub fn system_time() -> Timestamp {
+        Timestamp(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
+
+    pub fn skip(&self, duration: Duration) {
+        self.skipped_millis
+            .fetch_add(millis(duration).unsigned_abs(), Ordering::Relaxed);
+    }
+
+    pub fn skipped(&self) -> Duration {
+        Duration::from_millis(self.skipped_millis.load(Ordering::Relaxed))
+    }
+}

@@ -1,0 +1,107 @@
+use std::{path::Path, sync::Arc};
+
+use crate::{Error, LockKey, Row, Transaction, Value, postgres::Postgres, sqlite::Sqlite};
+
+/// The records of one or more services. Clones share connections.
+#[derive(Clone)]
+pub struct Database(pub(crate) BackEnd);
+
+#[derive(Clone)]
+pub(crate) enum BackEnd {
+    Sqlite(Arc<Sqlite>),
+    Postgres(Arc<Postgres>),
+}
+
+/// One statement that changes one row if its `WHERE` holds, such as a compare-and-swap.
+pub struct GuardedWrite {
+    /// Names the row. A batch locks rows in the order of these, so two batches cannot deadlock.
+    pub row: LockKey,
+    pub sql: &'static str,
+    pub params: Vec<Value>,
+    /// Runs after the commit if a row changed, even when the caller has left. It must not block.
+    pub on_applied: Box<dyn FnOnce() + Send>,
+}
+
+impl Database {
+    /// Opens the SQLite database in `folder`, making both if need be, and locks other servers out.
+    pub fn open_sqlite(folder: &Path) -> Result<Self, Error> {
+        Ok(Self(BackEnd::Sqlite(Arc::new(Sqlite::open(folder)?))))
+    }
+
+    /// Prepares a pool of at most `connections`. Nothing connects until the first statement.
+    pub fn open_postgres(url: &str, connections: usize) -> Result<Self, Error> {
+        Ok(Self(BackEnd::Postgres(Arc::new(Postgres::open(
+            url,
+            connections,
+        )?))))
+    }
+
+    /// Reads what has been committed.
+    pub async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
+        match &self.0 {
+            BackEnd::Sqlite(sqlite) => sqlite.query(sql, params).await,
+            BackEnd::Postgres(postgres) => postgres.query(sql, params).await,
+        }
+    }
+
+    /// Reads the first row, if there is one.
+    pub async fn query_row(&self, sql: &str, params: Vec<Value>) -> Result<Option<Row>, Error> {
+        Ok(self.query(sql, params).await?.into_iter().next())
+    }
+
+    /// Runs `body` while no other transaction holds any of `locks`, and commits if it returns `Ok`.
+    /// The result arrives once the commit is durable, and dropping the future cancels nothing.
+    ///
+    /// `body` may await the statements of its [`Transaction`] and nothing else: on SQLite it runs on
+    /// the writer's thread, where many share one commit.
+    pub async fn transaction<T, E, F>(
+        &self,
+        locks: &[LockKey],
+        body: impl FnOnce(Transaction) -> F + Send + 'static,
+    ) -> Result<T, E>
+    where
+        F: Future<Output = Result<T, E>> + Send + 'static,
+        T: Send + 'static,
+        E: From<Error> + Send + 'static,
+    {
+        match &self.0 {
+            BackEnd::Sqlite(sqlite) => sqlite.transaction(body).await,
+            BackEnd::Postgres(postgres) => postgres.transaction(locks, body).await,
+        }
+    }
+
+    /// Runs one statement in a transaction of its own, and returns its `RETURNING` rows.
+    pub async fn write(
+        &self,
+        sql: impl Into<String>,
+        params: Vec<Value>,
+    ) -> Result<Vec<Row>, Error> {
+        let sql = sql.into();
+        self.transaction(&[], |tx| async move { tx.query(&sql, params).await })
+            .await
+    }
+
+    /// Commits `write` together with concurrent ones, and tells whether it changed its row.
+    pub async fn write_guarded(&self, write: GuardedWrite) -> Result<bool, Error> {
+        match &self.0 {
+            BackEnd::Postgres(postgres) => postgres.batcher.submit(write).await,
+            BackEnd::Sqlite(sqlite) => {
+                let body = move |tx: Transaction| async move {
+                    let applied = tx.execute(write.sql, write.params).await? > 0;
+                    if applied {
+                        tx.after_commit(write.on_applied);
+                    }
+                    Ok(applied)
+                };
+                sqlite.transaction(body).await
+            }
+        }
+    }
+
+    /// Whether the database answers.
+    pub async fn ping(&self) -> Result<(), Error> {
+        self.query("SELECT CAST(1 AS BIGINT)", Vec::new())
+            .await
+            .map(drop)
+    }
+}

@@ -1,0 +1,63 @@
+/// A failure of a store, sorted by what the caller can do about it.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Error {
+    /// A later try may work. A write may have happened.
+    #[error("the database is unavailable: {0}")]
+    Unavailable(String),
+    /// Nothing happened, because too much work is already waiting.
+    #[error("too much work is waiting for the database")]
+    Overloaded,
+    /// The operator has to act. The text says how.
+    #[error("{0}")]
+    Setup(String),
+    /// A bug, or damaged data.
+    #[error("{0}")]
+    Fault(String),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::ErrorCode::*;
+        match error.sqlite_error_code() {
+            Some(DatabaseBusy | DiskFull | SystemIoFailure | CannotOpen | ReadOnly) => {
+                Self::Unavailable(error.to_string())
+            }
+            _ => Self::Fault(format!("SQLite: {error}")),
+        }
+    }
+}
+
+impl From<tokio_postgres::Error> for Error {
+    fn from(error: tokio_postgres::Error) -> Self {
+        let cause = std::error::Error::source(&error);
+        let text = cause.map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"));
+        // SQLSTATE classes: connection, transaction state (a read-only standby), rollback,
+        // resources, lock time-out, operator intervention, system error.
+        const PASSING: [&str; 7] = ["08", "25", "40", "53", "55", "57", "58"];
+        let is_passing = match error.code() {
+            Some(code) => PASSING.iter().any(|class| code.code().starts_with(class)),
+            None => !cause.is_some_and(|cause| cause.is::<tokio_postgres::types::WrongType>()),
+        };
+        if is_passing {
+            Self::Unavailable(text)
+        } else {
+            Self::Fault(format!("PostgreSQL: {text}"))
+        }
+    }
+}
+
+impl From<deadpool_postgres::PoolError> for Error {
+    fn from(error: deadpool_postgres::PoolError) -> Self {
+        use deadpool_postgres::{PoolError, TimeoutType};
+        match error {
+            PoolError::Timeout(TimeoutType::Wait) => Self::Overloaded,
+            PoolError::Backend(error) => match Self::from(error) {
+                Self::Fault(text) => Self::Setup(format!(
+                    "{text}. Check the user, the password and the database in --database-url"
+                )),
+                passing => passing,
+            },
+            other => Self::Unavailable(other.to_string()),
+        }
+    }
+}

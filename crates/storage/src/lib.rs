@@ -1,0 +1,26 @@
+//! SQLite or PostgreSQL behind one handle, and the Redis connection. Internal to Turnstone.
+//!
+//! Write each query once, in the SQL that both databases speak: `$1` parameters, and columns of
+//! `BIGINT` (also for booleans and times), `DOUBLE PRECISION`, `TEXT` and `BYTEA`. Two PostgreSQL
+//! phrases are translated for SQLite: `= ANY($1)` with a [`Value::List`], and
+//! `FOR UPDATE SKIP LOCKED`.
+
+mod crypto;
+mod database;
+mod error;
+mod migration;
+mod postgres;
+mod postgres_batch;
+mod redis;
+mod sqlite;
+mod sqlite_statement;
+mod transaction;
+mod value;
+
+pub use crate::redis::{Redis, RedisConnection};
+pub use crypto::crypto_provider;
+pub use database::{Database, GuardedWrite};
+pub use error::Error;
+pub use migration::{Migration, Schema};
+pub use transaction::{LockKey, Transaction};
+pub use value::{FromValue, Row, Value};

@@ -1,0 +1,211 @@
+//! A pool of PostgreSQL connections.
+
+use std::{sync::Arc, time::Duration};
+
+use bytes::BytesMut;
+use deadpool_postgres::{Hook, HookError, Manager, ManagerConfig, Object, Pool, Runtime};
+use tokio_postgres::{
+    config::{SslMode, TargetSessionAttrs},
+    types::{IsNull, ToSql, Type, to_sql_checked},
+};
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use crate::{Error, LockKey, Row, Transaction, Value, postgres_batch::Batcher, transaction::Link};
+
+/// The first limit frees the locks of a replica that froze or vanished in mid-transaction.
+const TIME_LIMITS: &str =
+    "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s'";
+pub(crate) const LIFT_TIME_LIMITS: &str =
+    "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0;";
+
+pub(crate) struct Postgres {
+    pool: Pool,
+    pub(crate) batcher: Batcher,
+}
+
+impl Postgres {
+    pub(crate) fn open(url: &str, connections: usize) -> Result<Self, Error> {
+        // The error leaves the URL out, since it may hold a password.
+        let mut config: tokio_postgres::Config =
+            verified_as_required(url).parse().map_err(|_| {
+                Error::Setup(
+                    "--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE"
+                        .into(),
+                )
+            })?;
+        // Without `require`, a server's self-signed certificate would fail the connection.
+        if config.get_ssl_mode() == SslMode::Prefer {
+            config.ssl_mode(SslMode::Disable);
+        }
+        config
+            .application_name("turnstone")
+            .target_session_attrs(TargetSessionAttrs::ReadWrite)
+            .connect_timeout(Duration::from_secs(2))
+            .tcp_user_timeout(Duration::from_secs(10))
+            .keepalives_idle(Duration::from_secs(5))
+            .keepalives_interval(Duration::from_secs(2));
+
+        let tls = tls_connector(config.get_ssl_mode()).map_err(|e| Error::Fault(e.to_string()))?;
+        let pool = Pool::builder(Manager::from_config(config, tls, ManagerConfig::default()))
+            .max_size(connections)
+            .runtime(Runtime::Tokio1)
+            .wait_timeout(Some(Duration::from_secs(2)))
+            .create_timeout(Some(Duration::from_secs(5)))
+            .post_create(Hook::async_fn(|client, _| {
+                Box::pin(async {
+                    client
+                        .batch_execute(TIME_LIMITS)
+                        .await
+                        .map_err(HookError::Backend)
+                })
+            }))
+            .build()
+            .map_err(|error| Error::Fault(error.to_string()))?;
+        Ok(Self {
+            batcher: Batcher::start(pool.clone()),
+            pool,
+        })
+    }
+
+    pub(crate) async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
+        query(&self.pool.get().await?, sql, &params).await
+    }
+
+    pub(crate) async fn transaction<T, E, F>(
+        &self,
+        locks: &[LockKey],
+        body: impl FnOnce(Transaction) -> F + Send + 'static,
+    ) -> Result<T, E>
+    where
+        F: Future<Output = Result<T, E>> + Send + 'static,
+        T: Send + 'static,
+        E: From<Error> + Send + 'static,
+    {
+        let mut locks = locks.to_vec();
+        locks.sort();
+        let locks = locks
+            .iter()
+            .map(|key| format!("; SELECT pg_advisory_xact_lock({})", key.0));
+        let begin = format!(
+            "BEGIN ISOLATION LEVEL READ COMMITTED{}",
+            locks.collect::<String>()
+        );
+        let client = Arc::new(self.pool.get().await.map_err(Error::from)?);
+
+        // A task of its own, so that the caller's leaving cannot stop it half way.
+        let work = tokio::spawn(async move {
+            let mut unfinished = DiscardOnDrop(Some(client.clone()));
+            let client = client;
+            client.batch_execute(&begin).await.map_err(Error::from)?;
+            let tx = Transaction::new(Link::Postgres(client.clone()));
+            let outcome = tx.conclude(body(tx.clone()).await);
+            let end = client
+                .batch_execute(if outcome.is_ok() {
+                    "COMMIT"
+                } else {
+                    "ROLLBACK"
+                })
+                .await;
+            if end.is_ok() {
+                unfinished.0 = None;
+            }
+            let (value, hooks) = outcome?;
+            end.map_err(Error::from)?;
+            hooks.into_iter().for_each(|hook| hook());
+            Ok(value)
+        });
+        work.await.map_err(|error| match error.is_panic() {
+            true => Error::Fault("a transaction panicked".into()),
+            false => Error::Unavailable("it is shutting down".into()),
+        })?
+    }
+}
+
+/// Keeps a connection that may still be inside a transaction from returning to the pool.
+struct DiscardOnDrop(Option<Arc<Object>>);
+
+impl Drop for DiscardOnDrop {
+    fn drop(&mut self) {
+        if let Some(client) = self.0.take().and_then(Arc::into_inner) {
+            drop(Object::take(client));
+        }
+    }
+}
+
+/// Here `require` always verifies, so libpq's stricter modes, which the driver lacks, mean the same.
+fn verified_as_required(url: &str) -> String {
+    url.replace("sslmode=verify-full", "sslmode=require")
+        .replace("sslmode=verify-ca", "sslmode=require")
+}
+
+fn tls_connector(mode: SslMode) -> Result<MakeRustlsConnect, rustls::Error> {
+    let mut roots = rustls::RootCertStore::empty();
+    if mode != SslMode::Disable {
+        roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    }
+    let provider = crate::crypto_provider();
+    let config = rustls::ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()?;
+    Ok(MakeRustlsConnect::new(
+        config.with_root_certificates(roots).with_no_client_auth(),
+    ))
+}
+
+fn borrow(params: &[Value]) -> Vec<&(dyn ToSql + Sync)> {
+    params.iter().map(|param| param as _).collect()
+}
+
+pub(crate) async fn query(client: &Object, sql: &str, params: &[Value]) -> Result<Vec<Row>, Error> {
+    let statement = client.prepare_cached(sql).await?;
+    client
+        .query(&statement, &borrow(params))
+        .await?
+        .iter()
+        .map(read_row)
+        .collect()
+}
+
+pub(crate) async fn execute(client: &Object, sql: &str, params: &[Value]) -> Result<u64, Error> {
+    let statement = client.prepare_cached(sql).await?;
+    Ok(client.execute(&statement, &borrow(params)).await?)
+}
+
+fn read_row(row: &tokio_postgres::Row) -> Result<Row, Error> {
+    let columns = row.columns().iter().enumerate().map(|(index, column)| {
+        Ok(match *column.type_() {
+            Type::INT8 => row.try_get::<_, Option<i64>>(index)?.into(),
+            Type::INT4 => row.try_get::<_, Option<i32>>(index)?.into(),
+            Type::FLOAT8 => row.try_get::<_, Option<f64>>(index)?.into(),
+            Type::BYTEA => row.try_get::<_, Option<Vec<u8>>>(index)?.into(),
+            _ => row.try_get::<_, Option<String>>(index)?.into(),
+        })
+    });
+    Ok(Row::new(columns.collect::<Result<_, Error>>()?))
+}
+
+impl ToSql for Value {
+    fn to_sql(
+        &self,
+        kind: &Type,
+        out: &mut BytesMut,
+    ) -> Result<IsNull, Box<dyn std::error::Error + Sync + Send>> {
+        match self {
+            Self::Null => Ok(IsNull::Yes),
+            // PostgreSQL takes a parameter that meets only a literal for a 32-bit integer.
+            Self::Integer(number) if *kind == Type::INT4 => {
+                i32::try_from(*number)?.to_sql(kind, out)
+            }
+            Self::Integer(number) => number.to_sql_checked(kind, out),
+            Self::Real(number) => number.to_sql_checked(kind, out),
+            Self::Text(text) => text.to_sql_checked(kind, out),
+            Self::Blob(bytes) => bytes.to_sql_checked(kind, out),
+            Self::List(items) => items.to_sql_checked(kind, out),
+        }
+    }
+
+    fn accepts(_: &Type) -> bool {
+        true
+    }
+
+    to_sql_checked!();
+}

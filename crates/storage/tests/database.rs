@@ -1,0 +1,231 @@
+#![cfg(test)]
+
+use std::any::Any;
+
+use futures_util::{FutureExt, future::join_all};
+use tokio::sync::oneshot;
+use turnstone_storage::{Database, Error, GuardedWrite, LockKey, Migration, Schema, Value, params};
+use turnstone_test_stores::{BackEnd, PostgresServer, on_both_back_ends};
+
+on_both_back_ends!(
+    values_come_back_as_they_went_in,
+    a_lock_makes_check_then_write_safe,
+    a_failed_transaction_leaves_nothing_and_spares_its_neighbours,
+    a_commit_goes_on_when_its_caller_leaves,
+    one_of_many_guarded_writes_wins,
+    a_bad_guarded_write_fails_alone,
+    migrations_run_once_however_many_start_together,
+    a_release_opens_a_newer_schema_only_if_it_may,
+);
+
+const FIRST: Migration = Migration {
+    sql: "CREATE TABLE things (id TEXT NOT NULL PRIMARY KEY, count BIGINT NOT NULL,
+              weight DOUBLE PRECISION, data BYTEA);
+          INSERT INTO things (id, count) VALUES ('a', 0)",
+    oldest_reader: 1,
+};
+const COMPATIBLE: Migration = Migration {
+    sql: "UPDATE things SET count = count + 1",
+    oldest_reader: 1,
+};
+const INCOMPATIBLE: Migration = Migration {
+    sql: "ALTER TABLE things DROP COLUMN data",
+    oldest_reader: 2,
+};
+
+fn schema(migrations: &'static [Migration]) -> Schema {
+    Schema {
+        service: "test",
+        migrations,
+    }
+}
+
+async fn open(back_end: BackEnd) -> (Database, Box<dyn Any>) {
+    let (database, store): (_, Box<dyn Any>) = match back_end {
+        BackEnd::Embedded => {
+            let folder = tempfile::tempdir().unwrap();
+            (
+                Database::open_sqlite(folder.path()).unwrap(),
+                Box::new(folder),
+            )
+        }
+        BackEnd::Cluster => {
+            let store = PostgresServer::start();
+            (
+                Database::open_postgres(&store.url(), 8).unwrap(),
+                Box::new(store),
+            )
+        }
+    };
+    database.migrate(schema(&[FIRST])).await.unwrap();
+    (database, store)
+}
+
+const READ_COUNT: &str = "SELECT count FROM things WHERE id = 'a'";
+const INCREMENT: &str = "UPDATE things SET count = count + 1 WHERE id = 'a'";
+
+async fn count(database: &Database) -> i64 {
+    database
+        .query_row(READ_COUNT, params![])
+        .await
+        .unwrap()
+        .unwrap()
+        .take()
+        .unwrap()
+}
+
+fn guarded(sql: &'static str, params: Vec<Value>) -> GuardedWrite {
+    GuardedWrite {
+        row: LockKey::new("thing", "a"),
+        sql,
+        params,
+        on_applied: Box::new(|| ()),
+    }
+}
+
+async fn values_come_back_as_they_went_in(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let text = "'; DROP TABLE things; -- $1 é";
+    let insert = "INSERT INTO things (data, weight, count, id) VALUES ($4, $3, $2, $1)";
+    database
+        .write(insert, params![text, i64::MAX, 1500.0, vec![0u8, 255]])
+        .await
+        .unwrap();
+
+    let select =
+        "SELECT id, count, weight, data FROM things WHERE id = ANY($1) ORDER BY count DESC";
+    let mut rows = database
+        .query(select, params![Value::list([text, "a", "none"])])
+        .await
+        .unwrap();
+    assert_eq!(rows.len(), 2);
+    assert_eq!(rows[0].take::<String>().unwrap(), text);
+    assert_eq!(rows[0].take::<i64>().unwrap(), i64::MAX);
+    assert_eq!(rows[0].take::<f64>().unwrap(), 1500.0);
+    assert_eq!(rows[0].take::<Vec<u8>>().unwrap(), [0, 255]);
+    assert!(rows[1].take::<i64>().is_err());
+}
+
+async fn a_lock_makes_check_then_write_safe(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let (a, b) = (LockKey::new("thing", "a"), LockKey::new("thing", "b"));
+    let orders = [[a, b], [b, a]];
+    let increments = (0..40).map(|n| {
+        database.transaction(&orders[n % 2], |tx| async move {
+            let seen: i64 = tx.query_row(READ_COUNT, params![]).await?.unwrap().take()?;
+            tx.execute(
+                "UPDATE things SET count = $1 WHERE id = 'a'",
+                params![seen + 1],
+            )
+            .await
+        })
+    });
+    assert!(join_all(increments).await.iter().all(Result::is_ok));
+    assert_eq!(count(&database).await, 40);
+}
+
+async fn a_failed_transaction_leaves_nothing_and_spares_its_neighbours(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let attempts = (0..40).map(|n| {
+        database.transaction(&[], move |tx| async move {
+            tx.execute(INCREMENT, params![]).await?;
+            match n % 4 {
+                0 => Ok(()),
+                1 => Err(Error::Fault("refused".into())),
+                2 => panic!("a bug in a transaction"),
+                _ => {
+                    let duplicate = "INSERT INTO things (id, count) VALUES ('a', 0)";
+                    let _overlooked = tx.execute(duplicate, params![]).await;
+                    Ok(())
+                }
+            }
+        })
+    });
+    let succeeded: Vec<_> = join_all(attempts).await.iter().map(Result::is_ok).collect();
+    assert_eq!(succeeded, [true, false, false, false].repeat(10));
+    assert_eq!(count(&database).await, 10);
+}
+
+async fn a_commit_goes_on_when_its_caller_leaves(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let (committed, on_commit) = oneshot::channel();
+    let write = GuardedWrite {
+        on_applied: Box::new(|| committed.send(()).unwrap()),
+        ..guarded(INCREMENT, params![])
+    };
+    let _polled_once_and_dropped = database.write_guarded(write).now_or_never();
+    on_commit.await.unwrap();
+    assert_eq!(count(&database).await, 1);
+}
+
+async fn one_of_many_guarded_writes_wins(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let swap = "UPDATE things SET count = $1 WHERE id = 'a' AND count = 0";
+    let results =
+        join_all((1..=50).map(|n| database.write_guarded(guarded(swap, params![n])))).await;
+    let winners: Vec<i64> = (1..)
+        .zip(results)
+        .filter_map(|(n, won)| won.unwrap().then_some(n))
+        .collect();
+    assert_eq!(winners, [count(&database).await]);
+}
+
+async fn a_bad_guarded_write_fails_alone(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let bad = "UPDATE things SET count = NULL WHERE id = 'a'";
+    let writes =
+        [INCREMENT, bad, INCREMENT].map(|sql| database.write_guarded(guarded(sql, params![])));
+    let succeeded: Vec<_> = join_all(writes).await.iter().map(Result::is_ok).collect();
+    assert_eq!(succeeded, [true, false, true]);
+    assert_eq!(count(&database).await, 2);
+}
+
+async fn migrations_run_once_however_many_start_together(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let starts = (0..8).map(|_| database.migrate(schema(&[FIRST, COMPATIBLE])));
+    assert!(join_all(starts).await.iter().all(Result::is_ok));
+    assert_eq!(count(&database).await, 1);
+}
+
+async fn a_release_opens_a_newer_schema_only_if_it_may(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    database
+        .migrate(schema(&[FIRST, COMPATIBLE]))
+        .await
+        .unwrap();
+    database.migrate(schema(&[FIRST])).await.unwrap();
+
+    database
+        .migrate(schema(&[FIRST, COMPATIBLE, INCOMPATIBLE]))
+        .await
+        .unwrap();
+    database
+        .migrate(schema(&[FIRST, COMPATIBLE]))
+        .await
+        .unwrap();
+    let refusal = database
+        .migrate(schema(&[FIRST]))
+        .await
+        .unwrap_err()
+        .to_string();
+    assert!(refusal.contains("too old to open them. Run "), "{refusal}");
+    assert_eq!(count(&database).await, 1);
+}
+
+#[tokio::test]
+#[cfg_attr(
+    not(debug_assertions),
+    ignore = "only debug builds look at query plans"
+)]
+async fn a_query_without_an_index_is_refused_in_tests() {
+    let (database, _store) = open(BackEnd::Embedded).await;
+    let refusal = database
+        .query("SELECT id FROM things WHERE count = 1", params![])
+        .await;
+    assert!(
+        refusal
+            .unwrap_err()
+            .to_string()
+            .contains("no index serves this query")
+    );
+}

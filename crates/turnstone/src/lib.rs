@@ -1,0 +1,49 @@
+//! The `turnstone` program: its command line, settings and wiring. The library exists for the
+//! program's own tests, and is internal.
+
+mod logging;
+mod perft;
+mod serve;
+mod server;
+mod settings;
+#[cfg(feature = "otel")]
+mod traces;
+
+use clap::{Parser, Subcommand};
+
+pub use server::Server;
+pub use settings::Settings;
+
+/// A server for turn-based board games. Without a command, it serves.
+#[derive(Parser)]
+#[command(name = "turnstone", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server, or some of its services
+    Serve(Box<Settings>),
+    /// Count the move sequences of a given depth
+    Perft(perft::Arguments),
+}
+
+pub fn run() -> anyhow::Result<()> {
+    let CommandLine { command, settings } = CommandLine::parse();
+    match command.unwrap_or_else(|| Command::Serve(Box::new(settings))) {
+        Command::Serve(settings) => block_on(serve::run(*settings)),
+        Command::Perft(arguments) => perft::run(&arguments),
+    }
+}
+
+fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(command);
+    // A name look-up that hangs must not hold up the exit.
+    runtime.shutdown_timeout(std::time::Duration::from_millis(500));
+    result
+}

@@ -1,0 +1,178 @@
+//! Wires the stores, the services and the gateway of one process together.
+
+mod front_door;
+mod health;
+mod listener;
+mod prometheus;
+pub mod stores;
+mod tls;
+
+use std::time::Duration;
+
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use turnstone_gateway::Gateway;
+use turnstone_service_kit::{
+    Clock, Context, Directory, Hints, Mesh, Role, Tasks,
+    mesh::{ClusterSecret, Peer, Routes},
+};
+use turnstone_storage::Redis;
+
+use crate::Settings;
+use front_door::FrontDoor;
+use health::Health;
+use listener::Listener;
+
+/// Long enough for every peer to probe this replica once more, and send its calls elsewhere.
+const NOTICE_TO_PEERS: Duration = Duration::from_secs(1);
+const TIME_TO_FINISH_CALLS: Duration = Duration::from_secs(6);
+
+/// Dropping it stops it abruptly.
+pub struct Server {
+    url: String,
+    health: Health,
+    has_peers: bool,
+    closing: CancellationToken,
+    connections: TaskTracker,
+    tasks: StopOnDrop,
+}
+
+struct StopOnDrop(Tasks);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+impl Server {
+    /// Returns once calls are answered. While PostgreSQL is out of reach, it answers only the health
+    /// check, and waits.
+    pub async fn start(settings: Settings, clock: Clock) -> anyhow::Result<Self> {
+        let secret = settings.cluster_secret()?;
+        let (tasks, closing) = (StopOnDrop(Tasks::default()), CancellationToken::new());
+        let listener = Listener::bind(&settings, secret.is_some()).await?;
+        if let Some(address) = &settings.metrics_listen {
+            prometheus::serve(address, &tasks.0).await?;
+        }
+        let redis = settings.redis_url.as_deref().map(Redis::open).transpose()?;
+        let database = settings
+            .needs_database()
+            .then(|| stores::open(&settings))
+            .transpose()?;
+
+        let mesh = connect_peers(&settings, secret.as_ref(), &tasks.0);
+        let health = Health::new(&settings.services).await;
+        let front_door = FrontDoor::new(
+            mesh.clone(),
+            health.service(),
+            secret.clone(),
+            closing.clone(),
+        );
+        let url = listener.url()?;
+        let connections = listener.serve(front_door.clone(), &tasks.0, closing.clone());
+
+        let hints = match &redis {
+            Some(redis) => Hints::through_redis(redis.clone(), &tasks.0),
+            None => Hints::in_process(settings.database_url.is_none()),
+        };
+        let mut routes = Routes::default();
+        routes.add(health.service());
+        if let Some(database) = database.clone() {
+            stores::migrate(&database, &settings.services).await?;
+            let directory = Directory::new(mesh.clone());
+            let context = Context {
+                database,
+                clock,
+                mesh: mesh.clone(),
+                hints: hints.clone(),
+                tasks: tasks.0.clone(),
+                directory,
+            };
+            start_services(&settings, &context, redis, &mut routes);
+        }
+        mesh.serve(routes);
+
+        let gateway = match settings.runs(Role::Gateway) {
+            true => Some(
+                Gateway::start(
+                    gateway_settings(&settings),
+                    mesh,
+                    &hints,
+                    &tasks.0,
+                    closing.clone(),
+                )
+                .await,
+            ),
+            false => None,
+        };
+        front_door.open(gateway);
+        health.follow(database, &tasks.0).await;
+        Ok(Self {
+            url,
+            health,
+            has_peers: secret.is_some(),
+            closing,
+            connections,
+            tasks,
+        })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Fails readiness, ends the streams, and lets running calls finish.
+    pub async fn stop(self) {
+        self.health.leave().await;
+        if self.has_peers {
+            tokio::time::sleep(NOTICE_TO_PEERS).await;
+        }
+        self.closing.cancel();
+        self.connections.close();
+        let _ = tokio::time::timeout(TIME_TO_FINISH_CALLS, self.connections.wait()).await;
+        drop(self.tasks);
+    }
+}
+
+fn connect_peers(settings: &Settings, secret: Option<&ClusterSecret>, tasks: &Tasks) -> Mesh {
+    let peers = settings.peer_addresses().into_iter();
+    Mesh::new(
+        peers
+            .filter_map(|(role, addresses)| {
+                Some((role, Peer::start(addresses, secret?.clone(), tasks)))
+            })
+            .collect(),
+    )
+}
+
+fn start_services(
+    settings: &Settings,
+    context: &Context,
+    redis: Option<Redis>,
+    routes: &mut Routes,
+) {
+    for role in Role::ALL
+        .into_iter()
+        .chain(Role::RESERVED)
+        .filter(|&role| settings.runs(role))
+    {
+        match role {
+            Role::Gateway => {}
+            Role::Tournament | Role::Bot => tracing::warn!("this release has no {role} service"),
+            Role::Player => turnstone_player_service::start(context, routes),
+            Role::Game => turnstone_game_service::start(context, routes),
+            Role::Ladder => turnstone_ladder_service::start(context, routes),
+            Role::Matchmaking => {
+                turnstone_matchmaking_service::start(context, redis.clone(), routes)
+            }
+        }
+    }
+}
+
+fn gateway_settings(settings: &Settings) -> turnstone_gateway::Settings {
+    turnstone_gateway::Settings {
+        rate_limits: !settings.no_rate_limits,
+        trusted_proxies: settings.trusted_proxies.clone(),
+        cors_origins: settings.cors_origins.clone(),
+    }
+}

@@ -1,0 +1,104 @@
+//! Sorts a process's requests into those from inside the cluster and those from the public.
+
+use std::{
+    net::IpAddr,
+    sync::{Arc, OnceLock},
+};
+
+use http::{Request, Response};
+use tokio_util::sync::CancellationToken;
+use tonic::body::Body;
+use tonic_health::{pb::health_server::HealthServer, server::HealthService};
+use tower::ServiceExt;
+use turnstone_api::v1::ErrorReason;
+use turnstone_gateway::Gateway;
+use turnstone_service_kit::{
+    Error, Mesh, Result, frames,
+    mesh::{Call, ClusterSecret},
+};
+
+const HEALTH_CHECK: &str = "/grpc.health.v1.Health/Check";
+const HEALTH_WATCH: &str = "/grpc.health.v1.Health/Watch";
+
+#[derive(Clone)]
+pub struct FrontDoor(Arc<Inner>);
+
+struct Inner {
+    mesh: Mesh,
+    health: HealthServer<HealthService>,
+    secret: Option<ClusterSecret>,
+    closing: CancellationToken,
+    /// Unset while the process starts.
+    gateway: OnceLock<Option<Gateway>>,
+}
+
+impl FrontDoor {
+    pub fn new(
+        mesh: Mesh,
+        health: HealthServer<HealthService>,
+        secret: Option<ClusterSecret>,
+        closing: CancellationToken,
+    ) -> Self {
+        Self(Arc::new(Inner {
+            mesh,
+            health,
+            secret,
+            closing,
+            gateway: OnceLock::new(),
+        }))
+    }
+
+    pub fn open(&self, gateway: Option<Gateway>) {
+        let _ = self.0.gateway.set(gateway);
+    }
+
+    pub async fn handle(self, request: Request<Body>, peer: IpAddr) -> Response<Body> {
+        let is_from_cluster =
+            self.0.secret.is_some() && ClusterSecret::is_claimed(request.headers());
+        match self.0.gateway.get() {
+            Some(Some(gateway)) if !is_from_cluster => gateway.handle(request, peer).await,
+            _ if [HEALTH_CHECK, HEALTH_WATCH].contains(&request.uri().path()) => {
+                let Ok(response) = self.0.health.clone().oneshot(request).await;
+                response
+            }
+            Some(_) => match self.answer_peer(request).await {
+                Ok(response) => response,
+                Err(error) => frames::error_response(error),
+            },
+            None => turnstone_gateway::refuse(
+                &request,
+                Error::new(ErrorReason::ServiceUnavailable, "The server is starting."),
+            ),
+        }
+    }
+
+    async fn answer_peer(&self, request: Request<Body>) -> Result<Response<Body>> {
+        if !self
+            .0
+            .secret
+            .as_ref()
+            .is_some_and(|secret| secret.accepts(request.headers()))
+        {
+            let sentence =
+                "This port takes calls only from other Turnstone services. Call the gateway.";
+            return Ok(turnstone_gateway::refuse(
+                &request,
+                Error::new(ErrorReason::ClusterSecretRequired, sentence),
+            ));
+        }
+        let call = Call::from_request(request).await?;
+        let method = call.method;
+        // Passing a call on could send it round in a circle, if a --peer names the wrong process.
+        if !self.0.mesh.is_local(method) {
+            return Err(Error::unavailable(format_args!(
+                "{} is not served here",
+                method.label
+            )));
+        }
+        let mut messages = self.0.mesh.send(call).await?;
+        if method.is_stream() {
+            messages = frames::until_shutdown(messages, self.0.closing.clone());
+        }
+        frames::response_for(method, messages).await
+    }
+}

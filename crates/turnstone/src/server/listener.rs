@@ -1,0 +1,207 @@
+//! Accepts connections and speaks HTTP/1.1 or HTTP/2 on them, within limits.
+
+use std::{
+    convert::Infallible,
+    io::ErrorKind,
+    net::IpAddr,
+    pin::pin,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use anyhow::anyhow;
+use hyper::{body::Incoming, service::service_fn};
+use hyper_util::{
+    rt::{TokioExecutor, TokioIo, TokioTimer},
+    server::conn::auto,
+};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::{TcpListener, TcpStream},
+    time::{sleep, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tonic::body::Body;
+use turnstone_service_kit::Tasks;
+
+use super::{front_door::FrontDoor, tls::Tls};
+use crate::Settings;
+
+const MOST_CONNECTIONS: usize = 100_000;
+/// For the TLS handshake, and again for the headers of the first request.
+const TIME_TO_FIRST_REQUEST: Duration = Duration::from_secs(5);
+/// Longer than the 60 s for which proxies commonly keep an idle connection.
+const TIME_TO_NEXT_REQUEST: Duration = Duration::from_secs(75);
+const LARGEST_HEADERS: u32 = 16 << 10;
+/// Above the gateway's limits on streams, so that a caller meets those and gets a reason.
+const STREAMS_PER_CLIENT: u32 = 2048;
+/// A gateway sends all of its watchers down one connection.
+const STREAMS_PER_PEER: u32 = 1 << 20;
+
+pub struct Listener {
+    socket: TcpListener,
+    tls: Option<Tls>,
+    http: auto::Builder<TokioExecutor>,
+}
+
+/// `flag` is the setting to name if it fails.
+pub async fn bind(address: &str, flag: &str) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).await.map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => anyhow!(
+            "{address} is already in use. Stop the program that uses it, or choose another port with {flag}"
+        ),
+        _ => anyhow!("cannot listen on {address}: {error}. Give {flag} an address of this machine, such as 127.0.0.1:8080"),
+    })
+}
+
+pub async fn accept(socket: &TcpListener) -> (TcpStream, IpAddr) {
+    loop {
+        match socket.accept().await {
+            Ok((stream, peer)) => {
+                // Without this, small replies wait some 40 ms for an acknowledgement.
+                let _ = stream.set_nodelay(true);
+                return (stream, peer.ip());
+            }
+            Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
+            Err(error) => {
+                tracing::warn!(%error, "cannot accept a connection; is the limit on open files too low?");
+                sleep(Duration::from_millis(500)).await;
+            }
+        }
+    }
+}
+
+impl Listener {
+    pub async fn bind(settings: &Settings, has_secret: bool) -> anyhow::Result<Self> {
+        let serves_peers = has_secret && settings.needs_database();
+        let mut http = auto::Builder::new(TokioExecutor::new());
+        http.http1()
+            .timer(TokioTimer::new())
+            .header_read_timeout(TIME_TO_NEXT_REQUEST)
+            .max_buf_size(4 * LARGEST_HEADERS as usize);
+        http.http2()
+            .timer(TokioTimer::new())
+            .keep_alive_interval(Duration::from_secs(30))
+            .max_header_list_size(LARGEST_HEADERS)
+            .max_send_buf_size(16 << 10)
+            .max_concurrent_streams(if serves_peers {
+                STREAMS_PER_PEER
+            } else {
+                STREAMS_PER_CLIENT
+            });
+        if serves_peers {
+            // A gateway that loses many clients at once resets as many streams, which is no attack.
+            http.http2()
+                .max_pending_accept_reset_streams(4096)
+                .max_local_error_reset_streams(None);
+        }
+        let tls = settings
+            .tls_cert
+            .clone()
+            .zip(settings.tls_key.clone())
+            .map(Tls::load)
+            .transpose()?;
+        Ok(Self {
+            socket: bind(&settings.listen, "--listen").await?,
+            tls,
+            http,
+        })
+    }
+
+    pub fn url(&self) -> std::io::Result<String> {
+        Ok(format!(
+            "{}://{}",
+            if self.tls.is_some() { "https" } else { "http" },
+            self.socket.local_addr()?
+        ))
+    }
+
+    /// Serves until `closing` is cancelled. The tracker holds the connections that are still open.
+    pub fn serve(self, door: FrontDoor, tasks: &Tasks, closing: CancellationToken) -> TaskTracker {
+        let connections = TaskTracker::new();
+        if let Some(tls) = &self.tls {
+            tls.keep_fresh(tasks);
+        }
+        let shared = Arc::new(Shared {
+            http: self.http,
+            tls: self.tls,
+            door,
+            closing,
+        });
+        let (tracker, spawner) = (connections.clone(), tasks.clone());
+        tasks.spawn(async move {
+            while let Some((stream, peer)) = shared
+                .closing
+                .run_until_cancelled(accept(&self.socket))
+                .await
+            {
+                if tracker.len() < MOST_CONNECTIONS {
+                    spawner.spawn(tracker.track_future(shared.clone().serve(stream, peer)));
+                }
+            }
+        });
+        connections
+    }
+}
+
+struct Shared {
+    http: auto::Builder<TokioExecutor>,
+    tls: Option<Tls>,
+    door: FrontDoor,
+    closing: CancellationToken,
+}
+
+impl Shared {
+    async fn serve(self: Arc<Self>, stream: TcpStream, peer: IpAddr) {
+        let Some(tls) = &self.tls else {
+            return self.speak_http(stream, peer).await;
+        };
+        // Boxed, so that a plain connection does not carry the room for a TLS one.
+        Box::pin(async {
+            if let Ok(Ok(stream)) =
+                timeout(TIME_TO_FIRST_REQUEST, tls.acceptor().accept(stream)).await
+            {
+                self.speak_http(stream, peer).await;
+            }
+        })
+        .await;
+    }
+
+    async fn speak_http(
+        &self,
+        stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+        peer: IpAddr,
+    ) {
+        let has_asked = Arc::new(AtomicBool::new(false));
+        let (door, asked) = (self.door.clone(), has_asked.clone());
+        let service = service_fn(move |request: http::Request<Incoming>| {
+            asked.store(true, Relaxed);
+            let response = door.clone().handle(request.map(Body::new), peer);
+            async { Ok::<_, Infallible>(response.await) }
+        });
+        let never_asks = async {
+            sleep(TIME_TO_FIRST_REQUEST).await;
+            if has_asked.load(Relaxed) {
+                std::future::pending::<()>().await;
+            }
+        };
+        let mut connection = pin!(self.http.serve_connection(TokioIo::new(stream), service));
+        tokio::select! {
+            _ = &mut connection => return,
+            () = never_asks => {}
+            () = self.closing.cancelled() => {}
+        }
+        connection.as_mut().graceful_shutdown();
+        // A request may cross with the goodbye, and then gets its answer.
+        if timeout(Duration::from_millis(500), &mut connection)
+            .await
+            .is_err()
+            && has_asked.load(Relaxed)
+        {
+            let _ = connection.await;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+use std::time::Duration;
+
+use anyhow::bail;
+use tokio::time::Instant;
+use turnstone_service_kit::Role;
+use turnstone_storage::{Database, Error, Schema};
+
+use crate::Settings;
+
+/// PostgreSQL may simply be starting later than this process.
+const WAIT_FOR_DATABASE: Duration = Duration::from_secs(60);
+
+pub fn open(settings: &Settings) -> Result<Database, Error> {
+    match &settings.database_url {
+        Some(url) => Database::open_postgres(url, settings.database_connections.into()),
+        None => {
+            let database = Database::open_sqlite(&settings.data_dir)?;
+            tracing::info!("keeping records in {}", settings.data_dir.display());
+            Ok(database)
+        }
+    }
+}
+
+fn schema(role: Role) -> Option<Schema> {
+    match role {
+        Role::Gateway | Role::Tournament | Role::Bot => None,
+        Role::Player => Some(turnstone_player_service::SCHEMA),
+        Role::Game => Some(turnstone_game_service::SCHEMA),
+        Role::Ladder => Some(turnstone_ladder_service::SCHEMA),
+        Role::Matchmaking => Some(turnstone_matchmaking_service::SCHEMA),
+    }
+}
+
+pub async fn migrate(database: &Database, roles: &[Role]) -> anyhow::Result<()> {
+    let deadline = Instant::now() + WAIT_FOR_DATABASE;
+    for schema in roles.iter().copied().filter_map(schema) {
+        loop {
+            match database.migrate(schema).await {
+                Ok(()) => break,
+                Err(Error::Unavailable(cause)) if Instant::now() < deadline => {
+                    tracing::warn!(
+                        cause,
+                        "waiting for the database; check that it runs, and --database-url"
+                    );
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                }
+                Err(error @ Error::Setup(_)) => bail!(error),
+                Err(error) => bail!(
+                    "cannot prepare the {} tables: {error}. Check that the database runs, that it \
+                     is Turnstone's own, and that this user may create tables in it",
+                    schema.service
+                ),
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,324 @@
+use futures_util::future::join_all;
+use tonic::{Code, Status};
+use turnstone_api::v1::{self, ErrorReason, get_player_request::Key};
+use turnstone_client::Client;
+
+use crate::harness::*;
+
+on_both_back_ends!(
+    a_name_is_kept_as_typed_and_unique_without_regard_to_case,
+    of_many_who_want_one_name_one_gets_it,
+    a_repeated_registration_returns_the_same_player,
+    logging_out_ends_that_login_and_its_streams,
+    a_new_password_ends_the_other_logins_and_spares_api_tokens,
+    api_tokens_are_made_listed_and_revoked,
+    wrong_passwords_are_limited_for_a_while,
+);
+
+async fn whoami(client: &Client) -> Result<v1::Player, Status> {
+    Ok(client
+        .players()
+        .get_player(v1::GetPlayerRequest::default())
+        .await?
+        .into_inner()
+        .player
+        .unwrap())
+}
+
+async fn make_token(
+    client: &Client,
+    name: &str,
+    request_id: &str,
+) -> Result<v1::CreateApiTokenResponse, Status> {
+    let request = v1::CreateApiTokenRequest {
+        name: name.into(),
+        request_id: request_id.into(),
+    };
+    Ok(client
+        .players()
+        .create_api_token(request)
+        .await?
+        .into_inner())
+}
+
+async fn a_name_is_kept_as_typed_and_unique_without_regard_to_case(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let (visitor, [ada]) = (site.visitor(), site.register(["Ada_L-1"]).await);
+    let register = async |name, password| {
+        visitor
+            .register(name, password)
+            .await
+            .map(|(_, player)| player)
+    };
+    refused(
+        register("aDA_l-1", PASSWORD).await,
+        Code::AlreadyExists,
+        ErrorReason::NameTaken,
+    );
+    for name in ["", "ab", "a b c", "ådå", "a\0b", "abcdefghijklmnopqrstu"] {
+        refused(
+            register(name, PASSWORD).await,
+            Code::InvalidArgument,
+            ErrorReason::InvalidName,
+        );
+    }
+    refused(
+        register("bob", "seven 7").await,
+        Code::InvalidArgument,
+        ErrorReason::InvalidPassword,
+    );
+
+    let expected = v1::Player {
+        id: ada.id.clone(),
+        name: "Ada_L-1".into(),
+    };
+    assert_eq!(
+        visitor.login(" ADA_l-1\n", PASSWORD).await.unwrap().1,
+        expected
+    );
+    let by_name = v1::GetPlayerRequest {
+        key: Some(Key::Name("ada_l-1".into())),
+    };
+    assert_eq!(
+        visitor
+            .players()
+            .get_player(by_name)
+            .await
+            .unwrap()
+            .into_inner()
+            .player,
+        Some(expected)
+    );
+    for (name, password) in [
+        ("Ada_L-1", "Correct horse"),
+        ("nobody", PASSWORD),
+        ("\0", ""),
+    ] {
+        refused(
+            visitor.login(name, password).await.map(drop),
+            Code::Unauthenticated,
+            ErrorReason::WrongCredentials,
+        );
+    }
+}
+
+async fn of_many_who_want_one_name_one_gets_it(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let visitor = site.visitor();
+    let attempts =
+        join_all(["ada", "Ada", "aDa", "adA", "ADA"].map(|name| visitor.register(name, PASSWORD)))
+            .await;
+    let codes: Vec<_> = attempts
+        .into_iter()
+        .filter_map(|attempt| Some(attempt.err()?.code()))
+        .collect();
+    assert_eq!(codes, [Code::AlreadyExists; 4]);
+}
+
+async fn a_repeated_registration_returns_the_same_player(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let register = async |password: &str| {
+        let request = v1::RegisterRequest {
+            name: "ada".into(),
+            password: password.into(),
+            request_id: "r1".into(),
+        };
+        site.visitor()
+            .players()
+            .register(request)
+            .await
+            .map(|reply| reply.into_inner().player)
+    };
+    let (first, second) = tokio::join!(register(PASSWORD), register(PASSWORD));
+    assert_eq!(first.unwrap(), second.unwrap());
+    refused(
+        register("another password").await,
+        Code::InvalidArgument,
+        ErrorReason::RequestIdReused,
+    );
+}
+
+async fn logging_out_ends_that_login_and_its_streams(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada] = site.register(["ada"]).await;
+    let (elsewhere, _) = site.visitor().login("ada", PASSWORD).await.unwrap();
+    let mut stream = ada
+        .games()
+        .watch_my_games(v1::WatchMyGamesRequest {})
+        .await
+        .unwrap()
+        .into_inner();
+    next(&mut stream).await.unwrap();
+
+    ada.players().logout(v1::LogoutRequest {}).await.unwrap();
+    refused(
+        whoami(&ada).await,
+        Code::Unauthenticated,
+        ErrorReason::TokenInvalid,
+    );
+    refused(
+        next(&mut stream).await,
+        Code::Unauthenticated,
+        ErrorReason::TokenInvalid,
+    );
+    assert_eq!(whoami(&elsewhere).await.unwrap().id, ada.id);
+    assert_eq!(
+        ada.login("ada", PASSWORD).await.unwrap().1.id,
+        ada.id,
+        "a dead token is no obstacle"
+    );
+}
+
+async fn a_new_password_ends_the_other_logins_and_spares_api_tokens(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada] = site.register(["ada"]).await;
+    let (elsewhere, _) = site.visitor().login("ada", PASSWORD).await.unwrap();
+    let bot = ada.with_token(make_token(&ada, "bot", "").await.unwrap().token);
+    let change = async |client: &Client, current: &str| {
+        let request = v1::ChangePasswordRequest {
+            current_password: current.into(),
+            new_password: "battery staple".into(),
+        };
+        client.players().change_password(request).await
+    };
+    refused(
+        change(&ada, "a guess").await,
+        Code::PermissionDenied,
+        ErrorReason::WrongPassword,
+    );
+    refused(
+        change(&bot, PASSWORD).await,
+        Code::PermissionDenied,
+        ErrorReason::PasswordLoginRequired,
+    );
+    whoami(&elsewhere).await.unwrap();
+
+    change(&ada, PASSWORD).await.unwrap();
+    refused(
+        whoami(&elsewhere).await,
+        Code::Unauthenticated,
+        ErrorReason::TokenInvalid,
+    );
+    assert!(whoami(&ada).await.is_ok() && whoami(&bot).await.is_ok());
+    assert!(
+        ada.login("ada", PASSWORD).await.is_err()
+            && ada.login("ada", "battery staple").await.is_ok()
+    );
+}
+
+async fn api_tokens_are_made_listed_and_revoked(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let lost = make_token(&ada, "<b>bot</b> é", "r1").await.unwrap();
+    let repeated = make_token(&ada, "<b>bot</b> é", "r1").await.unwrap();
+    assert_eq!(lost.api_token, repeated.api_token);
+    refused(
+        whoami(&ada.with_token(lost.token)).await,
+        Code::Unauthenticated,
+        ErrorReason::TokenInvalid,
+    );
+    refused(
+        make_token(&ada, "other", "r1").await,
+        Code::InvalidArgument,
+        ErrorReason::RequestIdReused,
+    );
+
+    let more = join_all((0..55).map(|_| make_token(&ada, "spare", ""))).await;
+    assert_eq!(more.iter().filter(|made| made.is_ok()).count(), 49);
+    let list = async |page_token| {
+        ada.players()
+            .list_api_tokens(v1::ListApiTokensRequest {
+                page_size: 49,
+                page_token,
+            })
+            .await
+            .unwrap()
+            .into_inner()
+    };
+    let last_page = list(list(String::new()).await.next_page_token).await;
+    assert_eq!(
+        (
+            last_page.api_tokens.first(),
+            last_page.next_page_token.as_str()
+        ),
+        (repeated.api_token.as_ref(), "")
+    );
+
+    let (bot, api_token_id) = (
+        ada.with_token(repeated.token),
+        repeated.api_token.unwrap().id,
+    );
+    let revoke = v1::RevokeApiTokenRequest { api_token_id };
+    refused(
+        bob.players().revoke_api_token(revoke.clone()).await,
+        Code::NotFound,
+        ErrorReason::ApiTokenNotFound,
+    );
+    assert_eq!(whoami(&bot).await.unwrap().id, ada.id);
+    ada.players().revoke_api_token(revoke).await.unwrap();
+    refused(
+        whoami(&bot).await,
+        Code::Unauthenticated,
+        ErrorReason::TokenInvalid,
+    );
+}
+
+async fn wrong_passwords_are_limited_for_a_while(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    site.register(["ada", "bob"]).await;
+    let log_in = async |name: &str, password: &str| {
+        site.visitor()
+            .players()
+            .login(v1::LoginRequest {
+                name: name.into(),
+                password: password.into(),
+            })
+            .await
+    };
+    for _ in 0..10 {
+        refused(
+            log_in("ada", "a guess").await,
+            Code::Unauthenticated,
+            ErrorReason::WrongCredentials,
+        );
+    }
+    refused(
+        log_in("ada", PASSWORD).await,
+        Code::ResourceExhausted,
+        ErrorReason::RateLimited,
+    );
+    log_in("bob", PASSWORD).await.unwrap();
+    site.skip(15 * 60);
+    log_in("ada", PASSWORD).await.unwrap();
+}
+
+#[tokio::test]
+async fn neither_a_token_nor_a_password_reaches_the_disk_or_the_log() {
+    let mut site = Site::start_with(
+        BackEnd::Embedded,
+        &["--log-format=json", "--log-level=trace"],
+    );
+    let [ada] = site.register(["ada"]).await;
+    let api_token = make_token(&ada, "bot", "").await.unwrap().token;
+    let log = site.binary().log();
+    assert!(
+        log.contains("CreateApiToken")
+            && log
+                .lines()
+                .all(|l| serde_json::from_str::<serde_json::Value>(l).is_ok())
+    );
+
+    let Stores::Embedded(folder) = &site.stores else {
+        unreachable!()
+    };
+    let files = folder
+        .path()
+        .read_dir()
+        .unwrap()
+        .flat_map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    let written = String::from_utf8_lossy(&files.collect::<Vec<_>>()).into_owned() + &log;
+    assert!(written.contains("$argon2id$"));
+    for secret in [PASSWORD, ada.token().unwrap(), &api_token] {
+        assert!(!written.contains(secret));
+    }
+}

@@ -1,0 +1,47 @@
+//! Runs the shell examples that call a server, as they are printed but for the port.
+
+use std::process::Command;
+
+use turnstone_test_stores::run;
+
+use crate::harness::{plain_http::authority, *};
+
+fn run_examples(page: &str) -> String {
+    let site = Site::start(BackEnd::Embedded);
+    let blocks = page
+        .split("```sh\n")
+        .skip(1)
+        .map(|rest| rest.split_once("```").unwrap().0);
+    let script: String = blocks
+        .filter(|block| block.contains("curl ") || block.contains("call "))
+        .collect();
+    run(Command::new("bash").args([
+        "-euo",
+        "pipefail",
+        "-c",
+        &script.replace("127.0.0.1:8080", authority(&site.url)),
+    ]))
+}
+
+#[test]
+#[ignore = "needs curl, jq and grpcurl: use tests/run"]
+fn the_readme_plays_a_rated_game() {
+    let output = run_examples(include_str!("../../README.md"));
+    for expected in [
+        "END_REASON_RESIGNATION",
+        "1662.3",
+        "turnstone.v1.GameService\n",
+        "\"legalMoves\"",
+    ] {
+        assert!(output.contains(expected), "no {expected} in:\n{output}");
+    }
+}
+
+#[test]
+#[ignore = "needs curl, jq and grpcurl: use tests/run"]
+fn the_api_page_shows_real_errors_and_streams() {
+    let output = run_examples(include_str!("../../docs/api.md"));
+    for expected in ["\"reason\": \"ILLEGAL_MOVE\"", "\"synced\""] {
+        assert!(output.contains(expected), "no {expected} in:\n{output}");
+    }
+}

@@ -1,0 +1,91 @@
+//! What lets a test read as a story: start a site, register, match, play, expect.
+
+mod binary;
+pub mod plain_http;
+mod player;
+mod site;
+
+use std::{fmt::Debug, time::Duration};
+
+use tonic::{Code, Status};
+use turnstone_api::v1::{self, ErrorReason, time_control::Kind};
+
+pub use binary::{Binary, turnstone};
+pub use player::{PASSWORD, Player, Table};
+pub use site::{Site, Stores};
+pub use turnstone_test_stores::{BackEnd, on_both_back_ends};
+
+/// Far beyond what anything takes, so that a busy machine fails no test.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const VARIANTS: [v1::Variant; 3] = [
+    v1::Variant::HasamiClassic,
+    v1::Variant::HasamiModern,
+    v1::Variant::Breakthrough,
+];
+pub const DAY: u64 = 86_400;
+
+fn duration(seconds: u64) -> prost_types::Duration {
+    Duration::from_secs(seconds).try_into().unwrap()
+}
+
+pub fn per_move(seconds: u64) -> Option<v1::TimeControl> {
+    Some(v1::TimeControl {
+        kind: Some(Kind::PerMove(duration(seconds))),
+    })
+}
+
+pub fn fischer(initial: u64, increment: u64) -> Option<v1::TimeControl> {
+    let fischer = v1::Fischer {
+        initial: Some(duration(initial)),
+        increment: Some(duration(increment)),
+        cap: None,
+    };
+    Some(v1::TimeControl {
+        kind: Some(Kind::Fischer(fischer)),
+    })
+}
+
+pub fn seconds(time: Option<prost_types::Timestamp>) -> f64 {
+    time.map(|time| time.seconds as f64 + f64::from(time.nanos) / 1e9)
+        .unwrap()
+}
+
+pub fn result(game: &v1::Game) -> (v1::Color, v1::EndReason) {
+    let outcome = game.outcome.as_ref().expect("the game has ended");
+    (outcome.winner(), outcome.reason())
+}
+
+/// Asks again and again until `probe` gives something.
+pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
+    let deadline = tokio::time::Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = probe().await {
+            return found;
+        }
+        assert!(
+            tokio::time::Instant::now() < deadline,
+            "gave up waiting until {what}"
+        );
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}
+
+/// The next message of a stream, or how it ended.
+pub async fn next<T>(stream: &mut tonic::Streaming<T>) -> Result<Option<T>, Status> {
+    tokio::time::timeout(PATIENCE, stream.message())
+        .await
+        .expect("the stream stays silent")
+}
+
+/// Returns the refusal's sentence.
+#[track_caller]
+pub fn refused<T: Debug>(result: Result<T, Status>, code: Code, reason: ErrorReason) -> String {
+    let status = result.expect_err("the call is refused");
+    assert_eq!(
+        (status.code(), ErrorReason::of(&status)),
+        (code, Some(reason)),
+        "{}",
+        status.message()
+    );
+    status.message().to_owned()
+}

@@ -1,0 +1,124 @@
+use std::time::Duration;
+
+use clap::Parser;
+use tempfile::TempDir;
+use turnstone::{Server, Settings};
+use turnstone_api::v1;
+use turnstone_client::Client;
+use turnstone_service_kit::Clock;
+use turnstone_test_stores::{PostgresServer, RedisServer, free_port};
+
+use super::{BackEnd, Binary, Player, Table};
+
+pub enum Stores {
+    Embedded(TempDir),
+    Cluster(PostgresServer, RedisServer),
+}
+
+impl Stores {
+    pub fn new(back_end: BackEnd) -> Self {
+        match back_end {
+            BackEnd::Embedded => Self::Embedded(TempDir::new().unwrap()),
+            BackEnd::Cluster => Self::Cluster(PostgresServer::start(), RedisServer::start()),
+        }
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        match self {
+            Self::Embedded(folder) => vec![format!("--data-dir={}", folder.path().display())],
+            Self::Cluster(postgres, redis) => {
+                vec![
+                    format!("--database-url={}", postgres.url()),
+                    format!("--redis-url={}", redis.url()),
+                ]
+            }
+        }
+    }
+}
+
+enum Running {
+    Binary(Box<Binary>),
+    InProcess { _server: Server, clock: Clock },
+}
+
+/// All services in one process, with empty stores.
+pub struct Site {
+    pub url: String,
+    running: Running,
+    pub stores: Stores,
+}
+
+impl Site {
+    pub fn start(back_end: BackEnd) -> Self {
+        Self::start_with(back_end, &[])
+    }
+
+    pub fn start_with(back_end: BackEnd, settings: &[&str]) -> Self {
+        Self::start_on(Stores::new(back_end), settings)
+    }
+
+    pub fn start_on(stores: Stores, settings: &[&str]) -> Self {
+        let mut arguments = stores.arguments();
+        arguments.push(format!("--listen=127.0.0.1:{}", free_port()));
+        let binary = Binary::serve(
+            arguments
+                .iter()
+                .map(String::as_str)
+                .chain(settings.iter().copied()),
+        );
+        Self {
+            url: binary.url.clone(),
+            running: Running::Binary(Box::new(binary)),
+            stores,
+        }
+    }
+
+    /// The same server inside the test's process, where [`Site::skip`] can move its clock.
+    pub async fn with_movable_clock(back_end: BackEnd) -> Self {
+        let (stores, clock) = (Stores::new(back_end), Clock::default());
+        let arguments = ["turnstone", "--listen=127.0.0.1:0"]
+            .map(String::from)
+            .into_iter()
+            .chain(stores.arguments());
+        let server = Server::start(Settings::parse_from(arguments), clock.clone())
+            .await
+            .unwrap();
+        Self {
+            url: server.url().to_owned(),
+            running: Running::InProcess {
+                _server: server,
+                clock,
+            },
+            stores,
+        }
+    }
+
+    pub fn skip(&self, seconds: u64) {
+        let Running::InProcess { clock, .. } = &self.running else {
+            panic!("this clock is real")
+        };
+        clock.skip(Duration::from_secs(seconds));
+    }
+
+    pub fn binary(&mut self) -> &mut Binary {
+        let Running::Binary(binary) = &mut self.running else {
+            panic!("this is no process")
+        };
+        binary
+    }
+
+    pub fn visitor(&self) -> Client {
+        Client::new(&self.url).unwrap()
+    }
+
+    pub async fn register<const N: usize>(&self, names: [&str; N]) -> [Player; N] {
+        Player::register_all(&self.url, names).await
+    }
+
+    /// Two new players in a rated game of Breakthrough.
+    pub async fn table(&self, time_control: Option<v1::TimeControl>) -> Table {
+        let [ada, bob] = self.register(["ada", "bob"]).await;
+        ada.meet(&bob, v1::Variant::Breakthrough, time_control)
+            .await
+    }
+}

@@ -1,0 +1,150 @@
+use std::collections::HashSet;
+
+use futures_util::future::join_all;
+use tonic::Code;
+use turnstone_api::v1::{self, ErrorReason, Speed, Variant};
+
+use crate::{games::tables, harness::*};
+
+on_both_back_ends!(
+    many_games_that_end_at_once_count_once_each,
+    an_unrated_game_changes_nothing,
+    the_leaderboard_holds_settled_ratings_until_they_go_idle,
+);
+
+/// Each change starts where the one before it ended, and the newest ends at the rating.
+pub async fn assert_unbroken_history(player: &Player, games: usize) {
+    let (rating, changes) = (
+        player.rating_after(games as i32).await,
+        player.rating_changes().await,
+    );
+    assert_eq!((rating.games as usize, changes.len()), (games, games));
+    assert_eq!(
+        changes
+            .iter()
+            .map(|change| &change.game_id)
+            .collect::<HashSet<_>>()
+            .len(),
+        games
+    );
+    assert!(
+        changes
+            .windows(2)
+            .all(|pair| pair[0].rating_before == pair[1].rating_after),
+        "{changes:?}"
+    );
+    assert_eq!(
+        (changes[0].rating_after, changes[games - 1].rating_before),
+        (rating.rating, 1500.0)
+    );
+}
+
+async fn many_games_that_end_at_once_count_once_each(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob, cyd] = site.register(["ada", "bob", "cyd"]).await;
+    let mut all = tables(&ada, &bob, 12).await;
+    all.extend(tables(&cyd, &ada, 12).await);
+    join_all(all.iter_mut().map(|table| table.lose(&ada))).await;
+    for (player, games) in [(&ada, 24), (&bob, 12), (&cyd, 12)] {
+        assert_unbroken_history(player, games).await;
+    }
+
+    let request = v1::ListRatingChangesRequest {
+        player_id: ada.id.clone(),
+        game_id: all[5].game.id.clone(),
+        ..Default::default()
+    };
+    let changes = site
+        .visitor()
+        .ratings()
+        .list_rating_changes(request)
+        .await
+        .unwrap()
+        .into_inner()
+        .changes;
+    assert!(changes.len() == 1 && changes[0].rating_after < changes[0].rating_before);
+    refused(
+        ada.list_ratings(&all[0].game.id).await,
+        Code::NotFound,
+        ErrorReason::PlayerNotFound,
+    );
+}
+
+async fn an_unrated_game_changes_nothing(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    ada.create_ticket(Variant::Breakthrough, None, false)
+        .await
+        .unwrap();
+    let ticket = bob
+        .create_ticket(Variant::Breakthrough, None, false)
+        .await
+        .unwrap();
+    Table::of(&ticket.game_id, [&ada, &bob])
+        .await
+        .lose(&ada)
+        .await;
+    ada.meet(&bob, Variant::Breakthrough, None)
+        .await
+        .lose(&bob)
+        .await;
+    assert_unbroken_history(&ada, 1).await;
+    assert!(ada.rating_after(1).await.rating > 1600.0);
+}
+
+async fn the_leaderboard_holds_settled_ratings_until_they_go_idle(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let [ada, bob, cyd, dee] = site.register(["ada", "bob", "cyd", "dee"]).await;
+    cyd.meet(&dee, Variant::Breakthrough, None)
+        .await
+        .lose(&dee)
+        .await;
+    for (number, table) in (1..).zip(&mut tables(&ada, &bob, 25).await) {
+        table
+            .lose(if number % 2 == 1 || number > 20 {
+                &bob
+            } else {
+                &ada
+            })
+            .await;
+        ada.rating_after(number).await;
+    }
+    let leaderboard = async |page_token| {
+        let (variant, speed) = (Variant::Breakthrough.into(), Speed::Slow.into());
+        let request = v1::ListLeaderboardRequest {
+            variant,
+            speed,
+            page_size: 1,
+            page_token,
+        };
+        let page = site
+            .visitor()
+            .ratings()
+            .list_leaderboard(request)
+            .await
+            .unwrap()
+            .into_inner();
+        let entries = page
+            .entries
+            .into_iter()
+            .map(|entry| (entry.rank, entry.player.unwrap().name));
+        (entries.collect::<Vec<_>>(), page.next_page_token)
+    };
+    let (first, token) = leaderboard(String::new()).await;
+    assert_eq!(first, [(1, "ada".into())]);
+    assert_eq!(
+        leaderboard(token).await,
+        (vec![(2, "bob".into())], String::new())
+    );
+
+    let settled = ada.rating_after(25).await;
+    site.skip(400 * DAY);
+    let idle = ada.rating_after(25).await;
+    assert!(
+        !settled.provisional
+            && idle.provisional
+            && idle.deviation > 110.0
+            && idle.rating == settled.rating
+    );
+    assert_eq!(leaderboard(String::new()).await.0, []);
+}
