@@ -1,7 +1,8 @@
 //! The rules of Hasami Shogi Classic, Hasami Shogi Modern and Breakthrough.
 //!
 //! A [`Position`] is a small `Copy` value that generates and plays moves without allocating. A
-//! [`Game`] adds the history that the draw rules need.
+//! [`Game`] adds the history that the draw rules need. A [`Diagram`] draws a position, and
+//! [`record`] reads and writes whole games.
 //!
 //! ```
 //! use turnstone_rules_core::{Game, Position, Variant};
@@ -19,6 +20,7 @@
 mod board;
 mod breakthrough;
 mod color;
+mod diagram;
 mod game;
 mod hasami;
 mod illegal_move;
@@ -27,11 +29,13 @@ mod outcome;
 mod perft;
 mod position;
 mod position_text;
+pub mod record;
 mod square;
 mod square_set;
 mod variant;
 
 pub use color::Color;
+pub use diagram::Diagram;
 pub use game::Game;
 pub use illegal_move::IllegalMove;
 pub use moves::{Move, MoveList, ParseMoveError};

@@ -1,0 +1,62 @@
+//! Game records: Turnstone's PGN-style text, Little Golem's, trmph links, OpenSpiel and bare lists.
+//!
+//! ```
+//! use turnstone_rules_core::{Color, Variant, record};
+//!
+//! let game = record::read("1. e2-e3 d7-d6 2. resign", None).next().unwrap()?;
+//! assert_eq!(game.game.position().variant(), Variant::Breakthrough);
+//! assert_eq!(game.ending.unwrap().winner, Some(Color::White));
+//! assert!(game.to_string().ends_with("1. e2e3 d7d6 white-wins\n\n"));
+//! # Ok::<(), record::RecordError>(())
+//! ```
+
+// In the order that a text passes through them: decode, scanner, prose, draft, split, judge.
+mod decode;
+mod draft;
+mod ending;
+mod error;
+mod judge;
+mod orientation;
+mod prose;
+mod scanner;
+mod split;
+mod tag;
+mod token;
+mod verdict;
+mod write;
+
+pub use decode::decode;
+pub use ending::{Ending, Reason};
+pub use error::{Cause, RecordError};
+
+use crate::{Game, Variant};
+
+/// A game with its players and result. Colours are always Turnstone's (Black starts on ranks 1
+/// and 2), whatever the source called them. It displays as text that [`read`] reads back.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Record {
+    /// Who played Black. Empty if unknown.
+    pub black: String,
+    /// Who played White. Empty if unknown.
+    pub white: String,
+    /// The other tags, in order. A name is ASCII letters, digits and `_`. Writing puts `_` for any
+    /// other character, and before a name that the record's own fields use, such as `Result`.
+    pub tags: Vec<(String, String)>,
+    /// The start position and the moves.
+    pub game: Game,
+    /// `None` if unfinished. The board's own outcome wins over what a text claims.
+    pub ending: Option<Ending>,
+}
+
+/// Reads each game of `text` and checks its moves. An error fails its own game only.
+///
+/// `variant` is for the games whose source does not say which they are.
+pub fn read(
+    text: &str,
+    variant: Option<Variant>,
+) -> impl Iterator<Item = Result<Record, RecordError>> {
+    draft::drafts(scanner::Scanner::new(text).flat_map(prose::sift))
+        .flat_map(split::games)
+        .zip(1..)
+        .map(move |(draft, number)| judge::judge(&draft, number, variant))
+}

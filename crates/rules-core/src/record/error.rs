@@ -1,0 +1,59 @@
+use super::Reason;
+use crate::{IllegalMove, ParseMoveError, ParseVariantError, PositionError, Variant};
+
+/// Why one game of a text cannot be read. Its message is one short line, whatever the text holds.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("game {game}, line {line}: {cause}")]
+pub struct RecordError {
+    /// Which game of the text, from 1.
+    pub game: usize,
+    /// Which ply of the game, from 1, if a move is at fault.
+    pub ply: Option<usize>,
+    /// Which line of the text, from 1.
+    pub line: usize,
+    /// What is wrong.
+    pub cause: Cause,
+}
+
+/// What is wrong with a game. A `number` is the move's as the record counts, and any text is the
+/// record's own, cut short.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message is its variant's documentation")]
+pub enum Cause {
+    #[error("the record does not name its variant, and its moves fit more than one")]
+    AmbiguousVariant,
+    #[error("{0:?} is not a variant played here: {ParseVariantError}")]
+    UnknownVariant(String),
+    #[error("move {number}, {text:?}, is illegal in {variant}: {refusal}")]
+    IllegalMove {
+        number: usize,
+        text: String,
+        variant: Variant,
+        refusal: IllegalMove,
+    },
+    #[error("move {number}, {text:?}, cannot be read: {ParseMoveError}")]
+    NotAMove { number: usize, text: String },
+    #[error("the start position is not valid: {0}")]
+    StartPosition(PositionError),
+    #[error("a tag is a name and a quoted value on one line, such as [Black \"ada\"]")]
+    BrokenTag,
+    #[error("the comment that opens with {0} is never closed")]
+    UnclosedComment(char),
+    #[error("{0:?} is not a result, such as black-wins, white-wins, draw or unfinished")]
+    UnknownResult(String),
+    #[error("the record gives two different results")]
+    ConflictingResults,
+    #[error("the score does not say which player won: write black-wins or white-wins")]
+    AmbiguousScore,
+    #[error("the record claims an ending by {}, which its moves do not reach", .0.name())]
+    EndingNotReached(Reason),
+}
+
+/// As much of an outside text as an error may quote.
+pub(super) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(24) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,152 @@
+//! Cuts a text into lines of tokens, and drops its comments.
+
+use super::{
+    Cause,
+    prose::resembles_move,
+    tag::{self, LINE_ENDS},
+    token::{self, Token},
+};
+
+/// The tokens of one line, and its number from 1.
+pub(super) struct Line<'a> {
+    pub number: usize,
+    pub tokens: Vec<Token<'a>>,
+}
+
+pub(super) struct Scanner<'a> {
+    rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self {
+            rest: text,
+            line: 1,
+        }
+    }
+
+    fn take_until(&mut self, is_end: impl Fn(char) -> bool) -> &'a str {
+        let taken;
+        (taken, self.rest) = self
+            .rest
+            .split_at(self.rest.find(is_end).unwrap_or(self.rest.len()));
+        taken
+    }
+
+    fn skip_to_line_end(&mut self) {
+        self.take_until(|c| LINE_ENDS.contains(&c));
+    }
+
+    /// Takes one character. Any line end comes as `\n`.
+    fn take(&mut self) -> Option<char> {
+        let mut characters = self
+            .rest
+            .strip_prefix('\r')
+            .filter(|rest| rest.starts_with('\n'))
+            .unwrap_or(self.rest)
+            .chars();
+        let character = characters.next()?;
+        self.rest = characters.as_str();
+        if LINE_ENDS.contains(&character) {
+            self.line += 1;
+            return Some('\n');
+        }
+        Some(character)
+    }
+
+    /// Skips `{a comment}` or `(a variation)`. One left open stops at the next game's tags.
+    fn skip_comment(&mut self, opener: char) -> Result<(), Cause> {
+        let (mut depth, mut is_in_braces) = (0usize, false);
+        while let Some(character) = self.take() {
+            match character {
+                '\n' if tag::opening(self.rest).is_some() => break,
+                '{' => is_in_braces = true,
+                '}' => is_in_braces = false,
+                '(' if !is_in_braces => depth += 1,
+                ')' if !is_in_braces => depth -= 1,
+                _ => {}
+            }
+            if depth == 0 && !is_in_braces {
+                return Ok(());
+            }
+        }
+        Err(Cause::UnclosedComment(opener))
+    }
+
+    fn read_tag(&mut self, name: &'a str, quoted: &'a str) -> Token<'a> {
+        let Some((value, rest)) = tag::value(quoted) else {
+            self.skip_to_line_end();
+            return Token::Broken(Cause::BrokenTag);
+        };
+        self.rest = rest;
+        Token::Tag(name, value)
+    }
+
+    /// PGN starts a comment with `;`, and a spreadsheet puts it between moves.
+    fn only_moves_follow(&self) -> bool {
+        let line = self.rest.split(LINE_ENDS).next().unwrap_or_default();
+        let mut tokens = Vec::new();
+        line.split(ends_word)
+            .for_each(|word| token::read_word(word, &mut tokens));
+        tokens.iter().any(|token| matches!(token, Token::Move(..)))
+            && tokens
+                .iter()
+                .all(|token| !matches!(token, Token::Word(word) if !resembles_move(word)))
+    }
+}
+
+impl<'a> Iterator for Scanner<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let (number, mut tokens) = (self.line, Vec::new());
+        let (mut has_comment, mut semicolons_separate) = (false, false);
+        // A comment over several lines ends this one, so that later moves get their own number.
+        while self.line == number
+            && let Some(next) = self.rest.chars().next()
+        {
+            if next == ';' && !semicolons_separate {
+                semicolons_separate = !tokens.is_empty() && self.only_moves_follow();
+            }
+            if next == '['
+                && let Some((name, quoted)) = tag::opening(self.rest)
+            {
+                tokens.push(self.read_tag(name, quoted));
+            } else if self.rest.starts_with("(http") {
+                self.take();
+            } else if next == '(' && matches!(tokens.first(), Some(Token::Word(_))) {
+                // Prose need not close its brackets.
+                self.take_until(|c| c == ')' || LINE_ENDS.contains(&c));
+            } else if matches!(next, '{' | '(') {
+                has_comment = true;
+                tokens.extend(self.skip_comment(next).err().map(Token::Broken));
+            } else if matches!(next, '#' | '%')
+                || next == ';' && !semicolons_separate
+                || self.rest.starts_with("//")
+            {
+                has_comment = true;
+                self.skip_to_line_end();
+            } else if ends_word(next) {
+                self.take();
+            } else if tokens.last() == Some(&Token::Link) {
+                token::read_link_moves(self.take_until(ends_word), &mut tokens);
+            } else {
+                token::read_word(self.take_until(ends_word), &mut tokens);
+            }
+        }
+        if tokens.is_empty() && !has_comment {
+            tokens.push(Token::Blank);
+        }
+        Some(Line { number, tokens })
+    }
+}
+
+fn ends_word(character: char) -> bool {
+    character.is_whitespace()
+        || character.is_control()
+        || ",;|[](){}\"'`“”‘’\u{200b}\u{200e}\u{200f}\u{feff}".contains(character)
+}

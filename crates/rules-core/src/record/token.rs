@@ -1,0 +1,113 @@
+//! What each word of a record means.
+
+use super::{Cause, error::excerpt, verdict::Claim};
+use crate::Move;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Token<'a> {
+    Tag(&'a str, String),
+    /// The address part of a trmph link. Its moves follow.
+    Link,
+    /// `12.`, or `12...` before the second move of a pair.
+    Number {
+        value: usize,
+        is_reply: bool,
+    },
+    Move(&'a str, Move),
+    Claim(Claim),
+    /// Any other word.
+    Word(&'a str),
+    Broken(Cause),
+    /// A line with nothing on it.
+    Blank,
+    /// A line of prose.
+    Title {
+        opens_game: bool,
+    },
+    /// A line of prose that may instead be mistyped moves, with its first word.
+    Doubtful(&'a str),
+}
+
+/// Appends what `word` holds: `1.e2e3` is two tokens, and `!?` is none.
+pub(super) fn read_word<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) {
+    if let Some(claim) = Claim::parse(word) {
+        return tokens.push(Token::Claim(claim));
+    }
+    if read_link(word, tokens) {
+        return;
+    }
+    let word = read_number(word, tokens);
+    let bare = word.trim_end_matches(['!', '?', '+', '#', '.']);
+    let is_glyph = bare
+        .strip_prefix('$')
+        .is_some_and(|n| n.parse::<u8>().is_ok());
+    if let Some(claim) = Claim::parse(bare) {
+        tokens.push(Token::Claim(claim));
+    } else if let Some(parsed) = parse_move(bare) {
+        tokens.push(Token::Move(bare, parsed));
+    } else if !is_glyph && bare.contains(char::is_alphanumeric) {
+        let before = tokens.len();
+        if !read_run(bare, tokens).is_empty() {
+            tokens.truncate(before);
+            tokens.push(Token::Word(word));
+        }
+    }
+}
+
+fn parse_move(text: &str) -> Option<Move> {
+    let typeset = || text.replace(['–', '—', '‑', '−', '×'], "-").parse();
+    text.parse().or_else(|_| typeset()).ok()
+}
+
+/// Takes a move number off the front of `word`.
+fn read_number<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {
+    let marked = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = marked.trim_start_matches(['.', '…', ':']);
+    let marks = &marked[..marked.len() - rest.len()];
+    match word[..word.len() - marked.len()].parse::<u16>() {
+        Ok(value) if !marks.is_empty() || rest.is_empty() || parse_move(rest).is_some() => {
+            tokens.push(Token::Number {
+                value: value.into(),
+                is_reply: marks.len() > 1,
+            });
+            rest
+        }
+        _ if marked == word => rest,
+        _ => word,
+    }
+}
+
+/// Takes moves that run together, `g2h3b7a6`, off the front of `text`.
+fn read_run<'a>(mut text: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {
+    while let Some((first, rest)) = text.split_at_checked(4)
+        && let Ok(parsed) = first.parse()
+    {
+        tokens.push(Token::Move(first, parsed));
+        text = rest;
+    }
+    text
+}
+
+/// Reads `…/board#8,`. The scanner has ended the word at the comma.
+fn read_link<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) -> bool {
+    let Some((address, size)) = word.rsplit_once('#') else {
+        return false;
+    };
+    if !address.to_ascii_lowercase().ends_with("board") || size.is_empty() {
+        return false;
+    }
+    tokens.push(Token::Link);
+    if size != "8" {
+        let board = excerpt(&format!("board#{size}"));
+        tokens.push(Token::Broken(Cause::UnknownVariant(board)));
+    }
+    true
+}
+
+/// Appends the moves of a link, so that a link cut short fails at its last move.
+pub(super) fn read_link_moves<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) {
+    let rest = read_run(word, tokens);
+    if rest.contains(char::is_alphanumeric) {
+        tokens.push(Token::Word(rest));
+    }
+}

@@ -1,0 +1,9 @@
+#![cfg(test)]
+
+mod diagrams;
+mod errors;
+mod formats;
+mod fuzz;
+mod harness;
+mod messy_files;
+mod round_trip;
