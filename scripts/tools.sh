@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Finds programs, and installs missing ones into a folder of the project's own, without root.
-# Source it from the project's root, then call `provide PROGRAM...`.
+# Source it from the project's root, then call `provide` or `require` with the programs.
 
 tools=$PWD/.tools
 # Root runs PostgreSQL as `nobody`, who may not be allowed into the checkout.
@@ -34,7 +34,6 @@ from_conda_forge() {
       initdb) packages+=(postgresql) ;;
       kube-apiserver) packages+=(kubernetes-server) ;;
       kubectl) packages+=(kubernetes-client) ;;
-      promtool) packages+=(prometheus) ;;
       *) packages+=("$program") ;;
     esac
   done
@@ -48,8 +47,7 @@ from_debian() {
   for program; do
     case $program in
       initdb) packages+=(postgresql) ;;
-      promtool) packages+=(prometheus) ;;
-      redis-server | shellcheck | jq | curl | openssl) packages+=("$program") ;;
+      redis-server | prometheus | shellcheck | jq | curl | openssl) packages+=("$program") ;;
     esac
   done
   ((${#packages[@]})) || return 0
@@ -80,4 +78,12 @@ provide() {
     "$source" "${missing[@]}" >&2 || echo "Installing ${source//_/ } failed" >&2
     extend_path
   done
+}
+
+require() {
+  provide "$@"
+  if [[ $(lacking "$@") ]]; then
+    echo "Cannot install: $(lacking "$@" | xargs). Put them, or micromamba, on PATH." >&2
+    exit 1
+  fi
 }

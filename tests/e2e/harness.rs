@@ -1,17 +1,24 @@
 //! What lets a test read as a story: start a site, register, match, play, expect.
 
 mod binary;
+mod cluster;
 pub mod plain_http;
 mod player;
+mod proxy;
 mod site;
 
 use std::{fmt::Debug, time::Duration};
 
-use tonic::{Code, Status};
+use tonic::{Code, Status, transport::Endpoint};
+use tonic_health::pb::{
+    HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
+};
 use turnstone_api::v1::{self, ErrorReason, time_control::Kind};
 
 pub use binary::{Binary, turnstone};
+pub use cluster::{Cluster, SECRET};
 pub use player::{PASSWORD, Player, Table};
+pub use proxy::Proxy;
 pub use site::{Site, Stores};
 pub use turnstone_test_stores::{BackEnd, on_both_back_ends};
 
@@ -68,6 +75,21 @@ pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>
         );
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
+}
+
+/// `None` if the health check gives no answer.
+pub async fn is_serving(url: &str, service: &str) -> Option<bool> {
+    let channel = Endpoint::from_shared(url.to_owned())
+        .unwrap()
+        .connect()
+        .await
+        .ok()?;
+    let reply = HealthClient::new(channel)
+        .check(HealthCheckRequest {
+            service: service.into(),
+        })
+        .await;
+    Some(reply.ok()?.get_ref().status() == ServingStatus::Serving)
 }
 
 /// The next message of a stream, or how it ended.

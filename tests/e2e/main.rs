@@ -4,7 +4,9 @@
 mod accounts;
 mod bad_input;
 mod clocks;
+mod cluster;
 mod command_line;
+mod data;
 mod documented_examples;
 mod games;
 mod harness;

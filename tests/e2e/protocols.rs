@@ -1,27 +1,9 @@
 use http::StatusCode;
 use prost::Message;
 use serde_json::{Value, json};
-use tonic::transport::Endpoint;
-use tonic_health::pb::{
-    HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
-};
 use turnstone_api::v1;
 
 use crate::harness::{plain_http::*, *};
-
-pub async fn health(url: &str, service: &str) -> Option<ServingStatus> {
-    let channel = Endpoint::from_shared(url.to_owned())
-        .unwrap()
-        .connect()
-        .await
-        .ok()?;
-    let reply = HealthClient::new(channel)
-        .check(HealthCheckRequest {
-            service: service.into(),
-        })
-        .await;
-    Some(reply.ok()?.get_ref().status())
-}
 
 #[tokio::test]
 async fn json_calls_and_their_errors_follow_the_connect_protocol() {
@@ -252,13 +234,10 @@ async fn only_configured_origins_pass_cors() {
 async fn the_health_check_knows_each_service() {
     let site = Site::start(BackEnd::Embedded);
     for service in ["", "liveness", "turnstone.v1.GameService"] {
-        assert_eq!(
-            health(&site.url, service).await,
-            Some(ServingStatus::Serving)
-        );
+        assert_eq!(is_serving(&site.url, service).await, Some(true));
     }
     assert_eq!(
-        health(&site.url, "turnstone.internal.v1.GameInternalService").await,
+        is_serving(&site.url, "turnstone.internal.v1.GameInternalService").await,
         None
     );
 }

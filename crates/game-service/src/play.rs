@@ -1,5 +1,7 @@
 //! Every change of a game: read it, decide, and swap it in if nobody else has changed it since.
 
+use std::time::Duration;
+
 use futures_util::future::join_all;
 use turnstone_api::internal::v1::RateGameRequest;
 use turnstone_rules_core::{Move, Position};
@@ -34,14 +36,16 @@ impl Games {
         created.await
     }
 
+    /// `delay` is how long ago the gateway received the move.
     pub async fn make_move(
         &self,
         id: GameId,
         player: PlayerId,
         attempt: Move,
         ply: Option<usize>,
+        delay: Duration,
     ) -> Result<(Game, Now)> {
-        self.change(id, |game, arrived, now| {
+        self.change(id, delay, |game, arrived, now| {
             game.make_move(game.color_of(player)?, attempt, ply, arrived, now)
         })
         .await
@@ -53,7 +57,7 @@ impl Games {
         player: PlayerId,
         request_id: Option<RequestId>,
     ) -> Result<(Game, Now)> {
-        self.change(id, |game, _, now| {
+        self.change(id, Duration::ZERO, |game, _, now| {
             game.resign(game.color_of(player)?, request_id.clone(), now)
         })
         .await
@@ -63,10 +67,11 @@ impl Games {
     async fn change(
         &self,
         id: GameId,
+        delay: Duration,
         decide: impl Fn(&mut Game, GameTime, Now) -> Result<Effect>,
     ) -> Result<(Game, Now)> {
         let mut now = self.time.now().await?;
-        let arrived = now.game;
+        let arrived = GameTime(now.game.0 - delay);
         for attempt in 0..MOST_ATTEMPTS {
             let mut game = store::game(&self.context.database, id).await?;
             if game.end_if_overdue(arrived.min(now.game), now) {

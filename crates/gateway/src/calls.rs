@@ -39,6 +39,8 @@ impl Gateway {
         let (started, (head, body)) = (Instant::now(), request.into_parts());
         let forwarded = async {
             let body = mesh::read_body(body, mesh::LARGEST_REQUEST).await?;
+            // Taken after the body, whose pace is up to the client.
+            let received_at = Instant::now();
             let identity = self.admit(method, &head.headers, address).await?;
             let message = decode(body)?;
             if method.role.is_none()
@@ -57,6 +59,7 @@ impl Gateway {
                 message,
                 headers,
                 timeout: mesh::requested_timeout(&head.headers),
+                received_at,
             };
             match method.is_stream() {
                 true => self.open_stream(call, identity, address).await,

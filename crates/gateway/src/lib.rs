@@ -24,6 +24,7 @@ use turnstone_service_kit::{Hints, Mesh, Tasks};
 
 pub use cors::parse_origin;
 pub use protocols::refuse;
+pub use reachability::parse_probe_url;
 
 pub struct Settings {
     pub rate_limits: bool,
@@ -31,6 +32,8 @@ pub struct Settings {
     pub trusted_proxies: Vec<IpNet>,
     /// Which web pages may call the API. `*` means all.
     pub cors_origins: Vec<HeaderValue>,
+    /// The site as players reach it. Clocks stop while it does not answer.
+    pub probe: Option<tonic::transport::Endpoint>,
 }
 
 #[derive(Clone)]
@@ -55,7 +58,7 @@ impl Gateway {
         tasks: &Tasks,
         closing: CancellationToken,
     ) -> Self {
-        reachability::start_reporting(mesh.clone(), tasks, closing.clone()).await;
+        reachability::start_reporting(mesh.clone(), settings.probe, tasks, closing.clone()).await;
         Self(Arc::new(Inner {
             tokens: tokens::Tokens::start(mesh.clone(), hints, tasks),
             limits: settings.rate_limits.then(limits::Limits::new),

@@ -17,6 +17,8 @@ use turnstone_api::v1::matchmaking_service_server::MatchmakingServiceServer;
 use turnstone_service_kit::{Context, Hub, Outbox, Topic, id_kind, mesh::Routes};
 use turnstone_storage::{Migration, Redis, Schema};
 
+pub use queue::request_refill;
+
 pub const SCHEMA: Schema = Schema {
     service: "matchmaking",
     migrations: &[Migration {

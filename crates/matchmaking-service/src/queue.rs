@@ -18,6 +18,14 @@ const NEIGHBOURS: usize = 64;
 /// A pool that nobody has offered to for this long holds only leftovers, and is dropped.
 const POOL_LIFETIME: Duration = Duration::from_mins(10);
 
+/// Makes the next replica to look offer every waiting ticket to Redis at once.
+pub async fn request_refill(redis: Redis) -> Result<()> {
+    redis::RedisQueue::new(redis)
+        .mark_emptied()
+        .await
+        .map_err(Error::unavailable)
+}
+
 pub enum Queue {
     Memory(memory::MemoryQueue),
     Redis(Box<redis::RedisQueue>),

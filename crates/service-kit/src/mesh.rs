@@ -24,7 +24,7 @@ use tower::{Service, ServiceExt, util::BoxCloneSyncService};
 use tracing::Instrument;
 use turnstone_api::v1::ErrorReason;
 
-pub use call::{Call, LARGEST_REQUEST, read_body, requested_timeout, within};
+pub use call::{Call, LARGEST_REQUEST, delay_of, read_body, requested_timeout, within};
 pub use cluster_secret::ClusterSecret;
 pub use peer::Peer;
 pub use peer_address::PeerAddress;

@@ -98,10 +98,19 @@ impl Database {
         }
     }
 
-    /// Whether the database answers.
+    /// Whether the database answers. One that is too busy to be asked does.
     pub async fn ping(&self) -> Result<(), Error> {
-        self.query("SELECT CAST(1 AS BIGINT)", Vec::new())
-            .await
-            .map(drop)
+        match (
+            self.query("SELECT CAST(1 AS BIGINT)", Vec::new()).await,
+            &self.0,
+        ) {
+            (Err(Error::Overloaded), BackEnd::Postgres(postgres)) => {
+                match postgres.is_making_progress() {
+                    true => Ok(()),
+                    false => Err(Error::Unavailable("no connection to it comes back".into())),
+                }
+            }
+            (result, _) => result.map(drop),
+        }
     }
 }

@@ -5,6 +5,7 @@
 //! phrases are translated for SQLite: `= ANY($1)` with a [`Value::List`], and
 //! `FOR UPDATE SKIP LOCKED`.
 
+mod backup;
 mod crypto;
 mod database;
 mod error;
@@ -15,9 +16,11 @@ mod redis;
 mod sqlite;
 mod sqlite_statement;
 mod transaction;
+mod transfer;
 mod value;
 
 pub use crate::redis::{Redis, RedisConnection};
+pub use backup::back_up;
 pub use crypto::crypto_provider;
 pub use database::{Database, GuardedWrite};
 pub use error::Error;

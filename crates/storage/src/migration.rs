@@ -26,14 +26,16 @@ const VERSIONS_TABLE: &str = "CREATE TABLE IF NOT EXISTS schema_versions (
 impl Database {
     /// Brings a service's tables up to date, once, however many replicas call this together.
     pub async fn migrate(&self, schema: Schema) -> Result<(), Error> {
-        self.transaction(&[LockKey::new("schema", "all")], move |tx| {
-            migrate(tx, schema)
-        })
-        .await
+        self.transaction(&[lock_key()], move |tx| migrate(tx, schema))
+            .await
     }
 }
 
-async fn migrate(
+pub(crate) fn lock_key() -> LockKey {
+    LockKey::new("schema", "all")
+}
+
+pub(crate) async fn migrate(
     tx: Transaction,
     Schema {
         service,

@@ -1,6 +1,9 @@
 //! A pool of PostgreSQL connections.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
 
 use bytes::BytesMut;
 use deadpool_postgres::{Hook, HookError, Manager, ManagerConfig, Object, Pool, Runtime};
@@ -10,7 +13,11 @@ use tokio_postgres::{
 };
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::{Error, LockKey, Row, Transaction, Value, postgres_batch::Batcher, transaction::Link};
+use crate::{
+    Error, LockKey, Row, Transaction, Value,
+    postgres_batch::Batcher,
+    transaction::{Link, lock},
+};
 
 /// The first limit frees the locks of a replica that froze or vanished in mid-transaction.
 const TIME_LIMITS: &str =
@@ -18,8 +25,12 @@ const TIME_LIMITS: &str =
 pub(crate) const LIFT_TIME_LIMITS: &str =
     "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0;";
 
+const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
+
 pub(crate) struct Postgres {
     pool: Pool,
+    /// When the pool last lent a connection that had come back to it.
+    last_reuse: Arc<Mutex<Instant>>,
     pub(crate) batcher: Batcher,
 }
 
@@ -29,7 +40,8 @@ impl Postgres {
         let mut config: tokio_postgres::Config =
             verified_as_required(url).parse().map_err(|_| {
                 Error::Setup(
-                    "--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE"
+                    "--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE. For TLS add \
+                     ?sslmode=require, and name a private authority in SSL_CERT_FILE, not in the URL"
                         .into(),
                 )
             })?;
@@ -46,10 +58,16 @@ impl Postgres {
             .keepalives_interval(Duration::from_secs(2));
 
         let tls = tls_connector(config.get_ssl_mode()).map_err(|e| Error::Fault(e.to_string()))?;
+        let last_reuse = Arc::new(Mutex::new(Instant::now()));
+        let noted_reuse = last_reuse.clone();
         let pool = Pool::builder(Manager::from_config(config, tls, ManagerConfig::default()))
             .max_size(connections)
             .runtime(Runtime::Tokio1)
-            .wait_timeout(Some(Duration::from_secs(2)))
+            .wait_timeout(Some(WAIT_FOR_CONNECTION))
+            .post_recycle(Hook::sync_fn(move |_, _| {
+                *lock(&noted_reuse) = Instant::now();
+                Ok(())
+            }))
             .create_timeout(Some(Duration::from_secs(5)))
             .post_create(Hook::async_fn(|client, _| {
                 Box::pin(async {
@@ -64,7 +82,13 @@ impl Postgres {
         Ok(Self {
             batcher: Batcher::start(pool.clone()),
             pool,
+            last_reuse,
         })
+    }
+
+    /// Tells a busy database, which gives connections back, from one that hangs.
+    pub(crate) fn is_making_progress(&self) -> bool {
+        lock(&self.last_reuse).elapsed() < WAIT_FOR_CONNECTION
     }
 
     pub(crate) async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
@@ -151,7 +175,7 @@ fn tls_connector(mode: SslMode) -> Result<MakeRustlsConnect, rustls::Error> {
     ))
 }
 
-fn borrow(params: &[Value]) -> Vec<&(dyn ToSql + Sync)> {
+pub(crate) fn borrow(params: &[Value]) -> Vec<&(dyn ToSql + Sync)> {
     params.iter().map(|param| param as _).collect()
 }
 

@@ -23,7 +23,8 @@ const REST: Duration = Duration::from_millis(500);
 /// Connects when first used and again after a failure, so a server starts and runs without Redis.
 #[derive(Clone)]
 pub struct Redis {
-    address: ConnectionInfo,
+    /// More than one only for a cluster, where any node leads to the rest.
+    addresses: Arc<[ConnectionInfo]>,
     state: Arc<Mutex<State>>,
 }
 
@@ -39,20 +40,24 @@ pub enum RedisConnection {
 }
 
 impl Redis {
-    pub fn open(url: &str) -> Result<Self, Error> {
-        let address = url.into_connection_info().map_err(|_| {
-            Error::Setup(
-                "--redis-url must look like redis://HOST:6379, or rediss://HOST:6379 for TLS"
-                    .into(),
-            )
-        })?;
-        // RESP3 lets one connection both subscribe and send commands, on a cluster too.
-        let settings = address
-            .redis_settings()
-            .clone()
-            .set_protocol(ProtocolVersion::RESP3);
+    /// Takes one URL, or several of a cluster's nodes split by commas.
+    pub fn open(urls: &str) -> Result<Self, Error> {
+        let addresses = urls.split(',').map(|url| {
+            let address = url.trim().into_connection_info().map_err(|_| {
+                Error::Setup(
+                    "--redis-url must look like redis://HOST:6379, or rediss://HOST:6379 for TLS"
+                        .into(),
+                )
+            })?;
+            // RESP3 lets one connection both subscribe and send commands, on a cluster too.
+            let settings = address
+                .redis_settings()
+                .clone()
+                .set_protocol(ProtocolVersion::RESP3);
+            Ok(address.set_redis_settings(settings))
+        });
         Ok(Self {
-            address: address.set_redis_settings(settings),
+            addresses: addresses.collect::<Result<_, Error>>()?,
             state: Arc::new(Mutex::new(State::DownUntil(Instant::now()))),
         })
     }
@@ -138,10 +143,15 @@ impl Redis {
             .set_connection_timeout(Some(TIME_LIMIT))
             .set_response_timeout(Some(TIME_LIMIT))
             .set_push_sender(on_push.clone());
-        let client = Client::open(self.address.clone())?;
-        let mut single = client
-            .get_multiplexed_async_connection_with_config(&config)
-            .await?;
+        let attempts = self.addresses.iter().map(|address| {
+            Box::pin(async {
+                let client = Client::open(address.clone())?;
+                client
+                    .get_multiplexed_async_connection_with_config(&config)
+                    .await
+            })
+        });
+        let (mut single, _) = futures_util::future::select_ok(attempts).await?;
         let info: String = redis::cmd("INFO")
             .arg("cluster")
             .query_async(&mut single)
@@ -149,7 +159,7 @@ impl Redis {
         if !info.contains("cluster_enabled:1") {
             return Ok(RedisConnection::Single(single));
         }
-        let cluster = ClusterClientBuilder::new([self.address.clone()])
+        let cluster = ClusterClientBuilder::new(self.addresses.to_vec())
             .use_protocol(ProtocolVersion::RESP3)
             .connection_timeout(TIME_LIMIT)
             .response_timeout(TIME_LIMIT)

@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     panic::{AssertUnwindSafe, catch_unwind},
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex},
     thread,
 };
@@ -17,7 +17,7 @@ use crate::{
     transaction::{Link, lock},
 };
 
-pub(crate) const FILE_NAME: &str = "turnstone.db";
+const FILE_NAME: &str = "turnstone.db";
 const READERS: usize = 4;
 const WAITING_WRITES: usize = 4096;
 const LARGEST_BATCH: usize = 256;
@@ -111,6 +111,18 @@ impl Sqlite {
         self.jobs.try_send(job).map_err(|_| Error::Overloaded)?;
         result.await.map_err(|_| stopped())?
     }
+}
+
+/// For the commands that must not make a database where they expected to find one.
+pub(crate) fn existing_file(folder: &Path) -> Result<PathBuf, Error> {
+    Some(folder.join(FILE_NAME))
+        .filter(|file| file.is_file())
+        .ok_or_else(|| {
+            Error::Setup(format!(
+                "there is no {FILE_NAME} in {}. Name the server's data folder with --data-dir",
+                folder.display()
+            ))
+        })
 }
 
 fn stopped() -> Error {

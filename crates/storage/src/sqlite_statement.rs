@@ -24,7 +24,7 @@ pub(crate) fn query(
     Ok(rows)
 }
 
-pub(crate) fn read_row(row: &rusqlite::Row<'_>, width: usize) -> Result<Row, Error> {
+fn read_row(row: &rusqlite::Row<'_>, width: usize) -> Result<Row, Error> {
     let columns = (0..width).map(|column| row.get(column).map(from_sqlite));
     Ok(Row::new(columns.collect::<Result<_, _>>()?))
 }

@@ -82,6 +82,13 @@ impl Transaction {
         })
     }
 
+    pub(crate) fn postgres(&self) -> Option<&deadpool_postgres::Object> {
+        match &self.0.link {
+            Link::Sqlite(_) => None,
+            Link::Postgres(client) => Some(client),
+        }
+    }
+
     /// Runs `hook` once the commit is durable, even if the caller has left. It must not block.
     pub fn after_commit(&self, hook: impl FnOnce() + Send + 'static) {
         lock(&self.0.state).hooks.push(Box::new(hook));

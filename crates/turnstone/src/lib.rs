@@ -1,6 +1,7 @@
 //! The `turnstone` program: its command line, settings and wiring. The library exists for the
 //! program's own tests, and is internal.
 
+mod data;
 mod logging;
 mod perft;
 mod serve;
@@ -30,6 +31,10 @@ enum Command {
     Serve(Box<Settings>),
     /// Count the move sequences of a given depth
     Perft(perft::Arguments),
+    /// Copy an embedded site's records to a file, while it runs
+    Backup(data::Backup),
+    /// Move an embedded site's records to PostgreSQL
+    MigrateData(data::MigrateData),
 }
 
 pub fn run() -> anyhow::Result<()> {
@@ -37,6 +42,8 @@ pub fn run() -> anyhow::Result<()> {
     match command.unwrap_or_else(|| Command::Serve(Box::new(settings))) {
         Command::Serve(settings) => block_on(serve::run(*settings)),
         Command::Perft(arguments) => perft::run(&arguments),
+        Command::Backup(backup) => backup.run(),
+        Command::MigrateData(migration) => block_on(migration.run()),
     }
 }
 

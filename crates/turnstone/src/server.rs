@@ -156,6 +156,7 @@ fn start_services(
         .chain(Role::RESERVED)
         .filter(|&role| settings.runs(role))
     {
+        metrics::gauge!("turnstone_service_up", "service" => role.name()).set(1);
         match role {
             Role::Gateway => {}
             Role::Tournament | Role::Bot => tracing::warn!("this release has no {role} service"),
@@ -174,5 +175,6 @@ fn gateway_settings(settings: &Settings) -> turnstone_gateway::Settings {
         rate_limits: !settings.no_rate_limits,
         trusted_proxies: settings.trusted_proxies.clone(),
         cors_origins: settings.cors_origins.clone(),
+        probe: settings.probe_url.clone(),
     }
 }

@@ -41,7 +41,7 @@ pub struct Settings {
         value_parser = clap::value_parser!(u16).range(2..))]
     pub database_connections: u16,
 
-    /// Keep the auto-match queue in Redis or Redis Cluster, and wake watchers through it
+    /// Keep the auto-match queue in Redis, and wake watchers through it. Split a cluster's nodes with commas
     #[arg(
         long,
         env = "TURNSTONE_REDIS_URL",
@@ -93,6 +93,10 @@ pub struct Settings {
     #[arg(long = "cors-origin", env = "TURNSTONE_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',',
         value_parser = turnstone_gateway::parse_origin)]
     pub cors_origins: Vec<HeaderValue>,
+
+    /// The site's address as players use it. Clocks stop while gateways get no answer over gRPC there
+    #[arg(long, env = "TURNSTONE_PROBE_URL", value_name = "URL", value_parser = turnstone_gateway::parse_probe_url)]
+    pub probe_url: Option<tonic::transport::Endpoint>,
 
     /// Lift the limits on calls, streams and wrong passwords, for tests and benchmarks
     #[arg(long, env = "TURNSTONE_NO_RATE_LIMITS", value_parser = BoolishValueParser::new())]

@@ -57,7 +57,7 @@ impl Binary {
         self
     }
 
-    fn await_ready_line(&mut self) {
+    pub fn await_ready_line(&mut self) {
         let mut line = String::new();
         BufReader::new(self.process.0.stdout.as_mut().unwrap())
             .read_line(&mut line)
@@ -78,6 +78,11 @@ impl Binary {
     pub fn terminate(&mut self) -> ExitStatus {
         self.process.signal("TERM");
         self.process.0.wait().unwrap()
+    }
+
+    /// Changes a setting, for the next start.
+    pub fn set(&mut self, variable: &str, value: &str) {
+        self.command.env(variable, value);
     }
 
     pub fn log(&self) -> String {

@@ -13,7 +13,7 @@ mod process;
 mod redis;
 
 pub use postgres::PostgresServer;
-pub use process::{Process, free_port, run};
+pub use process::{Process, free_port, free_ports, run};
 pub use redis::{RedisCluster, RedisServer};
 
 /// Which stores a test runs on.

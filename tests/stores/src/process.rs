@@ -1,6 +1,6 @@
 use std::{
     fs::File,
-    net::TcpListener,
+    net::TcpStream,
     process::{Child, Command},
     sync::Mutex,
     thread,
@@ -57,20 +57,32 @@ fn missing(command: &Command, error: &std::io::Error) -> ! {
     )
 }
 
-/// A port that stays this process's own, even while the server on it restarts. It lies below the
-/// range that outgoing connections draw from, and a file lock keeps other test processes off it.
+/// A port that stays this process's own, even while the server on it restarts.
 pub fn free_port() -> u16 {
-    static CLAIMS: Mutex<Vec<File>> = Mutex::new(Vec::new());
-    let mut candidates = 21_000..32_000;
+    free_ports(1)
+}
+
+/// The first of `count` such ports in a row. They lie below the range that outgoing connections draw
+/// from, and file locks keep other test processes off them.
+pub fn free_ports(count: u16) -> u16 {
+    static CLAIMS: Mutex<Vec<(u16, File)>> = Mutex::new(Vec::new());
+    let mut claims = CLAIMS.lock().unwrap();
     let claim = |port: u16| {
-        let path = std::env::temp_dir().join(format!("turnstone-test-port-{port}"));
-        let file = File::create(path).ok()?;
+        let file =
+            File::create(std::env::temp_dir().join(format!("turnstone-test-port-{port}"))).ok()?;
         file.try_lock().ok()?;
-        TcpListener::bind(("127.0.0.1", port)).ok()?;
-        CLAIMS.lock().unwrap().push(file);
-        Some(port)
+        // Binding would show it too, but a child forked at that moment would hold the port a while.
+        TcpStream::connect(("127.0.0.1", port))
+            .is_err()
+            .then_some((port, file))
     };
-    candidates.find_map(claim).expect("a free port")
+    let mut firsts = claims.last().map_or(21_000, |(port, _)| port + 1)..32_000;
+    let claimed: Vec<_> = firsts
+        .find_map(|first| (first..first + count).map(claim).collect())
+        .expect("free ports");
+    let first = claimed[0].0;
+    claims.extend(claimed);
+    first
 }
 
 pub(crate) fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {

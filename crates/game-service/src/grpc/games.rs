@@ -3,7 +3,8 @@ use turnstone_api::v1::{
     self, game_service_server::GameService, watch_game_response, watch_my_games_response,
 };
 use turnstone_service_kit::{
-    Caller, Error, GameId, PageRequest, Reply, RequestId, ResponseStream, with_heartbeats,
+    Caller, Error, GameId, PageRequest, Reply, RequestId, ResponseStream, mesh::delay_of,
+    with_heartbeats,
 };
 
 use crate::{Games, referee, store};
@@ -46,12 +47,15 @@ impl GameService for Games {
         &self,
         request: Request<v1::MakeMoveRequest>,
     ) -> Reply<v1::MakeMoveResponse> {
+        let delay = delay_of(&request);
         let (caller, request) = (Caller::of(&request)?, request.into_inner());
         let id = GameId::from_request(&request.game_id)?;
         let attempt = referee::parse_move(&request.r#move, "The move")?;
         let ply = request.ply.map(usize::try_from).transpose();
         let ply = ply.map_err(|_| Error::invalid_field("The ply cannot be negative."))?;
-        let (game, now) = self.make_move(id, caller.player, attempt, ply).await?;
+        let (game, now) = self
+            .make_move(id, caller.player, attempt, ply, delay)
+            .await?;
         Ok(Response::new(v1::MakeMoveResponse {
             game: Some(self.present(&game, now).await),
         }))

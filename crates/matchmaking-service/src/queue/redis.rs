@@ -74,6 +74,10 @@ impl RedisQueue {
             .await
     }
 
+    pub async fn mark_emptied(&self) -> RedisResult<()> {
+        self.redis.query(redis::cmd("DEL").arg(FILLED_KEY)).await
+    }
+
     pub async fn was_emptied(&self) -> RedisResult<bool> {
         self.redis
             .query(redis::cmd("SETNX").arg(FILLED_KEY).arg(1))

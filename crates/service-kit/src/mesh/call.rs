@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http::{HeaderMap, HeaderValue, Request, header};
@@ -10,6 +10,7 @@ use turnstone_api::v1::ErrorReason;
 use crate::{Caller, Error, Result, catalog, catalog::Method, frames};
 
 pub const LARGEST_REQUEST: usize = 1 << 20;
+const DELAY_HEADER: &str = "x-turnstone-delay-ms";
 const LONGEST_CALL: Duration = Duration::from_secs(10);
 const SLOWEST_BODY: Duration = Duration::from_secs(10);
 
@@ -20,6 +21,8 @@ pub struct Call {
     pub headers: HeaderMap,
     /// The caller's own time limit.
     pub timeout: Option<Duration>,
+    /// When the request reached the first Turnstone process on its way.
+    pub received_at: Instant,
 }
 
 impl Call {
@@ -29,6 +32,7 @@ impl Call {
             message,
             headers: HeaderMap::new(),
             timeout: None,
+            received_at: Instant::now(),
         }
     }
 
@@ -42,6 +46,11 @@ impl Call {
             frames::only_message(read_body(body, 2 * LARGEST_REQUEST).await?)?,
         );
         call.timeout = requested_timeout(&head.headers);
+        let delay = read_delay(head.headers.get(DELAY_HEADER).map(HeaderValue::as_bytes));
+        call.received_at = call
+            .received_at
+            .checked_sub(delay)
+            .unwrap_or(call.received_at);
         for name in Caller::HEADERS
             .into_iter()
             .chain([super::telemetry::TRACE_HEADER])
@@ -65,6 +74,10 @@ impl Call {
         request
             .headers_mut()
             .insert(header::TE, HeaderValue::from_static("trailers"));
+        request.headers_mut().insert(
+            DELAY_HEADER,
+            HeaderValue::from(self.received_at.elapsed().as_millis() as u64),
+        );
         request
     }
 
@@ -79,6 +92,21 @@ impl Call {
         }
         Error::unavailable(format_args!("{} gave no answer in time", self.method.label))
     }
+}
+
+/// How long a request has spent inside the cluster, on token checks and retries.
+pub fn delay_of<T>(request: &tonic::Request<T>) -> Duration {
+    read_delay(
+        request
+            .metadata()
+            .get(DELAY_HEADER)
+            .map(|value| value.as_bytes()),
+    )
+}
+
+fn read_delay(header: Option<&[u8]>) -> Duration {
+    let millis = header.and_then(|bytes| str::from_utf8(bytes).ok()?.parse().ok());
+    Duration::from_millis(millis.unwrap_or(0))
 }
 
 /// A request to another service that gives up after `timeout`.

@@ -1,6 +1,7 @@
 //! Balances calls over the replicas of another service, and retries them where that is safe.
 
 use std::{
+    net::SocketAddr,
     sync::{
         Arc, Mutex,
         atomic::{AtomicUsize, Ordering},
@@ -60,14 +61,7 @@ impl Peer {
                 let sockets = address.resolve().await;
                 let sockets = sockets
                     .map_err(|e| Error::unavailable(format_args!("{}: {e}", address.host)))?;
-                let mut replicas = lock(replicas);
-                replicas.retain(|replica| sockets.contains(&replica.socket));
-                for socket in sockets {
-                    if replicas.iter().all(|replica| replica.socket != socket) {
-                        replicas.push(Arc::new(Replica::new(address, socket)?));
-                    }
-                }
-                Ok(())
+                follow(&mut lock(replicas), address, &sockets)
             });
         join_all(lookups)
             .await
@@ -117,5 +111,42 @@ impl Peer {
             };
             tokio::time::sleep(waits.next().ok_or(error)?).await;
         }
+    }
+}
+
+/// Drops the replicas that are gone and adds the new ones. The rest keep their connections.
+fn follow(
+    replicas: &mut Vec<Arc<Replica>>,
+    address: &PeerAddress,
+    sockets: &[SocketAddr],
+) -> Result<()> {
+    replicas.retain(|replica| sockets.contains(&replica.socket));
+    for &socket in sockets {
+        if replicas.iter().all(|replica| replica.socket != socket) {
+            replicas.push(Arc::new(Replica::new(address, socket)?));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_replicas_follow_what_a_name_resolves_to() {
+        let [a, b, c] = [1, 2, 3].map(|host| SocketAddr::from(([127, 0, 0, host], 8080)));
+        let (address, mut replicas) = ("game".parse().unwrap(), Vec::new());
+        follow(&mut replicas, &address, &[a, b]).unwrap();
+        let kept = replicas[1].clone();
+        follow(&mut replicas, &address, &[c, b, c]).unwrap();
+        assert_eq!(
+            replicas
+                .iter()
+                .map(|replica| replica.socket)
+                .collect::<Vec<_>>(),
+            [b, c]
+        );
+        assert!(Arc::ptr_eq(&replicas[0], &kept));
     }
 }

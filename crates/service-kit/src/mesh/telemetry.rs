@@ -5,14 +5,17 @@ use std::time::Instant;
 use http::HeaderMap;
 use tonic::Code;
 use tracing::Span;
+use turnstone_api::v1::Access;
 
 use crate::{Error, catalog::Method};
 
+pub(super) const TRACE_HEADER: &str = "traceparent";
+
 /// A span that continues the trace in `headers`, if they carry one.
-#[cfg_attr(not(feature = "otel"), expect(unused_variables))]
 pub fn call_span(layer: &'static str, method: &Method, headers: &HeaderMap) -> Span {
-    // Health probes come several times a second, and would bury the calls of players.
-    if method.role.is_none() {
+    // Probes and reports come several times a second, and would bury the calls of players.
+    let has_parent = headers.contains_key(TRACE_HEADER) || !Span::current().is_none();
+    if method.role.is_none() || method.access == Access::Unspecified && !has_parent {
         return Span::none();
     }
     let span = tracing::info_span!("call", layer, otel.name = method.label);
@@ -51,8 +54,6 @@ mod otel {
         });
     }
 }
-
-pub(super) const TRACE_HEADER: &str = "traceparent";
 
 pub fn record_call(
     layer: &'static str,

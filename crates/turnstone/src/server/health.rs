@@ -65,8 +65,7 @@ impl Health {
 
     async fn check((health, database): (Self, Database)) -> Result<Backlog> {
         let result = match tokio::time::timeout(PATIENCE, database.ping()).await {
-            // A busy replica that left would only make the others busier.
-            Ok(Ok(()) | Err(turnstone_storage::Error::Overloaded)) => Ok(Backlog::Cleared),
+            Ok(Ok(())) => Ok(Backlog::Cleared),
             Ok(Err(error)) => Err(Error::unavailable(error)),
             Err(_) => Err(Error::unavailable("the database does not answer")),
         };

@@ -29,6 +29,8 @@ pub async fn serve(address: &str, tasks: &Tasks) -> anyhow::Result<()> {
         .set_buckets_for_metric(Matcher::Suffix("wait_seconds".into()), &WAIT_SECONDS)?
         .set_buckets_for_metric(Matcher::Suffix("batch_size".into()), &BATCH_SIZES)?
         .install_recorder()?;
+    // An alert on the rate of a counter needs to have seen it at zero.
+    metrics::counter!("turnstone_shed_total").increment(0);
     tracing::info!("metrics on http://{}/metrics", socket.local_addr()?);
     // Samples pile up until they are folded into their buckets.
     tasks.sweep(

@@ -16,12 +16,17 @@ pub fn open(settings: &Settings) -> Result<Database, Error> {
         None => {
             let database = Database::open_sqlite(&settings.data_dir)?;
             tracing::info!("keeping records in {}", settings.data_dir.display());
+            if !Role::ALL.iter().all(|&role| settings.runs(role)) {
+                tracing::warn!(
+                    "no other replica can share these records; for that, set --database-url"
+                );
+            }
             Ok(database)
         }
     }
 }
 
-fn schema(role: Role) -> Option<Schema> {
+pub fn schema(role: Role) -> Option<Schema> {
     match role {
         Role::Gateway | Role::Tournament | Role::Bot => None,
         Role::Player => Some(turnstone_player_service::SCHEMA),

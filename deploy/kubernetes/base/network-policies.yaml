@@ -1,0 +1,100 @@
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: deny-by-default
+spec:
+  podSelector: {}
+  policyTypes: [Ingress, Egress]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: every-service
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/name: turnstone }
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - from:
+        - namespaceSelector:
+            matchLabels: { kubernetes.io/metadata.name: monitoring }
+      ports: [{ port: 9090 }]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels: { app.kubernetes.io/name: turnstone }
+      ports: [{ port: 8080 }]
+    # DNS, PostgreSQL, Redis, Redis over TLS and an OTLP collector, wherever they are.
+    - ports:
+        - { port: 53, protocol: UDP }
+        - { port: 53 }
+        - { port: 5432 }
+        - { port: 6379 }
+        - { port: 6380 }
+        - { port: 4317 }
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: gateway
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: gateway }
+  ingress:
+    - ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: player
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: player }
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder] }
+      ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: game
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: game }
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, matchmaking] }
+      ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: ladder
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: ladder }
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, matchmaking] }
+      ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: matchmaking
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: matchmaking }
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway] }
+      ports: [{ port: 8080 }]

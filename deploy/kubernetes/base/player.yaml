@@ -1,0 +1,40 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: player
+spec:
+  replicas: 2
+  selector:
+    matchLabels: { app.kubernetes.io/component: player }
+  template:
+    metadata:
+      labels: { app.kubernetes.io/component: player }
+    spec:
+      containers:
+        - name: turnstone
+          args:
+            - serve
+            - --services=player
+          resources:
+            requests: { cpu: 250m, memory: 128Mi }
+            limits: { memory: 256Mi }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: player
+spec:
+  clusterIP: None
+  selector: { app.kubernetes.io/component: player }
+  ports:
+    - { name: grpc, port: 8080, targetPort: grpc }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: player
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: { app.kubernetes.io/component: player }

@@ -1,0 +1,23 @@
+# Turnstone on stores that someone else runs, behind an Ingress. Change each line marked "yours".
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: turnstone
+resources:
+  - ../../base
+  - ingress.yaml
+  - probe-policy.yaml
+
+# To scale matchmaking on queue wait as well as on CPU:
+# components:
+#   - ../../components/queue-wait
+
+images:
+  - name: turnstone
+    newName: images.example.org/turnstone # yours
+
+configMapGenerator:
+  - name: turnstone
+    behavior: merge
+    literals:
+      - TURNSTONE_TRUSTED_PROXY=10.0.0.0/8 # yours: where the Ingress controller's pods are
+      - TURNSTONE_PROBE_URL=https://turnstone.example.org # yours: clocks stop while it does not answer

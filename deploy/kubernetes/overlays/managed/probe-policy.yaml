@@ -1,0 +1,11 @@
+# Gateways check that the site answers through its Ingress.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: gateway-probe
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: gateway }
+  policyTypes: [Egress]
+  egress:
+    - ports: [{ port: 443 }, { port: 8443 }]

@@ -1,0 +1,25 @@
+//! The services as separate processes.
+
+/// Makes a test of each `async fn`. They need PostgreSQL and Redis, and some need more.
+macro_rules! cluster_tests {
+    ($($name:ident),+ $(,)?) => {
+        mod test {$(
+            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+            #[ignore = "needs PostgreSQL, Redis or other programs: use tests/run"]
+            async fn $name() {
+                super::$name().await;
+            }
+        )+}
+    };
+}
+
+mod compose;
+mod deployed;
+mod faults;
+mod kubernetes;
+mod monitoring;
+mod outages;
+mod split;
+mod tls;
+#[cfg(feature = "otel")]
+mod traces;

@@ -1,0 +1,119 @@
+use std::process::Command;
+
+use tempfile::TempDir;
+use turnstone_test_stores::{PostgresServer, RedisServer, free_port, run};
+
+use crate::harness::*;
+
+cluster_tests!(every_connection_can_use_tls_and_is_verified);
+
+/// `ca.crt`, and `tls.crt` with `tls.key` for `localhost`.
+fn make_certificates() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let new = "req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256";
+    for arguments in [
+        format!("{new} -subj /CN=test-ca -keyout ca.key -out ca.crt"),
+        format!(
+            "{new} -subj /CN=localhost -keyout tls.key -out tls.crt -CA ca.crt -CAkey ca.key \
+             -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE"
+        ),
+    ] {
+        run(Command::new("openssl")
+            .args(arguments.split_whitespace())
+            .current_dir(&folder));
+    }
+    folder
+}
+
+async fn every_connection_can_use_tls_and_is_verified() {
+    let (folder, strangers) = (make_certificates(), make_certificates());
+    let [authority, certificate, key] =
+        ["ca.crt", "tls.crt", "tls.key"].map(|name| folder.path().join(name));
+    let postgres = PostgresServer::start_with_tls(&certificate, &key);
+    let (redis, redis_port) = RedisServer::start_with_tls(&certificate, &key);
+    let (gateway_port, services_port) = (free_port(), free_port());
+
+    let command = |services: &str, port: u16, authority: &std::path::Path| {
+        let mut command = turnstone();
+        command.args([
+            "--services",
+            services,
+            "--cluster-secret",
+            SECRET,
+            &format!("--listen=127.0.0.1:{port}"),
+        ]);
+        command
+            .arg("--tls-cert")
+            .arg(&certificate)
+            .arg("--tls-key")
+            .arg(&key)
+            .env("SSL_CERT_FILE", authority);
+        command.arg(format!(
+            "--database-url={}?sslmode=verify-full",
+            postgres.url().replace("127.0.0.1", "localhost")
+        ));
+        command.arg(format!("--redis-url=rediss://localhost:{redis_port}"));
+        command.args(
+            ["player", "game", "ladder", "matchmaking"]
+                .map(|role| format!("--peer={role}=https://localhost:{services_port}")),
+        );
+        command
+    };
+    let _services = Binary::launch(command(
+        "player,game,ladder,matchmaking",
+        services_port,
+        &authority,
+    ))
+    .ready();
+    let gateway = Binary::launch(command("gateway", gateway_port, &authority)).ready();
+    assert!(gateway.url.starts_with("https://"));
+
+    let call = |port: u16, rpc: &str, token: &str, body: &str| -> serde_json::Value {
+        let mut curl = Command::new("curl");
+        curl.args([
+            "-sS",
+            "-H",
+            "content-type: application/json",
+            "-d",
+            body,
+            "--cacert",
+        ])
+        .arg(&authority);
+        curl.args([
+            "-H",
+            &format!("authorization: Bearer {token}"),
+            &format!("https://localhost:{port}/turnstone.v1.{rpc}"),
+        ]);
+        serde_json::from_str(&run(&mut curl)).unwrap()
+    };
+    let register = r#"{"name": "ada", "password": "correct horse", "requestId": "r1"}"#;
+    let token = eventually("the peer is found", async || {
+        call(gateway_port, "PlayerService/Register", "", register)["token"]
+            .as_str()
+            .map(String::from)
+    })
+    .await;
+    let ticket = call(
+        gateway_port,
+        "MatchmakingService/CreateTicket",
+        &token,
+        r#"{"variant": 3}"#,
+    );
+    assert_eq!(ticket["ticket"]["status"], "TICKET_STATUS_WAITING");
+    eventually("Redis has the ticket", async || {
+        redis.command(&["keys", "*"]).contains("KB:").then_some(())
+    })
+    .await;
+
+    let (port, other_authority) = (free_port(), strangers.path().join("ca.crt"));
+    let _doubting_gateway = Binary::launch(command("gateway", port, &other_authority)).ready();
+    assert_eq!(
+        call(port, "PlayerService/Register", "", register)["code"],
+        "unavailable"
+    );
+    let doubting_service = Binary::launch(command("game", free_port(), &other_authority));
+    eventually("it complains", async || {
+        doubting_service.log().contains("certificate").then_some(())
+    })
+    .await;
+}
