@@ -42,7 +42,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: "{{ $labels.outbox }} is over a minute behind."
-          description: game_outbox waits for the ladder service, and matchmaking_outbox for the game service.
+          description: game_outbox waits for ladder or matchmaking, and matchmaking_outbox for the game service.
 
       - alert: TurnstoneQueueBehind
         expr: max(turnstone_queue_lag_seconds) > 30

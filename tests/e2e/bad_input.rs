@@ -23,6 +23,10 @@ impl Nonsense {
         for field in descriptor.fields() {
             if self.random.random_bool(0.7) {
                 let value = match field.is_list() {
+                    // Shorter for messages, so that a tree of them ends.
+                    true if field.kind().as_message().is_some() => {
+                        Value::List(vec![self.value(&field)])
+                    }
                     true => Value::List((0..3).map(|_| self.value(&field)).collect()),
                     false => self.value(&field),
                 };
@@ -52,6 +56,9 @@ impl Nonsense {
             Kind::String => Value::String(self.texts.choose(&mut self.random).unwrap().clone()),
             Kind::Message(descriptor) => Value::Message(self.message(descriptor)),
             Kind::Enum(_) => Value::EnumNumber(number as i32),
+            Kind::Bytes => {
+                Value::Bytes(self.texts.choose(&mut self.random).unwrap().clone().into())
+            }
             Kind::Bool => Value::Bool(number > 0),
             Kind::Int32 => Value::I32(number as i32),
             Kind::Int64 => Value::I64(number),
@@ -69,7 +76,16 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
         .cancel_ticket(&black.queue(per_move(77)).await.id)
         .await
         .unwrap();
+    let running = black.host(&white, None, false).await.game;
+    let open = v1::CreateChallengeRequest {
+        variant: 1,
+        ..Default::default()
+    };
+    let challenge = white.create_challenge(open).await.unwrap();
     let texts = [
+        &running.id,
+        &challenge.id,
+        "1",
         "",
         "",
         " ",
@@ -107,7 +123,14 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
     let mut accepted = 0;
     for method in methods {
         // One would end the login, and the others never end.
-        let only_damage = ["Logout", "WatchMyGames", "Watch"].contains(&method.name());
+        let only_damage = [
+            "Logout",
+            "WatchMyGames",
+            "WatchChallenges",
+            "WatchChat",
+            "Watch",
+        ]
+        .contains(&method.name());
         let path = format!("/{}/{}", method.parent_service().full_name(), method.name());
         for round in 0..60 {
             let message = nonsense.message(method.input()).encode_to_vec();
@@ -119,6 +142,9 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
                 4 => vec![1, 0, 0, 0, 0],
                 5 => framed(&[0x0a, 2, 0xc3]),
                 _ if only_damage => break,
+                _ if method.name() == "WatchGame" && message.ends_with(running.id.as_bytes()) => {
+                    continue;
+                }
                 _ => framed(&message),
             };
             let headers = [

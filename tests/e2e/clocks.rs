@@ -43,9 +43,9 @@ async fn a_game_is_lost_on_time_with_nobody_connected(back_end: BackEnd) {
 
 async fn a_move_after_the_deadline_is_too_late_even_before_the_sweep(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let mut table = site.table(None).await;
+    let mut table = site.table(per_move(3600)).await;
     table.play("a2a3 a7a6").await;
-    site.skip(3 * DAY + 5);
+    site.skip(3605);
     refused(
         table.black.try_move(&table.game, "b2b3", None).await,
         Code::FailedPrecondition,

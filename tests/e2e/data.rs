@@ -76,7 +76,7 @@ async fn a_backup_of_a_busy_server_is_restored() {
     let [cyd, dee] = site.register(["cyd", "dee"]).await;
     let busy = tokio::spawn(async move {
         loop {
-            let table = cyd.meet(&dee, Variant::Breakthrough, per_move(DAY)).await;
+            let table = cyd.host(&dee, per_move(DAY), true).await;
             cyd.resign(&table.game.id).await.unwrap();
         }
     });

@@ -45,3 +45,9 @@ fn the_api_page_shows_real_errors_and_streams() {
         assert!(output.contains(expected), "no {expected} in:\n{output}");
     }
 }
+
+#[test]
+#[ignore = "needs curl, jq and grpcurl: use tests/run"]
+fn the_playing_page_triggers_a_conditional_move() {
+    assert!(run_examples(include_str!("../../docs/playing.md")).contains(r#"["c2c3","d7d6"]"#));
+}

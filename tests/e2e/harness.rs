@@ -1,5 +1,16 @@
 //! What lets a test read as a story: start a site, register, match, play, expect.
 
+/// One attempt at an RPC, with the other fields at their defaults. It gives the reply's message:
+/// `call!(ada.games().resign(ResignRequest { game_id: &game.id }))`.
+macro_rules! call {
+    ($($client:ident).+().$rpc:ident($request:ident { $($field:ident: $value:expr),* $(,)? })) => {{
+        #[allow(clippy::needless_update, clippy::useless_conversion)]
+        let request = turnstone_api::v1::$request { $($field: $value.into(),)* ..Default::default() };
+        let mut client = $($client).+();
+        async move { client.$rpc(request).await.map(tonic::Response::into_inner) }
+    }};
+}
+
 mod binary;
 mod cluster;
 pub mod plain_http;
@@ -31,7 +42,7 @@ pub const VARIANTS: [v1::Variant; 3] = [
 ];
 pub const DAY: u64 = 86_400;
 
-fn duration(seconds: u64) -> prost_types::Duration {
+pub fn duration(seconds: u64) -> prost_types::Duration {
     Duration::from_secs(seconds).try_into().unwrap()
 }
 
@@ -55,6 +66,10 @@ pub fn fischer(initial: u64, increment: u64) -> Option<v1::TimeControl> {
 pub fn seconds(time: Option<prost_types::Timestamp>) -> f64 {
     time.map(|time| time.seconds as f64 + f64::from(time.nanos) / 1e9)
         .unwrap()
+}
+
+pub fn days(duration: Option<prost_types::Duration>) -> f64 {
+    Duration::try_from(duration.unwrap()).unwrap().as_secs_f64() / DAY as f64
 }
 
 pub fn result(game: &v1::Game) -> (v1::Color, v1::EndReason) {

@@ -1,18 +1,26 @@
 //! End-to-end tests. They drive the real binary, except where they need to move its clock.
 #![cfg(test)]
 
+#[macro_use]
+mod harness;
+
 mod accounts;
 mod bad_input;
+mod challenges;
+mod chat_and_notes;
 mod clocks;
 mod cluster;
 mod command_line;
+mod conditional_moves;
 mod data;
 mod documented_examples;
 mod games;
-mod harness;
 mod limits;
 mod main_story;
 mod matchmaking;
+mod offers;
 mod protocols;
 mod ratings;
+mod records;
+mod vacations;
 mod watching;

@@ -47,7 +47,9 @@ impl ErrorReason {
             | InvalidPassword | MalformedMove | IllegalMove | InvalidPosition
             | InvalidTimeControl => Code::InvalidArgument,
             RequestTooLarge | RateLimited | TooManyStreams | TooManyApiTokens | TooManyGames
-            | TooManyTickets => Code::ResourceExhausted,
+            | TooManyTickets | TooManyOffers | ChatFull | QueueDelayed | TooManyChallenges => {
+                Code::ResourceExhausted
+            }
             UnknownMethod | UnsupportedEncoding => Code::Unimplemented,
             ServiceUnavailable | Overloaded => Code::Unavailable,
             DeadlinePassed => Code::DeadlineExceeded,
@@ -55,12 +57,17 @@ impl ErrorReason {
             ClusterSecretRequired | TokenMissing | TokenInvalid | WrongCredentials => {
                 Code::Unauthenticated
             }
-            PasswordLoginRequired | WrongPassword | NotYourGame | NotYourTicket => {
-                Code::PermissionDenied
-            }
+            PasswordLoginRequired
+            | WrongPassword
+            | NotYourGame
+            | NotYourTicket
+            | NotYourChallenge => Code::PermissionDenied,
             NameTaken => Code::AlreadyExists,
-            PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound => Code::NotFound,
-            NotYourTurn | GameOver => Code::FailedPrecondition,
+            PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound | OfferNotFound
+            | ChallengeNotFound => Code::NotFound,
+            NotYourTurn | GameOver | CannotAbort | CannotTakeBack | OfferClosed | OfferPending
+            | OwnOffer | YourTurn | NoVacationLeft | ClockEmpty | GameRunning | ChallengeClosed
+            | RatingOutOfRange => Code::FailedPrecondition,
             StalePly => Code::Aborted,
             Unspecified => Code::Unknown,
         }

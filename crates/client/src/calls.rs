@@ -71,6 +71,33 @@ impl Client {
         )
     }
 
+    /// Makes a challenge. A request without a `request_id` gets one.
+    pub async fn create_challenge(
+        &self,
+        mut request: v1::CreateChallengeRequest,
+    ) -> Result<v1::Challenge, Status> {
+        if request.request_id.is_empty() {
+            request.request_id = new_request_id();
+        }
+        required(
+            self.retry(|| async { self.challenges().create_challenge(request.clone()).await })
+                .await?
+                .challenge,
+        )
+    }
+
+    /// Accepts a challenge, which then holds the id of its game.
+    pub async fn accept_challenge(&self, challenge_id: &str) -> Result<v1::Challenge, Status> {
+        let request = v1::AcceptChallengeRequest {
+            challenge_id: challenge_id.into(),
+        };
+        required(
+            self.retry(|| async { self.challenges().accept_challenge(request.clone()).await })
+                .await?
+                .challenge,
+        )
+    }
+
     /// Reads a game.
     pub async fn get_game(&self, game_id: &str) -> Result<v1::Game, Status> {
         let request = v1::GetGameRequest {
@@ -89,6 +116,7 @@ impl Client {
             game_id: game.id.clone(),
             r#move: text.into(),
             ply: game.moves.len().try_into().ok(),
+            takeback_count: Some(game.takeback_count),
         };
         required(
             self.retry(|| async { self.games().make_move(request.clone()).await })

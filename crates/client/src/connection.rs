@@ -6,11 +6,7 @@ use tonic::{
     service::{Interceptor, interceptor::InterceptedService},
     transport::{Channel, ClientTlsConfig, Endpoint},
 };
-use turnstone_api::v1::{
-    game_service_client::GameServiceClient, matchmaking_service_client::MatchmakingServiceClient,
-    player_service_client::PlayerServiceClient, rating_service_client::RatingServiceClient,
-    rules_service_client::RulesServiceClient,
-};
+use turnstone_api::v1;
 
 /// The URL is not one that a client can use.
 pub type ConnectError = tonic::transport::Error;
@@ -88,29 +84,28 @@ impl Client {
     pub fn transport(&self) -> Transport {
         InterceptedService::new(self.channel.clone(), self.bearer.clone())
     }
+}
 
-    /// The generated client of `PlayerService`.
-    pub fn players(&self) -> PlayerServiceClient<Transport> {
-        PlayerServiceClient::new(self.transport())
-    }
+macro_rules! generated_clients {
+    ($($name:ident: $module:ident::$client:ident,)*) => {
+        impl Client {$(
+            #[doc = concat!("The generated `", stringify!($client), "`.")]
+            pub fn $name(&self) -> v1::$module::$client<Transport> {
+                v1::$module::$client::new(self.transport())
+            }
+        )*}
+    };
+}
 
-    /// The generated client of `RulesService`.
-    pub fn rules(&self) -> RulesServiceClient<Transport> {
-        RulesServiceClient::new(self.transport())
-    }
-
-    /// The generated client of `GameService`.
-    pub fn games(&self) -> GameServiceClient<Transport> {
-        GameServiceClient::new(self.transport())
-    }
-
-    /// The generated client of `MatchmakingService`.
-    pub fn matchmaking(&self) -> MatchmakingServiceClient<Transport> {
-        MatchmakingServiceClient::new(self.transport())
-    }
-
-    /// The generated client of `RatingService`.
-    pub fn ratings(&self) -> RatingServiceClient<Transport> {
-        RatingServiceClient::new(self.transport())
-    }
+generated_clients! {
+    challenges: challenge_service_client::ChallengeServiceClient,
+    chat: chat_service_client::ChatServiceClient,
+    games: game_service_client::GameServiceClient,
+    matchmaking: matchmaking_service_client::MatchmakingServiceClient,
+    notebooks: notebook_service_client::NotebookServiceClient,
+    players: player_service_client::PlayerServiceClient,
+    ratings: rating_service_client::RatingServiceClient,
+    records: record_service_client::RecordServiceClient,
+    rules: rules_service_client::RulesServiceClient,
+    vacations: vacation_service_client::VacationServiceClient,
 }

@@ -5,7 +5,8 @@ use std::{future::ready, time::Duration};
 use futures_util::{StreamExt, TryStreamExt, stream::BoxStream};
 use tonic::{Response, Status, Streaming};
 use turnstone_api::v1::{
-    self, watch_game_response, watch_my_games_response, watch_ticket_response,
+    self, watch_challenges_response, watch_game_response, watch_my_games_response,
+    watch_ticket_response,
 };
 
 use crate::{
@@ -51,6 +52,21 @@ impl Client {
         self.resumed(
             v1::WatchMyGamesRequest {},
             |client, request| async move { client.games().watch_my_games(request).await },
+            pick,
+            |_| false,
+        )
+    }
+
+    /// Each challenge from or to the caller as it is made or closes, for ever. After a break it sends
+    /// the pending and the recently closed ones again.
+    pub fn watch_challenges(&self) -> Updates<v1::Challenge> {
+        let pick = |response: v1::WatchChallengesResponse| match response.event {
+            Some(watch_challenges_response::Event::Challenge(challenge)) => Some(challenge),
+            _ => None,
+        };
+        self.resumed(
+            v1::WatchChallengesRequest {},
+            |client, request| async move { client.challenges().watch_challenges(request).await },
             pick,
             |_| false,
         )

@@ -11,14 +11,21 @@ CREATE TABLE games (
     -- NULL for the variant's usual start.
     start_position TEXT,
 
+    -- Rises with every write. The public `version` skips those that only one player may see.
+    revision BIGINT NOT NULL,
     version BIGINT NOT NULL,
     -- Split by spaces.
     moves TEXT NOT NULL,
     -- Milliseconds on each clock when the turn began, or when the game ended.
     black_clock BIGINT NOT NULL,
     white_clock BIGINT NOT NULL,
-    -- This and the deadline are in game time.
+    -- These three and the deadline are in game time.
     turn_began_at BIGINT NOT NULL,
+    black_away_until BIGINT,
+    white_away_until BIGINT,
+    -- Protobuf: every offer that was made, and the conditional moves of the side that is not to move.
+    offers BYTEA NOT NULL,
+    plan BYTEA NOT NULL,
     -- These two are NULL once the game has ended.
     deadline BIGINT,
     waiting_on TEXT,
@@ -26,11 +33,46 @@ CREATE TABLE games (
     ended_at BIGINT,
     end_reason TEXT,
     winner TEXT,
+    -- The side that left, or ran out of time.
+    ended_by TEXT,
     end_request_id TEXT
 );
 CREATE INDEX games_by_black ON games (black_id, ended_at, id);
 CREATE INDEX games_by_white ON games (white_id, ended_at, id);
 CREATE INDEX games_by_deadline ON games (deadline) WHERE deadline IS NOT NULL;
+
+CREATE TABLE chat_messages (
+    game_id TEXT NOT NULL,
+    number BIGINT NOT NULL,
+    sender_id TEXT NOT NULL,
+    text TEXT NOT NULL,
+    ply BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    request_id TEXT,
+    PRIMARY KEY (game_id, number)
+);
+
+CREATE TABLE game_notes (
+    player_id TEXT NOT NULL,
+    game_id TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (player_id, game_id)
+);
+
+-- Times are in game time.
+CREATE TABLE vacations (
+    player_id TEXT NOT NULL PRIMARY KEY,
+    starts_automatically BIGINT NOT NULL,
+    -- The last start or stop, its calendar year, and the milliseconds used in that year until then.
+    changed_at BIGINT NOT NULL,
+    year BIGINT NOT NULL,
+    used BIGINT NOT NULL,
+    -- These three are NULL while the player is not away.
+    away_until BIGINT,
+    is_automatic BIGINT,
+    review_at BIGINT
+);
+CREATE INDEX vacations_by_review ON vacations (review_at) WHERE review_at IS NOT NULL;
 
 -- One row. Game time is real time less `outage`.
 CREATE TABLE game_time (

@@ -1,11 +1,15 @@
 //! What a move, a resignation and a deadline do to a game.
 
+mod clocks;
+mod offers;
+mod plan;
+
 use std::time::Duration;
 
 use turnstone_api::v1::{EndReason, ErrorReason, Origin};
 use turnstone_rules_core::{self as rules, Color, Move, Position};
 use turnstone_service_kit::{
-    Error, GameId, OrRefuse, PlayerId, RequestId, Result, Speed, TimeControl, Timestamp,
+    Error, GameId, OrRefuse, PlayerId, RequestId, Result, TimeControl, Timestamp,
 };
 
 use crate::{
@@ -13,7 +17,8 @@ use crate::{
     referee,
 };
 
-const LIVE_FIRST_MOVE: Duration = Duration::from_secs(30);
+pub use offers::Offers;
+pub use plan::Plan;
 
 /// What is settled when two players are paired.
 #[derive(Debug, Clone, Copy)]
@@ -30,11 +35,18 @@ pub struct Game {
     pub id: GameId,
     pub terms: Terms,
     pub created_at: Timestamp,
+    /// Rises with every write, and `version` with those that everyone may see.
+    pub revision: i32,
     pub version: i32,
     pub play: rules::Game,
     /// What each clock held when the turn began, or when the game ended.
     pub clocks: [Duration; 2],
     pub turn_began_at: GameTime,
+    /// A side's clock stands still until then.
+    pub away_until: [Option<GameTime>; 2],
+    pub offers: Offers,
+    /// Of the side that is not to move.
+    pub plan: Plan,
     pub end: Option<End>,
 }
 
@@ -43,7 +55,9 @@ pub struct End {
     pub at: Timestamp,
     pub reason: EndReason,
     pub winner: Option<Color>,
-    /// Of the resignation, so that it can be repeated.
+    /// The side that left, or ran out of time.
+    pub by: Option<Color>,
+    /// Of the resignation or abort, so that it can be repeated.
     pub request_id: Option<RequestId>,
 }
 
@@ -51,7 +65,17 @@ pub struct End {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Changed,
+    /// In a way that only the caller may see.
+    Hidden,
     Repeated,
+}
+
+/// A move, and what its sender knew of the game.
+#[derive(Debug, Clone, Copy)]
+pub struct Attempt {
+    pub wanted: Move,
+    pub ply: Option<usize>,
+    pub takebacks: Option<i32>,
 }
 
 impl Game {
@@ -60,10 +84,14 @@ impl Game {
             id,
             terms,
             created_at: now.real,
+            revision: 1,
             version: 1,
             play: rules::Game::new(start),
             clocks: [terms.time_control.initial(); 2],
             turn_began_at: now.game,
+            away_until: [None; 2],
+            offers: Offers::default(),
+            plan: Plan::default(),
             end: None,
         }
     }
@@ -87,30 +115,14 @@ impl Game {
         self.end.is_none().then(|| self.play.position().turn())
     }
 
-    fn have_both_moved(&self) -> bool {
+    /// The side to move, or the refusal for a game that has ended.
+    fn running_turn(&self) -> Result<Color> {
+        self.turn()
+            .or_refuse(ErrorReason::GameOver, "The game is over.")
+    }
+
+    pub fn have_both_moved(&self) -> bool {
         self.play.moves().len() >= 2
-    }
-
-    pub fn deadline(&self) -> Option<GameTime> {
-        let clock = self.clocks[self.turn()?.index()];
-        let is_hurried = self.terms.time_control.speed() == Speed::Live && !self.have_both_moved();
-        Some(
-            self.turn_began_at
-                + if is_hurried {
-                    clock.min(LIVE_FIRST_MOVE)
-                } else {
-                    clock
-                },
-        )
-    }
-
-    pub fn remaining(&self, color: Color, now: GameTime) -> Duration {
-        let running = if self.turn() == Some(color) {
-            now.since(self.turn_began_at)
-        } else {
-            Duration::ZERO
-        };
-        self.clocks[color.index()].saturating_sub(running)
     }
 
     pub fn changes_ratings(&self) -> bool {
@@ -118,49 +130,70 @@ impl Game {
         self.terms.rated && self.end.as_ref().is_some_and(counts)
     }
 
+    /// Who makes the move that follows `ply` others.
+    fn mover_at(&self, ply: usize) -> Color {
+        let first = self.play.start().turn();
+        if ply.is_multiple_of(2) { first } else { !first }
+    }
+
+    fn refuse_other_ply(&self, ply: Option<usize>) -> Result<()> {
+        let present = self.play.moves().len();
+        match ply.filter(|&ply| ply != present) {
+            Some(ply) => Err(Error::new(
+                ErrorReason::StalePly,
+                format!("The game is at ply {present}, not {ply}. Read it again."),
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// The mover is charged until the move `arrived`, and the opponent only from `now`, so neither
     /// pays for the server's slowness.
     pub fn make_move(
         &mut self,
         mover: Color,
-        attempt: Move,
-        ply: Option<usize>,
+        attempt: Attempt,
         arrived: GameTime,
         now: Now,
     ) -> Result<Effect> {
-        let moves = self.play.moves();
-        if let Some(ply) = ply {
-            let first = self.play.start().turn();
-            let owner = if ply.is_multiple_of(2) { first } else { !first };
-            if owner == mover && moves.get(ply) == Some(&attempt) {
-                return Ok(Effect::Repeated);
-            }
+        let is_there = |ply| {
+            self.mover_at(ply) == mover && self.play.moves().get(ply) == Some(&attempt.wanted)
+        };
+        if attempt.ply.is_some_and(is_there) {
+            return Ok(Effect::Repeated);
         }
-        let turn = self.turn().ok_or_else(game_over)?;
-        if let Some(ply) = ply.filter(|&ply| ply != moves.len()) {
-            let sentence = format!(
-                "The game is at ply {}, not {ply}. Read it again.",
-                moves.len()
-            );
-            return Err(Error::new(ErrorReason::StalePly, sentence));
-        }
+        let turn = self.running_turn()?;
+        self.refuse_other_ply(attempt.ply)?;
+        self.offers.refuse_from_before_a_takeback(attempt)?;
         if turn != mover {
             return Err(Error::new(
                 ErrorReason::NotYourTurn,
                 "It is your opponent's turn.",
             ));
         }
+        let plan = std::mem::take(&mut self.plan);
+        self.advance(mover, attempt.wanted, arrived, now)?;
+        if let Some((reply, rest)) = plan.answer(attempt.wanted) {
+            self.plan = rest;
+            self.advance(!mover, reply, now.game, now)
+                .map_err(Error::fault)?;
+        }
+        Ok(Effect::Changed)
+    }
+
+    fn advance(&mut self, mover: Color, wanted: Move, arrived: GameTime, now: Now) -> Result<()> {
         let left = self.remaining(mover, arrived);
-        referee::play(&mut self.play, attempt, "The move")?;
+        referee::play(&mut self.play, wanted, "The move")?;
         self.clocks[mover.index()] = self.terms.time_control.after_move(left);
         self.turn_began_at = now.game;
-        self.end = self.play.outcome().map(|outcome| End {
-            at: now.real,
-            reason: referee::end_reason(outcome),
-            winner: outcome.winner(),
-            request_id: None,
-        });
-        Ok(Effect::Changed)
+        self.offers.lapse_on_move_by(mover);
+        if let Some(outcome) = self.play.outcome() {
+            self.finish(
+                End::new(referee::end_reason(outcome), outcome.winner(), now),
+                now.game,
+            );
+        }
+        Ok(())
     }
 
     pub fn resign(
@@ -169,33 +202,50 @@ impl Game {
         request_id: Option<RequestId>,
         now: Now,
     ) -> Result<Effect> {
-        if let Some(end) = &self.end {
-            let is_repeat =
-                request_id.is_some() && end.request_id == request_id && end.winner != Some(loser);
-            return if is_repeat {
-                Ok(Effect::Repeated)
-            } else {
-                Err(game_over())
-            };
+        let is_repeat = |end: &End| {
+            request_id.is_some() && end.request_id == request_id && end.by == Some(loser)
+        };
+        if self.end.as_ref().is_some_and(is_repeat) {
+            return Ok(Effect::Repeated);
         }
-        self.clocks = Color::ALL.map(|color| self.remaining(color, now.game));
-        self.end = Some(End {
-            request_id,
-            ..self.loss(loser, EndReason::Resignation, now)
-        });
+        self.running_turn()?;
+        self.finish(
+            End {
+                request_id,
+                ..self.loss(loser, EndReason::Resignation, now)
+            },
+            now.game,
+        );
         Ok(Effect::Changed)
+    }
+
+    /// A resignation that is refused unless it would count for nothing.
+    pub fn abort(
+        &mut self,
+        leaver: Color,
+        request_id: Option<RequestId>,
+        now: Now,
+    ) -> Result<Effect> {
+        let sentence = match (self.terms.abortable, self.have_both_moved()) {
+            (false, _) if self.end.is_none() => {
+                "This game cannot be aborted. Resigning would lose it."
+            }
+            (_, true) if self.end.is_none() => "Both sides have moved, so it is too late to abort.",
+            _ => return self.resign(leaver, request_id, now),
+        };
+        Err(Error::new(ErrorReason::CannotAbort, sentence))
     }
 
     /// Ends the game if its deadline lies before `judged_at`, and tells whether it did.
     pub fn end_if_overdue(&mut self, judged_at: GameTime, now: Now) -> bool {
-        let (Some(loser), Some(deadline)) = (self.turn(), self.deadline()) else {
+        let Some((loser, deadline)) = self
+            .turn()
+            .zip(self.deadline())
+            .filter(|_| self.is_overdue(judged_at))
+        else {
             return false;
         };
-        if deadline > judged_at {
-            return false;
-        }
-        self.clocks[loser.index()] = self.remaining(loser, deadline);
-        self.end = Some(self.loss(loser, EndReason::Timeout, now));
+        self.finish(self.loss(loser, EndReason::Timeout, now), deadline);
         true
     }
 
@@ -206,16 +256,30 @@ impl Game {
             (false, false) => (EndReason::Forfeit, Some(!loser)),
         };
         End {
-            at: now.real,
-            reason,
-            winner,
-            request_id: None,
+            by: Some(loser),
+            ..End::new(reason, winner, now)
         }
+    }
+
+    fn finish(&mut self, end: End, clocks_stop_at: GameTime) {
+        self.charge_clock(clocks_stop_at);
+        self.away_until = [None; 2];
+        self.offers.lapse_all();
+        self.plan = Plan::default();
+        self.end = Some(end);
     }
 }
 
-fn game_over() -> Error {
-    Error::new(ErrorReason::GameOver, "The game is over.")
+impl End {
+    fn new(reason: EndReason, winner: Option<Color>, now: Now) -> Self {
+        Self {
+            at: now.real,
+            reason,
+            winner,
+            by: None,
+            request_id: None,
+        }
+    }
 }
 
 #[cfg(test)]

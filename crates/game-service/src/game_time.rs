@@ -4,7 +4,7 @@
 use std::{ops::Add, sync::Mutex, time::Duration};
 
 use turnstone_service_kit::{Clock, Context, Error, Result, Timestamp, lock};
-use turnstone_storage::{Database, Row, params};
+use turnstone_storage::{Database, FromValue, Row, Value, params};
 
 /// Gateways report four times a second. A longer gap than this is an outage, all of it.
 pub const LONGEST_GAP: Duration = Duration::from_secs(1);
@@ -27,6 +27,18 @@ impl Add<Duration> for GameTime {
     }
 }
 
+impl From<GameTime> for Value {
+    fn from(time: GameTime) -> Self {
+        time.0.into()
+    }
+}
+
+impl FromValue for GameTime {
+    fn from_value(value: &Value) -> Option<Self> {
+        Timestamp::from_value(value).map(Self)
+    }
+}
+
 /// The present, on both scales.
 #[derive(Debug, Clone, Copy)]
 pub struct Now {
@@ -41,9 +53,25 @@ pub struct Now {
 }
 
 impl Now {
+    /// A present without any outage behind it.
+    #[cfg(test)]
+    pub fn at(time: Timestamp) -> Self {
+        Self {
+            real: time,
+            game: GameTime(time),
+            confirmed: GameTime(time),
+            is_paused: false,
+            unskipped: time,
+        }
+    }
+
     /// When `time` will come, if there is no further outage.
     pub fn real_time_of(self, time: GameTime) -> Timestamp {
         self.real + time.since(self.game) - self.game.since(time)
+    }
+
+    pub fn game_time_of(self, time: Timestamp) -> GameTime {
+        GameTime(self.game.0 + time.since(self.real) - self.real.since(time))
     }
 }
 

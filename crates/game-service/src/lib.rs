@@ -1,23 +1,35 @@
 //! The referee, game state and clocks. Internal to Turnstone.
 
+mod chat;
 mod game;
 mod game_time;
 mod grpc;
 mod listing;
+mod notebook;
 mod play;
 mod present;
+mod records;
 mod referee;
+mod results;
 mod store;
+mod vacation;
 mod watch;
 
 use std::{sync::Arc, time::Duration};
 
+use tokio::sync::Semaphore;
 use turnstone_api::{
     internal::v1::game_internal_service_server::GameInternalServiceServer,
-    v1::{game_service_server::GameServiceServer, rules_service_server::RulesServiceServer},
+    v1::{
+        chat_service_server::ChatServiceServer, game_service_server::GameServiceServer,
+        notebook_service_server::NotebookServiceServer, record_service_server::RecordServiceServer,
+        rules_service_server::RulesServiceServer, vacation_service_server::VacationServiceServer,
+    },
 };
 use turnstone_service_kit::{Context, Outbox, mesh::Routes};
 use turnstone_storage::{Migration, Schema};
+
+const RECORD_READERS: usize = 8;
 
 pub const SCHEMA: Schema = Schema {
     service: "game",
@@ -33,15 +45,20 @@ struct Games {
     time: Arc<game_time::Timekeeper>,
     watchers: Arc<watch::Watchers>,
     outbox: Outbox,
+    /// What each calendar year brings.
+    vacation_allowance: Duration,
+    record_readers: Arc<Semaphore>,
 }
 
 /// Starts the service on a database that has [`SCHEMA`].
-pub fn start(context: &Context, routes: &mut Routes) {
+pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Routes) {
     let games = Games {
         context: context.clone(),
         time: Arc::new(game_time::Timekeeper::new(context)),
         watchers: Arc::new(watch::Watchers::start(context)),
         outbox: Outbox::start(context, "game_outbox"),
+        vacation_allowance,
+        record_readers: Arc::new(Semaphore::new(RECORD_READERS)),
     };
     context.tasks.sweep(
         "end games on time",
@@ -49,6 +66,16 @@ pub fn start(context: &Context, routes: &mut Routes) {
         &games,
         Games::end_overdue,
     );
+    context.tasks.sweep(
+        "end vacations",
+        Duration::from_millis(250),
+        &games,
+        Games::review_vacations,
+    );
+    routes.add(ChatServiceServer::new(games.clone()));
+    routes.add(NotebookServiceServer::new(games.clone()));
+    routes.add(RecordServiceServer::new(games.clone()));
+    routes.add(VacationServiceServer::new(games.clone()));
     routes.add(RulesServiceServer::new(grpc::Rules));
     routes.add(GameServiceServer::new(games.clone()));
     routes.add(GameInternalServiceServer::new(games));

@@ -15,9 +15,13 @@ impl Games {
         )
     }
 
-    pub async fn present_all(&self, games: &[Game]) -> Result<Vec<v1::Game>> {
+    pub async fn names_in(&self, games: &[Game]) -> Names {
         let players: Vec<_> = games.iter().flat_map(|game| game.terms.players).collect();
-        let names = self.context.directory.names(players).await;
+        self.context.directory.names(players).await
+    }
+
+    pub async fn present_all(&self, games: &[Game]) -> Result<Vec<v1::Game>> {
+        let names = self.names_in(games).await;
         let now = self.time.now().await?;
         Ok(games
             .iter()
@@ -30,6 +34,11 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
     let Game {
         terms, play, end, ..
     } = game;
+    let away_until = game
+        .away_until
+        .map(|until| until.filter(|&until| until > now.game));
+    let [black_vacation_end_time, white_vacation_end_time] =
+        away_until.map(|until| Some(now.real_time_of(until?).into()));
     v1::Game {
         id: game.id.to_string(),
         variant: variant::to_proto(play.position().variant()),
@@ -55,7 +64,11 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
             black_remaining: Some(proto_duration(game.remaining(Color::Black, now.game))),
             white_remaining: Some(proto_duration(game.remaining(Color::White, now.game))),
             as_of: Some(now.real.into()),
-            paused: now.is_paused && end.is_none(),
+            paused: game
+                .turn()
+                .is_some_and(|turn| now.is_paused || away_until[turn.index()].is_some()),
+            black_vacation_end_time,
+            white_vacation_end_time,
             deadline: game
                 .deadline()
                 .map(|deadline| now.real_time_of(deadline).into()),
@@ -63,6 +76,8 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         outcome: end
             .as_ref()
             .map(|end| outcome(play, end.reason, end.winner)),
+        offers: game.offers.to_proto(),
+        takeback_count: game.offers.takeback_count(),
         create_time: Some(game.created_at.into()),
         end_time: end.as_ref().map(|end| end.at.into()),
     }

@@ -1,7 +1,7 @@
 //! The rules' verdicts, as the API words them.
 
 use turnstone_api::v1::{EndReason, ErrorReason};
-use turnstone_rules_core::{Draw, Game, Move, Outcome, Position, Variant, Win};
+use turnstone_rules_core::{Draw, Game, Move, Outcome, Position, Win};
 use turnstone_service_kit::{Error, Result};
 
 /// `subject` starts the sentence of a refusal: "The move", or "Move 3".
@@ -23,17 +23,10 @@ pub fn play(game: &mut Game, attempt: Move, subject: &str) -> Result<()> {
     })
 }
 
-/// Empty text means the usual start.
-pub fn parse_start(variant: Variant, text: &str) -> Result<Position> {
-    if text.trim().is_empty() {
-        return Ok(Position::start(variant));
-    }
-    Position::parse(variant, text).map_err(|cause| {
-        Error::new(
-            ErrorReason::InvalidPosition,
-            format!("The position is not valid: {cause}."),
-        )
-    })
+pub fn parse_ply(ply: Option<i32>) -> Result<Option<usize>> {
+    ply.map(usize::try_from)
+        .transpose()
+        .map_err(|_| Error::invalid_field("The ply cannot be negative."))
 }
 
 pub fn replay(start: Position, moves: &[String]) -> Result<Game> {

@@ -1,65 +1,81 @@
 use std::fmt::Write;
 
+use prost::Message;
 use turnstone_api::v1::{EndReason, Origin};
-use turnstone_rules_core::{self as rules, Color, Position};
-use turnstone_service_kit::{Error, GameId, PlayerId, Result, Timestamp, variant};
-use turnstone_storage::{Database, Row, Transaction, Value, params};
+use turnstone_rules_core::{self as rules, Color};
+use turnstone_service_kit::{Error, GameId, PlayerId, Result, TimeControl, Timestamp, variant};
+use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 use crate::{
-    game::{End, Game, Terms},
+    game::{Effect, End, Game, Offers, Plan, Terms},
     game_time::{GameTime, LONGEST_GAP, Now},
+    play::Overdue,
 };
 
-const COLUMNS: &str =
-    "id, variant, start_position, moves, black_id, white_id, time_control, rated, origin,
-    abortable, created_at, version, black_clock, white_clock, turn_began_at, ended_at, end_reason,
-    winner, end_request_id";
+const SELECT: &str = "SELECT id, variant, start_position, moves, black_id, white_id, time_control, rated, origin,
+    abortable, created_at, revision, version, black_clock, white_clock, turn_began_at, black_away_until,
+    white_away_until, offers, plan, ended_at, end_reason, winner, ended_by, end_request_id FROM games";
 
-/// The compare-and-swap. It also misses if the game time in `$13` has fallen well behind, which
+/// The compare-and-swap. It also misses if the game time in `$3` has fallen well behind, which
 /// keeps a replica that was frozen from starting the opponent's clock in the past.
-pub const SWAP: &str = "UPDATE games SET version = version + 1, moves = $3, black_clock = $4,
-        white_clock = $5, turn_began_at = $6, deadline = $7, waiting_on = $8, ended_at = $9,
-        end_reason = $10, winner = $11, end_request_id = $12
-    WHERE id = $1 AND version = $2
-        AND COALESCE((SELECT reachable_at - outage FROM game_time WHERE id = 1), 0) <= $13";
+pub const SWAP: &str = "UPDATE games SET revision = revision + 1, version = $4, moves = $5, black_clock = $6,
+        white_clock = $7, turn_began_at = $8, black_away_until = $9, white_away_until = $10,
+        offers = $11, plan = $12, deadline = $13, waiting_on = $14, ended_at = $15, end_reason = $16,
+        winner = $17, ended_by = $18, end_request_id = $19
+    WHERE id = $1 AND revision = $2
+        AND COALESCE((SELECT reachable_at - outage FROM game_time WHERE id = 1), 0) <= $3";
 
-/// The parameters of [`SWAP`], for a game that still has the version it was read with.
-pub fn swap_params(game: &Game, now: Now) -> Vec<Value> {
+/// The parameters of [`SWAP`]. The game gets the revision and the version that it will be stored with.
+pub fn swap_params(game: &mut Game, effect: Effect, now: Now) -> Vec<Value> {
+    let mut values = params![game.id, game.revision, now.unskipped + LONGEST_GAP];
+    game.revision += 1;
+    game.version += i32::from(effect == Effect::Changed);
+    values.extend(running_state(game));
+    let end = game.end.as_ref();
+    values.extend(params![
+        end.map(|end| end.at),
+        end.map(|end| end.reason.as_str_name()),
+        end.and_then(|end| end.winner).map(Color::name),
+        end.and_then(|end| end.by).map(Color::name),
+        end.and_then(|end| end.request_id.clone()),
+    ]);
+    values
+}
+
+/// The columns from `version` to `waiting_on`.
+fn running_state(game: &Game) -> Vec<Value> {
     let mut moves = String::with_capacity(5 * game.play.moves().len());
     for played in game.play.moves() {
         let _ = write!(moves, "{}{played}", if moves.is_empty() { "" } else { " " });
     }
-    let end = game.end.as_ref();
     params![
-        game.id,
         game.version,
         moves,
         game.clocks[0],
         game.clocks[1],
-        game.turn_began_at.0,
-        game.deadline().map(|deadline| deadline.0),
+        game.turn_began_at,
+        game.away_until[0],
+        game.away_until[1],
+        game.offers.encode_to_vec(),
+        game.plan.encode_to_vec(),
+        game.deadline(),
         game.turn().map(|turn| game.player(turn)),
-        end.map(|end| end.at),
-        end.map(|end| end.reason.as_str_name()),
-        end.and_then(|end| end.winner).map(Color::name),
-        end.and_then(|end| end.request_id.clone()),
-        now.unskipped + LONGEST_GAP,
     ]
 }
 
 /// False if the game exists already.
 pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
-    let sql =
-        "INSERT INTO games (id, variant, start_position, black_id, white_id, time_control, rated,
-                   origin, abortable, created_at, version, moves, black_clock, white_clock,
-                   turn_began_at, deadline, waiting_on)
-               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, '', $12, $13, $14, $15, $16)
+    let sql = "INSERT INTO games (id, variant, start_position, black_id, white_id, time_control, rated,
+                   origin, abortable, created_at, revision, version, moves, black_clock, white_clock,
+                   turn_began_at, black_away_until, white_away_until, offers, plan, deadline, waiting_on)
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
+                   $19, $20, $21, $22)
                ON CONFLICT (id) DO NOTHING";
     let (terms, start) = (&game.terms, game.play.start());
-    let values = params![
+    let mut values = params![
         game.id,
         start.variant().code(),
-        (*start != Position::start(start.variant())).then(|| start.to_string()),
+        variant::unusual_start(start),
         terms.players[0],
         terms.players[1],
         terms.time_control,
@@ -67,24 +83,16 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
         terms.origin.as_str_name(),
         terms.abortable,
         game.created_at,
-        game.version,
-        game.clocks[0],
-        game.clocks[1],
-        game.turn_began_at.0,
-        game.deadline().map(|deadline| deadline.0),
-        game.turn().map(|turn| game.player(turn)),
+        game.revision,
     ];
+    values.extend(running_state(game));
     Ok(tx.execute(sql, values).await? == 1)
 }
 
-fn read(mut row: Row) -> Result<Game> {
+fn read(row: &mut Row) -> Result<Game> {
     let id: GameId = row.take()?;
     let damaged = |part: &str| Error::fault(format_args!("game {id} has a damaged {part}"));
-    let variant = variant::take(&mut row)?;
-    let mut play = rules::Game::new(match row.take::<Option<String>>()? {
-        Some(text) => Position::parse(variant, &text).map_err(|_| damaged("start"))?,
-        None => Position::start(variant),
-    });
+    let mut play = rules::Game::new(variant::take_start(row)?);
     for text in row.take::<String>()?.split_ascii_whitespace() {
         text.parse()
             .ok()
@@ -103,55 +111,74 @@ fn read(mut row: Row) -> Result<Game> {
             abortable: row.take()?,
         },
         created_at: row.take()?,
+        revision: row.take()?,
         version: row.take()?,
         clocks: [row.take()?, row.take()?],
-        turn_began_at: GameTime(row.take()?),
+        turn_began_at: row.take()?,
+        away_until: [row.take()?, row.take()?],
+        offers: Offers::decode(&*row.take::<Vec<u8>>()?).map_err(|_| damaged("offer"))?,
+        plan: Plan::decode(&*row.take::<Vec<u8>>()?).map_err(|_| damaged("plan"))?,
         end: row
             .take::<Option<Timestamp>>()?
-            .map(|at| read_end(at, &mut row))
+            .map(|at| read_end(at, row))
             .transpose()?,
     })
 }
 
 fn read_end(at: Timestamp, row: &mut Row) -> Result<End> {
-    let reason = EndReason::from_str_name(&row.take::<String>()?).unwrap_or_default();
-    let winner: Option<String> = row.take()?;
-    let winner = Color::ALL
-        .into_iter()
-        .find(|color| Some(color.name()) == winner.as_deref());
     Ok(End {
         at,
-        reason,
-        winner,
+        reason: EndReason::from_str_name(&row.take::<String>()?).unwrap_or_default(),
+        winner: variant::take_color(row)?,
+        by: variant::take_color(row)?,
         request_id: row.take()?,
     })
 }
 
 pub async fn game(database: &Database, id: GameId) -> Result<Game> {
-    let row = database
-        .query_row(
-            &format!("SELECT {COLUMNS} FROM games WHERE id = $1"),
-            params![id],
-        )
-        .await?;
-    read(row.ok_or_else(GameId::not_found)?)
+    let sql = format!("{SELECT} WHERE id = $1");
+    database
+        .first(&sql, params![id], read)
+        .await?
+        .ok_or_else(GameId::not_found)
+}
+
+pub async fn locked_game(tx: &Transaction, id: GameId) -> Result<Game> {
+    let sql = format!("{SELECT} WHERE id = $1 FOR UPDATE");
+    tx.first(&sql, params![id], read)
+        .await?
+        .ok_or_else(GameId::not_found)
+}
+
+/// A player's running slow games, locked in the order of their ids so that two players cannot deadlock.
+pub async fn locked_slow_games(tx: &Transaction, player: PlayerId) -> Result<Vec<Game>> {
+    let ids = running(tx, player).await?.into_iter().map(|game| game.id);
+    let sql = format!("{SELECT} WHERE id = ANY($1) ORDER BY id FOR UPDATE");
+    let mut games = tx.all(&sql, params![Value::list(ids)], read).await?;
+    games.retain(|game| game.is_slow() && game.end.is_none());
+    Ok(games)
 }
 
 /// The games, in the order of `ids`.
 pub async fn games(database: &Database, ids: &[GameId]) -> Result<Vec<Game>> {
-    let sql = format!("SELECT {COLUMNS} FROM games WHERE id = ANY($1)");
-    let rows = database
-        .query(&sql, params![Value::list(ids.iter().copied())])
+    let sql = format!("{SELECT} WHERE id = ANY($1)");
+    let mut games = database
+        .all(&sql, params![Value::list(ids.iter().copied())], read)
         .await?;
-    let mut games = rows.into_iter().map(read).collect::<Result<Vec<_>>>()?;
     games.sort_by_cached_key(|game| ids.iter().position(|&id| id == game.id));
     Ok(games)
 }
 
-pub async fn overdue(database: &Database, time: GameTime, limit: i64) -> Result<Vec<GameId>> {
-    let sql = "SELECT id FROM games WHERE deadline <= $1 ORDER BY deadline LIMIT $2";
-    let rows = database.query(sql, params![time.0, limit]).await?;
-    rows.into_iter().map(|mut row| Ok(row.take()?)).collect()
+pub async fn overdue(database: &Database, time: GameTime, limit: i64) -> Result<Vec<Overdue>> {
+    let sql = "SELECT id, waiting_on, time_control FROM games WHERE deadline <= $1 ORDER BY deadline LIMIT $2";
+    let read = |row: &mut Row| {
+        Ok(Overdue::new(
+            row.take()?,
+            row.take()?,
+            row.take::<TimeControl>()?.speed(),
+        ))
+    };
+    database.all(sql, params![time, limit], read).await
 }
 
 /// Enough of a game to sort it in a list and to tell whether it has changed.
@@ -163,8 +190,8 @@ pub struct Summary {
     pub waiting_on: Option<PlayerId>,
 }
 
-async fn summaries(database: &Database, sql: &str, values: Vec<Value>) -> Result<Vec<Summary>> {
-    let read = |mut row: Row| {
+async fn summaries(source: &impl Read, sql: &str, values: Vec<Value>) -> Result<Vec<Summary>> {
+    let read = |row: &mut Row| {
         Ok(Summary {
             id: row.take()?,
             version: row.take()?,
@@ -172,29 +199,21 @@ async fn summaries(database: &Database, sql: &str, values: Vec<Value>) -> Result
             waiting_on: row.take()?,
         })
     };
-    database
-        .query(sql, values)
-        .await?
-        .into_iter()
-        .map(read)
-        .collect()
+    source.all(sql, values, read).await
 }
 
 /// All of them, in no order. Whoever pairs players keeps their number bounded.
-pub async fn running(database: &Database, player: PlayerId) -> Result<Vec<Summary>> {
+pub async fn running(source: &impl Read, player: PlayerId) -> Result<Vec<Summary>> {
     let sql = "SELECT id, version, deadline, waiting_on FROM games WHERE black_id = $1 AND ended_at IS NULL
                UNION ALL
                SELECT id, version, deadline, waiting_on FROM games WHERE white_id = $1 AND ended_at IS NULL";
-    summaries(database, sql, params![player]).await
+    summaries(source, sql, params![player]).await
 }
 
 pub async fn count_running(database: &Database, player: PlayerId) -> Result<i32> {
     let sql = "SELECT (SELECT COUNT(*) FROM games WHERE black_id = $1 AND ended_at IS NULL)
                     + (SELECT COUNT(*) FROM games WHERE white_id = $1 AND ended_at IS NULL)";
-    database
-        .query_row(sql, params![player])
-        .await?
-        .map_or(Ok(0), |mut row| Ok(row.take()?))
+    Ok(database.value(sql, params![player]).await?)
 }
 
 /// The latest to end first, starting after `before`.

@@ -7,7 +7,7 @@ use futures_util::Stream;
 use turnstone_api::v1::{self, watch_game_response, watch_my_games_response};
 use turnstone_service_kit::{Change, Context, GameId, Hub, PlayerId, Result, Topic, id_kind};
 
-use crate::{Games, game::Game, listing::LATEST, store};
+use crate::{Games, chat, game::Game, listing::LATEST, store};
 
 const RECENT: Duration = Duration::from_mins(10);
 const MOST_RECENT_GAMES: i64 = 100;
@@ -18,25 +18,18 @@ const MOST_REMEMBERED: usize = 4096;
 pub struct Watchers {
     of_game: Hub<id_kind::Game, Arc<Game>>,
     of_player: Hub<id_kind::Player, ()>,
+    pub of_chat: Hub<id_kind::Game, ()>,
 }
 
 impl Watchers {
     pub fn start(context: &Context) -> Self {
-        let (
-            database,
-            Context {
-                database: players_database,
-                clock,
-                ..
-            },
-        ) = (context.database.clone(), context.clone());
+        let clock = context.clock.clone();
         Self {
-            of_game: Hub::start(context, Topic::Game, move |ids| {
-                store::versions(database.clone(), ids)
+            of_game: Hub::start(context, Topic::Game, store::versions),
+            of_player: Hub::start(context, Topic::PlayersGames, move |database, players| {
+                store::fingerprints(database, players, clock.now() - RECENT)
             }),
-            of_player: Hub::start(context, Topic::PlayersGames, move |players| {
-                store::fingerprints(players_database.clone(), players, clock.now() - RECENT)
-            }),
+            of_chat: Hub::start(context, Topic::Chat, chat::latest_numbers),
         }
     }
 

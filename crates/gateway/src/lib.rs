@@ -7,6 +7,7 @@ mod calls;
 mod connect;
 mod cors;
 mod limits;
+mod plain_urls;
 mod protocols;
 mod reachability;
 mod reflection;

@@ -17,6 +17,14 @@ const FRONT_PAGE: &str = "This is a Turnstone server. It speaks gRPC (with refle
 
 impl Gateway {
     pub(crate) async fn serve(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
+        if matches!(*request.method(), Method::GET | Method::HEAD)
+            && let Some(method) = catalog::find_by_get_path(request.uri().path())
+        {
+            return self
+                .serve_plain_url(method, request, address)
+                .await
+                .unwrap_or_else(|error| connect::error_response(&error));
+        }
         if request.method() != Method::POST {
             return answer_without_post(&request);
         }

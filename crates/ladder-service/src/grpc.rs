@@ -66,9 +66,7 @@ impl RatingService for Ratings {
         let filter = ChangeFilter {
             player,
             variant: variant::from_filter(request.variant)?,
-            speed: (request.speed != 0)
-                .then(|| Speed::from_request(request.speed))
-                .transpose()?,
+            speed: Speed::from_filter(request.speed)?,
             game: (!request.game_id.is_empty())
                 .then(|| GameId::from_request(&request.game_id))
                 .transpose()?,

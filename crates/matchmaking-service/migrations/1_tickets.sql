@@ -30,6 +30,52 @@ CREATE TABLE color_balances (
     balance BIGINT NOT NULL
 );
 
+-- Auto-matched games that were aborted.
+CREATE TABLE aborts (
+    -- The game's.
+    id TEXT NOT NULL PRIMARY KEY,
+    leaver_id TEXT NOT NULL,
+    ended_at BIGINT NOT NULL
+);
+CREATE INDEX aborts_by_leaver ON aborts (leaver_id, ended_at);
+CREATE INDEX aborts_by_age ON aborts (ended_at);
+
+CREATE TABLE challenges (
+    id TEXT NOT NULL PRIMARY KEY,
+    challenger_id TEXT NOT NULL,
+    request_id TEXT,
+    is_open BIGINT NOT NULL,
+    -- In an open challenge, NULL until someone accepts it.
+    opponent_id TEXT,
+    variant TEXT NOT NULL,
+    -- NULL for the variant's usual start.
+    start_position TEXT,
+    time_control TEXT NOT NULL,
+    speed TEXT NOT NULL,
+    rated BIGINT NOT NULL,
+    -- The challenger's. NULL for a lot.
+    color TEXT,
+    -- 0 for no bound.
+    min_rating BIGINT NOT NULL,
+    max_rating BIGINT NOT NULL,
+    rematch_of TEXT,
+    challenger_rating BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    -- pending, accepted, declined, cancelled or expired
+    status TEXT NOT NULL,
+    game_id TEXT,
+    -- NULL while it is pending.
+    closed_at BIGINT
+);
+CREATE UNIQUE INDEX challenges_by_request ON challenges (challenger_id, request_id) WHERE request_id IS NOT NULL;
+CREATE INDEX challenges_by_challenger ON challenges (challenger_id, closed_at, id);
+CREATE INDEX challenges_by_opponent ON challenges (opponent_id, closed_at, id);
+CREATE INDEX challenges_by_rematch ON challenges (rematch_of) WHERE rematch_of IS NOT NULL;
+CREATE INDEX challenges_in_waiting_room ON challenges (id) WHERE status = 'pending' AND is_open = 1;
+CREATE INDEX challenges_by_expiry ON challenges (expires_at) WHERE status = 'pending';
+CREATE INDEX challenges_by_age ON challenges (closed_at) WHERE closed_at > 0;
+
 CREATE TABLE matchmaking_outbox (
     id TEXT NOT NULL PRIMARY KEY,
     method TEXT NOT NULL,

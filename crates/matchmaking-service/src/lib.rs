@@ -1,5 +1,7 @@
-//! Auto-match. The queue proposes pairs, and SQL decides. Internal to Turnstone.
+//! Auto-match, the waiting room and challenges. Internal to Turnstone.
 
+mod aborts;
+mod challenges;
 mod grpc;
 mod pairing;
 mod pool;
@@ -13,7 +15,13 @@ mod window;
 
 use std::sync::Arc;
 
-use turnstone_api::v1::matchmaking_service_server::MatchmakingServiceServer;
+use turnstone_api::{
+    internal::v1::matchmaking_internal_service_server::MatchmakingInternalServiceServer,
+    v1::{
+        challenge_service_server::ChallengeServiceServer,
+        matchmaking_service_server::MatchmakingServiceServer,
+    },
+};
 use turnstone_service_kit::{Context, Hub, Outbox, Topic, id_kind, mesh::Routes};
 use turnstone_storage::{Migration, Redis, Schema};
 
@@ -32,20 +40,25 @@ struct Matchmaker {
     context: Context,
     queue: Arc<queue::Queue>,
     watchers: Arc<Hub<id_kind::Ticket, ()>>,
+    challenge_watchers: Arc<Hub<id_kind::Player, ()>>,
     outbox: Outbox,
 }
 
 /// Starts the service on a database that has [`SCHEMA`]. Without Redis, the queue is in memory.
 pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
-    let database = context.database.clone();
     let matchmaker = Matchmaker {
         context: context.clone(),
         queue: Arc::new(queue::Queue::new(redis)),
-        watchers: Arc::new(Hub::start(context, Topic::Ticket, move |ids| {
-            store::versions(database.clone(), ids)
-        })),
+        watchers: Arc::new(Hub::start(context, Topic::Ticket, store::versions)),
+        challenge_watchers: Arc::new(Hub::start(
+            context,
+            Topic::PlayersChallenges,
+            challenges::store::fingerprints,
+        )),
         outbox: Outbox::start(context, "matchmaking_outbox"),
     };
     matchmaker.start_sweeps();
+    routes.add(ChallengeServiceServer::new(matchmaker.clone()));
+    routes.add(MatchmakingInternalServiceServer::new(matchmaker.clone()));
     routes.add(MatchmakingServiceServer::new(matchmaker));
 }

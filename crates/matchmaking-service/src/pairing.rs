@@ -1,24 +1,19 @@
 //! Turns the queue's proposals into games.
 
-use turnstone_api::{internal::v1::CreateGameRequest, v1::Origin};
-use turnstone_service_kit::{Error, GameId, PlayerId, Result, Speed, variant};
+use turnstone_api::v1::Origin;
+use turnstone_rules_core::Position;
+use turnstone_service_kit::{Error, GameId, NewGame, PlayerId, Result, Speed};
 use turnstone_storage::Transaction;
 
 use crate::{
-    Matchmaker,
+    Matchmaker, challenges,
     pool::Pool,
     store,
     ticket::{Entry, Ticket},
 };
 
-const CREATE_GAME: &str = "/turnstone.internal.v1.GameInternalService/CreateGame";
 /// Each refused proposal drops a stale entry. Whatever is left after these waits for its next try.
 const MOST_PROPOSALS: usize = 16;
-
-/// The id of the outbox letter that starts `game`.
-pub fn start_letter(game: GameId) -> String {
-    format!("start {game}")
-}
 
 /// Why a proposed pair was not made.
 enum Refusal {
@@ -83,11 +78,8 @@ impl Matchmaker {
     ) -> Result<Vec<Ticket>, Refusal> {
         let (now, game) = (self.context.clock.now(), GameId::generate());
         let players = pair.map(|entry| entry.player);
-        let (mut paired, mut others): (Vec<_>, Vec<_>) = store::waiting(tx, &players)
-            .await?
-            .into_iter()
-            .partition(|ticket| pair.contains(&ticket.entry));
-        paired.retain(|ticket| ticket.expires_at > now);
+        let mut paired = store::waiting(tx, &players).await?;
+        paired.retain(|ticket| pair.contains(&ticket.entry) && ticket.expires_at > now);
         // The sweep that expires tickets takes no lock, so the update has the last word.
         if paired.len() < 2
             || store::close(tx, &pair.map(|entry| entry.id), Some(game), now).await? < 2
@@ -95,29 +87,43 @@ impl Matchmaker {
             return Err(Refusal::Stale(paired.first().map(|ticket| ticket.entry)));
         }
 
-        others.retain(|other| pool.speed() == Speed::Live && other.pool.speed() == Speed::Live);
-        if !others.is_empty() {
-            let ids: Vec<_> = others.iter().map(|other| other.entry.id).collect();
-            store::close(tx, &ids, None, now).await?;
-        }
-
-        let [black, white] = choose_colors(tx, players).await?;
-        let request = CreateGameRequest {
-            game_id: game.to_string(),
-            variant: variant::to_proto(pool.variant),
-            black_id: black.to_string(),
-            white_id: white.to_string(),
-            time_control: Some(pool.time_control.into()),
-            rated: pool.rated,
-            origin: Origin::AutoMatch.into(),
-            abortable: true,
-        };
-        self.outbox
-            .post(tx, start_letter(game), CREATE_GAME, request)
-            .await?;
-        for Ticket { entry, .. } in paired.iter().chain(&others) {
+        for Ticket { entry, .. } in paired {
             tx.after_commit(self.watchers.announcement(entry.id, entry.id));
         }
+        let game = NewGame {
+            id: game,
+            start: Position::start(pool.variant),
+            players: choose_colors(tx, players).await?,
+            time_control: pool.time_control,
+            rated: pool.rated,
+            origin: Origin::AutoMatch,
+        };
+        Ok(self.seat(tx, game).await?)
+    }
+
+    /// Starts a game, under both players' locks. A live one takes all their attention, so it cancels
+    /// their other live tickets, which it returns, and their open live challenges.
+    pub async fn seat(&self, tx: &Transaction, game: NewGame) -> Result<Vec<Ticket>> {
+        let (players, speed, now) = (
+            game.players,
+            game.time_control.speed(),
+            self.context.clock.now(),
+        );
+        self.outbox.start_game(tx, game).await?;
+        if speed == Speed::Slow {
+            return Ok(Vec::new());
+        }
+        for challenge in challenges::store::cancel_open_live(tx, players, now).await? {
+            tx.after_commit(self.challenge_announcement(&challenge));
+        }
+        let mut others = store::waiting(tx, &players).await?;
+        others.retain(|other| other.pool.speed() == Speed::Live);
+        let ids: Vec<_> = others.iter().map(|other| other.entry.id).collect();
+        if !ids.is_empty() {
+            store::close(tx, &ids, None, now).await?;
+        }
+        ids.into_iter()
+            .for_each(|id| tx.after_commit(self.watchers.announcement(id, id)));
         Ok(others)
     }
 

@@ -7,7 +7,7 @@ use turnstone_api::v1::{self, TicketStatus, watch_ticket_response::Event};
 use turnstone_service_kit::{PlayerId, Result, TicketId, variant};
 
 use crate::{
-    Matchmaker, pairing, store,
+    Matchmaker, store,
     ticket::{Status, Ticket},
     window,
 };
@@ -19,9 +19,7 @@ impl Matchmaker {
     /// The ticket's status, once it is safe to show: a game's id waits until the game exists.
     pub async fn confirmed_status(&self, ticket: &Ticket) -> Result<Status> {
         if let Status::Matched(game) = ticket.status {
-            self.outbox
-                .ensure_delivered(pairing::start_letter(game))
-                .await?;
+            self.outbox.ensure_started(game).await?;
         }
         Ok(ticket.status)
     }

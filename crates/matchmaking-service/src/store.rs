@@ -3,7 +3,7 @@ use std::time::Duration;
 use turnstone_service_kit::{
     Error, GameId, PlayerId, RequestId, Result, TicketId, Timestamp, variant,
 };
-use turnstone_storage::{Database, Row, Transaction, Value, params};
+use turnstone_storage::{Database, Row, Sweep, Transaction, Value, params};
 
 use crate::{
     pool::Pool,
@@ -212,26 +212,20 @@ pub async fn versions(database: Database, ids: Vec<TicketId>) -> Result<Vec<(Tic
         .collect()
 }
 
-/// Changes up to `limit` rows that no other replica is changing, and returns them. `condition`
-/// compares with `$1`. It looks first, so that an idle server commits nothing.
 async fn sweep(
     database: &Database,
     change: &str,
-    condition: &str,
+    due: &str,
     time: Timestamp,
     limit: i64,
 ) -> Result<Vec<Ticket>> {
-    let due = format!("SELECT id FROM tickets WHERE {condition}");
-    if database
-        .query_row(&format!("{due} LIMIT 1"), params![time])
-        .await?
-        .is_none()
-    {
-        return Ok(Vec::new());
-    }
-    let sql =
-        format!("{change} WHERE id IN ({due} LIMIT $2 FOR UPDATE SKIP LOCKED) RETURNING {COLUMNS}");
-    read_all(database.write(sql, params![time, limit]).await?)
+    let sweep = Sweep {
+        table: "tickets",
+        due,
+        change,
+        returning: COLUMNS,
+    };
+    read_all(database.sweep(sweep, time, limit).await?)
 }
 
 /// Takes the tickets whose next try is due, and schedules the one after.

@@ -5,13 +5,13 @@ use std::{collections::HashMap, time::Duration};
 use futures_util::{StreamExt, stream};
 use turnstone_service_kit::{Backlog, Result};
 
-use crate::{Matchmaker, pool::Pool, store};
+use crate::{Matchmaker, aborts, challenges, pool::Pool, store};
 
 const BATCH: i64 = 256;
 const OFFERS_AT_ONCE: usize = 16;
 /// How often a live and a slow ticket are offered again, with their wider windows.
 const RETRY_EVERY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
-const CLOSED_TICKETS_KEPT: Duration = Duration::from_hours(30 * 24);
+const HISTORY_KEPT: Duration = Duration::from_hours(30 * 24);
 
 impl Matchmaker {
     pub fn start_sweeps(&self) {
@@ -29,10 +29,16 @@ impl Matchmaker {
             Self::expire,
         );
         tasks.sweep(
-            "delete old tickets",
+            "delete old tickets and challenges",
             Duration::from_secs(60),
             self,
             Self::delete_old,
+        );
+        tasks.sweep(
+            "expire challenges",
+            Duration::from_millis(500),
+            self,
+            Self::expire_challenges,
         );
         tasks.sweep(
             "measure the queue",
@@ -69,13 +75,24 @@ impl Matchmaker {
     }
 
     async fn delete_old(self) -> Result<Backlog> {
-        let before = self.context.clock.now() - CLOSED_TICKETS_KEPT;
-        Ok(Backlog::after(
-            store::delete_closed(&self.context.database, before, BATCH)
-                .await?
-                .len(),
-            BATCH,
-        ))
+        let before = self.context.clock.now() - HISTORY_KEPT;
+        let database = &self.context.database;
+        let most = store::delete_closed(database, before, BATCH)
+            .await?
+            .len()
+            .max(challenges::store::delete_closed(database, before, BATCH).await?)
+            .max(aborts::forget(database, before, BATCH).await?);
+        Ok(Backlog::after(most, BATCH))
+    }
+
+    async fn expire_challenges(self) -> Result<Backlog> {
+        let expired =
+            challenges::store::expire(&self.context.database, self.context.clock.now(), BATCH)
+                .await?;
+        expired
+            .iter()
+            .for_each(|challenge| self.challenge_announcement(challenge)());
+        Ok(Backlog::after(expired.len(), BATCH))
     }
 
     async fn measure(self) -> Result<Backlog> {

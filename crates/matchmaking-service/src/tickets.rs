@@ -2,33 +2,22 @@
 
 use std::time::Duration;
 
-use turnstone_api::{
-    internal::v1::{
-        CountRunningGamesRequest, GetRatingRequest,
-        game_internal_service_client::GameInternalServiceClient,
-        ladder_internal_service_client::LadderInternalServiceClient,
-    },
-    v1::ErrorReason,
-};
+use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TicketId, mesh::within, variant,
+    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TicketId,
 };
 
 use crate::{
-    Matchmaker,
+    Matchmaker, aborts,
     pool::Pool,
     store,
     ticket::{KEEP_ALIVE_SLACK, LIVE_PATIENCE, Status, Ticket},
 };
 
 const MOST_TICKETS: usize = 20;
-const MOST_RUNNING_GAMES: i32 = 2000;
-const STARTING_RATING: i32 = 1500;
-/// How long a new ticket waits for another service before it does without.
-const PATIENCE: Duration = Duration::from_secs(1);
+pub const STARTING_RATING: i32 = 1500;
 /// In case the offer that follows the commit is lost.
 const FIRST_RETRY: Duration = Duration::from_secs(1);
-const NEWEST: TicketId = TicketId::from_bits(u128::MAX);
 
 impl Matchmaker {
     pub async fn create(
@@ -37,8 +26,10 @@ impl Matchmaker {
         pool: Pool,
         request_id: Option<RequestId>,
     ) -> Result<Ticket> {
-        let (rating, running_games) =
-            tokio::join!(self.rating(player, pool), self.running_games(player));
+        let (rating, room) = tokio::join!(
+            self.rating(player, pool),
+            self.context.mesh.room_for_a_game(player)
+        );
         let ticket = Ticket::new(player, pool, rating?, self.context.clock.now());
         let locks = [player.lock_key()];
         let stored = self
@@ -59,11 +50,8 @@ impl Matchmaker {
                         format!("You have {MOST_TICKETS} waiting tickets. Cancel one first.");
                     return Err(Error::new(ErrorReason::TooManyTickets, sentence));
                 }
-                if running_games >= MOST_RUNNING_GAMES {
-                    let sentence =
-                        format!("You have {MOST_RUNNING_GAMES} running games. Finish one first.");
-                    return Err(Error::new(ErrorReason::TooManyGames, sentence));
-                }
+                room?;
+                aborts::refuse_if_delayed(&tx, player, ticket.entry.created_at).await?;
                 store::insert(
                     &tx,
                     &ticket,
@@ -85,34 +73,20 @@ impl Matchmaker {
 
     /// While ladder-service is down, the rating on the player's last such ticket stands in.
     async fn rating(&self, player: PlayerId, pool: Pool) -> Result<i32> {
-        let request = GetRatingRequest {
-            player_id: player.to_string(),
-            variant: variant::to_proto(pool.variant),
-            speed: pool.speed().to_proto(),
-        };
-        let mut ladder = LadderInternalServiceClient::new(self.context.mesh.clone());
-        if let Ok(reply) = ladder.get_rating(within(PATIENCE, request)).await {
-            return Ok(reply.get_ref().rating.round() as i32);
+        if let Ok(rating) = self
+            .context
+            .mesh
+            .rating(player, pool.variant, pool.speed())
+            .await
+        {
+            return Ok(rating);
         }
-        let earlier = store::of_player(&self.context.database, player, false, NEWEST, 100).await?;
+        let earlier =
+            store::of_player(&self.context.database, player, false, TicketId::NEWEST, 100).await?;
         let similar = earlier
             .iter()
             .find(|t| t.pool.variant == pool.variant && t.pool.speed() == pool.speed());
         Ok(similar.map_or(STARTING_RATING, |ticket| ticket.entry.rating))
-    }
-
-    /// 0 while game-service is down.
-    async fn running_games(&self, player: PlayerId) -> i32 {
-        let request = within(
-            PATIENCE,
-            CountRunningGamesRequest {
-                player_id: player.to_string(),
-            },
-        );
-        let reply = GameInternalServiceClient::new(self.context.mesh.clone())
-            .count_running_games(request)
-            .await;
-        reply.map_or(0, |reply| reply.get_ref().count)
     }
 
     async fn owned(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
@@ -148,11 +122,11 @@ impl Matchmaker {
         let (first_section, mut before) = page
             .after
             .as_ref()
-            .map_or((0, NEWEST), |c| (c.section, c.id()));
+            .map_or((0, TicketId::NEWEST), |c| (c.section, c.id()));
         let mut tickets = Vec::new();
         if first_section == 0 {
             tickets = store::of_player(database, player, true, before, page.limit()).await?;
-            before = NEWEST;
+            before = TicketId::NEWEST;
         }
         let closed = store::of_player(database, player, false, before, page.limit()).await?;
         // One that closed between the two reads is listed once, as closed.

@@ -2,7 +2,7 @@
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TokenId,
+    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TokenId, text,
 };
 
 use crate::{
@@ -20,12 +20,7 @@ impl Players {
         name: &str,
         request_id: Option<RequestId>,
     ) -> Result<(ApiToken, Secret)> {
-        let name = name.trim().to_owned();
-        if !(1..=60).contains(&name.chars().count()) || name.chars().any(char::is_control) {
-            return Err(Error::invalid_field(
-                "An API token's name is 1 to 60 characters on one line.",
-            ));
-        }
+        let name = text::line("An API token's name", name, 1..=60)?;
         let mut token = ApiToken {
             id: TokenId::generate(),
             name,

@@ -49,6 +49,17 @@ impl Game {
         Ok(self.last_captured)
     }
 
+    /// The game as it stood after its first `plies` moves.
+    #[must_use]
+    pub fn up_to(&self, plies: usize) -> Self {
+        let mut earlier = Self::new(self.start);
+        for &played in self.moves.iter().take(plies) {
+            let replayed = earlier.play(played);
+            debug_assert!(replayed.is_ok());
+        }
+        earlier
+    }
+
     fn draw(&self) -> Option<Draw> {
         let same_side_to_move = self.repeatable.iter().rev().skip(1).step_by(2);
         if same_side_to_move

@@ -41,11 +41,19 @@ pub struct Method {
     pub role: Option<Role>,
     pub access: Access,
     pub sign_in: SignIn,
+    /// The plain URL that also reaches it, or empty.
+    get_path: String,
     is_idempotent: bool,
 }
 
 pub fn find(path: &str) -> Option<&'static Method> {
     METHODS.get(path)
+}
+
+pub fn find_by_get_path(path: &str) -> Option<&'static Method> {
+    METHODS
+        .values()
+        .find(|method| method.get_path == path && !path.is_empty())
 }
 
 /// The full names of the public gRPC services that a process with these roles answers.
@@ -70,7 +78,7 @@ impl Method {
         let options = descriptor.options();
         let custom = |name| {
             let extension = DESCRIPTORS.get_extension_by_name(name)?;
-            options.get_extension(&extension).as_enum_number()
+            Some(options.get_extension(&extension).into_owned())
         };
         let idempotency = options.get_field_by_name("idempotency_level");
         let path = format!("/{}/{}", service.full_name(), descriptor.name());
@@ -79,10 +87,13 @@ impl Method {
             label: format!("{}/{}", service.name(), descriptor.name()),
             role: Role::serving(service.name()),
             access: custom("turnstone.v1.access")
-                .and_then(|n| n.try_into().ok())
+                .and_then(|value| value.as_enum_number()?.try_into().ok())
                 .unwrap_or_default(),
             sign_in: custom("turnstone.v1.sign_in")
-                .and_then(|n| n.try_into().ok())
+                .and_then(|value| value.as_enum_number()?.try_into().ok())
+                .unwrap_or_default(),
+            get_path: custom("turnstone.v1.get_path")
+                .and_then(|value| value.as_str().map(String::from))
                 .unwrap_or_default(),
             is_idempotent: idempotency.is_some_and(|level| level.as_enum_number() != Some(0)),
             descriptor,

@@ -8,7 +8,7 @@ use turnstone_api::{
     v1,
 };
 
-use crate::{Mesh, PlayerId, Result, mesh::within};
+use crate::{Error, Mesh, PlayerId, Result, mesh::within};
 
 const CACHED_PLAYERS: u64 = 100_000;
 const KEPT_FOR: Duration = Duration::from_secs(60);
@@ -56,11 +56,19 @@ impl Directory {
 
     /// Refuses an id that player-service does not know. If it cannot be asked, the id passes.
     pub async fn refuse_unknown(&self, id: PlayerId) -> Result<()> {
-        let mut found = HashMap::new();
-        match self.look_up(vec![id], &mut found).await {
-            Ok(()) if found.is_empty() => Err(PlayerId::not_found()),
+        match self.require(id).await {
+            Err(error) if error.reason() == Some(v1::ErrorReason::PlayerNotFound) => Err(error),
             _ => Ok(()),
         }
+    }
+
+    /// Fails unless the player is known to exist.
+    pub async fn require(&self, id: PlayerId) -> Result<()> {
+        let mut found = HashMap::new();
+        self.look_up(vec![id], &mut found)
+            .await
+            .map_err(Error::unavailable)?;
+        found.get(&id).map(drop).ok_or_else(PlayerId::not_found)
     }
 
     async fn look_up(

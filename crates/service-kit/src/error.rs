@@ -26,6 +26,10 @@ impl Error {
         Self(ErrorReason::RateLimited.status_with_wait(sentence, wait))
     }
 
+    pub fn with_wait(reason: ErrorReason, sentence: impl Into<String>, wait: Duration) -> Self {
+        Self(reason.status_with_wait(sentence, wait))
+    }
+
     pub fn overloaded() -> Self {
         metrics::counter!("turnstone_shed_total").increment(1);
         let sentence = "The server is too busy. Try again in a moment.";

@@ -22,7 +22,11 @@ pub enum Topic {
     Game,
     /// The key is a player, and the item is one of their games.
     PlayersGames,
+    /// The key is a game.
+    Chat,
     Ticket,
+    /// The key is a player.
+    PlayersChallenges,
     RevokedToken,
 }
 
@@ -31,6 +35,8 @@ impl Topic {
         match self {
             Self::Game => "turnstone:hints:game",
             Self::PlayersGames => "turnstone:hints:players-games",
+            Self::Chat => "turnstone:hints:chat",
+            Self::PlayersChallenges => "turnstone:hints:players-challenges",
             Self::Ticket => "turnstone:hints:ticket",
             Self::RevokedToken => "turnstone:hints:revoked-token",
         }

@@ -10,6 +10,7 @@ use std::{
 };
 
 use tokio::sync::broadcast;
+use turnstone_storage::Database;
 
 use crate::{Context, Hint, Hints, Id, IdKind, Result, Topic, lock};
 
@@ -75,7 +76,7 @@ impl<K: IdKind, V: Send + 'static> Hub<K, V> {
     pub fn start<F>(
         context: &Context,
         topic: Topic,
-        versions: impl Fn(Vec<Id<K>>) -> F + Send + 'static,
+        versions: impl Fn(Database, Vec<Id<K>>) -> F + Send + 'static,
     ) -> Self
     where
         F: Future<Output = Result<Vec<(Id<K>, i64)>>> + Send,
@@ -87,6 +88,7 @@ impl<K: IdKind, V: Send + 'static> Hub<K, V> {
                 entry.wake(Change::Item(hint.item));
             }
         });
+        let database = context.database.clone();
         context.tasks.spawn(async move {
             let mut last_poll = Instant::now();
             loop {
@@ -97,7 +99,7 @@ impl<K: IdKind, V: Send + 'static> Hub<K, V> {
                 last_poll = Instant::now();
                 let keys: Vec<_> = lock(&polled).keys().copied().collect();
                 for batch in keys.chunks(KEYS_PER_POLL) {
-                    let Ok(found) = versions(batch.to_vec()).await else {
+                    let Ok(found) = versions(database.clone(), batch.to_vec()).await else {
                         break;
                     };
                     wake_changed(&polled, found);

@@ -38,9 +38,13 @@ id_kinds! {
     TokenId, Token, "API token", ApiTokenNotFound;
     GameId, Game, "game", GameNotFound;
     TicketId, Ticket, "ticket", TicketNotFound;
+    ChallengeId, Challenge, "challenge", ChallengeNotFound;
 }
 
 impl<K: IdKind> Id<K> {
+    /// Sorts after every real id, so a list of the newest first starts here.
+    pub const NEWEST: Self = Self::from_bits(u128::MAX);
+
     pub fn generate() -> Self {
         Self::from_bits(Uuid::now_v7().as_u128())
     }

@@ -118,7 +118,7 @@ impl Outbox {
     }
 
     /// Returns once the letter posted as `id` has been delivered, by this call if need be.
-    pub async fn ensure_delivered(&self, id: String) -> Result<()> {
+    pub(crate) async fn ensure_delivered(&self, id: String) -> Result<()> {
         let sql = format!(
             "SELECT id, method, request FROM {} WHERE id = $1",
             self.0.table

@@ -18,6 +18,10 @@ impl RequestId {
         Ok((!text.is_empty()).then(|| Self(text.to_owned())))
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     pub fn reused() -> Error {
         let sentence = "This request id was used before, for a different request. Use a new one.";
         Error::new(ErrorReason::RequestIdReused, sentence)

@@ -40,9 +40,17 @@ impl Role {
     pub(crate) fn serving(service: &str) -> Option<Self> {
         match service {
             "PlayerService" | "PlayerInternalService" => Some(Self::Player),
-            "GameService" | "RulesService" | "GameInternalService" => Some(Self::Game),
+            "GameService"
+            | "RulesService"
+            | "ChatService"
+            | "NotebookService"
+            | "RecordService"
+            | "VacationService"
+            | "GameInternalService" => Some(Self::Game),
             "RatingService" | "LadderInternalService" => Some(Self::Ladder),
-            "MatchmakingService" => Some(Self::Matchmaking),
+            "MatchmakingService" | "ChallengeService" | "MatchmakingInternalService" => {
+                Some(Self::Matchmaking)
+            }
             _ => None,
         }
     }

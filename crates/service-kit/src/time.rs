@@ -1,5 +1,5 @@
 use std::{
-    ops::{Add, Sub},
+    ops::{Add, RangeInclusive, Sub},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -14,6 +14,29 @@ use turnstone_storage::{FromValue, Value};
 pub struct Timestamp(pub i64);
 
 impl Timestamp {
+    /// Midnight on 1 January, UTC.
+    pub fn start_of_year(year: i32) -> Self {
+        prost_types::Timestamp::date(year.into(), 1, 1).map_or(Self(i64::MAX), Self::from)
+    }
+
+    pub fn year(self) -> i32 {
+        // No year is longer than 366 days, so the estimate is never too high.
+        let mut year = 1970 + (self.since(Self(0)).as_secs() / (366 * 86_400)) as i32;
+        while Self::start_of_year(year + 1) < self + Duration::from_millis(1) {
+            year += 1;
+        }
+        year
+    }
+
+    /// Such as `2026-03-01T12:00:00Z`.
+    pub fn to_rfc3339(self) -> String {
+        prost_types::Timestamp {
+            nanos: 0,
+            ..self.into()
+        }
+        .to_string()
+    }
+
     /// How long after `earlier` this is, or zero if it is not.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
@@ -69,6 +92,15 @@ impl FromValue for Timestamp {
     fn from_value(value: &Value) -> Option<Self> {
         i64::from_value(value).map(Self)
     }
+}
+
+/// Reads a request's duration, which must be whole seconds within `range`.
+pub fn whole_seconds(
+    value: prost_types::Duration,
+    range: RangeInclusive<Duration>,
+) -> Option<Duration> {
+    let duration = Duration::from_secs(value.seconds.try_into().ok()?);
+    (value.nanos == 0 && range.contains(&duration)).then_some(duration)
 }
 
 pub fn proto_duration(duration: Duration) -> prost_types::Duration {

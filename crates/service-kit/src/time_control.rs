@@ -3,7 +3,7 @@ use std::{fmt, time::Duration};
 use turnstone_api::v1::{self, ErrorReason, time_control::Kind};
 use turnstone_storage::{FromValue, Value};
 
-use crate::{Error, Result, proto_duration};
+use crate::{Error, Result, proto_duration, whole_seconds};
 
 const SHORTEST: Duration = Duration::from_secs(5);
 const LONGEST: Duration = Duration::from_hours(30 * 24);
@@ -100,14 +100,11 @@ impl TimeControl {
 }
 
 fn checked(name: &str, value: prost_types::Duration, least: Duration) -> Result<Duration> {
-    let duration = u64::try_from(value.seconds).ok().map(Duration::from_secs);
-    duration
-        .filter(|d| value.nanos == 0 && (least..=LONGEST).contains(d))
-        .ok_or_else(|| {
-            let least = least.as_secs();
-            let sentence = format!("The {name} must be whole seconds, from {least} s to 30 days.");
-            Error::new(ErrorReason::InvalidTimeControl, sentence)
-        })
+    whole_seconds(value, least..=LONGEST).ok_or_else(|| {
+        let least = least.as_secs();
+        let sentence = format!("The {name} must be whole seconds, from {least} s to 30 days.");
+        Error::new(ErrorReason::InvalidTimeControl, sentence)
+    })
 }
 
 impl fmt::Display for TimeControl {
@@ -160,6 +157,13 @@ impl Speed {
                 "The speed must be SPEED_LIVE or SPEED_SLOW.",
             )),
         }
+    }
+
+    /// Reads a filter, where unspecified means both speeds.
+    pub fn from_filter(number: i32) -> Result<Option<Self>> {
+        (number != 0)
+            .then(|| Self::from_request(number))
+            .transpose()
     }
 
     pub fn name(self) -> &'static str {

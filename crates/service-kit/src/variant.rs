@@ -1,7 +1,7 @@
 //! The rules' variants and colours, in the API and in tables.
 
-use turnstone_api::v1;
-use turnstone_rules_core::{Color, Variant};
+use turnstone_api::v1::{self, ErrorReason};
+use turnstone_rules_core::{Color, Position, Variant};
 use turnstone_storage::{self as storage, Row};
 
 use crate::{Error, Result};
@@ -37,6 +37,46 @@ pub fn take(row: &mut Row) -> Result<Variant, storage::Error> {
     let code: String = row.take()?;
     code.parse()
         .map_err(|_| storage::Error::Fault(format!("unknown variant {code}")))
+}
+
+/// Reads a request's position. Empty text means the usual start.
+pub fn position_from_request(variant: Variant, text: &str) -> Result<Position> {
+    if text.trim().is_empty() {
+        return Ok(Position::start(variant));
+    }
+    Position::parse(variant, text).map_err(|cause| {
+        Error::new(
+            ErrorReason::InvalidPosition,
+            format!("The position is not valid: {cause}."),
+        )
+    })
+}
+
+/// A start position as tables hold it: `None` for the usual one.
+pub fn unusual_start(start: &Position) -> Option<String> {
+    (*start != Position::start(start.variant())).then(|| start.to_string())
+}
+
+/// Reads the next two columns, which hold a variant's code and its [`unusual_start`].
+pub fn take_start(row: &mut Row) -> Result<Position> {
+    let variant = take(row)?;
+    let text = row.take::<Option<String>>()?.unwrap_or_default();
+    position_from_request(variant, &text).map_err(Error::fault)
+}
+
+/// Reads the next column, which holds a colour's name or NULL.
+pub fn take_color(row: &mut Row) -> Result<Option<Color>> {
+    let name: Option<String> = row.take()?;
+    Ok(Color::ALL
+        .into_iter()
+        .find(|color| Some(color.name()) == name.as_deref()))
+}
+
+pub fn color_from_request(number: i32) -> Result<Option<Color>> {
+    let color = v1::Color::try_from(number).map(color_from_proto);
+    color.map_err(|_| {
+        Error::invalid_field("The colour must be COLOR_BLACK or COLOR_WHITE, or be left out.")
+    })
 }
 
 pub fn color_to_proto(color: Option<Color>) -> i32 {

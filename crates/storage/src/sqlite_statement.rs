@@ -45,7 +45,8 @@ fn prepare<'c>(
     let sql = sql
         .replace('$', "?")
         .replace("= ANY(", "IN rarray(")
-        .replace("FOR UPDATE SKIP LOCKED", "");
+        .replace("FOR UPDATE SKIP LOCKED", "")
+        .replace("FOR UPDATE", "");
     let mut statement = connection.prepare_cached(&sql)?;
     if cfg!(debug_assertions) && statement.get_status(rusqlite::StatementStatus::Run) == 0 {
         refuse_table_scans(connection, &sql)?;

@@ -4,6 +4,7 @@
 mod data;
 mod logging;
 mod perft;
+mod replay;
 mod serve;
 mod server;
 mod settings;
@@ -31,6 +32,8 @@ enum Command {
     Serve(Box<Settings>),
     /// Count the move sequences of a given depth
     Perft(perft::Arguments),
+    /// Read game records, check each move, and show the board and the result
+    Replay(replay::Arguments),
     /// Copy an embedded site's records to a file, while it runs
     Backup(data::Backup),
     /// Move an embedded site's records to PostgreSQL
@@ -42,6 +45,7 @@ pub fn run() -> anyhow::Result<()> {
     match command.unwrap_or_else(|| Command::Serve(Box::new(settings))) {
         Command::Serve(settings) => block_on(serve::run(*settings)),
         Command::Perft(arguments) => perft::run(&arguments),
+        Command::Replay(arguments) => replay::run(&arguments),
         Command::Backup(backup) => backup.run(),
         Command::MigrateData(migration) => block_on(migration.run()),
     }

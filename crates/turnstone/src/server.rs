@@ -161,7 +161,10 @@ fn start_services(
             Role::Gateway => {}
             Role::Tournament | Role::Bot => tracing::warn!("this release has no {role} service"),
             Role::Player => turnstone_player_service::start(context, routes),
-            Role::Game => turnstone_game_service::start(context, routes),
+            Role::Game => {
+                let vacation = Duration::from_hours(24 * u64::from(settings.vacation_days));
+                turnstone_game_service::start(context, vacation, routes)
+            }
             Role::Ladder => turnstone_ladder_service::start(context, routes),
             Role::Matchmaking => {
                 turnstone_matchmaking_service::start(context, redis.clone(), routes)

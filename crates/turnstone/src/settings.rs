@@ -98,6 +98,11 @@ pub struct Settings {
     #[arg(long, env = "TURNSTONE_PROBE_URL", value_name = "URL", value_parser = turnstone_gateway::parse_probe_url)]
     pub probe_url: Option<tonic::transport::Endpoint>,
 
+    /// The days of vacation that each player has in a calendar year
+    #[arg(long, env = "TURNSTONE_VACATION_DAYS", value_name = "N", default_value_t = 30,
+        value_parser = clap::value_parser!(u16).range(..=300))]
+    pub vacation_days: u16,
+
     /// Lift the limits on calls, streams and wrong passwords, for tests and benchmarks
     #[arg(long, env = "TURNSTONE_NO_RATE_LIMITS", value_parser = BoolishValueParser::new())]
     pub no_rate_limits: bool,

@@ -15,6 +15,7 @@ spec:
           args:
             - serve
             - --services=matchmaking
+            - --peer=player=http://player:8080
             - --peer=game=http://game:8080
             - --peer=ladder=http://ladder:8080
           resources:

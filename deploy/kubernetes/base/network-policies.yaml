@@ -54,7 +54,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder, matchmaking] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -96,5 +96,5 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game] }
       ports: [{ port: 8080 }]

@@ -94,6 +94,29 @@ impl Player {
         Table::of(&first.unwrap().game_id, [self, other]).await
     }
 
+    /// A game of Breakthrough by challenge, with this player as Black.
+    pub async fn host(
+        &self,
+        guest: &Self,
+        time_control: Option<v1::TimeControl>,
+        rated: bool,
+    ) -> Table {
+        let request = v1::CreateChallengeRequest {
+            opponent_id: guest.id.clone(),
+            variant: v1::Variant::Breakthrough.into(),
+            color: Color::Black.into(),
+            time_control,
+            rated,
+            ..Default::default()
+        };
+        let challenge = self.create_challenge(request).await.unwrap();
+        Table::of(
+            &guest.accept_challenge(&challenge.id).await.unwrap().game_id,
+            [self, guest],
+        )
+        .await
+    }
+
     /// One attempt at a move, with no retry.
     pub async fn try_move(
         &self,
@@ -105,6 +128,7 @@ impl Player {
             game_id: game.id.clone(),
             r#move: text.into(),
             ply,
+            takeback_count: None,
         };
         Ok(self
             .games()

@@ -7,13 +7,14 @@ const fn seconds(count: u64) -> Duration {
 }
 
 fn at(second: i64) -> Now {
-    let time = Timestamp(second * 1000);
-    Now {
-        real: time,
-        game: GameTime(time),
-        confirmed: GameTime(time),
-        is_paused: false,
-        unskipped: time,
+    Now::at(Timestamp(second * 1000))
+}
+
+fn attempt(text: &str) -> Attempt {
+    Attempt {
+        wanted: text.parse().unwrap(),
+        ply: None,
+        takebacks: None,
     }
 }
 
@@ -36,14 +37,8 @@ fn game(time_control: TimeControl, abortable: bool) -> Game {
 
 fn play(game: &mut Game, text: &str, second: i64) {
     let mover = game.turn().unwrap();
-    game.make_move(
-        mover,
-        text.parse().unwrap(),
-        None,
-        at(second).game,
-        at(second),
-    )
-    .unwrap();
+    game.make_move(mover, attempt(text), at(second).game, at(second))
+        .unwrap();
 }
 
 fn result(game: &Game) -> (EndReason, Option<Color>, bool) {
@@ -119,10 +114,29 @@ fn time_spent_inside_the_server_is_charged_to_nobody() {
         },
         true,
     );
-    game.make_move(Black, "a2a3".parse().unwrap(), None, at(2).game, at(9))
+    game.make_move(Black, attempt("a2a3"), at(2).game, at(9))
         .unwrap();
     assert_eq!(
         Color::ALL.map(|color| game.remaining(color, at(9).game)),
         [seconds(18), seconds(20)]
+    );
+}
+
+#[test]
+fn a_takeback_charges_a_fischer_clock_for_the_wait_and_refunds_nothing() {
+    let control = TimeControl::Fischer {
+        initial: seconds(100),
+        increment: seconds(0),
+        cap: None,
+    };
+    let mut game = game(control, true);
+    game.terms.rated = false;
+    play(&mut game, "a2a3", 10);
+    game.offer(Black, turnstone_api::v1::OfferKind::Takeback, None, at(11))
+        .unwrap();
+    game.accept_offer(White, "1", at(15)).unwrap();
+    assert_eq!(
+        Color::ALL.map(|color| game.remaining(color, at(17).game)),
+        [seconds(88), seconds(95)]
     );
 }

@@ -3,11 +3,10 @@ use turnstone_api::v1::{
     self, game_service_server::GameService, watch_game_response, watch_my_games_response,
 };
 use turnstone_service_kit::{
-    Caller, Error, GameId, PageRequest, Reply, RequestId, ResponseStream, mesh::delay_of,
-    with_heartbeats,
+    Caller, Error, GameId, PageRequest, Reply, RequestId, ResponseStream, with_heartbeats,
 };
 
-use crate::{Games, referee, store};
+use crate::{Games, game::Attempt, referee, store};
 
 #[tonic::async_trait]
 impl GameService for Games {
@@ -47,30 +46,109 @@ impl GameService for Games {
         &self,
         request: Request<v1::MakeMoveRequest>,
     ) -> Reply<v1::MakeMoveResponse> {
-        let delay = delay_of(&request);
-        let (caller, request) = (Caller::of(&request)?, request.into_inner());
-        let id = GameId::from_request(&request.game_id)?;
-        let attempt = referee::parse_move(&request.r#move, "The move")?;
-        let ply = request.ply.map(usize::try_from).transpose();
-        let ply = ply.map_err(|_| Error::invalid_field("The ply cannot be negative."))?;
-        let (game, now) = self
-            .make_move(id, caller.player, attempt, ply, delay)
+        let fields = request.get_ref();
+        let attempt = Attempt {
+            wanted: referee::parse_move(&fields.r#move, "The move")?,
+            ply: referee::parse_ply(fields.ply)?,
+            takebacks: fields.takeback_count,
+        };
+        let game = self
+            .act(&request, &fields.game_id, move |game, asked| {
+                game.make_move(asked.by, attempt, asked.arrived, asked.now)
+            })
             .await?;
-        Ok(Response::new(v1::MakeMoveResponse {
-            game: Some(self.present(&game, now).await),
-        }))
+        Ok(Response::new(v1::MakeMoveResponse { game }))
     }
 
     async fn resign(&self, request: Request<v1::ResignRequest>) -> Reply<v1::ResignResponse> {
-        let (caller, request) = (Caller::of(&request)?, request.into_inner());
-        let (id, request_id) = (
-            GameId::from_request(&request.game_id)?,
-            RequestId::from_request(&request.request_id)?,
-        );
-        let (game, now) = self.resign(id, caller.player, request_id).await?;
-        Ok(Response::new(v1::ResignResponse {
-            game: Some(self.present(&game, now).await),
-        }))
+        let fields = request.get_ref();
+        let request_id = RequestId::from_request(&fields.request_id)?;
+        let game = self
+            .act(&request, &fields.game_id, move |game, asked| {
+                game.resign(asked.by, request_id.clone(), asked.now)
+            })
+            .await?;
+        Ok(Response::new(v1::ResignResponse { game }))
+    }
+
+    async fn abort_game(
+        &self,
+        request: Request<v1::AbortGameRequest>,
+    ) -> Reply<v1::AbortGameResponse> {
+        let fields = request.get_ref();
+        let request_id = RequestId::from_request(&fields.request_id)?;
+        let game = self
+            .act(&request, &fields.game_id, move |game, asked| {
+                game.abort(asked.by, request_id.clone(), asked.now)
+            })
+            .await?;
+        Ok(Response::new(v1::AbortGameResponse { game }))
+    }
+
+    async fn offer_draw(
+        &self,
+        request: Request<v1::OfferDrawRequest>,
+    ) -> Reply<v1::OfferDrawResponse> {
+        let fields = request.get_ref();
+        let request_id = RequestId::from_request(&fields.request_id)?;
+        let game = self
+            .act(&request, &fields.game_id, move |game, asked| {
+                game.offer(
+                    asked.by,
+                    v1::OfferKind::Draw,
+                    request_id.as_ref(),
+                    asked.now,
+                )
+            })
+            .await?;
+        Ok(Response::new(v1::OfferDrawResponse { game }))
+    }
+
+    async fn offer_takeback(
+        &self,
+        request: Request<v1::OfferTakebackRequest>,
+    ) -> Reply<v1::OfferTakebackResponse> {
+        let fields = request.get_ref();
+        let request_id = RequestId::from_request(&fields.request_id)?;
+        let game = self
+            .act(&request, &fields.game_id, move |game, asked| {
+                game.offer(
+                    asked.by,
+                    v1::OfferKind::Takeback,
+                    request_id.as_ref(),
+                    asked.now,
+                )
+            })
+            .await?;
+        Ok(Response::new(v1::OfferTakebackResponse { game }))
+    }
+
+    async fn accept_offer(
+        &self,
+        request: Request<v1::AcceptOfferRequest>,
+    ) -> Reply<v1::AcceptOfferResponse> {
+        let fields = request.get_ref();
+        let offer = fields.offer_id.clone();
+        let game = self
+            .act(&request, &fields.game_id, move |game, asked| {
+                game.accept_offer(asked.by, &offer, asked.now)
+            })
+            .await?;
+        Ok(Response::new(v1::AcceptOfferResponse { game }))
+    }
+
+    async fn decline_offer(
+        &self,
+        request: Request<v1::DeclineOfferRequest>,
+    ) -> Reply<v1::DeclineOfferResponse> {
+        let fields = request.get_ref();
+        let offer = fields.offer_id.clone();
+        let game = self
+            .act(&request, &fields.game_id, move |game, _| {
+                game.decline_offer(&offer)
+            })
+            .await?;
+        Ok(Response::new(v1::DeclineOfferResponse { game }))
     }
 
     type WatchGameStream = ResponseStream<v1::WatchGameResponse>;

@@ -2,7 +2,7 @@ use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, game_internal_service_server::GameInternalService,
 };
-use turnstone_rules_core::Position;
+
 use turnstone_service_kit::{GameId, PlayerId, Reply, TimeControl, variant};
 
 use crate::{Games, game::Terms, store};
@@ -24,7 +24,10 @@ impl GameInternalService for Games {
             origin: request.origin(),
             abortable: request.abortable,
         };
-        let start = Position::start(variant::from_request(request.variant)?);
+        let start = variant::position_from_request(
+            variant::from_request(request.variant)?,
+            &request.start_position,
+        )?;
         self.create(GameId::from_request(&request.game_id)?, terms, start)
             .await?;
         Ok(Response::new(internal::CreateGameResponse {}))

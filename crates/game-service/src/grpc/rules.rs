@@ -32,7 +32,7 @@ impl RulesService for Rules {
         request: Request<v1::ValidateMovesRequest>,
     ) -> Reply<v1::ValidateMovesResponse> {
         let request = request.into_inner();
-        let start = referee::parse_start(
+        let start = variant::position_from_request(
             variant::from_request(request.variant)?,
             &request.start_position,
         )?;

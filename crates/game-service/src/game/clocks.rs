@@ -1,0 +1,76 @@
+//! How a game's clocks run, and stand still for a vacation.
+
+use std::time::Duration;
+
+use turnstone_rules_core::Color;
+use turnstone_service_kit::{PlayerId, Speed};
+
+use super::Game;
+use crate::game_time::GameTime;
+
+const LIVE_FIRST_MOVE: Duration = Duration::from_secs(30);
+
+impl Game {
+    pub fn is_slow(&self) -> bool {
+        self.terms.time_control.speed() == Speed::Slow
+    }
+
+    fn clock_runs_from(&self, color: Color) -> GameTime {
+        self.away_until[color.index()]
+            .map_or(self.turn_began_at, |until| until.max(self.turn_began_at))
+    }
+
+    pub fn deadline(&self) -> Option<GameTime> {
+        let turn = self.turn()?;
+        let clock = self.clocks[turn.index()];
+        let is_hurried = !self.is_slow() && !self.have_both_moved();
+        Some(
+            self.clock_runs_from(turn)
+                + if is_hurried {
+                    clock.min(LIVE_FIRST_MOVE)
+                } else {
+                    clock
+                },
+        )
+    }
+
+    pub fn is_overdue(&self, judged_at: GameTime) -> bool {
+        self.deadline()
+            .is_some_and(|deadline| deadline <= judged_at)
+    }
+
+    pub fn remaining(&self, color: Color, now: GameTime) -> Duration {
+        let clock = self.clocks[color.index()];
+        match self.turn() == Some(color) {
+            true => clock.saturating_sub(now.since(self.clock_runs_from(color))),
+            false => clock,
+        }
+    }
+
+    /// Books the time that the side to move has used until `time`. What remains is unchanged.
+    pub(super) fn charge_clock(&mut self, time: GameTime) {
+        if let Some(turn) = self.turn() {
+            self.clocks[turn.index()] = self.remaining(turn, time);
+            self.turn_began_at = self.turn_began_at.max(time);
+        }
+    }
+
+    /// From `time` on, the player's clock stands still until `until`, or runs if that is `None`.
+    pub fn set_vacation(&mut self, player: PlayerId, until: Option<GameTime>, time: GameTime) {
+        for color in Color::ALL {
+            if self.player(color) == player {
+                if self.turn() == Some(color) {
+                    self.charge_clock(time);
+                }
+                self.away_until[color.index()] = until;
+            }
+        }
+    }
+
+    /// The player to move, if nothing but their vacation keeps them from losing on time.
+    pub fn saved_by_vacation(&self) -> Option<PlayerId> {
+        let turn = self.turn()?;
+        (self.away_until[turn.index()].is_some() && self.clocks[turn.index()].is_zero())
+            .then(|| self.player(turn))
+    }
+}

@@ -1,0 +1,274 @@
+//! Draws and takebacks. A game keeps every offer, so that a late retry can be told from a new one.
+
+use prost::Message;
+use turnstone_api::v1::{self, EndReason, ErrorReason, OfferKind};
+use turnstone_rules_core::Color;
+use turnstone_service_kit::{Error, OrRefuse, RequestId, Result, TimeControl, variant};
+
+use super::{Attempt, Effect, End, Game, Plan};
+use crate::game_time::Now;
+
+const MOST_OFFERS_EACH: usize = 25;
+
+/// Stored as protobuf, so a tag never changes its meaning. An offer's id is its place, from 1.
+#[derive(Clone, PartialEq, Message)]
+pub struct Offers {
+    #[prost(message, repeated, tag = "1")]
+    all: Vec<Offer>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+struct Offer {
+    #[prost(enumeration = "OfferKind", tag = "1")]
+    kind: i32,
+    #[prost(bool, tag = "2")]
+    is_whites: bool,
+    #[prost(enumeration = "Status", tag = "3")]
+    status: i32,
+    #[prost(string, tag = "4")]
+    request_id: String,
+    /// For a takeback: how many moves stay, and those that go.
+    #[prost(uint32, tag = "5")]
+    kept: u32,
+    #[prost(string, repeated, tag = "6")]
+    undone: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, prost::Enumeration)]
+enum Status {
+    Standing = 0,
+    Accepted = 1,
+    Dropped = 2,
+}
+
+impl Offer {
+    fn maker(&self) -> Color {
+        if self.is_whites {
+            Color::White
+        } else {
+            Color::Black
+        }
+    }
+}
+
+impl Offers {
+    fn standing(&self) -> impl Iterator<Item = (usize, &Offer)> {
+        self.all
+            .iter()
+            .enumerate()
+            .filter(|(_, offer)| offer.status() == Status::Standing)
+    }
+
+    fn takebacks(&self) -> impl Iterator<Item = &Offer> {
+        self.all.iter().filter(|offer| {
+            offer.kind() == OfferKind::Takeback && offer.status() == Status::Accepted
+        })
+    }
+
+    pub fn takeback_count(&self) -> i32 {
+        self.takebacks().count() as i32
+    }
+
+    pub fn to_proto(&self) -> Vec<v1::Offer> {
+        let offers = self.standing().map(|(index, offer)| v1::Offer {
+            id: (index + 1).to_string(),
+            kind: offer.kind,
+            offered_by: variant::color_to_proto(Some(offer.maker())),
+            plies: offer.undone.len() as i32,
+        });
+        offers.collect()
+    }
+
+    fn index_of(&self, id: &str) -> Result<usize> {
+        if id.is_empty() {
+            return Err(Error::invalid_field(
+                "The offer id is missing. `Game.offers` has it.",
+            ));
+        }
+        let index = id
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| number.checked_sub(1));
+        index
+            .filter(|&index| index < self.all.len())
+            .or_refuse(ErrorReason::OfferNotFound, "This game has no such offer.")
+    }
+
+    fn lapse(&mut self, lapses: impl Fn(&Offer) -> bool) {
+        for offer in &mut self.all {
+            if offer.status() == Status::Standing && lapses(offer) {
+                offer.set_status(Status::Dropped);
+            }
+        }
+    }
+
+    pub(super) fn lapse_on_move_by(&mut self, mover: Color) {
+        self.lapse(|offer| offer.kind() == OfferKind::Takeback || offer.maker() != mover);
+    }
+
+    pub(super) fn lapse_all(&mut self) {
+        self.lapse(|_| true);
+    }
+
+    pub(super) fn refuse_from_before_a_takeback(&self, attempt: Attempt) -> Result<()> {
+        let was_undone = |ply: usize| {
+            self.takebacks().any(|offer| {
+                let undone = ply
+                    .checked_sub(offer.kept as usize)
+                    .and_then(|index| offer.undone.get(index));
+                undone == Some(&attempt.wanted.to_string())
+            })
+        };
+        let sentence = match attempt.takebacks {
+            Some(seen) if seen != self.takeback_count() => {
+                "Moves have been taken back since. Read the game again."
+            }
+            None if attempt.ply.is_some_and(was_undone) => {
+                "This move was taken back. To play it again, send the game's takeback_count with it."
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorReason::StalePly, sentence))
+    }
+}
+
+impl Game {
+    pub fn offer(
+        &mut self,
+        maker: Color,
+        kind: OfferKind,
+        request_id: Option<&RequestId>,
+        now: Now,
+    ) -> Result<Effect> {
+        let request_id = request_id.map_or("", RequestId::as_str);
+        let own: Vec<_> = self
+            .offers
+            .all
+            .iter()
+            .filter(|offer| offer.maker() == maker)
+            .collect();
+        if let Some(first) = own
+            .iter()
+            .find(|offer| !request_id.is_empty() && offer.request_id == request_id)
+        {
+            return if first.kind() == kind {
+                Ok(Effect::Repeated)
+            } else {
+                Err(RequestId::reused())
+            };
+        }
+        self.running_turn()?;
+        let mut offer = Offer {
+            kind: kind.into(),
+            is_whites: maker == Color::White,
+            request_id: request_id.to_owned(),
+            ..Offer::default()
+        };
+        let standing = self
+            .offers
+            .standing()
+            .find(|(_, other)| other.kind() == kind);
+        match standing.map(|(index, other)| (index, other.maker() == maker)) {
+            Some((_, true)) => return Ok(Effect::Repeated),
+            Some((index, false)) if kind == OfferKind::Draw => {
+                self.offers.all.push(offer);
+                return Ok(self.carry_out(index, now));
+            }
+            Some(_) => {
+                let sentence = "Your opponent has asked for a takeback. Answer that first.";
+                return Err(Error::new(ErrorReason::OfferPending, sentence));
+            }
+            None if own.len() >= MOST_OFFERS_EACH => {
+                let sentence = format!(
+                    "You have made {MOST_OFFERS_EACH} offers in this game, which is the most."
+                );
+                return Err(Error::new(ErrorReason::TooManyOffers, sentence));
+            }
+            None => {}
+        }
+        if kind == OfferKind::Takeback {
+            let kept = self.plies_before_last_move_of(maker)?;
+            offer.kept = kept as u32;
+            offer.undone = self.play.moves()[kept..]
+                .iter()
+                .map(ToString::to_string)
+                .collect();
+        }
+        self.offers.all.push(offer);
+        Ok(Effect::Changed)
+    }
+
+    fn plies_before_last_move_of(&self, mover: Color) -> Result<usize> {
+        if self.terms.rated {
+            return Err(Error::new(
+                ErrorReason::CannotTakeBack,
+                "A move in a rated game cannot be taken back.",
+            ));
+        }
+        let last = (0..self.play.moves().len()).rfind(|&ply| self.mover_at(ply) == mover);
+        last.or_refuse(
+            ErrorReason::CannotTakeBack,
+            "You have no move to take back.",
+        )
+    }
+
+    pub fn accept_offer(&mut self, accepter: Color, id: &str, now: Now) -> Result<Effect> {
+        let index = self.offers.index_of(id)?;
+        let offer = &self.offers.all[index];
+        if offer.maker() == accepter {
+            return Err(Error::new(
+                ErrorReason::OwnOffer,
+                "Only your opponent can accept your offer.",
+            ));
+        }
+        match offer.status() {
+            Status::Standing => Ok(self.carry_out(index, now)),
+            Status::Accepted => Ok(Effect::Repeated),
+            Status::Dropped => {
+                self.running_turn()?;
+                Err(Error::new(
+                    ErrorReason::OfferClosed,
+                    "This offer no longer stands.",
+                ))
+            }
+        }
+    }
+
+    pub fn decline_offer(&mut self, id: &str) -> Result<Effect> {
+        let index = self.offers.index_of(id)?;
+        let offer = &mut self.offers.all[index];
+        match offer.status() {
+            Status::Standing => {
+                offer.set_status(Status::Dropped);
+                Ok(Effect::Changed)
+            }
+            Status::Dropped => Ok(Effect::Repeated),
+            Status::Accepted => Err(Error::new(
+                ErrorReason::OfferClosed,
+                "This offer has been accepted.",
+            )),
+        }
+    }
+
+    fn carry_out(&mut self, index: usize, now: Now) -> Effect {
+        let offer = &mut self.offers.all[index];
+        offer.set_status(Status::Accepted);
+        let kept = offer.kept as usize;
+        match offer.kind() {
+            OfferKind::Takeback => self.take_back(kept, now),
+            _ => self.finish(End::new(EndReason::Agreement, None, now), now.game),
+        }
+        Effect::Changed
+    }
+
+    /// Fischer clocks stay as they are. A per-move clock starts afresh, as on any new turn.
+    fn take_back(&mut self, kept: usize, now: Now) {
+        self.charge_clock(now.game);
+        if let TimeControl::PerMove(each) = self.terms.time_control {
+            self.clocks = [each; 2];
+        }
+        self.play = self.play.up_to(kept);
+        self.offers.lapse_all();
+        self.plan = Plan::default();
+    }
+}

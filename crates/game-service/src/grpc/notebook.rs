@@ -1,0 +1,51 @@
+use tonic::{Request, Response};
+use turnstone_api::v1::{self, notebook_service_server::NotebookService};
+use turnstone_service_kit::{Caller, GameId, Reply, mesh::delay_of, text};
+
+use crate::{Games, notebook, referee};
+
+#[tonic::async_trait]
+impl NotebookService for Games {
+    async fn get_notebook(
+        &self,
+        request: Request<v1::GetNotebookRequest>,
+    ) -> Reply<v1::GetNotebookResponse> {
+        let (game, color) = self.own_game(&request, &request.get_ref().game_id).await?;
+        Ok(Response::new(v1::GetNotebookResponse {
+            note: notebook::note(&self.context.database, game.player(color), game.id).await?,
+            conditional_moves: game.plan_of(color),
+            ply: game.play.moves().len() as i32,
+        }))
+    }
+
+    async fn set_note(&self, request: Request<v1::SetNoteRequest>) -> Reply<v1::SetNoteResponse> {
+        let (game, color) = self.own_game(&request, &request.get_ref().game_id).await?;
+        let note = text::paragraphs("A note", &request.get_ref().note, 0..=10_000)?;
+        notebook::set_note(&self.context.database, game.player(color), game.id, note).await?;
+        Ok(Response::new(v1::SetNoteResponse {}))
+    }
+
+    async fn set_conditional_moves(
+        &self,
+        request: Request<v1::SetConditionalMovesRequest>,
+    ) -> Reply<v1::SetConditionalMovesResponse> {
+        let (player, delay, fields) = (
+            Caller::of(&request)?.player,
+            delay_of(&request),
+            request.into_inner(),
+        );
+        let (id, ply) = (
+            GameId::from_request(&fields.game_id)?,
+            referee::parse_ply(fields.ply)?,
+        );
+        let (game, now) = self
+            .change(id, player, delay, move |game, asked| {
+                game.set_plan(asked.by, &fields.conditional_moves, ply)
+            })
+            .await?;
+        Ok(Response::new(v1::SetConditionalMovesResponse {
+            conditional_moves: game.plan_of(game.color_of(player)?),
+            game: Some(self.present(&game, now).await),
+        }))
+    }
+}

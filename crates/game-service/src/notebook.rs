@@ -1,0 +1,30 @@
+//! A player's private note on a game.
+
+use turnstone_service_kit::{GameId, PlayerId, Result};
+use turnstone_storage::{Database, Read, params};
+
+pub async fn note(database: &Database, player: PlayerId, game: GameId) -> Result<String> {
+    let sql = "SELECT text FROM game_notes WHERE player_id = $1 AND game_id = $2";
+    Ok(database.value(sql, params![player, game]).await?)
+}
+
+pub async fn set_note(
+    database: &Database,
+    player: PlayerId,
+    game: GameId,
+    text: String,
+) -> Result<()> {
+    if text.is_empty() {
+        database
+            .write(
+                "DELETE FROM game_notes WHERE player_id = $1 AND game_id = $2",
+                params![player, game],
+            )
+            .await?;
+    } else {
+        let sql = "INSERT INTO game_notes (player_id, game_id, text) VALUES ($1, $2, $3)
+                   ON CONFLICT (player_id, game_id) DO UPDATE SET text = $3";
+        database.write(sql, params![player, game, text]).await?;
+    }
+    Ok(())
+}

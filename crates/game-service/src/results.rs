@@ -1,0 +1,61 @@
+//! Tells other services how a game ended. Every ending passes through here.
+
+use turnstone_api::{
+    internal::v1::{RateGameRequest, ReportAbortRequest},
+    v1::{EndReason, Origin},
+};
+use turnstone_service_kit::{Outbox, Result, variant};
+use turnstone_storage::Transaction;
+
+use crate::game::Game;
+
+const RATE_GAME: &str = "/turnstone.internal.v1.LadderInternalService/RateGame";
+const REPORT_ABORT: &str = "/turnstone.internal.v1.MatchmakingInternalService/ReportAbort";
+
+/// Whether [`post`] has anything to do.
+pub fn are_awaited(game: &Game) -> bool {
+    rating(game).is_some() || abort(game).is_some()
+}
+
+pub async fn post(outbox: &Outbox, tx: &Transaction, game: &Game) -> Result<()> {
+    if let Some(request) = rating(game) {
+        outbox
+            .post(tx, format!("rate {}", game.id), RATE_GAME, request)
+            .await?;
+    }
+    if let Some(request) = abort(game) {
+        outbox
+            .post(tx, format!("abort {}", game.id), REPORT_ABORT, request)
+            .await?;
+    }
+    Ok(())
+}
+
+fn rating(game: &Game) -> Option<RateGameRequest> {
+    let end = game.end.as_ref().filter(|_| game.changes_ratings())?;
+    let [black_id, white_id] = game.terms.players.map(|player| player.to_string());
+    Some(RateGameRequest {
+        game_id: game.id.to_string(),
+        variant: variant::to_proto(game.play.position().variant()),
+        speed: game.terms.time_control.speed().to_proto(),
+        black_id,
+        white_id,
+        winner: variant::color_to_proto(end.winner),
+        end_time: Some(end.at.into()),
+    })
+}
+
+fn abort(game: &Game) -> Option<ReportAbortRequest> {
+    let end = game
+        .end
+        .as_ref()
+        .filter(|end| end.reason == EndReason::Aborted && game.terms.origin == Origin::AutoMatch)?;
+    let [black_id, white_id] = game.terms.players.map(|player| player.to_string());
+    Some(ReportAbortRequest {
+        game_id: game.id.to_string(),
+        black_id,
+        white_id,
+        leaver_id: game.player(end.by?).to_string(),
+        end_time: Some(end.at.into()),
+    })
+}

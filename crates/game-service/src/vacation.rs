@@ -1,0 +1,53 @@
+//! Vacations, stored: each change rewrites the player's slow games in the same transaction.
+
+mod account;
+mod agenda;
+pub mod store;
+#[cfg(test)]
+mod tests;
+
+use futures_util::future::try_join_all;
+use turnstone_service_kit::{Error, PlayerId, Result};
+
+use crate::{
+    Games,
+    game::Effect,
+    game_time::{GameTime, Now},
+};
+pub use account::Vacation;
+pub use agenda::Agenda;
+
+impl Games {
+    /// Brings a player's vacation and slow games up to `judged_at`, and then applies `wish`.
+    pub async fn review_vacation(
+        &self,
+        player: PlayerId,
+        judged_at: GameTime,
+        now: Now,
+        wish: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
+    ) -> Result<Vacation> {
+        let service = self.clone();
+        let review = move |tx| async move {
+            let vacation = store::vacation(&tx, player, service.vacation_allowance).await?;
+            let games = crate::store::locked_slow_games(&tx, player).await?;
+            let mut agenda = Agenda::new(player, vacation, games, now);
+            agenda.catch_up(judged_at);
+            wish(&mut agenda)?;
+
+            let (vacation, mut changed) = agenda.into_changes();
+            let writes: Vec<_> = changed
+                .iter_mut()
+                .map(|game| service.write(&tx, game, Effect::Changed, now))
+                .collect();
+            if try_join_all(writes).await?.contains(&false) {
+                return Err(Error::overloaded());
+            }
+            store::save(&tx, player, &vacation).await?;
+            Ok(vacation)
+        };
+        self.context
+            .database
+            .transaction(&[player.lock_key()], review)
+            .await
+    }
+}

@@ -1,0 +1,89 @@
+//! How much vacation a player has left. It is counted in game time, so an outage uses none.
+
+use std::time::Duration;
+
+use turnstone_service_kit::Timestamp;
+
+use crate::game_time::{GameTime, Now};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Vacation {
+    /// For each calendar year.
+    pub allowance: Duration,
+    pub starts_automatically: bool,
+    /// The last start or stop.
+    pub changed_at: GameTime,
+    /// The year of `changed_at`, and what had been used in it by then.
+    pub year: i32,
+    pub used: Duration,
+    pub absence: Option<Absence>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Absence {
+    pub until: GameTime,
+    pub is_automatic: bool,
+}
+
+impl Vacation {
+    pub fn unused(allowance: Duration) -> Self {
+        Self {
+            allowance,
+            starts_automatically: true,
+            changed_at: GameTime(Timestamp(0)),
+            year: 0,
+            used: Duration::ZERO,
+            absence: None,
+        }
+    }
+
+    /// The year that holds `time`, and what has been used in it by then.
+    fn usage(&self, time: GameTime, now: Now) -> (i32, Duration) {
+        let year = now.real_time_of(time).year().max(self.year);
+        let (earlier, from) = match year == self.year {
+            true => (self.used, self.changed_at),
+            false => (
+                Duration::ZERO,
+                now.game_time_of(Timestamp::start_of_year(year)),
+            ),
+        };
+        (
+            year,
+            earlier
+                + self.absence.map_or(Duration::ZERO, |absence| {
+                    time.min(absence.until).since(from)
+                }),
+        )
+    }
+
+    pub fn remaining(&self, time: GameTime, now: Now) -> Duration {
+        self.allowance.saturating_sub(self.usage(time, now).1)
+    }
+
+    /// Books what has been used. Requests can overtake each other, so time never goes back here.
+    fn book(&mut self, time: GameTime, now: Now) {
+        let time = time.max(self.changed_at);
+        (self.year, self.used) = self.usage(time, now);
+        self.changed_at = time;
+    }
+
+    pub fn start(&mut self, time: GameTime, is_automatic: bool, now: Now) {
+        self.book(time, now);
+        let until = self.changed_at + self.remaining(self.changed_at, now);
+        let new_year = now.game_time_of(Timestamp::start_of_year(self.year + 1));
+        let until = if until < new_year {
+            until
+        } else {
+            new_year + self.allowance
+        };
+        self.absence = Some(Absence {
+            until,
+            is_automatic,
+        });
+    }
+
+    pub fn stop(&mut self, time: GameTime, now: Now) {
+        self.book(time, now);
+        self.absence = None;
+    }
+}

@@ -1,0 +1,132 @@
+//! What a vacation and a player's slow games do to each other.
+
+use std::collections::BTreeSet;
+
+use turnstone_api::v1::ErrorReason;
+use turnstone_service_kit::{Error, GameId, PlayerId, Result};
+
+use super::Vacation;
+use crate::{
+    game::Game,
+    game_time::{GameTime, Now},
+};
+
+pub struct Agenda {
+    player: PlayerId,
+    pub vacation: Vacation,
+    pub(super) games: Vec<Game>,
+    changed: BTreeSet<GameId>,
+    pub(super) now: Now,
+}
+
+impl Agenda {
+    pub fn new(player: PlayerId, vacation: Vacation, games: Vec<Game>, now: Now) -> Self {
+        Self {
+            player,
+            vacation,
+            games,
+            changed: BTreeSet::new(),
+            now,
+        }
+    }
+
+    pub fn into_changes(mut self) -> (Vacation, Vec<Game>) {
+        self.games.retain(|game| self.changed.contains(&game.id));
+        (self.vacation, self.games)
+    }
+
+    /// Lets each thing that was due happen at its own moment, however late it is noticed.
+    pub fn catch_up(&mut self, judged_at: GameTime) {
+        loop {
+            match self.vacation.absence {
+                Some(absence) if absence.until <= judged_at => self.stop_at(absence.until),
+                Some(absence) if absence.is_automatic && self.saved_game().is_none() => {
+                    self.stop_at(self.now.game)
+                }
+                Some(_) => return,
+                None => match self.first_overdue(judged_at) {
+                    Some((deadline, index)) => self.meet_deadline(deadline, index),
+                    None => return,
+                },
+            }
+        }
+    }
+
+    fn first_overdue(&self, judged_at: GameTime) -> Option<(GameTime, usize)> {
+        let is_late = |game: &Game| {
+            game.is_overdue(judged_at)
+                && game.turn().map(|turn| game.player(turn)) == Some(self.player)
+        };
+        let late = self
+            .games
+            .iter()
+            .enumerate()
+            .filter(|(_, game)| is_late(game));
+        late.filter_map(|(index, game)| Some((game.deadline()?, index)))
+            .min()
+    }
+
+    fn meet_deadline(&mut self, deadline: GameTime, index: usize) {
+        let game = &mut self.games[index];
+        let has_days = !self
+            .vacation
+            .remaining(deadline.max(self.vacation.changed_at), self.now)
+            .is_zero();
+        if self.vacation.starts_automatically && game.have_both_moved() && has_days {
+            self.vacation.start(deadline, true, self.now);
+            self.show_in_games();
+        } else {
+            game.end_if_overdue(deadline, self.now);
+            self.changed.insert(game.id);
+        }
+    }
+
+    fn saved_game(&self) -> Option<&Game> {
+        self.games
+            .iter()
+            .find(|game| game.saved_by_vacation() == Some(self.player))
+    }
+
+    pub fn start(&mut self) -> Result<()> {
+        if let Some(absence) = &mut self.vacation.absence {
+            absence.is_automatic = false;
+            return Ok(());
+        }
+        if self.vacation.remaining(self.now.game, self.now).is_zero() {
+            return Err(Error::new(
+                ErrorReason::NoVacationLeft,
+                "You have no vacation left this year.",
+            ));
+        }
+        self.vacation.start(self.now.game, false, self.now);
+        self.show_in_games();
+        Ok(())
+    }
+
+    pub fn stop(&mut self) -> Result<()> {
+        if let Some(game) = self.saved_game() {
+            let sentence = format!(
+                "Your clock is empty in game {}. Move there first, or you would lose it.",
+                game.id
+            );
+            return Err(Error::new(ErrorReason::ClockEmpty, sentence));
+        }
+        if self.vacation.absence.is_some() {
+            self.stop_at(self.now.game);
+        }
+        Ok(())
+    }
+
+    fn stop_at(&mut self, time: GameTime) {
+        self.vacation.stop(time, self.now);
+        self.show_in_games();
+    }
+
+    fn show_in_games(&mut self) {
+        let until = self.vacation.absence.map(|absence| absence.until);
+        for game in self.games.iter_mut().filter(|game| game.end.is_none()) {
+            game.set_vacation(self.player, until, self.vacation.changed_at);
+            self.changed.insert(game.id);
+        }
+    }
+}

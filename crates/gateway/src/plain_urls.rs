@@ -1,0 +1,90 @@
+//! RPCs with a `get_path`: the query holds the request's fields, and the reply's document is the body.
+
+use std::net::IpAddr;
+
+use bytes::Bytes;
+use http::{HeaderValue, Request, Response, header};
+use http_body_util::Full;
+use prost::Message;
+use prost_reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, Value};
+use tonic::body::Body;
+use turnstone_api::v1::Document;
+use turnstone_service_kit::{Error, Result, catalog::Method, frames, variant};
+
+use crate::Gateway;
+
+/// Nothing in a document may run or load, whatever it holds.
+const POLICY: HeaderValue = HeaderValue::from_static("default-src 'none'; sandbox");
+
+impl Gateway {
+    pub(crate) async fn serve_plain_url(
+        &self,
+        method: &'static Method,
+        request: Request<Body>,
+        address: IpAddr,
+    ) -> Result<Response<Body>> {
+        let message = read_query(
+            method.descriptor.input(),
+            request.uri().query().unwrap_or_default(),
+        );
+        let reply =
+            frames::only_reply(self.forward(method, request, address, |_| message).await?).await?;
+        let reply =
+            DynamicMessage::decode(method.descriptor.output(), reply).map_err(Error::fault)?;
+        let document = reply
+            .get_field_by_name("document")
+            .and_then(|field| field.as_message()?.transcode_to::<Document>().ok());
+        let document =
+            document.ok_or_else(|| Error::fault("an RPC with a get_path gave no document"))?;
+        let response = Response::builder()
+            .header(header::CONTENT_TYPE, document.content_type)
+            .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+            .header(header::CONTENT_SECURITY_POLICY, POLICY);
+        response
+            .body(Body::new(Full::from(document.text)))
+            .map_err(Error::fault)
+    }
+}
+
+/// Unknown parameters are passed over, since sites add their own to a link that is shared.
+fn read_query(descriptor: MessageDescriptor, query: &str) -> Result<Bytes> {
+    let mut message = DynamicMessage::new(descriptor.clone());
+    for (name, text) in form_urlencoded::parse(query.as_bytes()) {
+        let Some(field) = descriptor
+            .get_field_by_name(&name)
+            .or_else(|| descriptor.get_field_by_json_name(&name))
+        else {
+            continue;
+        };
+        let read = |text| {
+            read_value(&field, text).ok_or_else(|| {
+                Error::invalid_field(format!("The value of {name} is not one that it can have."))
+            })
+        };
+        match message.get_field_mut(&field) {
+            Value::List(items) => {
+                for item in text.split([',', ' ']).filter(|item| !item.is_empty()) {
+                    items.push(read(item)?);
+                }
+            }
+            single => *single = read(&text)?,
+        }
+    }
+    Ok(message.encode_to_vec().into())
+}
+
+fn read_value(field: &FieldDescriptor, text: &str) -> Option<Value> {
+    let Kind::Enum(names) = field.kind() else {
+        return (field.kind() == Kind::String).then(|| Value::String(text.to_owned()));
+    };
+    if names.name() == "Variant"
+        && let Ok(known) = text.parse::<turnstone_rules_core::Variant>()
+    {
+        return Some(Value::EnumNumber(variant::to_proto(known)));
+    }
+    // `COLOR_WHITE`, or just `white`.
+    let value = [text.to_owned(), format!("{}_{text}", names.name())]
+        .into_iter()
+        .find_map(|name| names.get_value_by_name(&name.to_ascii_uppercase()));
+    value.map(|value| Value::EnumNumber(value.number()))
+}

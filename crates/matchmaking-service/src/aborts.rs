@@ -1,0 +1,88 @@
+//! Keeps players from aborting auto-matched games until they get the colour or opponent they want.
+
+use std::time::Duration;
+
+use tonic::{Request, Response};
+use turnstone_api::{
+    internal::v1::{
+        ReportAbortRequest, ReportAbortResponse,
+        matchmaking_internal_service_server::MatchmakingInternalService,
+    },
+    v1::ErrorReason,
+};
+use turnstone_service_kit::{Error, GameId, PlayerId, Reply, Result, Timestamp};
+use turnstone_storage::{Database, Read, Sweep, Transaction, params};
+
+use crate::{Matchmaker, store};
+
+const COUNTED_FOR: Duration = Duration::from_hours(24);
+/// Anyone can be called away, or lose their connection.
+const FORGIVEN: usize = 2;
+const FIRST_DELAY: Duration = Duration::from_mins(1);
+const MOST_DOUBLINGS: usize = 6;
+
+pub async fn refuse_if_delayed(tx: &Transaction, player: PlayerId, now: Timestamp) -> Result<()> {
+    let sql = "SELECT ended_at FROM aborts WHERE leaver_id = $1 AND ended_at > $2 ORDER BY ended_at DESC LIMIT $3";
+    let most = (FORGIVEN + 1 + MOST_DOUBLINGS) as i64;
+    let aborts: Vec<Timestamp> = tx
+        .column(sql, params![player, now - COUNTED_FOR, most])
+        .await?;
+    let (Some(&latest), Some(doublings)) = (aborts.first(), aborts.len().checked_sub(FORGIVEN + 1))
+    else {
+        return Ok(());
+    };
+    let wait = (latest + FIRST_DELAY * (1 << doublings)).since(now);
+    if wait.is_zero() {
+        return Ok(());
+    }
+    let sentence = format!(
+        "You have aborted several games today. You can queue again in {} s.",
+        wait.as_secs() + 1
+    );
+    Err(Error::with_wait(ErrorReason::QueueDelayed, sentence, wait))
+}
+
+pub async fn forget(database: &Database, before: Timestamp, limit: i64) -> Result<usize> {
+    let sweep = Sweep {
+        table: "aborts",
+        due: "ended_at < $1",
+        change: "DELETE FROM aborts",
+        returning: "id",
+    };
+    Ok(database.sweep(sweep, before, limit).await?.len())
+}
+
+#[tonic::async_trait]
+impl MatchmakingInternalService for Matchmaker {
+    async fn report_abort(
+        &self,
+        request: Request<ReportAbortRequest>,
+    ) -> Reply<ReportAbortResponse> {
+        let report = request.into_inner();
+        let (black, white) = (
+            PlayerId::from_request(&report.black_id)?,
+            PlayerId::from_request(&report.white_id)?,
+        );
+        let ended_at = report
+            .end_time
+            .map_or_else(|| self.context.clock.now(), Timestamp::from);
+        let values = params![
+            GameId::from_request(&report.game_id)?,
+            PlayerId::from_request(&report.leaver_id)?,
+            ended_at
+        ];
+        let note = move |tx: Transaction| async move {
+            let sql = "INSERT INTO aborts (id, leaver_id, ended_at) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING";
+            if tx.execute(sql, values).await? == 1 {
+                // Uncounts the game. Otherwise aborting with one colour would earn the other.
+                store::count_colors(&tx, white, black).await?;
+            }
+            Ok::<_, Error>(())
+        };
+        self.context
+            .database
+            .transaction(&[black.lock_key(), white.lock_key()], note)
+            .await?;
+        Ok(Response::new(ReportAbortResponse {}))
+    }
+}

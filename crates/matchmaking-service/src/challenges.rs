@@ -1,0 +1,212 @@
+//! What players do with challenges. Each change holds the locks of the players that it concerns.
+
+mod challenge;
+mod grpc;
+mod present;
+mod rematch;
+pub mod store;
+mod waiting_room;
+
+use turnstone_api::v1::ErrorReason;
+use turnstone_service_kit::{ChallengeId, Error, GameId, PlayerId, RequestId, Result};
+use turnstone_storage::Transaction;
+
+use crate::{Matchmaker, ticket::Ticket};
+use challenge::{Challenge, Proposal, Status};
+
+const MOST_MADE: usize = 50;
+const MOST_TO_ONE_PLAYER: usize = 10;
+const MOST_RECEIVED: usize = 200;
+
+impl Matchmaker {
+    /// The challenge as it would be stored, and whether its maker has room for another game.
+    async fn draft(&self, proposal: Proposal) -> (Challenge, Result<()>) {
+        let (mesh, player) = (&self.context.mesh, proposal.challenger);
+        let rating = mesh.rating(
+            player,
+            proposal.start.variant(),
+            proposal.time_control.speed(),
+        );
+        let (rating, room) = tokio::join!(rating, mesh.room_for_a_game(player));
+        (
+            Challenge::new(proposal, rating.unwrap_or(0), self.context.clock.now()),
+            room,
+        )
+    }
+
+    async fn challenge(
+        &self,
+        proposal: Proposal,
+        request_id: Option<RequestId>,
+    ) -> Result<Challenge> {
+        if let Some(opponent) = proposal.opponent {
+            self.context.directory.require(opponent).await?;
+        }
+        let ((challenge, room), matchmaker) = (self.draft(proposal).await, self.clone());
+        let create = move |tx| async move {
+            if let Some(first) = repeated(&tx, proposal, request_id.clone()).await? {
+                return Ok(first);
+            }
+            room?;
+            matchmaker.add(&tx, challenge, request_id).await
+        };
+        self.context
+            .database
+            .transaction(&challenge.locks(), create)
+            .await
+    }
+
+    async fn add(
+        &self,
+        tx: &Transaction,
+        challenge: Challenge,
+        request_id: Option<RequestId>,
+    ) -> Result<Challenge> {
+        refuse_too_many(tx, challenge.proposal).await?;
+        store::insert(tx, &challenge, request_id).await?;
+        tx.after_commit(self.challenge_announcement(&challenge));
+        Ok(challenge)
+    }
+
+    async fn accept_challenge(&self, player: PlayerId, id: ChallengeId) -> Result<Challenge> {
+        let challenge = store::challenge(&self.context.database, id).await?;
+        challenge.refuse_as_opponent(player)?;
+        if challenge.status != Status::Pending {
+            return challenge.as_taken_by(player);
+        }
+        let (mesh, proposal) = (&self.context.mesh, challenge.proposal);
+        mesh.room_for_a_game(player).await?;
+        if proposal.range.is_bounded() {
+            proposal.range.admit(
+                mesh.rating(
+                    player,
+                    proposal.start.variant(),
+                    proposal.time_control.speed(),
+                )
+                .await?,
+            )?;
+        }
+        let (matchmaker, locks) = (
+            self.clone(),
+            [proposal.challenger.lock_key(), player.lock_key()],
+        );
+        let take = move |tx| async move { matchmaker.take(&tx, id, player).await };
+        let (challenge, cancelled) = self.context.database.transaction(&locks, take).await?;
+        self.drop_from_queue(&cancelled).await;
+        Ok(challenge)
+    }
+
+    /// Also returns the tickets that the new game cancelled.
+    async fn take(
+        &self,
+        tx: &Transaction,
+        id: ChallengeId,
+        player: PlayerId,
+    ) -> Result<(Challenge, Vec<Ticket>)> {
+        let (game, now) = (GameId::generate(), self.context.clock.now());
+        let Some(challenge) =
+            store::close(tx, id, Status::Accepted { game, by: player }, now).await?
+        else {
+            return Ok((
+                store::challenge(tx, id).await?.as_taken_by(player)?,
+                Vec::new(),
+            ));
+        };
+        tx.after_commit(self.challenge_announcement(&challenge));
+        Ok((
+            challenge,
+            self.seat(tx, challenge.proposal.game(game, player)).await?,
+        ))
+    }
+
+    /// Declines or cancels. Returns the challenge as it ended up, whoever got there first.
+    async fn drop_challenge(
+        &self,
+        player: PlayerId,
+        id: ChallengeId,
+        status: Status,
+    ) -> Result<Challenge> {
+        let challenge = store::challenge(&self.context.database, id).await?;
+        let (entitled, sentence) = match status {
+            Status::Declined => (
+                challenge.proposal.opponent,
+                "Only the player that a challenge names can decline it.",
+            ),
+            _ => (
+                Some(challenge.proposal.challenger),
+                "Only the challenger can cancel a challenge.",
+            ),
+        };
+        if entitled != Some(player) {
+            return Err(Error::new(ErrorReason::NotYourChallenge, sentence));
+        }
+        let (announce, now) = (
+            self.challenge_announcement(&challenge),
+            self.context.clock.now(),
+        );
+        let close = move |tx: Transaction| async move {
+            store::close(&tx, id, status, now).await?;
+            tx.after_commit(announce);
+            store::challenge(&tx, id).await
+        };
+        self.context
+            .database
+            .transaction(&challenge.locks(), close)
+            .await
+    }
+
+    /// A commit hook that wakes the streams of both players.
+    pub fn challenge_announcement(&self, challenge: &Challenge) -> impl FnOnce() + Send + use<> {
+        let players = challenge
+            .players()
+            .map(|player| self.challenge_watchers.announcement(player, challenge.id));
+        let announcements: Vec<_> = players.collect();
+        move || announcements.into_iter().for_each(|announce| announce())
+    }
+}
+
+/// What an earlier copy of this request made.
+async fn repeated(
+    tx: &Transaction,
+    proposal: Proposal,
+    request_id: Option<RequestId>,
+) -> Result<Option<Challenge>> {
+    match store::requested(tx, proposal.challenger, request_id).await? {
+        Some(first) if first.proposal != proposal => Err(RequestId::reused()),
+        first => Ok(first),
+    }
+}
+
+async fn refuse_too_many(
+    tx: &Transaction,
+    Proposal {
+        challenger,
+        opponent,
+        ..
+    }: Proposal,
+) -> Result<()> {
+    let mut made = store::pending(tx, challenger).await?;
+    made.retain(|other| other.proposal.challenger == challenger);
+    let mut received = match opponent {
+        Some(opponent) => store::pending(tx, opponent).await?,
+        None => Vec::new(),
+    };
+    received.retain(|other| other.proposal.opponent == opponent);
+    let sentence = if made.len() >= MOST_MADE {
+        format!("You have {MOST_MADE} pending challenges. Cancel one first.")
+    } else if received
+        .iter()
+        .filter(|other| other.proposal.challenger == challenger)
+        .count()
+        >= MOST_TO_ONE_PLAYER
+    {
+        format!(
+            "You have {MOST_TO_ONE_PLAYER} pending challenges to this player. Wait for an answer."
+        )
+    } else if received.len() >= MOST_RECEIVED {
+        "This player has too many challenges to answer. Try again later.".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(ErrorReason::TooManyChallenges, sentence))
+}

@@ -1,0 +1,168 @@
+use tonic::{Request, Response};
+use turnstone_api::v1::{
+    self, challenge_service_server::ChallengeService, watch_challenges_response::Event,
+};
+use turnstone_service_kit::{
+    Caller, ChallengeId, GameId, PageRequest, Reply, RequestId, ResponseStream, Speed, variant,
+    with_heartbeats,
+};
+
+use super::{Proposal, Status, store, waiting_room::Filter};
+use crate::Matchmaker;
+
+#[tonic::async_trait]
+impl ChallengeService for Matchmaker {
+    async fn create_challenge(
+        &self,
+        request: Request<v1::CreateChallengeRequest>,
+    ) -> Reply<v1::CreateChallengeResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let challenge = self
+            .challenge(
+                Proposal::from_request(player, fields)?,
+                RequestId::from_request(&fields.request_id)?,
+            )
+            .await?;
+        Ok(Response::new(v1::CreateChallengeResponse {
+            challenge: self.present_settled(challenge).await?,
+        }))
+    }
+
+    async fn create_rematch(
+        &self,
+        request: Request<v1::CreateRematchRequest>,
+    ) -> Reply<v1::CreateRematchResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let challenge = self
+            .rematch(
+                player,
+                GameId::from_request(&fields.game_id)?,
+                RequestId::from_request(&fields.request_id)?,
+            )
+            .await?;
+        Ok(Response::new(v1::CreateRematchResponse {
+            challenge: self.present_settled(challenge).await?,
+        }))
+    }
+
+    async fn accept_challenge(
+        &self,
+        request: Request<v1::AcceptChallengeRequest>,
+    ) -> Reply<v1::AcceptChallengeResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let challenge = self
+            .accept_challenge(player, ChallengeId::from_request(&fields.challenge_id)?)
+            .await?;
+        Ok(Response::new(v1::AcceptChallengeResponse {
+            challenge: self.present_settled(challenge).await?,
+        }))
+    }
+
+    async fn decline_challenge(
+        &self,
+        request: Request<v1::DeclineChallengeRequest>,
+    ) -> Reply<v1::DeclineChallengeResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let challenge = self
+            .drop_challenge(
+                player,
+                ChallengeId::from_request(&fields.challenge_id)?,
+                Status::Declined,
+            )
+            .await?;
+        Ok(Response::new(v1::DeclineChallengeResponse {
+            challenge: self.present_settled(challenge).await?,
+        }))
+    }
+
+    async fn cancel_challenge(
+        &self,
+        request: Request<v1::CancelChallengeRequest>,
+    ) -> Reply<v1::CancelChallengeResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let challenge = self
+            .drop_challenge(
+                player,
+                ChallengeId::from_request(&fields.challenge_id)?,
+                Status::Cancelled,
+            )
+            .await?;
+        Ok(Response::new(v1::CancelChallengeResponse {
+            challenge: self.present_settled(challenge).await?,
+        }))
+    }
+
+    async fn get_challenge(
+        &self,
+        request: Request<v1::GetChallengeRequest>,
+    ) -> Reply<v1::GetChallengeResponse> {
+        let challenge = store::challenge(
+            &self.context.database,
+            ChallengeId::from_request(&request.get_ref().challenge_id)?,
+        )
+        .await?;
+        challenge.refuse_as_reader(Caller::if_any(&request).map(|caller| caller.player))?;
+        Ok(Response::new(v1::GetChallengeResponse {
+            challenge: self.present_challenges(&[challenge]).await.pop(),
+        }))
+    }
+
+    async fn list_challenges(
+        &self,
+        request: Request<v1::ListChallengesRequest>,
+    ) -> Reply<v1::ListChallengesResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let page = PageRequest::new(
+            fields.page_size,
+            &fields.page_token,
+            format!("challenges {player}"),
+        )?;
+        let page = self.page_of_challenges(player, page).await?;
+        Ok(Response::new(v1::ListChallengesResponse {
+            challenges: self.present_challenges(&page.items).await,
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    type WatchChallengesStream = ResponseStream<v1::WatchChallengesResponse>;
+
+    async fn watch_challenges(
+        &self,
+        request: Request<v1::WatchChallengesRequest>,
+    ) -> Reply<Self::WatchChallengesStream> {
+        let (events, heartbeat) = (
+            self.clone().challenge_events(Caller::of(&request)?.player),
+            Event::Heartbeat(v1::Heartbeat {}),
+        );
+        Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
+            v1::WatchChallengesResponse { event: Some(e) }
+        })))
+    }
+
+    async fn list_open_challenges(
+        &self,
+        request: Request<v1::ListOpenChallengesRequest>,
+    ) -> Reply<v1::ListOpenChallengesResponse> {
+        let fields = request.get_ref();
+        let filter = Filter {
+            variant: variant::from_filter(fields.variant)?,
+            speed: Speed::from_filter(fields.speed)?,
+            rated: fields.rated,
+            acceptable_by: fields
+                .acceptable_only
+                .then(|| Caller::of(&request))
+                .transpose()?
+                .map(|caller| caller.player),
+        };
+        let page = PageRequest::new(
+            fields.page_size,
+            &fields.page_token,
+            format!("waiting room {filter:?}"),
+        )?;
+        let page = self.waiting_room(filter, page).await?;
+        Ok(Response::new(v1::ListOpenChallengesResponse {
+            challenges: self.present_challenges(&page.items).await,
+            next_page_token: page.next_page_token,
+        }))
+    }
+}

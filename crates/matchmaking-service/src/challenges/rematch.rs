@@ -1,0 +1,85 @@
+use turnstone_api::v1::{self, ErrorReason, game_service_client::GameServiceClient};
+use turnstone_service_kit::{Error, GameId, PlayerId, RequestId, Result};
+
+use super::{Challenge, Proposal, Status, repeated, store};
+use crate::Matchmaker;
+
+impl Matchmaker {
+    /// A game has one rematch, even when both players ask at once.
+    pub(super) async fn rematch(
+        &self,
+        player: PlayerId,
+        game: GameId,
+        request_id: Option<RequestId>,
+    ) -> Result<Challenge> {
+        let request = v1::GetGameRequest {
+            game_id: game.to_string(),
+        };
+        let played = GameServiceClient::new(self.context.mesh.clone())
+            .get_game(request)
+            .await?
+            .into_inner()
+            .game;
+        let proposal = Proposal {
+            rematch_of: Some(game),
+            ..swapped(player, played.unwrap_or_default())?
+        };
+        let ((draft, room), matchmaker) = (self.draft(proposal).await, self.clone());
+        let ask = move |tx| async move {
+            let earlier = match repeated(&tx, proposal, request_id.clone()).await? {
+                Some(first) => Some(first),
+                None => store::rematch(&tx, game, draft.created_at).await?,
+            };
+            match earlier {
+                Some(theirs)
+                    if theirs.status == Status::Pending && theirs.proposal.challenger != player =>
+                {
+                    room?;
+                    matchmaker.take(&tx, theirs.id, player).await
+                }
+                Some(earlier) => Ok((earlier, Vec::new())),
+                None => {
+                    room?;
+                    Ok((matchmaker.add(&tx, draft, request_id).await?, Vec::new()))
+                }
+            }
+        };
+        let (challenge, cancelled) = self
+            .context
+            .database
+            .transaction(&draft.locks(), ask)
+            .await?;
+        self.drop_from_queue(&cancelled).await;
+        Ok(challenge)
+    }
+}
+
+fn swapped(player: PlayerId, game: v1::Game) -> Result<Proposal> {
+    let [black, white] = [game.black, game.white].map(|side| side.unwrap_or_default().id);
+    let (opponent_id, color) = match player.to_string() {
+        own if own == black => (white, v1::Color::White),
+        own if own == white => (black, v1::Color::Black),
+        _ => {
+            return Err(Error::new(
+                ErrorReason::NotYourGame,
+                "You were not a player in this game.",
+            ));
+        }
+    };
+    if game.outcome.is_none() {
+        return Err(Error::new(
+            ErrorReason::GameRunning,
+            "Finish this game before asking for a rematch.",
+        ));
+    }
+    let request = v1::CreateChallengeRequest {
+        opponent_id,
+        variant: game.variant,
+        time_control: game.time_control,
+        rated: game.rated,
+        color: color.into(),
+        start_position: game.start_position,
+        ..Default::default()
+    };
+    Proposal::from_request(player, &request)
+}

@@ -1,0 +1,91 @@
+//! What every service that pairs players does.
+
+use std::time::Duration;
+
+use turnstone_api::{
+    internal::v1::{
+        CountRunningGamesRequest, CreateGameRequest, GetRatingRequest,
+        game_internal_service_client::GameInternalServiceClient,
+        ladder_internal_service_client::LadderInternalServiceClient,
+    },
+    v1::{ErrorReason, Origin},
+};
+use turnstone_rules_core::{Position, Variant};
+use turnstone_storage::Transaction;
+
+use crate::{
+    Error, GameId, Mesh, Outbox, PlayerId, Result, Speed, TimeControl, mesh::within, variant,
+};
+
+const CREATE_GAME: &str = "/turnstone.internal.v1.GameInternalService/CreateGame";
+const MOST_RUNNING_GAMES: i32 = 2000;
+/// How long a pairing waits for another service before it does without.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub struct NewGame {
+    pub id: GameId,
+    pub start: Position,
+    /// Black, then White.
+    pub players: [PlayerId; 2],
+    pub time_control: TimeControl,
+    pub rated: bool,
+    pub origin: Origin,
+}
+
+impl Outbox {
+    /// Commits the letter that starts a game together with its pairing.
+    pub async fn start_game(&self, tx: &Transaction, game: NewGame) -> Result<()> {
+        let [black_id, white_id] = game.players.map(|player| player.to_string());
+        let request = CreateGameRequest {
+            game_id: game.id.to_string(),
+            variant: variant::to_proto(game.start.variant()),
+            black_id,
+            white_id,
+            time_control: Some(game.time_control.into()),
+            rated: game.rated,
+            origin: game.origin.into(),
+            abortable: matches!(game.origin, Origin::AutoMatch | Origin::Challenge),
+            start_position: variant::unusual_start(&game.start).unwrap_or_default(),
+        };
+        self.post(tx, format!("start {}", game.id), CREATE_GAME, request)
+            .await
+    }
+
+    /// Returns once the game exists. Only then may its id be shown.
+    pub async fn ensure_started(&self, game: GameId) -> Result<()> {
+        self.ensure_delivered(format!("start {game}")).await
+    }
+}
+
+impl Mesh {
+    pub async fn rating(&self, player: PlayerId, variant: Variant, speed: Speed) -> Result<i32> {
+        let request = GetRatingRequest {
+            player_id: player.to_string(),
+            variant: variant::to_proto(variant),
+            speed: speed.to_proto(),
+        };
+        let reply = LadderInternalServiceClient::new(self.clone())
+            .get_rating(within(PATIENCE, request))
+            .await;
+        Ok(reply.map_err(Error::unavailable)?.get_ref().rating.round() as i32)
+    }
+
+    /// Refuses a player who has as many running games as one may. While game-service is down, all pass.
+    pub async fn room_for_a_game(&self, player: PlayerId) -> Result<()> {
+        let request = within(
+            PATIENCE,
+            CountRunningGamesRequest {
+                player_id: player.to_string(),
+            },
+        );
+        let reply = GameInternalServiceClient::new(self.clone())
+            .count_running_games(request)
+            .await;
+        if reply.is_ok_and(|reply| reply.get_ref().count >= MOST_RUNNING_GAMES) {
+            let sentence =
+                format!("You have {MOST_RUNNING_GAMES} running games. Finish one first.");
+            return Err(Error::new(ErrorReason::TooManyGames, sentence));
+        }
+        Ok(())
+    }
+}

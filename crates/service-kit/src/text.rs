@@ -1,0 +1,30 @@
+//! Checks on what players write. It stays plain text, so only what cannot be shown is refused.
+
+use std::ops::RangeInclusive;
+
+use crate::{Error, Result};
+
+/// Text that may span lines. `name` starts the sentence of a refusal, such as "A message".
+pub fn paragraphs(name: &str, text: &str, length: RangeInclusive<usize>) -> Result<String> {
+    let text = text.trim().replace("\r\n", "\n");
+    let is_unfit = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    if !length.contains(&text.chars().count()) || text.contains(is_unfit) {
+        let (least, most) = length.into_inner();
+        return Err(Error::invalid_field(format!(
+            "{name} is {least} to {most} characters, without control characters."
+        )));
+    }
+    Ok(text)
+}
+
+/// As [`paragraphs`], for a name or a title.
+pub fn line(name: &str, text: &str, length: RangeInclusive<usize>) -> Result<String> {
+    let text = text.trim();
+    if !length.contains(&text.chars().count()) || text.contains(char::is_control) {
+        let (least, most) = length.into_inner();
+        return Err(Error::invalid_field(format!(
+            "{name} is {least} to {most} characters on one line."
+        )));
+    }
+    Ok(text.to_owned())
+}

@@ -1,0 +1,135 @@
+use tonic::Code;
+use turnstone_api::v1::{ErrorReason, watch_chat_response::Event};
+
+use crate::harness::*;
+
+on_both_back_ends!(only_the_two_players_chat, a_note_is_its_writers_alone);
+
+async fn only_the_two_players_chat(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let (Table { game, black, white }, [cyd]) =
+        (site.table(None).await, site.register(["cyd"]).await);
+    let say = |player: &Player, text: &str, request_id: &str| {
+        call!(player.chat().send_chat_message(SendChatMessageRequest {
+            game_id: &game.id,
+            text: text,
+            request_id: request_id
+        }))
+    };
+    let mut stream = call!(
+        white
+            .chat()
+            .watch_chat(WatchChatRequest { game_id: &game.id })
+    )
+    .await
+    .unwrap();
+    assert_eq!(
+        next(&mut stream).await.unwrap().unwrap().event,
+        Some(Event::LatestNumber(0))
+    );
+    let markup = "<b>hej</b>'; --\n😀";
+    let first = say(&black, markup, "r").await.unwrap();
+    assert_eq!(
+        (
+            say(&black, markup, "r").await.unwrap(),
+            first.message.as_ref().unwrap().text.as_str()
+        ),
+        (first.clone(), markup)
+    );
+    assert_eq!(
+        next(&mut stream).await.unwrap().unwrap().event,
+        Some(Event::LatestNumber(1))
+    );
+
+    refused(
+        say(&black, "other", "r").await,
+        Code::InvalidArgument,
+        ErrorReason::RequestIdReused,
+    );
+    for unfit in [" ", "a\0", &"é".repeat(1001)] {
+        refused(
+            say(&black, unfit, "").await,
+            Code::InvalidArgument,
+            ErrorReason::InvalidField,
+        );
+    }
+    for refusal in [
+        say(&cyd, "hello", "").await.map(drop),
+        call!(
+            cyd.chat()
+                .list_chat_messages(ListChatMessagesRequest { game_id: &game.id })
+        )
+        .await
+        .map(drop),
+        call!(
+            cyd.chat()
+                .watch_chat(WatchChatRequest { game_id: &game.id })
+        )
+        .await
+        .map(drop),
+    ] {
+        refused(refusal, Code::PermissionDenied, ErrorReason::NotYourGame);
+    }
+    assert_eq!(black.get_game(&game.id).await.unwrap().version, 1);
+
+    black.resign(&game.id).await.unwrap();
+    futures_util::future::try_join_all((0..20).map(|_| say(&white, "again", "")))
+        .await
+        .unwrap();
+    refused(
+        say(&white, "again", "").await,
+        Code::ResourceExhausted,
+        ErrorReason::RateLimited,
+    );
+    site.skip(61);
+    say(&white, "later", "").await.unwrap();
+    let list = |token: &str| {
+        call!(black.chat().list_chat_messages(ListChatMessagesRequest {
+            game_id: &game.id,
+            after_number: 1,
+            page_size: 15,
+            page_token: token
+        }))
+    };
+    let page = list("").await.unwrap();
+    let messages = [
+        page.messages,
+        list(&page.next_page_token).await.unwrap().messages,
+    ]
+    .concat();
+    assert!(messages.iter().map(|message| message.number).eq(2..=22));
+}
+
+async fn a_note_is_its_writers_alone(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let (Table { game, black, white }, [cyd]) =
+        (site.table(None).await, site.register(["cyd"]).await);
+    let read = |player: &Player| {
+        call!(
+            player
+                .notebooks()
+                .get_notebook(GetNotebookRequest { game_id: &game.id })
+        )
+    };
+    for text in ["watch the h-file", "changed\nmy mind", ""] {
+        call!(black.notebooks().set_note(SetNoteRequest {
+            game_id: &game.id,
+            note: text
+        }))
+        .await
+        .unwrap();
+        assert_eq!(
+            [
+                read(&black).await.unwrap().note,
+                read(&white).await.unwrap().note
+            ],
+            [text, ""]
+        );
+    }
+    refused(
+        read(&cyd).await,
+        Code::PermissionDenied,
+        ErrorReason::NotYourGame,
+    );
+    assert_eq!(black.get_game(&game.id).await.unwrap().version, 1);
+}
