@@ -15,7 +15,7 @@ x-turnstone: &turnstone
     TURNSTONE_CLUSTER_SECRET: ${TURNSTONE_CLUSTER_SECRET:?set it to a long random text}
     TURNSTONE_DATABASE_URL: postgres://turnstone:${POSTGRES_PASSWORD:?set it to a random text}@postgres/turnstone
     TURNSTONE_REDIS_URL: redis://redis
-    TURNSTONE_PEER: player=player:8080,game=game:8080,ladder=ladder:8080,matchmaking=matchmaking:8080
+    TURNSTONE_PEER: player=player:8080,game=game:8080,ladder=ladder:8080,matchmaking=matchmaking:8080,tournament=tournament:8080
 
 services:
   gateway:
@@ -36,6 +36,9 @@ services:
     <<: *turnstone
     command: [serve, --services=matchmaking]
     deploy: { replicas: 2 }
+  tournament:
+    <<: *turnstone
+    command: [serve, --services=tournament]
 
   postgres:
     image: postgres:17

@@ -42,7 +42,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: "{{ $labels.outbox }} is over a minute behind."
-          description: game_outbox waits for ladder or matchmaking, and matchmaking_outbox for the game service.
+          description: game_outbox waits for ladder, matchmaking or tournament, and the others for the game service.
 
       - alert: TurnstoneQueueBehind
         expr: max(turnstone_queue_lag_seconds) > 30
@@ -70,6 +70,7 @@ groups:
         expr: >
           absent(turnstone_service_up{service="matchmaking"})
           or absent(turnstone_service_up{service="ladder"})
+          or absent(turnstone_service_up{service="tournament"})
         for: 2m
         labels: { severity: page }
         annotations:

@@ -128,6 +128,7 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
             "WatchMyGames",
             "WatchChallenges",
             "WatchChat",
+            "WatchTournament",
             "Watch",
         ]
         .contains(&method.name());

@@ -469,7 +469,14 @@ async fn a_game_has_one_rematch_with_colors_swapped(back_end: BackEnd) {
 
 async fn a_live_game_withdraws_other_live_offers_to_play(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let [ada, bob, cyd] = site.register(["ada", "bob", "cyd"]).await;
+    let direct = ada
+        .create_challenge(v1::CreateChallengeRequest {
+            time_control: per_move(60),
+            ..to(&cyd)
+        })
+        .await
+        .unwrap();
     let live = v1::CreateChallengeRequest {
         time_control: per_move(60),
         ..open(Variant::HasamiClassic)
@@ -490,6 +497,8 @@ async fn a_live_game_withdraws_other_live_offers_to_play(back_end: BackEnd) {
         ),
         (Cancelled, v1::TicketStatus::Cancelled)
     );
+
+    assert_eq!(status(&ada, &direct).await, Cancelled);
 
     let second = ada.create_challenge(live).await.unwrap();
     ada.meet(&bob, Variant::Breakthrough, per_move(60)).await;

@@ -31,7 +31,8 @@ async fn plan(
             .set_conditional_moves(SetConditionalMovesRequest {
                 game_id: &game.id,
                 conditional_moves: tree,
-                ply: ply
+                ply: ply,
+                takeback_count: game.takeback_count
             })
     )
     .await
@@ -96,6 +97,15 @@ async fn a_tree_is_hidden_and_followed_until_the_opponent_leaves_it(back_end: Ba
     table.game = crate::offers::take_back(&bob, &ada, &table.game).await;
     table.play("g7g6").await;
     assert_eq!(table.game.turn(), Color::Black, "a takeback drops the tree");
+
+    let stale = table.game.clone();
+    table.game = crate::offers::take_back(&bob, &ada, &table.game).await;
+    table.play("f7f6").await;
+    refused(
+        plan(&bob, &stale, &[branch("g2g3", "a7a6", &[])]).await,
+        Code::Aborted,
+        ErrorReason::StalePly,
+    );
 }
 
 async fn a_tree_is_checked_when_it_is_saved(back_end: BackEnd) {

@@ -148,7 +148,7 @@ async fn two_draw_offers_at_once_are_an_agreement(back_end: BackEnd) {
         ErrorReason::TooManyOffers,
     );
 
-    let mut table = black.host(&white, None, false).await;
+    let mut table = black.host(&white, None, true).await;
     let (first, second) = tokio::join!(
         offer(&black, &table.game, OfferKind::Draw, "r"),
         offer(&white, &table.game, OfferKind::Draw, "r")
@@ -160,6 +160,14 @@ async fn two_draw_offers_at_once_are_an_agreement(back_end: BackEnd) {
             .await
             .expect("a retry succeeds");
     }
+
+    let mut played = black.host(&white, None, true).await;
+    played.lose(&white).await;
+    assert_eq!(
+        black.rating_after(1).await.games,
+        1,
+        "a draw without moves is not rated"
+    );
 }
 
 async fn a_draw_and_a_timeout_have_one_winner(back_end: BackEnd) {

@@ -1,7 +1,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use tonic::{Code, Status};
-use tonic_types::{ErrorDetails, StatusExt};
+use tonic_types::{ErrorDetail, ErrorInfo, RetryInfo, StatusExt};
 
 use crate::v1::ErrorReason;
 
@@ -25,18 +25,21 @@ impl ErrorReason {
 
     /// A status with this reason and its code.
     pub fn status(self, message: impl Into<String>) -> Status {
-        Status::with_error_details(self.code(), message, self.details())
+        Status::with_error_details_vec(self.code(), message, [self.info()])
     }
 
     /// A status that also tells the caller how long to wait.
     pub fn status_with_wait(self, message: impl Into<String>, wait: Duration) -> Status {
-        let mut details = self.details();
-        details.set_retry_info(Some(wait));
-        Status::with_error_details(self.code(), message, details)
+        // The reason comes first, where it is in every other error.
+        Status::with_error_details_vec(
+            self.code(),
+            message,
+            [self.info(), RetryInfo::new(Some(wait)).into()],
+        )
     }
 
-    fn details(self) -> ErrorDetails {
-        ErrorDetails::with_error_info(self.name(), DOMAIN, HashMap::new())
+    fn info(self) -> ErrorDetail {
+        ErrorInfo::new(self.name(), DOMAIN, HashMap::new()).into()
     }
 
     /// The status code that goes with this reason.
@@ -47,9 +50,8 @@ impl ErrorReason {
             | InvalidPassword | MalformedMove | IllegalMove | InvalidPosition
             | InvalidTimeControl => Code::InvalidArgument,
             RequestTooLarge | RateLimited | TooManyStreams | TooManyApiTokens | TooManyGames
-            | TooManyTickets | TooManyOffers | ChatFull | QueueDelayed | TooManyChallenges => {
-                Code::ResourceExhausted
-            }
+            | TooManyTickets | TooManyOffers | ChatFull | QueueDelayed | TooManyChallenges
+            | TooManyLadders | TooManyTournaments => Code::ResourceExhausted,
             UnknownMethod | UnsupportedEncoding => Code::Unimplemented,
             ServiceUnavailable | Overloaded => Code::Unavailable,
             DeadlinePassed => Code::DeadlineExceeded,
@@ -61,13 +63,18 @@ impl ErrorReason {
             | WrongPassword
             | NotYourGame
             | NotYourTicket
-            | NotYourChallenge => Code::PermissionDenied,
+            | NotYourChallenge
+            | NotInvited
+            | NotYourTournament
+            | AdminRequired => Code::PermissionDenied,
             NameTaken => Code::AlreadyExists,
             PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound | OfferNotFound
-            | ChallengeNotFound => Code::NotFound,
+            | ChallengeNotFound | LadderNotFound | TournamentNotFound => Code::NotFound,
             NotYourTurn | GameOver | CannotAbort | CannotTakeBack | OfferClosed | OfferPending
             | OwnOffer | YourTurn | NoVacationLeft | ClockEmpty | GameRunning | ChallengeClosed
-            | RatingOutOfRange => Code::FailedPrecondition,
+            | RatingOutOfRange | CannotChallenge | TournamentClosed | NotAKnockout => {
+                Code::FailedPrecondition
+            }
             StalePly => Code::Aborted,
             Unspecified => Code::Unknown,
         }

@@ -101,6 +101,8 @@ generated_clients! {
     challenges: challenge_service_client::ChallengeServiceClient,
     chat: chat_service_client::ChatServiceClient,
     games: game_service_client::GameServiceClient,
+    ladders: ladder_service_client::LadderServiceClient,
+    tournaments: tournament_service_client::TournamentServiceClient,
     matchmaking: matchmaking_service_client::MatchmakingServiceClient,
     notebooks: notebook_service_client::NotebookServiceClient,
     players: player_service_client::PlayerServiceClient,

@@ -6,6 +6,8 @@ CREATE TABLE games (
     time_control TEXT NOT NULL,
     rated BIGINT NOT NULL,
     origin TEXT NOT NULL,
+    -- Its ladder or tournament, or empty.
+    origin_id TEXT NOT NULL,
     abortable BIGINT NOT NULL,
     created_at BIGINT NOT NULL,
     -- NULL for the variant's usual start.
@@ -33,8 +35,9 @@ CREATE TABLE games (
     ended_at BIGINT,
     end_reason TEXT,
     winner TEXT,
-    -- The side that left, or ran out of time.
+    -- The side that left or ran out of time, and whether it was the latter.
     ended_by TEXT,
+    timed_out BIGINT,
     end_request_id TEXT
 );
 CREATE INDEX games_by_black ON games (black_id, ended_at, id);

@@ -34,6 +34,8 @@ pub struct Terms {
 pub struct Game {
     pub id: GameId,
     pub terms: Terms,
+    /// Its ladder or tournament, or empty.
+    pub origin_id: String,
     pub created_at: Timestamp,
     /// Rises with every write, and `version` with those that everyone may see.
     pub revision: i32,
@@ -57,6 +59,7 @@ pub struct End {
     pub winner: Option<Color>,
     /// The side that left, or ran out of time.
     pub by: Option<Color>,
+    pub timed_out: bool,
     /// Of the resignation or abort, so that it can be repeated.
     pub request_id: Option<RequestId>,
 }
@@ -83,6 +86,7 @@ impl Game {
         Self {
             id,
             terms,
+            origin_id: String::new(),
             created_at: now.real,
             revision: 1,
             version: 1,
@@ -126,8 +130,7 @@ impl Game {
     }
 
     pub fn changes_ratings(&self) -> bool {
-        let counts = |end: &End| !matches!(end.reason, EndReason::Aborted | EndReason::Forfeit);
-        self.terms.rated && self.end.as_ref().is_some_and(counts)
+        self.terms.rated && self.end.is_some() && self.have_both_moved()
     }
 
     /// Who makes the move that follows `ply` others.
@@ -245,7 +248,13 @@ impl Game {
         else {
             return false;
         };
-        self.finish(self.loss(loser, EndReason::Timeout, now), deadline);
+        self.finish(
+            End {
+                timed_out: true,
+                ..self.loss(loser, EndReason::Timeout, now)
+            },
+            deadline,
+        );
         true
     }
 
@@ -277,6 +286,7 @@ impl End {
             reason,
             winner,
             by: None,
+            timed_out: false,
             request_id: None,
         }
     }

@@ -35,8 +35,17 @@ fn vacation_locks(game: &Game) -> Vec<LockKey> {
 }
 
 impl Games {
-    pub async fn create(&self, id: GameId, terms: Terms, start: Position) -> Result<()> {
-        let mut game = Game::new(id, terms, start, self.time.now().await?);
+    pub async fn create(
+        &self,
+        id: GameId,
+        terms: Terms,
+        origin_id: String,
+        start: Position,
+    ) -> Result<()> {
+        let mut game = Game {
+            origin_id,
+            ..Game::new(id, terms, start, self.time.now().await?)
+        };
         let (announce, locks) = (self.watchers.announcement(&game), vacation_locks(&game));
         let create = move |tx| async move {
             if game.is_slow() {

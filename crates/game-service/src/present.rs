@@ -48,6 +48,7 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         time_control: Some(terms.time_control.into()),
         speed: terms.time_control.speed().to_proto(),
         origin: terms.origin.into(),
+        origin_id: game.origin_id.clone(),
         abortable: terms.abortable,
         version: game.version,
         start_position: play.start().to_string(),

@@ -1,7 +1,10 @@
 //! Tells other services how a game ended. Every ending passes through here.
 
 use turnstone_api::{
-    internal::v1::{RateGameRequest, ReportAbortRequest},
+    internal::v1::{
+        GameResult, RateGameRequest, ReportAbortRequest, ReportLadderResultRequest,
+        ReportTournamentResultRequest,
+    },
     v1::{EndReason, Origin},
 };
 use turnstone_service_kit::{Outbox, Result, variant};
@@ -9,12 +12,15 @@ use turnstone_storage::Transaction;
 
 use crate::game::Game;
 
-const RATE_GAME: &str = "/turnstone.internal.v1.LadderInternalService/RateGame";
+const RATE_GAME: &str = "/turnstone.internal.v1.RatingInternalService/RateGame";
 const REPORT_ABORT: &str = "/turnstone.internal.v1.MatchmakingInternalService/ReportAbort";
+const REPORT_TO_LADDER: &str = "/turnstone.internal.v1.LadderInternalService/ReportLadderResult";
+const REPORT_TO_TOURNAMENT: &str =
+    "/turnstone.internal.v1.TournamentInternalService/ReportTournamentResult";
 
 /// Whether [`post`] has anything to do.
 pub fn are_awaited(game: &Game) -> bool {
-    rating(game).is_some() || abort(game).is_some()
+    rating(game).is_some() || abort(game).is_some() || result(game).is_some()
 }
 
 pub async fn post(outbox: &Outbox, tx: &Transaction, game: &Game) -> Result<()> {
@@ -28,7 +34,43 @@ pub async fn post(outbox: &Outbox, tx: &Transaction, game: &Game) -> Result<()> 
             .post(tx, format!("abort {}", game.id), REPORT_ABORT, request)
             .await?;
     }
-    Ok(())
+    let letter = format!("report {}", game.id);
+    match (result(game), game.terms.origin) {
+        (None, _) => Ok(()),
+        (result, Origin::Ladder) => {
+            outbox
+                .post(
+                    tx,
+                    letter,
+                    REPORT_TO_LADDER,
+                    ReportLadderResultRequest { result },
+                )
+                .await
+        }
+        (result, _) => {
+            outbox
+                .post(
+                    tx,
+                    letter,
+                    REPORT_TO_TOURNAMENT,
+                    ReportTournamentResultRequest { result },
+                )
+                .await
+        }
+    }
+}
+
+fn result(game: &Game) -> Option<GameResult> {
+    let end = game
+        .end
+        .as_ref()
+        .filter(|_| matches!(game.terms.origin, Origin::Ladder | Origin::Tournament))?;
+    Some(GameResult {
+        game_id: game.id.to_string(),
+        winner: variant::color_to_proto(end.winner),
+        timed_out: end.timed_out,
+        plies: game.play.moves().len() as i32,
+    })
 }
 
 fn rating(game: &Game) -> Option<RateGameRequest> {

@@ -13,15 +13,16 @@ use crate::{
 };
 
 const SELECT: &str = "SELECT id, variant, start_position, moves, black_id, white_id, time_control, rated, origin,
-    abortable, created_at, revision, version, black_clock, white_clock, turn_began_at, black_away_until,
-    white_away_until, offers, plan, ended_at, end_reason, winner, ended_by, end_request_id FROM games";
+    abortable, origin_id, created_at, revision, version, black_clock, white_clock, turn_began_at, black_away_until,
+    white_away_until, offers, plan, ended_at, end_reason, winner, ended_by, timed_out, end_request_id
+    FROM games";
 
 /// The compare-and-swap. It also misses if the game time in `$3` has fallen well behind, which
 /// keeps a replica that was frozen from starting the opponent's clock in the past.
 pub const SWAP: &str = "UPDATE games SET revision = revision + 1, version = $4, moves = $5, black_clock = $6,
         white_clock = $7, turn_began_at = $8, black_away_until = $9, white_away_until = $10,
         offers = $11, plan = $12, deadline = $13, waiting_on = $14, ended_at = $15, end_reason = $16,
-        winner = $17, ended_by = $18, end_request_id = $19
+        winner = $17, ended_by = $18, timed_out = $19, end_request_id = $20
     WHERE id = $1 AND revision = $2
         AND COALESCE((SELECT reachable_at - outage FROM game_time WHERE id = 1), 0) <= $3";
 
@@ -37,6 +38,7 @@ pub fn swap_params(game: &mut Game, effect: Effect, now: Now) -> Vec<Value> {
         end.map(|end| end.reason.as_str_name()),
         end.and_then(|end| end.winner).map(Color::name),
         end.and_then(|end| end.by).map(Color::name),
+        end.map(|end| end.timed_out),
         end.and_then(|end| end.request_id.clone()),
     ]);
     values
@@ -66,10 +68,10 @@ fn running_state(game: &Game) -> Vec<Value> {
 /// False if the game exists already.
 pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
     let sql = "INSERT INTO games (id, variant, start_position, black_id, white_id, time_control, rated,
-                   origin, abortable, created_at, revision, version, moves, black_clock, white_clock,
+                   origin, abortable, origin_id, created_at, revision, version, moves, black_clock, white_clock,
                    turn_began_at, black_away_until, white_away_until, offers, plan, deadline, waiting_on)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                   $19, $20, $21, $22)
+                   $19, $20, $21, $22, $23)
                ON CONFLICT (id) DO NOTHING";
     let (terms, start) = (&game.terms, game.play.start());
     let mut values = params![
@@ -82,6 +84,7 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
         terms.rated,
         terms.origin.as_str_name(),
         terms.abortable,
+        &*game.origin_id,
         game.created_at,
         game.revision,
     ];
@@ -110,6 +113,7 @@ fn read(row: &mut Row) -> Result<Game> {
             origin: Origin::from_str_name(&row.take::<String>()?).unwrap_or_default(),
             abortable: row.take()?,
         },
+        origin_id: row.take()?,
         created_at: row.take()?,
         revision: row.take()?,
         version: row.take()?,
@@ -131,6 +135,7 @@ fn read_end(at: Timestamp, row: &mut Row) -> Result<End> {
         reason: EndReason::from_str_name(&row.take::<String>()?).unwrap_or_default(),
         winner: variant::take_color(row)?,
         by: variant::take_color(row)?,
+        timed_out: row.take()?,
         request_id: row.take()?,
     })
 }

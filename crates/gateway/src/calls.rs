@@ -99,6 +99,12 @@ impl Gateway {
             let sentence = "An API token cannot do this. Log in with your password.";
             return Err(Error::new(ErrorReason::PasswordLoginRequired, sentence));
         }
+        if method.access == Access::Admin && !identity.caller.is_admin {
+            return Err(Error::new(
+                ErrorReason::AdminRequired,
+                "Only an admin, logged in with a password, can do this.",
+            ));
+        }
         Ok(Some(identity))
     }
 

@@ -129,6 +129,7 @@ impl Tokens {
             let caller = Caller {
                 player: PlayerId::from_request(&token.player_id)?,
                 token: TokenId::from_request(&token.token_id)?,
+                is_admin: token.admin && token.password_login,
             };
             let identity = Identity {
                 caller,

@@ -30,3 +30,76 @@ CREATE TABLE rating_changes (
     PRIMARY KEY (player_id, number),
     UNIQUE (game_id, player_id)
 );
+
+CREATE TABLE ladders (
+    id TEXT NOT NULL PRIMARY KEY,
+    name TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    time_control TEXT NOT NULL,
+    reach BIGINT NOT NULL,
+    max_outgoing BIGINT NOT NULL,
+    max_incoming BIGINT NOT NULL,
+    repeat_wait BIGINT NOT NULL,
+    idle_limit BIGINT NOT NULL,
+    -- The variant again, for its main ladder.
+    main_for TEXT UNIQUE,
+    creator_id TEXT,
+    request_id TEXT,
+    UNIQUE (creator_id, request_id)
+);
+
+CREATE TABLE ladder_rungs (
+    ladder_id TEXT NOT NULL,
+    -- Orders the rungs. A departure leaves a gap, so a rank is counted and never stored.
+    place BIGINT NOT NULL,
+    player_id TEXT NOT NULL,
+    idle_at BIGINT NOT NULL,
+    PRIMARY KEY (ladder_id, place),
+    UNIQUE (player_id, ladder_id)
+);
+CREATE INDEX ladder_rungs_by_idleness ON ladder_rungs (idle_at);
+
+-- How many of each 512 places are taken.
+CREATE TABLE ladder_blocks (
+    ladder_id TEXT NOT NULL,
+    block BIGINT NOT NULL,
+    taken BIGINT NOT NULL,
+    PRIMARY KEY (ladder_id, block)
+);
+
+CREATE TABLE ladder_games (
+    id TEXT NOT NULL PRIMARY KEY,
+    ladder_id TEXT NOT NULL,
+    challenger_id TEXT NOT NULL,
+    defender_id TEXT NOT NULL,
+    challenger_color TEXT NOT NULL,
+    request_id TEXT,
+    -- 0 once either player has left the ladder.
+    counts BIGINT NOT NULL,
+    -- The largest value while it runs.
+    ended_at BIGINT NOT NULL,
+    UNIQUE (challenger_id, request_id)
+);
+CREATE INDEX ladder_games_by_challenger ON ladder_games (challenger_id, ladder_id, ended_at);
+CREATE INDEX ladder_games_by_defender ON ladder_games (defender_id, ladder_id, ended_at);
+
+CREATE TABLE ladder_events (
+    player_id TEXT NOT NULL,
+    ladder_id TEXT NOT NULL,
+    number BIGINT NOT NULL,
+    kind TEXT NOT NULL,
+    rank BIGINT NOT NULL,
+    game_id TEXT,
+    created_at BIGINT NOT NULL,
+    PRIMARY KEY (player_id, ladder_id, number)
+);
+
+CREATE TABLE ladder_outbox (
+    id TEXT NOT NULL PRIMARY KEY,
+    method TEXT NOT NULL,
+    request BYTEA NOT NULL,
+    created_at BIGINT NOT NULL,
+    due_at BIGINT NOT NULL,
+    attempts BIGINT NOT NULL
+);
+CREATE INDEX ladder_outbox_due ON ladder_outbox (due_at);

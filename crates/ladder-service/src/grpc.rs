@@ -1,6 +1,6 @@
 use tonic::{Request, Response};
 use turnstone_api::{
-    internal::v1::{self as internal, ladder_internal_service_server::LadderInternalService},
+    internal::v1::{self as internal, rating_internal_service_server::RatingInternalService},
     v1::{self, rating_service_server::RatingService},
 };
 use turnstone_service_kit::{
@@ -67,9 +67,7 @@ impl RatingService for Ratings {
             player,
             variant: variant::from_filter(request.variant)?,
             speed: Speed::from_filter(request.speed)?,
-            game: (!request.game_id.is_empty())
-                .then(|| GameId::from_request(&request.game_id))
-                .transpose()?,
+            game: GameId::from_optional(&request.game_id)?,
         };
         let list = format!(
             "changes {player} {} {} {}",
@@ -136,7 +134,7 @@ impl RatingService for Ratings {
 }
 
 #[tonic::async_trait]
-impl LadderInternalService for Ratings {
+impl RatingInternalService for Ratings {
     async fn rate_game(
         &self,
         request: Request<internal::RateGameRequest>,

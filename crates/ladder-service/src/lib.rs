@@ -1,6 +1,7 @@
-//! Ratings, their history and leaderboards. Internal to Turnstone.
+//! Ratings, their history, leaderboards and ladders. Internal to Turnstone.
 
 mod grpc;
+mod ladders;
 mod rating;
 mod results;
 mod store;
@@ -8,10 +9,10 @@ mod store;
 use std::time::Duration;
 
 use turnstone_api::{
-    internal::v1::ladder_internal_service_server::LadderInternalServiceServer,
+    internal::v1::rating_internal_service_server::RatingInternalServiceServer,
     v1::rating_service_server::RatingServiceServer,
 };
-use turnstone_service_kit::{Context, mesh::Routes};
+use turnstone_service_kit::{Context, Result, mesh::Routes};
 use turnstone_storage::{Migration, Schema};
 
 pub const SCHEMA: Schema = Schema {
@@ -23,7 +24,7 @@ pub const SCHEMA: Schema = Schema {
 };
 
 /// Starts the service on a database that has [`SCHEMA`].
-pub fn start(context: &Context, routes: &mut Routes) {
+pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
     context.tasks.sweep(
         "unlist idle ratings",
         Duration::from_secs(60),
@@ -31,7 +32,8 @@ pub fn start(context: &Context, routes: &mut Routes) {
         store::unlist_lapsed,
     );
     routes.add(RatingServiceServer::new(grpc::Ratings(context.clone())));
-    routes.add(LadderInternalServiceServer::new(grpc::Ratings(
+    routes.add(RatingInternalServiceServer::new(grpc::Ratings(
         context.clone(),
     )));
+    ladders::start(context, routes).await
 }

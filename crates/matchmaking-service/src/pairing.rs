@@ -1,8 +1,7 @@
 //! Turns the queue's proposals into games.
 
-use turnstone_api::v1::Origin;
 use turnstone_rules_core::Position;
-use turnstone_service_kit::{Error, GameId, NewGame, PlayerId, Result, Speed};
+use turnstone_service_kit::{Error, GameId, NewGame, PlayerId, Result, Source, Speed};
 use turnstone_storage::Transaction;
 
 use crate::{
@@ -96,13 +95,13 @@ impl Matchmaker {
             players: choose_colors(tx, players).await?,
             time_control: pool.time_control,
             rated: pool.rated,
-            origin: Origin::AutoMatch,
+            origin: Source::AutoMatch,
         };
         Ok(self.seat(tx, game).await?)
     }
 
     /// Starts a game, under both players' locks. A live one takes all their attention, so it cancels
-    /// their other live tickets, which it returns, and their open live challenges.
+    /// their other live tickets, which it returns, and their live challenges to others.
     pub async fn seat(&self, tx: &Transaction, game: NewGame) -> Result<Vec<Ticket>> {
         let (players, speed, now) = (
             game.players,
@@ -113,7 +112,7 @@ impl Matchmaker {
         if speed == Speed::Slow {
             return Ok(Vec::new());
         }
-        for challenge in challenges::store::cancel_open_live(tx, players, now).await? {
+        for challenge in challenges::store::cancel_live(tx, players, now).await? {
             tx.after_commit(self.challenge_announcement(&challenge));
         }
         let mut others = store::waiting(tx, &players).await?;

@@ -3,6 +3,7 @@ CREATE TABLE players (
     name TEXT NOT NULL,
     folded_name TEXT NOT NULL UNIQUE,
     password_hash TEXT NOT NULL,
+    is_admin BIGINT NOT NULL DEFAULT 0,
     request_id TEXT,
     created_at BIGINT NOT NULL
 );

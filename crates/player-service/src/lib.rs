@@ -1,6 +1,7 @@
 //! Accounts and their tokens. Internal to Turnstone.
 
 mod accounts;
+mod admins;
 mod api_tokens;
 mod grpc;
 mod guessing;
@@ -17,6 +18,8 @@ use turnstone_api::{
 };
 use turnstone_service_kit::{Context, mesh::Routes};
 use turnstone_storage::{Migration, Schema};
+
+pub use admins::set_admin;
 
 pub const SCHEMA: Schema = Schema {
     service: "player",

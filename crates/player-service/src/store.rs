@@ -208,13 +208,15 @@ pub async fn delete_tokens(tx: &Transaction, tokens: Tokens) -> Result<Vec<Token
 }
 
 pub async fn live_tokens(database: &Database, hashes: Vec<Vec<u8>>) -> Result<Vec<LiveToken>> {
-    let sql = "SELECT hash, id, player_id, api_name FROM player_tokens WHERE hash = ANY($1)";
+    let sql = "SELECT hash, t.id, player_id, api_name, is_admin
+               FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1)";
     let read = |mut row: Row| {
         Ok(LiveToken {
             token_hash: row.take()?,
             token_id: row.take()?,
             player_id: row.take()?,
             password_login: row.take::<Option<String>>()?.is_none(),
+            admin: row.take()?,
         })
     };
     database

@@ -15,6 +15,8 @@ const ADDRESS_HEADER: &str = "x-turnstone-address";
 pub struct Caller {
     pub player: PlayerId,
     pub token: TokenId,
+    /// Only with a password login.
+    pub is_admin: bool,
 }
 
 impl Caller {
@@ -31,16 +33,21 @@ impl Caller {
     }
 
     pub fn if_any<T>(request: &Request<T>) -> Option<Self> {
-        let (player, token) = request
+        let mut words = request
             .metadata()
             .get(CALLER_HEADER)?
             .to_str()
             .ok()?
-            .split_once(' ')?;
+            .split(' ');
         Some(Self {
-            player: PlayerId::parse(player)?,
-            token: TokenId::parse(token)?,
+            player: PlayerId::parse(words.next()?)?,
+            token: TokenId::parse(words.next()?)?,
+            is_admin: words.any(|word| word == "admin"),
         })
+    }
+
+    pub fn player_if_any<T>(request: &Request<T>) -> Option<PlayerId> {
+        Self::if_any(request).map(|caller| caller.player)
     }
 
     /// The player that a request's field names, where empty means the caller.
@@ -48,8 +55,7 @@ impl Caller {
         if !player_id.is_empty() {
             return PlayerId::from_request(player_id);
         }
-        let caller = Self::if_any(request).map(|caller| caller.player);
-        caller.or_refuse(
+        Self::player_if_any(request).or_refuse(
             ErrorReason::InvalidField,
             "Name a player, or log in to mean yourself.",
         )
@@ -67,7 +73,14 @@ impl Caller {
     }
 
     pub fn headers(caller: Option<Self>, address: Option<IpAddr>) -> HeaderMap {
-        let caller = caller.map(|caller| format!("{} {}", caller.player, caller.token));
+        let caller = caller.map(|caller| {
+            format!(
+                "{} {}{}",
+                caller.player,
+                caller.token,
+                if caller.is_admin { " admin" } else { "" }
+            )
+        });
         let values = [caller, address.map(|address| address.to_string())];
         let mut headers = HeaderMap::with_capacity(8);
         for (name, value) in Self::HEADERS.into_iter().zip(values) {

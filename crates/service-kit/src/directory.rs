@@ -64,11 +64,18 @@ impl Directory {
 
     /// Fails unless the player is known to exist.
     pub async fn require(&self, id: PlayerId) -> Result<()> {
+        self.require_all(&[id]).await
+    }
+
+    pub async fn require_all(&self, ids: &[PlayerId]) -> Result<()> {
         let mut found = HashMap::new();
-        self.look_up(vec![id], &mut found)
+        self.look_up(ids.into(), &mut found)
             .await
             .map_err(Error::unavailable)?;
-        found.get(&id).map(drop).ok_or_else(PlayerId::not_found)
+        ids.iter()
+            .all(|id| found.contains_key(id))
+            .then_some(())
+            .ok_or_else(PlayerId::not_found)
     }
 
     async fn look_up(

@@ -27,6 +27,7 @@ pub enum Topic {
     Ticket,
     /// The key is a player.
     PlayersChallenges,
+    Tournament,
     RevokedToken,
 }
 
@@ -37,6 +38,7 @@ impl Topic {
             Self::PlayersGames => "turnstone:hints:players-games",
             Self::Chat => "turnstone:hints:chat",
             Self::PlayersChallenges => "turnstone:hints:players-challenges",
+            Self::Tournament => "turnstone:hints:tournament",
             Self::Ticket => "turnstone:hints:ticket",
             Self::RevokedToken => "turnstone:hints:revoked-token",
         }

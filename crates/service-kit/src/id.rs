@@ -39,6 +39,8 @@ id_kinds! {
     GameId, Game, "game", GameNotFound;
     TicketId, Ticket, "ticket", TicketNotFound;
     ChallengeId, Challenge, "challenge", ChallengeNotFound;
+    LadderId, Ladder, "ladder", LadderNotFound;
+    TournamentId, Tournament, "tournament", TournamentNotFound;
 }
 
 impl<K: IdKind> Id<K> {
@@ -58,6 +60,13 @@ impl<K: IdKind> Id<K> {
             )));
         }
         Self::parse(text).ok_or_else(Self::not_found)
+    }
+
+    /// `None` for an empty field.
+    pub fn from_optional(text: &str) -> Result<Option<Self>> {
+        (!text.is_empty())
+            .then(|| Self::from_request(text))
+            .transpose()
     }
 
     pub fn parse(text: &str) -> Option<Self> {

@@ -28,9 +28,11 @@ pub use directory::{Directory, Names};
 pub use error::{Error, OrRefuse, Result};
 pub use hints::{Hint, Hints, Topic};
 pub use hub::{Change, Hub, Subscription};
-pub use id::{ChallengeId, GameId, Id, IdKind, PlayerId, TicketId, TokenId, id_kind};
+pub use id::{
+    ChallengeId, GameId, Id, IdKind, LadderId, PlayerId, TicketId, TokenId, TournamentId, id_kind,
+};
 pub use mesh::Mesh;
-pub use new_game::NewGame;
+pub use new_game::{NewGame, Source};
 pub use outbox::Outbox;
 pub use paging::{Cursor, Page, PageRequest};
 pub use rating_range::RatingRange;

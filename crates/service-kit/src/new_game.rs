@@ -6,7 +6,7 @@ use turnstone_api::{
     internal::v1::{
         CountRunningGamesRequest, CreateGameRequest, GetRatingRequest,
         game_internal_service_client::GameInternalServiceClient,
-        ladder_internal_service_client::LadderInternalServiceClient,
+        rating_internal_service_client::RatingInternalServiceClient,
     },
     v1::{ErrorReason, Origin},
 };
@@ -14,7 +14,8 @@ use turnstone_rules_core::{Position, Variant};
 use turnstone_storage::Transaction;
 
 use crate::{
-    Error, GameId, Mesh, Outbox, PlayerId, Result, Speed, TimeControl, mesh::within, variant,
+    Error, GameId, LadderId, Mesh, Outbox, PlayerId, Result, Speed, TimeControl, TournamentId,
+    mesh::within, variant,
 };
 
 const CREATE_GAME: &str = "/turnstone.internal.v1.GameInternalService/CreateGame";
@@ -29,13 +30,28 @@ pub struct NewGame {
     pub players: [PlayerId; 2],
     pub time_control: TimeControl,
     pub rated: bool,
-    pub origin: Origin,
+    pub origin: Source,
+}
+
+/// What brought the players together.
+#[derive(Clone, Copy)]
+pub enum Source {
+    AutoMatch,
+    Challenge,
+    Ladder(LadderId),
+    Tournament(TournamentId),
 }
 
 impl Outbox {
     /// Commits the letter that starts a game together with its pairing.
     pub async fn start_game(&self, tx: &Transaction, game: NewGame) -> Result<()> {
         let [black_id, white_id] = game.players.map(|player| player.to_string());
+        let (origin, origin_id, abortable) = match game.origin {
+            Source::AutoMatch => (Origin::AutoMatch, String::new(), true),
+            Source::Challenge => (Origin::Challenge, String::new(), true),
+            Source::Ladder(id) => (Origin::Ladder, id.to_string(), false),
+            Source::Tournament(id) => (Origin::Tournament, id.to_string(), false),
+        };
         let request = CreateGameRequest {
             game_id: game.id.to_string(),
             variant: variant::to_proto(game.start.variant()),
@@ -43,8 +59,9 @@ impl Outbox {
             white_id,
             time_control: Some(game.time_control.into()),
             rated: game.rated,
-            origin: game.origin.into(),
-            abortable: matches!(game.origin, Origin::AutoMatch | Origin::Challenge),
+            origin: origin.into(),
+            origin_id,
+            abortable,
             start_position: variant::unusual_start(&game.start).unwrap_or_default(),
         };
         self.post(tx, format!("start {}", game.id), CREATE_GAME, request)
@@ -53,7 +70,12 @@ impl Outbox {
 
     /// Returns once the game exists. Only then may its id be shown.
     pub async fn ensure_started(&self, game: GameId) -> Result<()> {
-        self.ensure_delivered(format!("start {game}")).await
+        self.ensure_all_started(&[game]).await
+    }
+
+    pub async fn ensure_all_started(&self, games: &[GameId]) -> Result<()> {
+        self.ensure_delivered(games.iter().map(|game| format!("start {game}")).collect())
+            .await
     }
 }
 
@@ -64,7 +86,7 @@ impl Mesh {
             variant: variant::to_proto(variant),
             speed: speed.to_proto(),
         };
-        let reply = LadderInternalServiceClient::new(self.clone())
+        let reply = RatingInternalServiceClient::new(self.clone())
             .get_rating(within(PATIENCE, request))
             .await;
         Ok(reply.map_err(Error::unavailable)?.get_ref().rating.round() as i32)

@@ -12,9 +12,9 @@
 use std::{sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use futures_util::future::join_all;
+use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
 use tokio::sync::{Semaphore, mpsc};
-use turnstone_storage::{Row, Transaction, Value, params};
+use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 use crate::{Backlog, Context, Error, Result, Timestamp, catalog, mesh::Call};
 
@@ -117,16 +117,22 @@ impl Outbox {
         Ok(())
     }
 
-    /// Returns once the letter posted as `id` has been delivered, by this call if need be.
-    pub(crate) async fn ensure_delivered(&self, id: String) -> Result<()> {
+    /// Returns once the letters posted as `ids` have been delivered, by this call if need be.
+    pub(crate) async fn ensure_delivered(&self, ids: Vec<String>) -> Result<()> {
         let sql = format!(
-            "SELECT id, method, request FROM {} WHERE id = $1",
+            "SELECT id, method, request FROM {} WHERE id = ANY($1)",
             self.0.table
         );
-        match self.0.context.database.query_row(&sql, params![id]).await? {
-            Some(mut row) => self.deliver(Letter::read(&mut row)?).await,
-            None => Ok(()),
-        }
+        let letters = self
+            .0
+            .context
+            .database
+            .all(&sql, params![Value::list(ids)], Letter::read)
+            .await?;
+        stream::iter(letters)
+            .map(Ok)
+            .try_for_each_concurrent(DELIVERIES_AT_ONCE, |letter| self.deliver(letter))
+            .await
     }
 
     async fn deliver(

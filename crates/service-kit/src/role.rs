@@ -13,16 +13,17 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Gateway,
         Self::Player,
         Self::Game,
         Self::Ladder,
         Self::Matchmaking,
+        Self::Tournament,
     ];
 
     /// Names that the command line accepts, with no service behind them in this release.
-    pub const RESERVED: [Self; 2] = [Self::Tournament, Self::Bot];
+    pub const RESERVED: [Self; 1] = [Self::Bot];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -47,7 +48,11 @@ impl Role {
             | "RecordService"
             | "VacationService"
             | "GameInternalService" => Some(Self::Game),
-            "RatingService" | "LadderInternalService" => Some(Self::Ladder),
+            "RatingService"
+            | "RatingInternalService"
+            | "LadderService"
+            | "LadderInternalService" => Some(Self::Ladder),
+            "TournamentService" | "TournamentInternalService" => Some(Self::Tournament),
             "MatchmakingService" | "ChallengeService" | "MatchmakingInternalService" => {
                 Some(Self::Matchmaking)
             }

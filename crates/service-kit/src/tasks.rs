@@ -1,8 +1,11 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
 use crate::Result;
+
+/// Longer than any back-off, during which a sweep succeeds only because it finds nothing due.
+const RECOVERED_AFTER: Duration = Duration::from_secs(15);
 
 /// A process's background work, which all stops together.
 #[derive(Clone, Default)]
@@ -42,15 +45,19 @@ impl Tasks {
     {
         let state = state.clone();
         self.spawn(async move {
-            let mut was_failing = false;
+            let mut last_failure: Option<Instant> = None;
             loop {
                 let result = sweep(state.clone()).await;
-                match (&result, was_failing) {
-                    (Err(error), false) => tracing::warn!(%error, "cannot {name}; trying on"),
-                    (Ok(_), true) => tracing::info!("can {name} again"),
-                    _ => {}
+                if let Err(error) = &result {
+                    if last_failure.replace(Instant::now()).is_none() {
+                        tracing::warn!(%error, "cannot {name}; trying on");
+                    }
+                } else if last_failure
+                    .take_if(|time| time.elapsed() > RECOVERED_AFTER)
+                    .is_some()
+                {
+                    tracing::info!("can {name} again");
                 }
-                was_failing = result.is_err();
                 match result {
                     Ok(Backlog::Remains) => tokio::task::yield_now().await,
                     Ok(Backlog::Cleared) => tokio::time::sleep(rest).await,

@@ -8,10 +8,15 @@ use crate::{Error, Result};
 pub fn paragraphs(name: &str, text: &str, length: RangeInclusive<usize>) -> Result<String> {
     let text = text.trim().replace("\r\n", "\n");
     let is_unfit = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
-    if !length.contains(&text.chars().count()) || text.contains(is_unfit) {
+    if text.contains(is_unfit) {
+        return Err(Error::invalid_field(format!(
+            "{name} may hold no control character but a line break or a tab."
+        )));
+    }
+    if !length.contains(&text.chars().count()) {
         let (least, most) = length.into_inner();
         return Err(Error::invalid_field(format!(
-            "{name} is {least} to {most} characters, without control characters."
+            "{name} is {least} to {most} characters."
         )));
     }
     Ok(text)

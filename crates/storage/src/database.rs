@@ -1,6 +1,10 @@
 use std::{path::Path, sync::Arc};
 
-use crate::{Error, LockKey, Row, Transaction, Value, postgres::Postgres, sqlite::Sqlite};
+use crate::{
+    Error, LockKey, Row, Transaction, Value,
+    postgres::Postgres,
+    sqlite::{self, Sqlite},
+};
 
 /// The records of one or more services. Clones share connections.
 #[derive(Clone)]
@@ -25,7 +29,16 @@ pub struct GuardedWrite {
 impl Database {
     /// Opens the SQLite database in `folder`, making both if need be, and locks other servers out.
     pub fn open_sqlite(folder: &Path) -> Result<Self, Error> {
-        Ok(Self(BackEnd::Sqlite(Arc::new(Sqlite::open(folder)?))))
+        Ok(Self(BackEnd::Sqlite(Arc::new(Sqlite::open(
+            folder,
+            Some(sqlite::claim(folder)?),
+        )?))))
+    }
+
+    /// Opens the SQLite database of a server that may be running, for a short command.
+    pub fn visit_sqlite(folder: &Path) -> Result<Self, Error> {
+        sqlite::existing_file(folder)?;
+        Ok(Self(BackEnd::Sqlite(Arc::new(Sqlite::open(folder, None)?))))
     }
 
     /// Prepares a pool of at most `connections`. Nothing connects until the first statement.

@@ -31,12 +31,11 @@ pub(crate) struct Sqlite {
     jobs: mpsc::Sender<Job>,
     idle_readers: Arc<Mutex<Vec<Connection>>>,
     reader_permits: Arc<Semaphore>,
-    _server_lock: File,
+    _server_lock: Option<File>,
 }
 
 impl Sqlite {
-    pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
-        let server_lock = claim(folder)?;
+    pub(crate) fn open(folder: &Path, server_lock: Option<File>) -> Result<Self, Error> {
         let path = folder.join(FILE_NAME);
         let unusable = |error: rusqlite::Error| {
             Error::Setup(format!(
@@ -130,7 +129,7 @@ fn stopped() -> Error {
 }
 
 /// Makes the folder and takes the lock that keeps a second server out of it.
-fn claim(folder: &Path) -> Result<File, Error> {
+pub(crate) fn claim(folder: &Path) -> Result<File, Error> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

@@ -1,6 +1,7 @@
 //! The `turnstone` program: its command line, settings and wiring. The library exists for the
 //! program's own tests, and is internal.
 
+mod admin;
 mod data;
 mod logging;
 mod perft;
@@ -34,6 +35,8 @@ enum Command {
     Perft(perft::Arguments),
     /// Read game records, check each move, and show the board and the result
     Replay(replay::Arguments),
+    /// Make a player an admin, or no longer one. The server may be running
+    Admin(admin::Arguments),
     /// Copy an embedded site's records to a file, while it runs
     Backup(data::Backup),
     /// Move an embedded site's records to PostgreSQL
@@ -46,6 +49,7 @@ pub fn run() -> anyhow::Result<()> {
         Command::Serve(settings) => block_on(serve::run(*settings)),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
+        Command::Admin(arguments) => block_on(admin::run(arguments)),
         Command::Backup(backup) => backup.run(),
         Command::MigrateData(migration) => block_on(migration.run()),
     }

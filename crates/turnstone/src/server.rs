@@ -88,7 +88,7 @@ impl Server {
                 tasks: tasks.0.clone(),
                 directory,
             };
-            start_services(&settings, &context, redis, &mut routes);
+            start_services(&settings, &context, redis, &mut routes).await?;
         }
         mesh.serve(routes);
 
@@ -145,12 +145,12 @@ fn connect_peers(settings: &Settings, secret: Option<&ClusterSecret>, tasks: &Ta
     )
 }
 
-fn start_services(
+async fn start_services(
     settings: &Settings,
     context: &Context,
     redis: Option<Redis>,
     routes: &mut Routes,
-) {
+) -> anyhow::Result<()> {
     for role in Role::ALL
         .into_iter()
         .chain(Role::RESERVED)
@@ -159,18 +159,20 @@ fn start_services(
         metrics::gauge!("turnstone_service_up", "service" => role.name()).set(1);
         match role {
             Role::Gateway => {}
-            Role::Tournament | Role::Bot => tracing::warn!("this release has no {role} service"),
+            Role::Tournament => turnstone_tournament_service::start(context, routes).await?,
+            Role::Bot => tracing::warn!("this release has no {role} service"),
             Role::Player => turnstone_player_service::start(context, routes),
             Role::Game => {
                 let vacation = Duration::from_hours(24 * u64::from(settings.vacation_days));
                 turnstone_game_service::start(context, vacation, routes)
             }
-            Role::Ladder => turnstone_ladder_service::start(context, routes),
+            Role::Ladder => turnstone_ladder_service::start(context, routes).await?,
             Role::Matchmaking => {
                 turnstone_matchmaking_service::start(context, redis.clone(), routes)
             }
         }
     }
+    Ok(())
 }
 
 fn gateway_settings(settings: &Settings) -> turnstone_gateway::Settings {

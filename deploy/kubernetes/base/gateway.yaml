@@ -19,6 +19,7 @@ spec:
             - --peer=game=http://game:8080
             - --peer=ladder=http://ladder:8080
             - --peer=matchmaking=http://matchmaking:8080
+            - --peer=tournament=http://tournament:8080
           resources:
             requests: { cpu: 250m, memory: 128Mi }
             limits: { memory: 1Gi }

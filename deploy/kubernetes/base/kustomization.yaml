@@ -9,6 +9,7 @@ resources:
   - game.yaml
   - ladder.yaml
   - matchmaking.yaml
+  - tournament.yaml
   - network-policies.yaml
 
 configMapGenerator:
@@ -23,7 +24,7 @@ patches:
   - path: every-pod.yaml
     target: { kind: Deployment }
   - path: pods-with-records.yaml
-    target: { kind: Deployment, name: player|game|ladder|matchmaking }
+    target: { kind: Deployment, name: player|game|ladder|matchmaking|tournament }
 
 images:
   - name: turnstone

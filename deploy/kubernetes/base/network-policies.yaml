@@ -54,7 +54,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder, matchmaking] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder, matchmaking, tournament] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -68,7 +68,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, matchmaking] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, ladder, matchmaking, tournament] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -82,7 +82,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, matchmaking] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, matchmaking, tournament] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -92,6 +92,20 @@ metadata:
 spec:
   podSelector:
     matchLabels: { app.kubernetes.io/component: matchmaking }
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game] }
+      ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: tournament
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: tournament }
   ingress:
     - from:
         - podSelector:

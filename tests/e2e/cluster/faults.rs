@@ -1,6 +1,7 @@
 //! A crowd queues and plays while parts of the cluster die, and then everything is checked.
 
 mod audit;
+mod competitors;
 mod crowd;
 
 use std::time::{Duration, Instant};
@@ -9,6 +10,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use tokio::{task::block_in_place, time::sleep};
 
 use crate::harness::*;
+use competitors::Competitors;
 use crowd::Crowd;
 
 cluster_tests!(
@@ -16,8 +18,7 @@ cluster_tests!(
     a_rolling_restart_shows_a_player_no_error
 );
 
-const REPLICAS: &str =
-    "gateway gateway player player game game matchmaking matchmaking matchmaking ladder ladder";
+const REPLICAS: &str = "gateway gateway player player game game matchmaking matchmaking matchmaking ladder ladder tournament tournament";
 
 #[derive(Debug, Clone, Copy)]
 enum Fault {
@@ -32,7 +33,7 @@ enum Fault {
 }
 
 /// Each round has all of these, in an order that the seed decides.
-const ROUND: [Fault; 15] = {
+const ROUND: [Fault; 17] = {
     use Fault::*;
     [
         Kill("gateway"),
@@ -41,6 +42,8 @@ const ROUND: [Fault; 15] = {
         Kill("matchmaking"),
         Kill("ladder"),
         KillAll("ladder"),
+        Kill("tournament"),
+        KillAll("tournament"),
         KillAll("game"),
         Freeze("game"),
         Freeze("matchmaking"),
@@ -59,7 +62,7 @@ fn setting(name: &str, default: u64) -> u64 {
 
 async fn start(is_proxied: bool) -> Cluster {
     Cluster::start_with(REPLICAS, is_proxied, |command| {
-        // The crowd shares one address, and eleven processes share the machine.
+        // The crowd shares one address, and thirteen processes share the machine.
         command
             .args(["--no-rate-limits", "--database-connections=6"])
             .env("TOKIO_WORKER_THREADS", "2");
@@ -75,6 +78,7 @@ async fn nothing_is_lost_or_doubled_while_parts_die() {
     let mut cluster = start(true).await;
     let balancer = cluster.load_balancer();
     let crowd = Crowd::start(&balancer.url(), 200, seed).await;
+    let competitors = Competitors::start(&balancer.url(), seed).await;
 
     let (mut random, started) = (StdRng::seed_from_u64(seed), Instant::now());
     loop {
@@ -89,7 +93,8 @@ async fn nothing_is_lost_or_doubled_while_parts_die() {
             break;
         }
     }
-    audit::check(&cluster, &crowd.finish().await).await;
+    let (diaries, ()) = tokio::join!(crowd.finish(), competitors.finish_and_check(&cluster));
+    audit::check(&cluster, &diaries).await;
 }
 
 async fn inflict(fault: Fault, cluster: &mut Cluster, balancer: &Proxy, random: &mut StdRng) {
@@ -139,6 +144,7 @@ async fn a_rolling_restart_shows_a_player_no_error() {
     let mut cluster = start(false).await;
     let balancer = cluster.load_balancer();
     let crowd = Crowd::start(&balancer.url(), 40, 1).await;
+    let competitors = Competitors::start(&balancer.url(), 1).await;
     for (role, replica) in &mut cluster.replicas {
         crowd.await_progress().await;
         block_in_place(|| {
@@ -146,5 +152,6 @@ async fn a_rolling_restart_shows_a_player_no_error() {
             replica.start_again();
         });
     }
-    audit::check(&cluster, &crowd.finish().await).await;
+    let (diaries, ()) = tokio::join!(crowd.finish(), competitors.finish_and_check(&cluster));
+    audit::check(&cluster, &diaries).await;
 }

@@ -75,7 +75,7 @@ async fn a_trace_follows_a_call_across_services() {
     assert_eq!(
         ancestry,
         [
-            "LadderInternalService/GetRating",
+            "RatingInternalService/GetRating",
             "MatchmakingService/CreateTicket",
             "MatchmakingService/CreateTicket"
         ]

@@ -107,6 +107,17 @@ impl Site {
         binary
     }
 
+    pub async fn make_admin(&self, name: &str) -> Player {
+        let [admin] = self.register([name]).await;
+        turnstone_test_stores::run(super::turnstone().args([
+            "admin",
+            "grant",
+            name,
+            &self.stores.arguments()[0],
+        ]));
+        admin
+    }
+
     pub fn visitor(&self) -> Client {
         Client::new(&self.url).unwrap()
     }

@@ -8,10 +8,12 @@
     reason = "a test stops when its set-up fails"
 )]
 
+mod database;
 mod postgres;
 mod process;
 mod redis;
 
+pub use database::TestDatabase;
 pub use postgres::PostgresServer;
 pub use process::{Process, free_port, free_ports, run};
 pub use redis::{RedisCluster, RedisServer};

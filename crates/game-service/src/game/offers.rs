@@ -261,11 +261,18 @@ impl Game {
         Effect::Changed
     }
 
-    /// Fischer clocks stay as they are. A per-move clock starts afresh, as on any new turn.
+    /// Time spent stays spent. A Fischer clock gives back what the undone move earned, though not so
+    /// far that the takeback loses the game.
     fn take_back(&mut self, kept: usize, now: Now) {
         self.charge_clock(now.game);
-        if let TimeControl::PerMove(each) = self.terms.time_control {
-            self.clocks = [each; 2];
+        match self.terms.time_control {
+            TimeControl::PerMove(each) => self.clocks = [each; 2],
+            TimeControl::Fischer { increment, .. } => {
+                for ply in kept..self.play.moves().len() {
+                    let clock = &mut self.clocks[self.mover_at(ply).index()];
+                    *clock = clock.saturating_sub(increment).max(increment.min(*clock));
+                }
+            }
         }
         self.play = self.play.up_to(kept);
         self.offers.lapse_all();

@@ -49,9 +49,18 @@ impl Game {
         planner: Color,
         branches: &[ConditionalMove],
         ply: Option<usize>,
+        takebacks: Option<i32>,
     ) -> Result<Effect> {
         let turn = self.running_turn()?;
         self.refuse_other_ply(ply)?;
+        if takebacks
+            .or(ply.map(|_| 0))
+            .is_some_and(|seen| seen != self.offers.takeback_count())
+        {
+            let sentence =
+                "Moves have been taken back. Read the game again, and send its takeback_count.";
+            return Err(Error::new(ErrorReason::StalePly, sentence));
+        }
         if turn == planner {
             let sentence = "It is your turn. Make your move, and then set conditional moves.";
             return Err(Error::new(ErrorReason::YourTurn, sentence));

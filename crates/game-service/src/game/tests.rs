@@ -123,10 +123,10 @@ fn time_spent_inside_the_server_is_charged_to_nobody() {
 }
 
 #[test]
-fn a_takeback_charges_a_fischer_clock_for_the_wait_and_refunds_nothing() {
+fn a_takeback_refunds_no_time_and_takes_the_increment_back() {
     let control = TimeControl::Fischer {
         initial: seconds(100),
-        increment: seconds(0),
+        increment: seconds(30),
         cap: None,
     };
     let mut game = game(control, true);

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, game_internal_service_server::GameInternalService,
@@ -5,7 +7,11 @@ use turnstone_api::internal::v1::{
 
 use turnstone_service_kit::{GameId, PlayerId, Reply, TimeControl, variant};
 
-use crate::{Games, game::Terms, store};
+use crate::{
+    Games,
+    game::{Effect, Terms},
+    store, vacation,
+};
 
 #[tonic::async_trait]
 impl GameInternalService for Games {
@@ -28,9 +34,50 @@ impl GameInternalService for Games {
             variant::from_request(request.variant)?,
             &request.start_position,
         )?;
-        self.create(GameId::from_request(&request.game_id)?, terms, start)
-            .await?;
+        self.create(
+            GameId::from_request(&request.game_id)?,
+            terms,
+            request.origin_id,
+            start,
+        )
+        .await?;
         Ok(Response::new(internal::CreateGameResponse {}))
+    }
+
+    async fn forfeit_game(
+        &self,
+        request: Request<internal::ForfeitGameRequest>,
+    ) -> Reply<internal::ForfeitGameResponse> {
+        let (game, player) = (
+            GameId::from_request(&request.get_ref().game_id)?,
+            PlayerId::from_request(&request.get_ref().player_id)?,
+        );
+        self.change(game, player, Duration::ZERO, |game, asked| match game.end {
+            Some(_) => Ok(Effect::Repeated),
+            None => game.resign(asked.by, None, asked.now),
+        })
+        .await?;
+        Ok(Response::new(internal::ForfeitGameResponse {}))
+    }
+
+    async fn list_away(
+        &self,
+        request: Request<internal::ListAwayRequest>,
+    ) -> Reply<internal::ListAwayResponse> {
+        let players: Vec<_> = request
+            .get_ref()
+            .player_ids
+            .iter()
+            .filter_map(|id| PlayerId::parse(id))
+            .collect();
+        let (absences, now) = (
+            vacation::store::absences(&self.context.database, &players).await?,
+            self.time.now().await?,
+        );
+        let away = absences.into_iter().filter(|(_, until)| *until > now.game);
+        Ok(Response::new(internal::ListAwayResponse {
+            player_ids: away.map(|(player, _)| player.to_string()).collect(),
+        }))
     }
 
     async fn report_reachable(

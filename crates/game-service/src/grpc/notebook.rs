@@ -40,7 +40,12 @@ impl NotebookService for Games {
         );
         let (game, now) = self
             .change(id, player, delay, move |game, asked| {
-                game.set_plan(asked.by, &fields.conditional_moves, ply)
+                game.set_plan(
+                    asked.by,
+                    &fields.conditional_moves,
+                    ply,
+                    fields.takeback_count,
+                )
             })
             .await?;
         Ok(Response::new(v1::SetConditionalMovesResponse {

@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use turnstone_api::v1::{self, ErrorReason, Origin};
+use turnstone_api::v1::{self, ErrorReason};
 use turnstone_rules_core::{Color, Position};
 use turnstone_service_kit::{
-    ChallengeId, Error, GameId, NewGame, PlayerId, RatingRange, Result, Speed, TimeControl,
+    ChallengeId, Error, GameId, NewGame, PlayerId, RatingRange, Result, Source, Speed, TimeControl,
     Timestamp, variant, whole_seconds,
 };
 use turnstone_storage::LockKey;
@@ -51,9 +51,7 @@ impl Proposal {
         challenger: PlayerId,
         request: &v1::CreateChallengeRequest,
     ) -> Result<Self> {
-        let opponent = (!request.opponent_id.is_empty())
-            .then(|| PlayerId::from_request(&request.opponent_id))
-            .transpose()?;
+        let opponent = PlayerId::from_optional(&request.opponent_id)?;
         let start = variant::position_from_request(
             variant::from_request(request.variant)?,
             &request.start_position,
@@ -120,7 +118,7 @@ impl Proposal {
             players,
             time_control,
             rated,
-            origin: Origin::Challenge,
+            origin: Source::Challenge,
         }
     }
 }

@@ -101,7 +101,7 @@ impl ChallengeService for Matchmaker {
             ChallengeId::from_request(&request.get_ref().challenge_id)?,
         )
         .await?;
-        challenge.refuse_as_reader(Caller::if_any(&request).map(|caller| caller.player))?;
+        challenge.refuse_as_reader(Caller::player_if_any(&request))?;
         Ok(Response::new(v1::GetChallengeResponse {
             challenge: self.present_challenges(&[challenge]).await.pop(),
         }))

@@ -203,14 +203,16 @@ pub async fn close(
         .await
 }
 
-pub async fn cancel_open_live(
+/// Those that either player has made, except to the other.
+pub async fn cancel_live(
     tx: &Transaction,
     players: [PlayerId; 2],
     now: Timestamp,
 ) -> Result<Vec<Challenge>> {
     let sql = format!(
         "UPDATE challenges SET status = 'cancelled', closed_at = $2
-         WHERE challenger_id = ANY($1) AND closed_at IS NULL AND is_open = 1 AND speed = 'live' RETURNING {COLUMNS}"
+         WHERE challenger_id = ANY($1) AND closed_at IS NULL AND speed = 'live'
+             AND (is_open = 1 OR NOT (opponent_id = ANY($1))) RETURNING {COLUMNS}"
     );
     tx.all(&sql, params![Value::list(players), now], read).await
 }

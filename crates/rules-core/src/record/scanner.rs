@@ -60,7 +60,9 @@ impl<'a> Scanner<'a> {
         let (mut depth, mut is_in_braces) = (0usize, false);
         while let Some(character) = self.take() {
             match character {
-                '\n' if tag::opening(self.rest).is_some() => break,
+                '\n' if tag::opening(self.rest).is_some() || opens_numbered_game(self.rest) => {
+                    break;
+                }
                 '{' => is_in_braces = true,
                 '}' => is_in_braces = false,
                 '(' if !is_in_braces => depth += 1,
@@ -149,4 +151,11 @@ fn ends_word(character: char) -> bool {
     character.is_whitespace()
         || character.is_control()
         || ",;|[](){}\"'`“”‘’\u{200b}\u{200e}\u{200f}\u{feff}".contains(character)
+}
+
+/// A blank line, and then a first move's number.
+fn opens_numbered_game(text: &str) -> bool {
+    text.trim_start_matches([' ', '\t', '\r'])
+        .strip_prefix('\n')
+        .is_some_and(|line| line.starts_with("1."))
 }

@@ -106,3 +106,11 @@ fn what_cannot_be_believed_is_refused_with_its_cause() {
         assert_eq!(refusal(text).cause, cause, "{text}");
     }
 }
+
+#[test]
+fn an_unclosed_comment_spoils_only_its_own_game() {
+    let text = "1. d2-e3 e7-e6 {oops\n\n1. a2b3 a7b6";
+    let plies = turnstone_rules_core::record::read(text, None)
+        .map(|record| Some(record.ok()?.game.moves().len()));
+    assert_eq!(plies.collect::<Vec<_>>(), [None, Some(2)]);
+}

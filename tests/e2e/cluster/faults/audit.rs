@@ -6,21 +6,23 @@ use futures_util::{StreamExt, stream};
 use turnstone_api::v1::{self, EndReason, GameFilter, TicketStatus};
 use turnstone_rules_core::{Game, Position};
 use turnstone_service_kit::variant;
-use turnstone_storage::{Database, params};
+use turnstone_storage::{Database, Read, params};
 
 use super::crowd::Diary;
 use crate::harness::*;
 
 type Games = BTreeMap<String, v1::Game>;
 
+pub async fn count(cluster: &Cluster, rows: &str) -> usize {
+    let database = Database::open_postgres(&cluster.postgres.url(), 1).unwrap();
+    database
+        .value::<i64>(&format!("SELECT COUNT(*) FROM {rows}"), params![])
+        .await
+        .unwrap() as usize
+}
+
 pub async fn check(cluster: &Cluster, diaries: &[Diary]) {
-    let database = Database::open_postgres(&cluster.postgres.url(), 2).unwrap();
-    let count = async |rows: &str| -> usize {
-        let row = database
-            .query_row(&format!("SELECT COUNT(*) FROM {rows}"), params![])
-            .await;
-        row.unwrap().unwrap().take::<i64>().unwrap() as usize
-    };
+    let count = async |rows| count(cluster, rows).await;
     eventually("the outboxes are empty", async || {
         (count("game_outbox").await + count("matchmaking_outbox").await == 0).then_some(())
     })
@@ -35,7 +37,10 @@ pub async fn check(cluster: &Cluster, diaries: &[Diary]) {
         .into_iter()
         .map(|game| (game.id.clone(), game))
         .collect();
-    assert_eq!(count("games").await, games.len());
+    assert_eq!(
+        count("games WHERE origin = 'ORIGIN_AUTO_MATCH'").await,
+        games.len()
+    );
     games.values().for_each(check_game);
     let writes = check_acknowledged(diaries, &games);
 

@@ -1,0 +1,150 @@
+//! Challenge ladders. Every change of one holds that ladder's lock.
+
+mod changes;
+mod games;
+mod grpc;
+mod history;
+mod ladder;
+mod listing;
+mod rules;
+mod rungs;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use turnstone_api::{
+    internal::v1::{
+        ListAwayRequest, game_internal_service_client::GameInternalServiceClient,
+        ladder_internal_service_server::LadderInternalServiceServer,
+    },
+    v1::ladder_service_server::LadderServiceServer,
+};
+use turnstone_rules_core::{Color, Position};
+use turnstone_service_kit::{
+    Backlog, Context, Error, GameId, NewGame, Outbox, PlayerId, RequestId, Result, Source,
+    mesh::Routes,
+};
+
+use changes::Change;
+use ladder::Ladder;
+
+const SWEEP_BATCH: i64 = 100;
+
+#[derive(Clone)]
+struct Ladders {
+    context: Context,
+    outbox: Outbox,
+}
+
+pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
+    ladder::add_main_ones(&context.database).await?;
+    let ladders = Ladders {
+        context: context.clone(),
+        outbox: Outbox::start(context, "ladder_outbox"),
+    };
+    context.tasks.sweep(
+        "take idle players off ladders",
+        Duration::from_secs(1),
+        &ladders,
+        Ladders::remove_idle,
+    );
+    routes.add(LadderServiceServer::new(ladders.clone()));
+    routes.add(LadderInternalServiceServer::new(ladders));
+    Ok(())
+}
+
+impl Ladders {
+    async fn change<T, F>(
+        &self,
+        ladder: Ladder,
+        body: impl FnOnce(Change) -> F + Send + 'static,
+    ) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T>> + Send + 'static,
+    {
+        let (now, locks) = (self.context.clock.now(), [ladder.id.lock_key()]);
+        self.context
+            .database
+            .transaction(&locks, move |tx| body(Change { tx, ladder, now }))
+            .await
+    }
+
+    /// Those of `players` who are on vacation.
+    async fn away(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
+        let request = ListAwayRequest {
+            player_ids: players.iter().map(ToString::to_string).collect(),
+        };
+        let reply = GameInternalServiceClient::new(self.context.mesh.clone())
+            .list_away(request)
+            .await
+            .map_err(Error::unavailable)?;
+        Ok(reply
+            .get_ref()
+            .player_ids
+            .iter()
+            .filter_map(|id| PlayerId::parse(id))
+            .collect())
+    }
+
+    async fn challenge(
+        &self,
+        ladder: Ladder,
+        challenger: PlayerId,
+        defender: PlayerId,
+        request_id: Option<RequestId>,
+    ) -> Result<GameId> {
+        let (away, outbox) = (
+            self.away(&[challenger, defender]).await?,
+            self.outbox.clone(),
+        );
+        let room = self.context.mesh.room_for_a_game(challenger).await;
+        let challenge = move |change: Change| async move {
+            let Change { tx, ladder, .. } = &change;
+            if let Some(first) = games::requested(tx, challenger, request_id.clone()).await? {
+                return if (first.ladder, first.defender) == (ladder.id, defender) {
+                    Ok(first.id)
+                } else {
+                    Err(RequestId::reused())
+                };
+            }
+            room?;
+            let game = change
+                .challenge(challenger, defender, &away, request_id)
+                .await?;
+            let new_game = NewGame {
+                id: game.id,
+                start: Position::start(ladder.settings.variant),
+                players: if game.challenger_color == Color::Black {
+                    [challenger, defender]
+                } else {
+                    [defender, challenger]
+                },
+                time_control: ladder.settings.time_control,
+                rated: true,
+                origin: Source::Ladder(ladder.id),
+            };
+            outbox.start_game(tx, new_game).await.map(|()| game.id)
+        };
+        let game = self.change(ladder, challenge).await?;
+        self.outbox.ensure_started(game).await.map(|()| game)
+    }
+
+    async fn remove_idle(self) -> Result<Backlog> {
+        let idle = rungs::idle(
+            &self.context.database,
+            self.context.clock.now(),
+            SWEEP_BATCH,
+        )
+        .await?;
+        for &(id, player) in &idle {
+            let ladder = ladder::by_id(&self.context.database, id).await?;
+            self.change(ladder, move |change| async move {
+                change.remove_if_idle(player).await
+            })
+            .await?;
+        }
+        Ok(Backlog::after(idle.len(), SWEEP_BATCH))
+    }
+}

@@ -1,0 +1,171 @@
+use tonic::{Request, Response};
+use turnstone_api::{
+    internal::v1::{self as internal, ladder_internal_service_server::LadderInternalService},
+    v1::{self, RankEventKind, ladder_service_server::LadderService},
+};
+use turnstone_service_kit::{
+    Caller, Cursor, GameId, PageRequest, PlayerId, Reply, RequestId, variant,
+};
+
+use super::{
+    Ladders, games, history,
+    ladder::{self, Settings},
+};
+
+#[tonic::async_trait]
+impl LadderService for Ladders {
+    async fn list_ladders(
+        &self,
+        request: Request<v1::ListLaddersRequest>,
+    ) -> Reply<v1::ListLaddersResponse> {
+        let mut ladders = Vec::new();
+        for ladder in ladder::all(&self.context.database).await? {
+            ladders.push(
+                self.present(ladder, Caller::player_if_any(&request))
+                    .await?,
+            );
+        }
+        Ok(Response::new(v1::ListLaddersResponse { ladders }))
+    }
+
+    async fn create_ladder(
+        &self,
+        request: Request<v1::CreateLadderRequest>,
+    ) -> Reply<v1::CreateLadderResponse> {
+        let (admin, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let (settings, request_id) = (
+            Settings::from_request(fields)?,
+            RequestId::from_request(&fields.request_id)?,
+        );
+        let ladder = ladder::create(&self.context.database, admin, settings, request_id).await?;
+        Ok(Response::new(v1::CreateLadderResponse {
+            ladder: Some(self.present(ladder, Some(admin)).await?),
+        }))
+    }
+
+    async fn join_ladder(
+        &self,
+        request: Request<v1::JoinLadderRequest>,
+    ) -> Reply<v1::JoinLadderResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let ladder =
+            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
+        let rank = self
+            .change(
+                ladder,
+                move |change| async move { change.join(player).await },
+            )
+            .await?;
+        Ok(Response::new(v1::JoinLadderResponse { rank }))
+    }
+
+    async fn leave_ladder(
+        &self,
+        request: Request<v1::LeaveLadderRequest>,
+    ) -> Reply<v1::LeaveLadderResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let ladder =
+            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
+        self.change(ladder, move |change| async move {
+            change.remove(player, RankEventKind::Left, None).await
+        })
+        .await?;
+        Ok(Response::new(v1::LeaveLadderResponse {}))
+    }
+
+    async fn list_rungs(
+        &self,
+        request: Request<v1::ListRungsRequest>,
+    ) -> Reply<v1::ListRungsResponse> {
+        let (viewer, fields) = (Caller::player_if_any(&request), request.get_ref());
+        let ladder =
+            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
+        let page = PageRequest::new(
+            fields.page_size,
+            &fields.page_token,
+            format!("rungs {}", ladder.id),
+        )?;
+        let page = self
+            .page_of_rungs(
+                &ladder,
+                PlayerId::from_optional(&fields.near_player_id)?,
+                page,
+            )
+            .await?;
+        Ok(Response::new(v1::ListRungsResponse {
+            rungs: self.present_rungs(&ladder, &page.items, viewer).await?,
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    async fn challenge_rung(
+        &self,
+        request: Request<v1::ChallengeRungRequest>,
+    ) -> Reply<v1::ChallengeRungResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let ladder =
+            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
+        let (opponent, request_id) = (
+            PlayerId::from_request(&fields.opponent_id)?,
+            RequestId::from_request(&fields.request_id)?,
+        );
+        self.context.directory.refuse_unknown(opponent).await?;
+        let game = self.challenge(ladder, player, opponent, request_id).await?;
+        Ok(Response::new(v1::ChallengeRungResponse {
+            game_id: game.to_string(),
+        }))
+    }
+
+    async fn list_rank_history(
+        &self,
+        request: Request<v1::ListRankHistoryRequest>,
+    ) -> Reply<v1::ListRankHistoryResponse> {
+        let fields = request.get_ref();
+        let player = Caller::or_named(&request, &fields.player_id)?;
+        let ladder =
+            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
+        let page = PageRequest::new(
+            fields.page_size,
+            &fields.page_token,
+            format!("ranks {} {player}", ladder.id),
+        )?;
+        let before = page.after.as_ref().map_or(i64::MAX, |cursor| cursor.key);
+        let events = history::events(
+            &self.context.database,
+            ladder.id,
+            player,
+            before,
+            page.limit(),
+        )
+        .await?;
+        if events.is_empty() {
+            self.context.directory.refuse_unknown(player).await?;
+        }
+        let page = page.finish(events, |(number, _)| Cursor::new(0, *number, player));
+        Ok(Response::new(v1::ListRankHistoryResponse {
+            events: page.items.into_iter().map(|(_, event)| event).collect(),
+            next_page_token: page.next_page_token,
+        }))
+    }
+}
+
+#[tonic::async_trait]
+impl LadderInternalService for Ladders {
+    async fn report_ladder_result(
+        &self,
+        request: Request<internal::ReportLadderResultRequest>,
+    ) -> Reply<internal::ReportLadderResultResponse> {
+        let result = request.into_inner().result.unwrap_or_default();
+        let (database, winner) = (
+            &self.context.database,
+            variant::color_from_proto(result.winner()),
+        );
+        let game = games::game(database, GameId::from_request(&result.game_id)?).await?;
+        let ladder = ladder::by_id(database, game.ladder).await?;
+        self.change(ladder, move |change| async move {
+            change.count_result(game.id, winner, result.timed_out).await
+        })
+        .await?;
+        Ok(Response::new(internal::ReportLadderResultResponse {}))
+    }
+}

@@ -1,0 +1,115 @@
+//! Ladders and rungs as the API shows them to one viewer.
+
+use turnstone_api::v1;
+use turnstone_service_kit::{Cursor, Page, PageRequest, PlayerId, Result, variant};
+
+use super::{
+    Ladder, Ladders, games,
+    rungs::{self, Rung},
+};
+
+impl Ladders {
+    async fn rung_of(&self, ladder: &Ladder, player: Option<PlayerId>) -> Result<Option<Rung>> {
+        let Some(player) = player else {
+            return Ok(None);
+        };
+        rungs::of_player(&self.context.database, ladder.id, player).await
+    }
+
+    pub(super) async fn present(
+        &self,
+        ladder: Ladder,
+        viewer: Option<PlayerId>,
+    ) -> Result<v1::Ladder> {
+        Ok(v1::Ladder {
+            id: ladder.id.to_string(),
+            player_count: rungs::count(&self.context.database, ladder.id).await?,
+            my_rank: self
+                .rung_of(&ladder, viewer)
+                .await?
+                .map_or(0, |rung| rung.rank),
+            name: ladder.settings.name,
+            variant: variant::to_proto(ladder.settings.variant),
+            main: ladder.is_main,
+            time_control: Some(ladder.settings.time_control.into()),
+            rules: Some(ladder.settings.rules.to_proto()),
+        })
+    }
+
+    pub(super) async fn page_of_rungs(
+        &self,
+        ladder: &Ladder,
+        near: Option<PlayerId>,
+        page: PageRequest,
+    ) -> Result<Page<Rung>> {
+        let database = &self.context.database;
+        let first = match (&page.after, self.rung_of(ladder, near).await?) {
+            (Some(cursor), _) => cursor.key.saturating_add(1).max(0),
+            (None, Some(rung)) => {
+                rungs::place_above(database, ladder.id, rung.place, ladder.settings.rules.reach)
+                    .await?
+            }
+            (None, None) => 0,
+        };
+        let rungs = rungs::starting_at(database, ladder.id, first, page.limit()).await?;
+        Ok(page.finish(rungs, |rung| Cursor::new(0, rung.place, rung.player)))
+    }
+
+    pub(super) async fn present_rungs(
+        &self,
+        ladder: &Ladder,
+        rungs: &[Rung],
+        viewer: Option<PlayerId>,
+    ) -> Result<Vec<v1::Rung>> {
+        let (rules, own_rank) = (
+            ladder.settings.rules,
+            self.rung_of(ladder, viewer).await?.map(|rung| rung.rank),
+        );
+        let is_in_reach = |rung: &&Rung| {
+            own_rank.is_some_and(|own| (own - rules.reach..own).contains(&rung.rank))
+        };
+        let mut concerned: Vec<_> = rungs
+            .iter()
+            .filter(is_in_reach)
+            .map(|rung| rung.player)
+            .collect();
+        let (mut recent, mut away) = (Vec::new(), Vec::new());
+        if !concerned.is_empty() {
+            concerned.extend(viewer);
+            recent = games::since(
+                &self.context.database,
+                ladder.id,
+                &concerned,
+                self.context.clock.now() - rules.repeat_wait,
+            )
+            .await?;
+            // The list is worth showing while game-service is down. A challenge asks again.
+            away = self.away(&concerned).await.unwrap_or_default();
+        }
+        let names = self
+            .context
+            .directory
+            .names(rungs.iter().map(|rung| rung.player).collect::<Vec<_>>())
+            .await;
+        let rungs = rungs.iter().map(|rung| {
+            let obstacle = viewer.and_then(|viewer| {
+                rules.obstacle(
+                    (viewer, own_rank),
+                    (rung.player, Some(rung.rank)),
+                    &recent,
+                    &away,
+                )
+            });
+            let can_challenge = viewer.is_some() && obstacle.is_none();
+            let (obstacle, obstacle_text) = obstacle.unwrap_or_default();
+            v1::Rung {
+                rank: rung.rank,
+                player: Some(names.player(rung.player)),
+                can_challenge,
+                obstacle: obstacle.into(),
+                obstacle_text,
+            }
+        });
+        Ok(rungs.collect())
+    }
+}

@@ -1,0 +1,197 @@
+//! The order of a ladder's players.
+//!
+//! Each holds a *place*, and places have gaps. A rank is the number of taken places up to one's own,
+//! so ranks are 1 to N by construction, and a departure changes no other player's row. The count adds
+//! up whole blocks of places, and then the rows of one block.
+
+use turnstone_service_kit::{LadderId, PlayerId, Result, Timestamp};
+use turnstone_storage::{Database, Read, Row, Transaction, params};
+
+const BLOCK: i64 = 512;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Rung {
+    pub place: i64,
+    pub rank: i32,
+    pub player: PlayerId,
+    pub idle_at: Timestamp,
+}
+
+/// SQL for how many players of the ladder `$1` stand above `place`.
+fn count_above(place: &str) -> String {
+    format!(
+        "(SELECT CAST(COALESCE(SUM(taken), 0) AS BIGINT) FROM ladder_blocks WHERE ladder_id = $1 AND block < {place} / {BLOCK})
+         + (SELECT COUNT(*) FROM ladder_rungs AS above
+            WHERE above.ladder_id = $1 AND above.place >= {place} / {BLOCK} * {BLOCK} AND above.place < {place})"
+    )
+}
+
+/// Reads the first of a run of rungs. The rank of each later one is too low by its distance from it.
+fn read(row: &mut Row) -> Result<Rung> {
+    Ok(Rung {
+        place: row.take()?,
+        player: row.take()?,
+        idle_at: row.take()?,
+        rank: row.take::<i32>()? + 1,
+    })
+}
+
+pub async fn of_player(
+    source: &impl Read,
+    ladder: LadderId,
+    player: PlayerId,
+) -> Result<Option<Rung>> {
+    let sql = format!(
+        "SELECT place, player_id, idle_at, {} FROM ladder_rungs AS own WHERE ladder_id = $1 AND player_id = $2",
+        count_above("own.place")
+    );
+    source.first(&sql, params![ladder, player], read).await
+}
+
+/// From `place` downwards. One statement reads the rows and their ranks, so they agree.
+pub async fn starting_at(
+    source: &impl Read,
+    ladder: LadderId,
+    place: i64,
+    limit: i64,
+) -> Result<Vec<Rung>> {
+    let sql = format!(
+        "SELECT place, player_id, idle_at, {} FROM ladder_rungs WHERE ladder_id = $1 AND place >= $2 ORDER BY place LIMIT $3",
+        count_above("CAST($2 AS BIGINT)")
+    );
+    let rungs = source
+        .all(&sql, params![ladder, place, limit], read)
+        .await?;
+    Ok((0..)
+        .zip(rungs)
+        .map(|(distance, rung)| Rung {
+            rank: rung.rank + distance,
+            ..rung
+        })
+        .collect())
+}
+
+/// The place that lies `steps` rungs above, or the top.
+pub async fn place_above(
+    database: &Database,
+    ladder: LadderId,
+    place: i64,
+    steps: i32,
+) -> Result<i64> {
+    let sql = "SELECT place FROM ladder_rungs WHERE ladder_id = $1 AND place <= $2 ORDER BY place DESC LIMIT 1 OFFSET $3";
+    Ok(database.value(sql, params![ladder, place, steps]).await?)
+}
+
+pub async fn count(source: &impl Read, ladder: LadderId) -> Result<i32> {
+    Ok(source
+        .value(
+            "SELECT CAST(SUM(taken) AS BIGINT) FROM ladder_blocks WHERE ladder_id = $1",
+            params![ladder],
+        )
+        .await?)
+}
+
+async fn count_in_block(tx: &Transaction, ladder: LadderId, place: i64, change: i64) -> Result<()> {
+    let sql = "INSERT INTO ladder_blocks AS old (ladder_id, block, taken) VALUES ($1, $2, $3)
+               ON CONFLICT (ladder_id, block) DO UPDATE SET taken = old.taken + $3 RETURNING taken";
+    if tx
+        .value::<i64>(sql, params![ladder, place / BLOCK, change])
+        .await?
+        == 0
+    {
+        tx.execute(
+            "DELETE FROM ladder_blocks WHERE ladder_id = $1 AND block = $2",
+            params![ladder, place / BLOCK],
+        )
+        .await?;
+    }
+    Ok(())
+}
+
+pub async fn append(
+    tx: &Transaction,
+    ladder: LadderId,
+    player: PlayerId,
+    idle_at: Timestamp,
+) -> Result<()> {
+    let place = tx
+        .value::<i64>(
+            "SELECT MAX(place) FROM ladder_rungs WHERE ladder_id = $1",
+            params![ladder],
+        )
+        .await?
+        + 1;
+    let sql =
+        "INSERT INTO ladder_rungs (ladder_id, place, player_id, idle_at) VALUES ($1, $2, $3, $4)";
+    tx.execute(sql, params![ladder, place, player, idle_at])
+        .await?;
+    count_in_block(tx, ladder, place, 1).await
+}
+
+pub async fn remove(tx: &Transaction, ladder: LadderId, rung: Rung) -> Result<()> {
+    tx.execute(
+        "DELETE FROM ladder_rungs WHERE ladder_id = $1 AND place = $2",
+        params![ladder, rung.place],
+    )
+    .await?;
+    count_in_block(tx, ladder, rung.place, -1).await
+}
+
+/// Puts `climber` at `target`, and moves that player and those between them down one. Returns these
+/// as they stood before.
+pub async fn climb(
+    tx: &Transaction,
+    ladder: LadderId,
+    climber: Rung,
+    target: Rung,
+) -> Result<Vec<Rung>> {
+    let put = async |player: PlayerId, place: i64| {
+        tx.execute(
+            "UPDATE ladder_rungs SET place = $3 WHERE ladder_id = $1 AND player_id = $2",
+            params![ladder, player, place],
+        )
+        .await
+    };
+    let passed = starting_at(
+        tx,
+        ladder,
+        target.place,
+        (climber.rank - target.rank).into(),
+    )
+    .await?;
+    // Each steps into a place that has just been left, since two may not share one even for a moment.
+    put(climber.player, 0).await?;
+    let mut vacant = climber.place;
+    for rung in passed.iter().rev() {
+        put(rung.player, std::mem::replace(&mut vacant, rung.place)).await?;
+    }
+    put(climber.player, vacant).await?;
+    Ok(passed)
+}
+
+pub async fn set_idle_time(
+    tx: &Transaction,
+    ladder: LadderId,
+    player: PlayerId,
+    idle_at: Timestamp,
+) -> Result<()> {
+    tx.execute(
+        "UPDATE ladder_rungs SET idle_at = $3 WHERE ladder_id = $1 AND player_id = $2",
+        params![ladder, player, idle_at],
+    )
+    .await?;
+    Ok(())
+}
+
+pub async fn idle(
+    database: &Database,
+    now: Timestamp,
+    limit: i64,
+) -> Result<Vec<(LadderId, PlayerId)>> {
+    let sql = "SELECT ladder_id, player_id FROM ladder_rungs WHERE idle_at <= $1 ORDER BY idle_at LIMIT $2";
+    database
+        .all(sql, params![now, limit], |row| {
+            Ok((row.take()?, row.take()?))
+        })
+        .await
+}

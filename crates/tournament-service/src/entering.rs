@@ -1,0 +1,121 @@
+//! Joining and withdrawing.
+
+use turnstone_api::{
+    internal::v1::ForfeitGameRequest,
+    v1::{EntryStatus, ErrorReason, TournamentStatus},
+};
+use turnstone_service_kit::{Error, PlayerId, Result, TournamentId};
+
+use crate::{
+    Tournaments,
+    store::{self, entries, pairings},
+    tournament::Tournament,
+};
+
+const MOST_ENTERED: usize = 50;
+const FORFEIT_GAME: &str = "/turnstone.internal.v1.GameInternalService/ForfeitGame";
+
+impl Tournaments {
+    pub async fn join(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
+        let (mesh, settings) = (
+            &self.context.mesh,
+            store::tournament(&self.context.database, id)
+                .await?
+                .settings,
+        );
+        let (rating, room) = tokio::join!(
+            mesh.rating(player, settings.variant, settings.time_control.speed()),
+            mesh.room_for_a_game(player)
+        );
+        let (service, now) = (self.clone(), self.context.clock.now());
+        let join = move |tx| async move {
+            let (mut tournament, status) = (
+                store::tournament(&tx, id).await?,
+                entries::status(&tx, id, player).await?,
+            );
+            if status == EntryStatus::Joined {
+                return Ok(tournament);
+            }
+            tournament.refuse_unless_open()?;
+            if settings.invitation_only
+                && status != EntryStatus::Invited
+                && tournament.organiser != Some(player)
+            {
+                return Err(Error::new(
+                    ErrorReason::NotInvited,
+                    "This tournament is by invitation.",
+                ));
+            }
+            if tournament.player_count >= settings.size {
+                return Err(Error::new(
+                    ErrorReason::TournamentClosed,
+                    "This tournament is full.",
+                ));
+            }
+            if entries::unfinished(&tx, player).await?.len() >= MOST_ENTERED {
+                return Err(Error::new(
+                    ErrorReason::TooManyTournaments,
+                    format!("You are in {MOST_ENTERED} tournaments. Finish one first."),
+                ));
+            }
+            let rating = room.and(rating)?;
+            settings.range.admit(rating)?;
+            entries::join(&tx, id, player, rating).await?;
+            tournament.count_entries(1, now);
+            service.save(&tx, tournament).await
+        };
+        let tournament = self
+            .context
+            .database
+            .transaction(&[id.lock_key(), player.lock_key()], join)
+            .await?;
+        Ok(self.advance_if_due(tournament).await)
+    }
+
+    /// Running games are resigned in game-service, and count here when their results come back.
+    pub async fn withdraw(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
+        let (service, now) = (self.clone(), self.context.clock.now());
+        let withdraw = move |tx| async move {
+            let mut tournament = store::tournament(&tx, id).await?;
+            match (tournament.status, entries::status(&tx, id, player).await?) {
+                (TournamentStatus::Open, EntryStatus::Invited) => {
+                    entries::delete(&tx, id, player).await?
+                }
+                (TournamentStatus::Open, EntryStatus::Joined) => {
+                    // Whoever could join may change their mind again.
+                    match tournament.settings.invitation_only {
+                        true => {
+                            entries::set_status(&tx, id, &[player], EntryStatus::Invited).await?
+                        }
+                        false => entries::delete(&tx, id, player).await?,
+                    }
+                    tournament.count_entries(-1, now);
+                }
+                (TournamentStatus::Running, EntryStatus::Joined) => {
+                    entries::set_status(&tx, id, &[player], EntryStatus::Withdrawn).await?;
+                    for game in pairings::running_games(&tx, id, player).await? {
+                        let request = ForfeitGameRequest {
+                            game_id: game.to_string(),
+                            player_id: player.to_string(),
+                        };
+                        service
+                            .outbox
+                            .post(
+                                &tx,
+                                format!("forfeit {game} {player}"),
+                                FORFEIT_GAME,
+                                request,
+                            )
+                            .await?;
+                    }
+                }
+                _ => return Ok(tournament),
+            }
+            service.save(&tx, tournament).await
+        };
+        self.context
+            .database
+            .transaction(&[id.lock_key()], withdraw)
+            .await
+    }
+}

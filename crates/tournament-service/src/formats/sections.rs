@@ -1,0 +1,89 @@
+//! Double round robins, whose winners go on until one section is left.
+
+use super::{Pairing, Record, Seed, Standing, standings::ranked};
+
+const LARGEST_SECTION: usize = 8;
+
+pub fn next(record: &Record) -> Vec<Pairing> {
+    let round = record.round();
+    let field = if round == 0 {
+        record.remaining()
+    } else {
+        qualifiers(record)
+    };
+    if count(record, round) == 1 {
+        return Vec::new();
+    }
+    // Dealt out by seed, there and back again, so that the sections are about equally strong.
+    let mut sections = vec![Vec::new(); field.len().div_ceil(LARGEST_SECTION)];
+    for (pass, players) in field.chunks(sections.len().max(1)).enumerate() {
+        for (index, &player) in players.iter().enumerate() {
+            let section = if pass % 2 == 0 {
+                index
+            } else {
+                sections.len() - 1 - index
+            };
+            sections[section].push(player);
+        }
+    }
+    let mut pairings = Vec::new();
+    for (group, players) in sections.iter().enumerate() {
+        for &black in players {
+            pairings.extend(
+                players
+                    .iter()
+                    .filter(|&&white| white != black)
+                    .map(|&white| Pairing::game(round + 1, group, black, white)),
+            );
+        }
+    }
+    pairings
+}
+
+pub fn count(record: &Record, round: usize) -> usize {
+    record
+        .in_round(round)
+        .map(|pairing| pairing.group + 1)
+        .max()
+        .unwrap_or(0)
+}
+
+/// The tables of a round's sections, each with its best first.
+pub fn tables(record: &Record, round: usize) -> Vec<Vec<Standing>> {
+    let mut tables = vec![Vec::new(); count(record, round)];
+    for own in record
+        .tally(record.in_round(round))
+        .into_iter()
+        .filter(|own| own.round == round && round > 0)
+    {
+        tables[own.group].push(Standing { buchholz: 0, ..own });
+    }
+    tables
+        .into_iter()
+        .map(|table| ranked(table, |own| own.half_points))
+        .collect()
+}
+
+/// The best of each section in the latest round who are still there, by seed.
+pub fn qualifiers(record: &Record) -> Vec<Seed> {
+    let (tables, mut through) = (tables(record, record.round()), Vec::new());
+    // Otherwise players who all draw would meet again for ever. In the final they share the win.
+    let must_halve = record.round() > 1 && tables.len() > 1;
+    for mut table in tables {
+        let most = if must_halve {
+            table.len() / 2
+        } else {
+            table.len()
+        };
+        table.retain(|own| !record.has_left[own.seed]);
+        through.extend(
+            table
+                .iter()
+                .filter(|own| own.rank == table[0].rank)
+                .take(most)
+                .map(|own| own.seed),
+        );
+    }
+    through.sort_unstable();
+    through
+}

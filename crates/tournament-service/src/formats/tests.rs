@@ -1,0 +1,367 @@
+//! Seeded tournaments, played to their end with random results, no-shows and withdrawals.
+
+use std::{collections::HashSet, time::Instant};
+
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+
+use super::*;
+
+#[derive(Clone, Copy)]
+struct Odds {
+    draw: f64,
+    /// For each player in each round, and as much again for a no-show.
+    withdrawal: f64,
+}
+
+const CALM: Odds = Odds {
+    draw: 0.15,
+    withdrawal: 0.0,
+};
+const ROUGH: Odds = Odds {
+    draw: 0.3,
+    withdrawal: 0.06,
+};
+const ALL_DRAWN: Odds = Odds {
+    draw: 1.0,
+    withdrawal: 0.0,
+};
+
+fn play_round(record: &mut Record, mut pairings: Vec<Pairing>, odds: Odds, random: &mut StdRng) {
+    assert!(
+        pairings
+            .iter()
+            .flat_map(Pairing::players)
+            .all(|seed| !record.has_left[seed]),
+        "nobody who has left is paired"
+    );
+    let is_absent: Vec<_> = record
+        .has_left
+        .iter()
+        .map(|_| random.random_bool(odds.withdrawal))
+        .collect();
+    for pairing in &mut pairings {
+        let Some(white) = pairing.white else { continue };
+        let winner = (!random.random_bool(odds.draw)).then(|| *Color::ALL.choose(random).unwrap());
+        pairing.result = Some(match (is_absent[pairing.black], is_absent[white]) {
+            (true, _) => GameResult {
+                winner: Some(Color::White),
+                timed_out: true,
+                plies: 0,
+            },
+            (_, true) => GameResult {
+                winner: Some(Color::Black),
+                timed_out: true,
+                plies: 1,
+            },
+            _ => GameResult {
+                winner,
+                timed_out: false,
+                plies: 30,
+            },
+        });
+    }
+    record.pairings.extend(pairings);
+    assert!(record.drop_no_shows().iter().all(|&seed| is_absent[seed]));
+    record
+        .has_left
+        .iter_mut()
+        .for_each(|has_left| *has_left |= random.random_bool(odds.withdrawal));
+}
+
+fn play(format: Format, players: usize, odds: Odds, seed: u64) -> Record {
+    let (mut record, mut random) = (
+        Record {
+            format,
+            has_left: vec![false; players],
+            pairings: Vec::new(),
+        },
+        StdRng::seed_from_u64(seed),
+    );
+    for step in 0.. {
+        assert!(step < 40, "it never ends");
+        let pairings = record.next_pairings();
+        if pairings.is_empty() {
+            break;
+        }
+        assert!(
+            pairings.iter().all(
+                |pairing| pairing.round == pairings[0].round && pairing.round >= record.round()
+            )
+        );
+        play_round(&mut record, pairings, odds, &mut random);
+    }
+    let (standings, winners) = (record.standings(), record.winners());
+    assert_eq!(
+        standings
+            .iter()
+            .map(|own| own.seed)
+            .collect::<HashSet<_>>()
+            .len(),
+        players
+    );
+    assert!(standings.is_sorted_by_key(|own| own.rank) && standings[0].rank == 1);
+    assert!(
+        standings
+            .iter()
+            .filter(|own| winners.contains(&own.seed))
+            .all(|own| own.rank == 1)
+    );
+    assert!(!winners.is_empty() || record.has_left.contains(&true));
+    record
+}
+
+/// 2 to 65 players, under each of the odds.
+fn simulations(format: impl Fn(usize) -> Format) -> impl Iterator<Item = (Record, bool)> {
+    let cases = (2..=65).flat_map(|players| [CALM, ROUGH, ALL_DRAWN].map(|odds| (players, odds)));
+    cases.zip(0..).map(move |((players, odds), seed)| {
+        (
+            play(format(players), players, odds, seed),
+            odds.withdrawal == 0.0,
+        )
+    })
+}
+
+#[test]
+fn sections_are_double_round_robins_whose_winners_go_on() {
+    for (record, is_whole) in simulations(|_| Format::Sections) {
+        for round in 1..=record.round() {
+            let tables = sections::tables(&record, round);
+            let games: HashSet<_> = record
+                .in_round(round)
+                .map(|pairing| (pairing.black, pairing.white))
+                .collect();
+            assert_eq!(
+                games.len(),
+                tables
+                    .iter()
+                    .map(|table| table.len() * (table.len() - 1))
+                    .sum::<usize>()
+            );
+            assert_eq!(games.len(), record.in_round(round).count());
+            assert!(tables.iter().all(|table| (2..=8).contains(&table.len())
+                && table.len().abs_diff(tables[0].len()) <= 1));
+            assert!(tables.len() > 1 || round == record.round());
+            if is_whole && round < record.round() {
+                let next: HashSet<_> = record
+                    .in_round(round + 1)
+                    .map(|pairing| pairing.black)
+                    .collect();
+                for table in &tables {
+                    let (winners, through) = (
+                        table.iter().filter(|own| own.rank == 1).count(),
+                        table.iter().filter(|own| next.contains(&own.seed)),
+                    );
+                    assert!(through.clone().all(|own| own.rank == 1));
+                    assert_eq!(
+                        through.count(),
+                        if round == 1 {
+                            winners
+                        } else {
+                            winners.min(table.len() / 2)
+                        }
+                    );
+                }
+            }
+        }
+        assert!(!is_whole || sections::count(&record, record.round()) == 1);
+    }
+}
+
+#[test]
+fn tied_players_do_not_go_on_tying_for_ever() {
+    let record = play(Format::Sections, 64, ALL_DRAWN, 0);
+    assert_eq!((record.round(), record.winners().len()), (5, 8));
+    assert_eq!(
+        play(Format::Knockout { is_live: false }, 2, ALL_DRAWN, 0).winners(),
+        [1],
+        "White wins a drawn decider"
+    );
+}
+
+/// Returns the largest difference between anyone's games as Black and as White.
+fn check_swiss(record: &Record) -> i32 {
+    let (mut met, mut seated, mut balances) = (
+        HashSet::new(),
+        HashSet::new(),
+        vec![0i32; record.has_left.len()],
+    );
+    for pairing in &record.pairings {
+        let pair = pairing.white.map_or((pairing.black, usize::MAX), |white| {
+            (pairing.black.min(white), pairing.black.max(white))
+        });
+        assert!(met.insert(pair), "a second meeting or bye: {pair:?}");
+        assert!(
+            pairing
+                .players()
+                .all(|seed| seated.insert((pairing.round, seed)))
+        );
+        if let Some(white) = pairing.white {
+            balances[pairing.black] += 1;
+            balances[white] -= 1;
+        }
+    }
+    assert!(
+        record
+            .remaining()
+            .iter()
+            .all(|&seed| (1..=record.round()).all(|round| seated.contains(&(round, seed))))
+    );
+    balances.into_iter().map(i32::abs).max().unwrap()
+}
+
+#[test]
+fn swiss_repeats_no_pair_and_no_bye_and_balances_colors() {
+    for (record, is_whole) in simulations(|_| Format::Swiss { rounds: None }) {
+        let players = record.has_left.len();
+        assert!(
+            check_swiss(&record)
+                <= if record.remaining().len() > 2 * record.round() {
+                    2
+                } else {
+                    3
+                },
+            "{record:?}"
+        );
+        let expected =
+            (players.next_power_of_two().ilog2() as usize + 1).min(players - 1 + players % 2);
+        assert!(!is_whole || record.round() == expected);
+    }
+}
+
+#[test]
+fn a_swiss_never_runs_out_of_pairings() {
+    for (players, tries) in [
+        (5, 50),
+        (6, 100),
+        (7, 100),
+        (8, 300),
+        (10, 30),
+        (13, 5),
+        (20, 1),
+    ] {
+        for seed in 0..tries {
+            let record = play(Format::Swiss { rounds: Some(20) }, players, CALM, seed);
+            check_swiss(&record);
+            assert_eq!(
+                record.round(),
+                players - 1 + players % 2,
+                "{players} players, seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn swiss_opens_top_half_against_bottom_and_breaks_ties_by_buchholz_then_sonneborn_berger() {
+    let mut record = Record {
+        format: Format::Swiss { rounds: None },
+        has_left: vec![false; 7],
+        pairings: Vec::new(),
+    };
+    let pairs: Vec<_> = record
+        .next_pairings()
+        .iter()
+        .map(|pairing| (pairing.black, pairing.white))
+        .collect();
+    assert_eq!(pairs, [(0, Some(3)), (4, Some(1)), (2, Some(5)), (6, None)]);
+
+    let won = |black, white, winner| Pairing {
+        result: Some(GameResult {
+            winner,
+            timed_out: false,
+            plies: 9,
+        }),
+        ..Pairing::game(1, 0, black, white)
+    };
+    record.pairings = vec![
+        won(1, 0, Some(Color::Black)),
+        won(0, 2, Some(Color::Black)),
+        won(3, 4, Some(Color::Black)),
+        won(5, 6, None),
+    ];
+    let table: Vec<_> = record
+        .standings()
+        .iter()
+        .map(|own| (own.rank, own.seed))
+        .collect();
+    assert_eq!(
+        table,
+        [(1, 1), (2, 0), (3, 3), (4, 5), (4, 6), (6, 2), (6, 4)]
+    );
+}
+
+#[test]
+fn a_knockout_is_seeded_and_each_match_swaps_colors() {
+    for (record, is_whole) in simulations(|players| Format::Knockout {
+        is_live: players % 2 == 0,
+    }) {
+        let (bracket, players) = (knockout::bracket(&record), record.has_left.len());
+        assert!(bracket[0].iter().all(|one| {
+            one.players[1].is_none_or(|seed| {
+                seed + one.players[0].unwrap() == players.next_power_of_two() - 1
+            })
+        }));
+        for (round, matches) in (1..).zip(&bracket) {
+            for (group, one) in matches.iter().enumerate() {
+                let pairings: Vec<_> = record
+                    .in_round(round)
+                    .filter(|pairing| pairing.group == group)
+                    .collect();
+                assert!(
+                    pairings.len() <= 3
+                        && pairings
+                            .iter()
+                            .flat_map(|pairing| pairing.players())
+                            .all(|seed| one.players.contains(&Some(seed)))
+                );
+                if is_whole && one.players[1].is_some() {
+                    assert_eq!(
+                        (Some(pairings[0].black), pairings[0].white),
+                        (pairings[1].white, Some(pairings[1].black))
+                    );
+                    let first_two: i32 = pairings[..2]
+                        .iter()
+                        .flat_map(|pairing| pairing.scores())
+                        .filter(|score| Some(score.0) == one.winner)
+                        .map(|score| score.2)
+                        .sum();
+                    assert!(if pairings.len() == 3 {
+                        first_two == 2
+                    } else {
+                        first_two > 2
+                    });
+                }
+            }
+        }
+        assert!(!is_whole || record.winners().len() == 1);
+    }
+}
+
+#[test]
+#[ignore = "a benchmark: use tests/run --benchmarks"]
+fn benchmark_pairing_a_swiss_of_1000() {
+    let (format, mut random) = (Format::Swiss { rounds: Some(20) }, StdRng::seed_from_u64(1));
+    let (mut record, mut times) = (
+        Record {
+            format,
+            has_left: vec![false; 1000],
+            pairings: Vec::new(),
+        },
+        Vec::new(),
+    );
+    for _ in 0..20 {
+        let (started, pairings) = (Instant::now(), record.next_pairings());
+        times.push(started.elapsed());
+        play_round(
+            &mut record,
+            pairings,
+            Odds {
+                withdrawal: 0.002,
+                ..CALM
+            },
+            &mut random,
+        );
+    }
+    assert!(check_swiss(&record) <= 2);
+    println!("the rounds took {times:.2?}");
+}

@@ -1,0 +1,264 @@
+use tonic::{Request, Response};
+use turnstone_api::{
+    internal::v1::{
+        self as internal, tournament_internal_service_server::TournamentInternalService,
+    },
+    v1::{
+        self, TournamentStatus, tournament_service_server::TournamentService,
+        watch_tournament_response::Event,
+    },
+};
+use turnstone_service_kit::{
+    Caller, Cursor, Error, GameId, PageRequest, PlayerId, Reply, RequestId, ResponseStream, Result,
+    TournamentId, variant, with_heartbeats,
+};
+
+use crate::{
+    Tournaments,
+    formats::GameResult,
+    settings::Settings,
+    store::{self, Filter},
+};
+
+fn invitees(ids: &[String]) -> Result<Vec<PlayerId>> {
+    if !(1..=200).contains(&ids.len()) {
+        return Err(Error::invalid_field("Invite 1 to 200 players at a time."));
+    }
+    ids.iter().map(|id| PlayerId::from_request(id)).collect()
+}
+
+fn ordinal(number: i32) -> Result<usize> {
+    usize::try_from(number)
+        .map_err(|_| Error::invalid_field("A round or a section cannot be negative."))
+}
+
+#[tonic::async_trait]
+impl TournamentService for Tournaments {
+    async fn create_tournament(
+        &self,
+        request: Request<v1::CreateTournamentRequest>,
+    ) -> Reply<v1::CreateTournamentResponse> {
+        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let settings = Settings::from_proto(fields.settings.clone().unwrap_or_default())?;
+        let tournament = self
+            .create(
+                caller.player,
+                settings,
+                RequestId::from_request(&fields.request_id)?,
+            )
+            .await?;
+        Ok(Response::new(v1::CreateTournamentResponse {
+            tournament: self.present(tournament, Some(caller.player)).await?,
+        }))
+    }
+
+    async fn invite_to_tournament(
+        &self,
+        request: Request<v1::InviteToTournamentRequest>,
+    ) -> Reply<v1::InviteToTournamentResponse> {
+        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let tournament = self
+            .invite(
+                caller,
+                TournamentId::from_request(&fields.tournament_id)?,
+                invitees(&fields.player_ids)?,
+            )
+            .await?;
+        Ok(Response::new(v1::InviteToTournamentResponse {
+            tournament: self.present(tournament, Some(caller.player)).await?,
+        }))
+    }
+
+    async fn join_tournament(
+        &self,
+        request: Request<v1::JoinTournamentRequest>,
+    ) -> Reply<v1::JoinTournamentResponse> {
+        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let tournament = self
+            .join(
+                caller.player,
+                TournamentId::from_request(&fields.tournament_id)?,
+            )
+            .await?;
+        Ok(Response::new(v1::JoinTournamentResponse {
+            tournament: self.present(tournament, Some(caller.player)).await?,
+        }))
+    }
+
+    async fn withdraw_from_tournament(
+        &self,
+        request: Request<v1::WithdrawFromTournamentRequest>,
+    ) -> Reply<v1::WithdrawFromTournamentResponse> {
+        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let tournament = self
+            .withdraw(
+                caller.player,
+                TournamentId::from_request(&fields.tournament_id)?,
+            )
+            .await?;
+        Ok(Response::new(v1::WithdrawFromTournamentResponse {
+            tournament: self.present(tournament, Some(caller.player)).await?,
+        }))
+    }
+
+    async fn cancel_tournament(
+        &self,
+        request: Request<v1::CancelTournamentRequest>,
+    ) -> Reply<v1::CancelTournamentResponse> {
+        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let tournament = self
+            .cancel(caller, TournamentId::from_request(&fields.tournament_id)?)
+            .await?;
+        Ok(Response::new(v1::CancelTournamentResponse {
+            tournament: self.present(tournament, Some(caller.player)).await?,
+        }))
+    }
+
+    async fn get_tournament(
+        &self,
+        request: Request<v1::GetTournamentRequest>,
+    ) -> Reply<v1::GetTournamentResponse> {
+        let tournament = store::tournament(
+            &self.context.database,
+            TournamentId::from_request(&request.get_ref().tournament_id)?,
+        )
+        .await?;
+        Ok(Response::new(v1::GetTournamentResponse {
+            tournament: self
+                .present(tournament, Caller::player_if_any(&request))
+                .await?,
+        }))
+    }
+
+    async fn list_tournaments(
+        &self,
+        request: Request<v1::ListTournamentsRequest>,
+    ) -> Reply<v1::ListTournamentsResponse> {
+        let (viewer, fields) = (Caller::player_if_any(&request), request.get_ref());
+        let status = TournamentStatus::try_from(fields.status)
+            .map_err(|_| Error::invalid_field("The status is not a TournamentStatus."))?;
+        let player = (fields.won_only || !fields.player_id.is_empty())
+            .then(|| Caller::or_named(&request, &fields.player_id))
+            .transpose()?;
+        let filter = Filter {
+            status: Some(status).filter(|&status| status != TournamentStatus::Unspecified),
+            variant: variant::from_filter(fields.variant)?,
+            player,
+            with_invitations: player == viewer,
+            won_only: fields.won_only,
+        };
+        let page = PageRequest::new(
+            fields.page_size,
+            &fields.page_token,
+            format!("tournaments {filter:?}"),
+        )?;
+        let before = page.after.as_ref().map_or(TournamentId::NEWEST, Cursor::id);
+        let found = store::list(&self.context.database, filter, before, page.limit()).await?;
+        if let Some(player) = player.filter(|_| found.is_empty()) {
+            self.context.directory.refuse_unknown(player).await?;
+        }
+        let page = page.finish(found, |tournament| Cursor::new(0, 0, tournament.id));
+        Ok(Response::new(v1::ListTournamentsResponse {
+            tournaments: self.present_all(&page.items, viewer).await?,
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    type WatchTournamentStream = ResponseStream<v1::WatchTournamentResponse>;
+
+    async fn watch_tournament(
+        &self,
+        request: Request<v1::WatchTournamentRequest>,
+    ) -> Reply<Self::WatchTournamentStream> {
+        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+        let (events, heartbeat) = (
+            self.clone()
+                .events(id, Caller::player_if_any(&request))
+                .await?,
+            Event::Heartbeat(v1::Heartbeat {}),
+        );
+        Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
+            v1::WatchTournamentResponse { event: Some(e) }
+        })))
+    }
+
+    async fn list_standings(
+        &self,
+        request: Request<v1::ListStandingsRequest>,
+    ) -> Reply<v1::ListStandingsResponse> {
+        let fields = request.get_ref();
+        let tables = self.tables(&fields.tournament_id).await?;
+        let page = PageRequest::new(
+            fields.page_size,
+            &fields.page_token,
+            format!("standings {}", tables.id),
+        )?;
+        Ok(Response::new(tables.standings(page)))
+    }
+
+    async fn list_pairings(
+        &self,
+        request: Request<v1::ListPairingsRequest>,
+    ) -> Reply<v1::ListPairingsResponse> {
+        let fields = request.get_ref();
+        let (tables, round) = (
+            self.tables(&fields.tournament_id).await?,
+            ordinal(fields.round)?,
+        );
+        let page = PageRequest::new(
+            fields.page_size,
+            &fields.page_token,
+            format!("pairings {} {round}", tables.id),
+        )?;
+        Ok(Response::new(tables.pairings(round, page).await))
+    }
+
+    async fn get_crosstable(
+        &self,
+        request: Request<v1::GetCrosstableRequest>,
+    ) -> Reply<v1::GetCrosstableResponse> {
+        let fields = request.get_ref();
+        let (tables, round, section) = (
+            self.tables(&fields.tournament_id).await?,
+            ordinal(fields.round)?,
+            ordinal(fields.section)?,
+        );
+        let page = PageRequest::new(
+            fields.page_size,
+            &fields.page_token,
+            format!("crosstable {} {round} {section}", tables.id),
+        )?;
+        Ok(Response::new(
+            tables.crosstable(round, section, page).await?,
+        ))
+    }
+
+    async fn get_bracket(
+        &self,
+        request: Request<v1::GetBracketRequest>,
+    ) -> Reply<v1::GetBracketResponse> {
+        Ok(Response::new(
+            self.tables(&request.get_ref().tournament_id)
+                .await?
+                .bracket()?,
+        ))
+    }
+}
+
+#[tonic::async_trait]
+impl TournamentInternalService for Tournaments {
+    async fn report_tournament_result(
+        &self,
+        request: Request<internal::ReportTournamentResultRequest>,
+    ) -> Reply<internal::ReportTournamentResultResponse> {
+        let report = request.into_inner().result.unwrap_or_default();
+        let result = GameResult {
+            winner: variant::color_from_proto(report.winner()),
+            timed_out: report.timed_out,
+            plies: report.plies,
+        };
+        self.count_result(GameId::from_request(&report.game_id)?, result)
+            .await?;
+        Ok(Response::new(internal::ReportTournamentResultResponse {}))
+    }
+}

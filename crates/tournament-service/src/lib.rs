@@ -1,0 +1,70 @@
+//! Tournaments that run themselves. Internal to Turnstone.
+
+mod entering;
+mod formats;
+mod grpc;
+mod organising;
+mod present;
+mod rounds;
+mod settings;
+mod store;
+mod tables;
+mod tournament;
+
+use std::{sync::Arc, time::Duration};
+
+use moka::sync::Cache;
+use turnstone_api::{
+    internal::v1::tournament_internal_service_server::TournamentInternalServiceServer,
+    v1::tournament_service_server::TournamentServiceServer,
+};
+use turnstone_service_kit::{
+    Context, Hub, Outbox, Result, Topic, TournamentId, id_kind, mesh::Routes,
+};
+use turnstone_storage::{Migration, Schema};
+
+pub const SCHEMA: Schema = Schema {
+    service: "tournament",
+    migrations: &[Migration {
+        sql: include_str!("../migrations/1_tournaments.sql"),
+        oldest_reader: 1,
+    }],
+};
+
+/// In entrants and pairings.
+const CACHED_ROWS: u64 = 100_000;
+
+#[derive(Clone)]
+struct Tournaments {
+    context: Context,
+    outbox: Outbox,
+    watchers: Arc<Hub<id_kind::Tournament, ()>>,
+    /// By id and version. Every watcher asks for the tables after each result.
+    sheets: Cache<(TournamentId, i32), Arc<store::Sheet>>,
+}
+
+/// Starts the service on a database that has [`SCHEMA`].
+pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
+    let sheets = Cache::builder()
+        .max_capacity(CACHED_ROWS)
+        .weigher(|_, sheet: &Arc<store::Sheet>| {
+            (1 + sheet.entries.len() + sheet.games.len()) as u32
+        })
+        .time_to_live(Duration::from_secs(10));
+    let tournaments = Tournaments {
+        context: context.clone(),
+        outbox: Outbox::start(context, "tournament_outbox"),
+        watchers: Arc::new(Hub::start(context, Topic::Tournament, store::versions)),
+        sheets: sheets.build(),
+    };
+    tournaments.open_the_sites_own().await?;
+    context.tasks.sweep(
+        "advance tournaments",
+        Duration::from_millis(250),
+        &tournaments,
+        Tournaments::advance_due,
+    );
+    routes.add(TournamentServiceServer::new(tournaments.clone()));
+    routes.add(TournamentInternalServiceServer::new(tournaments));
+    Ok(())
+}

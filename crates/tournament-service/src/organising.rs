@@ -1,0 +1,136 @@
+//! Creating a tournament, inviting to it and calling it off.
+
+use turnstone_api::v1::{ErrorReason, TournamentStatus};
+use turnstone_rules_core::Variant;
+use turnstone_service_kit::{Caller, Error, PlayerId, RequestId, Result, TournamentId};
+use turnstone_storage::Transaction;
+
+use crate::{
+    Tournaments,
+    settings::Settings,
+    store::{self, entries},
+    tournament::Tournament,
+};
+
+const MOST_OPEN: i64 = 10;
+const MOST_INVITED: i64 = 2000;
+
+fn refuse_unless_organiser(tournament: &Tournament, caller: Caller) -> Result<()> {
+    if tournament.organiser == Some(caller.player) || caller.is_admin {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorReason::NotYourTournament,
+        "Only its organiser can do this.",
+    ))
+}
+
+impl Tournaments {
+    /// Stores a changed tournament under its next version. The transaction holds its lock.
+    pub async fn save(&self, tx: &Transaction, mut tournament: Tournament) -> Result<Tournament> {
+        tournament.version += 1;
+        store::update(tx, &tournament).await?;
+        tx.after_commit(self.watchers.announcement(tournament.id, tournament.id));
+        Ok(tournament)
+    }
+
+    pub async fn open_the_sites_own(&self) -> Result<()> {
+        for &variant in Variant::ALL {
+            let first = Tournament::new(
+                None,
+                Settings::of_the_site(variant),
+                self.context.clock.now(),
+            );
+            self.context
+                .database
+                .transaction(
+                    &[],
+                    |tx| async move { store::insert(&tx, &first, None).await },
+                )
+                .await?;
+        }
+        Ok(())
+    }
+
+    pub async fn create(
+        &self,
+        organiser: PlayerId,
+        settings: Settings,
+        request_id: Option<RequestId>,
+    ) -> Result<Tournament> {
+        let now = self.context.clock.now();
+        let create = move |tx| async move {
+            if let Some(first) = store::requested(&tx, organiser, request_id.clone()).await? {
+                return if first.settings == settings {
+                    Ok(first)
+                } else {
+                    Err(RequestId::reused())
+                };
+            }
+            settings.start.refuse_out_of_reach(now)?;
+            if store::count_open(&tx, organiser).await? >= MOST_OPEN {
+                let sentence = format!(
+                    "You have {MOST_OPEN} tournaments open for entries. Cancel one, or wait until one starts."
+                );
+                return Err(Error::new(ErrorReason::TooManyTournaments, sentence));
+            }
+            let tournament = Tournament::new(Some(organiser), settings, now);
+            store::insert(&tx, &tournament, request_id)
+                .await
+                .map(|()| tournament)
+        };
+        self.context
+            .database
+            .transaction(&[organiser.lock_key()], create)
+            .await
+    }
+
+    pub async fn invite(
+        &self,
+        caller: Caller,
+        id: TournamentId,
+        players: Vec<PlayerId>,
+    ) -> Result<Tournament> {
+        self.context.directory.require_all(&players).await?;
+        let service = self.clone();
+        let invite = move |tx| async move {
+            let tournament = store::tournament(&tx, id).await?;
+            refuse_unless_organiser(&tournament, caller)?;
+            tournament.refuse_unless_open()?;
+            if entries::invite(&tx, id, &players).await? > MOST_INVITED {
+                return Err(Error::invalid_field(format!(
+                    "A tournament may have {MOST_INVITED} invitations."
+                )));
+            }
+            service.save(&tx, tournament).await
+        };
+        self.context
+            .database
+            .transaction(&[id.lock_key()], invite)
+            .await
+    }
+
+    pub async fn cancel(&self, caller: Caller, id: TournamentId) -> Result<Tournament> {
+        let (service, now) = (self.clone(), self.context.clock.now());
+        let cancel = move |tx| async move {
+            let mut tournament = store::tournament(&tx, id).await?;
+            refuse_unless_organiser(&tournament, caller)?;
+            if tournament.status == TournamentStatus::Cancelled {
+                return Ok(tournament);
+            }
+            tournament.refuse_unless_open()?;
+            let who = if tournament.organiser == Some(caller.player) {
+                "Its organiser"
+            } else {
+                "An admin"
+            };
+            tournament.cancel(format!("{who} called it off."), now);
+            entries::close(&tx, id, &[]).await?;
+            service.save(&tx, tournament).await
+        };
+        self.context
+            .database
+            .transaction(&[id.lock_key()], cancel)
+            .await
+    }
+}

@@ -1,0 +1,101 @@
+//! Tournaments as the API shows them, once or as a stream.
+
+use futures_util::Stream;
+use turnstone_api::v1::{self, watch_tournament_response::Event};
+use turnstone_service_kit::{PlayerId, Result, TournamentId};
+
+use crate::{
+    Tournaments,
+    store::{self, entries},
+    tournament::Tournament,
+};
+
+const MOST_WINNERS_NAMED: usize = 8;
+
+impl Tournaments {
+    pub async fn present(
+        &self,
+        tournament: Tournament,
+        viewer: Option<PlayerId>,
+    ) -> Result<Option<v1::Tournament>> {
+        Ok(self.present_all(&[tournament], viewer).await?.pop())
+    }
+
+    pub async fn present_all(
+        &self,
+        tournaments: &[Tournament],
+        viewer: Option<PlayerId>,
+    ) -> Result<Vec<v1::Tournament>> {
+        let (database, ids) = (
+            &self.context.database,
+            tournaments
+                .iter()
+                .map(|tournament| tournament.id)
+                .collect::<Vec<_>>(),
+        );
+        let winners = entries::winners(database, &ids).await?;
+        let own_entries = match viewer {
+            Some(viewer) => entries::statuses(database, &ids, viewer).await?,
+            None => Vec::new(),
+        };
+        let winners_of = |id| {
+            winners
+                .iter()
+                .filter(move |(won, _)| *won == id)
+                .map(|(_, player)| *player)
+                .take(MOST_WINNERS_NAMED)
+        };
+        let named: Vec<_> = tournaments
+            .iter()
+            .flat_map(|tournament| winners_of(tournament.id).chain(tournament.organiser))
+            .collect();
+        let names = self.context.directory.names(named).await;
+        let messages = tournaments.iter().map(|tournament| v1::Tournament {
+            id: tournament.id.to_string(),
+            settings: Some(tournament.settings.to_proto()),
+            organiser: tournament
+                .organiser
+                .map(|organiser| names.player(organiser)),
+            status: tournament.status.into(),
+            cancel_reason: tournament.cancel_reason.clone(),
+            version: tournament.version,
+            player_count: tournament.player_count,
+            round: tournament.round,
+            edition: tournament.edition,
+            winners: winners_of(tournament.id)
+                .map(|winner| names.player(winner))
+                .collect(),
+            my_entry: own_entries
+                .iter()
+                .find(|(id, _)| *id == tournament.id)
+                .map_or(0, |(_, status)| (*status).into()),
+            create_time: Some(tournament.created_at.into()),
+            start_time: Some(tournament.starts_at.into()),
+            end_time: tournament.ended_at.map(Into::into),
+        });
+        Ok(messages.collect())
+    }
+
+    /// Fails at once, rather than in the stream, for an unknown tournament.
+    pub async fn events(
+        self,
+        id: TournamentId,
+        viewer: Option<PlayerId>,
+    ) -> Result<impl Stream<Item = Result<Event>>> {
+        let mut subscription = self.watchers.subscribe(id);
+        let mut tournament = store::tournament(&self.context.database, id).await?;
+        Ok(async_stream::try_stream! {
+            loop {
+                yield Event::Tournament(self.present(tournament.clone(), viewer).await?.unwrap_or_default());
+                if tournament.is_over() {
+                    break;
+                }
+                let sent = tournament.version;
+                while tournament.version <= sent {
+                    subscription.changes().await;
+                    tournament = store::tournament(&self.context.database, id).await?;
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,246 @@
+//! Starts a tournament, pairs its rounds and finishes it.
+//!
+//! Pairing can take seconds, so it happens outside the transaction, which then commits only if the
+//! tournament still has the version that was read. That is also why no round starts twice.
+
+use turnstone_api::v1::{EntryStatus, TournamentStatus};
+use turnstone_rules_core::Position;
+use turnstone_service_kit::{
+    Backlog, Error, GameId, NewGame, PlayerId, Result, Source, Timestamp, TournamentId,
+};
+use turnstone_storage::Transaction;
+
+use crate::{
+    Tournaments,
+    formats::{GameResult, Seed},
+    settings::Start,
+    store::{
+        self, Sheet, entries,
+        pairings::{self, Stored},
+    },
+    tournament::Tournament,
+};
+
+const SWEEP_BATCH: i64 = 4;
+/// Up to this size, the call that makes a tournament due also advances it.
+const QUICK_TO_PAIR: i32 = 32;
+
+/// What to do next with a tournament in which no game runs.
+#[derive(Default)]
+struct Step {
+    no_shows: Vec<PlayerId>,
+    first_number: usize,
+    /// Empty when it is over.
+    pairings: Vec<Stored>,
+    winners: Vec<PlayerId>,
+}
+
+impl Step {
+    fn after(
+        Sheet {
+            entries,
+            mut record,
+            ..
+        }: Sheet,
+    ) -> Self {
+        let players =
+            |seeds: Vec<Seed>| seeds.into_iter().map(|seed| entries[seed].player).collect();
+        let (no_shows, next) = (players(record.drop_no_shows()), record.next_pairings());
+        let pairings = next.iter().map(|pairing| Stored {
+            round: pairing.round,
+            group: pairing.group,
+            black: entries[pairing.black].player,
+            game: pairing
+                .white
+                .map(|white| (entries[white].player, GameId::generate())),
+            result: None,
+        });
+        let winners = if next.is_empty() {
+            players(record.winners())
+        } else {
+            Vec::new()
+        };
+        Self {
+            no_shows,
+            first_number: record.pairings.len(),
+            pairings: pairings.collect(),
+            winners,
+        }
+    }
+}
+
+impl Tournaments {
+    /// A repeat changes nothing.
+    pub async fn count_result(&self, game: GameId, result: GameResult) -> Result<()> {
+        let (id, service) = (
+            pairings::tournament_of(&self.context.database, game).await?,
+            self.clone(),
+        );
+        let count = move |tx| async move {
+            if pairings::set_result(&tx, game, result).await? {
+                let mut tournament = store::tournament(&tx, id).await?;
+                if !pairings::any_running(&tx, id).await? {
+                    tournament.due_at = Some(service.context.clock.now());
+                }
+                service.save(&tx, tournament).await?;
+            }
+            Ok(())
+        };
+        self.context
+            .database
+            .transaction(&[id.lock_key()], count)
+            .await
+    }
+
+    pub async fn advance_due(self) -> Result<Backlog> {
+        let due = store::claim_due(
+            &self.context.database,
+            self.context.clock.now(),
+            SWEEP_BATCH,
+        )
+        .await?;
+        let mut outcome = Ok(Backlog::after(due.len(), SWEEP_BATCH));
+        for id in due {
+            outcome = self.advance(id).await.and(outcome);
+        }
+        outcome
+    }
+
+    /// Only spares a wait for the sweep, so a failure is no error.
+    pub async fn advance_if_due(&self, tournament: Tournament) -> Tournament {
+        let is_due = tournament
+            .due_at
+            .is_some_and(|time| time <= self.context.clock.now());
+        match is_due && tournament.player_count <= QUICK_TO_PAIR {
+            true => self.advance(tournament.id).await.unwrap_or(tournament),
+            false => tournament,
+        }
+    }
+
+    /// Returns the tournament as it then is.
+    async fn advance(&self, id: TournamentId) -> Result<Tournament> {
+        let (database, now) = (&self.context.database, self.context.clock.now());
+        let read = store::tournament(database, id).await?;
+        if !is_ready(&read, now) {
+            return Ok(read);
+        }
+        let sheet = store::sheet(database, &read).await?;
+        let can_pair = sheet.entries.len() >= read.settings.min_players as usize
+            && !sheet
+                .record
+                .pairings
+                .iter()
+                .any(|pairing| pairing.is_running());
+        let step = match can_pair {
+            true => tokio::task::spawn_blocking(|| Step::after(sheet))
+                .await
+                .map_err(Error::fault)?,
+            false => Step::default(),
+        };
+        let service = self.clone();
+        let commit = move |tx| async move {
+            let mut tournament = store::tournament(&tx, id).await?;
+            if tournament.version == read.version {
+                service.take_step(&tx, &mut tournament, step, now).await?;
+                return service.save(&tx, tournament).await;
+            }
+            // Someone came or went meanwhile, or another replica was quicker.
+            if is_ready(&tournament, now) {
+                store::update(
+                    &tx,
+                    &Tournament {
+                        due_at: Some(now),
+                        ..tournament.clone()
+                    },
+                )
+                .await?;
+            }
+            Ok(tournament)
+        };
+        database.transaction(&[id.lock_key()], commit).await
+    }
+
+    async fn take_step(
+        &self,
+        tx: &Transaction,
+        tournament: &mut Tournament,
+        step: Step,
+        now: Timestamp,
+    ) -> Result<()> {
+        let id = tournament.id;
+        if tournament.status == TournamentStatus::Open {
+            close_entries(tx, tournament, now).await?;
+        }
+        entries::set_status(tx, id, &step.no_shows, EntryStatus::Absent).await?;
+        let Some(first) = step.pairings.first() else {
+            if !tournament.is_over() {
+                tournament.end(TournamentStatus::Finished, now);
+            }
+            return entries::close(tx, id, &step.winners).await;
+        };
+        tournament.round = first.round as i32;
+        // With nothing but walkovers, no result will come to wake it.
+        tournament.due_at = step
+            .pairings
+            .iter()
+            .all(|pairing| pairing.game.is_none())
+            .then_some(now);
+        for (number, pairing) in (step.first_number..).zip(&step.pairings) {
+            pairings::insert(tx, id, number, pairing).await?;
+            let Some((white, game)) = pairing.game else {
+                continue;
+            };
+            let settings = &tournament.settings;
+            let game = NewGame {
+                id: game,
+                start: Position::start(settings.variant),
+                players: [pairing.black, white],
+                time_control: settings.time_control,
+                rated: settings.rated,
+                origin: Source::Tournament(id),
+            };
+            self.outbox.start_game(tx, game).await?;
+        }
+        Ok(())
+    }
+}
+
+/// A claim moves `due_at`, so this goes by the facts behind it.
+fn is_ready(tournament: &Tournament, now: Timestamp) -> bool {
+    let Tournament {
+        settings,
+        player_count,
+        starts_at,
+        ..
+    } = tournament;
+    match tournament.status {
+        TournamentStatus::Open => {
+            *starts_at <= now
+                || matches!(settings.start, Start::WhenFull { .. })
+                    && *player_count >= settings.size
+        }
+        _ => tournament.due_at.is_some(),
+    }
+}
+
+/// Starts the tournament or cancels it, and opens its next edition.
+async fn close_entries(
+    tx: &Transaction,
+    tournament: &mut Tournament,
+    now: Timestamp,
+) -> Result<()> {
+    let (joined, needed) = (tournament.player_count, tournament.settings.min_players);
+    if joined < needed {
+        tournament.cancel(
+            format!("It needed {needed} players, and {joined} had joined."),
+            now,
+        );
+    } else {
+        (tournament.status, tournament.starts_at) = (TournamentStatus::Running, now);
+    }
+    if let Some(next) = tournament.next_edition(now) {
+        store::insert(tx, &next, None).await?;
+        entries::pass_invitations_on(tx, tournament.id, next.id).await?;
+    }
+    entries::delete_unused_invitations(tx, tournament.id).await
+}

@@ -1,0 +1,199 @@
+//! What an organiser chooses.
+
+use std::time::Duration;
+
+use turnstone_api::v1::{self, TournamentFormat};
+use turnstone_rules_core::Variant;
+use turnstone_service_kit::{
+    Error, RatingRange, Result, Speed, TimeControl, Timestamp, proto_duration, text, variant,
+    whole_seconds,
+};
+
+use crate::formats::Format;
+
+const LARGEST: i32 = 1000;
+const MOST_SWISS_ROUNDS: i32 = 20;
+const YEAR: Duration = Duration::from_hours(365 * 24);
+const TIME_TO_FILL: Duration = Duration::from_hours(30 * 24);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Settings {
+    pub name: String,
+    pub format: Format,
+    pub variant: Variant,
+    pub time_control: TimeControl,
+    pub rated: bool,
+    pub size: i32,
+    pub min_players: i32,
+    pub range: RatingRange,
+    pub invitation_only: bool,
+    pub start: Start,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    WhenFull {
+        is_recurring: bool,
+    },
+    At {
+        time: Timestamp,
+        repeat_every: Option<Duration>,
+    },
+}
+
+fn require(holds: bool, sentence: &str) -> Result<()> {
+    holds
+        .then_some(())
+        .ok_or_else(|| Error::invalid_field(sentence))
+}
+
+impl Settings {
+    /// The series that a new site has for each variant.
+    pub fn of_the_site(variant: Variant) -> Self {
+        Self {
+            name: format!("{variant} Open"),
+            format: Format::Sections,
+            variant,
+            time_control: TimeControl::DEFAULT,
+            rated: true,
+            size: 6,
+            min_players: 2,
+            range: RatingRange::default(),
+            invitation_only: false,
+            start: Start::WhenFull { is_recurring: true },
+        }
+    }
+
+    pub fn from_proto(message: v1::TournamentSettings) -> Result<Self> {
+        let (time_control, min_players) = (
+            TimeControl::from_request(message.time_control)?,
+            if message.min_players == 0 {
+                2
+            } else {
+                message.min_players
+            },
+        );
+        let format = match message.format() {
+            TournamentFormat::Sections => Format::Sections,
+            TournamentFormat::Swiss => Format::Swiss {
+                rounds: usize::try_from(message.rounds)
+                    .ok()
+                    .filter(|&rounds| rounds > 0),
+            },
+            TournamentFormat::Knockout => Format::Knockout {
+                is_live: time_control.speed() == Speed::Live,
+            },
+            TournamentFormat::Unspecified => {
+                return Err(Error::invalid_field(
+                    "The format must be TOURNAMENT_FORMAT_SECTIONS, _SWISS or _KNOCKOUT.",
+                ));
+            }
+        };
+        require(
+            (2..=LARGEST).contains(&message.size),
+            "The size must be from 2 to 1,000.",
+        )?;
+        require(
+            (2..=message.size).contains(&min_players),
+            "min_players must be from 2 to the size.",
+        )?;
+        let most_rounds = if message.format() == TournamentFormat::Swiss {
+            MOST_SWISS_ROUNDS
+        } else {
+            0
+        };
+        require(
+            (0..=most_rounds).contains(&message.rounds),
+            "Only a Swiss tournament takes a number of rounds, up to 20.",
+        )?;
+        let repeat_every = message
+            .repeat_every
+            .and_then(|every| whole_seconds(every, Duration::from_hours(1)..=YEAR));
+        require(
+            [repeat_every.is_some(), message.repeat_every.is_some()]
+                == [message.recurring && message.start_time.is_some(); 2],
+            "A recurring tournament with a start time, and no other, needs repeat_every: whole seconds, from 1 hour to 365 days.",
+        )?;
+        Ok(Self {
+            name: text::line("A tournament's name", &message.name, 1..=60)?,
+            format,
+            variant: variant::from_request(message.variant)?,
+            time_control,
+            rated: message.rated,
+            size: message.size,
+            min_players,
+            range: RatingRange::from_request(message.rating_range)?,
+            invitation_only: message.invitation_only,
+            start: match message.start_time {
+                Some(time) => Start::At {
+                    time: time.into(),
+                    repeat_every,
+                },
+                None => Start::WhenFull {
+                    is_recurring: message.recurring,
+                },
+            },
+        })
+    }
+
+    pub fn to_proto(&self) -> v1::TournamentSettings {
+        let (format, rounds) = match self.format {
+            Format::Sections => (TournamentFormat::Sections, None),
+            Format::Swiss { rounds } => (TournamentFormat::Swiss, rounds),
+            Format::Knockout { .. } => (TournamentFormat::Knockout, None),
+        };
+        let (start_time, recurring, repeat_every) = match self.start {
+            Start::WhenFull { is_recurring } => (None, is_recurring, None),
+            Start::At { time, repeat_every } => (
+                Some(time.into()),
+                repeat_every.is_some(),
+                repeat_every.map(proto_duration),
+            ),
+        };
+        v1::TournamentSettings {
+            name: self.name.clone(),
+            format: format.into(),
+            variant: variant::to_proto(self.variant),
+            time_control: Some(self.time_control.into()),
+            rated: self.rated,
+            size: self.size,
+            min_players: self.min_players,
+            rating_range: self.range.to_proto(),
+            invitation_only: self.invitation_only,
+            start_time,
+            recurring,
+            repeat_every,
+            rounds: rounds.unwrap_or(0) as i32,
+        }
+    }
+}
+
+impl Start {
+    pub fn latest(self, opened_at: Timestamp) -> Timestamp {
+        match self {
+            Self::WhenFull { .. } => opened_at + TIME_TO_FILL,
+            Self::At { time, .. } => time,
+        }
+    }
+
+    pub fn refuse_out_of_reach(self, now: Timestamp) -> Result<()> {
+        require(
+            (now..=now + YEAR).contains(&self.latest(now)),
+            "The start time must lie within the coming year.",
+        )
+    }
+
+    /// That of the next edition, if it recurs. Dates that an outage has passed over are left out.
+    pub fn following(self, now: Timestamp) -> Option<Self> {
+        match self {
+            Self::WhenFull { is_recurring } => is_recurring.then_some(self),
+            Self::At { time, repeat_every } => {
+                let every = repeat_every?;
+                Some(Self::At {
+                    time: time + every * (now.since(time).as_secs() / every.as_secs() + 1) as u32,
+                    repeat_every,
+                })
+            }
+        }
+    }
+}

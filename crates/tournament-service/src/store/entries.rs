@@ -1,0 +1,156 @@
+use turnstone_api::v1::EntryStatus;
+use turnstone_service_kit::{PlayerId, Result, TournamentId};
+use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
+
+const INVITED: &str = "ENTRY_STATUS_INVITED";
+
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    pub player: PlayerId,
+    pub status: EntryStatus,
+    pub rating: i32,
+}
+
+fn take_status(row: &mut Row) -> Result<EntryStatus> {
+    Ok(EntryStatus::from_str_name(&row.take::<String>()?).unwrap_or_default())
+}
+
+/// Those who have joined, the highest rating first, and of equals the oldest account.
+pub async fn seeded(database: &Database, id: TournamentId) -> Result<Vec<Entry>> {
+    let sql = "SELECT player_id, status, rating FROM tournament_entries WHERE tournament_id = $1 AND status <> $2";
+    let read = |row: &mut Row| -> Result<_> {
+        Ok(Entry {
+            player: row.take()?,
+            status: take_status(row)?,
+            rating: row.take()?,
+        })
+    };
+    let mut entries = database.all(sql, params![id, INVITED], read).await?;
+    entries.sort_by_key(|entry| (-entry.rating, entry.player));
+    Ok(entries)
+}
+
+pub async fn statuses(
+    source: &impl Read,
+    ids: &[TournamentId],
+    player: PlayerId,
+) -> Result<Vec<(TournamentId, EntryStatus)>> {
+    let sql = "SELECT tournament_id, status FROM tournament_entries WHERE tournament_id = ANY($1) AND player_id = $2";
+    source
+        .all(
+            sql,
+            params![Value::list(ids.iter().copied()), player],
+            |row| Ok((row.take()?, take_status(row)?)),
+        )
+        .await
+}
+
+pub async fn status(source: &impl Read, id: TournamentId, player: PlayerId) -> Result<EntryStatus> {
+    Ok(statuses(source, &[id], player)
+        .await?
+        .pop()
+        .map(|(_, status)| status)
+        .unwrap_or_default())
+}
+
+pub async fn winners(
+    database: &Database,
+    ids: &[TournamentId],
+) -> Result<Vec<(TournamentId, PlayerId)>> {
+    let sql = "SELECT tournament_id, player_id FROM tournament_entries WHERE tournament_id = ANY($1) AND has_won = 1 ORDER BY player_id";
+    database
+        .all(sql, params![Value::list(ids.iter().copied())], |row| {
+            Ok((row.take()?, row.take()?))
+        })
+        .await
+}
+
+/// The tournaments that are not over, and that the player has joined and not left.
+pub async fn unfinished(source: &impl Read, player: PlayerId) -> Result<Vec<TournamentId>> {
+    let sql = "SELECT tournament_id FROM tournament_entries WHERE player_id = $1 AND has_won IS NULL AND status = $2";
+    Ok(source
+        .column(sql, params![player, EntryStatus::Joined.as_str_name()])
+        .await?)
+}
+
+/// Returns how many are invited now.
+pub async fn invite(tx: &Transaction, id: TournamentId, players: &[PlayerId]) -> Result<i64> {
+    let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating) VALUES ($1, $2, $3, 1, 0)
+               ON CONFLICT (tournament_id, player_id) DO UPDATE SET is_invited = 1";
+    for &player in players {
+        tx.execute(sql, params![id, player, INVITED]).await?;
+    }
+    Ok(tx
+        .value(
+            "SELECT COUNT(*) FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1",
+            params![id],
+        )
+        .await?)
+}
+
+/// Invites everyone to the next edition who was invited to this one.
+pub async fn pass_invitations_on(
+    tx: &Transaction,
+    from: TournamentId,
+    to: TournamentId,
+) -> Result<()> {
+    let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating)
+               SELECT $2, player_id, $3, 1, 0 FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1";
+    tx.execute(sql, params![from, to, INVITED]).await?;
+    Ok(())
+}
+
+pub async fn delete_unused_invitations(tx: &Transaction, id: TournamentId) -> Result<()> {
+    tx.execute(
+        "DELETE FROM tournament_entries WHERE tournament_id = $1 AND status = $2",
+        params![id, INVITED],
+    )
+    .await?;
+    Ok(())
+}
+
+pub async fn join(tx: &Transaction, id: TournamentId, player: PlayerId, rating: i32) -> Result<()> {
+    let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating) VALUES ($1, $2, $3, 0, $4)
+               ON CONFLICT (tournament_id, player_id) DO UPDATE SET status = $3, rating = $4";
+    tx.execute(
+        sql,
+        params![id, player, EntryStatus::Joined.as_str_name(), rating],
+    )
+    .await?;
+    Ok(())
+}
+
+pub async fn set_status(
+    tx: &Transaction,
+    id: TournamentId,
+    players: &[PlayerId],
+    status: EntryStatus,
+) -> Result<()> {
+    let sql = "UPDATE tournament_entries SET status = $3 WHERE tournament_id = $1 AND player_id = ANY($2)";
+    tx.execute(
+        sql,
+        params![
+            id,
+            Value::list(players.iter().copied()),
+            status.as_str_name()
+        ],
+    )
+    .await?;
+    Ok(())
+}
+
+pub async fn delete(tx: &Transaction, id: TournamentId, player: PlayerId) -> Result<()> {
+    tx.execute(
+        "DELETE FROM tournament_entries WHERE tournament_id = $1 AND player_id = $2",
+        params![id, player],
+    )
+    .await?;
+    Ok(())
+}
+
+pub async fn close(tx: &Transaction, id: TournamentId, winners: &[PlayerId]) -> Result<()> {
+    let sql = "UPDATE tournament_entries SET has_won = CASE WHEN player_id = ANY($2) THEN 1 ELSE 0 END WHERE tournament_id = $1";
+    tx.execute(sql, params![id, Value::list(winners.iter().copied())])
+        .await?;
+    delete_unused_invitations(tx, id).await
+}

@@ -1,0 +1,155 @@
+use std::collections::HashMap;
+
+use turnstone_rules_core::Color;
+use turnstone_service_kit::{Error, GameId, PlayerId, Result, TournamentId, variant};
+use turnstone_storage::{Database, Read, Row, Transaction, params};
+
+use super::entries::Entry;
+use crate::formats::{GameResult, Pairing};
+
+const RUNNING: &str =
+    "FROM tournament_pairings WHERE tournament_id = $1 AND plies IS NULL AND game_id IS NOT NULL";
+
+/// A pairing as its row holds it.
+pub struct Stored {
+    pub round: usize,
+    pub group: usize,
+    pub black: PlayerId,
+    /// `None` for a bye or a walkover.
+    pub game: Option<(PlayerId, GameId)>,
+    pub result: Option<GameResult>,
+}
+
+fn read(row: &mut Row) -> Result<Stored> {
+    let (round, group, black) = (
+        row.take::<i32>()? as usize,
+        row.take::<i32>()? as usize,
+        row.take()?,
+    );
+    let game = Option::zip(row.take()?, row.take()?);
+    let (plies, winner, timed_out) = (
+        row.take::<Option<i32>>()?,
+        variant::take_color(row)?,
+        row.take()?,
+    );
+    Ok(Stored {
+        round,
+        group,
+        black,
+        game,
+        result: plies.map(|plies| GameResult {
+            winner,
+            timed_out,
+            plies,
+        }),
+    })
+}
+
+pub async fn all(database: &Database, id: TournamentId) -> Result<Vec<Stored>> {
+    let sql = "SELECT round, group_index, black_id, white_id, game_id, plies, winner, timed_out
+               FROM tournament_pairings WHERE tournament_id = $1 ORDER BY number";
+    database.all(sql, params![id], read).await
+}
+
+pub fn by_seed(stored: Vec<Stored>, entries: &[Entry]) -> Result<Vec<(Pairing, Option<GameId>)>> {
+    let seeds: HashMap<_, _> = entries.iter().map(|entry| entry.player).zip(0..).collect();
+    let seed = |player| {
+        seeds
+            .get(&player)
+            .copied()
+            .ok_or_else(|| Error::fault("a paired player has no entry"))
+    };
+    let pairings = stored.into_iter().map(
+        |Stored {
+             round,
+             group,
+             black,
+             game,
+             result,
+         }| {
+            let (white, game) = game.unzip();
+            Ok((
+                Pairing {
+                    round,
+                    group,
+                    black: seed(black)?,
+                    white: white.map(seed).transpose()?,
+                    result,
+                },
+                game,
+            ))
+        },
+    );
+    pairings.collect()
+}
+
+pub async fn insert(
+    tx: &Transaction,
+    id: TournamentId,
+    number: usize,
+    pairing: &Stored,
+) -> Result<()> {
+    let sql = "INSERT INTO tournament_pairings (tournament_id, number, round, group_index, black_id, white_id, game_id)
+               VALUES ($1, $2, $3, $4, $5, $6, $7)";
+    let (white, game) = pairing.game.unzip();
+    tx.execute(
+        sql,
+        params![
+            id,
+            number as i64,
+            pairing.round as i64,
+            pairing.group as i64,
+            pairing.black,
+            white,
+            game
+        ],
+    )
+    .await?;
+    Ok(())
+}
+
+pub async fn tournament_of(database: &Database, game: GameId) -> Result<TournamentId> {
+    let sql = "SELECT tournament_id FROM tournament_pairings WHERE game_id = $1";
+    database
+        .column(sql, params![game])
+        .await?
+        .pop()
+        .ok_or_else(GameId::not_found)
+}
+
+/// False if it had its result already.
+pub async fn set_result(tx: &Transaction, game: GameId, result: GameResult) -> Result<bool> {
+    let sql = "UPDATE tournament_pairings SET plies = $2, winner = $3, timed_out = $4 WHERE game_id = $1 AND plies IS NULL";
+    Ok(tx
+        .execute(
+            sql,
+            params![
+                game,
+                result.plies,
+                result.winner.map(Color::name),
+                result.timed_out
+            ],
+        )
+        .await?
+        == 1)
+}
+
+pub async fn any_running(tx: &Transaction, id: TournamentId) -> Result<bool> {
+    Ok(tx
+        .query_row(&format!("SELECT game_id {RUNNING} LIMIT 1"), params![id])
+        .await?
+        .is_some())
+}
+
+pub async fn running_games(
+    tx: &Transaction,
+    id: TournamentId,
+    player: PlayerId,
+) -> Result<Vec<GameId>> {
+    Ok(tx
+        .column(
+            &format!("SELECT game_id {RUNNING} AND $2 IN (black_id, white_id)"),
+            params![id, player],
+        )
+        .await?)
+}

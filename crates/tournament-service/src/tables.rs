@@ -1,0 +1,246 @@
+//! Standings, pairings, crosstables and brackets as the API shows them.
+
+use std::sync::Arc;
+
+use turnstone_api::v1::{self, ErrorReason, PairingResult};
+use turnstone_rules_core::Color;
+use turnstone_service_kit::{Cursor, Error, Names, Page, PageRequest, Result, TournamentId};
+
+use crate::{
+    Tournaments,
+    formats::{Format, Seed, Standing, knockout, sections},
+    store::{self, Sheet},
+};
+
+/// One version of a tournament's tables.
+pub struct Tables<'a> {
+    service: &'a Tournaments,
+    pub id: TournamentId,
+    sheet: Arc<Sheet>,
+    names: Names,
+}
+
+impl Tournaments {
+    pub async fn tables(&self, id: &str) -> Result<Tables<'_>> {
+        let tournament =
+            store::tournament(&self.context.database, TournamentId::from_request(id)?).await?;
+        let key = (tournament.id, tournament.version);
+        let sheet = match self.sheets.get(&key) {
+            Some(sheet) => sheet,
+            None => {
+                let sheet = Arc::new(store::sheet(&self.context.database, &tournament).await?);
+                self.sheets.insert(key, sheet.clone());
+                sheet
+            }
+        };
+        let names = self
+            .context
+            .directory
+            .names(
+                sheet
+                    .entries
+                    .iter()
+                    .map(|entry| entry.player)
+                    .collect::<Vec<_>>(),
+            )
+            .await;
+        Ok(Tables {
+            service: self,
+            id: tournament.id,
+            sheet,
+            names,
+        })
+    }
+}
+
+impl Tables<'_> {
+    /// These lists are bounded and computed whole, so a page token is an offset.
+    fn page<T>(&self, items: impl IntoIterator<Item = T>, page: PageRequest) -> Page<T> {
+        let skipped = page
+            .after
+            .as_ref()
+            .map_or(0, |cursor| usize::try_from(cursor.key).unwrap_or(0));
+        let items = (1..)
+            .zip(items)
+            .skip(skipped)
+            .take(page.limit() as usize)
+            .collect();
+        let Page {
+            items,
+            next_page_token,
+        } = page.finish(items, |(count, _)| Cursor::new(0, *count, self.id));
+        Page {
+            items: items.into_iter().map(|(_, item)| item).collect(),
+            next_page_token,
+        }
+    }
+
+    fn player(&self, seed: Seed) -> v1::Player {
+        self.names.player(self.sheet.entries[seed].player)
+    }
+
+    fn standing(&self, own: Standing) -> v1::Standing {
+        let entry = self.sheet.entries[own.seed];
+        v1::Standing {
+            rank: own.rank as i32,
+            player: Some(self.player(own.seed)),
+            rating: entry.rating,
+            seed: own.seed as i32 + 1,
+            status: entry.status.into(),
+            points: f64::from(own.half_points) / 2.0,
+            buchholz: f64::from(own.buchholz) / 2.0,
+            sonneborn_berger: f64::from(own.sonneborn_berger) / 4.0,
+            round: own.round as i32,
+            section: if self.sheet.record.format == Format::Sections && own.round > 0 {
+                own.group as i32 + 1
+            } else {
+                0
+            },
+        }
+    }
+
+    /// Whether the games of these pairings exist, so that their ids may be shown.
+    async fn have_started(&self, numbers: &[usize]) -> bool {
+        let running = numbers
+            .iter()
+            .filter(|&&number| self.sheet.record.pairings[number].is_running());
+        let games: Vec<_> = running
+            .filter_map(|&number| self.sheet.games[number])
+            .collect();
+        self.service.outbox.ensure_all_started(&games).await.is_ok()
+    }
+
+    fn pairing(&self, number: usize, has_started: bool) -> v1::Pairing {
+        let pairing = self.sheet.record.pairings[number];
+        let result = match (pairing.white, pairing.result.map(|result| result.winner)) {
+            (None, _) => PairingResult::Bye,
+            (_, None) => PairingResult::Unspecified,
+            (_, Some(None)) => PairingResult::Draw,
+            (_, Some(Some(Color::Black))) => PairingResult::BlackWon,
+            (_, Some(Some(Color::White))) => PairingResult::WhiteWon,
+        };
+        let game = self.sheet.games[number].filter(|_| has_started || !pairing.is_running());
+        v1::Pairing {
+            round: pairing.round as i32,
+            group: pairing.group as i32 + 1,
+            black: Some(self.player(pairing.black)),
+            white: pairing.white.map(|white| self.player(white)),
+            game_id: game.map(|game| game.to_string()).unwrap_or_default(),
+            result: result.into(),
+        }
+    }
+
+    /// The numbers of a round's pairings, or of all for round 0.
+    fn numbers_in(&self, round: usize) -> impl Iterator<Item = usize> {
+        let pairings = self.sheet.record.pairings.iter().enumerate();
+        pairings
+            .filter(move |(_, pairing)| round == 0 || pairing.round == round)
+            .map(|(number, _)| number)
+    }
+
+    pub fn standings(&self, page: PageRequest) -> v1::ListStandingsResponse {
+        let Page {
+            items,
+            next_page_token,
+        } = self.page(self.sheet.record.standings(), page);
+        v1::ListStandingsResponse {
+            standings: items.into_iter().map(|own| self.standing(own)).collect(),
+            next_page_token,
+        }
+    }
+
+    pub async fn pairings(&self, round: usize, page: PageRequest) -> v1::ListPairingsResponse {
+        let Page {
+            items,
+            next_page_token,
+        } = self.page(self.numbers_in(round), page);
+        let has_started = self.have_started(&items).await;
+        v1::ListPairingsResponse {
+            pairings: items
+                .into_iter()
+                .map(|number| self.pairing(number, has_started))
+                .collect(),
+            next_page_token,
+        }
+    }
+
+    pub async fn crosstable(
+        &self,
+        round: usize,
+        section: usize,
+        page: PageRequest,
+    ) -> Result<v1::GetCrosstableResponse> {
+        let record = &self.sheet.record;
+        let (round, table, section_count) = match record.format {
+            Format::Sections if record.round() > 0 => {
+                let round = if round == 0 { record.round() } else { round };
+                let tables = sections::tables(record, round);
+                let table = tables.get(section.saturating_sub(1)).ok_or_else(|| {
+                    Error::invalid_field("The tournament has no such round or section.")
+                })?;
+                (round, table.clone(), tables.len() as i32)
+            }
+            _ => (0, record.standings(), 0),
+        };
+        let Page {
+            items,
+            next_page_token,
+        } = self.page(table, page);
+        let mut numbers = vec![Vec::new(); record.has_left.len()];
+        for number in self.numbers_in(round) {
+            record.pairings[number]
+                .players()
+                .for_each(|seed| numbers[seed].push(number));
+        }
+        let shown: Vec<_> = items
+            .iter()
+            .flat_map(|own| numbers[own.seed].clone())
+            .collect();
+        let has_started = self.have_started(&shown).await;
+        let rows = items.into_iter().map(|own| v1::CrosstableRow {
+            standing: Some(self.standing(own)),
+            pairings: numbers[own.seed]
+                .iter()
+                .map(|&number| self.pairing(number, has_started))
+                .collect(),
+        });
+        Ok(v1::GetCrosstableResponse {
+            rows: rows.collect(),
+            next_page_token,
+            section_count,
+        })
+    }
+
+    pub fn bracket(&self) -> Result<v1::GetBracketResponse> {
+        let record = &self.sheet.record;
+        if !matches!(record.format, Format::Knockout { .. }) {
+            return Err(Error::new(
+                ErrorReason::NotAKnockout,
+                "Only a knockout has a bracket. Ask for the crosstable.",
+            ));
+        }
+        let rounds = (1..)
+            .zip(knockout::bracket(record))
+            .filter(|_| record.round() > 0);
+        let matches = rounds.flat_map(|(round, matches)| {
+            (1..).zip(matches).map(move |(number, one)| {
+                let [first, second, winner] = [one.players[0], one.players[1], one.winner]
+                    .map(|seed| Some(self.player(seed?)));
+                let [first_points, second_points] =
+                    one.half_points.map(|halves| f64::from(halves) / 2.0);
+                v1::BracketMatch {
+                    round,
+                    number,
+                    first,
+                    second,
+                    first_points,
+                    second_points,
+                    winner,
+                }
+            })
+        });
+        Ok(v1::GetBracketResponse {
+            matches: matches.collect(),
+        })
+    }
+}

@@ -1,0 +1,107 @@
+use turnstone_api::v1::{ErrorReason, TournamentStatus};
+use turnstone_service_kit::{Error, PlayerId, Result, Timestamp, TournamentId};
+
+use crate::settings::{Settings, Start};
+
+/// A player's series ends after this many editions in a row with too few entrants.
+const MOST_FLOPS: i32 = 3;
+
+#[derive(Debug, Clone)]
+pub struct Tournament {
+    pub id: TournamentId,
+    /// `None` for the site's own.
+    pub organiser: Option<PlayerId>,
+    pub settings: Settings,
+    pub edition: i32,
+    /// How many editions in a row before this one had too few entrants.
+    pub flops: i32,
+    pub created_at: Timestamp,
+    pub version: i32,
+    pub status: TournamentStatus,
+    pub cancel_reason: String,
+    pub player_count: i32,
+    pub round: i32,
+    /// While it is open, the latest start.
+    pub starts_at: Timestamp,
+    pub ended_at: Option<Timestamp>,
+    /// When to start it, or to pair its next games.
+    pub due_at: Option<Timestamp>,
+}
+
+impl Tournament {
+    pub fn new(organiser: Option<PlayerId>, settings: Settings, now: Timestamp) -> Self {
+        let starts_at = settings.start.latest(now);
+        Self {
+            id: TournamentId::generate(),
+            organiser,
+            settings,
+            edition: 1,
+            flops: 0,
+            created_at: now,
+            version: 1,
+            status: TournamentStatus::Open,
+            cancel_reason: String::new(),
+            player_count: 0,
+            round: 0,
+            starts_at,
+            ended_at: None,
+            due_at: Some(starts_at),
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ended_at.is_some()
+    }
+
+    pub fn refuse_unless_open(&self) -> Result<()> {
+        let sentence = match self.status {
+            TournamentStatus::Open => return Ok(()),
+            TournamentStatus::Running => "This tournament has started.",
+            _ => "This tournament is over.",
+        };
+        Err(Error::new(ErrorReason::TournamentClosed, sentence))
+    }
+
+    /// Of a tournament that is open.
+    pub fn count_entries(&mut self, change: i32, now: Timestamp) {
+        self.player_count += change;
+        let is_ready = matches!(self.settings.start, Start::WhenFull { .. })
+            && self.player_count >= self.settings.size;
+        self.due_at = Some(if is_ready { now } else { self.starts_at });
+    }
+
+    pub fn end(&mut self, status: TournamentStatus, now: Timestamp) {
+        (self.status, self.ended_at, self.due_at) = (status, Some(now), None);
+    }
+
+    pub fn cancel(&mut self, reason: String, now: Timestamp) {
+        self.cancel_reason = reason;
+        self.end(TournamentStatus::Cancelled, now);
+    }
+
+    /// What opens once this one has started, or been cancelled for want of entrants.
+    pub fn next_edition(&self, now: Timestamp) -> Option<Self> {
+        let flops = if self.status == TournamentStatus::Cancelled {
+            self.flops + 1
+        } else {
+            0
+        };
+        let start = self
+            .settings
+            .start
+            .following(now)
+            .filter(|_| flops < MOST_FLOPS || self.organiser.is_none())?;
+        Some(Self {
+            edition: self.edition + 1,
+            flops,
+            ..Self::new(
+                self.organiser,
+                Settings {
+                    start,
+                    ..self.settings.clone()
+                },
+                now,
+            )
+        })
+    }
+}
