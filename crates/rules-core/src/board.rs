@@ -10,6 +10,18 @@ pub(crate) trait Board: Copy {
     /// Visits each move of the side to move, whether or not the game is already won.
     fn for_each_move(&self, visit: impl FnMut(Move));
 
+    /// The pieces of `color`, as [`Position::bitboard`](crate::Position::bitboard) lays them out.
+    fn bitboard(&self, color: Color) -> u128;
+
+    /// Visits those moves of [`Board::for_each_move`] that land on the bitboard `targets`.
+    fn for_each_move_to(&self, targets: u128, visit: impl FnMut(Move));
+
+    /// The bitboard of the squares where the side to move can land.
+    fn reach(&self) -> u128;
+
+    /// The same pieces with the other side to move.
+    fn passed(&self) -> Self;
+
     /// How many moves [`Board::for_each_move`] would visit.
     fn count_moves(&self) -> u32;
 

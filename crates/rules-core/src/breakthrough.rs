@@ -55,8 +55,34 @@ impl Board for Breakthrough {
     }
 
     #[inline]
-    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+    fn bitboard(&self, color: Color) -> u128 {
+        self.side(color).into()
+    }
+
+    #[inline]
+    fn reach(&self) -> u128 {
+        let [(left, _), (straight, _), (right, _)] = self.steps();
+        (left | straight | right).into()
+    }
+
+    #[inline]
+    fn passed(&self) -> Self {
+        Self {
+            mover: self.waiter,
+            waiter: self.mover,
+            turn: !self.turn,
+        }
+    }
+
+    #[inline]
+    fn for_each_move(&self, visit: impl FnMut(Move)) {
+        self.for_each_move_to(u128::MAX, visit);
+    }
+
+    #[inline]
+    fn for_each_move_to(&self, targets: u128, mut visit: impl FnMut(Move)) {
         for (mut landings, travel) in self.steps() {
+            landings &= targets as u64;
             while landings != 0 {
                 let to = landings.trailing_zeros();
                 landings &= landings - 1;

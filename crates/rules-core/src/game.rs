@@ -87,6 +87,11 @@ impl Game {
         &self.moves
     }
 
+    /// The earlier positions that could stand again, oldest first.
+    pub fn repeatable_positions(&self) -> &[Position] {
+        &self.repeatable
+    }
+
     /// The squares that the last move captured on.
     pub fn last_captured(&self) -> SquareSet {
         self.last_captured

@@ -56,6 +56,17 @@ impl Hasami {
         [run_from(pieces, empty, direction), jumps]
     }
 
+    /// The mover's landings in each of [`DIRECTIONS`], spelled out so that every shift is constant.
+    #[inline(always)]
+    fn landings_by_direction(&self) -> [[u128; 2]; 4] {
+        [
+            self.landings(self.mover, DIRECTIONS[0]),
+            self.landings(self.mover, DIRECTIONS[1]),
+            self.landings(self.mover, DIRECTIONS[2]),
+            self.landings(self.mover, DIRECTIONS[3]),
+        ]
+    }
+
     /// The lowest square of every five of `color` that runs in `direction`.
     #[inline(always)]
     fn fives(&self, color: Color, direction: i32) -> u128 {
@@ -88,6 +99,44 @@ impl Board for Hasami {
             SquareSet(reach)
                 .iter()
                 .for_each(|to| visit(Move { from, to }));
+        }
+    }
+
+    #[inline]
+    fn bitboard(&self, color: Color) -> u128 {
+        self.side(color)
+    }
+
+    #[inline]
+    fn for_each_move_to(&self, targets: u128, mut visit: impl FnMut(Move)) {
+        let landings = self.landings_by_direction();
+        for (direction, [slides, jumps]) in DIRECTIONS.into_iter().zip(landings) {
+            for (reached, least_steps) in [(slides, 1), (jumps, 2)] {
+                for to in SquareSet(reached & targets).iter() {
+                    let mut origin = to.bit().trailing_zeros() as i32 - least_steps * direction;
+                    while self.mover >> origin & 1 == 0 {
+                        origin -= direction;
+                    }
+                    let from = Square::from_bit_index(origin as u32);
+                    visit(Move { from, to });
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn reach(&self) -> u128 {
+        let landings = self.landings_by_direction();
+        landings.as_flattened().iter().fold(0, |all, set| all | set)
+    }
+
+    #[inline]
+    fn passed(&self) -> Self {
+        Self {
+            mover: self.waiter,
+            waiter: self.mover,
+            turn: !self.turn,
+            ..*self
         }
     }
 

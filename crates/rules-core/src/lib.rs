@@ -30,6 +30,7 @@ mod perft;
 mod position;
 mod position_text;
 pub mod record;
+mod search_support;
 mod square;
 mod square_set;
 mod variant;

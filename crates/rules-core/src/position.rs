@@ -78,6 +78,7 @@ impl Position {
     }
 
     /// The game being played.
+    #[inline]
     pub fn variant(&self) -> Variant {
         match self.0 {
             AnyBoard::Hasami(board) if board.ranks_win => Variant::HasamiClassic,
@@ -87,6 +88,7 @@ impl Position {
     }
 
     /// The side to move.
+    #[inline]
     pub fn turn(&self) -> Color {
         with_board!(&self.0, board => board.turn())
     }
@@ -103,7 +105,9 @@ impl Position {
             .find(|&color| self.pieces(color).contains(square))
     }
 
-    fn win(&self, color: Color) -> Option<Win> {
+    /// How the pieces alone make `color` a winner, whoever is to move.
+    #[inline]
+    pub fn win(&self, color: Color) -> Option<Win> {
         with_board!(&self.0, board => board.win(color))
     }
 

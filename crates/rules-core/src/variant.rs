@@ -68,7 +68,7 @@ impl Variant {
     }
 
     /// Whether play could go on for ever, so that repetition and the move limit draw.
-    pub(crate) const fn can_cycle(self) -> bool {
+    pub const fn can_cycle(self) -> bool {
         !matches!(self, Self::Breakthrough)
     }
 }

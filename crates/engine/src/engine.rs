@@ -1,0 +1,140 @@
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    thread,
+    time::{Duration, Instant},
+};
+
+use turnstone_rules_core::{Game, Move};
+
+use crate::{
+    Level, Limits, Score,
+    knowledge::{Knowledge, with_knowledge},
+    search::{Budget, Search, Style, Task},
+    table::Table,
+    weights,
+};
+
+const MOST_THREADS: usize = 256;
+
+/// What a search found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Analysis {
+    /// The move to play.
+    pub best: Move,
+    /// The expected play of both sides, starting with `best`.
+    pub line: Vec<Move>,
+    /// Where that play leads.
+    pub score: Score,
+    /// The depth of the last finished iteration, in plies.
+    pub depth: u8,
+    /// How many positions were visited.
+    pub nodes: u64,
+}
+
+/// A searcher and its memory. No search affects the next, so one engine can serve many games and
+/// variants in turn.
+pub struct Engine {
+    table: Table,
+}
+
+impl Engine {
+    /// An engine whose transposition table may grow to this size. It allocates when it searches.
+    pub fn new(table_megabytes: usize) -> Self {
+        Self {
+            table: Table::new(table_megabytes),
+        }
+    }
+
+    /// Searches at full strength. `None` if the game is over.
+    pub fn analyse(&mut self, game: &Game, limits: Limits) -> Option<Analysis> {
+        self.search(
+            game,
+            limits,
+            Style::BEST,
+            weights::of(game.position().variant()),
+        )
+    }
+
+    /// The move that `level` plays, within `time` or the level's own thinking time, whichever is
+    /// less. Different seeds give different games. `None` if the game is over.
+    pub fn choose(&mut self, game: &Game, level: Level, time: Duration, seed: u64) -> Option<Move> {
+        self.choose_within(
+            game,
+            level,
+            Limits::time(time.min(level.thinking_time())),
+            seed,
+        )
+    }
+
+    /// As [`Engine::choose`], with `limits` in place of the level's thinking time. A match that
+    /// limits only nodes can be repeated exactly.
+    pub fn choose_within(
+        &mut self,
+        game: &Game,
+        level: Level,
+        limits: Limits,
+        seed: u64,
+    ) -> Option<Move> {
+        let weights = weights::of(game.position().variant());
+        let analysis = self.search(
+            game,
+            level.restrict(limits),
+            level.style(game, seed),
+            weights,
+        )?;
+        Some(analysis.best)
+    }
+
+    pub(crate) fn search(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        style: Style,
+        weights: &[i32],
+    ) -> Option<Analysis> {
+        if game.outcome().is_some() {
+            return None;
+        }
+        let deadline = limits
+            .time
+            .and_then(|time| Instant::now().checked_add(time));
+        let threads = limits.threads.clamp(1, MOST_THREADS);
+        self.table.prepare(limits.table_entries());
+        let task = Task {
+            game,
+            style,
+            weights,
+            table: &self.table,
+            budget: Budget {
+                deadline,
+                depth: limits.depth.unwrap_or(u8::MAX),
+                nodes: limits
+                    .nodes
+                    .map_or(u64::MAX, |nodes| nodes / threads as u64),
+                is_called_off: &AtomicBool::new(false),
+            },
+        };
+        with_knowledge!(game.position().variant(), K => search_together::<K>(task, threads))
+    }
+}
+
+/// Lazy SMP: the helpers search the same position, and speed the caller up through the table.
+fn search_together<K: Knowledge>(task: Task, threads: usize) -> Option<Analysis> {
+    thread::scope(|scope| {
+        // A helper that the system refuses to start is not missed.
+        let helpers: Vec<_> = (1..threads)
+            .filter_map(|number| {
+                let help = move || Search::<K>::new(task).run(1 + number as u8 % 2);
+                thread::Builder::new().spawn_scoped(scope, help).ok()
+            })
+            .collect();
+        let analysis = Search::<K>::new(task).run(1);
+        task.budget.is_called_off.store(true, Relaxed);
+        let helped = helpers.into_iter().filter_map(|helper| helper.join().ok()?);
+        let helper_nodes: u64 = helped.map(|analysis| analysis.nodes).sum();
+        analysis.map(|analysis| Analysis {
+            nodes: analysis.nodes + helper_nodes,
+            ..analysis
+        })
+    })
+}
