@@ -71,6 +71,7 @@ groups:
           absent(turnstone_service_up{service="matchmaking"})
           or absent(turnstone_service_up{service="ladder"})
           or absent(turnstone_service_up{service="tournament"})
+          or absent(turnstone_service_up{service="bot"})
         for: 2m
         labels: { severity: page }
         annotations:

@@ -71,6 +71,7 @@ async fn a_name_is_kept_as_typed_and_unique_without_regard_to_case(back_end: Bac
     let expected = v1::Player {
         id: ada.id.clone(),
         name: "Ada_L-1".into(),
+        kind: v1::PlayerKind::Human.into(),
     };
     assert_eq!(
         visitor.login(" ADA_l-1\n", PASSWORD).await.unwrap().1,
@@ -122,6 +123,7 @@ async fn a_repeated_registration_returns_the_same_player(back_end: BackEnd) {
             name: "ada".into(),
             password: password.into(),
             request_id: "r1".into(),
+            ..Default::default()
         };
         site.visitor()
             .players()

@@ -6,6 +6,7 @@ mod harness;
 
 mod accounts;
 mod bad_input;
+mod bots;
 mod challenges;
 mod chat_and_notes;
 mod clocks;

@@ -142,6 +142,7 @@ async fn a_ticket_is_its_owners_alone_and_made_once(back_end: BackEnd) {
             time_control: None,
             rated,
             request_id: "r1".into(),
+            ..Default::default()
         };
         ada.matchmaking()
             .create_ticket(request)

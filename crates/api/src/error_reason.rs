@@ -51,7 +51,7 @@ impl ErrorReason {
             | InvalidTimeControl => Code::InvalidArgument,
             RequestTooLarge | RateLimited | TooManyStreams | TooManyApiTokens | TooManyGames
             | TooManyTickets | TooManyOffers | ChatFull | QueueDelayed | TooManyChallenges
-            | TooManyLadders | TooManyTournaments => Code::ResourceExhausted,
+            | TooManyLadders | TooManyTournaments | ReviewPending => Code::ResourceExhausted,
             UnknownMethod | UnsupportedEncoding => Code::Unimplemented,
             ServiceUnavailable | Overloaded => Code::Unavailable,
             DeadlinePassed => Code::DeadlineExceeded,
@@ -66,7 +66,8 @@ impl ErrorReason {
             | NotYourChallenge
             | NotInvited
             | NotYourTournament
-            | AdminRequired => Code::PermissionDenied,
+            | AdminRequired
+            | HumansOnly => Code::PermissionDenied,
             NameTaken => Code::AlreadyExists,
             PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound | OfferNotFound
             | ChallengeNotFound | LadderNotFound | TournamentNotFound => Code::NotFound,

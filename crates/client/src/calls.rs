@@ -16,10 +16,29 @@ fn required<T>(field: Option<T>) -> Result<T, Status> {
 impl Client {
     /// Makes an account, and returns a client that is logged in to it.
     pub async fn register(&self, name: &str, password: &str) -> Result<(Self, v1::Player), Status> {
+        self.register_as(name, password, false).await
+    }
+
+    /// Makes an account that is marked as a program's, and returns a client that is logged in to it.
+    pub async fn register_bot(
+        &self,
+        name: &str,
+        password: &str,
+    ) -> Result<(Self, v1::Player), Status> {
+        self.register_as(name, password, true).await
+    }
+
+    async fn register_as(
+        &self,
+        name: &str,
+        password: &str,
+        bot: bool,
+    ) -> Result<(Self, v1::Player), Status> {
         let request = v1::RegisterRequest {
             name: name.into(),
             password: password.into(),
             request_id: new_request_id(),
+            bot,
         };
         let reply = self
             .retry(|| async { self.players().register(request.clone()).await })
@@ -51,6 +70,7 @@ impl Client {
             time_control,
             rated,
             request_id: new_request_id(),
+            allow_bots: false,
         };
         required(
             self.retry(|| async { self.matchmaking().create_ticket(request.clone()).await })

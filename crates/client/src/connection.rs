@@ -98,6 +98,7 @@ macro_rules! generated_clients {
 }
 
 generated_clients! {
+    bots: bot_service_client::BotServiceClient,
     challenges: challenge_service_client::ChallengeServiceClient,
     chat: chat_service_client::ChatServiceClient,
     games: game_service_client::GameServiceClient,

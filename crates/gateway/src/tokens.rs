@@ -17,8 +17,8 @@ use turnstone_api::{
     v1::ErrorReason,
 };
 use turnstone_service_kit::{
-    Backlog, Caller, Error, Hints, Mesh, PlayerId, Result, Tasks, TokenHash, TokenId, Topic, lock,
-    mesh::within,
+    Backlog, Caller, Error, Hints, Mesh, PlayerId, PlayerKind, Result, Tasks, TokenHash, TokenId,
+    Topic, lock, mesh::within,
 };
 
 const CACHED_TOKENS: u64 = 100_000;
@@ -129,6 +129,7 @@ impl Tokens {
             let caller = Caller {
                 player: PlayerId::from_request(&token.player_id)?,
                 token: TokenId::from_request(&token.token_id)?,
+                kind: PlayerKind::from_proto(token.kind),
                 is_admin: token.admin && token.password_login,
             };
             let identity = Identity {

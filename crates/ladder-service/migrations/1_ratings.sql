@@ -31,6 +31,13 @@ CREATE TABLE rating_changes (
     UNIQUE (game_id, player_id)
 );
 
+-- A player without a row is listed.
+CREATE TABLE leaderboard_listings (
+    player_id TEXT NOT NULL PRIMARY KEY,
+    version BIGINT NOT NULL,
+    is_listed BIGINT NOT NULL
+);
+
 CREATE TABLE ladders (
     id TEXT NOT NULL PRIMARY KEY,
     name TEXT NOT NULL,

@@ -156,6 +156,21 @@ impl RatingInternalService for Ratings {
         Ok(Response::new(internal::RateGameResponse {}))
     }
 
+    async fn set_listing(
+        &self,
+        request: Request<internal::SetListingRequest>,
+    ) -> Reply<internal::SetListingResponse> {
+        let request = request.into_inner();
+        store::set_listing(
+            &self.0.database,
+            PlayerId::from_request(&request.player_id)?,
+            request.version,
+            request.listed,
+        )
+        .await?;
+        Ok(Response::new(internal::SetListingResponse {}))
+    }
+
     async fn get_rating(
         &self,
         request: Request<internal::GetRatingRequest>,

@@ -87,6 +87,8 @@ pub async fn leaderboard(
     let sql = format!(
         "{SELECT} WHERE variant = $1 AND speed = $2 AND (rating, player_id) < ($3, $4)
              AND settled_until IS NOT NULL AND settled_until + 0 > $5
+             AND NOT EXISTS (SELECT 1 FROM leaderboard_listings AS own
+                             WHERE own.player_id = ratings.player_id AND is_listed = 0)
          ORDER BY rating DESC, player_id DESC LIMIT $6"
     );
     let values = params![
@@ -103,6 +105,20 @@ pub async fn leaderboard(
         .into_iter()
         .map(read)
         .collect()
+}
+
+pub async fn set_listing(
+    database: &Database,
+    player: PlayerId,
+    version: i64,
+    is_listed: bool,
+) -> Result<()> {
+    let sql = "INSERT INTO leaderboard_listings AS old (player_id, version, is_listed) VALUES ($1, $2, $3)
+               ON CONFLICT (player_id) DO UPDATE SET version = $2, is_listed = $3 WHERE old.version < $2";
+    database
+        .write(sql, params![player, version, is_listed])
+        .await?;
+    Ok(())
 }
 
 /// Takes idle ratings out of the leaderboard's index, so that a page never wades through them.

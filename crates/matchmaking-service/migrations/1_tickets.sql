@@ -8,6 +8,8 @@ CREATE TABLE tickets (
     -- Follows from the time control.
     speed TEXT NOT NULL,
     rating BIGINT NOT NULL,
+    -- h: a human. o: a human who is open to bots. b: a bot.
+    company TEXT NOT NULL,
     created_at BIGINT NOT NULL,
     -- waiting, matched, cancelled or expired
     status TEXT NOT NULL,
@@ -21,6 +23,7 @@ CREATE INDEX tickets_waiting_by_player ON tickets (player_id, id) WHERE status =
 CREATE INDEX tickets_waiting_by_pool ON tickets (variant, time_control, rated) WHERE status = 'waiting';
 CREATE INDEX tickets_waiting_by_try ON tickets (next_try_at) WHERE status = 'waiting';
 CREATE INDEX tickets_waiting_by_expiry ON tickets (expires_at) WHERE status = 'waiting';
+CREATE INDEX tickets_open_to_bots ON tickets (created_at) WHERE status = 'waiting' AND company = 'o';
 CREATE INDEX tickets_closed_by_player ON tickets (player_id, id) WHERE closed_at IS NOT NULL;
 CREATE INDEX tickets_closed_by_age ON tickets (closed_at) WHERE closed_at IS NOT NULL;
 
@@ -59,6 +62,7 @@ CREATE TABLE challenges (
     min_rating BIGINT NOT NULL,
     max_rating BIGINT NOT NULL,
     rematch_of TEXT,
+    allows_bots BIGINT NOT NULL,
     challenger_rating BIGINT NOT NULL,
     created_at BIGINT NOT NULL,
     expires_at BIGINT NOT NULL,

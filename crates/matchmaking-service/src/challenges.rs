@@ -8,7 +8,9 @@ pub mod store;
 mod waiting_room;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{ChallengeId, Error, GameId, PlayerId, RequestId, Result};
+use turnstone_service_kit::{
+    ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result,
+};
 use turnstone_storage::Transaction;
 
 use crate::{Matchmaker, ticket::Ticket};
@@ -36,12 +38,15 @@ impl Matchmaker {
 
     async fn challenge(
         &self,
-        proposal: Proposal,
+        kind: PlayerKind,
+        mut proposal: Proposal,
         request_id: Option<RequestId>,
     ) -> Result<Challenge> {
-        if let Some(opponent) = proposal.opponent {
-            self.context.directory.require(opponent).await?;
-        }
+        proposal.allows_bots |= kind == PlayerKind::Bot;
+        proposal.rated &= kind.can_be_rated_against(match proposal.opponent {
+            Some(opponent) => self.context.directory.kind(opponent).await?,
+            None => kind,
+        });
         let ((challenge, room), matchmaker) = (self.draft(proposal).await, self.clone());
         let create = move |tx| async move {
             if let Some(first) = repeated(&tx, proposal, request_id.clone()).await? {
@@ -68,13 +73,22 @@ impl Matchmaker {
         Ok(challenge)
     }
 
-    async fn accept_challenge(&self, player: PlayerId, id: ChallengeId) -> Result<Challenge> {
+    async fn accept_challenge(
+        &self,
+        player: PlayerId,
+        kind: PlayerKind,
+        id: ChallengeId,
+    ) -> Result<Challenge> {
         let challenge = store::challenge(&self.context.database, id).await?;
         challenge.refuse_as_opponent(player)?;
         if challenge.status != Status::Pending {
             return challenge.as_taken_by(player);
         }
         let (mesh, proposal) = (&self.context.mesh, challenge.proposal);
+        let is_rated = proposal.is_rated_between(
+            self.context.directory.kind(proposal.challenger).await?,
+            kind,
+        )?;
         mesh.room_for_a_game(player).await?;
         if proposal.range.is_bounded() {
             proposal.range.admit(
@@ -90,7 +104,7 @@ impl Matchmaker {
             self.clone(),
             [proposal.challenger.lock_key(), player.lock_key()],
         );
-        let take = move |tx| async move { matchmaker.take(&tx, id, player).await };
+        let take = move |tx| async move { matchmaker.take(&tx, id, player, is_rated).await };
         let (challenge, cancelled) = self.context.database.transaction(&locks, take).await?;
         self.drop_from_queue(&cancelled).await;
         Ok(challenge)
@@ -102,6 +116,7 @@ impl Matchmaker {
         tx: &Transaction,
         id: ChallengeId,
         player: PlayerId,
+        rated: bool,
     ) -> Result<(Challenge, Vec<Ticket>)> {
         let (game, now) = (GameId::generate(), self.context.clock.now());
         let Some(challenge) =
@@ -115,7 +130,14 @@ impl Matchmaker {
         tx.after_commit(self.challenge_announcement(&challenge));
         Ok((
             challenge,
-            self.seat(tx, challenge.proposal.game(game, player)).await?,
+            self.seat(
+                tx,
+                NewGame {
+                    rated,
+                    ..challenge.proposal.game(game, player)
+                },
+            )
+            .await?,
         ))
     }
 

@@ -3,11 +3,14 @@ use turnstone_api::v1::{
     self, matchmaking_service_server::MatchmakingService, watch_ticket_response::Event,
 };
 use turnstone_service_kit::{
-    Caller, PageRequest, Reply, RequestId, ResponseStream, TicketId, TimeControl, variant,
-    with_heartbeats,
+    Caller, PageRequest, PlayerKind, Reply, RequestId, ResponseStream, TicketId, TimeControl,
+    variant, with_heartbeats,
 };
 
-use crate::{Matchmaker, pool::Pool, store};
+use crate::{Matchmaker, pool::Pool, store, ticket::Company};
+
+/// How long a human who allows bots is kept for other humans.
+const HEAD_START: std::time::Duration = std::time::Duration::from_secs(10);
 
 #[tonic::async_trait]
 impl MatchmakingService for Matchmaker {
@@ -19,11 +22,17 @@ impl MatchmakingService for Matchmaker {
         let pool = Pool {
             variant: variant::from_request(request.variant)?,
             time_control: TimeControl::from_request(request.time_control)?,
-            rated: request.rated,
+            rated: request.rated && caller.kind != PlayerKind::Guest,
+        };
+        let company = match (caller.kind, request.allow_bots) {
+            (PlayerKind::Bot, _) => Company::Bot,
+            (_, true) => Company::HumanOpenToBots,
+            (_, false) => Company::Human,
         };
         let ticket = self
             .create(
                 caller.player,
+                company,
                 pool,
                 RequestId::from_request(&request.request_id)?,
             )
@@ -105,14 +114,25 @@ impl MatchmakingService for Matchmaker {
             .collect();
         let mut pools = Vec::new();
         for pool in presets {
-            pools.push(v1::Pool {
-                variant: variant::to_proto(pool.variant),
-                time_control: Some(pool.time_control.into()),
-                speed: pool.speed().to_proto(),
-                rated: pool.rated,
-                waiting_count: store::count_waiting(&self.context.database, pool).await?,
-            });
+            pools.push(pool.to_proto(store::count_waiting(&self.context.database, pool).await?));
         }
         Ok(Response::new(v1::ListPoolsResponse { pools }))
+    }
+
+    async fn list_pools_wanting_bots(
+        &self,
+        _: Request<v1::ListPoolsWantingBotsRequest>,
+    ) -> Reply<v1::ListPoolsWantingBotsResponse> {
+        let pools = store::pools_open_to_bots(
+            &self.context.database,
+            self.context.clock.now() - HEAD_START,
+        )
+        .await?;
+        Ok(Response::new(v1::ListPoolsWantingBotsResponse {
+            pools: pools
+                .into_iter()
+                .map(|(pool, count)| pool.to_proto(count))
+                .collect(),
+        }))
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     Matchmaker, challenges,
     pool::Pool,
     store,
-    ticket::{Entry, Ticket},
+    ticket::{Company, Entry, Ticket},
 };
 
 /// Each refused proposal drops a stale entry. Whatever is left after these waits for its next try.
@@ -94,7 +94,8 @@ impl Matchmaker {
             start: Position::start(pool.variant),
             players: choose_colors(tx, players).await?,
             time_control: pool.time_control,
-            rated: pool.rated,
+            rated: pool.rated
+                && (pair[0].company == Company::Bot) == (pair[1].company == Company::Bot),
             origin: Source::AutoMatch,
         };
         Ok(self.seat(tx, game).await?)

@@ -1,7 +1,8 @@
 use std::{fmt, time::Duration};
 
+use turnstone_api::v1;
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{Speed, TimeControl};
+use turnstone_service_kit::{Speed, TimeControl, variant};
 
 const PRESET_TIME_CONTROLS: [TimeControl; 5] = [
     fischer(3, 2),
@@ -44,6 +45,16 @@ impl Pool {
 
     pub fn speed(self) -> Speed {
         self.time_control.speed()
+    }
+
+    pub fn to_proto(self, waiting_count: i32) -> v1::Pool {
+        v1::Pool {
+            variant: variant::to_proto(self.variant),
+            time_control: Some(self.time_control.into()),
+            speed: self.speed().to_proto(),
+            rated: self.rated,
+            waiting_count,
+        }
     }
 
     /// Players can invent pools without end, so metrics name only the presets.

@@ -8,7 +8,7 @@ use turnstone_service_kit::{PlayerId, Result, TicketId, variant};
 
 use crate::{
     Matchmaker, store,
-    ticket::{Status, Ticket},
+    ticket::{Company, Status, Ticket},
     window,
 };
 
@@ -44,6 +44,7 @@ impl Matchmaker {
             speed: pool.speed().to_proto(),
             rated: pool.rated,
             rating: entry.rating,
+            allow_bots: entry.company != Company::Human,
             create_time: Some(entry.created_at.into()),
             ..Default::default()
         };

@@ -3,15 +3,14 @@ use std::time::Duration;
 use turnstone_service_kit::{
     Error, GameId, PlayerId, RequestId, Result, TicketId, Timestamp, variant,
 };
-use turnstone_storage::{Database, Row, Sweep, Transaction, Value, params};
+use turnstone_storage::{Database, Read, Row, Sweep, Transaction, Value, params};
 
 use crate::{
     pool::Pool,
-    ticket::{Entry, Status, Ticket},
+    ticket::{Company, Entry, Status, Ticket},
 };
 
-const COLUMNS: &str =
-    "id, player_id, rating, created_at, variant, time_control, rated, status, game_id, expires_at";
+const COLUMNS: &str = "id, player_id, rating, created_at, company, variant, time_control, rated, status, game_id, expires_at";
 const MOST_COUNTED: i64 = 1000;
 
 fn read(mut row: Row) -> Result<Ticket> {
@@ -21,6 +20,7 @@ fn read(mut row: Row) -> Result<Ticket> {
             player: row.take()?,
             rating: row.take()?,
             created_at: row.take()?,
+            company: Company::parse(&row.take::<String>()?).unwrap_or(Company::Human),
         },
         pool: read_pool(&mut row)?,
         status: match (row.take::<String>()?.as_str(), row.take()?) {
@@ -104,8 +104,8 @@ pub async fn insert(
     next_try_at: Timestamp,
 ) -> Result<()> {
     let sql = "INSERT INTO tickets (id, player_id, request_id, variant, time_control, rated, speed,
-                   rating, created_at, status, expires_at, next_try_at)
-               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'waiting', $10, $11)";
+                   rating, created_at, status, expires_at, next_try_at, company)
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'waiting', $10, $11, $12)";
     let (entry, pool) = (ticket.entry, ticket.pool);
     let values = params![
         entry.id,
@@ -119,6 +119,7 @@ pub async fn insert(
         entry.created_at,
         ticket.expires_at,
         next_try_at,
+        entry.company.letter(),
     ];
     tx.execute(sql, values).await?;
     Ok(())
@@ -183,6 +184,22 @@ pub async fn count_waiting(database: &Database, pool: Pool) -> Result<i32> {
         .query_row(sql, values)
         .await?
         .map_or(Ok(0), |mut row| Ok(row.take()?))
+}
+
+/// The pools of the longest waiting humans who are open to bots, and how many of those each holds.
+pub async fn pools_open_to_bots(
+    database: &Database,
+    waiting_since: Timestamp,
+) -> Result<Vec<(Pool, i32)>> {
+    let sql = "SELECT variant, time_control, rated, COUNT(*) FROM
+                   (SELECT variant, time_control, rated FROM tickets
+                    WHERE status = 'waiting' AND company = 'o' AND created_at <= $1 ORDER BY created_at LIMIT 20) AS limited
+               GROUP BY variant, time_control, rated";
+    database
+        .all(sql, params![waiting_since], |row| {
+            Ok((read_pool(row)?, row.take()?))
+        })
+        .await
 }
 
 /// For each pool in use, how many wait and since when the oldest has.

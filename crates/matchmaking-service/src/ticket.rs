@@ -25,6 +25,38 @@ pub struct Entry {
     pub created_at: Timestamp,
     pub id: TicketId,
     pub player: PlayerId,
+    pub company: Company,
+}
+
+/// Who holds a ticket, and whom they will meet. `queue/offer.lua` knows the letters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Company {
+    Bot,
+    Human,
+    HumanOpenToBots,
+}
+
+impl Company {
+    pub fn letter(self) -> &'static str {
+        match self {
+            Self::Bot => "b",
+            Self::Human => "h",
+            Self::HumanOpenToBots => "o",
+        }
+    }
+
+    pub fn parse(letter: &str) -> Option<Self> {
+        [Self::Bot, Self::Human, Self::HumanOpenToBots]
+            .into_iter()
+            .find(|company| company.letter() == letter)
+    }
+
+    pub fn suits(self, other: Self) -> bool {
+        !matches!(
+            (self, other),
+            (Self::Bot, Self::Human) | (Self::Human, Self::Bot)
+        )
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,7 +68,13 @@ pub enum Status {
 }
 
 impl Ticket {
-    pub fn new(player: PlayerId, pool: Pool, rating: i32, now: Timestamp) -> Self {
+    pub fn new(
+        player: PlayerId,
+        company: Company,
+        pool: Pool,
+        rating: i32,
+        now: Timestamp,
+    ) -> Self {
         let lifetime = match pool.speed() {
             Speed::Live => LIVE_PATIENCE + KEEP_ALIVE_SLACK,
             Speed::Slow => SLOW_LIFETIME,
@@ -46,6 +84,7 @@ impl Ticket {
             created_at: now,
             id: TicketId::generate(),
             player,
+            company,
         };
         Self {
             entry,

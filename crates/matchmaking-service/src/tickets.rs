@@ -11,7 +11,7 @@ use crate::{
     Matchmaker, aborts,
     pool::Pool,
     store,
-    ticket::{KEEP_ALIVE_SLACK, LIVE_PATIENCE, Status, Ticket},
+    ticket::{Company, KEEP_ALIVE_SLACK, LIVE_PATIENCE, Status, Ticket},
 };
 
 const MOST_TICKETS: usize = 20;
@@ -23,6 +23,7 @@ impl Matchmaker {
     pub async fn create(
         &self,
         player: PlayerId,
+        company: Company,
         pool: Pool,
         request_id: Option<RequestId>,
     ) -> Result<Ticket> {
@@ -30,7 +31,7 @@ impl Matchmaker {
             self.rating(player, pool),
             self.context.mesh.room_for_a_game(player)
         );
-        let ticket = Ticket::new(player, pool, rating?, self.context.clock.now());
+        let ticket = Ticket::new(player, company, pool, rating?, self.context.clock.now());
         let locks = [player.lock_key()];
         let stored = self
             .context
@@ -39,7 +40,7 @@ impl Matchmaker {
                 if let Some(request_id) = request_id.clone()
                     && let Some(first) = store::requested(&tx, player, request_id).await?
                 {
-                    return if first.pool == pool {
+                    return if (first.pool, first.entry.company) == (pool, company) {
                         Ok(first)
                     } else {
                         Err(RequestId::reused())

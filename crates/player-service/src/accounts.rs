@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Caller, Error, PlayerId, RequestId, Result};
+use turnstone_service_kit::{Caller, Error, PlayerId, PlayerKind, RequestId, Result};
 
 use crate::{
     Players, guessing,
@@ -19,6 +19,7 @@ impl Players {
     pub async fn register(
         &self,
         name: Name,
+        kind: PlayerKind,
         password: String,
         request_id: Option<RequestId>,
         address: Option<IpAddr>,
@@ -27,7 +28,7 @@ impl Players {
         let database = &self.context.database;
         if store::account_named(database, &name).await?.is_none()
             && let Some(created) = self
-                .create(name.clone(), new_password, request_id.clone())
+                .create(name.clone(), kind, new_password, request_id.clone())
                 .await?
         {
             return Ok(created);
@@ -40,7 +41,9 @@ impl Players {
             let sentence = format!("The name {} is taken. Choose another.", name.as_str());
             return Err(Error::new(ErrorReason::NameTaken, sentence));
         };
-        if account.name != name.as_str() || !self.is_right(&account, password, address).await? {
+        if (&*account.name, account.kind) != (name.as_str(), kind)
+            || !self.is_right(&account, password, address).await?
+        {
             return Err(RequestId::reused());
         }
         self.add_login(account).await
@@ -50,6 +53,7 @@ impl Players {
     async fn create(
         &self,
         name: Name,
+        kind: PlayerKind,
         password: NewPassword,
         request_id: Option<RequestId>,
     ) -> Result<Option<(Account, Secret)>> {
@@ -57,16 +61,20 @@ impl Players {
         let account = Account {
             id: PlayerId::generate(),
             name: name.as_str().into(),
+            kind,
             password_hash,
             request_id,
         };
-        let now = self.context.clock.now();
+        let (now, outbox) = (self.context.clock.now(), self.outbox.clone());
         let created = self
             .context
             .database
             .transaction(&[], move |tx| async move {
                 if !store::insert_account(&tx, &account, &name, now).await? {
                     return Ok(None);
+                }
+                if kind == PlayerKind::Bot {
+                    crate::bots::keep_off_leaderboards(&outbox, &tx, account.id).await?;
                 }
                 let secret = Secret::generate();
                 store::insert_login(&tx, account.id, secret.hash(), now).await?;
@@ -98,6 +106,9 @@ impl Players {
         password: String,
         address: Option<IpAddr>,
     ) -> Result<bool> {
+        if account.password_hash.is_empty() {
+            return Ok(false);
+        }
         // The limit is checked after the wait for a hasher, or a burst of guesses would all pass it.
         let hasher = self.hashers.acquire().await?;
         let Some(address) = address else {

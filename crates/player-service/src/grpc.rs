@@ -3,7 +3,7 @@ use turnstone_api::{
     internal::v1::{self as internal, player_internal_service_server::PlayerInternalService},
     v1::{self, get_player_request::Key, player_service_server::PlayerService},
 };
-use turnstone_service_kit::{Caller, PageRequest, PlayerId, Reply, RequestId, TokenId};
+use turnstone_service_kit::{Caller, PageRequest, PlayerId, PlayerKind, Reply, RequestId, TokenId};
 
 use crate::{
     Players,
@@ -16,6 +16,7 @@ fn player(account: Account) -> v1::Player {
     v1::Player {
         id: account.id.to_string(),
         name: account.name,
+        kind: account.kind.to_proto(),
     }
 }
 
@@ -32,11 +33,21 @@ impl PlayerService for Players {
     async fn register(&self, request: Request<v1::RegisterRequest>) -> Reply<v1::RegisterResponse> {
         let (address, request) = (Caller::address_of(&request), request.into_inner());
         let (name, request_id) = (
-            Name::parse(&request.name)?,
+            Name::parse_new(&request.name)?,
             RequestId::from_request(&request.request_id)?,
         );
         let (account, secret) = self
-            .register(name, request.password, request_id, address)
+            .register(
+                name,
+                if request.bot {
+                    PlayerKind::Bot
+                } else {
+                    PlayerKind::Human
+                },
+                request.password,
+                request_id,
+                address,
+            )
             .await?;
         Ok(Response::new(v1::RegisterResponse {
             player: Some(player(account)),
@@ -150,6 +161,18 @@ impl PlayerInternalService for Players {
         let tokens =
             store::live_tokens(&self.context.database, request.into_inner().token_hashes).await?;
         Ok(Response::new(internal::CheckTokensResponse { tokens }))
+    }
+
+    async fn ensure_bot(
+        &self,
+        request: Request<internal::EnsureBotRequest>,
+    ) -> Reply<internal::EnsureBotResponse> {
+        let id = self
+            .ensure_bot(Name::parse(&request.get_ref().name)?)
+            .await?;
+        Ok(Response::new(internal::EnsureBotResponse {
+            player_id: id.to_string(),
+        }))
     }
 
     async fn get_players(

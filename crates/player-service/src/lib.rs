@@ -3,6 +3,7 @@
 mod accounts;
 mod admins;
 mod api_tokens;
+mod bots;
 mod grpc;
 mod guessing;
 mod name;
@@ -16,7 +17,7 @@ use turnstone_api::{
     internal::v1::player_internal_service_server::PlayerInternalServiceServer,
     v1::player_service_server::PlayerServiceServer,
 };
-use turnstone_service_kit::{Context, mesh::Routes};
+use turnstone_service_kit::{Context, Outbox, mesh::Routes};
 use turnstone_storage::{Migration, Schema};
 
 pub use admins::set_admin;
@@ -32,6 +33,7 @@ pub const SCHEMA: Schema = Schema {
 struct Players {
     context: Context,
     hashers: password::Hashers,
+    outbox: Outbox,
 }
 
 /// Starts the service on a database that has [`SCHEMA`].
@@ -39,6 +41,7 @@ pub fn start(context: &Context, routes: &mut Routes) {
     let players = Arc::new(Players {
         context: context.clone(),
         hashers: password::Hashers::new(),
+        outbox: Outbox::start(context, "player_outbox"),
     });
     context.tasks.sweep(
         "forget wrong passwords",

@@ -16,6 +16,21 @@ impl Name {
         Ok(Self(text.to_owned()))
     }
 
+    /// A name that a player may take.
+    pub fn parse_new(text: &str) -> Result<Self> {
+        let name = Self::parse(text)?;
+        if ["computer-", "guest-"]
+            .iter()
+            .any(|prefix| name.folded().starts_with(prefix))
+        {
+            return Err(Error::new(
+                ErrorReason::InvalidName,
+                "Names that start with Computer- or Guest- are the server's.",
+            ));
+        }
+        Ok(name)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

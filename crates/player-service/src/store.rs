@@ -1,5 +1,7 @@
 use turnstone_api::internal::v1::LiveToken;
-use turnstone_service_kit::{Caller, PlayerId, RequestId, Result, Timestamp, TokenHash, TokenId};
+use turnstone_service_kit::{
+    Caller, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId,
+};
 use turnstone_storage::{Database, Row, Transaction, Value, params};
 
 use crate::name::Name;
@@ -7,6 +9,8 @@ use crate::name::Name;
 pub struct Account {
     pub id: PlayerId,
     pub name: String,
+    pub kind: PlayerKind,
+    /// Empty if nobody can log in.
     pub password_hash: String,
     pub request_id: Option<RequestId>,
 }
@@ -18,12 +22,13 @@ pub struct ApiToken {
     pub created_at: Timestamp,
 }
 
-const SELECT_ACCOUNT: &str = "SELECT id, name, password_hash, request_id FROM players";
+const SELECT_ACCOUNT: &str = "SELECT id, name, kind, password_hash, request_id FROM players";
 
 fn read_account(mut row: Row) -> Result<Account> {
     Ok(Account {
         id: row.take()?,
         name: row.take()?,
+        kind: row.take()?,
         password_hash: row.take()?,
         request_id: row.take()?,
     })
@@ -62,8 +67,9 @@ pub async fn insert_account(
     name: &Name,
     now: Timestamp,
 ) -> Result<bool> {
-    let sql = "INSERT INTO players (id, name, folded_name, password_hash, request_id, created_at)
-               VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (folded_name) DO NOTHING";
+    let sql =
+        "INSERT INTO players (id, name, folded_name, password_hash, request_id, created_at, kind)
+               VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (folded_name) DO NOTHING";
     let Account {
         id,
         password_hash,
@@ -76,7 +82,8 @@ pub async fn insert_account(
         name.folded(),
         &**password_hash,
         request_id.clone(),
-        now
+        now,
+        account.kind
     ];
     Ok(tx.execute(sql, values).await? == 1)
 }
@@ -208,7 +215,7 @@ pub async fn delete_tokens(tx: &Transaction, tokens: Tokens) -> Result<Vec<Token
 }
 
 pub async fn live_tokens(database: &Database, hashes: Vec<Vec<u8>>) -> Result<Vec<LiveToken>> {
-    let sql = "SELECT hash, t.id, player_id, api_name, is_admin
+    let sql = "SELECT hash, t.id, player_id, api_name, is_admin, kind
                FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1)";
     let read = |mut row: Row| {
         Ok(LiveToken {
@@ -217,6 +224,7 @@ pub async fn live_tokens(database: &Database, hashes: Vec<Vec<u8>>) -> Result<Ve
             player_id: row.take()?,
             password_login: row.take::<Option<String>>()?.is_none(),
             admin: row.take()?,
+            kind: row.take::<PlayerKind>()?.to_proto(),
         })
     };
     database

@@ -4,7 +4,7 @@ use http::{HeaderMap, HeaderValue};
 use tonic::Request;
 use turnstone_api::v1::ErrorReason;
 
-use crate::{Error, OrRefuse, PlayerId, Result, TokenId};
+use crate::{Error, OrRefuse, PlayerId, PlayerKind, Result, TokenId};
 
 const CALLER_HEADER: &str = "x-turnstone-caller";
 const ADDRESS_HEADER: &str = "x-turnstone-address";
@@ -15,6 +15,7 @@ const ADDRESS_HEADER: &str = "x-turnstone-address";
 pub struct Caller {
     pub player: PlayerId,
     pub token: TokenId,
+    pub kind: PlayerKind,
     /// Only with a password login.
     pub is_admin: bool,
 }
@@ -42,6 +43,7 @@ impl Caller {
         Some(Self {
             player: PlayerId::parse(words.next()?)?,
             token: TokenId::parse(words.next()?)?,
+            kind: PlayerKind::parse(words.next()?)?,
             is_admin: words.any(|word| word == "admin"),
         })
     }
@@ -75,9 +77,10 @@ impl Caller {
     pub fn headers(caller: Option<Self>, address: Option<IpAddr>) -> HeaderMap {
         let caller = caller.map(|caller| {
             format!(
-                "{} {}{}",
+                "{} {} {}{}",
                 caller.player,
                 caller.token,
+                caller.kind.name(),
                 if caller.is_admin { " admin" } else { "" }
             )
         });

@@ -8,7 +8,7 @@ use turnstone_api::{
     v1,
 };
 
-use crate::{Error, Mesh, PlayerId, Result, mesh::within};
+use crate::{Error, Mesh, PlayerId, PlayerKind, Result, mesh::within};
 
 const CACHED_PLAYERS: u64 = 100_000;
 const KEPT_FOR: Duration = Duration::from_secs(60);
@@ -20,21 +20,21 @@ const PATIENCE: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub struct Directory {
     mesh: Mesh,
-    names: Cache<PlayerId, Arc<str>>,
+    names: Cache<PlayerId, Arc<v1::Player>>,
 }
 
 /// The result of one look-up.
-pub struct Names(HashMap<PlayerId, Arc<str>>);
+pub struct Names(HashMap<PlayerId, Arc<v1::Player>>);
 
 impl Names {
     pub fn player(&self, id: PlayerId) -> v1::Player {
-        v1::Player {
-            id: id.to_string(),
-            name: self
-                .0
-                .get(&id)
-                .map_or_else(String::new, |name| name.to_string()),
-        }
+        self.0.get(&id).map_or_else(
+            || v1::Player {
+                id: id.to_string(),
+                ..Default::default()
+            },
+            |player| (**player).clone(),
+        )
     }
 }
 
@@ -67,6 +67,13 @@ impl Directory {
         self.require_all(&[id]).await
     }
 
+    pub async fn kind(&self, id: PlayerId) -> Result<PlayerKind> {
+        self.require(id).await?;
+        Ok(PlayerKind::from_proto(
+            self.names([id]).await.player(id).kind,
+        ))
+    }
+
     pub async fn require_all(&self, ids: &[PlayerId]) -> Result<()> {
         let mut found = HashMap::new();
         self.look_up(ids.into(), &mut found)
@@ -81,7 +88,7 @@ impl Directory {
     async fn look_up(
         &self,
         mut ids: Vec<PlayerId>,
-        found: &mut HashMap<PlayerId, Arc<str>>,
+        found: &mut HashMap<PlayerId, Arc<v1::Player>>,
     ) -> Result<()> {
         ids.sort_unstable();
         ids.dedup();
@@ -97,10 +104,7 @@ impl Directory {
                 .get_players(request)
                 .await?;
             for player in reply.into_inner().players {
-                let (id, name) = (
-                    PlayerId::from_request(&player.id)?,
-                    Arc::<str>::from(player.name),
-                );
+                let (id, name) = (PlayerId::from_request(&player.id)?, Arc::new(player));
                 self.names.insert(id, name.clone());
                 found.insert(id, name);
             }

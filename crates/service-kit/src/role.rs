@@ -13,17 +13,15 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Gateway,
         Self::Player,
         Self::Game,
         Self::Ladder,
         Self::Matchmaking,
         Self::Tournament,
+        Self::Bot,
     ];
-
-    /// Names that the command line accepts, with no service behind them in this release.
-    pub const RESERVED: [Self; 1] = [Self::Bot];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -56,6 +54,7 @@ impl Role {
             "MatchmakingService" | "ChallengeService" | "MatchmakingInternalService" => {
                 Some(Self::Matchmaking)
             }
+            "BotService" => Some(Self::Bot),
             _ => None,
         }
     }
@@ -67,7 +66,6 @@ impl FromStr for Role {
     fn from_str(text: &str) -> Result<Self, String> {
         let role = Self::ALL
             .into_iter()
-            .chain(Self::RESERVED)
             .find(|role| role.name().eq_ignore_ascii_case(text.trim()));
         role.ok_or_else(|| format!("the services are {}", Self::ALL.map(Self::name).join(", ")))
     }

@@ -73,6 +73,7 @@ impl TournamentService for Tournaments {
         &self,
         request: Request<v1::JoinTournamentRequest>,
     ) -> Reply<v1::JoinTournamentResponse> {
+        Caller::of(&request)?.kind.require_human("Tournaments")?;
         let (caller, fields) = (Caller::of(&request)?, request.get_ref());
         let tournament = self
             .join(

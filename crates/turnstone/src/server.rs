@@ -90,7 +90,18 @@ impl Server {
             };
             start_services(&settings, &context, redis, &mut routes).await?;
         }
+        if settings.runs(Role::Bot) {
+            turnstone_bot_service::start(
+                &mesh,
+                &tasks.0,
+                settings.bot_threads.into(),
+                &mut routes,
+            )?;
+        }
         mesh.serve(routes);
+        for role in &settings.services {
+            metrics::gauge!("turnstone_service_up", "service" => role.name()).set(1);
+        }
 
         let gateway = match settings.runs(Role::Gateway) {
             true => Some(
@@ -151,16 +162,11 @@ async fn start_services(
     redis: Option<Redis>,
     routes: &mut Routes,
 ) -> anyhow::Result<()> {
-    for role in Role::ALL
-        .into_iter()
-        .chain(Role::RESERVED)
-        .filter(|&role| settings.runs(role))
-    {
-        metrics::gauge!("turnstone_service_up", "service" => role.name()).set(1);
+    for role in Role::ALL.into_iter().filter(|&role| settings.runs(role)) {
         match role {
-            Role::Gateway => {}
+            Role::Gateway | Role::Bot => {}
             Role::Tournament => turnstone_tournament_service::start(context, routes).await?,
-            Role::Bot => tracing::warn!("this release has no {role} service"),
+
             Role::Player => turnstone_player_service::start(context, routes),
             Role::Game => {
                 let vacation = Duration::from_hours(24 * u64::from(settings.vacation_days));

@@ -98,6 +98,11 @@ pub struct Settings {
     #[arg(long, env = "TURNSTONE_PROBE_URL", value_name = "URL", value_parser = turnstone_gateway::parse_probe_url)]
     pub probe_url: Option<tonic::transport::Endpoint>,
 
+    /// How many threads think for the built-in bots and for reviews, at a low priority
+    #[arg(long, env = "TURNSTONE_BOT_THREADS", value_name = "N", default_value_t = 1,
+        value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub bot_threads: u16,
+
     /// The days of vacation that each player has in a calendar year
     #[arg(long, env = "TURNSTONE_VACATION_DAYS", value_name = "N", default_value_t = 30,
         value_parser = clap::value_parser!(u16).range(..=300))]
@@ -165,7 +170,9 @@ impl Settings {
     }
 
     pub fn needs_database(&self) -> bool {
-        self.services.iter().any(|&role| role != Role::Gateway)
+        self.services
+            .iter()
+            .any(|role| !matches!(role, Role::Gateway | Role::Bot))
     }
 
     /// A peer for a service that runs here is left out, so one list of peers fits every process.

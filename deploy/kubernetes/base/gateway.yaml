@@ -20,6 +20,7 @@ spec:
             - --peer=ladder=http://ladder:8080
             - --peer=matchmaking=http://matchmaking:8080
             - --peer=tournament=http://tournament:8080
+            - --peer=bot=http://bot:8080
           resources:
             requests: { cpu: 250m, memory: 128Mi }
             limits: { memory: 1Gi }

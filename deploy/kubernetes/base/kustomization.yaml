@@ -10,6 +10,7 @@ resources:
   - ladder.yaml
   - matchmaking.yaml
   - tournament.yaml
+  - bot.yaml
   - network-policies.yaml
 
 configMapGenerator:

@@ -54,7 +54,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder, matchmaking, tournament] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder, matchmaking, tournament, bot] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -68,7 +68,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, ladder, matchmaking, tournament] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, ladder, matchmaking, tournament, bot] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -82,7 +82,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, matchmaking, tournament] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, matchmaking, tournament] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -96,7 +96,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, bot] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -110,5 +110,19 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game] }
+      ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: bot
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: bot }
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway] }
       ports: [{ port: 8080 }]

@@ -15,6 +15,10 @@ spec:
           args:
             - serve
             - --services=player
+            - --peer=game=http://game:8080
+            - --peer=ladder=http://ladder:8080
+            - --peer=matchmaking=http://matchmaking:8080
+            - --peer=tournament=http://tournament:8080
           resources:
             requests: { cpu: 250m, memory: 128Mi }
             limits: { memory: 256Mi }

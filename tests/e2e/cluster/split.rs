@@ -261,7 +261,7 @@ async fn one_command_starts_a_local_cluster() {
             env!("CARGO_MANIFEST_DIR"),
             "/../../scripts/local-cluster"
         ))
-        .arg(turnstone_test_stores::free_ports(10).to_string())
+        .arg(turnstone_test_stores::free_ports(11).to_string())
         .env("TURNSTONE", turnstone().get_program())
         .stdout(Stdio::piped())
         .stderr(Stdio::null()),

@@ -47,6 +47,7 @@ impl LadderService for Ladders {
         &self,
         request: Request<v1::JoinLadderRequest>,
     ) -> Reply<v1::JoinLadderResponse> {
+        Caller::of(&request)?.kind.require_human("Ladders")?;
         let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
         let ladder =
             ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;

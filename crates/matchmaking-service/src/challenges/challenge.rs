@@ -3,8 +3,8 @@ use std::time::Duration;
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_rules_core::{Color, Position};
 use turnstone_service_kit::{
-    ChallengeId, Error, GameId, NewGame, PlayerId, RatingRange, Result, Source, Speed, TimeControl,
-    Timestamp, variant, whole_seconds,
+    ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RatingRange, Result, Source, Speed,
+    TimeControl, Timestamp, variant, whole_seconds,
 };
 use turnstone_storage::LockKey;
 
@@ -24,6 +24,7 @@ pub struct Proposal {
     pub color: Option<Color>,
     pub range: RatingRange,
     pub rematch_of: Option<GameId>,
+    pub allows_bots: bool,
     pub lifetime: Duration,
 }
 
@@ -93,8 +94,21 @@ impl Proposal {
             color: variant::color_from_request(request.color)?,
             range,
             rematch_of: None,
+            allows_bots: request.allow_bots,
             lifetime,
         })
+    }
+
+    /// Whether the game would be rated, if the accepter may have it at all.
+    pub fn is_rated_between(self, challenger: PlayerKind, accepter: PlayerKind) -> Result<bool> {
+        let sentence = match accepter {
+            PlayerKind::Bot if self.opponent.is_none() && !self.allows_bots => {
+                "This challenge is not open to bots."
+            }
+            PlayerKind::Guest if self.rated => "Guests cannot play rated games. Register first.",
+            _ => return Ok(self.rated && challenger.can_be_rated_against(accepter)),
+        };
+        Err(Error::new(ErrorReason::HumansOnly, sentence))
     }
 
     pub fn game(self, id: GameId, accepter: PlayerId) -> NewGame {

@@ -19,6 +19,7 @@ impl ChallengeService for Matchmaker {
         let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
         let challenge = self
             .challenge(
+                Caller::of(&request)?.kind,
                 Proposal::from_request(player, fields)?,
                 RequestId::from_request(&fields.request_id)?,
             )
@@ -51,7 +52,11 @@ impl ChallengeService for Matchmaker {
     ) -> Reply<v1::AcceptChallengeResponse> {
         let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
         let challenge = self
-            .accept_challenge(player, ChallengeId::from_request(&fields.challenge_id)?)
+            .accept_challenge(
+                player,
+                Caller::of(&request)?.kind,
+                ChallengeId::from_request(&fields.challenge_id)?,
+            )
             .await?;
         Ok(Response::new(v1::AcceptChallengeResponse {
             challenge: self.present_settled(challenge).await?,
@@ -151,8 +156,7 @@ impl ChallengeService for Matchmaker {
             acceptable_by: fields
                 .acceptable_only
                 .then(|| Caller::of(&request))
-                .transpose()?
-                .map(|caller| caller.player),
+                .transpose()?,
         };
         let page = PageRequest::new(
             fields.page_size,

@@ -174,6 +174,7 @@ fn message(challenge: &Challenge, names: &Names) -> v1::Challenge {
         rating_range: proposal.range.to_proto(),
         challenger_rating: challenge.challenger_rating,
         rematch_of_game_id,
+        allow_bots: proposal.allows_bots,
         create_time: Some(challenge.created_at.into()),
         expire_time: (status == ChallengeStatus::Pending).then(|| challenge.expires_at().into()),
     }

@@ -35,7 +35,9 @@ impl Matchmaker {
                     if theirs.status == Status::Pending && theirs.proposal.challenger != player =>
                 {
                     room?;
-                    matchmaker.take(&tx, theirs.id, player).await
+                    matchmaker
+                        .take(&tx, theirs.id, player, theirs.proposal.rated)
+                        .await
                 }
                 Some(earlier) => Ok((earlier, Vec::new())),
                 None => {

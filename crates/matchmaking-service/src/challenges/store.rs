@@ -7,7 +7,7 @@ use turnstone_storage::{Database, Read, Row, Sweep, Transaction, Value, params};
 use super::challenge::{Challenge, Proposal, Status};
 
 pub(super) const COLUMNS: &str = "id, created_at, is_open, opponent_id, challenger_id, variant, start_position, time_control,
-    rated, color, min_rating, max_rating, rematch_of, expires_at, challenger_rating, status, game_id, closed_at";
+    rated, color, min_rating, max_rating, rematch_of, allows_bots, expires_at, challenger_rating, status, game_id, closed_at";
 const SIDES: [&str; 2] = ["challenger_id", "opponent_id"];
 
 pub(super) fn read(row: &mut Row) -> Result<Challenge> {
@@ -28,6 +28,7 @@ pub(super) fn read(row: &mut Row) -> Result<Challenge> {
                 max: row.take()?,
             },
             rematch_of: row.take()?,
+            allows_bots: row.take()?,
             lifetime: row.take::<Timestamp>()?.since(created_at),
         },
         challenger_rating: row.take()?,
@@ -147,8 +148,8 @@ pub async fn insert(
 ) -> Result<()> {
     let sql = "INSERT INTO challenges (id, challenger_id, request_id, is_open, opponent_id, variant, start_position,
                    time_control, speed, rated, color, min_rating, max_rating, rematch_of, challenger_rating,
-                   created_at, expires_at, status)
-               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, 'pending')";
+                   created_at, expires_at, allows_bots, status)
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, 'pending')";
     let Proposal {
         challenger,
         opponent,
@@ -178,6 +179,7 @@ pub async fn insert(
         challenge.challenger_rating,
         challenge.created_at,
         challenge.expires_at(),
+        challenge.proposal.allows_bots,
     ];
     tx.execute(sql, values).await?;
     Ok(())

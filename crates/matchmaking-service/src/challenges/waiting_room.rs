@@ -1,6 +1,8 @@
 use futures_util::future::try_join_all;
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{ChallengeId, Cursor, Page, PageRequest, PlayerId, Result, Speed};
+use turnstone_service_kit::{
+    Caller, ChallengeId, Cursor, Page, PageRequest, PlayerKind, Result, Speed,
+};
 use turnstone_storage::{Read, Value, params};
 
 use super::{Challenge, store};
@@ -11,7 +13,7 @@ pub struct Filter {
     pub variant: Option<Variant>,
     pub speed: Option<Speed>,
     pub rated: Option<bool>,
-    pub acceptable_by: Option<PlayerId>,
+    pub acceptable_by: Option<Caller>,
 }
 
 impl Matchmaker {
@@ -33,7 +35,12 @@ impl Matchmaker {
             filter.speed,
             filter.rated
         ];
-        if let Some(player) = filter.acceptable_by {
+        if let Some(Caller { player, kind, .. }) = filter.acceptable_by {
+            sql += match kind {
+                PlayerKind::Human => "",
+                PlayerKind::Bot => " AND allows_bots = 1",
+                PlayerKind::Guest => " AND rated = 0",
+            };
             values.push(player.into());
             let categories: Vec<_> = Variant::ALL
                 .iter()

@@ -42,7 +42,7 @@ impl MemoryQueue {
         let below = entries.range(..first_of_rating).rev().take(NEIGHBOURS);
         let partner = above
             .chain(below)
-            .filter(|other| other.player != entry.player)
+            .filter(|other| other.player != entry.player && other.company.suits(entry.company))
             .filter(|other| accepts(&entry, gap(other)) && accepts(other, gap(other)))
             .min_by_key(|other| (gap(other), other.created_at, other.id))
             .copied();

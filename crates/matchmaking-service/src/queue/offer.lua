@@ -1,5 +1,5 @@
 -- Takes the nearest fitting ticket out of a pool and returns it, or else puts the offered one in.
--- A pool is a sorted set by rating. A member is "CREATED_AT:TICKET_ID:PLAYER_ID".
+-- A pool is a sorted set by rating. A member is "CREATED_AT:TICKET_ID:COMPANY:PLAYER_ID".
 local pool, offered = KEYS[1], ARGV[1]
 local rating, now, time_to_open = tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 local first_width, growth, neighbours, lifetime = tonumber(ARGV[5]), tonumber(ARGV[6]), ARGV[7], ARGV[8]
@@ -13,6 +13,8 @@ local function width(member)
 end
 
 local player = string.sub(offered, -32)
+-- A bot and a human who is not open to bots never meet.
+local unwanted_company = ({ b = 'h', h = 'b' })[string.sub(offered, -34, -34)]
 local best, best_rating
 local reach = width(offered)
 
@@ -24,7 +26,8 @@ local function consider(found)
       return
     end
     local is_better = not best or gap < reach or member < best
-    if is_better and string.sub(member, -32) ~= player and gap <= width(member) then
+    local is_wanted = string.sub(member, -32) ~= player and string.sub(member, -34, -34) ~= unwanted_company
+    if is_better and is_wanted and gap <= width(member) then
       best, best_rating, reach = member, found[i + 1], gap
     end
   end

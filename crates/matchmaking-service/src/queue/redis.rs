@@ -3,7 +3,11 @@ use turnstone_service_kit::{PlayerId, TicketId, Timestamp};
 use turnstone_storage::Redis;
 
 use super::{NEIGHBOURS, POOL_LIFETIME};
-use crate::{pool::Pool, ticket::Entry, window};
+use crate::{
+    pool::Pool,
+    ticket::{Company, Entry},
+    window,
+};
 
 /// Exists for as long as Redis has kept its data.
 const FILLED_KEY: &str = "turnstone:queue:filled";
@@ -19,7 +23,13 @@ fn key(pool: Pool) -> String {
 
 /// The time is padded, so that members of one rating sort by age.
 fn member(entry: Entry) -> String {
-    format!("{:015}:{}:{}", entry.created_at.0, entry.id, entry.player)
+    format!(
+        "{:015}:{}:{}:{}",
+        entry.created_at.0,
+        entry.id,
+        entry.company.letter(),
+        entry.player
+    )
 }
 
 /// Reads the script's reply: a rating, and then a member.
@@ -29,6 +39,7 @@ fn parse_entry(text: &str) -> Option<Entry> {
         rating: parts.next()?.parse().ok()?,
         created_at: Timestamp(parts.next()?.parse().ok()?),
         id: TicketId::parse(parts.next()?)?,
+        company: Company::parse(parts.next()?)?,
         player: PlayerId::parse(parts.next()?)?,
     })
 }

@@ -76,7 +76,8 @@ pub async fn accept(socket: &TcpListener) -> (TcpStream, IpAddr) {
 
 impl Listener {
     pub async fn bind(settings: &Settings, has_secret: bool) -> anyhow::Result<Self> {
-        let serves_peers = has_secret && settings.needs_database();
+        let serves_peers =
+            has_secret && settings.services != [turnstone_service_kit::Role::Gateway];
         let mut http = auto::Builder::new(TokioExecutor::new());
         http.http1()
             .timer(TokioTimer::new())

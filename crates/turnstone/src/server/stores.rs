@@ -16,7 +16,7 @@ pub fn open(settings: &Settings) -> Result<Database, Error> {
         None => {
             let database = Database::open_sqlite(&settings.data_dir)?;
             tracing::info!("keeping records in {}", settings.data_dir.display());
-            if !Role::ALL.iter().all(|&role| settings.runs(role)) {
+            if !settings.peer_addresses().is_empty() {
                 tracing::warn!(
                     "no other replica can share these records; for that, set --database-url"
                 );

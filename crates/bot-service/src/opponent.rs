@@ -1,0 +1,266 @@
+//! What a built-in bot does. Its streams start with all that is open, so a restart loses nothing.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use futures_util::{TryStreamExt, stream::BoxStream};
+use tokio::task::{AbortHandle, JoinSet};
+use tonic::Code;
+use turnstone_api::v1::{
+    self, ErrorReason, OfferKind, watch_challenges_response, watch_my_games_response,
+};
+use turnstone_service_kit::{Backlog, Error, Result, Tasks};
+
+use crate::{Account, Thinkers, replay};
+
+const RECONNECT_AFTER: Duration = Duration::from_millis(250);
+/// More than two missed heartbeats.
+const LONGEST_SILENCE: Duration = Duration::from_secs(35);
+const LEVEL_IN_POOLS: u8 = 3;
+/// A move may take this part of the time that is left.
+const MOVES_TO_BUDGET_FOR: u32 = 20;
+const LONGEST_WAIT_IN_LINE: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+struct Opponent {
+    account: Arc<Account>,
+    thinkers: Arc<Thinkers>,
+}
+
+pub fn start(account: Arc<Account>, thinkers: Arc<Thinkers>, tasks: &Tasks) {
+    let (opponent, spawner) = (Opponent { account, thinkers }, tasks.clone());
+    tasks.spawn(async move {
+        // The other services of this process are not in reach yet.
+        tokio::time::sleep(RECONNECT_AFTER).await;
+        spawner.sweep(
+            "accept a bot's challenges",
+            RECONNECT_AFTER,
+            &opponent,
+            Opponent::accept_challenges,
+        );
+        spawner.sweep(
+            "follow a bot's games",
+            RECONNECT_AFTER,
+            &opponent,
+            Opponent::follow_games,
+        );
+        if opponent.account.level.number() == LEVEL_IN_POOLS {
+            spawner.sweep(
+                "join pools as a bot",
+                Duration::from_secs(2),
+                &opponent,
+                Opponent::join_pools,
+            );
+        }
+    });
+}
+
+async fn next<T>(stream: &mut BoxStream<'static, Result<T>>) -> Result<Option<T>> {
+    tokio::time::timeout(LONGEST_SILENCE, stream.try_next())
+        .await
+        .map_err(Error::unavailable)?
+}
+
+/// A refusal means that things have moved on, which the stream will tell. Only an outage is passed up.
+fn unless_refused(result: Result<()>) -> Result<()> {
+    result.or_else(|error| {
+        if matches!(
+            error.status().code(),
+            Code::Unavailable | Code::DeadlineExceeded
+        ) {
+            Err(error)
+        } else {
+            Ok(())
+        }
+    })
+}
+
+impl Opponent {
+    async fn accept_challenges(self) -> Result<Backlog> {
+        let mut events = self
+            .account
+            .watch(
+                "ChallengeService/WatchChallenges",
+                v1::WatchChallengesRequest {},
+            )
+            .await?;
+        while let Some(v1::WatchChallengesResponse { event }) = next(&mut events).await? {
+            if let Some(watch_challenges_response::Event::Challenge(challenge)) = event
+                && challenge.status() == v1::ChallengeStatus::Pending
+            {
+                unless_refused(self.answer(challenge.id).await)?;
+            }
+        }
+        Ok(Backlog::Cleared)
+    }
+
+    async fn answer(&self, challenge_id: String) -> Result<()> {
+        let accept = v1::AcceptChallengeRequest {
+            challenge_id: challenge_id.clone(),
+        };
+        match self
+            .account
+            .call("ChallengeService/AcceptChallenge", accept)
+            .await
+        {
+            Err(error) if error.reason() == Some(ErrorReason::TooManyGames) => {
+                self.account
+                    .call(
+                        "ChallengeService/DeclineChallenge",
+                        v1::DeclineChallengeRequest { challenge_id },
+                    )
+                    .await
+            }
+            accepted => accepted,
+        }
+    }
+
+    /// Each game has one task, which a newer state of the game replaces.
+    async fn follow_games(self) -> Result<Backlog> {
+        let id = self.account.id().await?.to_string();
+        let mut events = self
+            .account
+            .watch("GameService/WatchMyGames", v1::WatchMyGamesRequest {})
+            .await?;
+        let (mut tasks, mut by_game) = (JoinSet::new(), HashMap::<String, AbortHandle>::new());
+        loop {
+            let message: Option<v1::WatchMyGamesResponse> = tokio::select! {
+                message = next(&mut events) => message?,
+                Some(done) = tasks.join_next() => {
+                    done.map_or(Ok(()), unless_refused)?;
+                    continue;
+                }
+            };
+            let Some(message) = message else {
+                return Ok(Backlog::Cleared);
+            };
+            let Some(watch_my_games_response::Event::Game(game)) = message.event else {
+                continue;
+            };
+            by_game
+                .remove(&game.id)
+                .inspect(|outdated| outdated.abort());
+            if game.outcome.is_none() {
+                let color = if game.black.as_ref().is_some_and(|black| black.id == id) {
+                    v1::Color::Black
+                } else {
+                    v1::Color::White
+                };
+                by_game.insert(game.id.clone(), tasks.spawn(self.clone().act(game, color)));
+            }
+        }
+    }
+
+    async fn act(self, game: v1::Game, color: v1::Color) -> Result<()> {
+        if let Some(offer) = game.offers.first() {
+            let (game_id, offer_id) = (game.id.clone(), offer.id.clone());
+            return match offer.kind() {
+                OfferKind::Takeback => {
+                    self.account
+                        .call(
+                            "GameService/AcceptOffer",
+                            v1::AcceptOfferRequest { game_id, offer_id },
+                        )
+                        .await
+                }
+                _ => {
+                    self.account
+                        .call(
+                            "GameService/DeclineOffer",
+                            v1::DeclineOfferRequest { game_id, offer_id },
+                        )
+                        .await
+                }
+            };
+        }
+        if game.turn() != color {
+            return Ok(());
+        }
+        let clocks = game.clocks.unwrap_or_default();
+        let left = turnstone_service_kit::Timestamp::from(clocks.deadline.unwrap_or_default())
+            .since(clocks.as_of.unwrap_or_default().into());
+        let (play, level, budget) = (
+            replay(&game)?,
+            self.account.level,
+            left / MOVES_TO_BUDGET_FOR,
+        );
+        let think = move |engine: &mut turnstone_engine::Engine, share: Duration| {
+            engine.choose(&play, level, share.min(budget), rand::random())
+        };
+        let Some(chosen) = self
+            .thinkers
+            .run(budget.min(LONGEST_WAIT_IN_LINE), think)
+            .await?
+        else {
+            return Ok(());
+        };
+        let request = v1::MakeMoveRequest {
+            game_id: game.id,
+            r#move: chosen.to_string(),
+            ply: Some(game.moves.len() as i32),
+            takeback_count: Some(game.takeback_count),
+        };
+        self.account.call("GameService/MakeMove", request).await
+    }
+
+    /// Holds a ticket in each pool where a human waits for a bot, and in no other.
+    async fn join_pools(self) -> Result<Backlog> {
+        let wanted: v1::ListPoolsWantingBotsResponse = self
+            .account
+            .call(
+                "MatchmakingService/ListPoolsWantingBots",
+                v1::ListPoolsWantingBotsRequest {},
+            )
+            .await?;
+        let held: v1::ListTicketsResponse = self
+            .account
+            .call(
+                "MatchmakingService/ListTickets",
+                v1::ListTicketsRequest {
+                    page_size: 20,
+                    ..Default::default()
+                },
+            )
+            .await?;
+        let mut wanted: Vec<_> = wanted
+            .pools
+            .iter()
+            .map(|pool| (pool.variant, pool.time_control, pool.rated))
+            .collect();
+        for ticket in held
+            .tickets
+            .into_iter()
+            .filter(|ticket| ticket.status() == v1::TicketStatus::Waiting)
+        {
+            match wanted
+                .iter()
+                .position(|pool| *pool == (ticket.variant, ticket.time_control, ticket.rated))
+            {
+                Some(index) => _ = wanted.swap_remove(index),
+                None => {
+                    self.account
+                        .call(
+                            "MatchmakingService/CancelTicket",
+                            v1::CancelTicketRequest {
+                                ticket_id: ticket.id,
+                            },
+                        )
+                        .await?
+                }
+            }
+        }
+        for (variant, time_control, rated) in wanted {
+            let request = v1::CreateTicketRequest {
+                variant,
+                time_control,
+                rated,
+                ..Default::default()
+            };
+            unless_refused(
+                self.account
+                    .call("MatchmakingService/CreateTicket", request)
+                    .await,
+            )?;
+        }
+        Ok(Backlog::Cleared)
+    }
+}
