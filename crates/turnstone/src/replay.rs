@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn read_text(file: &Path) -> anyhow::Result<String> {
+pub(crate) fn read_text(file: &Path) -> anyhow::Result<String> {
     let source: Box<dyn Read> = if file == Path::new("-") {
         Box::new(io::stdin())
     } else {
@@ -118,7 +118,7 @@ fn describe(Ending { winner, reason }: Ending) -> String {
 }
 
 /// A name that cannot move the cursor, start a line or reorder the text around it.
-fn printable(name: &str) -> String {
+pub(crate) fn printable(name: &str) -> String {
     let is_harmful =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     match name {

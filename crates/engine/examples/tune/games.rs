@@ -3,12 +3,10 @@ use turnstone_rules_core::{Color, Game, Position, Variant};
 
 use crate::fit::Sample;
 
-const NODES_PER_MOVE: u64 = 1_500;
 /// A game that lasts longer counts as a draw.
 const MOST_PLIES: usize = 160;
 const OPENING_PLIES: usize = 8;
 const OPENING_NOISE: u8 = 250;
-const NOISE: u8 = 20;
 /// The λ of TD(λ): how much of a position's target comes from later in the game than its own search.
 const HINDSIGHT: f64 = 0.85;
 
@@ -22,17 +20,19 @@ pub struct PlayedGame {
 pub fn play(variant: Variant, weights: [&[i32]; 2], seed: u64) -> PlayedGame {
     let (mut game, mut engine) = (Game::new(Position::start(variant)), Engine::new(1));
     let mut searched = Vec::new();
+    let (nodes, later_noise) = match variant {
+        // Careful play draws nearly every game of Modern, and draws teach nothing.
+        Variant::HasamiModern => (300, 100),
+        _ => (1_500, 20),
+    };
     for ply in 0..MOST_PLIES {
         let position = *game.position();
         let noise = if ply < OPENING_PLIES {
             OPENING_NOISE
         } else {
-            NOISE
+            later_noise
         };
-        let (limits, weights) = (
-            Limits::nodes(NODES_PER_MOVE),
-            weights[position.turn().index()],
-        );
+        let (limits, weights) = (Limits::nodes(nodes), weights[position.turn().index()]);
         let Some(analysis) = tuning::analyse(&mut engine, &game, limits, weights, noise, seed)
         else {
             break;

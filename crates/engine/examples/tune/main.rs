@@ -1,7 +1,8 @@
 //! Tunes the evaluation of one game by self-play, and prints its file for `src/weights/`.
 //!
-//! It starts from weights that only count pieces. Each generation plays itself, and the next is
-//! fitted to the results. Everything is seeded and limited by nodes, so each run gives the same file.
+//! It starts from weights that only count pieces, or for Modern from Classic's. Each generation
+//! plays itself, and the next is fitted to the results. Everything is seeded and limited by nodes,
+//! so each run gives the same file.
 
 mod fit;
 mod games;
@@ -21,7 +22,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let variant: Variant = env::args().nth(1).ok_or("usage: tune VARIANT")?.parse()?;
     let mut piece_count = vec![0; tuning::weights(variant).len()];
     piece_count[0] = 100;
-    let (mut weights, mut remembered) = (piece_count.clone(), Vec::new());
+    let mut weights = match variant {
+        // Counting pieces alone, Modern hardly ever stumbles on a five.
+        Variant::HasamiModern => tuning::weights(Variant::HasamiClassic).to_vec(),
+        _ => piece_count.clone(),
+    };
+    let mut remembered = Vec::new();
     for generation in 1..=GENERATIONS {
         let (mut samples, mut played) = (Vec::new(), 0);
         while samples.len() < POSITIONS_PER_GENERATION {

@@ -33,8 +33,8 @@ impl<K: Knowledge> Search<'_, K> {
         if let Some(value) = self.enter(position, ply) {
             return value;
         }
-        // Nothing here can beat a win that is already nearer.
-        if alpha >= win_at(ply + 1) {
+        // With no win at once, nothing here can beat one that is already this near.
+        if alpha >= win_at(ply + 3) {
             return alpha;
         }
         if depth <= 0 {

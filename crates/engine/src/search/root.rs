@@ -67,17 +67,32 @@ impl<K: Knowledge> Search<'_, K> {
         let best = moves.first()?;
         Some(Analysis {
             best: best.play,
-            line: best
-                .replies
-                .iter()
-                .chain([&best.play])
-                .rev()
-                .copied()
-                .collect(),
+            line: self.line(best),
             score: to_score(best.value, self.task.game.position().turn()),
             depth: finished,
             nodes: self.nodes,
         })
+    }
+
+    fn line(&self, best: &RootMove) -> Vec<Move> {
+        let mut line = vec![best.play];
+        line.extend(best.replies.iter().rev());
+        // The search stops at a threat that has no answer, two plies before the end.
+        if is_decisive(best.value) && line.len() as i32 + 2 == plies_to_end(best.value) {
+            let start = *self.task.game.position();
+            let last = line
+                .iter()
+                .fold(start, |position, &play| position.after(play));
+            let ending = |futile| Some([futile, K::winning_move(&last.after(futile))?]);
+            line.extend(
+                last.legal_moves()
+                    .into_iter()
+                    .find_map(ending)
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        line
     }
 
     /// Every move, best first by the position right after it. No limit cuts this short.

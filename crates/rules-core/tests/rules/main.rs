@@ -6,3 +6,4 @@ mod draws;
 mod properties;
 mod reference_values;
 mod refusals;
+mod search_support;
