@@ -24,9 +24,9 @@ struct Recipe {
 #[rustfmt::skip]
 const RECIPES: [Recipe; 5] = [
     Recipe { name: "Beginner", millis: 10,   depth: Some(0), nodes: None,         noise: 900 },
-    Recipe { name: "Casual",   millis: 20,   depth: Some(1), nodes: Some(2_000),  noise: 400 },
-    Recipe { name: "Club",     millis: 50,   depth: Some(3), nodes: Some(4_000),  noise: 200 },
-    Recipe { name: "Expert",   millis: 200,  depth: None,    nodes: Some(10_000), noise: 90 },
+    Recipe { name: "Casual",   millis: 20,   depth: Some(1), nodes: Some(2_000),  noise: 450 },
+    Recipe { name: "Club",     millis: 50,   depth: Some(3), nodes: Some(4_000),  noise: 260 },
+    Recipe { name: "Expert",   millis: 200,  depth: None,    nodes: Some(10_000), noise: 110 },
     Recipe { name: "Master",   millis: 1000, depth: None,    nodes: None,         noise: 0 },
 ];
 
