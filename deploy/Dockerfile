@@ -4,6 +4,7 @@ WORKDIR /source
 COPY Cargo.toml Cargo.lock ./
 COPY proto proto
 COPY crates crates
+COPY examples/rust examples/rust
 COPY tests tests
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/source/target \

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Finds programs, and installs missing ones into a folder of the project's own, without root.
-# Source it from the project's root, then call `provide` or `require` with the programs.
+# Source it from the project's root, then call `provide` or `require` with the programs,
+# or `python_packages` or `node_packages` for libraries.
 
 tools=$PWD/.tools
 # Root runs PostgreSQL as `nobody`, who may not be allowed into the checkout.
@@ -34,6 +35,8 @@ from_conda_forge() {
       initdb) packages+=(postgresql) ;;
       kube-apiserver) packages+=(kubernetes-server) ;;
       kubectl) packages+=(kubernetes-client) ;;
+      node) packages+=('nodejs>=22') ;;
+      python3) packages+=('python=3.12') ;;
       *) packages+=("$program") ;;
     esac
   done
@@ -86,4 +89,55 @@ require() {
     echo "Cannot install: $(lacking "$@" | xargs). Put them, or micromamba, on PATH." >&2
     exit 1
   fi
+}
+
+# PROGRAM WANTED CHECK...: where CHECK fails, since PROGRAM is missing or unfit, puts conda-forge's first on PATH.
+require_fit() {
+  local program=$1 wanted=$2
+  shift 2
+  "$@" &>/dev/null && return
+  PATH=$tools/conda/bin:$PATH
+  "$@" &>/dev/null && return
+  echo "Installing $program into $tools" >&2
+  from_conda_forge "$program" >&2 || true
+  hash -r
+  "$@" &>/dev/null && return
+  echo "Cannot install $wanted. Put it, or micromamba, on PATH." >&2
+  exit 1
+}
+
+# Installs these requirements files into a virtual environment, and puts that first on PATH.
+python_packages() {
+  local venv=$tools/python file arguments=()
+  if ! cat "$@" | cmp -s - "$venv/installed" || ! "$venv/bin/python" -c '' 2>/dev/null; then
+    require_fit python3 "Python 3.11 or later, with venv" \
+      python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
+    echo "Installing $* into $venv" >&2
+    for file; do arguments+=(--requirement "$file"); done
+    python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check "${arguments[@]}"
+    cat "$@" >"$venv/installed"
+  fi
+  PATH=$venv/bin:$PATH
+}
+
+has_recent_node() {
+  command -v npm && node -e 'const [major, minor] = process.versions.node.split(".").map(Number)
+    process.exit(major * 100 + minor >= 2019 ? 0 : 1)'
+}
+
+# Installs what FOLDER/package.json names, and links FOLDER/node_modules to it, since Node looks only there.
+node_packages() {
+  local folder=$1 store=$tools/node/$1
+  require_fit node "Node.js 20.19 or later, with npm" has_recent_node
+  # Someone who has run `npm install` there keeps their folder.
+  if [[ -d $folder/node_modules && ! -L $folder/node_modules ]]; then store=$folder; fi
+  if ! cmp -s "$folder/package.json" "$store/node_modules/.installed"; then
+    echo "Installing $folder/package.json into $store" >&2
+    mkdir -p "$store"
+    [[ $store == "$folder" ]] || cp "$folder/package.json" "$store"
+    (cd "$store" && npm install --loglevel=error --include=dev --no-package-lock --ignore-scripts --no-audit --no-fund) >&2
+    cp "$folder/package.json" "$store/node_modules/.installed"
+  fi
+  [[ $store == "$folder" ]] || ln -sfn "$store/node_modules" "$folder/node_modules"
 }

@@ -1,0 +1,48 @@
+import pytest
+from turnstone.v1 import challenge_pb2, common_pb2
+
+from harness import EXAMPLES, PATIENCE, Opponent, wait_for
+
+each_client = pytest.mark.parametrize("client", ["python", "typescript", "rust", "openspiel"])
+
+
+@each_client
+def test_accepts_challenges_and_plays_through_a_crash(client, server, ada, launch):
+    process = launch(client)
+    ada.play(ada.challenge(color=common_pb2.COLOR_BLACK).game_id, server.crash_and_restart)
+    assert ada.challenge().status == challenge_pb2.CHALLENGE_STATUS_ACCEPTED
+    assert process.poll() is None
+
+
+@each_client
+def test_queues_for_one_game_through_two_crashes_and_exits(client, server, ada, launch):
+    process = launch(client, "--queue")
+    wait_for("the client's ticket", ada.waiting_tickets)
+    server.crash_and_restart()
+    ada.play(ada.queue(), server.crash_and_restart)
+    assert process.wait(PATIENCE) == 0
+    assert "Game over" in process.stdout.read()
+    assert ada.waiting_tickets() == 0
+
+
+@each_client
+def test_logs_in_again_and_picks_its_game_up(client, ada, launch):
+    first = launch(client)
+
+    def restart_client():
+        first.kill()
+        launch(client)
+
+    ada.play(ada.challenge(color=common_pb2.COLOR_WHITE).game_id, restart_client)
+
+
+@each_client
+def test_gives_up_on_a_wrong_password(client, server, launch, capfd):
+    Opponent(server.url, "bob").channel.close()
+    assert launch(client, password="not the password", expect="").wait(PATIENCE) == 1
+    assert "password" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("path", ["python/bot.py", "typescript/bot.ts"])
+def test_is_under_100_lines(path):
+    assert len((EXAMPLES / path).read_text().splitlines()) < 100
