@@ -24,6 +24,7 @@ mod offers;
 mod protocols;
 mod ratings;
 mod records;
+mod terminal;
 mod tournaments;
 mod vacations;
 mod watching;

@@ -301,7 +301,8 @@ async fn a_knockout_is_played_with_a_bye_and_a_decider(back_end: BackEnd) {
     )
     .await;
     // White always wins, so each match goes to its third game.
-    assert_eq!(cup.winners(&cup.play(|black, _| black).await), [2]);
+    let finished = cup.play(|black, _| black).await;
+    assert_eq!((cup.winners(&finished), finished.round_count), (vec![2], 2));
     let visitor = site.visitor();
     let matches = call!(visitor.tournaments().get_bracket(GetBracketRequest {
         tournament_id: &cup.id

@@ -55,6 +55,20 @@ pub struct Record {
     pub pairings: Vec<Pairing>,
 }
 
+impl Format {
+    /// 0 where it depends on the results.
+    pub fn round_count(self, players: usize) -> usize {
+        let halvings = players.next_power_of_two().ilog2() as usize;
+        match self {
+            Self::Sections => 0,
+            Self::Swiss { rounds } => rounds
+                .unwrap_or(halvings + 1)
+                .min(players.next_multiple_of(2).saturating_sub(1)),
+            Self::Knockout { .. } => halvings,
+        }
+    }
+}
+
 impl Pairing {
     fn game(round: usize, group: usize, black: Seed, white: Seed) -> Self {
         Self {
@@ -144,7 +158,7 @@ impl Record {
         debug_assert!(!self.pairings.iter().any(Pairing::is_running));
         match self.format {
             Format::Sections => sections::next(self),
-            Format::Swiss { rounds } => swiss::next(self, rounds),
+            Format::Swiss { .. } => swiss::next(self),
             Format::Knockout { is_live } => knockout::next(self, is_live),
         }
     }

@@ -61,6 +61,10 @@ impl Tournaments {
             version: tournament.version,
             player_count: tournament.player_count,
             round: tournament.round,
+            round_count: tournament
+                .settings
+                .format
+                .round_count(tournament.player_count as usize) as i32,
             edition: tournament.edition,
             winners: winners_of(tournament.id)
                 .map(|winner| names.player(winner))

@@ -2,10 +2,12 @@
 //! program's own tests, and is internal.
 
 mod admin;
+mod analyse;
 mod data;
 mod logging;
 mod perft;
 mod replay;
+mod selfplay;
 mod serve;
 mod server;
 mod settings;
@@ -31,6 +33,12 @@ struct CommandLine {
 enum Command {
     /// Run the server, or some of its services
     Serve(Box<Settings>),
+    /// Play in the terminal: against the computer, or on a server
+    Play(turnstone_terminal::Arguments),
+    /// Find the best move in a position, or the mistakes in a record
+    Analyse(analyse::Arguments),
+    /// Have the engine play itself, and report the score
+    Selfplay(selfplay::Arguments),
     /// Count the move sequences of a given depth
     Perft(perft::Arguments),
     /// Read game records, check each move, and show the board and the result
@@ -50,6 +58,9 @@ pub fn run() -> anyhow::Result<()> {
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Admin(arguments) => block_on(admin::run(arguments)),
+        Command::Play(arguments) => block_on(turnstone_terminal::run(arguments)),
+        Command::Analyse(arguments) => analyse::run(&arguments),
+        Command::Selfplay(arguments) => selfplay::run(&arguments),
         Command::Backup(backup) => backup.run(),
         Command::MigrateData(migration) => block_on(migration.run()),
     }

@@ -89,6 +89,7 @@ impl Record {
             .flatten()
             .filter_map(|decided| decided.winner)
             .for_each(|winner| matches_won[winner] += 1);
+        table.iter_mut().for_each(|own| own.sonneborn_berger = 0);
         ranked(table, |own| matches_won[own.seed])
     }
 }

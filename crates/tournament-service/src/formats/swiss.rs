@@ -12,12 +12,8 @@ const THIRD_EXTRA_OF_A_COLOR: i64 = 1 << 34;
 const SCORE_GAP_SQUARED: i64 = 1 << 22;
 const SAME_COLOR_DUE: i64 = 1 << 12;
 
-pub fn next(record: &Record, rounds: Option<usize>) -> Vec<Pairing> {
-    let entrants = record.has_left.len();
-    let suitable = entrants.next_power_of_two().ilog2() as usize + 1;
-    let rounds = rounds
-        .unwrap_or(suitable)
-        .min(entrants.next_multiple_of(2) - 1);
+pub fn next(record: &Record) -> Vec<Pairing> {
+    let rounds = record.format.round_count(record.has_left.len());
     let (field, round) = (Field::of(record), record.round() + 1);
     if round > rounds || field.players.len() < 2 {
         return Vec::new();
