@@ -42,7 +42,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: "{{ $labels.outbox }} is over a minute behind."
-          description: game_outbox waits for ladder, matchmaking or tournament, and the others for the game service.
+          description: mail_outbox waits for the mail server, and the others for a service that is down.
 
       - alert: TurnstoneQueueBehind
         expr: max(turnstone_queue_lag_seconds) > 30

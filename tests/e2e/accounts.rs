@@ -72,6 +72,7 @@ async fn a_name_is_kept_as_typed_and_unique_without_regard_to_case(back_end: Bac
         id: ada.id.clone(),
         name: "Ada_L-1".into(),
         kind: v1::PlayerKind::Human.into(),
+        closed: false,
     };
     assert_eq!(
         visitor.login(" ADA_l-1\n", PASSWORD).await.unwrap().1,

@@ -125,6 +125,8 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
         // One would end the login, and the others never end.
         let only_damage = [
             "Logout",
+            "CloseAccount",
+            "WatchInbox",
             "WatchMyGames",
             "WatchChallenges",
             "WatchChat",

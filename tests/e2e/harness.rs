@@ -17,6 +17,7 @@ pub mod plain_http;
 mod player;
 mod proxy;
 mod site;
+mod smtp;
 
 use std::{fmt::Debug, time::Duration};
 
@@ -31,6 +32,7 @@ pub use cluster::{Cluster, SECRET};
 pub use player::{PASSWORD, Player, Table};
 pub use proxy::Proxy;
 pub use site::{Site, Stores};
+pub use smtp::SmtpServer;
 pub use turnstone_test_stores::{BackEnd, on_both_back_ends};
 
 /// Far beyond what anything takes, so that a busy machine fails no test.

@@ -4,6 +4,7 @@
 #[macro_use]
 mod harness;
 
+mod access;
 mod accounts;
 mod bad_input;
 mod bots;
@@ -12,6 +13,7 @@ mod chat_and_notes;
 mod clocks;
 mod cluster;
 mod command_line;
+mod community;
 mod conditional_moves;
 mod data;
 mod documented_examples;

@@ -51,7 +51,9 @@ impl ErrorReason {
             | InvalidTimeControl => Code::InvalidArgument,
             RequestTooLarge | RateLimited | TooManyStreams | TooManyApiTokens | TooManyGames
             | TooManyTickets | TooManyOffers | ChatFull | QueueDelayed | TooManyChallenges
-            | TooManyLadders | TooManyTournaments | ReviewPending => Code::ResourceExhausted,
+            | TooManyLadders | TooManyTournaments | ReviewPending | ListFull => {
+                Code::ResourceExhausted
+            }
             UnknownMethod | UnsupportedEncoding => Code::Unimplemented,
             ServiceUnavailable | Overloaded => Code::Unavailable,
             DeadlinePassed => Code::DeadlineExceeded,
@@ -67,15 +69,19 @@ impl ErrorReason {
             | NotInvited
             | NotYourTournament
             | AdminRequired
-            | HumansOnly => Code::PermissionDenied,
+            | HumansOnly
+            | RegistrationRequired
+            | AccountSuspended
+            | Muted => Code::PermissionDenied,
             NameTaken => Code::AlreadyExists,
             PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound | OfferNotFound
-            | ChallengeNotFound | LadderNotFound | TournamentNotFound => Code::NotFound,
+            | ChallengeNotFound | LadderNotFound | TournamentNotFound | InvitationNotFound
+            | CodeNotFound | TierNotFound | PageNotFound | ReportNotFound => Code::NotFound,
             NotYourTurn | GameOver | CannotAbort | CannotTakeBack | OfferClosed | OfferPending
             | OwnOffer | YourTurn | NoVacationLeft | ClockEmpty | GameRunning | ChallengeClosed
-            | RatingOutOfRange | CannotChallenge | TournamentClosed | NotAKnockout => {
-                Code::FailedPrecondition
-            }
+            | RatingOutOfRange | CannotChallenge | TournamentClosed | NotAKnockout
+            | AlreadyRegistered | PlayerUnavailable | PlayerIgnored | EmailOff | AlreadyRated
+            | NotRated => Code::FailedPrecondition,
             StalePly => Code::Aborted,
             Unspecified => Code::Unknown,
         }

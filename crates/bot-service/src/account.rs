@@ -10,7 +10,7 @@ use turnstone_api::{
 };
 use turnstone_engine::Level;
 use turnstone_service_kit::{
-    Caller, Error, Mesh, PlayerId, PlayerKind, Result, TokenId, catalog, mesh::Call,
+    Caller, Error, Mesh, PlayerId, PlayerKind, Result, catalog, mesh::Call,
 };
 
 pub struct Account {
@@ -47,6 +47,7 @@ impl Account {
             id: self.id().await?.to_string(),
             name: self.name(),
             kind: PlayerKind::Bot.to_proto(),
+            closed: false,
         };
         Ok(v1::Bot {
             player: Some(player),
@@ -63,12 +64,7 @@ impl Account {
     ) -> Result<BoxStream<'static, Result<R>>> {
         let method =
             catalog::find(&format!("/turnstone.v1.{rpc}")).ok_or_else(catalog::unknown_method)?;
-        let caller = Caller {
-            player: self.id().await?,
-            token: TokenId::from_bits(0),
-            kind: PlayerKind::Bot,
-            is_admin: false,
-        };
+        let caller = Caller::without_token(self.id().await?, PlayerKind::Bot);
         let call = Call {
             headers: Caller::headers(Some(caller), None),
             ..Call::new(method, request.encode_to_vec().into())

@@ -39,6 +39,7 @@ impl Client {
             password: password.into(),
             request_id: new_request_id(),
             bot,
+            invitation_code: String::new(),
         };
         let reply = self
             .retry(|| async { self.players().register(request.clone()).await })

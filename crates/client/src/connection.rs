@@ -98,17 +98,25 @@ macro_rules! generated_clients {
 }
 
 generated_clients! {
+    accounts: account_service_client::AccountServiceClient,
+    admin: admin_service_client::AdminServiceClient,
     bots: bot_service_client::BotServiceClient,
     challenges: challenge_service_client::ChallengeServiceClient,
     chat: chat_service_client::ChatServiceClient,
+    email: email_service_client::EmailServiceClient,
     games: game_service_client::GameServiceClient,
     ladders: ladder_service_client::LadderServiceClient,
-    tournaments: tournament_service_client::TournamentServiceClient,
     matchmaking: matchmaking_service_client::MatchmakingServiceClient,
+    messages: message_service_client::MessageServiceClient,
     notebooks: notebook_service_client::NotebookServiceClient,
     players: player_service_client::PlayerServiceClient,
+    profiles: profile_service_client::ProfileServiceClient,
     ratings: rating_service_client::RatingServiceClient,
     records: record_service_client::RecordServiceClient,
+    relations: relation_service_client::RelationServiceClient,
+    results: result_service_client::ResultServiceClient,
     rules: rules_service_client::RulesServiceClient,
+    site: site_service_client::SiteServiceClient,
+    tournaments: tournament_service_client::TournamentServiceClient,
     vacations: vacation_service_client::VacationServiceClient,
 }

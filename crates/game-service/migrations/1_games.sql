@@ -38,8 +38,14 @@ CREATE TABLE games (
     -- The side that left or ran out of time, and whether it was the latter.
     ended_by TEXT,
     timed_out BIGINT,
-    end_request_id TEXT
+    end_request_id TEXT,
+    is_annulled BIGINT NOT NULL DEFAULT 0,
+
+    -- For mail about a running slow game: when to look at it, and the deadline that was warned of.
+    remind_at BIGINT,
+    warned_of BIGINT
 );
+CREATE INDEX games_by_reminder ON games (remind_at) WHERE remind_at IS NOT NULL;
 CREATE INDEX games_by_black ON games (black_id, ended_at, id);
 CREATE INDEX games_by_white ON games (white_id, ended_at, id);
 CREATE INDEX games_by_deadline ON games (deadline) WHERE deadline IS NOT NULL;
@@ -53,6 +59,24 @@ CREATE TABLE chat_messages (
     created_at BIGINT NOT NULL,
     request_id TEXT,
     PRIMARY KEY (game_id, number)
+);
+CREATE INDEX chat_messages_by_sender ON chat_messages (sender_id);
+
+CREATE TABLE game_statistics (
+    player_id TEXT NOT NULL,
+    -- Empty for the total against everyone.
+    opponent_id TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    wins BIGINT NOT NULL,
+    losses BIGINT NOT NULL,
+    draws BIGINT NOT NULL,
+    PRIMARY KEY (player_id, opponent_id, variant)
+);
+
+CREATE TABLE game_digests (
+    player_id TEXT NOT NULL PRIMARY KEY,
+    -- In game time.
+    sent_at BIGINT NOT NULL
 );
 
 CREATE TABLE game_notes (

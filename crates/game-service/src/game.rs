@@ -50,6 +50,7 @@ pub struct Game {
     /// Of the side that is not to move.
     pub plan: Plan,
     pub end: Option<End>,
+    pub is_annulled: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -97,6 +98,7 @@ impl Game {
             offers: Offers::default(),
             plan: Plan::default(),
             end: None,
+            is_annulled: false,
         }
     }
 

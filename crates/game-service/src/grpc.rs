@@ -3,6 +3,7 @@ mod games;
 mod internal;
 mod notebook;
 mod records;
+mod results;
 mod rules;
 mod vacation;
 

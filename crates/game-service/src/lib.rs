@@ -1,6 +1,7 @@
 //! The referee, game state and clocks. Internal to Turnstone.
 
 mod chat;
+mod closing;
 mod game;
 mod game_time;
 mod grpc;
@@ -10,7 +11,9 @@ mod play;
 mod present;
 mod records;
 mod referee;
+mod reminders;
 mod results;
+mod statistics;
 mod store;
 mod vacation;
 mod watch;
@@ -23,7 +26,8 @@ use turnstone_api::{
     v1::{
         chat_service_server::ChatServiceServer, game_service_server::GameServiceServer,
         notebook_service_server::NotebookServiceServer, record_service_server::RecordServiceServer,
-        rules_service_server::RulesServiceServer, vacation_service_server::VacationServiceServer,
+        result_service_server::ResultServiceServer, rules_service_server::RulesServiceServer,
+        vacation_service_server::VacationServiceServer,
     },
 };
 use turnstone_service_kit::{Context, Outbox, mesh::Routes};
@@ -45,7 +49,7 @@ struct Games {
     time: Arc<game_time::Timekeeper>,
     watchers: Arc<watch::Watchers>,
     outbox: Outbox,
-    /// What each calendar year brings.
+    /// What each calendar year brings, unless a tier says otherwise.
     vacation_allowance: Duration,
     record_readers: Arc<Semaphore>,
 }
@@ -76,6 +80,13 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
     routes.add(NotebookServiceServer::new(games.clone()));
     routes.add(RecordServiceServer::new(games.clone()));
     routes.add(VacationServiceServer::new(games.clone()));
+    context.tasks.sweep(
+        "remind players",
+        Duration::from_secs(1),
+        &games,
+        Games::remind_due,
+    );
+    routes.add(ResultServiceServer::new(games.clone()));
     routes.add(RulesServiceServer::new(grpc::Rules));
     routes.add(GameServiceServer::new(games.clone()));
     routes.add(GameInternalServiceServer::new(games));

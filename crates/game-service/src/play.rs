@@ -11,7 +11,7 @@ use crate::{
     Games,
     game::{Effect, Game, Terms},
     game_time::{GameTime, Now},
-    results, store, vacation,
+    results, statistics, store, vacation,
 };
 
 /// An attempt under the row's lock fails only after an outage or a freeze.
@@ -81,7 +81,7 @@ impl Games {
         if !game.is_overdue(asked.arrived) && game.saved_by_vacation().is_none() {
             let effect = decide(&mut game, asked)?;
             if effect == Effect::Repeated
-                || !results::are_awaited(&game) && self.swap(&mut game, effect, now).await?
+                || game.end.is_none() && self.swap(&mut game, effect, now).await?
             {
                 return Ok((game, now));
             }
@@ -184,6 +184,7 @@ impl Games {
             return Ok(false);
         }
         results::post(&self.outbox, tx, game).await?;
+        statistics::count(tx, game).await?;
         if effect == Effect::Changed {
             tx.after_commit(self.watchers.announcement(game));
         }

@@ -49,6 +49,7 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         speed: terms.time_control.speed().to_proto(),
         origin: terms.origin.into(),
         origin_id: game.origin_id.clone(),
+        annulled: game.is_annulled,
         abortable: terms.abortable,
         version: game.version,
         start_position: play.start().to_string(),

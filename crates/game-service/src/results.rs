@@ -12,16 +12,11 @@ use turnstone_storage::Transaction;
 
 use crate::game::Game;
 
-const RATE_GAME: &str = "/turnstone.internal.v1.RatingInternalService/RateGame";
+pub const RATE_GAME: &str = "/turnstone.internal.v1.RatingInternalService/RateGame";
 const REPORT_ABORT: &str = "/turnstone.internal.v1.MatchmakingInternalService/ReportAbort";
 const REPORT_TO_LADDER: &str = "/turnstone.internal.v1.LadderInternalService/ReportLadderResult";
 const REPORT_TO_TOURNAMENT: &str =
     "/turnstone.internal.v1.TournamentInternalService/ReportTournamentResult";
-
-/// Whether [`post`] has anything to do.
-pub fn are_awaited(game: &Game) -> bool {
-    rating(game).is_some() || abort(game).is_some() || result(game).is_some()
-}
 
 pub async fn post(outbox: &Outbox, tx: &Transaction, game: &Game) -> Result<()> {
     if let Some(request) = rating(game) {
@@ -73,7 +68,7 @@ fn result(game: &Game) -> Option<GameResult> {
     })
 }
 
-fn rating(game: &Game) -> Option<RateGameRequest> {
+pub fn rating(game: &Game) -> Option<RateGameRequest> {
     let end = game.end.as_ref().filter(|_| game.changes_ratings())?;
     let [black_id, white_id] = game.terms.players.map(|player| player.to_string());
     Some(RateGameRequest {
@@ -84,6 +79,7 @@ fn rating(game: &Game) -> Option<RateGameRequest> {
         white_id,
         winner: variant::color_to_proto(end.winner),
         end_time: Some(end.at.into()),
+        annul: false,
     })
 }
 

@@ -14,15 +14,16 @@ use crate::{
 
 const SELECT: &str = "SELECT id, variant, start_position, moves, black_id, white_id, time_control, rated, origin,
     abortable, origin_id, created_at, revision, version, black_clock, white_clock, turn_began_at, black_away_until,
-    white_away_until, offers, plan, ended_at, end_reason, winner, ended_by, timed_out, end_request_id
+    white_away_until, offers, plan, is_annulled, ended_at, end_reason, winner, ended_by, timed_out, end_request_id
     FROM games";
 
 /// The compare-and-swap. It also misses if the game time in `$3` has fallen well behind, which
 /// keeps a replica that was frozen from starting the opponent's clock in the past.
-pub const SWAP: &str = "UPDATE games SET revision = revision + 1, version = $4, moves = $5, black_clock = $6,
+pub const SWAP: &str =
+    "UPDATE games SET revision = revision + 1, version = $4, moves = $5, black_clock = $6,
         white_clock = $7, turn_began_at = $8, black_away_until = $9, white_away_until = $10,
-        offers = $11, plan = $12, deadline = $13, waiting_on = $14, ended_at = $15, end_reason = $16,
-        winner = $17, ended_by = $18, timed_out = $19, end_request_id = $20
+        offers = $11, plan = $12, deadline = $13, waiting_on = $14, remind_at = $15, ended_at = $16,
+        end_reason = $17, winner = $18, ended_by = $19, timed_out = $20, end_request_id = $21
     WHERE id = $1 AND revision = $2
         AND COALESCE((SELECT reachable_at - outage FROM game_time WHERE id = 1), 0) <= $3";
 
@@ -44,7 +45,7 @@ pub fn swap_params(game: &mut Game, effect: Effect, now: Now) -> Vec<Value> {
     values
 }
 
-/// The columns from `version` to `waiting_on`.
+/// The columns from `version` to `remind_at`.
 fn running_state(game: &Game) -> Vec<Value> {
     let mut moves = String::with_capacity(5 * game.play.moves().len());
     for played in game.play.moves() {
@@ -62,6 +63,7 @@ fn running_state(game: &Game) -> Vec<Value> {
         game.plan.encode_to_vec(),
         game.deadline(),
         game.turn().map(|turn| game.player(turn)),
+        crate::reminders::first_look(game),
     ]
 }
 
@@ -69,9 +71,10 @@ fn running_state(game: &Game) -> Vec<Value> {
 pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
     let sql = "INSERT INTO games (id, variant, start_position, black_id, white_id, time_control, rated,
                    origin, abortable, origin_id, created_at, revision, version, moves, black_clock, white_clock,
-                   turn_began_at, black_away_until, white_away_until, offers, plan, deadline, waiting_on)
+                   turn_began_at, black_away_until, white_away_until, offers, plan, deadline, waiting_on,
+                   remind_at)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                   $19, $20, $21, $22, $23)
+                   $19, $20, $21, $22, $23, $24)
                ON CONFLICT (id) DO NOTHING";
     let (terms, start) = (&game.terms, game.play.start());
     let mut values = params![
@@ -122,6 +125,7 @@ fn read(row: &mut Row) -> Result<Game> {
         away_until: [row.take()?, row.take()?],
         offers: Offers::decode(&*row.take::<Vec<u8>>()?).map_err(|_| damaged("offer"))?,
         plan: Plan::decode(&*row.take::<Vec<u8>>()?).map_err(|_| damaged("plan"))?,
+        is_annulled: row.take()?,
         end: row
             .take::<Option<Timestamp>>()?
             .map(|at| read_end(at, row))

@@ -6,8 +6,10 @@ pub mod store;
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 use futures_util::future::try_join_all;
-use turnstone_service_kit::{Error, PlayerId, Result};
+use turnstone_service_kit::{Error, PlayerId, PlayerKind, Result};
 
 use crate::{
     Games,
@@ -18,6 +20,19 @@ pub use account::Vacation;
 pub use agenda::Agenda;
 
 impl Games {
+    /// A guest has none, so that the games which guests leave behind end.
+    pub async fn allowance(&self, player: PlayerId) -> Result<Duration> {
+        let directory = &self.context.directory;
+        let days = if directory.kind(player).await? == PlayerKind::Guest {
+            Some(0)
+        } else {
+            directory.tier(player).await?.vacation_days
+        };
+        Ok(days.map_or(self.vacation_allowance, |days| {
+            Duration::from_hours(24) * days.unsigned_abs()
+        }))
+    }
+
     /// Brings a player's vacation and slow games up to `judged_at`, and then applies `wish`.
     pub async fn review_vacation(
         &self,
@@ -26,9 +41,9 @@ impl Games {
         now: Now,
         wish: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
     ) -> Result<Vacation> {
-        let service = self.clone();
+        let (service, allowance) = (self.clone(), self.allowance(player).await?);
         let review = move |tx| async move {
-            let vacation = store::vacation(&tx, player, service.vacation_allowance).await?;
+            let vacation = store::vacation(&tx, player, allowance).await?;
             let games = crate::store::locked_slow_games(&tx, player).await?;
             let mut agenda = Agenda::new(player, vacation, games, now);
             agenda.catch_up(judged_at);

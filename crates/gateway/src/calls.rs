@@ -9,7 +9,7 @@ use tonic::body::Body;
 use tracing::Instrument;
 use turnstone_api::v1::{Access, ErrorReason, SignIn};
 use turnstone_service_kit::{
-    Caller, Error, Result,
+    Caller, Error, PlayerKind, Result,
     catalog::{self, Method},
     frames::{self, Messages},
     mesh::{self, Call},
@@ -94,6 +94,14 @@ impl Gateway {
         };
         if let Some(limits) = &self.0.limits {
             limits.admit_token(identity.caller.token)?;
+        }
+        if identity.caller.kind == PlayerKind::Guest
+            && !matches!(method.access, Access::Anyone | Access::Guest)
+        {
+            return Err(Error::new(
+                ErrorReason::RegistrationRequired,
+                "A guest cannot do this. Choose a name and a password first.",
+            ));
         }
         if method.access == Access::PasswordLogin && !identity.is_password_login {
             let sentence = "An API token cannot do this. Log in with your password.";

@@ -13,7 +13,7 @@ mod reachability;
 mod reflection;
 mod tokens;
 
-use std::{convert::Infallible, net::IpAddr, sync::Arc};
+use std::{convert::Infallible, net::IpAddr, path::PathBuf, sync::Arc};
 
 use http::{HeaderValue, Request, Response};
 use ipnet::IpNet;
@@ -35,6 +35,8 @@ pub struct Settings {
     pub cors_origins: Vec<HeaderValue>,
     /// The site as players reach it. Clocks stop while it does not answer.
     pub probe: Option<tonic::transport::Endpoint>,
+    /// Files that take the place of the web client's.
+    pub web_dir: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -47,6 +49,7 @@ struct Inner {
     reflection: reflection::Reflection,
     trusted_proxies: Vec<IpNet>,
     cors: Option<CorsLayer>,
+    web_dir: Option<PathBuf>,
     closing: CancellationToken,
 }
 
@@ -66,6 +69,7 @@ impl Gateway {
             reflection: reflection::Reflection::new(),
             trusted_proxies: settings.trusted_proxies,
             cors: cors::layer(settings.cors_origins),
+            web_dir: settings.web_dir,
             mesh,
             closing,
         }))

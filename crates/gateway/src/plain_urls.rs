@@ -39,6 +39,7 @@ impl Gateway {
         let response = Response::builder()
             .header(header::CONTENT_TYPE, document.content_type)
             .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+            .header(header::REFERRER_POLICY, "no-referrer")
             .header(header::CONTENT_SECURITY_POLICY, POLICY);
         response
             .body(Body::new(Full::from(document.text)))

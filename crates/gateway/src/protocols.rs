@@ -1,6 +1,6 @@
 //! Tells the protocols apart by their content types, and answers each in kind.
 
-use std::{convert::Infallible, net::IpAddr};
+use std::{convert::Infallible, net::IpAddr, path::Path};
 
 use http::{HeaderValue, Method, Request, Response, StatusCode, header};
 use http_body_util::Full;
@@ -12,12 +12,9 @@ use turnstone_service_kit::{Error, Result, catalog, frames};
 
 use crate::{Gateway, calls::public_method, connect, reflection};
 
-const FRONT_PAGE: &str = "This is a Turnstone server. It speaks gRPC (with reflection), gRPC-Web and JSON.\n\n\
-    To begin, POST {} as application/json to /turnstone.v1.RulesService/ListVariants\n";
-
 impl Gateway {
     pub(crate) async fn serve(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
-        if matches!(*request.method(), Method::GET | Method::HEAD)
+        if matches!(*request.method(), Method::GET | Method::HEAD | Method::POST)
             && let Some(method) = catalog::find_by_get_path(request.uri().path())
         {
             return self
@@ -26,7 +23,7 @@ impl Gateway {
                 .unwrap_or_else(|error| connect::error_response(&error));
         }
         if request.method() != Method::POST {
-            return answer_without_post(&request);
+            return answer_without_post(&request, self.0.web_dir.as_deref());
         }
         let content_type = request
             .headers()
@@ -87,15 +84,14 @@ pub fn refuse(request: &Request<Body>, error: Error) -> Response<Body> {
     }
 }
 
-fn answer_without_post(request: &Request<Body>) -> Response<Body> {
+fn answer_without_post(request: &Request<Body>, web_dir: Option<&Path>) -> Response<Body> {
     let path = request.uri().path();
-    if path == "/" {
-        let mut page = Response::new(Body::new(Full::from(FRONT_PAGE)));
-        page.headers_mut().insert(
-            header::CONTENT_TYPE,
-            HeaderValue::from_static("text/plain; charset=utf-8"),
-        );
-        return page;
+    let is_api = ["/turnstone.", "/grpc."]
+        .iter()
+        .any(|prefix| path.starts_with(prefix));
+    if !is_api && matches!(*request.method(), Method::GET | Method::HEAD) {
+        return turnstone_web::answer(path, request.headers(), web_dir)
+            .map(|body| Body::new(Full::new(body)));
     }
     if public_method(path).is_err() {
         return connect::error_response(&catalog::unknown_method());

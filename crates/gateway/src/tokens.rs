@@ -74,6 +74,8 @@ impl Tokens {
             &tokens,
             Self::recheck_streams,
         );
+        let cache = tokens.cache.clone();
+        hints.listen(Topic::ChangedToken, move |hint| cache.invalidate(&hint.key));
         let listener = tokens.clone();
         hints.listen(Topic::RevokedToken, move |hint| {
             listener.drop_token(hint.key, invalid())

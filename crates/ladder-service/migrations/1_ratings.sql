@@ -27,6 +27,7 @@ CREATE TABLE rating_changes (
     rating_after DOUBLE PRECISION NOT NULL,
     deviation_after DOUBLE PRECISION NOT NULL,
     ended_at BIGINT NOT NULL,
+    is_annulled BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (player_id, number),
     UNIQUE (game_id, player_id)
 );

@@ -4,7 +4,7 @@ use turnstone_api::{
     v1::{self, rating_service_server::RatingService},
 };
 use turnstone_service_kit::{
-    Caller, Context, Cursor, GameId, PageRequest, PlayerId, Reply, Result, Speed, Timestamp,
+    Caller, Context, Cursor, Error, GameId, PageRequest, PlayerId, Reply, Result, Speed, Timestamp,
     variant,
 };
 
@@ -15,6 +15,21 @@ use crate::{
 };
 
 pub struct Ratings(pub Context);
+
+impl Ratings {
+    async fn are_hidden<T>(&self, request: &Request<T>, player: PlayerId) -> Result<bool> {
+        Ok(Caller::player_if_any(request) != Some(player)
+            && self.0.directory.facts(player).await?.hides_ratings)
+    }
+
+    async fn of(&self, player: PlayerId) -> Result<Vec<v1::Rating>> {
+        Ok(store::ratings(&self.0.database, player)
+            .await?
+            .iter()
+            .map(|rating| message(rating, self.0.clock.now()))
+            .collect())
+    }
+}
 
 fn category(variant: i32, speed: i32) -> Result<Category> {
     Ok(Category {
@@ -46,15 +61,41 @@ impl RatingService for Ratings {
         request: Request<v1::ListRatingsRequest>,
     ) -> Reply<v1::ListRatingsResponse> {
         let player = Caller::or_named(&request, &request.get_ref().player_id)?;
-        let ratings = store::ratings(&self.0.database, player).await?;
-        if ratings.is_empty() {
-            self.0.directory.refuse_unknown(player).await?;
-        }
-        let ratings = ratings
-            .iter()
-            .map(|rating| message(rating, self.0.clock.now()))
-            .collect();
-        Ok(Response::new(v1::ListRatingsResponse { ratings }))
+        let hidden = self.are_hidden(&request, player).await?;
+        let ratings = if hidden {
+            Vec::new()
+        } else {
+            self.of(player).await?
+        };
+        Ok(Response::new(v1::ListRatingsResponse { ratings, hidden }))
+    }
+
+    async fn set_starting_level(
+        &self,
+        request: Request<v1::SetStartingLevelRequest>,
+    ) -> Reply<v1::SetStartingLevelResponse> {
+        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let rating = match fields.level() {
+            v1::StartingLevel::Beginner => 1100.0,
+            v1::StartingLevel::Intermediate => 1500.0,
+            v1::StartingLevel::Strong => 1900.0,
+            v1::StartingLevel::Unspecified => {
+                return Err(Error::invalid_field(
+                    "The level must be STARTING_LEVEL_BEGINNER, _INTERMEDIATE or _STRONG.",
+                )
+                .into());
+            }
+        };
+        results::set_start(
+            &self.0.database,
+            player,
+            variant::from_request(fields.variant)?,
+            rating,
+        )
+        .await?;
+        Ok(Response::new(v1::SetStartingLevelResponse {
+            ratings: self.of(player).await?,
+        }))
     }
 
     async fn list_rating_changes(
@@ -62,6 +103,9 @@ impl RatingService for Ratings {
         request: Request<v1::ListRatingChangesRequest>,
     ) -> Reply<v1::ListRatingChangesResponse> {
         let player = Caller::or_named(&request, &request.get_ref().player_id)?;
+        if self.are_hidden(&request, player).await? {
+            return Ok(Response::new(v1::ListRatingChangesResponse::default()));
+        }
         let request = request.into_inner();
         let filter = ChangeFilter {
             player,
@@ -76,9 +120,7 @@ impl RatingService for Ratings {
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
         let before = page.after.as_ref().map_or(i64::MAX, |cursor| cursor.key);
         let changes = store::changes(&self.0.database, &filter, before, page.limit()).await?;
-        if changes.is_empty() {
-            self.0.directory.refuse_unknown(player).await?;
-        }
+
         let page = page.finish(changes, |(number, _)| Cursor::new(0, *number, player));
         Ok(Response::new(v1::ListRatingChangesResponse {
             changes: page.items.into_iter().map(|(_, change)| change).collect(),
@@ -152,7 +194,10 @@ impl RatingInternalService for Ratings {
                 .end_time
                 .map_or_else(|| self.0.clock.now(), Timestamp::from),
         };
-        results::rate(&self.0.database, result).await?;
+        match request.annul {
+            true => results::annul(&self.0.database, result).await?,
+            false => results::rate(&self.0.database, result).await?,
+        }
         Ok(Response::new(internal::RateGameResponse {}))
     }
 

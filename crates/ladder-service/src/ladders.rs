@@ -99,7 +99,7 @@ impl Ladders {
             self.away(&[challenger, defender]).await?,
             self.outbox.clone(),
         );
-        let room = self.context.mesh.room_for_a_game(challenger).await;
+        let room = self.context.room_for_a_game(challenger).await;
         let challenge = move |change: Change| async move {
             let Change { tx, ladder, .. } = &change;
             if let Some(first) = games::requested(tx, challenger, request_id.clone()).await? {

@@ -1,7 +1,8 @@
-//! Applies a game's result to both ratings, exactly once.
+//! What changes a rating: a game's result, exactly once, its annulment, and a starting level.
 
-use turnstone_rules_core::Color;
-use turnstone_service_kit::{GameId, PlayerId, Result, Timestamp};
+use turnstone_api::v1::ErrorReason;
+use turnstone_rules_core::{Color, Variant};
+use turnstone_service_kit::{Error, GameId, PlayerId, Result, Speed, Timestamp};
 use turnstone_storage::Database;
 
 use crate::{
@@ -42,4 +43,38 @@ pub async fn rate(database: &Database, result: GameResult) -> Result<()> {
         Ok(())
     });
     rated.await
+}
+
+/// Fails while the rating itself is still on its way, so that the outbox tries again.
+pub async fn annul(database: &Database, result: GameResult) -> Result<()> {
+    let annul = move |tx| async move {
+        if !store::is_rated(&tx, result.game).await? {
+            return Err(GameId::not_found());
+        }
+        store::undo_changes(&tx, &result).await
+    };
+    database
+        .transaction(&result.players.map(PlayerId::lock_key), annul)
+        .await
+}
+
+pub async fn set_start(
+    database: &Database,
+    player: PlayerId,
+    variant: Variant,
+    rating: f64,
+) -> Result<()> {
+    let set = move |tx| async move {
+        for category in [Speed::Live, Speed::Slow].map(|speed| Category { variant, speed }) {
+            if store::locked_rating(&tx, player, category).await?.games > 0 {
+                return Err(Error::new(
+                    ErrorReason::AlreadyRated,
+                    format!("You have played a rated game of {variant}."),
+                ));
+            }
+            store::set_start(&tx, player, category, rating).await?;
+        }
+        Ok(())
+    };
+    database.transaction(&[player.lock_key()], set).await
 }

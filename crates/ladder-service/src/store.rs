@@ -197,6 +197,55 @@ pub async fn record_change(
     Ok(())
 }
 
+/// Takes a game's recorded change off the present ratings, once.
+pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<()> {
+    let sql = "UPDATE rating_changes SET is_annulled = 1 WHERE game_id = $1 AND is_annulled = 0
+               RETURNING player_id, rating_after - rating_before";
+    for mut row in tx.query(sql, params![result.game]).await? {
+        let values = params![
+            row.take::<PlayerId>()?,
+            result.category.variant.code(),
+            result.category.speed,
+            row.take::<f64>()?
+        ];
+        tx.execute(
+            &format!("UPDATE ratings SET rating = rating - $4 {ONE_RATING}"),
+            values,
+        )
+        .await?;
+    }
+    Ok(())
+}
+
+/// For a rating that no game has counted towards.
+pub async fn set_start(
+    tx: &Transaction,
+    player: PlayerId,
+    category: Category,
+    rating: f64,
+) -> Result<()> {
+    let sql = "INSERT INTO ratings (player_id, variant, speed, rating, deviation, volatility, games, played_at)
+               VALUES ($1, $2, $3, $4, $5, $6, 0, 0) ON CONFLICT (player_id, variant, speed) DO UPDATE SET rating = $4";
+    let Glicko2Rating {
+        deviation,
+        volatility,
+        ..
+    } = Rating::UNRATED.glicko;
+    tx.execute(
+        sql,
+        params![
+            player,
+            category.variant.code(),
+            category.speed,
+            rating,
+            deviation,
+            volatility
+        ],
+    )
+    .await?;
+    Ok(())
+}
+
 #[derive(Debug)]
 pub struct ChangeFilter {
     pub player: PlayerId,
@@ -218,8 +267,8 @@ pub async fn changes(
         "CAST($5 AS TEXT) IS NULL"
     };
     let sql = format!(
-        "SELECT number, game_id, variant, speed, rating_before, rating_after, deviation_after, ended_at
-         FROM rating_changes
+        "SELECT number, game_id, variant, speed, rating_before, rating_after, deviation_after, ended_at,
+             is_annulled FROM rating_changes
          WHERE player_id = $1 AND number < $2 AND variant = COALESCE($3, variant)
              AND speed = COALESCE($4, speed) AND {game}
          ORDER BY number DESC LIMIT $6"
@@ -242,6 +291,7 @@ pub async fn changes(
             rating_after: row.take()?,
             deviation_after: row.take()?,
             end_time: Some(row.take::<Timestamp>()?.into()),
+            annulled: row.take()?,
         };
         Ok((number, change))
     };

@@ -2,15 +2,8 @@
 
 use std::time::Duration;
 
-use tonic::{Request, Response};
-use turnstone_api::{
-    internal::v1::{
-        ReportAbortRequest, ReportAbortResponse,
-        matchmaking_internal_service_server::MatchmakingInternalService,
-    },
-    v1::ErrorReason,
-};
-use turnstone_service_kit::{Error, GameId, PlayerId, Reply, Result, Timestamp};
+use turnstone_api::{internal::v1::ReportAbortRequest, v1::ErrorReason};
+use turnstone_service_kit::{Error, GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Sweep, Transaction, params};
 
 use crate::{Matchmaker, store};
@@ -52,13 +45,9 @@ pub async fn forget(database: &Database, before: Timestamp, limit: i64) -> Resul
     Ok(database.sweep(sweep, before, limit).await?.len())
 }
 
-#[tonic::async_trait]
-impl MatchmakingInternalService for Matchmaker {
-    async fn report_abort(
-        &self,
-        request: Request<ReportAbortRequest>,
-    ) -> Reply<ReportAbortResponse> {
-        let report = request.into_inner();
+impl Matchmaker {
+    /// A repeat changes nothing.
+    pub async fn note_abort(&self, report: ReportAbortRequest) -> Result<()> {
         let (black, white) = (
             PlayerId::from_request(&report.black_id)?,
             PlayerId::from_request(&report.white_id)?,
@@ -82,7 +71,6 @@ impl MatchmakingInternalService for Matchmaker {
         self.context
             .database
             .transaction(&[black.lock_key(), white.lock_key()], note)
-            .await?;
-        Ok(Response::new(ReportAbortResponse {}))
+            .await
     }
 }

@@ -7,7 +7,7 @@ mod rematch;
 pub mod store;
 mod waiting_room;
 
-use turnstone_api::v1::ErrorReason;
+use turnstone_api::v1::{self, ErrorReason};
 use turnstone_service_kit::{
     ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result,
 };
@@ -29,7 +29,7 @@ impl Matchmaker {
             proposal.start.variant(),
             proposal.time_control.speed(),
         );
-        let (rating, room) = tokio::join!(rating, mesh.room_for_a_game(player));
+        let (rating, room) = tokio::join!(rating, self.context.room_for_a_game(player));
         (
             Challenge::new(proposal, rating.unwrap_or(0), self.context.clock.now()),
             room,
@@ -44,7 +44,13 @@ impl Matchmaker {
     ) -> Result<Challenge> {
         proposal.allows_bots |= kind == PlayerKind::Bot;
         proposal.rated &= kind.can_be_rated_against(match proposal.opponent {
-            Some(opponent) => self.context.directory.kind(opponent).await?,
+            Some(opponent) => {
+                self.context
+                    .directory
+                    .check_contact(proposal.challenger, opponent, false)
+                    .await?;
+                self.context.directory.kind(opponent).await?
+            }
             None => kind,
         });
         let ((challenge, room), matchmaker) = (self.draft(proposal).await, self.clone());
@@ -85,11 +91,12 @@ impl Matchmaker {
             return challenge.as_taken_by(player);
         }
         let (mesh, proposal) = (&self.context.mesh, challenge.proposal);
+        self.refuse_estranged(&challenge, player).await?;
         let is_rated = proposal.is_rated_between(
             self.context.directory.kind(proposal.challenger).await?,
             kind,
         )?;
-        mesh.room_for_a_game(player).await?;
+        self.context.room_for_a_game(player).await?;
         if proposal.range.is_bounded() {
             proposal.range.admit(
                 mesh.rating(
@@ -108,6 +115,67 @@ impl Matchmaker {
         let (challenge, cancelled) = self.context.database.transaction(&locks, take).await?;
         self.drop_from_queue(&cancelled).await;
         Ok(challenge)
+    }
+
+    /// To a player who ignores its maker, or is ignored by them, a challenge does not exist.
+    async fn refuse_estranged(&self, challenge: &Challenge, player: PlayerId) -> Result<()> {
+        let estranged = self
+            .context
+            .directory
+            .estranged(player, &[challenge.proposal.challenger])
+            .await?;
+        estranged
+            .is_empty()
+            .then_some(())
+            .ok_or_else(ChallengeId::not_found)
+    }
+
+    /// No limit refuses it, since the friend has been promised it.
+    pub async fn challenge_friend(
+        &self,
+        inviter: PlayerId,
+        friend: PlayerId,
+        variant: i32,
+    ) -> Result<()> {
+        let proposal = Proposal::from_request(
+            inviter,
+            &v1::CreateChallengeRequest {
+                opponent_id: friend.to_string(),
+                variant,
+                ..Default::default()
+            },
+        )?;
+        let (request_id, (challenge, _)) = (
+            RequestId::from_request(&format!("invitation of {friend}"))?,
+            self.draft(proposal).await,
+        );
+        let announce = self.challenge_announcement(&challenge);
+        let create = move |tx| async move {
+            if store::requested(&tx, inviter, request_id.clone())
+                .await?
+                .is_none()
+            {
+                store::insert(&tx, &challenge, request_id).await?;
+                tx.after_commit(announce);
+            }
+            Ok(())
+        };
+        self.context
+            .database
+            .transaction(&challenge.locks(), create)
+            .await
+    }
+
+    pub async fn drop_all_challenges(&self, player: PlayerId) -> Result<()> {
+        for challenge in store::pending(&self.context.database, player).await? {
+            let status = if challenge.proposal.challenger == player {
+                Status::Cancelled
+            } else {
+                Status::Declined
+            };
+            self.drop_challenge(player, challenge.id, status).await?;
+        }
+        Ok(())
     }
 
     /// Also returns the tickets that the new game cancelled.

@@ -3,6 +3,7 @@
 mod aborts;
 mod challenges;
 mod grpc;
+mod internal;
 mod pairing;
 mod pool;
 mod present;

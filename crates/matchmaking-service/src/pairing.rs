@@ -35,15 +35,31 @@ impl From<turnstone_storage::Error> for Refusal {
 
 impl Matchmaker {
     /// Pairs a waiting ticket if a partner fits, and otherwise leaves it in the queue.
-    pub async fn find_partner(&self, pool: Pool, mut entry: Entry) -> Result<()> {
+    pub async fn find_partner(&self, pool: Pool, entry: Entry) -> Result<()> {
+        // Each entry to offer, with the players that it has turned out not to want.
+        let mut offers = vec![(entry, Vec::new())];
         for _ in 0..MOST_PROPOSALS {
-            let Some(partner) = self
-                .queue
-                .offer(pool, entry, self.context.clock.now())
-                .await?
-            else {
+            let Some((entry, mut avoided)) = offers.pop() else {
                 break;
             };
+            let Some(partner) = self
+                .queue
+                .offer(pool, entry, &avoided, self.context.clock.now())
+                .await?
+            else {
+                continue;
+            };
+            if !self
+                .context
+                .directory
+                .estranged(entry.player, &[partner.player])
+                .await?
+                .is_empty()
+            {
+                avoided.push(partner.player);
+                offers.extend([(partner, vec![entry.player]), (entry, avoided)]);
+                continue;
+            }
             let (matchmaker, locks) = (
                 self.clone(),
                 [entry.player.lock_key(), partner.player.lock_key()],
@@ -53,13 +69,11 @@ impl Matchmaker {
                 Ok(cancelled) => {
                     self.record_pairing(pool, [entry, partner]);
                     self.drop_from_queue(&cancelled).await;
-                    break;
                 }
                 Err(Refusal::Stale(survivor)) => {
                     metrics::counter!("turnstone_pairings_total", "result" => "conflict")
                         .increment(1);
-                    let Some(survivor) = survivor else { break };
-                    entry = survivor;
+                    offers.extend(survivor.map(|survivor| (survivor, Vec::new())));
                 }
                 Err(Refusal::Failed(error)) => return Err(error),
             }

@@ -8,7 +8,7 @@ mod tests;
 
 use std::time::Duration;
 
-use turnstone_service_kit::{Error, Result, Timestamp};
+use turnstone_service_kit::{Error, PlayerId, Result, Timestamp};
 use turnstone_storage::Redis;
 
 use crate::{pool::Pool, ticket::Entry};
@@ -41,11 +41,17 @@ impl Queue {
 
     /// In one step: takes out and returns the best partner, taking `entry` out too, or else makes
     /// sure that `entry` is in.
-    pub async fn offer(&self, pool: Pool, entry: Entry, now: Timestamp) -> Result<Option<Entry>> {
+    pub async fn offer(
+        &self,
+        pool: Pool,
+        entry: Entry,
+        avoided: &[PlayerId],
+        now: Timestamp,
+    ) -> Result<Option<Entry>> {
         match self {
-            Self::Memory(memory) => Ok(memory.offer(pool, entry, now)),
+            Self::Memory(memory) => Ok(memory.offer(pool, entry, avoided, now)),
             Self::Redis(redis) => redis
-                .offer(pool, entry, now)
+                .offer(pool, entry, avoided, now)
                 .await
                 .map_err(Error::unavailable),
         }

@@ -29,7 +29,7 @@ impl Matchmaker {
     ) -> Result<Ticket> {
         let (rating, room) = tokio::join!(
             self.rating(player, pool),
-            self.context.mesh.room_for_a_game(player)
+            self.context.room_for_a_game(player)
         );
         let ticket = Ticket::new(player, company, pool, rating?, self.context.clock.now());
         let locks = [player.lock_key()];

@@ -4,9 +4,10 @@ use std::net::IpAddr;
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{Caller, Error, PlayerId, PlayerKind, RequestId, Result};
+use turnstone_storage::LockKey;
 
 use crate::{
-    Players, guessing,
+    Players, codes, guessing, moderation,
     name::Name,
     password::NewPassword,
     store::{self, Account, Tokens},
@@ -21,6 +22,7 @@ impl Players {
         name: Name,
         kind: PlayerKind,
         password: String,
+        invitation: String,
         request_id: Option<RequestId>,
         address: Option<IpAddr>,
     ) -> Result<(Account, Secret)> {
@@ -28,7 +30,13 @@ impl Players {
         let database = &self.context.database;
         if store::account_named(database, &name).await?.is_none()
             && let Some(created) = self
-                .create(name.clone(), kind, new_password, request_id.clone())
+                .create(
+                    name.clone(),
+                    kind,
+                    new_password,
+                    invitation,
+                    request_id.clone(),
+                )
                 .await?
         {
             return Ok(created);
@@ -38,8 +46,7 @@ impl Players {
         let Some(account) =
             holder.filter(|held| request_id.is_some() && held.request_id == request_id)
         else {
-            let sentence = format!("The name {} is taken. Choose another.", name.as_str());
-            return Err(Error::new(ErrorReason::NameTaken, sentence));
+            return Err(name_taken(&name));
         };
         if (&*account.name, account.kind) != (name.as_str(), kind)
             || !self.is_right(&account, password, address).await?
@@ -55,6 +62,7 @@ impl Players {
         name: Name,
         kind: PlayerKind,
         password: NewPassword,
+        invitation: String,
         request_id: Option<RequestId>,
     ) -> Result<Option<(Account, Secret)>> {
         let password_hash = self.hashers.acquire().await?.hash(password).await?;
@@ -65,16 +73,21 @@ impl Players {
             password_hash,
             request_id,
         };
-        let (now, outbox) = (self.context.clock.now(), self.outbox.clone());
+        let (now, players) = (self.context.clock.now(), self.clone());
+        // A guest may be taking the same name.
+        let locks = [LockKey::new("name", name.folded())];
         let created = self
             .context
             .database
-            .transaction(&[], move |tx| async move {
+            .transaction(&locks, move |tx| async move {
                 if !store::insert_account(&tx, &account, &name, now).await? {
                     return Ok(None);
                 }
                 if kind == PlayerKind::Bot {
-                    crate::bots::keep_off_leaderboards(&outbox, &tx, account.id).await?;
+                    players.update_listing(&tx, account.id).await?;
+                }
+                if !invitation.is_empty() {
+                    players.redeem(&tx, &invitation, account.id).await?;
                 }
                 let secret = Secret::generate();
                 store::insert_login(&tx, account.id, secret.hash(), now).await?;
@@ -122,7 +135,7 @@ impl Players {
         Ok(is_right)
     }
 
-    async fn add_login(&self, account: Account) -> Result<(Account, Secret)> {
+    pub async fn add_login(&self, account: Account) -> Result<(Account, Secret)> {
         let (hints, now, locks) = (
             self.context.hints.clone(),
             self.context.clock.now(),
@@ -136,6 +149,7 @@ impl Players {
                 if !store::has_same_password(&tx, &account).await? {
                     return Err(wrong_credentials());
                 }
+                moderation::refuse_suspended(&tx, account.id, now).await?;
                 let secret = Secret::generate();
                 store::insert_login(&tx, account.id, secret.hash(), now).await?;
                 let oldest =
@@ -147,6 +161,20 @@ impl Players {
         added.await
     }
 
+    /// Has a logged-in player give their password again.
+    pub async fn confirm(
+        &self,
+        player: PlayerId,
+        password: String,
+        address: Option<IpAddr>,
+    ) -> Result<Account> {
+        let account = store::account(&self.context.database, player).await?;
+        self.is_right(&account, password, address)
+            .await?
+            .then_some(account)
+            .ok_or_else(wrong_password)
+    }
+
     pub async fn change_password(
         &self,
         caller: Caller,
@@ -154,11 +182,7 @@ impl Players {
         new: NewPassword,
         address: Option<IpAddr>,
     ) -> Result<()> {
-        let wrong = || Error::new(ErrorReason::WrongPassword, "The current password is wrong.");
-        let account = store::account(&self.context.database, caller.player).await?;
-        if !self.is_right(&account, current, address).await? {
-            return Err(wrong());
-        }
+        let account = self.confirm(caller.player, current, address).await?;
         let hash = self.hashers.acquire().await?.hash(new).await?;
         let (hints, locks) = (self.context.hints.clone(), [account.id.lock_key()]);
         let changed = self
@@ -166,9 +190,10 @@ impl Players {
             .database
             .transaction(&locks, move |tx| async move {
                 if !store::has_same_password(&tx, &account).await? {
-                    return Err(wrong());
+                    return Err(wrong_password());
                 }
                 store::set_password(&tx, account.id, hash).await?;
+                codes::revoke(&tx, account.id, codes::RESET).await?;
                 announce_revoked(
                     &tx,
                     hints,
@@ -199,5 +224,16 @@ fn wrong_credentials() -> Error {
     Error::new(
         ErrorReason::WrongCredentials,
         "The name or the password is wrong.",
+    )
+}
+
+fn wrong_password() -> Error {
+    Error::new(ErrorReason::WrongPassword, "The current password is wrong.")
+}
+
+pub fn name_taken(name: &Name) -> Error {
+    Error::new(
+        ErrorReason::NameTaken,
+        format!("The name {} is taken. Choose another.", name.as_str()),
     )
 }

@@ -1,24 +1,45 @@
-//! Accounts and their tokens. Internal to Turnstone.
+//! Accounts, the community and the site's pages: a module for each subject. Internal to Turnstone.
 
 mod accounts;
 mod admins;
 mod api_tokens;
+mod audit;
 mod bots;
+mod closing;
+mod codes;
+mod countries;
+mod email;
+mod export;
+mod facts;
 mod grpc;
 mod guessing;
+mod guests;
+mod invitations;
+mod mail;
+mod markdown;
+mod membership;
+mod messages;
+mod moderation;
 mod name;
+mod pages;
 mod password;
+mod presence;
+mod profiles;
+mod quota;
+mod relations;
+mod reminders;
+mod reports;
+mod search;
 mod store;
 mod token;
 
 use std::{sync::Arc, time::Duration};
 
 use turnstone_api::{
-    internal::v1::player_internal_service_server::PlayerInternalServiceServer,
-    v1::player_service_server::PlayerServiceServer,
+    internal::v1::player_internal_service_server::PlayerInternalServiceServer, v1,
 };
-use turnstone_service_kit::{Context, Outbox, mesh::Routes};
-use turnstone_storage::{Migration, Schema};
+use turnstone_service_kit::{Backlog, Context, Hub, Outbox, Result, Topic, id_kind, mesh::Routes};
+use turnstone_storage::{Migration, Schema, Sweep};
 
 pub use admins::set_admin;
 
@@ -30,25 +51,106 @@ pub const SCHEMA: Schema = Schema {
     }],
 };
 
+/// There is no `Debug`, since the SMTP URL may hold a password.
+pub struct Settings {
+    /// Without a final slash.
+    pub public_url: Option<String>,
+    pub smtp_url: Option<String>,
+    pub mail_from: Option<String>,
+}
+
+#[derive(Clone)]
 struct Players {
     context: Context,
-    hashers: password::Hashers,
+    hashers: Arc<password::Hashers>,
     outbox: Outbox,
+    /// Empty if it is not known, which makes each link a bare path.
+    public_url: Arc<str>,
+    mailer: Option<Arc<mail::Mailer>>,
+    presence: Arc<presence::Presence>,
+    inboxes: Arc<Hub<id_kind::Player, ()>>,
 }
 
 /// Starts the service on a database that has [`SCHEMA`].
-pub fn start(context: &Context, routes: &mut Routes) {
-    let players = Arc::new(Players {
+pub async fn start(
+    context: &Context,
+    settings: Settings,
+    routes: &mut Routes,
+) -> anyhow::Result<()> {
+    let players = Players {
         context: context.clone(),
-        hashers: password::Hashers::new(),
+        hashers: Arc::new(password::Hashers::new()),
         outbox: Outbox::start(context, "player_outbox"),
-    });
-    context.tasks.sweep(
+        mailer: mail::Mailer::start(context, &settings)?.map(Arc::new),
+        public_url: settings.public_url.unwrap_or_default().into(),
+        presence: Arc::default(),
+        inboxes: Arc::new(Hub::start(context, Topic::Inbox, messages::revisions)),
+    };
+    pages::add_shipped(context).await?;
+    let (tasks, minute) = (&context.tasks, Duration::from_mins(1));
+    tasks.sweep(
         "forget wrong passwords",
-        Duration::from_secs(60),
+        minute,
         context,
         guessing::forget_old,
     );
-    routes.add(PlayerServiceServer::from_arc(players.clone()));
-    routes.add(PlayerInternalServiceServer::from_arc(players));
+    tasks.sweep("delete what has expired", minute, context, delete_expired);
+    tasks.sweep(
+        "close old guest accounts",
+        minute,
+        &players,
+        Players::close_old_guests,
+    );
+    tasks.sweep(
+        "record who is here",
+        Duration::from_millis(500),
+        &players,
+        Players::record_presence,
+    );
+    routes.add(v1::account_service_server::AccountServiceServer::new(
+        players.clone(),
+    ));
+    routes.add(v1::admin_service_server::AdminServiceServer::new(
+        players.clone(),
+    ));
+    routes.add(v1::email_service_server::EmailServiceServer::new(
+        players.clone(),
+    ));
+    routes.add(v1::message_service_server::MessageServiceServer::new(
+        players.clone(),
+    ));
+    routes.add(v1::player_service_server::PlayerServiceServer::new(
+        players.clone(),
+    ));
+    routes.add(v1::profile_service_server::ProfileServiceServer::new(
+        players.clone(),
+    ));
+    routes.add(v1::relation_service_server::RelationServiceServer::new(
+        players.clone(),
+    ));
+    routes.add(v1::site_service_server::SiteServiceServer::new(
+        players.clone(),
+    ));
+    routes.add(PlayerInternalServiceServer::new(players));
+    Ok(())
+}
+
+async fn delete_expired(context: Context) -> Result<Backlog> {
+    const BATCH: i64 = 1000;
+    let (now, mut most) = (context.clock.now(), 0);
+    for (table, due, time) in [
+        ("player_codes", "expires_at <= $1", now),
+        ("player_invitations", "expires_at <= $1", now),
+        ("player_quotas", "expires_at <= $1", now),
+        ("player_presence", "seen_at <= $1", now - presence::HERE_FOR),
+    ] {
+        let sweep = Sweep {
+            table,
+            due,
+            change: &format!("DELETE FROM {table}"),
+            returning: "id",
+        };
+        most = most.max(context.database.sweep(sweep, time, BATCH).await?.len());
+    }
+    Ok(Backlog::after(most, BATCH))
 }

@@ -2,9 +2,9 @@ use turnstone_api::internal::v1::LiveToken;
 use turnstone_service_kit::{
     Caller, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId,
 };
-use turnstone_storage::{Database, Row, Transaction, Value, params};
+use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
-use crate::name::Name;
+use crate::{name::Name, search};
 
 pub struct Account {
     pub id: PlayerId,
@@ -24,7 +24,7 @@ pub struct ApiToken {
 
 const SELECT_ACCOUNT: &str = "SELECT id, name, kind, password_hash, request_id FROM players";
 
-fn read_account(mut row: Row) -> Result<Account> {
+fn read_account(row: &mut Row) -> Result<Account> {
     Ok(Account {
         id: row.take()?,
         name: row.take()?,
@@ -34,29 +34,21 @@ fn read_account(mut row: Row) -> Result<Account> {
     })
 }
 
-pub async fn account_named(database: &Database, name: &Name) -> Result<Option<Account>> {
+pub async fn account_named(source: &impl Read, name: &Name) -> Result<Option<Account>> {
     let sql = format!("{SELECT_ACCOUNT} WHERE folded_name = $1");
-    database
-        .query_row(&sql, params![name.folded()])
-        .await?
-        .map(read_account)
-        .transpose()
+    source
+        .first(&sql, params![name.folded()], read_account)
+        .await
 }
 
-pub async fn accounts(database: &Database, ids: Vec<PlayerId>) -> Result<Vec<Account>> {
-    let sql = format!("{SELECT_ACCOUNT} WHERE id = ANY($1)");
-    database
-        .query(&sql, params![Value::list(ids)])
+pub async fn account(source: &impl Read, id: PlayerId) -> Result<Account> {
+    source
+        .first(
+            &format!("{SELECT_ACCOUNT} WHERE id = $1"),
+            params![id],
+            read_account,
+        )
         .await?
-        .into_iter()
-        .map(read_account)
-        .collect()
-}
-
-pub async fn account(database: &Database, id: PlayerId) -> Result<Account> {
-    accounts(database, vec![id])
-        .await?
-        .pop()
         .ok_or_else(PlayerId::not_found)
 }
 
@@ -85,7 +77,11 @@ pub async fn insert_account(
         now,
         account.kind
     ];
-    Ok(tx.execute(sql, values).await? == 1)
+    let is_new = tx.execute(sql, values).await? == 1;
+    if is_new && account.kind != PlayerKind::Guest {
+        search::index(tx, &name.folded(), "").await?;
+    }
+    Ok(is_new)
 }
 
 /// Whether the password is still the one that `account` was read with.
@@ -184,6 +180,7 @@ pub async fn api_tokens_before(
 
 /// Which of a player's tokens to delete.
 pub enum Tokens {
+    All(PlayerId),
     Calling(Caller),
     Api(PlayerId, TokenId),
     OtherLogins(Caller),
@@ -193,6 +190,7 @@ pub enum Tokens {
 /// Returns the hashes of the tokens that are gone.
 pub async fn delete_tokens(tx: &Transaction, tokens: Tokens) -> Result<Vec<TokenHash>> {
     let (condition, values) = match tokens {
+        Tokens::All(player) => ("1 = 1", params![player]),
         Tokens::Calling(caller) => ("id = $2", params![caller.player, caller.token]),
         Tokens::Api(player, id) => ("id = $2 AND api_name IS NOT NULL", params![player, id]),
         Tokens::OtherLogins(caller) => (
@@ -207,30 +205,47 @@ pub async fn delete_tokens(tx: &Transaction, tokens: Tokens) -> Result<Vec<Token
     };
     let sql =
         format!("DELETE FROM player_tokens WHERE player_id = $1 AND {condition} RETURNING hash");
-    let mut hashes = Vec::new();
-    for mut row in tx.query(&sql, values).await? {
-        hashes.extend(TokenHash::from_bytes(&row.take::<Vec<u8>>()?));
-    }
-    Ok(hashes)
+    hashes(tx, &sql, values).await
 }
 
-pub async fn live_tokens(database: &Database, hashes: Vec<Vec<u8>>) -> Result<Vec<LiveToken>> {
-    let sql = "SELECT hash, t.id, player_id, api_name, is_admin, kind
-               FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1)";
-    let read = |mut row: Row| {
-        Ok(LiveToken {
+pub async fn token_hashes(tx: &Transaction, player: PlayerId) -> Result<Vec<TokenHash>> {
+    hashes(
+        tx,
+        "SELECT hash FROM player_tokens WHERE player_id = $1",
+        params![player],
+    )
+    .await
+}
+
+async fn hashes(tx: &Transaction, sql: &str, values: Vec<Value>) -> Result<Vec<TokenHash>> {
+    Ok(tx
+        .column::<Vec<u8>>(sql, values)
+        .await?
+        .iter()
+        .filter_map(|bytes| TokenHash::from_bytes(bytes))
+        .collect())
+}
+
+/// Each with its player's folded name. A suspended player's tokens sleep.
+pub async fn live_tokens(
+    database: &Database,
+    hashes: Vec<Vec<u8>>,
+    now: Timestamp,
+) -> Result<Vec<(LiveToken, String)>> {
+    let sql = "SELECT hash, t.id, player_id, api_name, is_admin, kind, folded_name
+               FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1) AND suspended_until <= $2";
+    let read = |row: &mut Row| {
+        let token = LiveToken {
             token_hash: row.take()?,
             token_id: row.take()?,
             player_id: row.take()?,
             password_login: row.take::<Option<String>>()?.is_none(),
             admin: row.take()?,
             kind: row.take::<PlayerKind>()?.to_proto(),
-        })
+        };
+        Ok((token, row.take()?))
     };
     database
-        .query(sql, params![Value::list(hashes)])
-        .await?
-        .into_iter()
-        .map(read)
-        .collect()
+        .all(sql, params![Value::list(hashes), now], read)
+        .await
 }

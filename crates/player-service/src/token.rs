@@ -19,11 +19,20 @@ impl Secret {
     }
 }
 
-/// Once `tx` commits, tells the gateways to stop trusting what they have cached about `revoked`.
+/// Once `tx` commits, tells the gateways to stop trusting `revoked`, and to end their streams.
 pub fn announce_revoked(tx: &Transaction, hints: Hints, revoked: Vec<TokenHash>) {
+    announce(tx, hints, Topic::RevokedToken, revoked);
+}
+
+/// Once `tx` commits, tells the gateways to ask again whose `changed` are.
+pub fn announce_changed(tx: &Transaction, hints: Hints, changed: Vec<TokenHash>) {
+    announce(tx, hints, Topic::ChangedToken, changed);
+}
+
+fn announce(tx: &Transaction, hints: Hints, topic: Topic, tokens: Vec<TokenHash>) {
     tx.after_commit(move || {
-        for key in revoked.into_iter().map(TokenHash::key) {
-            hints.publish(Topic::RevokedToken, Hint { key, item: key });
+        for key in tokens.into_iter().map(TokenHash::key) {
+            hints.publish(topic, Hint { key, item: key });
         }
     });
 }

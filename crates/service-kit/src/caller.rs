@@ -28,6 +28,16 @@ impl Caller {
         Self::if_any(request).ok_or_else(Self::missing)
     }
 
+    /// For a service that acts in a player's name.
+    pub fn without_token(player: PlayerId, kind: PlayerKind) -> Self {
+        Self {
+            player,
+            token: TokenId::from_bits(0),
+            kind,
+            is_admin: false,
+        }
+    }
+
     pub fn missing() -> Error {
         let sentence = "Log in first, and send the token as `authorization: Bearer TOKEN`.";
         Error::new(ErrorReason::TokenMissing, sentence)

@@ -28,6 +28,11 @@ pub enum Topic {
     /// The key is a player.
     PlayersChallenges,
     Tournament,
+    /// The key is a player, and what others know of them has changed.
+    Player,
+    /// The key is a player.
+    Inbox,
+    ChangedToken,
     RevokedToken,
 }
 
@@ -39,6 +44,9 @@ impl Topic {
             Self::Chat => "turnstone:hints:chat",
             Self::PlayersChallenges => "turnstone:hints:players-challenges",
             Self::Tournament => "turnstone:hints:tournament",
+            Self::Player => "turnstone:hints:player",
+            Self::Inbox => "turnstone:hints:inbox",
+            Self::ChangedToken => "turnstone:hints:changed-token",
             Self::Ticket => "turnstone:hints:ticket",
             Self::RevokedToken => "turnstone:hints:revoked-token",
         }

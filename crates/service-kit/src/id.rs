@@ -41,6 +41,8 @@ id_kinds! {
     ChallengeId, Challenge, "challenge", ChallengeNotFound;
     LadderId, Ladder, "ladder", LadderNotFound;
     TournamentId, Tournament, "tournament", TournamentNotFound;
+    ReportId, Report, "report", ReportNotFound;
+    RecordId, Record, "record", Unspecified;
 }
 
 impl<K: IdKind> Id<K> {

@@ -25,12 +25,13 @@ mod token_hash;
 pub mod variant;
 
 pub use caller::Caller;
-pub use directory::{Directory, Names};
+pub use directory::{Directory, EVERYONE, Names};
 pub use error::{Error, OrRefuse, Result};
 pub use hints::{Hint, Hints, Topic};
 pub use hub::{Change, Hub, Subscription};
 pub use id::{
-    ChallengeId, GameId, Id, IdKind, LadderId, PlayerId, TicketId, TokenId, TournamentId, id_kind,
+    ChallengeId, GameId, Id, IdKind, LadderId, PlayerId, RecordId, ReportId, TicketId, TokenId,
+    TournamentId, id_kind,
 };
 pub use mesh::Mesh;
 pub use new_game::{NewGame, Source};

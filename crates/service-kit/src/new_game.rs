@@ -14,12 +14,12 @@ use turnstone_rules_core::{Position, Variant};
 use turnstone_storage::Transaction;
 
 use crate::{
-    Error, GameId, LadderId, Mesh, Outbox, PlayerId, Result, Speed, TimeControl, TournamentId,
-    mesh::within, variant,
+    Context, Error, GameId, LadderId, Mesh, Outbox, PlayerId, Result, Speed, TimeControl,
+    TournamentId, mesh::within, variant,
 };
 
 const CREATE_GAME: &str = "/turnstone.internal.v1.GameInternalService/CreateGame";
-const MOST_RUNNING_GAMES: i32 = 2000;
+
 /// How long a pairing waits for another service before it does without.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -91,8 +91,11 @@ impl Mesh {
             .await;
         Ok(reply.map_err(Error::unavailable)?.get_ref().rating.round() as i32)
     }
+}
 
-    /// Refuses a player who has as many running games as one may. While game-service is down, all pass.
+impl Context {
+    /// Refuses a player who has as many running games as their tier allows. While that cannot be
+    /// found out, all pass.
     pub async fn room_for_a_game(&self, player: PlayerId) -> Result<()> {
         let request = within(
             PATIENCE,
@@ -100,12 +103,16 @@ impl Mesh {
                 player_id: player.to_string(),
             },
         );
-        let reply = GameInternalServiceClient::new(self.clone())
-            .count_running_games(request)
-            .await;
-        if reply.is_ok_and(|reply| reply.get_ref().count >= MOST_RUNNING_GAMES) {
-            let sentence =
-                format!("You have {MOST_RUNNING_GAMES} running games. Finish one first.");
+        let mut games = GameInternalServiceClient::new(self.mesh.clone());
+        if let (Ok(running), Ok(tier)) = tokio::join!(
+            games.count_running_games(request),
+            self.directory.tier(player)
+        ) && running.get_ref().count >= tier.max_running_games
+        {
+            let sentence = format!(
+                "Your membership allows {} running games. Finish one first.",
+                tier.max_running_games
+            );
             return Err(Error::new(ErrorReason::TooManyGames, sentence));
         }
         Ok(())

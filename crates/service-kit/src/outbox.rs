@@ -14,15 +14,15 @@ use std::{sync::Arc, time::Duration};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
 use tokio::sync::{Semaphore, mpsc};
+use turnstone_api::internal::v1::RecordAuditRequest;
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
-use crate::{Backlog, Context, Error, Result, Timestamp, catalog, mesh::Call};
+use crate::{Backlog, Context, Error, PlayerId, RecordId, Result, Timestamp, catalog, mesh::Call};
 
 const BATCH: i64 = 128;
 const WAITING_LETTERS: usize = 4096;
 const DELIVERIES_AT_ONCE: usize = 64;
-/// The wait before a retry grows by this with each attempt.
-const BACK_OFF_STEP: Duration = Duration::from_secs(1);
+
 const MOST_STEPS: i64 = 10;
 
 #[derive(Clone)]
@@ -31,6 +31,8 @@ pub struct Outbox(Arc<Inner>);
 struct Inner {
     context: Context,
     table: &'static str,
+    /// The wait before a retry grows by this with each attempt.
+    back_off_step: Duration,
     fresh: mpsc::Sender<Letter>,
     delivered: mpsc::Sender<String>,
 }
@@ -42,6 +44,14 @@ struct Letter {
 }
 
 impl Letter {
+    fn new(id: String, method: &str, request: impl prost::Message) -> Self {
+        Self {
+            id,
+            method: method.to_owned(),
+            request: request.encode_to_vec().into(),
+        }
+    }
+
     fn read(row: &mut Row) -> Result<Self> {
         Ok(Self {
             id: row.take()?,
@@ -53,11 +63,17 @@ impl Letter {
 
 impl Outbox {
     pub fn start(context: &Context, table: &'static str) -> Self {
+        Self::with_back_off(context, table, Duration::from_secs(1))
+    }
+
+    /// A delivery that takes longer than `back_off_step` may be made twice.
+    pub fn with_back_off(context: &Context, table: &'static str, back_off_step: Duration) -> Self {
         let (fresh, fresh_letters) = mpsc::channel(WAITING_LETTERS);
         let (delivered, delivered_ids) = mpsc::channel(WAITING_LETTERS);
         let outbox = Self(Arc::new(Inner {
             context: context.clone(),
             table,
+            back_off_step,
             fresh,
             delivered,
         }));
@@ -90,13 +106,63 @@ impl Outbox {
         method: &str,
         request: impl prost::Message,
     ) -> Result<()> {
-        let letter = Letter {
-            id,
-            method: method.to_owned(),
-            request: request.encode_to_vec().into(),
-        };
+        let letter = Letter::new(id, method, request);
         // This replica delivers it right after the commit. The sweep is for when that fails.
         let now = self.0.context.clock.now();
+        self.insert(tx, &letter, now, now + self.0.back_off_step)
+            .await?;
+        let fresh = self.0.fresh.clone();
+        tx.after_commit(move || drop(fresh.try_send(letter)));
+        Ok(())
+    }
+
+    /// As [`Outbox::post`], to be delivered after `delay`.
+    pub async fn post_later(
+        &self,
+        tx: &Transaction,
+        id: String,
+        method: &str,
+        request: impl prost::Message,
+        delay: Duration,
+    ) -> Result<()> {
+        let due = self.0.context.clock.now() + delay;
+        self.insert(tx, &Letter::new(id, method, request), due, due)
+            .await
+    }
+
+    /// Has player-service add what an admin did to the audit log.
+    pub async fn audit(
+        &self,
+        tx: &Transaction,
+        admin: PlayerId,
+        action: &str,
+        subject: impl ToString,
+        detail: &str,
+    ) -> Result<()> {
+        let entry_id = RecordId::generate().to_string();
+        let request = RecordAuditRequest {
+            entry_id: entry_id.clone(),
+            admin_id: admin.to_string(),
+            action: action.into(),
+            subject: subject.to_string(),
+            detail: detail.into(),
+        };
+        self.post(
+            tx,
+            entry_id,
+            "/turnstone.internal.v1.PlayerInternalService/RecordAudit",
+            request,
+        )
+        .await
+    }
+
+    async fn insert(
+        &self,
+        tx: &Transaction,
+        letter: &Letter,
+        late_from: Timestamp,
+        due: Timestamp,
+    ) -> Result<()> {
         let sql = format!(
             "INSERT INTO {} (id, method, request, created_at, due_at, attempts) VALUES ($1, $2, $3, $4, $5, 0)",
             self.0.table
@@ -105,15 +171,13 @@ impl Outbox {
             &sql,
             params![
                 &*letter.id,
-                method,
+                &*letter.method,
                 &*letter.request,
-                now,
-                now + BACK_OFF_STEP
+                late_from,
+                due
             ],
         )
         .await?;
-        let fresh = self.0.fresh.clone();
-        tx.after_commit(move || drop(fresh.try_send(letter)));
         Ok(())
     }
 
@@ -199,7 +263,7 @@ impl Outbox {
         );
         let mut rows = context
             .database
-            .write(claim, params![now, BACK_OFF_STEP])
+            .write(claim, params![now, self.0.back_off_step])
             .await?;
         let letters = rows
             .iter_mut()

@@ -25,15 +25,29 @@ pub struct Cursor {
     /// A digest of the list's parameters, so that a token fits no other list.
     #[prost(bytes, tag = "4")]
     list: Vec<u8>,
+    /// For a list that is sorted by text.
+    #[prost(bytes, tag = "5")]
+    pub text: Vec<u8>,
 }
 
 impl Cursor {
+    pub fn at_text(text: impl Into<Vec<u8>>) -> Self {
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn at_id<K: IdKind>(id: Id<K>) -> Self {
+        Self::new(0, 0, id)
+    }
+
     pub fn new<K: IdKind>(section: i64, key: i64, id: Id<K>) -> Self {
         Self {
             section,
             key,
             id: id.bits().to_be_bytes().into(),
-            list: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -78,9 +92,44 @@ impl PageRequest {
         })
     }
 
+    /// For a list of large items.
+    #[must_use]
+    pub fn at_most(self, size: usize) -> Self {
+        Self {
+            size: self.size.min(size),
+            ..self
+        }
+    }
+
+    /// Where a list of the newest first goes on.
+    pub fn before_id<K: IdKind>(&self) -> Id<K> {
+        self.after.as_ref().map_or(Id::NEWEST, Cursor::id)
+    }
+
+    /// Where a list by name goes on.
+    pub fn after_name(&self) -> String {
+        let bytes = self.after.iter().flat_map(|cursor| &cursor.text);
+        bytes
+            .filter(|byte| byte.is_ascii_graphic())
+            .map(|&byte| char::from(byte))
+            .collect()
+    }
+
     /// How many rows to fetch: one more than the page holds, to learn whether another follows.
     pub fn limit(&self) -> i64 {
         self.size as i64 + 1
+    }
+
+    /// As [`PageRequest::finish`], for items that were read together with their places.
+    pub fn finish_placed<T>(self, items: Vec<(Cursor, T)>) -> Page<T> {
+        let Page {
+            items,
+            next_page_token,
+        } = self.finish(items, |(place, _)| place.clone());
+        Page {
+            items: items.into_iter().map(|(_, item)| item).collect(),
+            next_page_token,
+        }
     }
 
     pub fn finish<T>(self, mut items: Vec<T>, place: impl FnOnce(&T) -> Cursor) -> Page<T> {

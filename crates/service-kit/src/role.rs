@@ -38,12 +38,21 @@ impl Role {
     /// The role that implements a gRPC service, given the name without its package.
     pub(crate) fn serving(service: &str) -> Option<Self> {
         match service {
-            "PlayerService" | "PlayerInternalService" => Some(Self::Player),
+            "PlayerService"
+            | "AccountService"
+            | "AdminService"
+            | "EmailService"
+            | "MessageService"
+            | "ProfileService"
+            | "RelationService"
+            | "SiteService"
+            | "PlayerInternalService" => Some(Self::Player),
             "GameService"
             | "RulesService"
             | "ChatService"
             | "NotebookService"
             | "RecordService"
+            | "ResultService"
             | "VacationService"
             | "GameInternalService" => Some(Self::Game),
             "RatingService"

@@ -22,6 +22,21 @@ pub fn paragraphs(name: &str, text: &str, length: RangeInclusive<usize>) -> Resu
     Ok(text)
 }
 
+/// A name for URLs and settings.
+pub fn slug(name: &str, text: &str, length: RangeInclusive<usize>) -> Result<String> {
+    if !length.contains(&text.len())
+        || !text
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    {
+        let (least, most) = length.into_inner();
+        return Err(Error::invalid_field(format!(
+            "{name} is {least} to {most} lower-case letters, digits and -."
+        )));
+    }
+    Ok(text.to_owned())
+}
+
 /// As [`paragraphs`], for a name or a title.
 pub fn line(name: &str, text: &str, length: RangeInclusive<usize>) -> Result<String> {
     let text = text.trim();

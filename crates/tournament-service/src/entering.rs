@@ -12,7 +12,6 @@ use crate::{
     tournament::Tournament,
 };
 
-const MOST_ENTERED: usize = 50;
 const FORFEIT_GAME: &str = "/turnstone.internal.v1.GameInternalService/ForfeitGame";
 
 impl Tournaments {
@@ -25,8 +24,9 @@ impl Tournaments {
         );
         let (rating, room) = tokio::join!(
             mesh.rating(player, settings.variant, settings.time_control.speed()),
-            mesh.room_for_a_game(player)
+            self.context.room_for_a_game(player)
         );
+        let most = self.context.directory.tier(player).await?.max_tournaments;
         let (service, now) = (self.clone(), self.context.clock.now());
         let join = move |tx| async move {
             let (mut tournament, status) = (
@@ -52,10 +52,12 @@ impl Tournaments {
                     "This tournament is full.",
                 ));
             }
-            if entries::unfinished(&tx, player).await?.len() >= MOST_ENTERED {
+            if entries::unfinished(&tx, player).await?.len() >= most as usize {
                 return Err(Error::new(
                     ErrorReason::TooManyTournaments,
-                    format!("You are in {MOST_ENTERED} tournaments. Finish one first."),
+                    format!(
+                        "Your membership allows {most} tournaments at a time. Finish one first."
+                    ),
                 ));
             }
             let rating = room.and(rating)?;

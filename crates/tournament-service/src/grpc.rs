@@ -9,8 +9,8 @@ use turnstone_api::{
     },
 };
 use turnstone_service_kit::{
-    Caller, Cursor, Error, GameId, PageRequest, PlayerId, Reply, RequestId, ResponseStream, Result,
-    TournamentId, variant, with_heartbeats,
+    Caller, Cursor, Error, GameId, PageRequest, PlayerId, PlayerKind, Reply, RequestId,
+    ResponseStream, Result, TournamentId, variant, with_heartbeats,
 };
 
 use crate::{
@@ -153,12 +153,12 @@ impl TournamentService for Tournaments {
             &fields.page_token,
             format!("tournaments {filter:?}"),
         )?;
-        let before = page.after.as_ref().map_or(TournamentId::NEWEST, Cursor::id);
+        let before = page.before_id();
         let found = store::list(&self.context.database, filter, before, page.limit()).await?;
         if let Some(player) = player.filter(|_| found.is_empty()) {
             self.context.directory.refuse_unknown(player).await?;
         }
-        let page = page.finish(found, |tournament| Cursor::new(0, 0, tournament.id));
+        let page = page.finish(found, |tournament| Cursor::at_id(tournament.id));
         Ok(Response::new(v1::ListTournamentsResponse {
             tournaments: self.present_all(&page.items, viewer).await?,
             next_page_token: page.next_page_token,
@@ -248,6 +248,24 @@ impl TournamentService for Tournaments {
 
 #[tonic::async_trait]
 impl TournamentInternalService for Tournaments {
+    async fn close_entries(
+        &self,
+        request: Request<internal::CloseEntriesRequest>,
+    ) -> Reply<internal::CloseEntriesResponse> {
+        let (player, database) = (
+            PlayerId::from_request(&request.get_ref().player_id)?,
+            &self.context.database,
+        );
+        for id in store::open_ones(database, player).await? {
+            self.cancel(Caller::without_token(player, PlayerKind::Human), id)
+                .await?;
+        }
+        for id in store::entries::unfinished(database, player).await? {
+            self.withdraw(player, id).await?;
+        }
+        Ok(Response::new(internal::CloseEntriesResponse {}))
+    }
+
     async fn report_tournament_result(
         &self,
         request: Request<internal::ReportTournamentResultRequest>,

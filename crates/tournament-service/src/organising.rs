@@ -12,7 +12,7 @@ use crate::{
     tournament::Tournament,
 };
 
-const MOST_OPEN: i64 = 10;
+const MOST_OPEN: usize = 10;
 const MOST_INVITED: i64 = 2000;
 
 fn refuse_unless_organiser(tournament: &Tournament, caller: Caller) -> Result<()> {
@@ -58,6 +58,7 @@ impl Tournaments {
         settings: Settings,
         request_id: Option<RequestId>,
     ) -> Result<Tournament> {
+        self.context.directory.refuse_muted(organiser).await?;
         let now = self.context.clock.now();
         let create = move |tx| async move {
             if let Some(first) = store::requested(&tx, organiser, request_id.clone()).await? {
@@ -68,7 +69,7 @@ impl Tournaments {
                 };
             }
             settings.start.refuse_out_of_reach(now)?;
-            if store::count_open(&tx, organiser).await? >= MOST_OPEN {
+            if store::open_ones(&tx, organiser).await?.len() >= MOST_OPEN {
                 let sentence = format!(
                     "You have {MOST_OPEN} tournaments open for entries. Cancel one, or wait until one starts."
                 );
@@ -89,9 +90,15 @@ impl Tournaments {
         &self,
         caller: Caller,
         id: TournamentId,
-        players: Vec<PlayerId>,
+        mut players: Vec<PlayerId>,
     ) -> Result<Tournament> {
         self.context.directory.require_all(&players).await?;
+        let estranged = self
+            .context
+            .directory
+            .estranged(caller.player, &players)
+            .await?;
+        players.retain(|player| !estranged.contains(player));
         let service = self.clone();
         let invite = move |tx| async move {
             let tournament = store::tournament(&tx, id).await?;
@@ -122,6 +129,16 @@ impl Tournaments {
             let who = if tournament.organiser == Some(caller.player) {
                 "Its organiser"
             } else {
+                service
+                    .outbox
+                    .audit(
+                        &tx,
+                        caller.player,
+                        "CancelTournament",
+                        id,
+                        &tournament.settings.name,
+                    )
+                    .await?;
                 "An admin"
             };
             tournament.cancel(format!("{who} called it off."), now);

@@ -55,10 +55,10 @@ pub async fn requested(
     .await
 }
 
-pub async fn count_open(tx: &Transaction, organiser: PlayerId) -> Result<i64> {
-    let sql = "SELECT COUNT(*) FROM tournaments WHERE organiser_id = $1 AND status = $2";
-    Ok(tx
-        .value(
+pub async fn open_ones(source: &impl Read, organiser: PlayerId) -> Result<Vec<TournamentId>> {
+    let sql = "SELECT id FROM tournaments WHERE organiser_id = $1 AND status = $2";
+    Ok(source
+        .column(
             sql,
             params![organiser, TournamentStatus::Open.as_str_name()],
         )

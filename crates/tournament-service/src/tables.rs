@@ -84,7 +84,7 @@ impl Tables<'_> {
         v1::Standing {
             rank: own.rank as i32,
             player: Some(self.player(own.seed)),
-            rating: entry.rating,
+            rating: self.names.rating(entry.player, entry.rating),
             seed: own.seed as i32 + 1,
             status: entry.status.into(),
             points: f64::from(own.half_points) / 2.0,

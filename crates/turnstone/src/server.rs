@@ -47,7 +47,7 @@ impl Drop for StopOnDrop {
 impl Server {
     /// Returns once calls are answered. While PostgreSQL is out of reach, it answers only the health
     /// check, and waits.
-    pub async fn start(settings: Settings, clock: Clock) -> anyhow::Result<Self> {
+    pub async fn start(mut settings: Settings, clock: Clock) -> anyhow::Result<Self> {
         let secret = settings.cluster_secret()?;
         let (tasks, closing) = (StopOnDrop(Tasks::default()), CancellationToken::new());
         let listener = Listener::bind(&settings, secret.is_some()).await?;
@@ -69,6 +69,10 @@ impl Server {
             closing.clone(),
         );
         let url = listener.url()?;
+        if settings.smtp_url.is_some() && settings.public_url.is_none() {
+            tracing::warn!("links in mail lead to {url}; to change that, set --public-url");
+            settings.public_url = Some(url.clone());
+        }
         let connections = listener.serve(front_door.clone(), &tasks.0, closing.clone());
 
         let hints = match &redis {
@@ -79,7 +83,7 @@ impl Server {
         routes.add(health.service());
         if let Some(database) = database.clone() {
             stores::migrate(&database, &settings.services).await?;
-            let directory = Directory::new(mesh.clone());
+            let directory = Directory::new(mesh.clone(), clock.clone(), &hints);
             let context = Context {
                 database,
                 clock,
@@ -167,7 +171,14 @@ async fn start_services(
             Role::Gateway | Role::Bot => {}
             Role::Tournament => turnstone_tournament_service::start(context, routes).await?,
 
-            Role::Player => turnstone_player_service::start(context, routes),
+            Role::Player => {
+                let site = turnstone_player_service::Settings {
+                    public_url: settings.public_url.clone(),
+                    smtp_url: settings.smtp_url.clone(),
+                    mail_from: settings.mail_from.clone(),
+                };
+                turnstone_player_service::start(context, site, routes).await?
+            }
             Role::Game => {
                 let vacation = Duration::from_hours(24 * u64::from(settings.vacation_days));
                 turnstone_game_service::start(context, vacation, routes)
@@ -187,5 +198,6 @@ fn gateway_settings(settings: &Settings) -> turnstone_gateway::Settings {
         trusted_proxies: settings.trusted_proxies.clone(),
         cors_origins: settings.cors_origins.clone(),
         probe: settings.probe_url.clone(),
+        web_dir: settings.web_dir.clone(),
     }
 }

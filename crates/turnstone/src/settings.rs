@@ -98,6 +98,27 @@ pub struct Settings {
     #[arg(long, env = "TURNSTONE_PROBE_URL", value_name = "URL", value_parser = turnstone_gateway::parse_probe_url)]
     pub probe_url: Option<tonic::transport::Endpoint>,
 
+    /// The site's address, for the links in mail, invitations and the news feed
+    #[arg(long, env = "TURNSTONE_PUBLIC_URL", value_name = "URL", value_parser = parse_public_url)]
+    pub public_url: Option<String>,
+
+    /// Send mail: smtps://USER:PASSWORD@HOST, smtp://USER:PASSWORD@HOST:587?tls=required, or smtp://HOST
+    #[arg(
+        long,
+        env = "TURNSTONE_SMTP_URL",
+        value_name = "URL",
+        hide_env_values = true
+    )]
+    pub smtp_url: Option<String>,
+
+    /// The sender of mail. Without it, turnstone@ the host of --public-url
+    #[arg(long, env = "TURNSTONE_MAIL_FROM", value_name = "ADDRESS")]
+    pub mail_from: Option<String>,
+
+    /// A folder whose files take the place of the web client's own, read on each request
+    #[arg(long, env = "TURNSTONE_WEB_DIR", value_name = "DIR")]
+    pub web_dir: Option<PathBuf>,
+
     /// How many threads think for the built-in bots and for reviews, at a low priority
     #[arg(long, env = "TURNSTONE_BOT_THREADS", value_name = "N", default_value_t = 1,
         value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -154,6 +175,16 @@ fn parse_peers(text: &str) -> Result<Peers, String> {
         ));
     }
     Ok(Peers(peers))
+}
+
+fn parse_public_url(text: &str) -> Result<String, &'static str> {
+    let url = text.trim().parse::<http::Uri>().ok().filter(|url| {
+        matches!(url.scheme_str(), Some("http" | "https"))
+            && url.path() == "/"
+            && url.query().is_none()
+    });
+    url.map(|url| url.to_string().trim_end_matches('/').to_owned())
+        .ok_or("the URL must look like https://turnstone.example.org, without a path")
 }
 
 fn parse_network(text: &str) -> Result<IpNet, &'static str> {

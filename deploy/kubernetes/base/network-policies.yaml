@@ -24,7 +24,7 @@ spec:
         - podSelector:
             matchLabels: { app.kubernetes.io/name: turnstone }
       ports: [{ port: 8080 }]
-    # DNS, PostgreSQL, Redis, Redis over TLS and an OTLP collector, wherever they are.
+    # DNS, PostgreSQL, Redis, Redis over TLS, an OTLP collector and a mail server, wherever they are.
     - ports:
         - { port: 53, protocol: UDP }
         - { port: 53 }
@@ -32,6 +32,8 @@ spec:
         - { port: 6379 }
         - { port: 6380 }
         - { port: 4317 }
+        - { port: 465 }
+        - { port: 587 }
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -19,6 +19,10 @@ spec:
             - --peer=ladder=http://ladder:8080
             - --peer=matchmaking=http://matchmaking:8080
             - --peer=tournament=http://tournament:8080
+          env:
+            - name: TURNSTONE_SMTP_URL
+              valueFrom:
+                secretKeyRef: { name: turnstone, key: smtp-url, optional: true }
           resources:
             requests: { cpu: 250m, memory: 128Mi }
             limits: { memory: 256Mi }

@@ -239,6 +239,7 @@ impl Objects {
                 "cluster-secret" => "a-secret",
                 "database-url" => "postgres://",
                 "redis-url" => "redis://",
+                "smtp-url" => "smtp://127.0.0.1:1",
                 other => panic!("the operator is not told to make {other}"),
             };
             (text(&variable["name"]), stand_in)

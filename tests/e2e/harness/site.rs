@@ -75,11 +75,16 @@ impl Site {
 
     /// The same server inside the test's process, where [`Site::skip`] can move its clock.
     pub async fn with_movable_clock(back_end: BackEnd) -> Self {
+        Self::with_movable_clock_and(back_end, &[]).await
+    }
+
+    pub async fn with_movable_clock_and(back_end: BackEnd, settings: &[&str]) -> Self {
         let (stores, clock) = (Stores::new(back_end), Clock::default());
         let arguments = ["turnstone", "--listen=127.0.0.1:0"]
             .map(String::from)
             .into_iter()
-            .chain(stores.arguments());
+            .chain(stores.arguments())
+            .chain(settings.iter().map(ToString::to_string));
         let server = Server::start(Settings::parse_from(arguments), clock.clone())
             .await
             .unwrap();
@@ -116,6 +121,15 @@ impl Site {
             &self.stores.arguments()[0],
         ]));
         admin
+    }
+
+    /// So many seconds after the server's present.
+    pub fn time_in(&self, seconds: u64) -> prost_types::Timestamp {
+        let now = match &self.running {
+            Running::InProcess { clock, .. } => clock.now(),
+            Running::Binary(_) => Clock::system_time(),
+        };
+        (now + Duration::from_secs(seconds)).into()
     }
 
     pub fn visitor(&self) -> Client {

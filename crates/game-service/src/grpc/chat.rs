@@ -28,6 +28,10 @@ impl ChatService for Games {
         let fields = request.get_ref();
         let (game, color) = self.own_game(&request, &fields.game_id).await?;
         let text = text::paragraphs("A message", &fields.text, 1..=1000)?;
+        self.context
+            .directory
+            .check_contact(game.player(color), game.player(!color), true)
+            .await?;
         let said = self
             .say(
                 &game,

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, game_internal_service_server::GameInternalService,
@@ -7,11 +5,7 @@ use turnstone_api::internal::v1::{
 
 use turnstone_service_kit::{GameId, PlayerId, Reply, TimeControl, variant};
 
-use crate::{
-    Games,
-    game::{Effect, Terms},
-    store, vacation,
-};
+use crate::{Games, game::Terms, store, vacation};
 
 #[tonic::async_trait]
 impl GameInternalService for Games {
@@ -52,12 +46,17 @@ impl GameInternalService for Games {
             GameId::from_request(&request.get_ref().game_id)?,
             PlayerId::from_request(&request.get_ref().player_id)?,
         );
-        self.change(game, player, Duration::ZERO, |game, asked| match game.end {
-            Some(_) => Ok(Effect::Repeated),
-            None => game.resign(asked.by, None, asked.now),
-        })
-        .await?;
+        self.forfeit(game, player).await?;
         Ok(Response::new(internal::ForfeitGameResponse {}))
+    }
+
+    async fn close_games(
+        &self,
+        request: Request<internal::CloseGamesRequest>,
+    ) -> Reply<internal::CloseGamesResponse> {
+        self.close_account(PlayerId::from_request(&request.get_ref().player_id)?)
+            .await?;
+        Ok(Response::new(internal::CloseGamesResponse {}))
     }
 
     async fn list_away(

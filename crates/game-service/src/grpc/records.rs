@@ -37,7 +37,7 @@ impl RecordService for Games {
         request: Request<v1::ExportGamesRequest>,
     ) -> Reply<Self::ExportGamesStream> {
         let player = Caller::or_named(&request, &request.get_ref().player_id)?;
-        self.context.directory.require(player).await?;
+        self.context.directory.facts(player).await?;
         Ok(Response::new(
             self.clone()
                 .export_all(player)

@@ -42,10 +42,11 @@ impl VacationService for Games {
         &self,
         request: Request<v1::GetVacationRequest>,
     ) -> Reply<v1::GetVacationResponse> {
+        let player = Caller::of(&request)?.player;
         let vacation = store::vacation(
             &self.context.database,
-            Caller::of(&request)?.player,
-            self.vacation_allowance,
+            player,
+            self.allowance(player).await?,
         )
         .await?;
         Ok(Response::new(v1::GetVacationResponse {

@@ -37,7 +37,14 @@ impl LadderService for Ladders {
             Settings::from_request(fields)?,
             RequestId::from_request(&fields.request_id)?,
         );
-        let ladder = ladder::create(&self.context.database, admin, settings, request_id).await?;
+        let ladder = ladder::create(
+            &self.context.database,
+            self.outbox.clone(),
+            admin,
+            settings,
+            request_id,
+        )
+        .await?;
         Ok(Response::new(v1::CreateLadderResponse {
             ladder: Some(self.present(ladder, Some(admin)).await?),
         }))
@@ -152,6 +159,20 @@ impl LadderService for Ladders {
 
 #[tonic::async_trait]
 impl LadderInternalService for Ladders {
+    async fn close_rungs(
+        &self,
+        request: Request<internal::CloseRungsRequest>,
+    ) -> Reply<internal::CloseRungsResponse> {
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        for ladder in ladder::all(&self.context.database).await? {
+            self.change(ladder, move |change| async move {
+                change.remove(player, RankEventKind::Left, None).await
+            })
+            .await?;
+        }
+        Ok(Response::new(internal::CloseRungsResponse {}))
+    }
+
     async fn report_ladder_result(
         &self,
         request: Request<internal::ReportLadderResultRequest>,

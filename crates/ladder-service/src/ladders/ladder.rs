@@ -5,7 +5,7 @@ use std::time::Duration;
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_rules_core::Variant;
 use turnstone_service_kit::{
-    Error, LadderId, PlayerId, RequestId, Result, Speed, TimeControl, text, variant,
+    Error, LadderId, Outbox, PlayerId, RequestId, Result, Speed, TimeControl, text, variant,
 };
 use turnstone_storage::{Database, LockKey, Read, Row, Transaction, Value, params};
 
@@ -167,6 +167,7 @@ pub async fn add_main_ones(database: &Database) -> Result<()> {
 
 pub async fn create(
     database: &Database,
+    outbox: Outbox,
     creator: PlayerId,
     settings: Settings,
     request_id: Option<RequestId>,
@@ -195,6 +196,15 @@ pub async fn create(
             settings,
         };
         tx.execute(INSERT, insert_params(&ladder, Some(creator), request_id))
+            .await?;
+        outbox
+            .audit(
+                &tx,
+                creator,
+                "CreateLadder",
+                ladder.id,
+                &ladder.settings.name,
+            )
             .await?;
         Ok(ladder)
     };

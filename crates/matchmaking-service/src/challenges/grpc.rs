@@ -106,7 +106,11 @@ impl ChallengeService for Matchmaker {
             ChallengeId::from_request(&request.get_ref().challenge_id)?,
         )
         .await?;
-        challenge.refuse_as_reader(Caller::player_if_any(&request))?;
+        let reader = Caller::player_if_any(&request);
+        challenge.refuse_as_reader(reader)?;
+        if let Some(reader) = reader.filter(|_| challenge.opponent().is_none()) {
+            self.refuse_estranged(&challenge, reader).await?;
+        }
         Ok(Response::new(v1::GetChallengeResponse {
             challenge: self.present_challenges(&[challenge]).await.pop(),
         }))
@@ -163,7 +167,17 @@ impl ChallengeService for Matchmaker {
             &fields.page_token,
             format!("waiting room {filter:?}"),
         )?;
-        let page = self.waiting_room(filter, page).await?;
+        let mut page = self.waiting_room(filter, page).await?;
+        if let Some(viewer) = Caller::player_if_any(&request) {
+            let makers: Vec<_> = page
+                .items
+                .iter()
+                .map(|challenge| challenge.proposal.challenger)
+                .collect();
+            let estranged = self.context.directory.estranged(viewer, &makers).await?;
+            page.items
+                .retain(|challenge| !estranged.contains(&challenge.proposal.challenger));
+        }
         Ok(Response::new(v1::ListOpenChallengesResponse {
             challenges: self.present_challenges(&page.items).await,
             next_page_token: page.next_page_token,

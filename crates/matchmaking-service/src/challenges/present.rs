@@ -172,7 +172,7 @@ fn message(challenge: &Challenge, names: &Names) -> v1::Challenge {
         color: variant::color_to_proto(proposal.color),
         start_position: variant::unusual_start(&proposal.start).unwrap_or_default(),
         rating_range: proposal.range.to_proto(),
-        challenger_rating: challenge.challenger_rating,
+        challenger_rating: names.rating(proposal.challenger, challenge.challenger_rating),
         rematch_of_game_id,
         allow_bots: proposal.allows_bots,
         create_time: Some(challenge.created_at.into()),

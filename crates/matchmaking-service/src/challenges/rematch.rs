@@ -24,6 +24,12 @@ impl Matchmaker {
             rematch_of: Some(game),
             ..swapped(player, played.unwrap_or_default())?
         };
+        if let Some(opponent) = proposal.opponent {
+            self.context
+                .directory
+                .check_contact(player, opponent, false)
+                .await?;
+        }
         let ((draft, room), matchmaker) = (self.draft(proposal).await, self.clone());
         let ask = move |tx| async move {
             let earlier = match repeated(&tx, proposal, request_id.clone()).await? {

@@ -27,7 +27,7 @@ impl Matchmaker {
                  AND variant = COALESCE($3, variant) AND speed = COALESCE($4, speed) AND rated = COALESCE($5, rated)",
             store::COLUMNS
         );
-        let before = page.after.as_ref().map_or(ChallengeId::NEWEST, Cursor::id);
+        let before: ChallengeId = page.before_id();
         let mut values = params![
             before,
             page.limit(),
@@ -73,6 +73,6 @@ impl Matchmaker {
                 store::read,
             )
             .await?;
-        Ok(page.finish(open, |challenge| Cursor::new(0, 0, challenge.id)))
+        Ok(page.finish(open, |challenge| Cursor::at_id(challenge.id)))
     }
 }

@@ -20,7 +20,13 @@ pub struct MemoryQueue {
 }
 
 impl MemoryQueue {
-    pub fn offer(&self, pool: Pool, entry: Entry, now: Timestamp) -> Option<Entry> {
+    pub fn offer(
+        &self,
+        pool: Pool,
+        entry: Entry,
+        avoided: &[PlayerId],
+        now: Timestamp,
+    ) -> Option<Entry> {
         let mut pools = lock(&self.pools);
         let (entries, offered_at) = pools
             .entry(pool)
@@ -43,6 +49,7 @@ impl MemoryQueue {
         let partner = above
             .chain(below)
             .filter(|other| other.player != entry.player && other.company.suits(entry.company))
+            .filter(|other| !avoided.contains(&other.player))
             .filter(|other| accepts(&entry, gap(other)) && accepts(other, gap(other)))
             .min_by_key(|other| (gap(other), other.created_at, other.id))
             .copied();

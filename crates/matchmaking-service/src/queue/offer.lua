@@ -12,7 +12,10 @@ local function width(member)
   return first_width + math.floor(growth * waited / time_to_open)
 end
 
-local player = string.sub(offered, -32)
+local is_avoided = { [string.sub(offered, -32)] = true }
+for i = 9, #ARGV do
+  is_avoided[ARGV[i]] = true
+end
 -- A bot and a human who is not open to bots never meet.
 local unwanted_company = ({ b = 'h', h = 'b' })[string.sub(offered, -34, -34)]
 local best, best_rating
@@ -26,7 +29,7 @@ local function consider(found)
       return
     end
     local is_better = not best or gap < reach or member < best
-    local is_wanted = string.sub(member, -32) ~= player and string.sub(member, -34, -34) ~= unwanted_company
+    local is_wanted = not is_avoided[string.sub(member, -32)] and string.sub(member, -34, -34) ~= unwanted_company
     if is_better and is_wanted and gap <= width(member) then
       best, best_rating, reach = member, found[i + 1], gap
     end

@@ -56,6 +56,7 @@ impl RedisQueue {
         &self,
         pool: Pool,
         entry: Entry,
+        avoided: &[PlayerId],
         now: Timestamp,
     ) -> RedisResult<Option<Entry>> {
         let mut offer = self.offer.key(key(pool));
@@ -71,7 +72,8 @@ impl RedisQueue {
                 window::GROWTH,
                 NEIGHBOURS,
                 POOL_LIFETIME.as_secs(),
-            ));
+            ))
+            .arg(avoided.iter().map(ToString::to_string).collect::<Vec<_>>());
         let partner: Option<String> = self
             .redis
             .run(|mut connection| async move { offer.invoke_async(&mut connection).await })

@@ -67,7 +67,7 @@ fn entry(rating: i32, created_at: i64) -> Entry {
 
 async fn offer(queue: &Queue, entry: Entry, now: i64) -> Option<Entry> {
     queue
-        .offer(pool(Speed::Live), entry, Timestamp(now))
+        .offer(pool(Speed::Live), entry, &[], Timestamp(now))
         .await
         .unwrap()
 }
@@ -108,7 +108,7 @@ async fn both_windows_must_hold_the_other_rating(queue: Queue) {
     for (speed, open) in [(Speed::Live, 30_000), (Speed::Slow, 3_600_000)] {
         let offer = async |entry, now| {
             queue
-                .offer(pool(speed), entry, Timestamp(now))
+                .offer(pool(speed), entry, &[], Timestamp(now))
                 .await
                 .unwrap()
         };
@@ -138,7 +138,7 @@ async fn a_player_never_meets_themselves_and_pools_never_mix(queue: Queue) {
     for other in Pool::presets().filter(|&other| other != pool(Speed::Live)) {
         assert_eq!(
             queue
-                .offer(other, entry(1500, 0), Timestamp(0))
+                .offer(other, entry(1500, 0), &[], Timestamp(0))
                 .await
                 .unwrap(),
             None

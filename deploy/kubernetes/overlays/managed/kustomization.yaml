@@ -21,3 +21,4 @@ configMapGenerator:
     literals:
       - TURNSTONE_TRUSTED_PROXY=10.0.0.0/8 # yours: where the Ingress controller's pods are
       - TURNSTONE_PROBE_URL=https://turnstone.example.org # yours: clocks stop while it does not answer
+      - TURNSTONE_PUBLIC_URL=https://turnstone.example.org # yours

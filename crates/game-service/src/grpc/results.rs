@@ -1,0 +1,82 @@
+use tonic::{Request, Response};
+use turnstone_api::{
+    internal::v1::RateGameRequest,
+    v1::{self, ErrorReason, result_service_server::ResultService},
+};
+use turnstone_service_kit::{Caller, GameId, OrRefuse, PlayerId, Reply, Result, text};
+
+use crate::{Games, results, statistics, store};
+
+impl Games {
+    async fn annul(&self, admin: PlayerId, id: GameId, reason: String) -> Result<()> {
+        let games = self.clone();
+        let annul = move |tx| async move {
+            let game = store::locked_game(&tx, id).await?;
+            let rated = results::rating(&game)
+                .or_refuse(ErrorReason::NotRated, "This game has changed no rating.")?;
+            if game.is_annulled {
+                return Ok(());
+            }
+            tx.execute("UPDATE games SET is_annulled = 1, version = version + 1, revision = revision + 1 WHERE id = $1", vec![id.into()]).await?;
+            tx.after_commit(games.watchers.announcement(&game));
+            games
+                .outbox
+                .post(
+                    &tx,
+                    format!("annul {id}"),
+                    results::RATE_GAME,
+                    RateGameRequest {
+                        annul: true,
+                        ..rated
+                    },
+                )
+                .await?;
+            games
+                .outbox
+                .audit(&tx, admin, "AnnulGame", id, &reason)
+                .await
+        };
+        self.context.database.transaction(&[], annul).await
+    }
+}
+
+#[tonic::async_trait]
+impl ResultService for Games {
+    async fn get_statistics(
+        &self,
+        request: Request<v1::GetStatisticsRequest>,
+    ) -> Reply<v1::GetStatisticsResponse> {
+        let fields = request.get_ref();
+        let (player, opponent) = (
+            Caller::or_named(&request, &fields.player_id)?,
+            PlayerId::from_optional(&fields.opponent_id)?,
+        );
+        let statistics = statistics::of(&self.context.database, player, opponent).await?;
+        for player in [player]
+            .into_iter()
+            .chain(opponent)
+            .filter(|_| statistics.is_empty())
+        {
+            self.context.directory.refuse_unknown(player).await?;
+        }
+        Ok(Response::new(v1::GetStatisticsResponse { statistics }))
+    }
+
+    async fn annul_game(
+        &self,
+        request: Request<v1::AnnulGameRequest>,
+    ) -> Reply<v1::AnnulGameResponse> {
+        let (fields, admin) = (request.get_ref(), Caller::of(&request)?.player);
+        let id = GameId::from_request(&fields.game_id)?;
+        self.annul(
+            admin,
+            id,
+            text::paragraphs("The reason", &fields.reason, 1..=1000)?,
+        )
+        .await?;
+        let game = store::game(&self.context.database, id).await?;
+        Ok(Response::new(v1::AnnulGameResponse {
+            game: Some(self.present(&game, self.time.now().await?).await),
+        }))
+    }
+}

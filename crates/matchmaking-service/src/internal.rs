@@ -1,0 +1,52 @@
+use tonic::{Request, Response};
+use turnstone_api::internal::v1::{
+    self as internal, matchmaking_internal_service_server::MatchmakingInternalService,
+};
+use turnstone_service_kit::{PlayerId, Reply, TicketId};
+
+use crate::{Matchmaker, store};
+
+#[tonic::async_trait]
+impl MatchmakingInternalService for Matchmaker {
+    async fn report_abort(
+        &self,
+        request: Request<internal::ReportAbortRequest>,
+    ) -> Reply<internal::ReportAbortResponse> {
+        self.note_abort(request.into_inner()).await?;
+        Ok(Response::new(internal::ReportAbortResponse {}))
+    }
+
+    async fn challenge_friend(
+        &self,
+        request: Request<internal::ChallengeFriendRequest>,
+    ) -> Reply<internal::ChallengeFriendResponse> {
+        let fields = request.get_ref();
+        self.challenge_friend(
+            PlayerId::from_request(&fields.inviter_id)?,
+            PlayerId::from_request(&fields.friend_id)?,
+            fields.variant,
+        )
+        .await?;
+        Ok(Response::new(internal::ChallengeFriendResponse {}))
+    }
+
+    async fn close_offers_to_play(
+        &self,
+        request: Request<internal::CloseOffersToPlayRequest>,
+    ) -> Reply<internal::CloseOffersToPlayResponse> {
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        for ticket in store::of_player(
+            &self.context.database,
+            player,
+            true,
+            TicketId::NEWEST,
+            i64::MAX,
+        )
+        .await?
+        {
+            self.cancel(player, ticket.entry.id).await?;
+        }
+        self.drop_all_challenges(player).await?;
+        Ok(Response::new(internal::CloseOffersToPlayResponse {}))
+    }
+}

@@ -1,0 +1,84 @@
+//! What other services are told of players.
+
+use turnstone_api::{internal::v1::PlayerFacts, v1};
+use turnstone_service_kit::{Hint, PlayerId, PlayerKind, Result, Timestamp, Topic};
+use turnstone_storage::{Read, Row, Transaction, Value, params};
+
+use crate::{Players, membership};
+
+/// The columns that [`take_player`] reads.
+pub const PLAYER: &str = "players.id, players.name, kind, closed_at";
+
+pub fn take_player(row: &mut Row) -> Result<v1::Player> {
+    Ok(v1::Player {
+        id: row.take()?,
+        name: row.take()?,
+        kind: row.take::<PlayerKind>()?.to_proto(),
+        closed: row.take::<Option<Timestamp>>()?.is_some(),
+    })
+}
+
+impl Players {
+    pub async fn facts(&self, ids: Vec<PlayerId>) -> Result<Vec<PlayerFacts>> {
+        let sql = format!(
+            "SELECT {PLAYER}, hides_ratings, is_email_verified * (wants_digests + wants_warnings), muted_until, tier_until, {}
+             FROM players JOIN membership_tiers AS tier ON tier.id = {} WHERE players.id = ANY($1)",
+            membership::TIER, membership::PRESENT_TIER
+        );
+        let (now, can_mail) = (self.context.clock.now(), self.mailer.is_some());
+        let read = |row: &mut Row| {
+            let take_time = |row: &mut Row| {
+                row.take::<Timestamp>()
+                    .map(|time| (time > now).then(|| time.into()))
+            };
+            Ok(PlayerFacts {
+                player: Some(take_player(row)?),
+                hides_ratings: row.take()?,
+                wants_reminders: row.take::<bool>()? && can_mail,
+                muted_until: take_time(row)?,
+                tier_end_time: take_time(row)?,
+                tier: Some(v1::Tier {
+                    name: String::new(),
+                    description: String::new(),
+                    ..membership::take_tier(row)?
+                }),
+            })
+        };
+        self.context
+            .database
+            .all(&sql, params![Value::list(ids), now], read)
+            .await
+    }
+
+    /// Once `tx` commits, has every service forget what it knows of a player, or of `EVERYONE`.
+    pub fn announce_change(&self, tx: &Transaction, key: u128) {
+        let hints = self.context.hints.clone();
+        tx.after_commit(move || hints.publish(Topic::Player, Hint { key, item: key }));
+    }
+
+    /// Runs `body` under a player's lock, and announces that the player has changed.
+    pub async fn change<T, F>(
+        &self,
+        player: PlayerId,
+        body: impl FnOnce(Self, Transaction) -> F + Send + 'static,
+    ) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T>> + Send + 'static,
+    {
+        let players = self.clone();
+        let change = move |tx: Transaction| async move {
+            // A token outlives its account by a few seconds, in which nothing may be written back.
+            let sql = "SELECT id FROM players WHERE id = $1 AND closed_at IS NULL";
+            tx.query_row(sql, params![player])
+                .await?
+                .ok_or_else(PlayerId::not_found)?;
+            players.announce_change(&tx, player.bits());
+            body(players, tx).await
+        };
+        self.context
+            .database
+            .transaction(&[player.lock_key()], change)
+            .await
+    }
+}

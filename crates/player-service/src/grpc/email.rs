@@ -1,0 +1,92 @@
+use tonic::{Request, Response};
+use turnstone_api::v1::{self, email_service_server::EmailService};
+use turnstone_service_kit::{Caller, Reply};
+
+use super::players::player;
+use crate::{Players, password::NewPassword};
+
+fn notice(sentence: &str) -> Option<v1::Document> {
+    Some(v1::Document {
+        content_type: "text/plain; charset=utf-8".into(),
+        text: sentence.into(),
+    })
+}
+
+#[tonic::async_trait]
+impl EmailService for Players {
+    async fn get_email_settings(
+        &self,
+        request: Request<v1::GetEmailSettingsRequest>,
+    ) -> Reply<v1::GetEmailSettingsResponse> {
+        let me = Caller::of(&request)?.player;
+
+        Ok(Response::new(v1::GetEmailSettingsResponse {
+            settings: Some(self.email_settings(&self.context.database, me).await?),
+        }))
+    }
+
+    async fn update_email_settings(
+        &self,
+        request: Request<v1::UpdateEmailSettingsRequest>,
+    ) -> Reply<v1::UpdateEmailSettingsResponse> {
+        let me = Caller::of(&request)?.player;
+        let fields = request.get_ref();
+        if fields.address.is_some() {
+            self.confirm(me, fields.password.clone(), Caller::address_of(&request))
+                .await?;
+        }
+        Ok(Response::new(v1::UpdateEmailSettingsResponse {
+            settings: Some(self.update_email_settings(me, fields.clone()).await?),
+        }))
+    }
+
+    async fn verify_email(
+        &self,
+        request: Request<v1::VerifyEmailRequest>,
+    ) -> Reply<v1::VerifyEmailResponse> {
+        let fields = request.get_ref();
+        self.verify_email(fields.code.clone()).await?;
+        Ok(Response::new(v1::VerifyEmailResponse {
+            document: notice("Your address is verified."),
+        }))
+    }
+
+    async fn unsubscribe(
+        &self,
+        request: Request<v1::UnsubscribeRequest>,
+    ) -> Reply<v1::UnsubscribeResponse> {
+        let fields = request.get_ref();
+        self.unsubscribe(&fields.code).await?;
+        Ok(Response::new(v1::UnsubscribeResponse {
+            document: notice(
+                "You will get no more reminders. You can turn them on again in your settings.",
+            ),
+        }))
+    }
+
+    async fn request_password_reset(
+        &self,
+        request: Request<v1::RequestPasswordResetRequest>,
+    ) -> Reply<v1::RequestPasswordResetResponse> {
+        let fields = request.get_ref();
+        self.request_password_reset(&fields.name).await?;
+        Ok(Response::new(v1::RequestPasswordResetResponse {}))
+    }
+
+    async fn reset_password(
+        &self,
+        request: Request<v1::ResetPasswordRequest>,
+    ) -> Reply<v1::ResetPasswordResponse> {
+        let fields = request.get_ref();
+        let (account, secret) = self
+            .reset_password(
+                fields.code.clone(),
+                NewPassword::parse(fields.new_password.clone())?,
+            )
+            .await?;
+        Ok(Response::new(v1::ResetPasswordResponse {
+            player: Some(player(account)),
+            token: secret.0,
+        }))
+    }
+}

@@ -1,0 +1,172 @@
+use tonic::{Request, Response};
+use turnstone_api::v1::{self, get_player_request::Key, player_service_server::PlayerService};
+use turnstone_service_kit::{Caller, PageRequest, PlayerKind, Reply, RequestId, TokenId};
+
+use crate::{
+    Players,
+    name::Name,
+    password::NewPassword,
+    store::{Account, ApiToken, Tokens},
+};
+
+pub fn player(account: Account) -> v1::Player {
+    v1::Player {
+        id: account.id.to_string(),
+        name: account.name,
+        kind: account.kind.to_proto(),
+        closed: false,
+    }
+}
+
+fn api_token(token: ApiToken) -> v1::ApiToken {
+    v1::ApiToken {
+        id: token.id.to_string(),
+        name: token.name,
+        create_time: Some(token.created_at.into()),
+    }
+}
+
+#[tonic::async_trait]
+impl PlayerService for Players {
+    async fn register(&self, request: Request<v1::RegisterRequest>) -> Reply<v1::RegisterResponse> {
+        let (address, request) = (Caller::address_of(&request), request.into_inner());
+        let (name, request_id) = (
+            Name::parse_new(&request.name)?,
+            RequestId::from_request(&request.request_id)?,
+        );
+        let (account, secret) = self
+            .register(
+                name,
+                if request.bot {
+                    PlayerKind::Bot
+                } else {
+                    PlayerKind::Human
+                },
+                request.password,
+                request.invitation_code,
+                request_id,
+                address,
+            )
+            .await?;
+        Ok(Response::new(v1::RegisterResponse {
+            player: Some(player(account)),
+            token: secret.0,
+        }))
+    }
+
+    async fn login(&self, request: Request<v1::LoginRequest>) -> Reply<v1::LoginResponse> {
+        let (address, request) = (Caller::address_of(&request), request.into_inner());
+        let (account, secret) = self
+            .log_in(&request.name, request.password, address)
+            .await?;
+        Ok(Response::new(v1::LoginResponse {
+            player: Some(player(account)),
+            token: secret.0,
+        }))
+    }
+
+    async fn logout(&self, request: Request<v1::LogoutRequest>) -> Reply<v1::LogoutResponse> {
+        self.revoke(Tokens::Calling(Caller::of(&request)?)).await?;
+        Ok(Response::new(v1::LogoutResponse {}))
+    }
+
+    async fn change_password(
+        &self,
+        request: Request<v1::ChangePasswordRequest>,
+    ) -> Reply<v1::ChangePasswordResponse> {
+        let (caller, address) = (Caller::of(&request)?, Caller::address_of(&request));
+        let request = request.into_inner();
+        let new_password = NewPassword::parse(request.new_password)?;
+        self.change_password(caller, request.current_password, new_password, address)
+            .await?;
+        Ok(Response::new(v1::ChangePasswordResponse {}))
+    }
+
+    async fn get_player(
+        &self,
+        request: Request<v1::GetPlayerRequest>,
+    ) -> Reply<v1::GetPlayerResponse> {
+        let profile = match &request.get_ref().key {
+            Some(Key::Name(name)) => self.profile_named(name).await?,
+            Some(Key::PlayerId(id)) => self.profile(Caller::or_named(&request, id)?).await?,
+            None => self.profile(Caller::or_named(&request, "")?).await?,
+        };
+        Ok(Response::new(v1::GetPlayerResponse {
+            player: profile.player,
+        }))
+    }
+
+    async fn create_guest(
+        &self,
+        _: Request<v1::CreateGuestRequest>,
+    ) -> Reply<v1::CreateGuestResponse> {
+        let (account, secret) = self.create_guest().await?;
+        Ok(Response::new(v1::CreateGuestResponse {
+            player: Some(player(account)),
+            token: secret.0,
+        }))
+    }
+
+    async fn keep_guest_account(
+        &self,
+        request: Request<v1::KeepGuestAccountRequest>,
+    ) -> Reply<v1::KeepGuestAccountResponse> {
+        let (caller, request) = (Caller::of(&request)?, request.into_inner());
+        let account = self
+            .keep_guest(
+                caller.player,
+                Name::parse_new(&request.name)?,
+                NewPassword::parse(request.password)?,
+            )
+            .await?;
+        Ok(Response::new(v1::KeepGuestAccountResponse {
+            player: Some(player(account)),
+        }))
+    }
+
+    async fn create_api_token(
+        &self,
+        request: Request<v1::CreateApiTokenRequest>,
+    ) -> Reply<v1::CreateApiTokenResponse> {
+        let (caller, request) = (Caller::of(&request)?, request.into_inner());
+        let request_id = RequestId::from_request(&request.request_id)?;
+        let (token, secret) = self
+            .create_api_token(caller.player, &request.name, request_id)
+            .await?;
+        Ok(Response::new(v1::CreateApiTokenResponse {
+            api_token: Some(api_token(token)),
+            token: secret.0,
+        }))
+    }
+
+    async fn list_api_tokens(
+        &self,
+        request: Request<v1::ListApiTokensRequest>,
+    ) -> Reply<v1::ListApiTokensResponse> {
+        let (player, request) = (Caller::of(&request)?.player, request.into_inner());
+        let page = PageRequest::new(
+            request.page_size,
+            &request.page_token,
+            format!("tokens {player}"),
+        )?;
+        let page = self.list_api_tokens(player, page).await?;
+        Ok(Response::new(v1::ListApiTokensResponse {
+            api_tokens: page.items.into_iter().map(api_token).collect(),
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    async fn revoke_api_token(
+        &self,
+        request: Request<v1::RevokeApiTokenRequest>,
+    ) -> Reply<v1::RevokeApiTokenResponse> {
+        let token = TokenId::from_request(&request.get_ref().api_token_id)?;
+        if !self
+            .revoke(Tokens::Api(Caller::of(&request)?.player, token))
+            .await?
+        {
+            return Err(TokenId::not_found().into());
+        }
+        Ok(Response::new(v1::RevokeApiTokenResponse {}))
+    }
+}

@@ -1,0 +1,87 @@
+use tonic::{Request, Response};
+use turnstone_api::v1::{self, profile_service_server::ProfileService};
+use turnstone_service_kit::{Caller, PageRequest, Reply};
+
+use crate::Players;
+
+#[tonic::async_trait]
+impl ProfileService for Players {
+    async fn get_profile(
+        &self,
+        request: Request<v1::GetProfileRequest>,
+    ) -> Reply<v1::GetProfileResponse> {
+        let fields = request.get_ref();
+        let profile = match fields.name.as_str() {
+            "" => {
+                self.profile(Caller::or_named(&request, &fields.player_id)?)
+                    .await?
+            }
+            name => self.profile_named(name).await?,
+        };
+        Ok(Response::new(v1::GetProfileResponse {
+            profile: Some(profile),
+        }))
+    }
+
+    async fn update_profile(
+        &self,
+        request: Request<v1::UpdateProfileRequest>,
+    ) -> Reply<v1::UpdateProfileResponse> {
+        let me = Caller::of(&request)?.player;
+        let fields = request.get_ref();
+        self.update_profile(me, fields).await?;
+        Ok(Response::new(v1::UpdateProfileResponse {
+            profile: Some(self.profile(me).await?),
+        }))
+    }
+
+    async fn get_preferences(
+        &self,
+        request: Request<v1::GetPreferencesRequest>,
+    ) -> Reply<v1::GetPreferencesResponse> {
+        let me = Caller::of(&request)?.player;
+
+        Ok(Response::new(v1::GetPreferencesResponse {
+            preferences: Some(self.preferences(me).await?),
+        }))
+    }
+
+    async fn update_preferences(
+        &self,
+        request: Request<v1::UpdatePreferencesRequest>,
+    ) -> Reply<v1::UpdatePreferencesResponse> {
+        let me = Caller::of(&request)?.player;
+        let fields = request.get_ref();
+        self.update_preferences(me, fields.preferences.clone().unwrap_or_default())
+            .await?;
+        Ok(Response::new(v1::UpdatePreferencesResponse {
+            preferences: Some(self.preferences(me).await?),
+        }))
+    }
+
+    async fn search_players(
+        &self,
+        request: Request<v1::SearchPlayersRequest>,
+    ) -> Reply<v1::SearchPlayersResponse> {
+        let fields = request.get_ref();
+        let page = self.search(fields).await?;
+        Ok(Response::new(v1::SearchPlayersResponse {
+            profiles: page.items,
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    async fn list_players_here(
+        &self,
+        request: Request<v1::ListPlayersHereRequest>,
+    ) -> Reply<v1::ListPlayersHereResponse> {
+        let fields = request.get_ref();
+        let page = PageRequest::new(fields.page_size, &fields.page_token, "here")?;
+        let (page, total_count) = self.players_here(page).await?;
+        Ok(Response::new(v1::ListPlayersHereResponse {
+            profiles: page.items,
+            next_page_token: page.next_page_token,
+            total_count,
+        }))
+    }
+}

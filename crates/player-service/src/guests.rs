@@ -1,0 +1,110 @@
+//! Accounts for playing without a form to fill in.
+
+use turnstone_api::v1::ErrorReason;
+use turnstone_service_kit::{Backlog, Error, PlayerId, PlayerKind, Result};
+use turnstone_storage::{LockKey, Read, Transaction, params};
+
+use crate::{
+    Players,
+    accounts::name_taken,
+    name::Name,
+    password::NewPassword,
+    quota::DAY,
+    search,
+    store::{self, Account},
+    token::{Secret, announce_changed},
+};
+
+const DAYS_KEPT: u32 = 90;
+const SWEEP_BATCH: i64 = 100;
+
+impl Players {
+    pub async fn create_guest(&self) -> Result<(Account, Secret)> {
+        let now = self.context.clock.now();
+        let create = move |tx: Transaction| async move {
+            // A name that is taken is tried again, a digit longer.
+            for digits in 6..=14 {
+                let name = Name::parse(&format!(
+                    "Guest-{:0digits$}",
+                    rand::random_range(0..10u64.pow(digits as u32))
+                ))?;
+                let account = Account {
+                    id: PlayerId::generate(),
+                    name: name.as_str().into(),
+                    kind: PlayerKind::Guest,
+                    password_hash: String::new(),
+                    request_id: None,
+                };
+                if store::insert_account(&tx, &account, &name, now).await? {
+                    let secret = Secret::generate();
+                    return store::insert_login(&tx, account.id, secret.hash(), now)
+                        .await
+                        .map(|()| (account, secret));
+                }
+            }
+            Err(Error::overloaded())
+        };
+        self.context.database.transaction(&[], create).await
+    }
+
+    pub async fn keep_guest(
+        &self,
+        player: PlayerId,
+        name: Name,
+        password: NewPassword,
+    ) -> Result<Account> {
+        let (hash, players) = (
+            self.hashers.acquire().await?.hash(password).await?,
+            self.clone(),
+        );
+        let locks = [player.lock_key(), LockKey::new("name", name.folded())];
+        let keep = move |tx: Transaction| async move {
+            let account = store::account(&tx, player).await?;
+            match (account.kind, store::account_named(&tx, &name).await?) {
+                (PlayerKind::Guest, None) => {}
+                (PlayerKind::Guest, Some(_)) => return Err(name_taken(&name)),
+                _ if account.name == name.as_str() => return Ok(account),
+                _ => {
+                    return Err(Error::new(
+                        ErrorReason::AlreadyRegistered,
+                        "You already have a name and a password.",
+                    ));
+                }
+            }
+            let sql = "UPDATE players SET kind = 'human', name = $2, folded_name = $3, password_hash = $4 WHERE id = $1 AND closed_at IS NULL";
+            if tx
+                .execute(sql, params![player, name.as_str(), name.folded(), hash])
+                .await?
+                == 0
+            {
+                return Err(PlayerId::not_found());
+            }
+            search::index(&tx, &name.folded(), "").await?;
+            players.announce_change(&tx, player.bits());
+            // The token lives on, but gateways must forget that it was a guest's.
+            announce_changed(
+                &tx,
+                players.context.hints.clone(),
+                store::token_hashes(&tx, player).await?,
+            );
+            store::account(&tx, player).await
+        };
+        self.context.database.transaction(&locks, keep).await
+    }
+
+    pub async fn close_old_guests(self) -> Result<Backlog> {
+        let sql = "SELECT id FROM players WHERE kind = 'guest' AND closed_at IS NULL AND created_at < $1 LIMIT $2";
+        let old: Vec<PlayerId> = self
+            .context
+            .database
+            .column(
+                sql,
+                params![self.context.clock.now() - DAYS_KEPT * DAY, SWEEP_BATCH],
+            )
+            .await?;
+        for &guest in &old {
+            self.close_account(guest, String::new()).await?;
+        }
+        Ok(Backlog::after(old.len(), SWEEP_BATCH))
+    }
+}

@@ -1,0 +1,174 @@
+//! Sending mail. It has an outbox of its own, so a dead mail server loses none and holds up nothing.
+
+use std::time::Duration;
+
+use anyhow::Context as _;
+use lettre::{
+    Address, AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
+    message::{
+        Mailbox,
+        header::{ContentType, HeaderName, HeaderValue},
+    },
+};
+use turnstone_api::{internal::v1::SendMailRequest, v1::ErrorReason};
+use turnstone_service_kit::{Context, Error, OrRefuse, Outbox, PlayerId, RecordId, Result};
+use turnstone_storage::{Read, Transaction, params};
+
+use crate::{Players, Settings};
+
+const SEND_MAIL: &str = "/turnstone.internal.v1.PlayerInternalService/SendMail";
+/// Longer than a call may take, so that a slow server gets no second copy.
+const BACK_OFF_STEP: Duration = Duration::from_secs(15);
+
+pub struct Mailer {
+    transport: AsyncSmtpTransport<Tokio1Executor>,
+    sender: Mailbox,
+    outbox: Outbox,
+}
+
+/// The subject is fixed text, which keeps whatever a player wrote out of the headers.
+pub struct Mail {
+    pub to: PlayerId,
+    pub address: String,
+    pub subject: &'static str,
+    pub body: String,
+    /// Empty for a mail that the player asked for just now.
+    pub unsubscribe_url: String,
+}
+
+/// A bare address, of the plain kind that every mail server takes.
+pub fn parse_address(text: &str) -> Result<Address> {
+    let is_plain = |text: &&str| {
+        text.len() <= 254
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_graphic() && !br#""<>()[],;\"#.contains(&byte))
+    };
+    let address = Some(text.trim())
+        .filter(is_plain)
+        .and_then(|text| text.parse().ok());
+    address.ok_or_else(|| Error::invalid_field("An e-mail address looks like ada@example.org."))
+}
+
+impl Mailer {
+    pub fn start(context: &Context, settings: &Settings) -> anyhow::Result<Option<Self>> {
+        let Some(url) = &settings.smtp_url else {
+            return Ok(None);
+        };
+        // The cause is left out, since it may quote the password.
+        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(url).ok();
+        let transport = transport
+            .context("--smtp-url must look like smtps://USER:PASSWORD@HOST, or smtp://HOST:25")?
+            .build();
+        let host = settings
+            .public_url
+            .as_deref()
+            .and_then(|url| url.split(['/', ':']).nth(3))
+            .unwrap_or("localhost");
+        let sender = settings
+            .mail_from
+            .clone()
+            .unwrap_or_else(|| format!("Turnstone <turnstone@{host}>"));
+        let sender = sender
+            .parse()
+            .context("--mail-from must look like `Our club <games@example.org>`")?;
+        Ok(Some(Self {
+            transport,
+            sender,
+            outbox: Outbox::with_back_off(context, "mail_outbox", BACK_OFF_STEP),
+        }))
+    }
+
+    pub async fn post(
+        &self,
+        tx: &Transaction,
+        Mail {
+            to,
+            address,
+            subject,
+            body,
+            unsubscribe_url,
+        }: Mail,
+    ) -> Result<()> {
+        let message_id = RecordId::generate().to_string();
+        let request = SendMailRequest {
+            player_id: to.to_string(),
+            address,
+            subject: subject.into(),
+            body,
+            unsubscribe_url,
+            message_id: message_id.clone(),
+        };
+        self.outbox.post(tx, message_id, SEND_MAIL, request).await
+    }
+
+    async fn send(&self, mail: SendMailRequest) -> Result<()> {
+        let mut message = Message::builder()
+            .from(self.sender.clone())
+            .to(parse_address(&mail.address)?.into())
+            .subject(mail.subject)
+            .message_id(Some(format!(
+                "<{}@{}>",
+                mail.message_id,
+                self.sender.email.domain()
+            )))
+            .header(ContentType::TEXT_PLAIN);
+        let mut headers = vec![("Auto-Submitted", "auto-generated".to_owned())];
+        if !mail.unsubscribe_url.is_empty() {
+            headers.extend([
+                ("List-Unsubscribe", format!("<{}>", mail.unsubscribe_url)),
+                ("List-Unsubscribe-Post", "List-Unsubscribe=One-Click".into()),
+            ]);
+        }
+        for (name, value) in headers {
+            message = message.raw_header(HeaderValue::new(
+                HeaderName::new_from_ascii_str(name),
+                value,
+            ));
+        }
+        match self
+            .transport
+            .send(message.body(mail.body).map_err(Error::fault)?)
+            .await
+        {
+            // 550 to 553 refuse this recipient for good. Any other failure may be the operator's to mend.
+            Err(error)
+                if error
+                    .status()
+                    .is_some_and(|code| (550..=553).contains(&u16::from(code))) =>
+            {
+                tracing::warn!(
+                    player = mail.player_id,
+                    "the mail server refused a mail for good"
+                );
+                Ok(())
+            }
+            sent => sent
+                .map(drop)
+                .map_err(|error| Error::unavailable(format_args!("the mail server: {error}"))),
+        }
+    }
+}
+
+impl Players {
+    pub fn mailer(&self) -> Result<&Mailer> {
+        self.mailer.as_deref().or_refuse(
+            ErrorReason::EmailOff,
+            "This site sends no e-mail. Ask an admin.",
+        )
+    }
+
+    pub async fn deliver_mail(&self, mail: SendMailRequest) -> Result<()> {
+        let values = params![PlayerId::from_request(&mail.player_id)?];
+        let address: String = self
+            .context
+            .database
+            .value("SELECT email FROM players WHERE id = $1", values)
+            .await?;
+        if address == mail.address {
+            self.mailer()?.send(mail).await
+        } else {
+            Ok(())
+        }
+    }
+}

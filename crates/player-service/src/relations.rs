@@ -1,0 +1,147 @@
+//! Buddy lists and ignore lists.
+
+use turnstone_api::v1::{self, ErrorReason};
+use turnstone_service_kit::{Error, Page, PageRequest, PlayerId, Result, Timestamp};
+use turnstone_storage::{Read, Row, Transaction, Value, params};
+
+use crate::{Players, profiles};
+
+const LONGEST_LIST: i64 = 1000;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Relation {
+    Buddy,
+    Ignored,
+}
+
+impl Relation {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Buddy => "buddy",
+            Self::Ignored => "ignored",
+        }
+    }
+}
+
+/// False if the list is full.
+pub async fn add(
+    tx: &Transaction,
+    owner: PlayerId,
+    other: PlayerId,
+    relation: Relation,
+) -> Result<bool> {
+    let values = params![owner, other, relation.name()];
+    let count = "SELECT COUNT(*) FROM player_relations WHERE owner_id = $1 AND other_id <> $2 AND relation = $3";
+    if tx.value::<i64>(count, values.clone()).await? >= LONGEST_LIST {
+        return Ok(false);
+    }
+    let sql = "INSERT INTO player_relations (owner_id, other_id, relation) VALUES ($1, $2, $3)
+               ON CONFLICT (owner_id, other_id) DO UPDATE SET relation = $3";
+    Ok(tx.execute(sql, values).await? == 1)
+}
+
+/// Those of `others` who ignore `player` or are ignored by them, and whether it is the latter.
+pub async fn estranged(
+    source: &impl Read,
+    player: PlayerId,
+    others: Vec<PlayerId>,
+) -> Result<Vec<(PlayerId, bool)>> {
+    let sql = "SELECT other_id, 1 FROM player_relations WHERE owner_id = $1 AND other_id = ANY($2) AND relation = 'ignored'
+               UNION ALL
+               SELECT owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = $1 AND relation = 'ignored'";
+    source
+        .all(sql, params![player, Value::list(others)], |row| {
+            Ok((row.take()?, row.take()?))
+        })
+        .await
+}
+
+/// Being ignored gets the same answer as a closed or suspended account, so it does not show.
+pub async fn check_contact(
+    source: &impl Read,
+    sender: PlayerId,
+    recipient: PlayerId,
+    now: Timestamp,
+) -> Result<()> {
+    let sql = "SELECT CASE WHEN closed_at IS NULL AND suspended_until <= $2 THEN 1 ELSE 0 END FROM players WHERE id = $1";
+    let is_active: bool = source
+        .first(sql, params![recipient, now], Row::take)
+        .await?
+        .ok_or_else(PlayerId::not_found)?;
+    let estranged = estranged(source, sender, vec![recipient]).await?;
+    if estranged.contains(&(recipient, true)) {
+        return Err(Error::new(
+            ErrorReason::PlayerIgnored,
+            "You ignore this player. Take them off your ignore list first.",
+        ));
+    }
+    (is_active && estranged.is_empty())
+        .then_some(())
+        .ok_or_else(unavailable)
+}
+
+pub fn unavailable() -> Error {
+    Error::new(
+        ErrorReason::PlayerUnavailable,
+        "This player cannot be reached.",
+    )
+}
+
+impl Players {
+    pub async fn relate(&self, owner: PlayerId, other: PlayerId, relation: Relation) -> Result<()> {
+        if owner == other {
+            return Err(Error::invalid_field("You cannot put yourself on a list."));
+        }
+        self.profile(other)
+            .await?
+            .player
+            .filter(|player| !player.closed)
+            .ok_or_else(unavailable)?;
+        let is_added = self
+            .change(owner, move |_, tx| async move {
+                add(&tx, owner, other, relation).await
+            })
+            .await?;
+        is_added.then_some(()).ok_or_else(|| {
+            Error::new(
+                ErrorReason::ListFull,
+                format!("A list holds {LONGEST_LIST} players. Remove one first."),
+            )
+        })
+    }
+
+    pub async fn unrelate(
+        &self,
+        owner: PlayerId,
+        other: PlayerId,
+        relation: Relation,
+    ) -> Result<()> {
+        let sql =
+            "DELETE FROM player_relations WHERE owner_id = $1 AND other_id = $2 AND relation = $3";
+        self.context
+            .database
+            .write(sql, params![owner, other, relation.name()])
+            .await?;
+        Ok(())
+    }
+
+    pub async fn related(
+        &self,
+        owner: PlayerId,
+        relation: Relation,
+        page_size: i32,
+        page_token: &str,
+    ) -> Result<Page<v1::Profile>> {
+        let page = PageRequest::new(page_size, page_token, format!("{relation:?} {owner}"))?;
+        // The `|| ''` keeps the planner on the owner's short list, and off the index of all names.
+        let rest = "JOIN player_relations ON other_id = players.id
+                    WHERE owner_id = $1 AND relation = $2 AND folded_name || '' > $3 ORDER BY folded_name || '' LIMIT $4";
+        let found = self
+            .profiles(
+                rest,
+                params![owner, relation.name(), page.after_name(), page.limit()],
+            )
+            .await?;
+        Ok(page.finish(found, profiles::place))
+    }
+}

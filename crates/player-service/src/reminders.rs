@@ -1,0 +1,109 @@
+//! "It's your turn": words the reminders that game-service finds due.
+
+use std::fmt::Write;
+
+use turnstone_api::internal::v1::RemindPlayerRequest;
+use turnstone_service_kit::{PlayerId, Result, Timestamp, variant};
+use turnstone_storage::{Read, params};
+
+use crate::{
+    Players,
+    mail::Mail,
+    quota::{DAY, Quota},
+};
+
+const ONCE: Quota = Quota {
+    most: 1,
+    period: DAY,
+    unit: "mail for a reminder",
+};
+
+impl Players {
+    pub async fn remind(&self, reminder: RemindPlayerRequest) -> Result<()> {
+        let (player, now) = (
+            PlayerId::from_request(&reminder.player_id)?,
+            self.context.clock.now(),
+        );
+        let (players, list) = (self.clone(), self.list_games(&reminder, now).await?);
+        let remind = move |tx| async move {
+            let settings = players.email_settings(&tx, player).await?;
+            let (is_wanted, subject, opening) = match reminder.is_warning {
+                true => (
+                    settings.warnings,
+                    "Your time is running out",
+                    "Move soon in these games. After that, only a vacation can save them.",
+                ),
+                false => (
+                    settings.digests,
+                    "It's your turn",
+                    "These games are waiting for your move.",
+                ),
+            };
+            if !(settings.available
+                && settings.verified
+                && is_wanted
+                && ONCE.has_room(&tx, &reminder.reminder_id, now).await?)
+            {
+                return Ok(());
+            }
+            let code: String = tx
+                .value(
+                    "SELECT unsubscribe_code FROM players WHERE id = $1",
+                    params![player],
+                )
+                .await?;
+            let unsubscribe_url = format!("{}/unsubscribe?code={code}", players.public_url);
+            let body = format!("{opening}\n\n{list}To stop these mails:\n{unsubscribe_url}\n");
+            players
+                .mailer()?
+                .post(
+                    &tx,
+                    Mail {
+                        to: player,
+                        address: settings.address,
+                        subject,
+                        body,
+                        unsubscribe_url,
+                    },
+                )
+                .await
+        };
+        self.context
+            .database
+            .transaction(&[player.lock_key()], remind)
+            .await
+    }
+
+    async fn list_games(&self, reminder: &RemindPlayerRequest, now: Timestamp) -> Result<String> {
+        let opponents: Vec<_> = reminder
+            .games
+            .iter()
+            .filter_map(|game| PlayerId::parse(&game.opponent_id))
+            .collect();
+        let (names, mut list) = (self.context.directory.names(opponents).await, String::new());
+        for game in &reminder.games {
+            let (opponent, deadline) = (
+                names
+                    .player(PlayerId::from_request(&game.opponent_id)?)
+                    .name,
+                Timestamp::from(game.deadline.unwrap_or_default()),
+            );
+            let left = match deadline.since(now).as_secs() / 60 {
+                minutes @ ..120 => format!("{minutes} minutes"),
+                minutes @ ..2880 => format!("{} hours", minutes / 60),
+                minutes => format!("{} days", minutes / 1440),
+            };
+            let _ = writeln!(
+                list,
+                "{} against {opponent}, {left} left\n{}/game/{}\n",
+                variant::from_request(game.variant)?,
+                self.public_url,
+                game.game_id
+            );
+        }
+        if let more @ 1.. = reminder.total - reminder.games.len() as i32 {
+            let _ = writeln!(list, "And {more} more:\n{}/games\n", self.public_url);
+        }
+        Ok(list)
+    }
+}

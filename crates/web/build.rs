@@ -1,0 +1,48 @@
+//! Lists each file of `assets` with its compressed form and a tag that changes with its content.
+
+use std::{
+    env,
+    error::Error,
+    fs,
+    hash::{DefaultHasher, Hasher},
+    io::Write,
+    path::PathBuf,
+};
+
+use flate2::{Compression, write::GzEncoder};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=assets");
+    let (root, out) = (
+        env::current_dir()?.join("assets"),
+        PathBuf::from(env::var("OUT_DIR")?),
+    );
+    let (mut pending, mut entries) = (vec![root.clone()], Vec::new());
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            for entry in fs::read_dir(path)? {
+                pending.push(entry?.path());
+            }
+            continue;
+        }
+        let (content, packed) = (fs::read(&path)?, out.join(format!("{}.gz", entries.len())));
+        let (mut encoder, mut hasher) = (
+            GzEncoder::new(fs::File::create(&packed)?, Compression::best()),
+            DefaultHasher::new(),
+        );
+        encoder.write_all(&content)?;
+        encoder.finish()?;
+        hasher.write(&content);
+        let (name, tag) = (
+            path.strip_prefix(&root)?
+                .to_string_lossy()
+                .replace('\\', "/"),
+            format!("W/\"{:x}\"", hasher.finish()),
+        );
+        entries.push(format!("Asset {{ name: {name:?}, tag: {tag:?}, plain: include_bytes!({path:?}), gzipped: include_bytes!({packed:?}) }}"));
+    }
+    Ok(fs::write(
+        out.join("assets.rs"),
+        format!("&[{}]", entries.join(",\n")),
+    )?)
+}

@@ -1,0 +1,108 @@
+//! Serves the browser client. Internal to Turnstone.
+
+use std::path::Path;
+
+use bytes::Bytes;
+use http::{HeaderMap, HeaderValue, Response, StatusCode, header};
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+    manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+struct Asset {
+    name: &'static str,
+    tag: &'static str,
+    plain: &'static [u8],
+    gzipped: &'static [u8],
+}
+
+static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+/// A file for a path under `/assets/`, and otherwise the one page, which draws whatever the path names.
+/// A file in `overrides` takes the place of the embedded one.
+pub fn answer(path: &str, request: &HeaderMap, overrides: Option<&Path>) -> Response<Bytes> {
+    let name = path
+        .strip_prefix("/assets/")
+        .unwrap_or(if path == "/favicon.ico" {
+            "favicon.ico"
+        } else {
+            "index.html"
+        });
+    let mut response = match (
+        overrides.and_then(|folder| read(folder, name)),
+        ASSETS.iter().find(|asset| asset.name == name),
+    ) {
+        (Some(content), _) => Response::new(content),
+        (None, Some(asset)) => embedded(asset, request),
+        (None, None) => return with_status(StatusCode::NOT_FOUND),
+    };
+    for (name, value) in [
+        (header::CONTENT_TYPE, content_type(name)),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // An address may hold a code for resetting a password.
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::VARY, "accept-encoding"),
+    ] {
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn with_status(status: StatusCode) -> Response<Bytes> {
+    let mut response = Response::default();
+    *response.status_mut() = status;
+    response
+}
+
+fn embedded(asset: &Asset, request: &HeaderMap) -> Response<Bytes> {
+    let lists = |name, item: &str| {
+        request
+            .get(name)
+            .and_then(|value| value.to_str().ok())
+            .is_some_and(|list| list.split(',').any(|own| own.trim() == item))
+    };
+    let mut response = if lists(header::IF_NONE_MATCH, asset.tag) {
+        with_status(StatusCode::NOT_MODIFIED)
+    } else if lists(header::ACCEPT_ENCODING, "gzip") {
+        let mut response = Response::new(asset.gzipped.into());
+        response
+            .headers_mut()
+            .insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+        response
+    } else {
+        Response::new(asset.plain.into())
+    };
+    response
+        .headers_mut()
+        .insert(header::ETAG, HeaderValue::from_static(asset.tag));
+    response
+}
+
+/// Only a plain name can be read, so no path leads out of the folder.
+fn read(folder: &Path, name: &str) -> Option<Bytes> {
+    let is_plain = |part: &str| {
+        !part.is_empty()
+            && !part.starts_with('.')
+            && part
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+    };
+    name.split('/')
+        .all(is_plain)
+        .then(|| std::fs::read(folder.join(name)).ok().map(Bytes::from))?
+}
+
+fn content_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("webmanifest") => "application/manifest+json",
+        _ => "application/octet-stream",
+    }
+}

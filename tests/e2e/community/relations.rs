@@ -1,0 +1,197 @@
+use tonic::Code;
+use turnstone_api::v1::{self, ErrorReason};
+
+use super::*;
+
+on_both_back_ends!(
+    an_ignored_player_cannot_reach_me_and_is_not_told_why,
+    auto_match_passes_over_an_ignored_player_and_keeps_both_waiting,
+    a_friend_who_registers_through_an_invitation_finds_a_buddy_and_a_challenge
+);
+
+async fn ignore(player: &Player, other: &Player) {
+    call!(player.relations().ignore(IgnoreRequest {
+        player_id: &other.id
+    }))
+    .await
+    .unwrap();
+}
+
+async fn an_ignored_player_cannot_reach_me_and_is_not_told_why(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob, cyd] = site.register(["ada", "bob", "cyd"]).await;
+    let open = challenge(&ada, "").await.unwrap();
+    ignore(&ada, &bob).await;
+    for player in [&ada, &bob] {
+        call!(
+            player
+                .ladders()
+                .join_ladder(JoinLadderRequest { variant: 3 })
+        )
+        .await
+        .unwrap();
+    }
+    let paired = call!(bob.ladders().challenge_rung(ChallengeRungRequest {
+        variant: 3,
+        opponent_id: &ada.id
+    }))
+    .await
+    .unwrap();
+    let game = bob.resign(&paired.game_id).await.unwrap();
+    for refusal in [
+        write_to(&bob, &ada, "hello").await.map(drop),
+        say(&bob, &game).await,
+        challenge(&bob, &ada.id).await.map(drop),
+        call!(
+            bob.challenges()
+                .create_rematch(CreateRematchRequest { game_id: &game.id })
+        )
+        .await
+        .map(drop),
+    ] {
+        assert_eq!(
+            refused(
+                refusal,
+                Code::FailedPrecondition,
+                ErrorReason::PlayerUnavailable
+            ),
+            "This player cannot be reached."
+        );
+    }
+    refused(
+        write_to(&ada, &bob, "hello").await,
+        Code::FailedPrecondition,
+        ErrorReason::PlayerIgnored,
+    );
+    refused(
+        bob.accept_challenge(&open.id).await,
+        Code::NotFound,
+        ErrorReason::ChallengeNotFound,
+    );
+    for (viewer, seen) in [(&bob, 0), (&cyd, 1)] {
+        assert_eq!(
+            call!(
+                viewer
+                    .challenges()
+                    .list_open_challenges(ListOpenChallengesRequest {})
+            )
+            .await
+            .unwrap()
+            .challenges
+            .len(),
+            seen
+        );
+    }
+
+    assert_eq!(
+        names(
+            &call!(ada.relations().list_ignored(ListIgnoredRequest {}))
+                .await
+                .unwrap()
+                .profiles
+        ),
+        ["bob"]
+    );
+    call!(
+        ada.relations()
+            .unignore(UnignoreRequest { player_id: &bob.id })
+    )
+    .await
+    .unwrap();
+    say(&bob, &game).await.unwrap();
+}
+
+async fn auto_match_passes_over_an_ignored_player_and_keeps_both_waiting(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob, cyd, dee] = site.register(["ada", "bob", "cyd", "dee"]).await;
+    ignore(&ada, &bob).await;
+    let waiting = [ada.queue(None).await, bob.queue(None).await];
+    assert_eq!(waiting[1].status(), v1::TicketStatus::Waiting);
+    let mut games = Vec::new();
+    for (player, ticket) in [
+        (&cyd, cyd.queue(None).await),
+        (&dee, dee.queue(None).await),
+        (&ada, waiting[0].clone()),
+        (&bob, waiting[1].clone()),
+    ] {
+        games.push(
+            tokio::time::timeout(PATIENCE, player.await_ticket(&ticket.id))
+                .await
+                .unwrap()
+                .unwrap()
+                .game_id,
+        );
+    }
+    assert!(
+        games[2] != games[3] && games[..2].contains(&games[2]) && games[..2].contains(&games[3])
+    );
+}
+
+async fn a_friend_who_registers_through_an_invitation_finds_a_buddy_and_a_challenge(
+    back_end: BackEnd,
+) {
+    let site = Site::start_with(back_end, &["--public-url=https://example.org/"]);
+    let ([ada], visitor) = (site.register(["ada"]).await, site.visitor());
+    let invitation = call!(
+        ada.relations()
+            .create_invitation(CreateInvitationRequest { variant: 2 })
+    )
+    .await
+    .unwrap()
+    .invitation
+    .unwrap();
+    assert_eq!(
+        invitation.url,
+        format!("https://example.org/join?invitation={}", invitation.code)
+    );
+    assert_eq!(
+        call!(visitor.relations().get_invitation(GetInvitationRequest {
+            code: &invitation.code
+        }))
+        .await
+        .unwrap()
+        .invitation
+        .as_ref(),
+        Some(&invitation)
+    );
+
+    let register = |code: &str| {
+        call!(visitor.players().register(RegisterRequest {
+            name: "bob",
+            password: PASSWORD,
+            invitation_code: code
+        }))
+    };
+    refused(
+        register("wrong").await,
+        Code::NotFound,
+        ErrorReason::InvitationNotFound,
+    );
+    let bob = visitor.with_token(register(&invitation.code).await.unwrap().token);
+    for (player, buddy) in [(&*ada, "bob"), (&bob, "ada")] {
+        assert_eq!(
+            names(
+                &call!(player.relations().list_buddies(ListBuddiesRequest {}))
+                    .await
+                    .unwrap()
+                    .profiles
+            ),
+            [buddy]
+        );
+    }
+    let waiting = eventually("it arrives", async || {
+        call!(bob.challenges().list_challenges(ListChallengesRequest {}))
+            .await
+            .unwrap()
+            .challenges
+            .pop()
+    })
+    .await;
+    assert_eq!(
+        (
+            bob.accept_challenge(&waiting.id).await.unwrap().variant,
+            waiting.challenger
+        ),
+        (2, invitation.inviter)
+    );
+}
