@@ -44,9 +44,21 @@ from_conda_forge() {
   "$installer" "$verb" --yes --quiet --prefix "$tools/conda" --override-channels -c conda-forge "${packages[@]}"
 }
 
-from_debian() {
-  local program packages=() archive
+# FOLDER PACKAGE...: unpacks Debian's packages, with those that they need and this machine lacks.
+unpack_debian() {
+  local folder=$1 archive
+  shift
   command -v apt-get >/dev/null || return 0
+  local apt=(apt-get -qq -o "Dir::State::lists=$tools/apt/lists" -o "Dir::Cache=$tools/apt"
+    -o Debug::NoLocking=1 -o "APT::Sandbox::User=$(id -un)")
+  mkdir -p "$tools"/apt/{lists,archives}/partial
+  "${apt[@]}" update && "${apt[@]}" install --yes --download-only --no-install-recommends "$@" || return
+  for archive in "$tools"/apt/archives/*.deb; do dpkg-deb -x "$archive" "$folder"; done
+  rm -r "$tools/apt"
+}
+
+from_debian() {
+  local program packages=()
   for program; do
     case $program in
       initdb) packages+=(postgresql) ;;
@@ -54,12 +66,7 @@ from_debian() {
     esac
   done
   ((${#packages[@]})) || return 0
-  local apt=(apt-get -qq -o "Dir::State::lists=$tools/apt/lists" -o "Dir::Cache=$tools/apt"
-    -o Debug::NoLocking=1 -o "APT::Sandbox::User=$(id -un)")
-  mkdir -p "$tools"/apt/{lists,archives}/partial
-  "${apt[@]}" update && "${apt[@]}" install --yes --download-only --no-install-recommends "${packages[@]}" || return
-  for archive in "$tools"/apt/archives/*.deb; do dpkg-deb -x "$archive" "$tools/debian"; done
-  rm -r "$tools/apt"
+  unpack_debian "$tools/debian" "${packages[@]}"
 }
 
 from_npm() {
@@ -140,4 +147,37 @@ node_packages() {
     cp "$folder/package.json" "$store/node_modules/.installed"
   fi
   [[ $store == "$folder" ]] || ln -sfn "$store/node_modules" "$folder/node_modules"
+}
+
+# Puts Chromium on PATH. Its many libraries get a folder of their own, where no other program finds them.
+require_chromium() {
+  local root=$tools/chromium
+  PATH=$PATH:$root/launcher
+  command -v chromium >/dev/null && return
+  echo "Installing chromium into $root" >&2
+  unpack_debian "$root" chromium fonts-liberation >&2 || true
+  if [[ ! -x $root/usr/lib/chromium/chromium ]]; then
+    echo "Cannot install Chromium. Put it on PATH, under the name chromium." >&2
+    exit 1
+  fi
+  mkdir -p "$root/launcher"
+  cat >"$root/launcher/fonts.conf" <<'CONF'
+<fontconfig>
+  <include ignore_missing="yes">/etc/fonts/fonts.conf</include>
+  <dir prefix="relative">../usr/share/fonts</dir>
+</fontconfig>
+CONF
+  cat >"$root/launcher/chromium" <<'LAUNCHER'
+#!/usr/bin/env bash
+root=$(dirname "$0")/..
+LD_LIBRARY_PATH=$(printf '%s:' "$root"/{,usr/}lib/*-linux-gnu{,/pulseaudio})$root/usr/lib/chromium \
+  FONTCONFIG_FILE=$root/launcher/fonts.conf exec "$root/usr/lib/chromium/chromium" "$@"
+LAUNCHER
+  chmod +x "$root/launcher/chromium"
+}
+
+# Builds the workspace's programs, and prints their folder. `--tests` picks the features that `cargo test` has built.
+debug_programs() {
+  cargo build --locked --workspace --all-features --bins --tests >&2 &&
+    echo "$(cargo metadata --no-deps --format-version 1 | jq -r .target_directory)/debug"
 }

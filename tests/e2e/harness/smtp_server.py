@@ -5,16 +5,17 @@ import email.policy
 import json
 import signal
 import sys
+from pathlib import Path
 
 from aiosmtpd.controller import Controller
 
 
 class Recorder:
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+    async def handle_DATA(self, server, session, envelope):
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         headers = {name: str(value).strip() for name, value in message.items()}
         mail = {"recipients": envelope.rcpt_tos, "headers": headers, "body": message.get_content()}
-        with open(sys.argv[2], "a") as file:
+        with Path(sys.argv[2]).open("a") as file:
             print(json.dumps(mail), file=file)
         return "250 OK"
 

@@ -1,0 +1,11 @@
+import { createSavedStore } from "../store.js";
+
+/** @typedef {{ token?: string, player?: Api.Player, admin?: boolean }} Login */
+
+/** Who is logged in. Empty for a visitor. */
+export const login = createSavedStore("login", /** @type {Login} */ ({}));
+
+export const me = () => login.get().player;
+export const isRegistered = () => Boolean(me()) && me()?.kind !== "PLAYER_KIND_GUEST";
+/** @param {Api.Player | undefined} player */
+export const isMe = (player) => player !== undefined && player.id === me()?.id;

@@ -1,0 +1,96 @@
+// The parts of a board that hold no state.
+/** @import { Geometry } from "./geometry.js" */
+/** @import { VariantInfo } from "../variants.js" */
+import { WHITE } from "../game/sides.js";
+import { svg } from "../ui/dom.js";
+import { UNIT } from "./geometry.js";
+import { FILES, squaresOf } from "./position.js";
+
+/**
+ * @param {Geometry} geometry
+ * @param {string} square
+ */
+export function boxOf(geometry, square) {
+  const { x, y } = geometry.centreOf(square);
+  return { x: x - UNIT / 2, y: y - UNIT / 2, width: UNIT, height: UNIT };
+}
+
+/**
+ * The squares, row by row from the top left.
+ * @param {Geometry} geometry
+ */
+export function rowsOf({ size, squareAt }) {
+  const offsets = Array.from({ length: size }, (_, index) => index * UNIT);
+  return offsets.map((y) => offsets.flatMap((x) => squareAt({ x, y }) ?? []));
+}
+
+/**
+ * @param {Geometry} geometry
+ * @param {VariantInfo} info
+ * @param {boolean} withCoordinates
+ */
+export function drawGround(geometry, info, withCoordinates) {
+  const side = info.size * UNIT;
+  const rows = rowsOf(geometry);
+  const shadedRanks = geometry.viewer === WHITE ? info.whiteShadedRanks : info.blackShadedRanks;
+  const isDark = (/** @type {string} */ square) => (FILES.indexOf(square[0]) + Number(square[1])) % 2 === 1;
+  const tiles = rows
+    .flat()
+    .filter(isDark)
+    .map((square) => boxOf(geometry, square));
+  return svg(
+    "g",
+    { "aria-hidden": "true" },
+    svg("rect.ground", { width: side, height: side }),
+    svg("path.checks", { d: tiles.map(({ x, y }) => `M${x} ${y}h${UNIT}v${UNIT}h${-UNIT}z`).join("") }),
+    shadedRanks.map((rank) =>
+      svg("rect.shaded", { ...boxOf(geometry, `a${rank}`), x: 0, width: side, "data-rank": rank }),
+    ),
+    svg("path.lines", {
+      d: rows
+        .slice(1)
+        .map((_, index) => `M0 ${(index + 1) * UNIT}H${side}M${(index + 1) * UNIT} 0V${side}`)
+        .join(""),
+    }),
+    withCoordinates &&
+      svg(
+        "g.coordinates",
+        rows.map(([square], index) => svg("text", { x: 4, y: index * UNIT + 18 }, square[1])),
+        rows[info.size - 1].map((square, index) =>
+          svg("text", { x: (index + 1) * UNIT - 4, y: side - 5, "text-anchor": "end" }, square[0]),
+        ),
+      ),
+  );
+}
+
+/**
+ * @param {Geometry} geometry
+ * @param {string} selector
+ * @param {string} square
+ * @param {number} radius
+ */
+export function drawRing(geometry, selector, square, radius) {
+  const { x, y } = geometry.centreOf(square);
+  return svg(`circle.${selector}`, { cx: x, cy: y, r: radius });
+}
+
+/**
+ * @param {Geometry} geometry
+ * @param {string} square
+ */
+export function drawCross(geometry, square) {
+  const { x, y } = geometry.centreOf(square);
+  return svg("path.captured", { d: `M${x - 14} ${y - 14}l28 28m0-28l-28 28` });
+}
+
+/**
+ * @param {Geometry} geometry
+ * @param {string} move
+ */
+export function drawArrow(geometry, move) {
+  const [from, to] = squaresOf(move).map(geometry.centreOf);
+  const shaft = Math.hypot(to.x - from.x, to.y - from.y) - 36;
+  const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+  const transform = `translate(${from.x} ${from.y}) rotate(${degrees})`;
+  return svg("path.arrow", { d: `M0-8H${shaft}v-14l36 22-36 22v-14H0z`, transform });
+}

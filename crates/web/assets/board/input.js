@@ -1,0 +1,87 @@
+// Turns clicks, drags, touches and keys into picks of squares.
+/** @import { Geometry, Point } from "./geometry.js" */
+import { UNIT } from "./geometry.js";
+
+const DRAG_THRESHOLD = UNIT / 8;
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * @typedef {object} Hand
+ * @property {() => Geometry} geometry
+ * @property {() => string | undefined} selected
+ * @property {(square?: string) => void} pick Moves there, selects it, or else clears the selection.
+ * @property {(square: string, point?: Point) => void} hold
+ * @property {(square: string) => void} focus
+ */
+
+/**
+ * @param {SVGElement} surface
+ * @param {Hand} hand
+ */
+export function listenToPointer(surface, hand) {
+  /** @type {{ from: string, start: Point, wasSelected: boolean, moved: boolean } | undefined} */
+  let drag;
+
+  /** @param {PointerEvent} event */
+  function pointOf({ clientX, clientY }) {
+    const box = surface.getBoundingClientRect();
+    const scale = (hand.geometry().size * UNIT) / box.width;
+    return { x: (clientX - box.left) * scale, y: (clientY - box.top) * scale };
+  }
+
+  function release() {
+    if (drag) hand.hold(drag.from);
+    drag = undefined;
+  }
+
+  surface.onpointerdown = (event) => {
+    release();
+    if (event.button !== 0) return hand.pick();
+    const start = pointOf(event);
+    const from = hand.geometry().squareAt(start);
+    const wasSelected = from === hand.selected();
+    if (!wasSelected) hand.pick(from);
+    if (!from || from !== hand.selected()) return;
+    drag = { from, start, wasSelected, moved: false };
+    surface.setPointerCapture(event.pointerId);
+  };
+  surface.onpointermove = (event) => {
+    if (!drag) return;
+    const point = pointOf(event);
+    drag.moved ||= Math.hypot(point.x - drag.start.x, point.y - drag.start.y) > DRAG_THRESHOLD;
+    if (drag.moved) hand.hold(drag.from, point);
+  };
+  surface.onpointerup = (event) => {
+    if (!drag) return;
+    const { from, wasSelected } = drag;
+    const to = hand.geometry().squareAt(pointOf(event));
+    release();
+    if (to !== from || wasSelected) hand.pick(to);
+  };
+  surface.onpointercancel = release;
+  // The arrow keys should go on stepping through the game after a move by pointer.
+  surface.onmousedown = (event) => {
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  };
+}
+
+/**
+ * @param {SVGElement} surface
+ * @param {Hand} hand
+ */
+export function listenToKeys(surface, hand) {
+  surface.addEventListener("keydown", (event) => {
+    const square = event.target instanceof SVGElement && event.target.dataset.square;
+    if (!square || event.altKey || event.ctrlKey || event.metaKey) return;
+    const step = ARROWS[event.key];
+    if (step) {
+      const { x, y } = hand.geometry().centreOf(square);
+      hand.focus(hand.geometry().squareAt({ x: x + step[0] * UNIT, y: y + step[1] * UNIT }) ?? square);
+    } else if (event.key === "Enter" || event.key === " ") hand.pick(square);
+    else if (event.key === "Escape") hand.pick();
+    else return;
+    event.preventDefault();
+  });
+}

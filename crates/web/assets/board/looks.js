@@ -1,0 +1,46 @@
+// Boards and piece sets. board.css has their colours.
+import { svg } from "../ui/dom.js";
+
+/** @type {Record<string, string>} */
+export const BOARD_THEMES = { kaya: "Kaya", slate: "Slate", moss: "Moss", paper: "Paper" };
+
+const PAWN =
+  "M0-37a13.5 13.5 0 0 1 8 24.4l7 4.6v6H8c0 13 7 19 16 26q3 3 3 11h-54q0-8 3-11c9-7 16-13 16-26h-7v-6l7-4.6A13.5 13.5 0 0 1 0-37z";
+
+/**
+ * Each shape is centred in a square of 100 units.
+ * @type {Record<string, { name: string, draw: () => SVGElement[] }>}
+ */
+export const PIECE_SETS = {
+  stones: {
+    name: "Stones",
+    draw: () => [
+      svg("circle.shadow", { r: 38, cy: 3.5 }),
+      svg("circle.body", { r: 38 }),
+      svg("circle.detail", { r: 26 }),
+    ],
+  },
+  tiles: {
+    name: "Shogi tiles",
+    draw: () => [
+      svg(
+        "g.pointing",
+        svg("path.body", { d: "M0-39 24-29 33 37h-66l9-66z" }),
+        svg("path.detail", { d: "M-9-17-4 3M16-9C-22 4-24 22-2 22h17" }),
+      ),
+    ],
+  },
+  pawns: { name: "Pawns", draw: () => [svg("path.body", { d: PAWN })] },
+};
+
+/**
+ * Another client may have saved a name that this one lacks.
+ * @param {Api.Preferences} preferences
+ */
+export function looksOf({ boardTheme = "", pieceSet = "", showCoordinates = true }) {
+  return {
+    boardTheme: Object.hasOwn(BOARD_THEMES, boardTheme) ? boardTheme : "kaya",
+    pieceSet: Object.hasOwn(PIECE_SETS, pieceSet) ? pieceSet : "stones",
+    showCoordinates,
+  };
+}

@@ -1,0 +1,83 @@
+import { WHITE } from "../game/sides.js";
+import { h, patch, svg } from "../ui/dom.js";
+import { sideToMove } from "./position.js";
+
+/** @type {Partial<Record<Api.Verdict, string>>} */
+const MARKS = { VERDICT_INACCURACY: "?!", VERDICT_MISTAKE: "?", VERDICT_BLUNDER: "??" };
+
+/**
+ * The moves of a game, with buttons and keys that step through them.
+ * @param {{ startPosition?: string, signal: AbortSignal, onSelect: (ply: number) => unknown, onFlip: () => void }} options
+ */
+export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
+  const list = h("div.moves", { role: "group", "aria-label": "Moves" });
+  const skipped = sideToMove(startPosition) === WHITE ? 1 : 0;
+  let [ply, length] = [0, 0];
+
+  /** @param {number} to */
+  function select(to) {
+    // Counted at once, so that a key held down does not wait for each position.
+    ply = Math.max(0, Math.min(to, length));
+    return onSelect(ply);
+  }
+
+  const steps = [
+    { key: "f", name: "Flip the board", icon: "M8 19V5M4 9l4-4 4 4M16 5v14m-4-4 4 4 4-4", act: onFlip },
+    { key: "Home", name: "First move", icon: "M7 6v12M17 6l-6 6 6 6", act: () => select(0) },
+    { key: "ArrowLeft", name: "Previous move", icon: "M15 6l-6 6 6 6", act: () => select(ply - 1) },
+    { key: "ArrowRight", name: "Next move", icon: "M9 6l6 6-6 6", act: () => select(ply + 1) },
+    { key: "End", name: "Last move", icon: "M17 6v12M7 6l6 6-6 6", act: () => select(length) },
+  ];
+  const buttons = steps.map(({ name, icon, act }) =>
+    h(
+      "button.quiet",
+      { "aria-label": name, title: name, onclick: act },
+      svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: icon })),
+    ),
+  );
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+    const step = steps.find(({ key }) => key === event.key);
+    if (!step || isTyping || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    step.act();
+  }
+  addEventListener("keydown", onKey, { signal });
+
+  function revealCurrent() {
+    const current = list.querySelector("[aria-current]");
+    list.scrollTop = current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 2 : 0;
+  }
+
+  return {
+    element: h("div.move-list", list, h("div.steps", buttons)),
+    /**
+     * @param {string[]} moves
+     * @param {number} shownPly
+     * @param {Api.Review} [review]
+     */
+    show(moves, shownPly, review) {
+      [ply, length] = [shownPly, moves.length];
+      const entries = moves.map((move, index) => {
+        const mark = MARKS[review?.moves?.[index]?.verdict ?? "VERDICT_FINE"];
+        const isCurrent = index + 1 === ply;
+        // One stop for the Tab key. The arrows reach the rest.
+        const tabindex = index + 1 === Math.max(ply, 1) ? 0 : -1;
+        return [
+          (index + skipped) % 2 === 0 && h("span.number", (index + skipped) / 2 + 1),
+          h(
+            "button.move",
+            { "aria-current": isCurrent && "step", tabindex, onclick: () => select(index + 1) },
+            move,
+            mark && h("b.loss", mark),
+          ),
+        ];
+      });
+      const gap = skipped > 0 && [h("span.number", 1), h("span.move", "…")];
+      patch(list, moves.length ? [gap, ...entries] : h("p.muted", "No moves yet."));
+      requestAnimationFrame(revealCurrent);
+    },
+  };
+}

@@ -1,0 +1,143 @@
+// What a player can do besides moving.
+/** @import { Match, MatchState } from "./match.js" */
+import { isMyTurn, isPending, myChallenges, myGames, runningGames } from "../activity.js";
+import { call, newId } from "../api/call.js";
+import { isMe } from "../api/login.js";
+import { sideToMove } from "../board/position.js";
+import { navigate } from "../router.js";
+import { button, guardedButton, linkButton, row } from "../ui/controls.js";
+import { h, patch } from "../ui/dom.js";
+import { plyOf } from "./match.js";
+import { secondsToDeadline } from "./seat.js";
+import { colorName } from "./sides.js";
+import { outcomeText } from "./words.js";
+
+const FIRST_MOVE_SECONDS = 30;
+
+/**
+ * @param {MatchState} state
+ * @param {Api.Color | undefined} myColor
+ */
+function statusText({ game, pending }, myColor) {
+  if (game.outcome)
+    return outcomeText(game.outcome) + (game.annulled ? " An admin has annulled its rating change." : "");
+  if (pending) return pending.sent ? "Sending your move…" : `Play ${pending.move}?`;
+  const paused = game.clocks?.paused ? " The clocks are stopped." : "";
+  if (game.turn !== myColor) return `${colorName(game.turn)} to move.${paused}`;
+  const isHurried = plyOf(game) < 2 && secondsToDeadline(game) <= FIRST_MOVE_SECONDS;
+  return isHurried ? `Your move. The first is due within ${FIRST_MOVE_SECONDS} seconds.` : `Your move.${paused}`;
+}
+
+/**
+ * @param {Match} match
+ * @param {Api.Offer} offer
+ */
+function offerPrompt({ gameId, myColor, accept }, { id: offerId, kind, offeredBy }) {
+  const what = kind === "OFFER_KIND_DRAW" ? "a draw" : "a takeback";
+  const decline = async () => accept(await call("Game/DeclineOffer", { gameId, offerId }));
+  const agree = async () => accept(await call("Game/AcceptOffer", { gameId, offerId }));
+  const content =
+    offeredBy === myColor
+      ? [h("p", `You propose ${what}.`), button("Withdraw", decline)]
+      : [
+          h("p", `${colorName(offeredBy)} proposes ${what}.`),
+          button("Accept", agree, "primary"),
+          button("Decline", decline),
+        ];
+  return h("div.prompt", { "data-offer": offerId }, content);
+}
+
+/**
+ * @param {Match} match
+ * @param {Api.Game} game
+ */
+function runningButtons({ gameId, myColor, accept }, game) {
+  /** @param {"Game/AbortGame" | "Game/Resign" | "Game/OfferDraw" | "Game/OfferTakeback"} method */
+  const request = (method) => async () => accept(await call(method, { gameId, requestId: newId() }));
+  /** @param {Api.OfferKind} kind */
+  const isOffered = (kind) => game.offers?.some((offer) => offer.kind === kind);
+  const hasMoved = plyOf(game) >= (sideToMove(game.startPosition) === myColor ? 1 : 2);
+  return [
+    !game.rated && hasMoved && !isOffered("OFFER_KIND_TAKEBACK") && button("Take back", request("Game/OfferTakeback")),
+    !isOffered("OFFER_KIND_DRAW") && button("Offer draw", request("Game/OfferDraw")),
+    game.abortable && plyOf(game) < 2
+      ? button("Abort", request("Game/AbortGame"))
+      : guardedButton("Resign", "Give this game up?", request("Game/Resign")),
+  ];
+}
+
+/**
+ * A button for a rematch, which leads to the new game once both agree.
+ * @param {string} gameId
+ */
+function createRematch(gameId) {
+  /** @type {string | undefined} */
+  let awaitedId;
+
+  async function ask() {
+    const { challenge } = await call("Challenge/CreateRematch", { gameId, requestId: newId() });
+    awaitedId = challenge.id;
+    const latest = myChallenges.get()?.find(({ id }) => id === awaitedId);
+    const nextId = challenge.gameId ?? latest?.gameId;
+    if (nextId) await navigate(`/game/${nextId}`);
+  }
+
+  return () => {
+    const rematches = myChallenges.get()?.filter((challenge) => challenge.rematchOfGameId === gameId) ?? [];
+    const nextId = rematches.find(({ id }) => id === awaitedId)?.gameId;
+    if (nextId) navigate(`/game/${nextId}`);
+    const open = rematches.find(isPending);
+    if (!open) return button("Rematch", ask);
+    if (!isMe(open.challenger)) return button("Accept rematch", ask, "primary");
+    awaitedId = open.id;
+    return button("Cancel rematch", () => call("Challenge/CancelChallenge", { challengeId: open.id }));
+  };
+}
+
+/**
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+export function createActions(match, signal) {
+  const status = h("p.status");
+  const prompts = h("div", { "aria-live": "polite" });
+  const buttons = row();
+  const rematchButton = createRematch(match.gameId);
+  const cancel = () => match.update({ pending: undefined });
+
+  function confirmation() {
+    const send = () => {
+      const { pending } = match.state.get();
+      return pending && match.send(pending.move);
+    };
+    return h("div.prompt", button("Confirm move", send, "primary"), button("Cancel", cancel));
+  }
+
+  /** @param {Api.Game} game */
+  function nextGameButton(game) {
+    const next = runningGames().find((other) => other.id !== game.id && isMyTurn(other));
+    const isFree = game.outcome || (game.speed === "SPEED_SLOW" && !isMyTurn(game));
+    return next && isFree && linkButton(`/game/${next.id}`, "Next game", "primary");
+  }
+
+  function draw() {
+    const state = match.state.get();
+    const { game, pending } = state;
+    patch(status, statusText(state, match.myColor));
+    status.classList.toggle("urgent", isMyTurn(game));
+    if (!match.myColor) return;
+    patch(
+      prompts,
+      pending?.sent === false && confirmation(),
+      game.offers?.map((offer) => offerPrompt(match, offer)),
+    );
+    patch(
+      buttons,
+      nextGameButton(game),
+      game.outcome ? [rematchButton(), linkButton("/play", "New game")] : runningButtons(match, game),
+    );
+  }
+
+  for (const store of [match.state, myGames, myChallenges]) store.follow(draw, signal);
+  return h("div.actions", status, prompts, buttons);
+}

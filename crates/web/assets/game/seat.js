@@ -1,0 +1,115 @@
+// A player's name, rating, captures and clock, beside the board.
+/** @import { Match, MatchState } from "./match.js" */
+import { call } from "../api/call.js";
+import { every, pause } from "../api/wait.js";
+import { countPieces } from "../board/position.js";
+import { fill, h, patch } from "../ui/dom.js";
+import { clockFace, date, playerLink, ratingDifference, ratingText, secondsOf } from "../ui/format.js";
+import { facts } from "../ui/layout.js";
+import { plyOf, viewOf } from "./match.js";
+import { BLACK, colorName, opposite, playerOf } from "./sides.js";
+
+const TICK_MS = 100;
+const LOW_SECONDS = 20;
+const TENTHS_SECONDS = 10;
+const RATING_TRIES = 8;
+
+/**
+ * Seconds until the side to move runs out, by the server's own time of day.
+ * @param {Api.Game} game
+ */
+export const secondsToDeadline = ({ clocks }) =>
+  (Date.parse(clocks?.deadline ?? "") - Date.parse(clocks?.asOf ?? "")) / 1000;
+
+/**
+ * @param {MatchState} state
+ * @param {Api.Color} color
+ */
+function readClock({ game, receivedAt }, color) {
+  const running = game.turn === color && !game.clocks?.paused;
+  if (!running)
+    return { running, seconds: secondsOf(color === BLACK ? game.clocks?.blackRemaining : game.clocks?.whiteRemaining) };
+  return { running, seconds: Math.max(secondsToDeadline(game) - (performance.now() - receivedAt) / 1000, 0) };
+}
+
+/** @param {Api.Color} color */
+const stone = (color) => h(`span.stone.${colorName(color).toLowerCase()}`);
+
+/**
+ * @param {Api.Color} color
+ * @param {number} count
+ */
+const capturedStones = (color, count) =>
+  h(
+    "span.captures",
+    { role: "img", "aria-label": `has captured ${count}` },
+    Array.from({ length: count }, () => stone(color)),
+    ` ${count}`,
+  );
+
+/**
+ * The rating now or, after a rated game, what the game did to it.
+ * @param {Api.Game} game
+ * @param {Api.Color} color
+ * @param {AbortSignal} signal
+ */
+async function describeRating(game, color, signal) {
+  const player = playerOf(game, color);
+  if (player?.closed || player?.kind === "PLAYER_KIND_GUEST") return "";
+  const playerId = player?.id;
+  const { ratings, hidden } = await call("Rating/ListRatings", { playerId });
+  const counted = game.outcome && game.rated && plyOf(game) >= 2 && !hidden;
+  // Ratings follow a game's end by a moment.
+  for (let tries = 0; counted && tries < RATING_TRIES && !signal.aborted; tries++) {
+    const [change] = (await call("Rating/ListRatingChanges", { playerId, gameId: game.id })).changes ?? [];
+    if (change) return [`${Math.round(change.ratingAfter ?? 0)} `, ratingDifference(change)];
+    await pause(200 * (tries + 1), signal);
+  }
+  return ratingText(ratings?.find(({ variant, speed }) => variant === game.variant && speed === game.speed));
+}
+
+/**
+ * @param {Match} match
+ * @param {Api.Color} color
+ * @param {AbortSignal} signal
+ */
+export function createSeat({ state }, color, signal) {
+  const rating = h("span.rating");
+  const details = h("small");
+  const clock = h("div.clock", { role: "timer", "aria-label": `${colorName(color)}’s clock` });
+  /** @type {boolean | undefined} */
+  let ratedAsOver;
+
+  function tick() {
+    const { running, seconds } = readClock(state.get(), color);
+    const tenths = running && seconds < TENTHS_SECONDS ? `.${Math.floor((seconds % 1) * 10)}` : "";
+    patch(clock, clockFace(seconds) + tenths);
+    clock.classList.toggle("running", running);
+    clock.classList.toggle("low", running && seconds < LOW_SECONDS);
+  }
+
+  state.follow(async (now) => {
+    const { game } = now;
+    const captures =
+      countPieces(game.startPosition, opposite(color)) - countPieces(viewOf(now).position, opposite(color));
+    const awayUntil = color === BLACK ? game.clocks?.blackVacationEndTime : game.clocks?.whiteVacationEndTime;
+    patch(
+      details,
+      facts(
+        colorName(color),
+        captures > 0 && capturedStones(opposite(color), captures),
+        awayUntil && ["On vacation until ", date(awayUntil)],
+      ),
+    );
+    tick();
+    const isOver = Boolean(game.outcome);
+    if (ratedAsOver === isOver) return;
+    ratedAsOver = isOver;
+    const description = await describeRating(game, color, signal);
+    if (ratedAsOver === isOver) fill(rating, description);
+  });
+  every(TICK_MS, signal, tick);
+
+  const name = h("div.who", h("div", playerLink(playerOf(state.get().game, color)), " ", rating), details);
+  return h("div.seat", stone(color), name, clock);
+}

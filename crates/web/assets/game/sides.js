@@ -1,0 +1,26 @@
+import { isMe } from "../api/login.js";
+
+export const BLACK = "COLOR_BLACK";
+export const WHITE = "COLOR_WHITE";
+
+/**
+ * @param {Api.Color | undefined} color
+ * @returns {Api.Color}
+ */
+export const opposite = (color) => (color === WHITE ? BLACK : WHITE);
+
+/** @param {Api.Color | undefined} color */
+export const colorName = (color) => (color === WHITE ? "White" : "Black");
+
+/**
+ * The viewer's colour. Undefined for a spectator.
+ * @param {Api.Game} game
+ * @returns {Api.Color | undefined}
+ */
+export const colorOf = (game) => (isMe(game.black) ? BLACK : isMe(game.white) ? WHITE : undefined);
+
+/**
+ * @param {Api.Game} game
+ * @param {Api.Color | undefined} color
+ */
+export const playerOf = (game, color) => (color === WHITE ? game.white : game.black);

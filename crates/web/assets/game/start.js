@@ -1,0 +1,40 @@
+// Ways into a game.
+import { call, newId } from "../api/call.js";
+import { address, navigate } from "../router.js";
+import { ensureAccount } from "../session.js";
+import { perMove } from "../ui/fields.js";
+import { HOUR } from "../ui/format.js";
+
+/**
+ * Makes a visitor a guest, asks for a game, and goes to it or to the page on which to wait.
+ * @param {() => Promise<{ challenge?: Api.Challenge, ticket?: Api.Ticket }>} ask
+ */
+async function start(ask) {
+  const origin = address();
+  await ensureAccount();
+  const { challenge, ticket } = await ask();
+  // News of a live game can overtake the reply, and has then led there already.
+  if (address() !== origin) return;
+  const gameId = (challenge ?? ticket)?.gameId;
+  await navigate(gameId ? `/game/${gameId}` : challenge ? `/challenge/${challenge.id}` : `/match/${ticket?.id}`);
+}
+
+/** @param {Api.CreateChallengeRequest} terms */
+export const createChallenge = (terms) =>
+  start(() => call("Challenge/CreateChallenge", { ...terms, requestId: newId() }));
+
+/** @param {string} challengeId */
+export const acceptChallenge = (challengeId) => start(() => call("Challenge/AcceptChallenge", { challengeId }));
+
+/** @param {Api.CreateTicketRequest} terms */
+export const joinPool = (terms) => start(() => call("Matchmaking/CreateTicket", { ...terms, requestId: newId() }));
+
+/**
+ * @param {number} level
+ * @param {Api.CreateChallengeRequest} terms
+ */
+export async function playComputer(level, terms) {
+  const { bots = [] } = await call("Bot/ListBots", {});
+  const opponentId = (bots.find((bot) => bot.level === level) ?? bots[0]).player?.id;
+  await createChallenge({ timeControl: perMove(HOUR), ...terms, opponentId });
+}

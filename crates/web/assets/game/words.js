@@ -1,0 +1,42 @@
+import { sideToMove, squaresOf } from "../board/position.js";
+import { colorName, opposite } from "./sides.js";
+
+/** @type {Partial<Record<Api.EndReason, string>>} */
+const CAUSES = {
+  END_REASON_FIVE_IN_A_ROW: " with five in a row",
+  END_REASON_CAPTURES: " by captures",
+  END_REASON_FAR_ROW: " by reaching the far rank",
+  END_REASON_NO_MOVES: " by leaving no move",
+  END_REASON_RESIGNATION: " by resignation",
+  END_REASON_TIMEOUT: " on time",
+  END_REASON_FORFEIT: " by forfeit",
+  END_REASON_AGREEMENT: " by agreement",
+  END_REASON_REPETITION: " by repetition",
+  END_REASON_MOVE_LIMIT: " at the move limit",
+};
+
+/** @param {Api.Outcome} outcome */
+export function outcomeText({ winner, reason = "END_REASON_UNSPECIFIED" }) {
+  if (reason === "END_REASON_ABORTED") return "The game was aborted.";
+  return `${winner ? `${colorName(winner)} wins` : "Drawn"}${CAUSES[reason] ?? ""}.`;
+}
+
+/**
+ * In a word, for one side.
+ * @param {Api.Outcome} outcome
+ * @param {Api.Color} color
+ */
+export function resultFor({ winner, reason }, color) {
+  if (reason === "END_REASON_ABORTED") return "Aborted";
+  return winner ? (winner === color ? "Won" : "Lost") : "Drawn";
+}
+
+/**
+ * The move that led to a position, for a screen reader.
+ * @param {{ position?: string, lastMove?: string, capturedSquares?: string[] }} view
+ */
+export function moveText({ position, lastMove, capturedSquares }) {
+  if (!lastMove) return "The start.";
+  const captures = capturedSquares ? `, capturing ${capturedSquares.join(", ")}` : "";
+  return `${colorName(opposite(sideToMove(position)))} ${squaresOf(lastMove).join(" to ")}${captures}.`;
+}

@@ -1,0 +1,53 @@
+// The links at the top, and the tab's title.
+/** @import { Content } from "./ui/dom.js" */
+import { incomingChallenges, isMyTurn, myChallenges, myGames, runningGames, unreadCount } from "./activity.js";
+import { isRegistered, login } from "./api/login.js";
+import { currentPage } from "./router.js";
+import { byId, h, patch } from "./ui/dom.js";
+
+/**
+ * @param {string} href
+ * @param {Content[]} content
+ */
+function item(href, ...content) {
+  const isCurrent = `${location.pathname}/`.startsWith(`${href}/`);
+  return h("a", { href, "aria-current": isCurrent && "true" }, ...content);
+}
+
+/**
+ * @param {number} count
+ * @param {string} meaning
+ */
+const badge = (count, meaning) => count > 0 && h("span.badge", count, h("span.unseen", ` ${meaning}`));
+
+function accountLinks() {
+  const { player, admin } = login.get();
+  if (!player) return [item("/login", "Log in"), item("/register", "Register")];
+  if (!isRegistered()) return [item("/register", "Keep account"), item("/settings", "Settings")];
+  return [
+    admin && item("/admin", "Admin"),
+    item("/messages", "Messages", badge(unreadCount.get(), "unread")),
+    item(`/player/${player.name}`, h("span.own-name", player.name)),
+    item("/settings", "Settings"),
+  ];
+}
+
+function draw() {
+  const myTurns = runningGames().filter(isMyTurn).length;
+  const { title } = currentPage.get();
+  document.title = `${myTurns ? `(${myTurns}) ` : ""}${title ? `${title} · ` : ""}Turnstone`;
+  patch(
+    byId("site-links"),
+    item("/play", "Play"),
+    login.get().player && item("/games", "Games", badge(myTurns + incomingChallenges().length, "waiting on you")),
+    item("/ladders", "Ladders"),
+    item("/tournaments", "Tournaments"),
+    item("/players", "Players"),
+    item("/rules", "Rules"),
+  );
+  patch(byId("account-links"), accountLinks());
+}
+
+export function startMasthead() {
+  for (const store of [login, currentPage, myGames, myChallenges, unreadCount]) store.follow(draw);
+}

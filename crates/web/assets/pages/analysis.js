@@ -1,0 +1,107 @@
+/** @import { Page } from "../router.js" */
+import { call } from "../api/call.js";
+import { createExplorer } from "../board/explorer.js";
+import { positionAfter } from "../board/referee.js";
+import { navigate, rewriteAddress } from "../router.js";
+import { button, row } from "../ui/controls.js";
+import { h, link } from "../ui/dom.js";
+import { variantChoice } from "../ui/fields.js";
+import { copyable, field, form } from "../ui/form.js";
+import { disclosure } from "../ui/layout.js";
+import { variantInfo } from "../variants.js";
+
+/** @typedef {{ variant?: Api.Variant, startPosition?: string, moves?: string[] }} Study */
+
+const POSITION = /^[bw\d/]+ [bw]$/;
+
+/** @param {Study} study */
+function addressOf({ variant, startPosition, moves = [] }) {
+  const info = variantInfo(variant);
+  const query = new URLSearchParams({ variant: info.code });
+  if (startPosition && startPosition !== info.startPosition) query.set("position", startPosition);
+  if (moves.length) query.set("moves", moves.join(" "));
+  return `/analysis?${query}`;
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @returns {Promise<Study>}
+ */
+async function studyOf(query) {
+  const gameId = query.get("game");
+  if (gameId) return (await call("Game/GetGame", { gameId })).game;
+  return {
+    variant: variantInfo(query.get("variant")).variant,
+    startPosition: query.get("position") ?? undefined,
+    moves: query.get("moves")?.split(" "),
+  };
+}
+
+/** @param {Api.Variant | undefined} variant The one to suppose, where the text does not say. */
+function importForm(variant) {
+  const text = field("Record or position", {
+    rows: 4,
+    hint: "Turnstone, Little Golem, trmph, OpenSpiel, or a plain list of moves.",
+  });
+  return form(text, "Load", async () => {
+    if (POSITION.test(text.value.trim())) {
+      const study = { variant, startPosition: text.value.trim() };
+      await positionAfter(study, []);
+      return navigate(addressOf(study));
+    }
+    let { results = [] } = await call("Record/ReadRecords", { text: text.value });
+    if (results.some(({ problem }) => problem?.variantNeeded))
+      ({ results = [] } = await call("Record/ReadRecords", { text: text.value, variant }));
+    if (results.length > 1)
+      return h(
+        "ol",
+        results.map(({ record, problem }) =>
+          h(
+            "li",
+            record
+              ? link(addressOf(record), `${record.blackName ?? "Black"} v ${record.whiteName ?? "White"}`)
+              : problem?.message,
+          ),
+        ),
+      );
+    const { record, problem } = results[0] ?? {};
+    if (!record) throw new Error(problem?.message ?? "There is no game in that text.");
+    await navigate(addressOf(record));
+  });
+}
+
+/** @type {Page} */
+export async function analysis({ query, signal }) {
+  const { variant, startPosition, moves } = await studyOf(query);
+  const explorer = await createExplorer({ variant, startPosition, moves, label: "Board" });
+  const position = copyable("Position", "");
+  explorer.line.follow((line) => {
+    position.value = line.view.position ?? "";
+    if (!signal.aborted) rewriteAddress(addressOf({ variant, startPosition, moves: line.moves }));
+  });
+  const playOn = () =>
+    navigate(`/play/computer?${new URLSearchParams({ variant: variantInfo(variant).code, position: position.value })}`);
+  const importer = disclosure("Paste a record", importForm(variant));
+  importer.open = !moves;
+
+  return h(
+    "div.table",
+    h("div.stage", explorer.board),
+    h(
+      "div.panel",
+      h("div.panel-head", h("h1", "Analysis board")),
+      h(
+        "div.actions",
+        explorer.status,
+        row(
+          button("Clear", () => explorer.go([])),
+          button("Play it out with a bot", playOn),
+        ),
+      ),
+      explorer.createMoveList(signal),
+      variantChoice(variant, (chosen) => navigate(addressOf({ variant: chosen }))),
+      importer,
+      position,
+    ),
+  );
+}

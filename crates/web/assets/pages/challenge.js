@@ -1,0 +1,54 @@
+/** @import { Page } from "../router.js" */
+import { isPending, myChallenges } from "../activity.js";
+import { call } from "../api/call.js";
+import { isMe } from "../api/login.js";
+import { boardPicture } from "../board/board.js";
+import { challengeButtons } from "../game/lists.js";
+import { colorName } from "../game/sides.js";
+import { navigate } from "../router.js";
+import { linkButton } from "../ui/controls.js";
+import { h, patch } from "../ui/dom.js";
+import { copyable } from "../ui/form.js";
+import { dateTime, enumText, playerLink, ratingRangeText } from "../ui/format.js";
+import { facts, lead, narrowPage } from "../ui/layout.js";
+import { termsText } from "../variants.js";
+
+/** @param {Api.Challenge} challenge */
+function describe(challenge) {
+  const { challenger, opponent, color, open, status, expireTime, ratingRange } = challenge;
+  if (!isPending(challenge)) {
+    return [
+      h("p", `This challenge is closed: ${enumText(status, "STATUS").toLowerCase()}.`),
+      linkButton("/play", "Find another game", "primary"),
+    ];
+  }
+  return [
+    h(
+      "p",
+      playerLink(challenger),
+      " challenges ",
+      opponent ? playerLink(opponent) : "anyone",
+      color ? `, and plays ${colorName(color)}.` : ". Colours are by lot.",
+    ),
+    h("p.muted", facts(ratingRangeText(ratingRange), ["Open until ", dateTime(expireTime)])),
+    isMe(challenger) && h("p", "The game opens here as soon as it is accepted."),
+    isMe(challenger) && open && copyable("Send this link to a friend", location.href),
+    challengeButtons(challenge),
+  ];
+}
+
+/** @type {Page} */
+export async function challenge({ key: challengeId, signal }) {
+  const { challenge: first } = await call("Challenge/GetChallenge", { challengeId });
+  const body = h("div.form");
+  myChallenges.follow((all) => {
+    const latest = (isPending(first) && all?.find(({ id }) => id === challengeId)) || first;
+    if (signal.aborted) return;
+    if (latest.gameId) navigate(`/game/${latest.gameId}`, { replace: true });
+    else patch(body, describe(latest));
+  }, signal);
+  const start =
+    first.startPosition &&
+    boardPicture({ variant: first.variant, label: "The start position" }, { position: first.startPosition });
+  return narrowPage("Challenge", lead(termsText(first)), start, body);
+}

@@ -1,0 +1,97 @@
+/** @import { Page } from "../router.js" */
+/** @import { Match } from "../game/match.js" */
+import { call } from "../api/call.js";
+import { isRegistered } from "../api/login.js";
+import { createBoard } from "../board/board.js";
+import { createMoveList } from "../board/move-list.js";
+import { createActions } from "../game/actions.js";
+import { createChat } from "../game/chat.js";
+import { createMatch, plyOf, viewOf } from "../game/match.js";
+import { createNotes } from "../game/notes.js";
+import { createReview } from "../game/review.js";
+import { createSeat } from "../game/seat.js";
+import { BLACK, opposite, playerOf, WHITE } from "../game/sides.js";
+import { returningHere } from "../router.js";
+import { fill, h, link, patch } from "../ui/dom.js";
+import { disclosure, facts } from "../ui/layout.js";
+import { termsText, variantInfo } from "../variants.js";
+
+/** @param {Match} match */
+function createLinks({ state, myColor }) {
+  const element = h("p.game-links");
+  state.follow(({ game }) => {
+    const mayPlan = myColor && game.speed === "SPEED_SLOW" && game.turn === opposite(myColor);
+    const links = facts(
+      mayPlan && link(`/game/${game.id}/plan`, "Conditional moves"),
+      game.origin === "ORIGIN_LADDER" && link(`/ladders/${game.originId}`, "Ladder"),
+      game.origin === "ORIGIN_TOURNAMENT" && link(`/tournaments/${game.originId}`, "Tournament"),
+      link(`/analysis?game=${game.id}`, "Analyse"),
+      h("a", { href: `/game.pgn?game_id=${game.id}`, download: `turnstone-${game.id}.pgn` }, "Export"),
+      link(`/rules/${variantInfo(game.variant).code}`, "Rules"),
+    );
+    patch(element, links);
+  });
+  return element;
+}
+
+/**
+ * Chat and notes, which only the players have.
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+async function privateCorner({ gameId, myColor, state }, signal) {
+  if (!myColor) return undefined;
+  const notes = disclosure("Notes", await createNotes(gameId));
+  if (!isRegistered())
+    return [
+      notes,
+      h(
+        "p.muted",
+        "You play as a guest. ",
+        link(returningHere("/register"), "Choose a name"),
+        " to keep your games, chat and earn a rating.",
+      ),
+    ];
+  const chat = disclosure("Chat", createChat(gameId, signal));
+  chat.open = playerOf(state.get().game, opposite(myColor))?.kind === "PLAYER_KIND_HUMAN";
+  return [chat, notes];
+}
+
+/** @type {Page} */
+export async function game({ key: gameId, signal }) {
+  const { game: first } = await call("Game/GetGame", { gameId });
+  const match = createMatch(first, signal);
+  const board = createBoard({ variant: first.variant, label: "Board", viewer: match.myColor, onMove: match.play });
+  const [black, white] = [createSeat(match, BLACK, signal), createSeat(match, WHITE, signal)];
+  const [far, near] = [h("div.far-seat"), h("div.near-seat")];
+
+  function seatPlayers() {
+    fill(far, board.viewer() === BLACK ? white : black);
+    fill(near, board.viewer() === BLACK ? black : white);
+  }
+  function onFlip() {
+    board.turnTo(opposite(board.viewer()));
+    seatPlayers();
+  }
+  seatPlayers();
+
+  const moveList = createMoveList({ startPosition: first.startPosition, signal, onSelect: match.stepTo, onFlip });
+  match.state.follow((state) => {
+    board.show(viewOf(state));
+    moveList.show(state.game.moves ?? [], state.past?.ply ?? plyOf(state.game), state.review);
+  });
+
+  return h(
+    "div.table",
+    h("div.stage", far, board, near),
+    h(
+      "div.panel",
+      h("div.panel-head", h("h1", `${first.black?.name} v ${first.white?.name}`), h("p.muted", termsText(first))),
+      createActions(match, signal),
+      moveList,
+      createReview(match, signal),
+      createLinks(match),
+      await privateCorner(match, signal),
+    ),
+  );
+}

@@ -1,0 +1,108 @@
+/** @import { Page } from "../router.js" */
+import { call, newId } from "../api/call.js";
+import { isMe, isRegistered, me } from "../api/login.js";
+import { ApiError } from "../api/transport.js";
+import { navigate, refresh, returningHere } from "../router.js";
+import { button, guardedButton, linkButton, row } from "../ui/controls.js";
+import { h, link } from "../ui/dom.js";
+import { date, enumText, playerLink, plural, secondsOf, span, timeControlText } from "../ui/format.js";
+import { facts, lead, page, section } from "../ui/layout.js";
+import { asTable, paged } from "../ui/paging.js";
+import { variantName } from "../variants.js";
+
+/** @param {Api.Ladder} ladder */
+const summary = ({ variant, timeControl, playerCount, myRank }) =>
+  facts(
+    variantName(variant),
+    timeControlText(timeControl),
+    plural(playerCount, "player"),
+    myRank !== undefined && h("b", `You are on rung ${myRank}`),
+  );
+
+/** @type {Page} */
+export async function ladders() {
+  const { ladders: all = [] } = await call("Ladder/ListLadders", {});
+  return page(
+    "Ladders",
+    lead("Join at the bottom and challenge those above you. Win, and you move to just above them."),
+    h(
+      "ul.items",
+      all.map((ladder) =>
+        h("li", h("div", h("a.title", { href: `/ladders/${ladder.id}` }, ladder.name), h("small", summary(ladder)))),
+      ),
+    ),
+  );
+}
+
+/** @param {Api.Ladder} ladder */
+function membershipButton({ id: ladderId, myRank }) {
+  if (!isRegistered()) return linkButton(returningHere("/register"), "Register to join", "primary");
+  if (!myRank) return button("Join the ladder", () => call("Ladder/JoinLadder", { ladderId }).then(refresh), "primary");
+  return guardedButton("Leave the ladder", "You will lose your rung.", () =>
+    call("Ladder/LeaveLadder", { ladderId }).then(refresh),
+  );
+}
+
+/**
+ * @param {string} ladderId
+ * @param {Api.Rung} rung
+ */
+function rungAction(ladderId, { player, canChallenge, obstacle, obstacleText }) {
+  if (isMe(player)) return h("b", "You");
+  if (!canChallenge)
+    return obstacle !== "OBSTACLE_NOT_ON_LADDER" && obstacle !== "OBSTACLE_NOT_ABOVE" && h("small", obstacleText);
+  return button("Challenge", async () => {
+    const { gameId } = await call("Ladder/ChallengeRung", { ladderId, opponentId: player?.id, requestId: newId() });
+    await navigate(`/game/${gameId}`);
+  });
+}
+
+/** @param {string} ladderId */
+function history(ladderId) {
+  const draw = asTable(["Date", "Event", "Rung"], (/** @type {Api.RankEvent} */ { time, kind, rank, gameId }) => [
+    date(time),
+    gameId ? link(`/game/${gameId}`, enumText(kind, "KIND")) : enumText(kind, "KIND"),
+    rank,
+  ]);
+  return paged(
+    "Ladder/ListRankHistory",
+    { ladderId, pageSize: 10 },
+    (reply) => reply.events,
+    draw,
+    "Nothing yet. Join, and your climb is recorded here.",
+  );
+}
+
+/** @param {Api.LadderRules} rules */
+const rulesText = ({ reach, maxOutgoing, maxIncoming, repeatWait, idleLimit }) =>
+  `You may challenge up to ${plural(reach, "rung")} above you, and a challenge starts a rated game at once. You can have ${plural(maxOutgoing, "game")} as challenger and ${maxIncoming} as defender. Two players meet again after ${span(secondsOf(repeatWait))} at the earliest. Running out of time, or ${span(secondsOf(idleLimit))} without a game, takes you off.`;
+
+/** @type {Page} */
+export async function ladder({ key: ladderId, query }) {
+  const found = (await call("Ladder/ListLadders", {})).ladders?.find(({ id }) => id === ladderId);
+  if (!found) throw new ApiError({ code: "not_found", message: "There is no such ladder." });
+  const isFarDown = (found.myRank ?? 0) > (found.rules?.reach ?? 0) + 1;
+  const nearPlayerId = isFarDown && !query.has("top") ? me()?.id : undefined;
+  const draw = asTable(["Rung", "Player", ""], (/** @type {Api.Rung} */ rung) => [
+    rung.rank,
+    playerLink(rung.player),
+    rungAction(ladderId, rung),
+  ]);
+  return page(
+    found.name,
+    lead(summary(found)),
+    h("p.muted", rulesText(found.rules ?? {})),
+    row(
+      membershipButton(found),
+      isFarDown && (nearPlayerId ? linkButton("?top", "Show the top") : linkButton(location.pathname, "Show my reach")),
+    ),
+    await paged(
+      "Ladder/ListRungs",
+      { ladderId, nearPlayerId },
+      (reply) => reply.rungs,
+      draw,
+      "Nobody is on this ladder. The first to join takes the top rung.",
+    ),
+    isRegistered() && section("Your history", await history(ladderId)),
+  );
+}

@@ -1,0 +1,115 @@
+/** @import { Page } from "../router.js" */
+import { unreadCount } from "../activity.js";
+import { call, newId } from "../api/call.js";
+import { watch } from "../api/watch.js";
+import { navigate } from "../router.js";
+import { guardedButton, linkButton, row } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { playerField } from "../ui/fields.js";
+import { field, form } from "../ui/form.js";
+import { dateTime, playerLink } from "../ui/format.js";
+import { narrowPage, section } from "../ui/layout.js";
+import { paged } from "../ui/paging.js";
+
+/**
+ * @param {AbortSignal} signal
+ * @param {() => unknown} onChange
+ */
+function followInbox(signal, onChange) {
+  /** @type {number | undefined} */
+  let revision = -1;
+  watch("Message/WatchInbox", {}, signal, ({ inbox }) => {
+    if (!inbox || inbox.revision === revision) return;
+    revision = inbox.revision;
+    unreadCount.set(inbox.unreadCount ?? 0);
+    return onChange();
+  });
+}
+
+/** @param {Api.Conversation} conversation */
+const conversationItem = ({ other, latest, unreadCount: unread }) =>
+  h(
+    "li",
+    h(
+      "div",
+      h(
+        "a.title",
+        { href: other?.closed ? `/messages/closed?id=${other.id}` : `/messages/${other?.name}` },
+        other?.name,
+      ),
+      unread && h("span.badge", unread, h("span.unseen", " unread")),
+      h("small.excerpt", latest?.text),
+    ),
+    h("small", dateTime(latest?.createTime)),
+  );
+
+/** @type {Page} */
+export async function conversations({ signal }) {
+  const list = await paged(
+    "Message/ListConversations",
+    {},
+    (reply) => reply.conversations,
+    (all) => h("ul.items", all.map(conversationItem)),
+    "No messages yet. Write the first below.",
+  );
+  followInbox(signal, list.reload);
+  const recipient = playerField("To");
+  return narrowPage(
+    "Messages",
+    list,
+    section(
+      "New conversation",
+      form(recipient, "Write", async () => navigate(`/messages/${(await recipient.find()).name}`)),
+    ),
+  );
+}
+
+/** @type {Page} */
+export async function conversation({ key: name, query, signal }) {
+  // A closed account has no name to find it by.
+  const closedId = query.get("id");
+  const { player } = await call("Player/GetPlayer", closedId ? { playerId: closedId } : { name });
+  const playerId = player.id;
+  /** @type {Api.Message | undefined} */
+  let newest;
+
+  /** @param {Api.Message[]} messages */
+  function draw(messages) {
+    [newest] = messages;
+    const items = messages.map(({ senderId, text, createTime }) =>
+      h(
+        `li.${senderId === playerId ? "theirs" : "mine"}`,
+        h("small", senderId === playerId ? player.name : "You", " · ", dateTime(createTime)),
+        h("p.written", { dir: "auto" }, text),
+      ),
+    );
+    return h("ul.letters", items);
+  }
+  const list = await paged("Message/ListMessages", { playerId }, (reply) => reply.messages, draw, "No messages yet.");
+
+  async function markRead() {
+    if (newest && !document.hidden) await call("Message/MarkRead", { playerId, upToNumber: newest.number });
+  }
+  followInbox(signal, () => list.reload().then(markRead));
+  addEventListener("visibilitychange", markRead, { signal });
+
+  const text = field("Message", { rows: 3, maxlength: 4000 });
+  const composer = form(text, "Send", async () => {
+    await call("Message/SendMessage", { playerId, text: text.value, requestId: newId() });
+    text.value = "";
+    await list.reload();
+  });
+  async function erase() {
+    if (newest) await call("Message/DeleteMessages", { playerId, upToNumber: newest.number });
+    await navigate("/messages");
+  }
+  return narrowPage(
+    ["Messages with ", playerLink(player)],
+    !player.closed && composer,
+    list,
+    row(
+      linkButton("/messages", "All messages"),
+      guardedButton("Delete", "Delete your copy of this conversation?", erase),
+    ),
+  );
+}

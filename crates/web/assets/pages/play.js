@@ -1,0 +1,168 @@
+/** @import { Page } from "../router.js" */
+/** @import { Content } from "../ui/dom.js" */
+import { call } from "../api/call.js";
+import { isRegistered } from "../api/login.js";
+import { every } from "../api/wait.js";
+import { challengeButtons } from "../game/lists.js";
+import { createChallenge, joinPool, playComputer } from "../game/start.js";
+import { changeQuery, returningHere } from "../router.js";
+import { button } from "../ui/controls.js";
+import { h, link } from "../ui/dom.js";
+import { clockChoice, colorChoice, playerField, ratingRangeFields, variantChoice } from "../ui/fields.js";
+import { checkbox, choice, form, optionalField } from "../ui/form.js";
+import { playerLink, ratingRangeText, timeControlText } from "../ui/format.js";
+import { disclosure, facts, lead, page, tabs } from "../ui/layout.js";
+import { paged } from "../ui/paging.js";
+import { termsText, variantInfo } from "../variants.js";
+
+const WAITING_ROOM_MS = 4000;
+
+/** @param {Content[]} content */
+const playPage = (...content) =>
+  page(
+    "Play",
+    tabs("Ways to play", [
+      ["/play", "Auto-match"],
+      ["/play/computer", "Computer"],
+      ["/play/new", "New game"],
+      ["/play/waiting-room", "Waiting room"],
+    ]),
+    ...content,
+  );
+
+/** Only a registered player's games can be rated. */
+function ratedChoice() {
+  if (isRegistered()) return checkbox("Rated", true);
+  return {
+    element: h(
+      "p.muted",
+      "Guests play unrated games. ",
+      link(returningHere("/register"), "Register"),
+      " for a rating.",
+    ),
+    value: false,
+  };
+}
+
+/** @type {Page} */
+export async function autoMatch({ query }) {
+  const { variant } = variantInfo(query.get("variant"));
+  const { pools = [] } = await call("Matchmaking/ListPools", { variant });
+  const rated = ratedChoice();
+  const bots = checkbox("Let a bot step in if nobody comes (unrated)");
+  const clocks = new Map(pools.map((pool) => [timeControlText(pool.timeControl), pool]));
+
+  const tiles = [...clocks].map(([text, { timeControl, speed }]) => {
+    const waiting = pools
+      .filter((pool) => timeControlText(pool.timeControl) === text)
+      .reduce((sum, pool) => sum + (pool.waitingCount ?? 0), 0);
+    const label = [
+      h("b", text),
+      h("small", facts(speed === "SPEED_LIVE" ? "Live" : "Slow", waiting > 0 && `${waiting} waiting`)),
+    ];
+    return button(label, () => joinPool({ variant, timeControl, rated: rated.value, allowBots: bots.value }), "tile");
+  });
+  return playPage(
+    lead("Choose a game and a clock. You will be paired with someone near your strength."),
+    h(
+      "div.form",
+      variantChoice(variant, (chosen) => changeQuery({ variant: variantInfo(chosen).code })),
+      rated,
+      bots,
+    ),
+    h("div.tiles", tiles),
+  );
+}
+
+/** @type {Page} */
+export async function computer({ query }) {
+  const { bots = [] } = await call("Bot/ListBots", {});
+  const variant = variantChoice(query.get("variant"));
+  const level = choice(
+    "Strength",
+    bots.map(({ level = 1, levelName }) => [level, `${level} · ${levelName}`]),
+    { value: 2 },
+  );
+  const color = colorChoice();
+  const start = () =>
+    playComputer(level.value, {
+      variant: variant.value,
+      color: color.value,
+      startPosition: query.get("position") ?? undefined,
+    });
+  return playPage(
+    lead(
+      "Unrated, with up to an hour a move. The computer lets you take moves back.",
+      query.has("position") && " The game starts from your position.",
+    ),
+    form([variant, level, color], "Start the game", start),
+  );
+}
+
+/** @type {Page} */
+export function newGame({ query }) {
+  const opponent = playerField("Opponent", {
+    required: false,
+    value: query.get("opponent") ?? "",
+    hint: "Leave it empty for an open challenge, with a link to share.",
+  });
+  const [variant, clock, color, rated, range] = [
+    variantChoice(query.get("variant")),
+    clockChoice(),
+    colorChoice(),
+    ratedChoice(),
+    ratingRangeFields(),
+  ];
+  const position = optionalField("Start position", {
+    hint: "As the analysis board gives it. The game is then unrated.",
+  });
+  const bots = checkbox("Bots may accept");
+
+  async function submit() {
+    const audience = opponent.value.trim()
+      ? { opponentId: (await opponent.find()).id }
+      : { ratingRange: range.value, allowBots: bots.value };
+    await createChallenge({
+      ...audience,
+      variant: variant.value,
+      timeControl: clock.value,
+      color: color.value,
+      rated: rated.value,
+      startPosition: position.value,
+    });
+  }
+  return playPage(
+    form(
+      [opponent, variant, clock, color, rated, disclosure("More options", h("div.form", position, range, bots))],
+      "Challenge",
+      submit,
+    ),
+  );
+}
+
+/** @param {Api.Challenge} challenge */
+function openChallengeItem(challenge) {
+  const terms = facts(
+    link(`/challenge/${challenge.id}`, termsText(challenge)),
+    ratingRangeText(challenge.ratingRange),
+    challenge.startPosition && "Special start",
+  );
+  return h(
+    "li",
+    h("div", playerLink(challenge.challenger), " ", h("span.rating", challenge.challengerRating), h("small", terms)),
+    challengeButtons(challenge),
+  );
+}
+
+/** @type {Page} */
+export async function waitingRoom({ signal }) {
+  const list = await paged(
+    "Challenge/ListOpenChallenges",
+    {},
+    (reply) => reply.challenges,
+    (challenges) => h("ul.items", challenges.map(openChallengeItem)),
+    ["Nobody is waiting. ", link("/play/new", "Post a challenge"), " and it will stand here."],
+  );
+  every(WAITING_ROOM_MS, signal, () => document.hidden || list.reload().catch(() => {}));
+  return playPage(lead("Open challenges. The first to accept gets the game."), list);
+}

@@ -1,0 +1,152 @@
+/** @import { Page } from "../router.js" */
+/** @import { Content } from "../ui/dom.js" */
+import { call, newId } from "../api/call.js";
+import { isMe, isRegistered } from "../api/login.js";
+import { changeQuery, refresh } from "../router.js";
+import { button, linkButton, row } from "../ui/controls.js";
+import { countryName, countryOptions } from "../ui/countries.js";
+import { h, link } from "../ui/dom.js";
+import { variantChoice } from "../ui/fields.js";
+import { choice, copyable, form, optionalField, sideBySide } from "../ui/form.js";
+import { playerLink, ratingText } from "../ui/format.js";
+import { facts, lead, page, tabs } from "../ui/layout.js";
+import { asTable, paged } from "../ui/paging.js";
+import { variantInfo } from "../variants.js";
+
+/** @type {[string, string][]} */
+const PUBLIC_TABS = [
+  ["/players", "Who is here"],
+  ["/players/search", "Search"],
+  ["/players/leaderboards", "Leaderboards"],
+];
+/** @type {[string, string][]} */
+const OWN_TABS = [
+  ["/players/buddies", "Buddies"],
+  ["/players/ignored", "Ignored"],
+  ["/players/invite", "Tell a friend"],
+];
+
+/** @param {Content[]} content */
+const playersPage = (...content) =>
+  page("Players", tabs("Players", isRegistered() ? [...PUBLIC_TABS, ...OWN_TABS] : PUBLIC_TABS), ...content);
+
+/**
+ * @param {"Profile/ListPlayersHere" | "Profile/SearchPlayers" | "Relation/ListBuddies" | "Relation/ListIgnored"} method
+ * @param {Api.SearchPlayersRequest} request
+ * @param {Content} whenEmpty
+ * @param {(player: Api.Player | undefined) => Content} [actionsFor]
+ */
+function profileList(method, request, whenEmpty, actionsFor) {
+  /** @param {Api.Profile} profile */
+  const item = ({ player, country, here }) =>
+    h(
+      "li",
+      h("div", playerLink(player), h("small", facts(countryName(country), here && h("span.gain", "Here now")))),
+      actionsFor?.(player),
+    );
+  return paged(
+    method,
+    request,
+    (reply) => reply.profiles,
+    (profiles) => h("ul.items", profiles.map(item)),
+    whenEmpty,
+  );
+}
+
+/** @param {Api.Player | undefined} player */
+const challengeButton = (player) => linkButton(`/play/new?opponent=${player?.name}`, "Challenge");
+
+/** @type {Page} */
+export const here = async () =>
+  playersPage(
+    lead("Active in the last five minutes."),
+    await profileList(
+      "Profile/ListPlayersHere",
+      {},
+      ["Nobody is here just now. ", link("/play", "A slow game"), " does not need them to be."],
+      (player) => !isMe(player) && challengeButton(player),
+    ),
+  );
+
+/** @type {Page} */
+export async function search({ query }) {
+  const request = { query: query.get("name") ?? "", country: query.get("country") ?? "" };
+  const name = optionalField("Name", { type: "search", value: request.query });
+  const country = choice("Country", countryOptions("Anywhere"), { value: request.country });
+  return playersPage(
+    form(sideBySide(name, country), "Search", () => changeQuery({ name: name.value, country: country.value })),
+    (request.query || request.country) &&
+      (await profileList("Profile/SearchPlayers", request, "Nobody matches. Try a shorter part of the name.")),
+  );
+}
+
+/** @type {Page} */
+export async function leaderboards({ query }) {
+  const { variant } = variantInfo(query.get("variant"));
+  const pace = query.get("speed") === "slow" ? "slow" : "live";
+  const draw = asTable(
+    ["Rank", "Player", "Rating", "Games"],
+    (/** @type {Api.LeaderboardEntry} */ { rank, player, rating }) => [
+      rank,
+      playerLink(player),
+      ratingText(rating),
+      rating?.games,
+    ],
+  );
+  return playersPage(
+    row(
+      variantChoice(variant, (chosen) => changeQuery({ variant: variantInfo(chosen).code })),
+      choice(
+        "Speed",
+        [
+          ["live", "Live"],
+          ["slow", "Slow"],
+        ],
+        { value: pace, onChange: (speed) => changeQuery({ speed }) },
+      ),
+    ),
+    await paged(
+      "Rating/ListLeaderboard",
+      { variant, speed: pace === "slow" ? "SPEED_SLOW" : "SPEED_LIVE" },
+      (reply) => reply.entries,
+      draw,
+      ["Nobody has a settled rating here yet. ", link("/play", "Play rated games"), " to be the first."],
+    ),
+  );
+}
+
+/** @type {Page} */
+export const buddies = async () =>
+  playersPage(
+    await profileList(
+      "Relation/ListBuddies",
+      {},
+      ["No buddies yet. Add one from their profile, or ", link("/players/invite", "tell a friend"), "."],
+      (player) =>
+        row(
+          challengeButton(player),
+          button("Remove", () => call("Relation/RemoveBuddy", { playerId: player?.id }).then(refresh)),
+        ),
+    ),
+  );
+
+/** @type {Page} */
+export const ignored = async () =>
+  playersPage(
+    lead("You cannot message, challenge or be auto-matched with those whom you ignore. They are not told."),
+    await profileList("Relation/ListIgnored", {}, "You ignore nobody. A player’s profile has the button.", (player) =>
+      button("Stop ignoring", () => call("Relation/Unignore", { playerId: player?.id }).then(refresh)),
+    ),
+  );
+
+/** @type {Page} */
+export function invite() {
+  const variant = variantChoice("KB");
+  return playersPage(
+    lead("Whoever registers through your link becomes your buddy, and finds a challenge from you."),
+    form(variant, "Make a link", async () => {
+      const { invitation } = await call("Relation/CreateInvitation", { variant: variant.value, requestId: newId() });
+      return copyable("Your link, good for 20 friends and 90 days", new URL(invitation.url ?? "", location.href).href);
+    }),
+  );
+}

@@ -1,0 +1,88 @@
+/** @import { Page } from "../router.js" */
+import { call, newId } from "../api/call.js";
+import { isRegistered, me } from "../api/login.js";
+import { address, navigate } from "../router.js";
+import { tournamentList } from "../tournament/summary.js";
+import { linkButton, row } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { clockChoice, numberField, ratingRangeFields, timestampOf, variantChoice } from "../ui/fields.js";
+import { checkbox, choice, field, form, optionalField, sideBySide } from "../ui/form.js";
+import { DAY } from "../ui/format.js";
+import { disclosure, narrowPage, page, tabs } from "../ui/layout.js";
+import { paged } from "../ui/paging.js";
+
+/** @type {Page} */
+export async function tournaments({ query }) {
+  /** @type {Record<string, Api.ListTournamentsRequest | undefined>} */
+  const filters = {
+    running: { status: "TOURNAMENT_STATUS_RUNNING" },
+    finished: { status: "TOURNAMENT_STATUS_FINISHED" },
+    mine: { playerId: me()?.id },
+  };
+  const request = filters[query.get("show") ?? ""] ?? { status: "TOURNAMENT_STATUS_OPEN" };
+  /** @type {[string, string][]} */
+  const links = [
+    ["/tournaments", "Open"],
+    ["/tournaments?show=running", "Running"],
+    ["/tournaments?show=finished", "Finished"],
+  ];
+  if (isRegistered()) links.push(["/tournaments?show=mine", "Yours"]);
+  return page(
+    "Tournaments",
+    tabs("Tournaments", links, address()),
+    await paged(
+      "Tournament/ListTournaments",
+      request,
+      (reply) => reply.tournaments,
+      tournamentList,
+      "None at the moment. Enter an open one, or hold your own.",
+    ),
+    row(linkButton("/tournaments/new", "Hold a tournament", "primary")),
+  );
+}
+
+/** @type {Page} */
+export function newTournament() {
+  const name = field("Name", { maxlength: 60 });
+  const format = choice("Format", [
+    ["TOURNAMENT_FORMAT_SECTIONS", "Sections: everyone plays everyone"],
+    ["TOURNAMENT_FORMAT_SWISS", "Swiss: equal scores meet"],
+    ["TOURNAMENT_FORMAT_KNOCKOUT", "Knockout: matches of two games"],
+  ]);
+  const [variant, clock, range] = [variantChoice(), clockChoice(), ratingRangeFields()];
+  const [size, fewest] = [numberField("Most players", 8, 2, 1000), numberField("Fewest players", 2, 2, 1000)];
+  const [rated, invitationOnly, recurring] = [
+    checkbox("Rated", true),
+    checkbox("By invitation only"),
+    checkbox("Open another when this one starts"),
+  ];
+  const start = optionalField("Start", { type: "datetime-local", hint: "Leave it empty to start when full." });
+  const repeatDays = numberField("Days between timed editions", 7, 1, 365);
+  const rounds = optionalField("Swiss rounds", { type: "number", min: 1, max: 20, placeholder: "Automatic" });
+
+  async function submit() {
+    /** @type {Api.TournamentSettings} */
+    const settings = {
+      name: name.value,
+      format: format.value,
+      variant: variant.value,
+      timeControl: clock.value,
+      size: Number(size.value),
+      minPlayers: Number(fewest.value),
+      rated: rated.value,
+      ratingRange: range.value,
+      invitationOnly: invitationOnly.value,
+      startTime: timestampOf(start.value),
+      recurring: recurring.value,
+      repeatEvery: recurring.value && start.value ? `${Number(repeatDays.value) * DAY}s` : undefined,
+      rounds: format.value === "TOURNAMENT_FORMAT_SWISS" ? Number(rounds.value) : undefined,
+    };
+    const { tournament } = await call("Tournament/CreateTournament", { settings, requestId: newId() });
+    await navigate(`/tournaments/${tournament.id}`);
+  }
+  const more = disclosure("More options", h("div.form", range, rounds, invitationOnly, recurring, repeatDays));
+  return narrowPage(
+    "Hold a tournament",
+    form([name, format, variant, clock, sideBySide(size, fewest), start, rated, more], "Open for entries", submit),
+  );
+}

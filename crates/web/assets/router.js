@@ -1,0 +1,146 @@
+import { isRegistered, login, me } from "./api/login.js";
+import { ApiError } from "./api/transport.js";
+import { refreshIdentity } from "./session.js";
+import { createStore } from "./store.js";
+import { button, linkButton, row } from "./ui/controls.js";
+import { byId, fill, h } from "./ui/dom.js";
+import { loading, narrowPage } from "./ui/layout.js";
+import { clearToasts } from "./ui/notices.js";
+import { loadVariants } from "./variants.js";
+
+/**
+ * @typedef {object} Visit
+ * @property {string} key The part of the path that the route's `*` stands for.
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal Aborts when the player leaves the page.
+ */
+/** @typedef {(visit: Visit) => HTMLElement | Promise<HTMLElement>} Page */
+/** @typedef {"anyone" | "guest" | "player" | "admin"} Access */
+/** @typedef {{ path: string, load: () => Promise<Page>, access: Access }} Route */
+
+const LOADING_DELAY_MS = 200;
+const main = byId("page");
+/** @type {Route[]} */
+let routes = [];
+let visit = new AbortController();
+
+export const address = () => location.pathname + location.search;
+/** The page on show. */
+export const currentPage = createStore({ address: "", title: "" });
+
+/**
+ * @param {string} to
+ * @param {{ replace?: boolean }} [options]
+ */
+export function navigate(to, { replace = false } = {}) {
+  if (to === address()) return;
+  history[replace ? "replaceState" : "pushState"](null, "", to);
+  return show();
+}
+
+/** Draws the page again with fresh data, keeping the scroll position. */
+export const refresh = () => show({ inPlace: true });
+
+/**
+ * Records a page's own state in its address, without drawing it again.
+ * @param {string} to
+ */
+export function rewriteAddress(to) {
+  history.replaceState(null, "", to);
+  currentPage.set({ ...currentPage.get(), address: address() });
+}
+
+/** @param {Record<string, string>} parameters */
+export function changeQuery(parameters) {
+  const query = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(location.search)), ...parameters });
+  rewriteAddress(`?${query}`);
+  return refresh();
+}
+
+/** @param {string} path A page that leads back here afterwards. */
+export const returningHere = (path) => `${path}?next=${encodeURIComponent(address())}`;
+
+/** @param {Access} access */
+function refusalPage(access) {
+  const allowed = { anyone: true, guest: me(), player: isRegistered(), admin: login.get().admin }[access];
+  if (allowed) return undefined;
+  if (isRegistered())
+    return narrowPage("For admins only", h("p", "Your account is not an admin’s."), linkButton("/", "Front page"));
+  return narrowPage(
+    "This page needs an account",
+    h("p", me() ? "Choose a name and a password. Your games stay yours." : "A name and a password are all it takes."),
+    row(linkButton(returningHere("/register"), "Register", "primary"), linkButton(returningHere("/login"), "Log in")),
+  );
+}
+
+/** @param {unknown} error */
+function errorPage(error) {
+  if (error instanceof ApiError && ["not_found", "invalid_argument"].includes(error.code)) {
+    return narrowPage(
+      "Not found",
+      h("p", error.message, " Check the address, or start again."),
+      linkButton("/", "Front page"),
+    );
+  }
+  if (!(error instanceof ApiError)) console.error(error);
+  // A reload, since a browser never fetches a module again that once failed.
+  return narrowPage(
+    "This page did not load",
+    h("p", error instanceof ApiError ? error.message : "Check your connection, then try again."),
+    button("Try again", () => location.reload(), "primary"),
+  );
+}
+
+/** @param {AbortSignal} signal */
+async function buildPage(signal) {
+  const query = new URLSearchParams(location.search);
+  for (const { path, load, access } of routes) {
+    const match = location.pathname.match(`^${path.replace("*", "([^/]+)")}/?$`);
+    if (!match) continue;
+    const [draw] = await Promise.all([load(), loadVariants()]);
+    // The rights may have been granted since the login.
+    if (access === "admin" && !login.get().admin) await refreshIdentity();
+    return refusalPage(access) ?? draw({ key: match[1] ?? "", query, signal });
+  }
+  throw new ApiError({ code: "not_found", message: "There is no such page." });
+}
+
+async function show({ inPlace = false } = {}) {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const isFirst = !currentPage.get().address;
+  main.ariaBusy = "true";
+  const slow = setTimeout(() => inPlace || signal.aborted || fill(main, loading()), LOADING_DELAY_MS);
+  const content = await buildPage(signal).catch(errorPage);
+  clearTimeout(slow);
+  if (signal.aborted) return;
+  fill(main, content);
+  main.ariaBusy = null;
+  currentPage.set({ address: address(), title: content.querySelector("h1")?.textContent ?? "" });
+  if (inPlace || isFirst) return;
+  clearToasts();
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const anchor = event.target instanceof Element && event.target.closest("a");
+  if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  // A path with a dot is one of the server's own files, such as /news.atom.
+  if (anchor.origin !== location.origin || anchor.hash || anchor.pathname.includes(".")) return;
+  event.preventDefault();
+  navigate(anchor.pathname + anchor.search);
+}
+
+/** @param {Route[]} table */
+export function startRouter(table) {
+  routes = table;
+  addEventListener("click", followLink);
+  addEventListener("popstate", () => {
+    // A jump to an anchor fires this too.
+    if (main.ariaBusy || address() !== currentPage.get().address) show();
+  });
+  show();
+}

@@ -1,0 +1,35 @@
+import { h } from "../ui/dom.js";
+import { enumText } from "../ui/format.js";
+import { facts } from "../ui/layout.js";
+import { termsText } from "../variants.js";
+
+/** @param {Api.Tournament} tournament */
+export const titleOf = ({ settings, edition = 1 }) => `${settings?.name}${edition > 1 ? `, no. ${edition}` : ""}`;
+
+/** @param {Api.Tournament} tournament */
+export function progressOf({ status, settings, playerCount = 0, round, winners }) {
+  if (status === "TOURNAMENT_STATUS_OPEN") return `${playerCount} of ${settings?.size} players`;
+  if (status === "TOURNAMENT_STATUS_RUNNING") return `Round ${round}`;
+  return winners ? `Won by ${winners.map(({ name }) => name).join(", ")}` : enumText(status, "STATUS");
+}
+
+/** @param {Api.Tournament} tournament */
+export const termsOf = ({ settings = {} }) =>
+  facts(enumText(settings.format, "FORMAT"), termsText(settings), settings.invitationOnly && "By invitation");
+
+/** @param {Api.Tournament[]} tournaments */
+export const tournamentList = (tournaments) =>
+  h(
+    "ul.items",
+    tournaments.map((tournament) =>
+      h(
+        "li",
+        h(
+          "div",
+          h("a.title", { href: `/tournaments/${tournament.id}` }, titleOf(tournament)),
+          h("small", termsOf(tournament)),
+        ),
+        facts(progressOf(tournament), tournament.myEntry && h("b", enumText(tournament.myEntry, "STATUS"))),
+      ),
+    ),
+  );

@@ -1,0 +1,134 @@
+import { call } from "../api/call.js";
+import { h, link } from "../ui/dom.js";
+import { enumText, playerLink } from "../ui/format.js";
+import { table, tableRow } from "../ui/layout.js";
+import { asTable, paged } from "../ui/paging.js";
+
+/** @param {number} points */
+const pointsText = (points = 0) => `${points}`.replace(/^0\.5$|\.5$/, "½");
+
+/** @param {number} count */
+const oneTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+/** @param {Api.Tournament} tournament */
+export function standings({ id: tournamentId, round, settings }) {
+  const isSwiss = settings?.format === "TOURNAMENT_FORMAT_SWISS";
+  /** @type {(standing: Api.Standing) => import("../ui/dom.js").Content[]} */
+  const cellsOf = ({ rank, player, rating, points, status, buchholz = 0, round: reached }) => [
+    rank,
+    [playerLink(player), status !== "ENTRY_STATUS_JOINED" && h("small", enumText(status, "STATUS"))],
+    rating,
+    ...(round ? [pointsText(points), isSwiss ? buchholz : reached] : []),
+  ];
+  const columns = ["Rank", "Player", "Rating", ...(round ? ["Points", isSwiss ? "Buchholz" : "Round"] : [])];
+  return paged(
+    "Tournament/ListStandings",
+    { tournamentId },
+    (reply) => reply.standings,
+    asTable(columns, cellsOf),
+    "Nobody has entered yet.",
+  );
+}
+
+/**
+ * A player's score in one game, as a link to it.
+ * @param {Api.Pairing} pairing
+ * @param {string | undefined} playerId
+ */
+function scoreLink({ result, gameId, black, white }, playerId) {
+  if (result === "PAIRING_RESULT_BYE") return "bye";
+  const isBlack = black?.id === playerId;
+  const won = isBlack === (result === "PAIRING_RESULT_BLACK_WON");
+  const [mark, words] = !result
+    ? ["•", "Playing"]
+    : result === "PAIRING_RESULT_DRAW"
+      ? ["½", "Drew"]
+      : won
+        ? ["1", "Won"]
+        : ["0", "Lost"];
+  const title = `${words} against ${(isBlack ? white : black)?.name}`;
+  return gameId ? h("a.score", { href: `/game/${gameId}`, title, "aria-label": `${mark}: ${title}` }, mark) : mark;
+}
+
+/**
+ * A section has a column for each opponent, and a Swiss one for each round.
+ * @param {Api.Tournament} tournament
+ * @param {{ round?: number, section?: number }} part
+ */
+export function crosstable({ id: tournamentId, settings, round: rounds = 0 }, part) {
+  const byRound = settings?.format === "TOURNAMENT_FORMAT_SWISS";
+  /** @param {Api.CrosstableRow[]} rows */
+  function draw(rows) {
+    const columns = oneTo(byRound ? rounds : rows.length);
+    const body = rows.map(({ standing = {}, pairings = [] }, index) => {
+      const cells = columns.map((column) => {
+        if (!byRound && column === index + 1) return h("span.score", "×");
+        const opponentId = rows[column - 1]?.standing?.player?.id;
+        const games = pairings.filter(({ round, black, white }) =>
+          byRound ? round === column : [black?.id, white?.id].includes(opponentId),
+        );
+        return h(
+          "span.scores",
+          games.map((pairing) => scoreLink(pairing, standing.player?.id)),
+        );
+      });
+      return tableRow([index + 1, playerLink(standing.player), ...cells, h("b", pointsText(standing.points))]);
+    });
+    return table(["No.", "Player", ...columns.map((column) => `${byRound ? "Round " : ""}${column}`), "Points"], body);
+  }
+  return paged("Tournament/GetCrosstable", { tournamentId, ...part }, (reply) => reply.rows, draw, "No games yet.");
+}
+
+/** @param {Api.Tournament} tournament */
+export async function bracket({ id: tournamentId }) {
+  const { matches = [] } = await call("Tournament/GetBracket", { tournamentId });
+  const rounds = matches.at(-1)?.round ?? 0;
+  /** @param {Api.BracketMatch} match */
+  function drawMatch({ round, first, second, firstPoints, secondPoints, winner }) {
+    const sides = [
+      { player: first, points: firstPoints },
+      { player: second, points: secondPoints },
+    ].map(({ player, points }) =>
+      h(
+        `div.${player && player.id === winner?.id ? "winner" : ""}`,
+        player
+          ? [playerLink(player), h("span", pointsText(points))]
+          : h("span.muted", round === 1 ? "Bye" : "To be decided"),
+      ),
+    );
+    return h("li", sides);
+  }
+  const columns = oneTo(rounds).map((round) =>
+    h(
+      "div",
+      h("h3", round === rounds ? "Final" : `Round ${round}`),
+      h("ol", matches.filter((match) => match.round === round).map(drawMatch)),
+    ),
+  );
+  return h("div.scroller.bracket", { tabindex: 0 }, columns);
+}
+
+/**
+ * @param {Api.Tournament} tournament
+ * @param {number | undefined} round
+ */
+export function pairings({ id: tournamentId }, round) {
+  const draw = asTable(["Black", "White", "Result"], (/** @type {Api.Pairing} */ { black, white, result, gameId }) => {
+    const text = enumText(result, "RESULT") || "Playing";
+    return [playerLink(black), playerLink(white), gameId ? link(`/game/${gameId}`, text) : text];
+  });
+  return paged(
+    "Tournament/ListPairings",
+    { tournamentId, round },
+    (reply) => reply.pairings,
+    draw,
+    "The games are being paired.",
+  );
+}
+
+/**
+ * @param {string} noun
+ * @param {number} count
+ * @returns {[number, string][]}
+ */
+export const numberedOptions = (noun, count) => oneTo(count).map((number) => [number, `${noun} ${number}`]);

@@ -1,0 +1,140 @@
+/** @import { Attributes, Content } from "./dom.js" */
+import { row, whileBusy } from "./controls.js";
+import { fill, h } from "./dom.js";
+import { messageOf } from "./notices.js";
+
+let fieldCount = 0;
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {string} [hint]
+ */
+function labelled(label, control, hint) {
+  control.id = `field-${++fieldCount}`;
+  if (hint) control.setAttribute("aria-describedby", `${control.id}-hint`);
+  return h(
+    "div.field",
+    h("label", { for: control.id }, label),
+    control,
+    hint && h("small", { id: `${control.id}-hint` }, hint),
+  );
+}
+
+/**
+ * A line of text or, with `rows`, several. It is required unless told otherwise.
+ * @param {string} label
+ * @param {Attributes & { hint?: string, value?: string | number }} [options]
+ */
+export function field(label, { hint, value = "", ...attributes } = {}) {
+  const control = h(attributes.rows ? "textarea" : "input", { required: true }, attributes);
+  if (attributes.required === false) control.required = false;
+  control.value = `${value}`;
+  return {
+    element: labelled(label, control, hint),
+    control,
+    get value() {
+      return control.value;
+    },
+    set value(text) {
+      control.value = text;
+    },
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {Parameters<typeof field>[1]} [options]
+ */
+export const optionalField = (label, options) => field(label, { required: false, ...options });
+
+/** @param {string} [label] */
+export const passwordField = (label = "Password") =>
+  field(label, { type: "password", autocomplete: "current-password" });
+
+/** @param {string} label */
+export const newPasswordField = (label) =>
+  field(label, {
+    type: "password",
+    autocomplete: "new-password",
+    minlength: 8,
+    maxlength: 256,
+    hint: "At least 8 characters.",
+  });
+
+/**
+ * One of several values, each with its label.
+ * @template const T
+ * @param {string} label
+ * @param {readonly (readonly [T, string])[]} options
+ * @param {{ value?: unknown, onChange?: (value: T) => unknown, hint?: string }} [settings]
+ */
+export function choice(label, options, { value, onChange, hint } = {}) {
+  const select = h(
+    "select",
+    options.map(([option, text]) => h("option", { selected: option === value }, text)),
+  );
+  const chosen = () => options[select.selectedIndex][0];
+  select.onchange = () => onChange?.(chosen());
+  return {
+    element: labelled(label, select, hint),
+    get value() {
+      return chosen();
+    },
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} [checked]
+ * @param {(checked: boolean) => unknown} [onChange]
+ */
+export function checkbox(label, checked = false, onChange) {
+  const input = h("input", { type: "checkbox", checked });
+  input.onchange = () => onChange?.(input.checked);
+  return {
+    element: h("label.check", input, label),
+    get value() {
+      return input.checked;
+    },
+  };
+}
+
+/** @param {Content[]} fields */
+export const sideBySide = (...fields) => h("div.side-by-side", ...fields);
+
+/**
+ * A form that shows why it was refused, or whatever `submit` returns.
+ * @param {Content} fields
+ * @param {string} verb
+ * @param {() => Promise<Content | void>} submit
+ */
+export function form(fields, verb, submit) {
+  const problem = h("div.problem", { role: "alert" });
+  const result = h("div.result", { role: "status" });
+  const send = h("button.primary", verb);
+  const element = h("form.form", fields, row(send), problem, result);
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    whileBusy(send, async () => {
+      fill(problem);
+      fill(result);
+      try {
+        fill(result, (await submit()) ?? "");
+      } catch (error) {
+        fill(problem, messageOf(error));
+      }
+    });
+  };
+  return element;
+}
+
+/**
+ * Text to copy, such as a link or a secret.
+ * @param {string} label
+ * @param {string} value
+ */
+export function copyable(label, value) {
+  const text = field(label, { value, readonly: true, onfocus: () => text.control.select() });
+  return text;
+}

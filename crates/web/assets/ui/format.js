@@ -1,0 +1,99 @@
+import { h } from "./dom.js";
+
+export const MINUTE = 60;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** @param {string | undefined} duration Such as "300s". */
+export const secondsOf = (duration) => Number.parseFloat(duration ?? "0");
+
+/**
+ * @param {number | undefined} count
+ * @param {string} noun
+ */
+export const plural = (count, noun) => `${count ?? 0} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * In the largest unit that fits, such as "3 days".
+ * @param {number} seconds
+ */
+export function span(seconds) {
+  if (seconds >= DAY - HOUR / 2) return plural(Math.round(seconds / DAY), "day");
+  if (seconds >= HOUR - MINUTE / 2) return plural(Math.round(seconds / HOUR), "hour");
+  return seconds >= MINUTE ? `${Math.round(seconds / MINUTE)} min` : `${Math.round(seconds)} s`;
+}
+
+/**
+ * As a clock shows it, such as "4:05" or "2d 23h".
+ * @param {number} seconds
+ */
+export function clockFace(seconds) {
+  const [days, hours, minutes, rest] = [
+    seconds / DAY,
+    (seconds % DAY) / HOUR,
+    (seconds % HOUR) / MINUTE,
+    seconds % MINUTE,
+  ].map(Math.floor);
+  /** @param {number} part */
+  const padded = (part) => `${part}`.padStart(2, "0");
+  if (days) return `${days}d ${hours}h`;
+  return hours ? `${hours}:${padded(minutes)}:${padded(rest)}` : `${minutes}:${padded(rest)}`;
+}
+
+/** @param {Api.TimeControl | undefined} control */
+export function timeControlText(control) {
+  const { fischer, perMove } = control ?? {};
+  if (!fischer) return `${span(secondsOf(perMove))} a move`;
+  const cap = fischer.cap ? `, up to ${span(secondsOf(fischer.cap))}` : "";
+  return `${span(secondsOf(fischer.initial))} + ${span(secondsOf(fischer.increment))}${cap}`;
+}
+
+/** @param {Api.RatingRange | undefined} range */
+export function ratingRangeText({ min, max } = {}) {
+  if (min && max) return `Ratings ${min} to ${max}`;
+  return min ? `Ratings from ${min}` : max ? `Ratings up to ${max}` : "";
+}
+
+/** @param {string | undefined} timestamp */
+export const date = (timestamp) => timeElement(timestamp, { dateStyle: "medium" });
+/** @param {string | undefined} timestamp */
+export const dateTime = (timestamp) => timeElement(timestamp, { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * @param {string | undefined} timestamp
+ * @param {Intl.DateTimeFormatOptions} style
+ */
+const timeElement = (timestamp, style) =>
+  timestamp && h("time", { datetime: timestamp }, new Date(timestamp).toLocaleString(undefined, style));
+
+/**
+ * An enum's value in words: `enumText("RANK_EVENT_KIND_TIMED_OUT", "KIND")` is "Timed out".
+ * @param {string | undefined} value
+ * @param {string} lastOfPrefix
+ */
+export function enumText(value, lastOfPrefix) {
+  const words = value?.split(`${lastOfPrefix}_`)[1]?.replaceAll("_", " ") ?? "";
+  return words.charAt(0) + words.slice(1).toLowerCase();
+}
+
+/** @param {Api.Rating | undefined} rating A question mark means provisional. */
+export const ratingText = (rating) =>
+  rating ? `${Math.round(rating.rating ?? 0)}${rating.provisional ? "?" : ""}` : "";
+
+/** @param {Api.RatingChange} change */
+export function ratingDifference({ ratingBefore = 0, ratingAfter = 0 }) {
+  const difference = Math.round(ratingAfter) - Math.round(ratingBefore);
+  return difference < 0 ? h("span.loss", `−${-difference}`) : h("span.gain", `+${difference}`);
+}
+
+/** @param {Api.Player | undefined} player */
+export function playerLink(player) {
+  if (!player) return "";
+  const { name = "Unknown", kind, closed } = player;
+  const tag = kind === "PLAYER_KIND_BOT" ? "bot" : kind === "PLAYER_KIND_GUEST" && "guest";
+  return h(
+    "span.player",
+    closed || !player.name ? name : h("a", { href: `/player/${name}` }, name),
+    tag && [" ", h("span.tag", tag)],
+  );
+}

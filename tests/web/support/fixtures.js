@@ -1,0 +1,50 @@
+import { test as base, expect } from "@playwright/test";
+import { Server } from "./server.js";
+
+export { expect };
+
+/** What the browser itself logs for a refusal or an outage. */
+const NETWORK_LINE = /^Failed to load resource/;
+const provoked = new WeakSet();
+
+/** Excuses the browser's own network lines, in a test that causes them. */
+export const expectFailedRequests = (page) => provoked.add(page.context());
+
+export const test = base.extend({
+  server: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use, { parallelIndex }) => {
+      const firstPort = Number(process.env.TURNSTONE_TEST_PORT ?? 0);
+      const server = new Server(firstPort && firstPort + parallelIndex);
+      await server.start();
+      await use(server);
+      await server.remove();
+    },
+    { scope: "worker" },
+  ],
+
+  ada: ({ server }, use) => server.register("ada").then(use),
+  bob: ({ server }, use) => server.register("bob").then(use),
+
+  /** Opens a path in a browser of its own, as a player or a visitor. Any console error fails the test. */
+  async open({ browser, server }, use) {
+    const contexts = [];
+    const errors = [];
+    await use(async (path, player, options) => {
+      const localStorage = player ? [{ name: "turnstone.login", value: JSON.stringify(player.login) }] : [];
+      const storageState = { cookies: [], origins: [{ origin: server.url, localStorage }] };
+      const context = await browser.newContext({ baseURL: server.url, storageState, ...options });
+      contexts.push(context);
+      context.on("weberror", (error) => errors.push(error.error().stack));
+      context.on("console", (line) => {
+        const excused = provoked.has(context) && NETWORK_LINE.test(line.text());
+        if (line.type() === "error" && !excused) errors.push(`${line.text()} (${line.location().url})`);
+      });
+      const page = await context.newPage();
+      await page.goto(path);
+      return page;
+    });
+    for (const context of contexts) await context.close();
+    expect(errors, "console errors").toEqual([]);
+  },
+});
