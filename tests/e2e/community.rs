@@ -74,3 +74,13 @@ async fn audit_log(admin: &Player) -> Vec<String> {
         .map(|entry| entry.action)
         .collect()
 }
+
+async fn await_status(reader: &Player, challenge: &v1::Challenge, status: v1::ChallengeStatus) {
+    eventually("the challenge has its status", async || {
+        let read = call!(reader.challenges().get_challenge(GetChallengeRequest {
+            challenge_id: &challenge.id
+        }));
+        (read.await.unwrap().challenge.unwrap().status() == status).then_some(())
+    })
+    .await;
+}

@@ -165,4 +165,12 @@ async fn a_position_is_drawn_by_rpc_and_at_a_url() {
         "INVALID_POSITION"
     );
     assert_eq!(get("variant=chess").await.status, 400);
+    let browser = [("accept", "text/html,*/*;q=0.8")];
+    let refusal = send(&site.url, "GET", "/board.svg?variant=chess", &browser, "").await;
+    assert_eq!(refusal.status, 400);
+    assert_eq!(refusal.headers["content-type"], "text/plain; charset=utf-8");
+    assert_eq!(
+        refusal.body,
+        "The value of variant is not one that it can have."
+    );
 }

@@ -42,7 +42,15 @@ pub fn export(game: &Game, names: &Names) -> String {
                 .replace('-', "."),
         ),
         ("TimeControl", game.terms.time_control.to_string()),
-        ("Rated", if game.terms.rated { "yes" } else { "no" }.into()),
+        (
+            "Rated",
+            if game.terms.rated && !game.is_annulled {
+                "yes"
+            } else {
+                "no"
+            }
+            .into(),
+        ),
     ];
     let ending = game.end.as_ref().map(|end| Ending {
         winner: end.winner,

@@ -11,13 +11,36 @@ use tonic::body::Body;
 use turnstone_api::v1::Document;
 use turnstone_service_kit::{Error, Result, catalog::Method, frames, variant};
 
-use crate::Gateway;
+use crate::{Gateway, connect};
 
 /// Nothing in a document may run or load, whatever it holds.
 const POLICY: HeaderValue = HeaderValue::from_static("default-src 'none'; sandbox");
+const PLAIN_TEXT: HeaderValue = HeaderValue::from_static("text/plain; charset=utf-8");
 
 impl Gateway {
     pub(crate) async fn serve_plain_url(
+        &self,
+        method: &'static Method,
+        request: Request<Body>,
+        address: IpAddr,
+    ) -> Response<Body> {
+        let accepted = request.headers().get(header::ACCEPT);
+        let is_browser = accepted.is_some_and(|types| types.as_bytes().starts_with(b"text/html"));
+        let document = self.fetch_document(method, request, address).await;
+        document.unwrap_or_else(|error| {
+            let mut response = connect::error_response(&error);
+            // A person who followed a link, such as a stale one from a mail, needs only the sentence.
+            if is_browser {
+                *response.body_mut() = Body::new(Full::from(error.status().message().to_owned()));
+                response
+                    .headers_mut()
+                    .insert(header::CONTENT_TYPE, PLAIN_TEXT);
+            }
+            response
+        })
+    }
+
+    async fn fetch_document(
         &self,
         method: &'static Method,
         request: Request<Body>,

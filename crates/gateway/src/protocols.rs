@@ -17,10 +17,7 @@ impl Gateway {
         if matches!(*request.method(), Method::GET | Method::HEAD | Method::POST)
             && let Some(method) = catalog::find_by_get_path(request.uri().path())
         {
-            return self
-                .serve_plain_url(method, request, address)
-                .await
-                .unwrap_or_else(|error| connect::error_response(&error));
+            return self.serve_plain_url(method, request, address).await;
         }
         if request.method() != Method::POST {
             return answer_without_post(&request, self.0.web_dir.as_deref());

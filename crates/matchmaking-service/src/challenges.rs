@@ -166,8 +166,13 @@ impl Matchmaker {
             .await
     }
 
-    pub async fn drop_all_challenges(&self, player: PlayerId) -> Result<()> {
-        for challenge in store::pending(&self.context.database, player).await? {
+    /// All of the player's, or only those to or from `other`.
+    pub async fn drop_challenges(&self, player: PlayerId, other: Option<PlayerId>) -> Result<()> {
+        let mut pending = store::pending(&self.context.database, player).await?;
+        if let Some(other) = other {
+            pending.retain(|challenge| challenge.players().any(|party| party == other));
+        }
+        for challenge in pending {
             let status = if challenge.proposal.challenger == player {
                 Status::Cancelled
             } else {
@@ -228,6 +233,7 @@ impl Matchmaker {
             ),
         };
         if entitled != Some(player) {
+            self.refuse_estranged(&challenge, player).await?;
             return Err(Error::new(ErrorReason::NotYourChallenge, sentence));
         }
         let (announce, now) = (

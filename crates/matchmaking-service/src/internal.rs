@@ -46,7 +46,17 @@ impl MatchmakingInternalService for Matchmaker {
         {
             self.cancel(player, ticket.entry.id).await?;
         }
-        self.drop_all_challenges(player).await?;
+        self.drop_challenges(player, None).await?;
         Ok(Response::new(internal::CloseOffersToPlayResponse {}))
+    }
+
+    async fn close_challenges_with(
+        &self,
+        request: Request<internal::CloseChallengesWithRequest>,
+    ) -> Reply<internal::CloseChallengesWithResponse> {
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        let other = PlayerId::from_request(&request.get_ref().other_id)?;
+        self.drop_challenges(player, Some(other)).await?;
+        Ok(Response::new(internal::CloseChallengesWithResponse {}))
     }
 }

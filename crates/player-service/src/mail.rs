@@ -1,6 +1,9 @@
 //! Sending mail. It has an outbox of its own, so a dead mail server loses none and holds up nothing.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
 
 use anyhow::Context as _;
 use lettre::{
@@ -24,6 +27,8 @@ pub struct Mailer {
     transport: AsyncSmtpTransport<Tokio1Executor>,
     sender: Mailbox,
     outbox: Outbox,
+    /// An outage is logged once, however many mails it holds up.
+    is_failing: AtomicBool,
 }
 
 /// The subject is fixed text, which keeps whatever a player wrote out of the headers.
@@ -76,6 +81,7 @@ impl Mailer {
             transport,
             sender,
             outbox: Outbox::with_back_off(context, "mail_outbox", BACK_OFF_STEP),
+            is_failing: AtomicBool::new(false),
         }))
     }
 
@@ -143,9 +149,16 @@ impl Mailer {
                 );
                 Ok(())
             }
-            sent => sent
-                .map(drop)
-                .map_err(|error| Error::unavailable(format_args!("the mail server: {error}"))),
+            Err(error) => {
+                if !self.is_failing.swap(true, Relaxed) {
+                    tracing::warn!(%error, "the mail server takes no mail; it waits in the outbox");
+                }
+                Err(Error::unavailable(error))
+            }
+            Ok(_) => {
+                self.is_failing.store(false, Relaxed);
+                Ok(())
+            }
         }
     }
 }

@@ -60,7 +60,8 @@ fn is_safe(url: &str) -> bool {
 
 /// Text for an XML element or attribute.
 pub fn escape(text: &str) -> String {
-    let text = text.replace(['\u{fffe}', '\u{ffff}'], "");
+    let is_barred_from_xml = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    let text = text.replace(is_barred_from_xml, "");
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
@@ -69,7 +70,13 @@ pub fn escape(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::render;
+    use super::{escape, render};
+
+    #[test]
+    fn a_character_that_xml_bars_cannot_reach_the_feed_as_an_entity() {
+        let html = render("a&#1;&#xb;&#x1f;&#xffff;b");
+        assert_eq!(escape(&html), "&lt;p&gt;ab&lt;/p&gt;\n");
+    }
 
     #[test]
     fn markup_stays_text_and_only_plain_links_survive() {

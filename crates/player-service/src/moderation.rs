@@ -1,10 +1,13 @@
 //! What an admin can do to an account.
 
+use turnstone_api::internal::v1::CloseOffersToPlayRequest;
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, PlayerId, PlayerKind, Result, Timestamp, text};
+use turnstone_service_kit::{Error, PlayerId, PlayerKind, RecordId, Result, Timestamp, text};
 use turnstone_storage::{Read, Transaction, params};
 
 use crate::{Players, audit, codes, quota::DAY, store, token::announce_revoked};
+
+const CLOSE_OFFERS: &str = "/turnstone.internal.v1.MatchmakingInternalService/CloseOffersToPlay";
 
 #[derive(Clone, Copy)]
 pub enum Sanction {
@@ -98,6 +101,11 @@ impl Players {
                     players.context.hints.clone(),
                     store::token_hashes(&tx, player).await?,
                 );
+                let request = CloseOffersToPlayRequest {
+                    player_id: player.to_string(),
+                };
+                let id = RecordId::generate().to_string();
+                players.outbox.post(&tx, id, CLOSE_OFFERS, request).await?;
             }
             let action = if let Sanction::Suspend = sanction {
                 "SuspendPlayer"

@@ -1,11 +1,14 @@
 //! Buddy lists and ignore lists.
 
+use turnstone_api::internal::v1::CloseChallengesWithRequest;
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_service_kit::{Error, Page, PageRequest, PlayerId, Result, Timestamp};
+use turnstone_service_kit::{Error, Page, PageRequest, PlayerId, RecordId, Result, Timestamp};
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 use crate::{Players, profiles};
 
+const CLOSE_CHALLENGES: &str =
+    "/turnstone.internal.v1.MatchmakingInternalService/CloseChallengesWith";
 const LONGEST_LIST: i64 = 1000;
 
 #[derive(Debug, Clone, Copy)]
@@ -98,8 +101,20 @@ impl Players {
             .filter(|player| !player.closed)
             .ok_or_else(unavailable)?;
         let is_added = self
-            .change(owner, move |_, tx| async move {
-                add(&tx, owner, other, relation).await
+            .change(owner, move |players, tx| async move {
+                let is_added = add(&tx, owner, other, relation).await?;
+                if is_added && matches!(relation, Relation::Ignored) {
+                    let request = CloseChallengesWithRequest {
+                        player_id: owner.to_string(),
+                        other_id: other.to_string(),
+                    };
+                    let id = RecordId::generate().to_string();
+                    players
+                        .outbox
+                        .post(&tx, id, CLOSE_CHALLENGES, request)
+                        .await?;
+                }
+                Ok(is_added)
             })
             .await?;
         is_added.then_some(()).ok_or_else(|| {

@@ -9,13 +9,10 @@ use turnstone_storage::{Read, Transaction, Value, params};
 
 use crate::{Players, countries, profiles};
 
-const SHORTEST_TAIL: usize = 3;
-
 /// Bytes, since they sort the same under every collation.
 fn tails(folded_name: &str) -> impl Iterator<Item = Vec<u8>> {
     let name = folded_name.as_bytes();
-    (0..=name.len().saturating_sub(SHORTEST_TAIL))
-        .map(move |start| [&name[start..], b" ", &name[..start]].concat())
+    (0..name.len()).map(move |start| [&name[start..], b" ", &name[..start]].concat())
 }
 
 pub async fn index(tx: &Transaction, folded_name: &str, country: &str) -> Result<()> {

@@ -110,7 +110,7 @@ impl Context {
         ) && running.get_ref().count >= tier.max_running_games
         {
             let sentence = format!(
-                "Your membership allows {} running games. Finish one first.",
+                "You have as many running games as your membership allows ({}). Finish one first.",
                 tier.max_running_games
             );
             return Err(Error::new(ErrorReason::TooManyGames, sentence));

@@ -56,7 +56,7 @@ impl Tournaments {
                 return Err(Error::new(
                     ErrorReason::TooManyTournaments,
                     format!(
-                        "Your membership allows {most} tournaments at a time. Finish one first."
+                        "You are in as many tournaments as your membership allows ({most}). Finish one first."
                     ),
                 ));
             }

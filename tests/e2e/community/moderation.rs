@@ -46,7 +46,9 @@ async fn an_admin_suspends_mutes_and_resets_a_password(back_end: BackEnd) {
         Code::InvalidArgument,
         ErrorReason::InvalidField,
     );
+    let open = challenge(&bob, "").await.unwrap();
     suspend(&bob, Some(site.time_in(DAY))).await.unwrap();
+    await_status(&cyd, &open, v1::ChallengeStatus::Cancelled).await;
     refused(
         say(&bob, &table.game).await,
         Code::Unauthenticated,

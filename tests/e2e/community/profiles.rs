@@ -103,6 +103,8 @@ async fn players_are_found_by_a_part_of_their_name_and_by_country(back_end: Back
         ("a_", "", "a_a"),
         ("%", "", ""),
         ("tol", "", "anatol"),
+        ("ol", "", "anatol"),
+        ("l", "", "anatol"),
     ] {
         let (mut found, mut token) = (Vec::new(), String::new());
         loop {

@@ -21,7 +21,23 @@ async fn an_ignored_player_cannot_reach_me_and_is_not_told_why(back_end: BackEnd
     let site = Site::start(back_end);
     let [ada, bob, cyd] = site.register(["ada", "bob", "cyd"]).await;
     let open = challenge(&ada, "").await.unwrap();
+    let direct = [(&bob, &ada), (&ada, &bob), (&cyd, &ada)];
+    let mut made = Vec::new();
+    for (from, to) in direct {
+        made.push(challenge(from, &to.id).await.unwrap());
+    }
     ignore(&ada, &bob).await;
+    await_status(&ada, &made[0], v1::ChallengeStatus::Declined).await;
+    await_status(&ada, &made[1], v1::ChallengeStatus::Cancelled).await;
+    await_status(&ada, &made[2], v1::ChallengeStatus::Pending).await;
+    refused(
+        call!(bob.challenges().cancel_challenge(CancelChallengeRequest {
+            challenge_id: &open.id
+        }))
+        .await,
+        Code::NotFound,
+        ErrorReason::ChallengeNotFound,
+    );
     for player in [&ada, &bob] {
         call!(
             player

@@ -53,7 +53,7 @@ impl Encoding {
                     .map_err(|cause| {
                         let cause: String = cause.to_string().chars().take(LONGEST_CAUSE).collect();
                         let sentence = format!(
-                            "The JSON is not a {}: {cause}.",
+                            "The JSON does not fit {}: {cause}.",
                             method.descriptor.input().name()
                         );
                         Error::new(ErrorReason::MalformedRequest, sentence)
