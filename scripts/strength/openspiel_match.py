@@ -65,10 +65,7 @@ class Match:
         before = children_cpu_seconds()
         answer = json.loads(subprocess.check_output(command))
         self.turnstone.add(children_cpu_seconds() - before, answer["nodes"])
-        actions: dict[str, int] = {
-            state.action_to_string(action).rstrip("*"): action
-            for action in state.legal_actions()
-        }
+        actions: dict[str, int] = {state.action_to_string(action).rstrip("*"): action for action in state.legal_actions()}
         return actions[answer["best"].translate(MIRROR_RANKS)]
 
     def bot_action(self, state: pyspiel.State) -> int:

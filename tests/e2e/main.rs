@@ -7,6 +7,7 @@ mod harness;
 mod access;
 mod accounts;
 mod bad_input;
+mod bench;
 mod bots;
 mod challenges;
 mod chat_and_notes;

@@ -31,6 +31,28 @@ pub(crate) trait Board: Copy {
     /// The board after a legal move.
     fn after(&self, legal: Move) -> Self;
 
+    /// The board after one of the moves, for an `index` below [`Board::count_moves`].
+    #[inline(always)]
+    fn after_nth(&self, index: u32) -> Self {
+        let (mut visited, mut next) = (0, *self);
+        self.for_each_move(|legal| {
+            if visited == index {
+                next = self.after(legal);
+            }
+            visited += 1;
+        });
+        next
+    }
+
+    /// Visits the board after each move of [`Board::for_each_move`].
+    #[inline(always)]
+    fn for_each_successor(&self, mut visit: impl FnMut(Self)) {
+        self.for_each_move(
+            #[inline(always)]
+            |legal| visit(self.after(legal)),
+        );
+    }
+
     /// Whether the pieces alone make `color` a winner, whoever is to move.
     fn win(&self, color: Color) -> Option<Win>;
 

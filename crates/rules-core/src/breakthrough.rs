@@ -1,5 +1,7 @@
 //! Breakthrough on two `u64`: bit `8 * rank + file`.
 
+use std::hint::select_unpredictable;
+
 use crate::{Color, IllegalMove, Move, Square, SquareSet, Win, board::Board, square::STRIDE};
 
 const FILE_A: u64 = 0x0101_0101_0101_0101;
@@ -43,6 +45,16 @@ impl Breakthrough {
             ((ahead & !FILE_H) << 1 & !self.mover, forward + 1),
         ]
     }
+
+    /// The board after the step that travels `travel` bits to the single bit `to`.
+    #[inline(always)]
+    fn after_step(&self, to: u64, travel: i32) -> Self {
+        Self {
+            mover: self.waiter & !to,
+            waiter: self.mover ^ to ^ to.rotate_right(travel.cast_unsigned()),
+            turn: !self.turn,
+        }
+    }
 }
 
 impl Board for Breakthrough {
@@ -74,7 +86,7 @@ impl Board for Breakthrough {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each_move(&self, visit: impl FnMut(Move)) {
         self.for_each_move_to(u128::MAX, visit);
     }
@@ -94,7 +106,7 @@ impl Board for Breakthrough {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_moves(&self) -> u32 {
         self.steps()
             .iter()
@@ -116,7 +128,7 @@ impl Board for Breakthrough {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, Move { from, to }: Move) -> Self {
         Self {
             mover: self.waiter & !bit(to),
@@ -125,7 +137,29 @@ impl Board for Breakthrough {
         }
     }
 
-    #[inline]
+    /// Written without branches, which a random index would make unpredictable.
+    #[inline(always)]
+    fn after_nth(&self, index: u32) -> Self {
+        let [left, straight, right] = self.steps();
+        let lefts = left.0.count_ones();
+        let not_rights = lefts + straight.0.count_ones();
+        let later =
+            select_unpredictable(index < not_rights, (straight, lefts), (right, not_rights));
+        let ((landings, travel), skipped) = select_unpredictable(index < lefts, (left, 0), later);
+        self.after_step(nth_bit(landings, index - skipped), travel)
+    }
+
+    #[inline(always)]
+    fn for_each_successor(&self, mut visit: impl FnMut(Self)) {
+        for (mut landings, travel) in self.steps() {
+            while landings != 0 {
+                visit(self.after_step(landings & landings.wrapping_neg(), travel));
+                landings &= landings - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
     fn win(&self, color: Color) -> Option<Win> {
         if self.side(color) & far_row(color) != 0 {
             Some(Win::FarRow)
@@ -148,6 +182,18 @@ const fn far_row(color: Color) -> u64 {
 
 fn bit(square: Square) -> u64 {
     1 << (square.rank() * 8 + square.file())
+}
+
+/// The set bit that has `index` set bits below it, of at most 16.
+#[inline(always)]
+fn nth_bit(bits: u64, index: u32) -> u64 {
+    let mut rest = bits;
+    let without_lowest: [u64; 16] = std::array::from_fn(|_| {
+        let next = rest & rest.wrapping_sub(1);
+        std::mem::replace(&mut rest, next)
+    });
+    let rest = without_lowest[index as usize % 16];
+    rest & rest.wrapping_neg()
 }
 
 fn square(index: u32) -> Square {

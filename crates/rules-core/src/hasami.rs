@@ -88,7 +88,7 @@ impl Board for Hasami {
         SquareSet(self.side(color))
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
         for from in SquareSet(self.mover).iter() {
             let mut reach = 0;
@@ -140,7 +140,7 @@ impl Board for Hasami {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_moves(&self) -> u32 {
         let mut count = 0;
         for direction in DIRECTIONS {
@@ -173,7 +173,7 @@ impl Board for Hasami {
         )))
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, Move { from, to }: Move) -> Self {
         let moved = self.mover ^ from.bit() ^ to.bit();
         let mut captured = 0;
@@ -193,7 +193,7 @@ impl Board for Hasami {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn win(&self, color: Color) -> Option<Win> {
         if LINES
             .iter()

@@ -27,6 +27,7 @@ mod illegal_move;
 mod moves;
 mod outcome;
 mod perft;
+mod playout;
 mod position;
 mod position_text;
 pub mod record;

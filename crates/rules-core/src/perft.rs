@@ -16,21 +16,25 @@ pub fn perft(position: &Position, depth: u32) -> u64 {
     }
 }
 
+/// A default build may not assume POPCNT, so the processor is asked at run time.
+#[multiversion::multiversion(targets("x86_64+popcnt+bmi1+bmi2"))]
 fn count<B: Board>(board: &B, depth: u32) -> u64 {
     if depth == 1 {
         return board.count_moves().into();
     }
-    let mut total = 0;
-    board.for_each_move(|legal| {
-        let next = board.after(legal);
-        if next.win(board.turn()).is_none() {
-            // The last ply is counted here, since a call for each would cost as much as the count.
-            total += if depth == 2 {
-                next.count_moves().into()
-            } else {
-                count(&next, depth - 1)
-            };
-        }
-    });
+    let (mover, mut total) = (board.turn(), 0);
+    board.for_each_successor(
+        #[inline(always)]
+        |next| {
+            if next.win(mover).is_none() {
+                // The last ply is counted here, since a call for each would cost as much as the count.
+                total += if depth == 2 {
+                    next.count_moves().into()
+                } else {
+                    count(&next, depth - 1)
+                };
+            }
+        },
+    );
     total
 }

@@ -15,6 +15,7 @@ mod settings;
 mod traces;
 
 use clap::{Parser, Subcommand};
+use tokio::runtime::{Builder, Runtime};
 
 pub use server::Server;
 pub use settings::Settings;
@@ -39,6 +40,8 @@ enum Command {
     Analyse(analyse::Arguments),
     /// Have the engine play itself, and report the score
     Selfplay(selfplay::Arguments),
+    /// Load a server with real games, and report its speed
+    Bench(turnstone_bench::Arguments),
     /// Count the move sequences of a given depth
     Perft(perft::Arguments),
     /// Read game records, check each move, and show the board and the result
@@ -53,8 +56,15 @@ enum Command {
 
 pub fn run() -> anyhow::Result<()> {
     let CommandLine { command, settings } = CommandLine::parse();
+    #[cfg(unix)]
+    allow_many_connections();
     match command.unwrap_or_else(|| Command::Serve(Box::new(settings))) {
         Command::Serve(settings) => block_on(serve::run(*settings)),
+        Command::Bench(arguments) => {
+            // One thread leaves the other cores to the server.
+            let runtime = Builder::new_current_thread().enable_all().build()?;
+            runtime.block_on(turnstone_bench::run(arguments))
+        }
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Admin(arguments) => block_on(admin::run(arguments)),
@@ -67,9 +77,20 @@ pub fn run() -> anyhow::Result<()> {
 }
 
 fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
-    let runtime = tokio::runtime::Runtime::new()?;
+    let runtime = Runtime::new()?;
     let result = runtime.block_on(command);
     // A name look-up that hangs must not hold up the exit.
     runtime.shutdown_timeout(std::time::Duration::from_millis(500));
     result
+}
+
+/// Most systems start a process with 1,024 open files, and leave it to ask for more.
+#[cfg(unix)]
+fn allow_many_connections() {
+    use rustix::process::{Resource, getrlimit, setrlimit};
+
+    let mut limit = getrlimit(Resource::Nofile);
+    limit.current = limit.maximum;
+    // A refusal leaves the limit as it was.
+    let _ = setrlimit(Resource::Nofile, limit);
 }

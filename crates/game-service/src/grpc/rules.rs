@@ -9,6 +9,10 @@ pub struct Rules;
 
 #[tonic::async_trait]
 impl RulesService for Rules {
+    async fn ping(&self, _: Request<v1::PingRequest>) -> Reply<v1::PingResponse> {
+        Ok(Response::new(v1::PingResponse {}))
+    }
+
     async fn list_variants(
         &self,
         _: Request<v1::ListVariantsRequest>,

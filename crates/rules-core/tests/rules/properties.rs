@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use proptest::{
     collection::vec,
     prelude::*,
@@ -33,6 +35,21 @@ fn scattered() -> impl Strategy<Value = (Variant, [SquareSet; 2], Color)> {
     )
 }
 
+fn assert_play_out_reaches_each_successor(position: Position, moves: &[Move]) {
+    let reached = (0..moves.len() as u32).map(|index| {
+        let mut next = position;
+        let winner = next.play_out(1, |_| index);
+        assert_eq!(winner, next.outcome().and_then(|outcome| outcome.winner()));
+        next
+    });
+    let expected = moves.iter().map(|&legal| position.after(legal));
+    assert_eq!(
+        reached.collect::<HashSet<_>>(),
+        expected.collect(),
+        "{position:?}"
+    );
+}
+
 fn play_alongside(mut position: Position, choices: &[Index]) {
     let pieces = Color::ALL.map(|color| position.pieces(color));
     let mut referee = Referee::new(position.variant(), pieces, position.turn());
@@ -54,6 +71,7 @@ fn play_alongside(mut position: Position, choices: &[Index]) {
             );
             return;
         }
+        assert_play_out_reaches_each_successor(position, &moves);
         let chosen = *choice.get(&moves);
         assert_eq!(
             position.play(chosen),

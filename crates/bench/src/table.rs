@@ -1,0 +1,202 @@
+//! Two players who play random Breakthrough games, one after another, and remember what was acknowledged.
+
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    time::Instant,
+};
+
+use anyhow::{Context, ensure};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use rand::seq::IndexedRandom;
+use turnstone_client::{Client, v1};
+
+use crate::{
+    pace::Pace,
+    players::{self, Player},
+    tally::Tally,
+};
+
+const UNTIMED_CALLS_AT_ONCE: usize = 32;
+
+pub struct Table {
+    /// Black, then White.
+    players: [Player; 2],
+    game: v1::Game,
+    /// A refused move may have been stored all the same, so it is the one to send again.
+    unanswered: Option<String>,
+    acknowledged: Acknowledged,
+    earlier: Vec<Acknowledged>,
+}
+
+/// One game's moves as a digest, since a long run makes millions.
+#[derive(Default)]
+struct Acknowledged {
+    game_id: String,
+    count: usize,
+    digest: DefaultHasher,
+}
+
+impl Acknowledged {
+    fn add(&mut self, text: &str) {
+        self.count += 1;
+        text.hash(&mut self.digest);
+    }
+
+    fn begins(&self, stored: &[String]) -> bool {
+        let mut found = Self::default();
+        stored.iter().take(self.count).for_each(|m| found.add(m));
+        found.digest.finish() == self.digest.finish()
+    }
+}
+
+impl Table {
+    pub fn new(players: [Player; 2]) -> Self {
+        Self {
+            players,
+            game: v1::Game::default(),
+            unanswered: None,
+            acknowledged: Acknowledged::default(),
+            earlier: Vec::new(),
+        }
+    }
+
+    pub fn client(&self) -> &Client {
+        &self.players[0].client
+    }
+
+    async fn deal(&mut self) -> anyhow::Result<()> {
+        let [black, white] = &self.players;
+        let request = v1::CreateChallengeRequest {
+            opponent_id: white.id.clone(),
+            variant: v1::Variant::Breakthrough.into(),
+            time_control: Some(players::time_control()),
+            color: v1::Color::Black.into(),
+            ..Default::default()
+        };
+        let challenge = black.client.create_challenge(request).await?;
+        let game_id = white.client.accept_challenge(&challenge.id).await?.game_id;
+        self.game = black.client.get_game(&game_id).await?;
+        let next = Acknowledged {
+            game_id,
+            ..Acknowledged::default()
+        };
+        let last = std::mem::replace(&mut self.acknowledged, next);
+        self.earlier.extend((last.count > 0).then_some(last));
+        Ok(())
+    }
+
+    /// False if the server refused the move.
+    async fn make_move(&mut self, since: Instant, tally: &Tally) -> anyhow::Result<bool> {
+        let at_random = || self.game.legal_moves.choose(&mut rand::rng()).cloned();
+        let text = self.unanswered.take().or_else(at_random);
+        let text = text.context("a running game has no legal move")?;
+        let ply = self.acknowledged.count;
+        let request = v1::MakeMoveRequest {
+            game_id: self.game.id.clone(),
+            r#move: text.clone(),
+            ply: Some(ply.try_into()?),
+            takeback_count: None,
+        };
+        let reply = self.players[ply % 2]
+            .client
+            .games()
+            .make_move(request)
+            .await;
+        let Some(reply) = tally.unless_refused(since, reply)? else {
+            self.unanswered = Some(text);
+            return Ok(false);
+        };
+        self.acknowledged.add(&text);
+        self.game = reply.into_inner().game.context("a reply has no game")?;
+        Ok(true)
+    }
+
+    /// Times each move until its reply.
+    pub async fn play(&mut self, mut pace: Pace, tally: &Tally) -> anyhow::Result<()> {
+        while let Some(since) = pace.turn().await {
+            if self.make_move(since, tally).await? {
+                tally.done(since);
+            }
+            if self.game.outcome.is_some() {
+                self.deal().await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Times each move until a stream of the game has it.
+    pub async fn play_watched(&mut self, mut pace: Pace, tally: &Tally) -> anyhow::Result<()> {
+        loop {
+            let mut states = self.players[1].client.watch_game(&self.game.id);
+            states.try_next().await?;
+            while self.game.outcome.is_none() {
+                let Some(since) = pace.turn().await else {
+                    return Ok(());
+                };
+                let ply = self.acknowledged.count;
+                let delivered = async {
+                    while let Some(game) = states.try_next().await? {
+                        if game.moves.len() > ply {
+                            tally.done(since);
+                            return Ok(());
+                        }
+                    }
+                    anyhow::bail!("a stream ended without the last move")
+                };
+                let moved = async {
+                    while !self.make_move(since, tally).await? {}
+                    Ok(())
+                };
+                tokio::try_join!(moved, delivered)?;
+            }
+            self.deal().await?;
+        }
+    }
+}
+
+/// Starts a game at each table, and returns their ids.
+pub async fn deal_all(tables: &mut [Table]) -> anyhow::Result<Vec<String>> {
+    let deal = async |table: &mut Table| table.deal().await.map(|()| table.game.id.clone());
+    let ids = stream::iter(tables).map(deal);
+    let ids = ids.buffer_unordered(UNTIMED_CALLS_AT_ONCE).try_collect();
+    ids.await.context("cannot start the games")
+}
+
+/// Reads every game back, and returns how many acknowledged moves they hold. One missing is an error.
+pub async fn check_all(tables: &[Table]) -> anyhow::Result<usize> {
+    let games = tables.iter().flat_map(|table| {
+        let games = table.earlier.iter().chain([&table.acknowledged]);
+        games.map(|game| (table.client(), game))
+    });
+    let check = async |(client, game): (&Client, &Acknowledged)| {
+        let stored = client.get_game(&game.game_id).await?;
+        ensure!(
+            game.begins(&stored.moves),
+            "game {} does not hold its {} acknowledged moves",
+            game.game_id,
+            game.count
+        );
+        Ok(game.count)
+    };
+    stream::iter(games)
+        .map(check)
+        .buffer_unordered(UNTIMED_CALLS_AT_ONCE)
+        .try_fold(0, async |sum, count| Ok(sum + count))
+        .await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_check_notices_a_lost_or_changed_move() {
+        let mut game = Acknowledged::default();
+        game.add("e2e3");
+        game.add("d7d6");
+        let begins =
+            |text: &str| game.begins(&text.split(' ').map(String::from).collect::<Vec<_>>());
+        assert!(begins("e2e3 d7d6") && begins("e2e3 d7d6 a2a3"));
+        assert!(!begins("e2e3") && !begins("e2e3 d7d5") && !begins("d7d6 e2e3"));
+    }
+}

@@ -1,0 +1,58 @@
+//! `turnstone bench` measures and tidies up. No figure of speed is asserted.
+
+use serde_json::Value;
+use tempfile::TempDir;
+use turnstone_test_stores::run;
+
+use crate::{command_line::complaint, harness::*};
+
+on_both_back_ends!(it_loads_a_running_site_and_closes_its_accounts);
+
+const SHORT: [&str; 5] = ["bench", "--seconds", "2", "--in-flight", "4"];
+
+async fn it_loads_a_running_site_and_closes_its_accounts(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let report = run(turnstone()
+        .args(SHORT)
+        .args(["--json", "--server", &site.url]));
+    let report: Value = serde_json::from_str(&report).unwrap();
+    let rows = report["rows"].as_array().unwrap();
+    let work: Vec<_> = rows.iter().map(|row| row["work"].clone()).collect();
+    assert_eq!(
+        work,
+        ["empty_call", "move", "empty_call", "delivery", "match"]
+    );
+    let done = |row: usize| rows[row]["done"].as_u64().unwrap();
+    assert!(done(0) > 0 && done(1) > 0, "{report}");
+    assert_eq!(report["moves_checked"], done(1) + done(3));
+
+    let visitor = site.visitor();
+    let found = call!(
+        visitor
+            .profiles()
+            .search_players(SearchPlayersRequest { query: "bench-" })
+    );
+    assert_eq!(found.await.unwrap().profiles, []);
+}
+
+#[test]
+fn alone_it_brings_its_own_server_and_leaves_nothing_behind() {
+    let folder = TempDir::new().unwrap();
+    let table = run(turnstone()
+        .args(SHORT)
+        .args(["--rate", "20"])
+        .env("TURNSTONE_DATABASE_URL", "a real site's")
+        .current_dir(&folder));
+    let moves = table.lines().find(|line| line.starts_with("Move"));
+    assert_eq!(moves.unwrap().split_whitespace().nth(1), Some("20"));
+    assert!(
+        table.ends_with("acknowledged moves are stored.\n"),
+        "{table}"
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_bad_address_is_named() {
+    assert!(complaint(&["bench", "--server", "not a url"]).contains("is not a server's URL"));
+}
