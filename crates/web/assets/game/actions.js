@@ -15,10 +15,23 @@ import { outcomeText } from "./words.js";
 const FIRST_MOVE_SECONDS = 30;
 
 /**
+ * An abort's outcome gives no cause, but one that came at the deadline was the clock's.
+ * @param {Api.Game} game
+ * @param {Api.Game} lastRunning
+ */
+const missedFirstMove = (game, lastRunning) =>
+  game.outcome?.reason === "END_REASON_ABORTED" &&
+  plyOf(game) === plyOf(lastRunning) &&
+  Date.parse(game.endTime ?? "") >= Date.parse(lastRunning.clocks?.deadline ?? "");
+
+/**
  * @param {MatchState} state
  * @param {Api.Color | undefined} myColor
+ * @param {Api.Game | undefined} lastRunning
  */
-function statusText({ game, pending }, myColor) {
+function statusText({ game, pending }, myColor, lastRunning) {
+  if (lastRunning && missedFirstMove(game, lastRunning))
+    return `The game was aborted: ${colorName(lastRunning.turn)} made no first move in time.`;
   if (game.outcome)
     return outcomeText(game.outcome) + (game.annulled ? " An admin has annulled its rating change." : "");
   if (pending) return pending.sent ? "Sending your move…" : `Play ${pending.move}?`;
@@ -104,6 +117,8 @@ export function createActions(match, signal) {
   const buttons = row();
   const rematchButton = createRematch(match.gameId);
   const cancel = () => match.update({ pending: undefined });
+  /** @type {Api.Game | undefined} */
+  let lastRunning;
 
   function confirmation() {
     const send = () => {
@@ -123,7 +138,8 @@ export function createActions(match, signal) {
   function draw() {
     const state = match.state.get();
     const { game, pending } = state;
-    patch(status, statusText(state, match.myColor));
+    if (!game.outcome) lastRunning = game;
+    patch(status, statusText(state, match.myColor, lastRunning));
     status.classList.toggle("urgent", isMyTurn(game));
     if (!match.myColor) return;
     patch(

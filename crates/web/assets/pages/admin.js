@@ -127,7 +127,8 @@ function grantForm(all) {
     await call("Admin/GrantMembership", {
       playerId: (await player.find()).id,
       tierId: tier.value,
-      endTime: timestampOf(until.value),
+      // A bare date would mean midnight in UTC, which is the day before in the Americas.
+      endTime: timestampOf(until.value && `${until.value}T23:59:59`),
     });
     return "Granted.";
   });
@@ -136,7 +137,8 @@ function grantForm(all) {
 function annulForm() {
   const [game, reason] = [field("The game’s address or id"), reasonField()];
   return form([game, reason], "Annul", async () => {
-    await call("Result/AnnulGame", { gameId: game.value.trim().split("/").at(-1), reason: reason.value });
+    const gameId = game.value.match(/\/game\/(\w+)/)?.[1] ?? game.value.trim();
+    await call("Result/AnnulGame", { gameId, reason: reason.value });
     return "Its rating change is undone.";
   });
 }

@@ -1,11 +1,12 @@
 /** @import { Page } from "../router.js" */
 import { isMyTurn, isPending, myChallenges, myGames, runningGames } from "../activity.js";
 import { call } from "../api/call.js";
-import { isMe, me } from "../api/login.js";
+import { isMe, isRegistered, me } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { boardPicture } from "../board/board.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
 import { colorOf, opposite, playerOf } from "../game/sides.js";
+import { tournamentList } from "../tournament/summary.js";
 import { h, link, patch } from "../ui/dom.js";
 import { span } from "../ui/format.js";
 import { empty, loading, page, section } from "../ui/layout.js";
@@ -80,10 +81,22 @@ async function ticketSection() {
   );
 }
 
+async function invitationSection() {
+  const { tournaments = [] } = await call("Tournament/ListTournaments", {
+    playerId: me()?.id,
+    status: "TOURNAMENT_STATUS_OPEN",
+    pageSize: 100,
+  });
+  const invited = tournaments.filter(({ myEntry }) => myEntry === "ENTRY_STATUS_INVITED");
+  return invited.length > 0 && section("Tournament invitations", tournamentList(invited));
+}
+
 /** @type {Page} */
 export async function games({ signal }) {
-  const [tickets, finished] = await Promise.all([
+  const [tickets, invitations, finished] = await Promise.all([
     ticketSection(),
+    // The games must show even while the tournament service is down.
+    isRegistered() && invitationSection().catch(() => undefined),
     gameTable({ playerId: me()?.id, filter: "GAME_FILTER_FINISHED" }, "Your finished games will be listed here."),
   ]);
   const [challenges, running] = [h("div"), h("div")];
@@ -101,5 +114,5 @@ export async function games({ signal }) {
     const pending = all.filter(isPending);
     patch(challenges, pending.length > 0 && section("Challenges", h("ul.items", pending.map(challengeItem))));
   }, signal);
-  return page("Your games", challenges, running, tickets, section("Finished", finished));
+  return page("Your games", challenges, running, tickets, invitations, section("Finished", finished));
 }

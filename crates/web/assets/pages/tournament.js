@@ -17,7 +17,7 @@ const isOpen = ({ status }) => status === "TOURNAMENT_STATUS_OPEN";
 
 /** @param {Api.Tournament} tournament */
 function entryButtons(tournament) {
-  const { id: tournamentId, status, myEntry, organiser } = tournament;
+  const { id: tournamentId, status, myEntry, organiser, settings } = tournament;
   /** @param {"Tournament/JoinTournament" | "Tournament/WithdrawFromTournament" | "Tournament/CancelTournament"} method */
   const request = (method) => () => call(method, { tournamentId }).then(refresh);
   const withdraw = request("Tournament/WithdrawFromTournament");
@@ -26,9 +26,14 @@ function entryButtons(tournament) {
     return joined && row(guardedButton("Withdraw", "This resigns your running games here.", withdraw));
   if (!isOpen(tournament)) return undefined;
   if (!isRegistered()) return row(linkButton(returningHere("/register"), "Register to enter", "primary"));
+  const invited = myEntry === "ENTRY_STATUS_INVITED";
+  const entry =
+    !settings?.invitationOnly || invited || isMe(organiser)
+      ? button("Enter", request("Tournament/JoinTournament"), "primary")
+      : h("span", "To enter, ask ", playerLink(organiser), " for an invitation.");
   return row(
-    joined ? button("Withdraw", withdraw) : button("Enter", request("Tournament/JoinTournament"), "primary"),
-    myEntry === "ENTRY_STATUS_INVITED" && button("Decline the invitation", withdraw),
+    joined ? button("Withdraw", withdraw) : entry,
+    invited && button("Decline the invitation", withdraw),
     (isMe(organiser) || login.get().admin) &&
       guardedButton(
         "Call it off",

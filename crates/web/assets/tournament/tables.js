@@ -18,9 +18,11 @@ export function standings({ id: tournamentId, round, settings }) {
     rank,
     [playerLink(player), status !== "ENTRY_STATUS_JOINED" && h("small", enumText(status, "STATUS"))],
     rating,
-    ...(round ? [pointsText(points), isSwiss ? buchholz : reached] : []),
+    ...(round ? (isSwiss ? [pointsText(points), buchholz] : [reached, pointsText(points)]) : []),
   ];
-  const columns = ["Rank", "Player", "Rating", ...(round ? ["Points", isSwiss ? "Buchholz" : "Round"] : [])];
+  // Outside a Swiss, the points are only those of the round reached.
+  const scoreColumns = isSwiss ? ["Points", "Buchholz"] : ["Round", "Points in it"];
+  const columns = ["Rank", "Player", "Rating", ...(round ? scoreColumns : [])];
   return paged(
     "Tournament/ListStandings",
     { tournamentId },
@@ -85,6 +87,7 @@ export async function bracket({ id: tournamentId }) {
   const rounds = matches.at(-1)?.round ?? 0;
   /** @param {Api.BracketMatch} match */
   function drawMatch({ round, first, second, firstPoints, secondPoints, winner }) {
+    const isPaired = first && second;
     const sides = [
       { player: first, points: firstPoints },
       { player: second, points: secondPoints },
@@ -92,7 +95,7 @@ export async function bracket({ id: tournamentId }) {
       h(
         `div.${player && player.id === winner?.id ? "winner" : ""}`,
         player
-          ? [playerLink(player), h("span", pointsText(points))]
+          ? [playerLink(player), isPaired && h("span", pointsText(points))]
           : h("span.muted", round === 1 ? "Bye" : "To be decided"),
       ),
     );

@@ -1,0 +1,87 @@
+import { expect, test } from "./support/fixtures.js";
+import { button, field, link, startGame, status, WINS } from "./support/play.js";
+
+async function hold(organiser, terms) {
+  const settings = {
+    name: "The corner cup",
+    format: "TOURNAMENT_FORMAT_KNOCKOUT",
+    variant: "VARIANT_BREAKTHROUGH",
+    size: 3,
+    ...terms,
+  };
+  return (await organiser.call("Tournament/CreateTournament", { settings })).tournament.id;
+}
+
+test("only an invited player is offered entry, and finds the invitation among their games", async ({
+  open,
+  ada,
+  bob,
+}) => {
+  const tournamentId = await hold(ada, { invitationOnly: true });
+  const page = await open(`/tournaments/${tournamentId}`, bob);
+  await expect(page.getByText(`To enter, ask ${ada.name} for an invitation.`)).toBeVisible();
+  await expect(button(page, "Enter")).toBeHidden();
+
+  await ada.call("Tournament/InviteToTournament", { tournamentId, playerIds: [bob.id] });
+  await link(page, "Games").click();
+  await link(page, "The corner cup").click();
+  await button(page, "Enter").click();
+  await expect(button(page, "Withdraw")).toBeVisible();
+});
+
+test("a knockout gives a bye no score, and says which round its points are from", async ({
+  open,
+  server,
+  ada,
+  bob,
+}) => {
+  const tournamentId = await hold(ada);
+  for (const player of [ada, bob, await server.register("cyd")])
+    await player.call("Tournament/JoinTournament", { tournamentId });
+  const page = await open(`/tournaments/${tournamentId}`);
+  await expect(page.locator(".bracket li", { hasText: "Bye" }).locator(".winner")).toHaveText(
+    await page.locator(".bracket .winner a").innerText(),
+  );
+  await expect(page.getByRole("columnheader", { name: "Points in it" })).toBeVisible();
+});
+
+test("an admin annuls a game by its address, and its page drops the rating change", async ({
+  open,
+  server,
+  ada,
+  bob,
+}) => {
+  server.grantAdmin(ada);
+  const gameId = await startGame(ada, bob, { rated: true }, WINS.KB);
+  await expect.poll(async () => (await ada.call("Rating/ListRatingChanges", { gameId })).changes).toHaveLength(1);
+  const page = await open("/admin/players", ada);
+  const form = page.locator("section", { hasText: "Annul a game" });
+  await field(form, "The game’s address or id").fill(`${server.url}/game/${gameId}/`);
+  await field(form, "Reason").fill("Arranged.");
+  await button(form, "Annul").click();
+  await expect(form.getByText("Its rating change is undone.")).toBeVisible();
+  await expect.poll(async () => Math.round((await ada.call("Rating/ListRatings")).ratings[0].rating)).toBe(1500);
+  await page.goto(`/game/${gameId}`);
+  await expect(page.locator(".seat .rating")).toHaveText([/^1500\??$/, /^1500\??$/]);
+});
+
+test("a granted membership lasts through the chosen day, west of Greenwich too", async ({ open, server, ada }) => {
+  server.grantAdmin(ada);
+  const year = new Date().getFullYear() + 1;
+  const page = await open("/admin/players", ada, { timezoneId: "America/Los_Angeles", locale: "en-US" });
+  const form = page.locator("section", { hasText: "Grant a membership" });
+  await field(form, "Player").fill(ada.name);
+  await field(form, "Tier").selectOption("Supporter");
+  await field(form, "Until").fill(`${year}-03-15`);
+  await button(form, "Grant").click();
+  await expect(form.getByText("Granted.")).toBeVisible();
+  await page.goto("/settings/membership");
+  await expect(page.getByText(`until Mar 15, ${year}`)).toBeVisible();
+});
+
+test("a game aborted for a missed first move says so", async ({ open, ada, bob }) => {
+  const gameId = await startGame(ada, bob, { timeControl: { perMove: "8s" } });
+  const page = await open(`/game/${gameId}`, ada);
+  await expect(status(page)).toHaveText("The game was aborted: Black made no first move in time.", { timeout: 15_000 });
+  await expect(button(page, "Rematch")).toBeVisible();
+});
