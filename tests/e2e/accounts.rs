@@ -325,3 +325,26 @@ async fn neither_a_token_nor_a_password_reaches_the_disk_or_the_log() {
         assert!(!written.contains(secret));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn the_memory_of_password_hashes_is_used_again() {
+    let mut site = Site::start(BackEnd::Embedded);
+    let status = format!("/proc/{}/status", site.binary().process.0.id());
+    let megabytes = || -> u64 {
+        let status = std::fs::read_to_string(&status).unwrap();
+        let (_, rest) = status.split_once("RssAnon:").unwrap();
+        rest.split_whitespace()
+            .next()
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+            / 1024
+    };
+    let before = megabytes();
+    for number in 0..40 {
+        Player::register(&site.url, &format!("player{number}")).await;
+    }
+    let grown = megabytes().saturating_sub(before);
+    assert!(grown < 120, "it grew by {grown} MB");
+}

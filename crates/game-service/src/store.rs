@@ -146,10 +146,8 @@ fn read_end(at: Timestamp, row: &mut Row) -> Result<End> {
 
 pub async fn game(database: &Database, id: GameId) -> Result<Game> {
     let sql = format!("{SELECT} WHERE id = $1");
-    database
-        .first(&sql, params![id], read)
-        .await?
-        .ok_or_else(GameId::not_found)
+    let row = database.look_up(&sql, params![id]).await?;
+    read(&mut row.ok_or_else(GameId::not_found)?)
 }
 
 pub async fn locked_game(tx: &Transaction, id: GameId) -> Result<Game> {

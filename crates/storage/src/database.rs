@@ -57,6 +57,15 @@ impl Database {
         }
     }
 
+    /// Reads one row by its primary key. It may hold up the thread meanwhile, so it suits nothing slower.
+    pub async fn look_up(&self, sql: &str, params: Vec<Value>) -> Result<Option<Row>, Error> {
+        let mut rows = match &self.0 {
+            BackEnd::Sqlite(sqlite) => sqlite.look_up(sql, params).await?,
+            BackEnd::Postgres(postgres) => postgres.query(sql, params).await?,
+        };
+        Ok(rows.pop())
+    }
+
     /// Reads the first row, if there is one.
     pub async fn query_row(&self, sql: &str, params: Vec<Value>) -> Result<Option<Row>, Error> {
         Ok(self.query(sql, params).await?.into_iter().next())

@@ -66,14 +66,19 @@ impl Sqlite {
     pub(crate) async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
         let permit = self.reader_permits.clone().acquire_owned().await;
         let (idle, sql) = (self.idle_readers.clone(), sql.to_owned());
-        let read = tokio::task::spawn_blocking(move || {
-            let reader = lock(&idle).pop().ok_or_else(stopped)?;
-            let rows = sqlite_statement::query(&reader, &sql, params);
-            lock(&idle).push(reader);
-            drop(permit);
-            rows
+        let task = tokio::task::spawn_blocking(move || {
+            let _permit = permit;
+            read(&idle, &sql, params)
         });
-        read.await.map_err(|_| stopped())?
+        task.await.map_err(|_| stopped())?
+    }
+
+    /// Reads on the caller's thread if a reader is free, since changing threads costs more than the read.
+    pub(crate) async fn look_up(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
+        let Ok(_permit) = self.reader_permits.try_acquire() else {
+            return self.query(sql, params).await;
+        };
+        read(&self.idle_readers, sql, params)
     }
 
     pub(crate) async fn transaction<T, E, F>(
@@ -110,6 +115,14 @@ impl Sqlite {
         self.jobs.try_send(job).map_err(|_| Error::Overloaded)?;
         result.await.map_err(|_| stopped())?
     }
+}
+
+/// The caller holds a permit, so a reader is idle.
+fn read(idle: &Mutex<Vec<Connection>>, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
+    let reader = lock(idle).pop().ok_or_else(stopped)?;
+    let rows = sqlite_statement::query(&reader, sql, params);
+    lock(idle).push(reader);
+    rows
 }
 
 /// For the commands that must not make a database where they expected to find one.
