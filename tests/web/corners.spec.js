@@ -51,7 +51,7 @@ test("an admin annuls a game by its address, and its page drops the rating chang
   ada,
   bob,
 }) => {
-  server.grantAdmin(ada);
+  await server.grantAdmin(ada);
   const gameId = await startGame(ada, bob, { rated: true }, WINS.KB);
   await expect.poll(async () => (await ada.call("Rating/ListRatingChanges", { gameId })).changes).toHaveLength(1);
   const page = await open("/admin/players", ada);
@@ -66,7 +66,7 @@ test("an admin annuls a game by its address, and its page drops the rating chang
 });
 
 test("a granted membership lasts through the chosen day, west of Greenwich too", async ({ open, server, ada }) => {
-  server.grantAdmin(ada);
+  await server.grantAdmin(ada);
   const year = new Date().getFullYear() + 1;
   const page = await open("/admin/players", ada, { timezoneId: "America/Los_Angeles", locale: "en-US" });
   const form = page.locator("section", { hasText: "Grant a membership" });

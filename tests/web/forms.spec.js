@@ -53,7 +53,7 @@ test("a player is found, befriended, reported and ignored, and an admin acts", a
   await page.goto("/players/ignored");
   await submit(page, {}, "Stop ignoring", "You ignore nobody.");
 
-  server.grantAdmin(ada);
+  await server.grantAdmin(ada);
   await page.goto("/admin");
   const report = page.getByRole("listitem").filter({ hasText: "Rude in chat." });
   await button(report, "Close").click();

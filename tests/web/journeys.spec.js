@@ -160,7 +160,7 @@ test("an invitation brings a friend and a challenge", async ({ open, server }) =
 });
 
 test("an admin's link resets a password, and the player logs out and in", async ({ open, server, ada, bob }) => {
-  server.grantAdmin(ada);
+  await server.grantAdmin(ada);
   const { code } = await ada.call("Admin/ResetPlayerPassword", { playerId: bob.id, reason: "Asked for it" });
   const page = await open(`/reset-password?code=${code}`);
   await field(page, "New password").fill("battery staple");

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { expect } from "@playwright/test";
 
 export const PASSWORD = "correct horse";
 
@@ -69,7 +70,9 @@ export class Server {
     return { ...player, login: { player, token }, call: (method, request = {}) => this.call(method, request, token) };
   }
 
-  grantAdmin({ name }) {
+  async grantAdmin({ name, call }) {
     execFileSync(process.env.TURNSTONE, ["admin", "grant", name, "--data-dir", this.#folder], { env: {} });
+    // The gateway remembers a token's rights for a few seconds.
+    await expect(() => call("Admin/ListReports")).toPass({ timeout: 20_000 });
   }
 }

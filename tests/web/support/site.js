@@ -22,7 +22,7 @@ export async function populate(server) {
   const players = [];
   for (const stem of ["ada", "bob", "cyd", "dee"]) players.push(await server.register(stem));
   const [ada, bob, cyd] = players;
-  server.grantAdmin(ada);
+  await server.grantAdmin(ada);
 
   const finished = await startGame(ada, bob, { rated: true }, WINS.KB);
   await startGame(cyd, ada, { rated: true }, WINS.KB);
