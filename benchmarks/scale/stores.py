@@ -1,0 +1,92 @@
+"""Throw-away stores for a site: a data folder, or PostgreSQL with Redis."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from command_line import check
+from databases import Database, Postgres, Sqlite
+from processes import environment, free_ports, running
+
+
+@dataclass(frozen=True)
+class Stores:
+    database: Database
+    # For `turnstone serve`.
+    options: list[str]
+    pids: dict[str, list[int]]
+
+
+@contextmanager
+def embedded() -> Iterator[Stores]:
+    with tempfile.TemporaryDirectory(prefix="turnstone-scale-") as folder:
+        yield Stores(Sqlite(Path(folder, "turnstone.db")), [f"--data-dir={folder}"], {})
+
+
+@contextmanager
+def postgres_and_redis(*settings: str) -> Iterator[Stores]:
+    """`settings` are PostgreSQL's, as NAME=VALUE."""
+    find_programs()
+    postgres_port, redis_port = map(str, free_ports(2))
+    with tempfile.TemporaryDirectory(prefix="turnstone-scale-") as folder:
+        quietly: dict[str, Any] = {"cwd": folder, "stdout": subprocess.DEVNULL}
+        as_owner = dict(quietly)
+        # PostgreSQL refuses to run as root.
+        if os.geteuid() == 0:
+            shutil.chown(folder, "nobody")
+            as_owner["user"] = "nobody"
+        initdb = [
+            "initdb",
+            "-D",
+            "data",
+            "--username=turnstone",
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--locale=C",
+            "--no-sync",
+        ]
+        subprocess.run(initdb, check=True, env=environment(), **as_owner)
+
+        postgres = ["postgres", "-D", "data", "-h", "127.0.0.1", "-p", postgres_port, "-k", ""]
+        postgres += [f"--{setting}" for setting in ("log_min_messages=panic", *settings)]
+        redis = ["redis-server", "--bind", "127.0.0.1", "--port", redis_port, "--save", ""]
+        # SIGQUIT skips the last checkpoint.
+        with running(postgres, signal.SIGQUIT, **as_owner) as database, running(redis, **quietly) as queue:
+            url = f"postgres://turnstone@127.0.0.1:{postgres_port}/postgres"
+            wait_for("PostgreSQL", lambda: subprocess.call(["pg_isready", "-q", "-d", url], env=environment()) == 0)
+            wait_for("Redis", lambda: is_listening(int(redis_port)))
+            options = [f"--database-url={url}", f"--redis-url=redis://127.0.0.1:{redis_port}"]
+            yield Stores(Postgres(url), options, {"PostgreSQL": [database.pid], "Redis": [queue.pid]})
+
+
+@cache
+def find_programs() -> None:
+    """Finds or installs them as the project's shell scripts do."""
+    script = 'source scripts/tools.sh && require initdb redis-server && printf "%s\\n" "$PATH" "${LD_LIBRARY_PATH:-}"'
+    found = subprocess.run(
+        ["bash", "-c", script], cwd=Path(__file__).resolve().parents[2], stdout=subprocess.PIPE, text=True
+    )
+    check(found.returncode == 0, "PostgreSQL or Redis is missing")
+    os.environ["PATH"], os.environ["LD_LIBRARY_PATH"] = found.stdout.splitlines()
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def wait_for(name: str, is_ready: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + 30
+    while not is_ready():
+        check(time.monotonic() < deadline, f"{name} did not start")
+        time.sleep(0.05)
