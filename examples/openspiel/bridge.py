@@ -12,7 +12,7 @@ import pyspiel
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
 
-from turnstone.v1 import challenge_pb2, common_pb2, game_pb2
+from turnstone.v1 import challenge_pb2, challenge_pb2_grpc, common_pb2, game_pb2
 
 from bot import Bot
 
@@ -28,6 +28,10 @@ MakeBot = Callable[[pyspiel.Game, int], pyspiel.Bot]
 def actions_by_move(state: pyspiel.State) -> dict[str, int]:
     """OpenSpiel's legal actions, by their names in Turnstone's notation."""
     return {state.action_to_string(action).translate(MIRROR_RANKS): action for action in state.legal_actions()}
+
+
+def can_play(terms: game_pb2.Game | challenge_pb2.Challenge) -> bool:
+    return terms.variant == common_pb2.VARIANT_BREAKTHROUGH and terms.start_position in USUAL_START
 
 
 class Seat:
@@ -64,11 +68,14 @@ class Bridge(Bot):
         # A seat that drops out of the cache is rebuilt from the game's moves.
         self.seat = lru_cache(maxsize=64)(lambda _game_id, player: Seat(make_bot, player))
 
-    def can_play(self, terms: game_pb2.Game | challenge_pb2.Challenge) -> bool:
-        return terms.variant == common_pb2.VARIANT_BREAKTHROUGH and terms.start_position in USUAL_START
+    def answer(self, challenge: challenge_pb2.Challenge, stub: challenge_pb2_grpc.ChallengeServiceStub) -> None:
+        if can_play(challenge):
+            super().answer(challenge, stub)
+        else:
+            stub.DeclineChallenge(challenge_pb2.DeclineChallengeRequest(challenge_id=challenge.id), metadata=self.auth)
 
-    def choose_move(self, game: game_pb2.Game) -> str:
-        return self.seat(game.id, len(game.moves) % 2).reply_to(list(game.moves))
+    def choose_move(self, game: game_pb2.Game) -> str | None:
+        return self.seat(game.id, len(game.moves) % 2).reply_to(list(game.moves)) if can_play(game) else None
 
 
 def mcts(game: pyspiel.Game, _player: int) -> pyspiel.Bot:

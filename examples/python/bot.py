@@ -1,91 +1,98 @@
 """A bot that plays at random. docs/clients.md shows how to run it."""
 
+import json
 import os
 import random
 import sys
+import time
 import uuid
+from collections.abc import Callable
+from pathlib import Path
 from threading import Thread
 
 import grpc
-from turnstone.v1 import challenge_pb2, common_pb2, game_pb2, matchmaking_pb2, player_pb2
-from turnstone.v1.challenge_pb2_grpc import ChallengeServiceStub
-from turnstone.v1.game_pb2_grpc import GameServiceStub
+from turnstone.v1 import challenge_pb2, challenge_pb2_grpc, common_pb2, game_pb2, game_pb2_grpc, player_pb2, player_pb2_grpc
+from turnstone.v1.matchmaking_pb2 import TICKET_STATUS_WAITING, CreateTicketRequest
 from turnstone.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
-from turnstone.v1.player_pb2_grpc import PlayerServiceStub
 
-from connection import connect, keep_trying
+
+def connect(url: str) -> grpc.Channel:
+    settings = json.loads(Path(__file__).with_name("grpc.json").read_text())
+    options = [*settings["options"].items(), ("grpc.service_config", json.dumps(settings["serviceConfig"]))]
+    scheme, _, address = url.rstrip("/").rpartition("://")
+    if scheme == "https":
+        return grpc.secure_channel(address, grpc.ssl_channel_credentials(), options)
+    return grpc.insecure_channel(address, options)
+
+
+def keep_trying(task: Callable[[], object]) -> None:
+    """Repeats `task` until it returns true. A stream starts with the present state, so nothing is missed."""
+    while True:
+        try:
+            if task():
+                return
+        except grpc.RpcError as error:  # Other codes than these mean an outage, a limit, or a state that has moved on.
+            if error.code().name in ("INVALID_ARGUMENT", "UNAUTHENTICATED", "PERMISSION_DENIED", "NOT_FOUND"):
+                sys.exit(error.details())
+            print("Trying again:", error.details(), file=sys.stderr)
+        time.sleep(1)
 
 
 class Bot:
-    def choose_move(self, game: game_pb2.Game) -> str:
+    def choose_move(self, game: game_pb2.Game) -> str | None:
         return random.choice(game.legal_moves)
 
-    def can_play(self, terms: game_pb2.Game | challenge_pb2.Challenge) -> bool:
-        return True
+    def answer(self, challenge: challenge_pb2.Challenge, stub: challenge_pb2_grpc.ChallengeServiceStub) -> None:
+        stub.AcceptChallenge(challenge_pb2.AcceptChallengeRequest(challenge_id=challenge.id), metadata=self.auth)
 
     def run(self, queue: bool) -> None:
-        name, password = os.environ.get("TURNSTONE_NAME"), os.environ.get("TURNSTONE_PASSWORD")
-        if not name or not password:
-            sys.exit("Set TURNSTONE_NAME and TURNSTONE_PASSWORD.")
-        self.channel = connect(os.environ.get("TURNSTONE_URL", "http://127.0.0.1:8080"))
-        self.games = GameServiceStub(self.channel)
-        login = keep_trying(lambda: self.sign_in(name, password))
-        self.id, self.auth = login.player.id, (("authorization", f"Bearer {login.token}"),)
-        print("Signed in as", login.player.name, flush=True)
+        self.channel, self.last_game = connect(os.environ.get("TURNSTONE_URL", "http://127.0.0.1:8080")), ""
+        name, password = (os.environ.get(key) or sys.exit(f"Set {key}.") for key in ("TURNSTONE_NAME", "TURNSTONE_PASSWORD"))
+        keep_trying(lambda: self.sign_in(name, password))
         if queue:
-            request_id = str(uuid.uuid4())  # With it, a repeat finds the same ticket.
-            game_id = keep_trying(lambda: self.find_game(request_id)) or sys.exit("The ticket closed unmatched.")
-            print("Game over:", common_pb2.EndReason.Name(keep_trying(lambda: self.play_one(game_id)).reason))
+            request = CreateTicketRequest(variant=common_pb2.VARIANT_BREAKTHROUGH, request_id=str(uuid.uuid4()))
+            request.time_control.fischer.initial.seconds, request.time_control.fischer.increment.seconds = 180, 2
+            keep_trying(lambda: self.find_game(request))  # With a request id, a repeat finds the same ticket.
         else:
             Thread(target=keep_trying, args=[self.answer_challenges], daemon=True).start()
-            keep_trying(self.play_all)
+        keep_trying(self.play)
 
-    def sign_in(self, name: str, password: str) -> player_pb2.RegisterResponse | player_pb2.LoginResponse:
-        players = PlayerServiceStub(self.channel)
+    def sign_in(self, name: str, password: str) -> bool:
+        players = player_pb2_grpc.PlayerServiceStub(self.channel)
         try:
-            return players.Register(player_pb2.RegisterRequest(name=name, password=password, bot=True))
+            token = players.Register(player_pb2.RegisterRequest(name=name, password=password, bot=True)).token
         except grpc.RpcError as error:
             if error.code() != grpc.StatusCode.ALREADY_EXISTS:
                 raise
-        return players.Login(player_pb2.LoginRequest(name=name, password=password))
+            token = players.Login(player_pb2.LoginRequest(name=name, password=password)).token
+        self.auth = (("authorization", f"Bearer {token}"),)
+        self.id = players.GetPlayer(player_pb2.GetPlayerRequest(name=name)).player.id
+        print("Signed in as", name, flush=True)
+        return True
 
-    def find_game(self, request_id: str) -> str | None:
-        matchmaking = MatchmakingServiceStub(self.channel)
-        request = matchmaking_pb2.CreateTicketRequest(variant=common_pb2.VARIANT_BREAKTHROUGH, request_id=request_id)
-        request.time_control.fischer.initial.seconds, request.time_control.fischer.increment.seconds = 180, 2
-        ticket = matchmaking.CreateTicket(request, metadata=self.auth).ticket
-        for event in matchmaking.WatchTicket(matchmaking_pb2.WatchTicketRequest(ticket_id=ticket.id), metadata=self.auth):
-            if event.HasField("ticket") and event.ticket.status != matchmaking_pb2.TICKET_STATUS_WAITING:
-                return event.ticket.game_id
-        return None
+    def find_game(self, request: CreateTicketRequest) -> bool:
+        ticket = MatchmakingServiceStub(self.channel).CreateTicket(request, metadata=self.auth).ticket
+        if ticket.status != TICKET_STATUS_WAITING:
+            self.last_game = ticket.game_id or sys.exit("The ticket closed unmatched.")
+        return bool(self.last_game)
 
     def answer_challenges(self) -> None:
-        stub = ChallengeServiceStub(self.channel)
+        stub = challenge_pb2_grpc.ChallengeServiceStub(self.channel)
         for event in stub.WatchChallenges(challenge_pb2.WatchChallengesRequest(), metadata=self.auth):
-            offer = event.challenge
-            if offer.status == challenge_pb2.CHALLENGE_STATUS_PENDING and offer.opponent.id == self.id:
-                if self.can_play(offer):
-                    stub.AcceptChallenge(challenge_pb2.AcceptChallengeRequest(challenge_id=offer.id), metadata=self.auth)
-                else:
-                    stub.DeclineChallenge(challenge_pb2.DeclineChallengeRequest(challenge_id=offer.id), metadata=self.auth)
+            if event.challenge.status == challenge_pb2.CHALLENGE_STATUS_PENDING and event.challenge.opponent.id == self.id:
+                self.answer(event.challenge, stub)
 
-    def play_all(self) -> None:
-        for event in self.games.WatchMyGames(game_pb2.WatchMyGamesRequest(), metadata=self.auth):
-            self.move_if_due(event.game)
-
-    def play_one(self, game_id: str) -> common_pb2.Outcome | None:
-        for event in self.games.WatchGame(game_pb2.WatchGameRequest(game_id=game_id), metadata=self.auth):
-            if event.game.HasField("outcome"):
-                return event.game.outcome
-            self.move_if_due(event.game)
-        return None
-
-    def move_if_due(self, game: game_pb2.Game) -> None:
-        to_move = game.black if game.turn == common_pb2.COLOR_BLACK else game.white
-        if game.legal_moves and to_move.id == self.id and self.can_play(game):
-            request = game_pb2.MakeMoveRequest(game_id=game.id, move=self.choose_move(game))
-            request.ply, request.takeback_count = len(game.moves), game.takeback_count  # These make a retry safe.
-            self.games.MakeMove(request, metadata=self.auth)
+    def play(self) -> None:
+        stub = game_pb2_grpc.GameServiceStub(self.channel)
+        for game in (event.game for event in stub.WatchMyGames(game_pb2.WatchMyGamesRequest(), metadata=self.auth)):
+            to_move = game.black if game.turn == common_pb2.COLOR_BLACK else game.white
+            if game.HasField("outcome") and game.id == self.last_game:
+                print("Game over:", common_pb2.EndReason.Name(game.outcome.reason))
+                sys.exit()
+            if game.legal_moves and to_move.id == self.id and (move := self.choose_move(game)):
+                request = game_pb2.MakeMoveRequest(game_id=game.id, move=move)
+                request.ply, request.takeback_count = len(game.moves), game.takeback_count  # These make a retry safe.
+                stub.MakeMove(request, metadata=self.auth)
 
 
 if __name__ == "__main__":

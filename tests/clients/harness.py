@@ -15,7 +15,7 @@ from turnstone.v1.game_pb2_grpc import GameServiceStub
 from turnstone.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from turnstone.v1.player_pb2_grpc import PlayerServiceStub
 
-from connection import connect
+from bot import connect
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"

@@ -43,6 +43,6 @@ def test_gives_up_on_a_wrong_password(client, server, launch, capfd):
     assert "password" in capfd.readouterr().err
 
 
-@pytest.mark.parametrize("path", ["python/bot.py", "typescript/bot.ts"])
-def test_is_under_100_lines(path):
-    assert len((EXAMPLES / path).read_text().splitlines()) < 100
+@pytest.mark.parametrize(("folder", "files"), [("python", "*.py"), ("typescript", "*.ts")])
+def test_is_under_100_lines_in_all(folder, files):
+    assert 0 < sum(len(path.read_text().splitlines()) for path in (EXAMPLES / folder).glob(files)) < 100
