@@ -49,9 +49,14 @@ impl Breakthrough {
     /// The board after the step that travels `travel` bits to the single bit `to`.
     #[inline(always)]
     fn after_step(&self, to: u64, travel: i32) -> Self {
+        self.after_bits(to.rotate_right(travel.cast_unsigned()), to)
+    }
+
+    #[inline(always)]
+    fn after_bits(&self, from: u64, to: u64) -> Self {
         Self {
             mover: self.waiter & !to,
-            waiter: self.mover ^ to ^ to.rotate_right(travel.cast_unsigned()),
+            waiter: self.mover ^ from ^ to,
             turn: !self.turn,
         }
     }
@@ -130,11 +135,7 @@ impl Board for Breakthrough {
 
     #[inline(always)]
     fn after(&self, Move { from, to }: Move) -> Self {
-        Self {
-            mover: self.waiter & !bit(to),
-            waiter: self.mover ^ bit(from) ^ bit(to),
-            turn: !self.turn,
-        }
+        self.after_bits(bit(from), bit(to))
     }
 
     /// Written without branches, which a random index would make unpredictable.

@@ -1,6 +1,6 @@
 mod svg;
 
-use crate::{Color, Move, Position, Square, SquareSet};
+use crate::{Color, Game, Move, Position, Square, SquareSet};
 
 /// A position to be drawn. Squares that are not on its board are left out.
 ///
@@ -34,6 +34,21 @@ impl Diagram {
             last_move: None,
             marked: SquareSet::EMPTY,
             captured: SquareSet::EMPTY,
+        }
+    }
+
+    /// The game as it stands, with a dot wherever the piece on `chosen` can go.
+    pub fn of_game(game: &Game, viewer: Color, chosen: Option<Square>) -> Self {
+        let moves = game.legal_moves().into_iter();
+        Self {
+            position: *game.position(),
+            viewer,
+            last_move: game.moves().last().copied(),
+            marked: moves
+                .filter(|legal| Some(legal.from) == chosen)
+                .map(|legal| legal.to)
+                .collect(),
+            captured: game.last_captured(),
         }
     }
 

@@ -1,4 +1,4 @@
-use crate::{Draw, IllegalMove, Move, MoveList, Outcome, Position, SquareSet};
+use crate::{Color, Draw, IllegalMove, Move, MoveList, Outcome, Position, SquareSet};
 
 /// A start position and the moves played from it, judged by all the rules, draws included.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -85,6 +85,12 @@ impl Game {
     /// The moves so far.
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// Who makes the move that follows `ply` others.
+    pub fn mover_at(&self, ply: usize) -> Color {
+        let first = self.start.turn();
+        if ply.is_multiple_of(2) { first } else { !first }
     }
 
     /// The earlier positions that could stand again, oldest first.

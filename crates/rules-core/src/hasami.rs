@@ -1,22 +1,44 @@
-//! Hasami Shogi on two `u128`, laid out as a [`SquareSet`] is:
-//!
-//! ```text
-//! 9 | 80 81 .. 88 (89)
-//! :
-//! 2 | 10 11 .. 18 (19)
-//! 1 |  0  1 ..  8  (9)     the bit in brackets stays clear
-//!      a  b     i
-//! ```
+//! Hasami Shogi on two bitboards.
 
-use crate::{Color, IllegalMove, Move, Square, SquareSet, Win, board::Board, square::STRIDE};
+mod bits;
 
-const EAST: i32 = 1;
-const NORTH: i32 = STRIDE as i32;
+use self::bits::{EAST, NORTH, bit, pack, ranks, run_from, shift, unpack};
+use crate::{Color, IllegalMove, Move, Square, SquareSet, Win, board::Board};
+
 const DIRECTIONS: [i32; 4] = [EAST, -EAST, NORTH, -NORTH];
 const LINES: [i32; 4] = [EAST, NORTH, NORTH + EAST, NORTH - EAST];
 const BOARD: u128 = ranks(0, 9);
 /// Where each side's five may stand: everywhere but on its home rows.
 const SCORING_AREA: [u128; 2] = [ranks(2, 9), ranks(0, 7)];
+
+/// As `map` on an array of four, but spelled out, so that every shift is by a constant.
+macro_rules! map_unrolled {
+    ($four:expr, |$item:ident| $body:expr) => {
+        [
+            {
+                let $item = $four[0];
+                $body
+            },
+            {
+                let $item = $four[1];
+                $body
+            },
+            {
+                let $item = $four[2];
+                $body
+            },
+            {
+                let $item = $four[3];
+                $body
+            },
+        ]
+    };
+}
+
+#[inline(always)]
+fn union(sets: &[u128]) -> u128 {
+    sets.iter().fold(0, |all, set| all | set)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Hasami {
@@ -29,7 +51,7 @@ pub(crate) struct Hasami {
 
 impl Hasami {
     pub(crate) fn new(pieces: [SquareSet; 2], turn: Color, ranks_win: bool) -> Self {
-        let bits = |color: Color| pieces[color.index()].0;
+        let bits = |color: Color| pack(pieces[color.index()]);
         Self {
             mover: bits(turn),
             waiter: bits(!turn),
@@ -56,15 +78,43 @@ impl Hasami {
         [run_from(pieces, empty, direction), jumps]
     }
 
-    /// The mover's landings in each of [`DIRECTIONS`], spelled out so that every shift is constant.
+    /// The landings in each of [`DIRECTIONS`].
     #[inline(always)]
-    fn landings_by_direction(&self) -> [[u128; 2]; 4] {
-        [
-            self.landings(self.mover, DIRECTIONS[0]),
-            self.landings(self.mover, DIRECTIONS[1]),
-            self.landings(self.mover, DIRECTIONS[2]),
-            self.landings(self.mover, DIRECTIONS[3]),
-        ]
+    fn landings_by_direction(&self, pieces: u128) -> [[u128; 2]; 4] {
+        map_unrolled!(DIRECTIONS, |direction| self.landings(pieces, direction))
+    }
+
+    #[inline(always)]
+    fn reach_of(&self, pieces: u128) -> u128 {
+        union(self.landings_by_direction(pieces).as_flattened())
+    }
+
+    /// The board after a piece lands on the single bit `to`, while `others` are the mover's other pieces.
+    /// `capturing` holds at least the squares where landing can capture.
+    #[inline(always)]
+    fn after_landing(&self, others: u128, to: u128, capturing: u128) -> Self {
+        let mut captured = 0;
+        if to & capturing != 0 {
+            captured = union(&map_unrolled!(DIRECTIONS, |direction| {
+                let is_beside_enemy = shift(to, direction) & self.waiter != 0;
+                let run = if is_beside_enemy {
+                    run_from(to, self.waiter, direction)
+                } else {
+                    0
+                };
+                if shift(run, direction) & others != 0 {
+                    run
+                } else {
+                    0
+                }
+            }));
+        }
+        Self {
+            mover: self.waiter ^ captured,
+            waiter: others | to,
+            turn: !self.turn,
+            ..*self
+        }
     }
 
     /// The lowest square of every five of `color` that runs in `direction`.
@@ -74,8 +124,8 @@ impl Hasami {
             return 0;
         }
         let ones = self.side(color) & SCORING_AREA[color.index()];
-        let twos = ones & ones >> direction;
-        twos & twos >> (2 * direction) & ones >> (4 * direction)
+        let twos = ones & shift(ones, -direction);
+        twos & shift(twos, -2 * direction) & shift(ones, -4 * direction)
     }
 }
 
@@ -85,36 +135,51 @@ impl Board for Hasami {
     }
 
     fn pieces(&self, color: Color) -> SquareSet {
-        SquareSet(self.side(color))
+        unpack(self.side(color))
     }
 
     #[inline(always)]
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
-        for from in SquareSet(self.mover).iter() {
-            let mut reach = 0;
-            for direction in DIRECTIONS {
-                let [slides, jumps] = self.landings(from.bit(), direction);
-                reach |= slides | jumps;
-            }
-            SquareSet(reach)
+        for from in unpack(self.mover).iter() {
+            unpack(self.reach_of(bit(from)))
                 .iter()
                 .for_each(|to| visit(Move { from, to }));
         }
     }
 
+    /// Where a move can capture is worked out once, which spares most moves the search.
+    #[inline(always)]
+    fn for_each_successor(&self, mut visit: impl FnMut(Self)) {
+        let capturing = union(&map_unrolled!(DIRECTIONS, |direction| {
+            shift(run_from(self.mover, self.waiter, direction), direction)
+        }));
+        for from in unpack(self.mover).iter() {
+            let (mut reach, others) = (self.reach_of(bit(from)), self.mover ^ bit(from));
+            while reach != 0 {
+                let rest = reach & (reach - 1);
+                visit(self.after_landing(others, reach ^ rest, capturing));
+                reach = rest;
+            }
+        }
+    }
+
     #[inline]
     fn bitboard(&self, color: Color) -> u128 {
-        self.side(color)
+        self.pieces(color).0
     }
 
     #[inline]
     fn for_each_move_to(&self, targets: u128, mut visit: impl FnMut(Move)) {
-        let landings = self.landings_by_direction();
+        let (landings, targets) = (
+            self.landings_by_direction(self.mover),
+            pack(SquareSet(targets)),
+        );
+        let SquareSet(movers) = unpack(self.mover);
         for (direction, [slides, jumps]) in DIRECTIONS.into_iter().zip(landings) {
             for (reached, least_steps) in [(slides, 1), (jumps, 2)] {
-                for to in SquareSet(reached & targets).iter() {
-                    let mut origin = to.bit().trailing_zeros() as i32 - least_steps * direction;
-                    while self.mover >> origin & 1 == 0 {
+                for to in unpack(reached & targets).iter() {
+                    let mut origin = to.bit_index() as i32 - least_steps * direction;
+                    while movers >> origin & 1 == 0 {
                         origin -= direction;
                     }
                     let from = Square::from_bit_index(origin as u32);
@@ -126,8 +191,7 @@ impl Board for Hasami {
 
     #[inline]
     fn reach(&self) -> u128 {
-        let landings = self.landings_by_direction();
-        landings.as_flattened().iter().fold(0, |all, set| all | set)
+        unpack(self.reach_of(self.mover)).0
     }
 
     #[inline]
@@ -142,19 +206,19 @@ impl Board for Hasami {
 
     #[inline(always)]
     fn count_moves(&self) -> u32 {
-        let mut count = 0;
-        for direction in DIRECTIONS {
-            let [slides, jumps] = self.landings(self.mover, direction);
-            count += slides.count_ones() + jumps.count_ones();
-        }
-        count
+        let landings = self.landings_by_direction(self.mover);
+        landings
+            .as_flattened()
+            .iter()
+            .map(|set| set.count_ones())
+            .sum()
     }
 
     fn check(&self, Move { from, to }: Move) -> Result<(), IllegalMove> {
         if from.file() != to.file() && from.rank() != to.rank() {
             return Err(IllegalMove::NotStraight);
         }
-        if self.waiter & to.bit() != 0 {
+        if self.waiter & bit(to) != 0 {
             return Err(IllegalMove::Occupied(to));
         }
         let axis = if from.rank() == to.rank() {
@@ -163,43 +227,25 @@ impl Board for Hasami {
             NORTH
         };
         let direction = if to > from { axis } else { -axis };
-        let [slides, jumps] = self.landings(from.bit(), direction);
-        if (slides | jumps) & to.bit() != 0 {
+        let [slides, jumps] = self.landings(bit(from), direction);
+        if (slides | jumps) & bit(to) != 0 {
             return Ok(());
         }
-        let blocker = shift(slides | from.bit(), direction) & !slides;
+        let blocker = shift(slides | bit(from), direction) & !slides;
         Err(IllegalMove::Blocked(Square::from_bit_index(
-            blocker.trailing_zeros(),
+            unpack(blocker).0.trailing_zeros(),
         )))
     }
 
     #[inline(always)]
     fn after(&self, Move { from, to }: Move) -> Self {
-        let moved = self.mover ^ from.bit() ^ to.bit();
-        let mut captured = 0;
-        for direction in DIRECTIONS {
-            if shift(to.bit(), direction) & self.waiter != 0 {
-                let run = run_from(to.bit(), self.waiter, direction);
-                if shift(run, direction) & moved != 0 {
-                    captured |= run;
-                }
-            }
-        }
-        Self {
-            mover: self.waiter ^ captured,
-            waiter: moved,
-            turn: !self.turn,
-            ..*self
-        }
+        self.after_landing(self.mover ^ bit(from), bit(to), BOARD)
     }
 
     #[inline(always)]
     fn win(&self, color: Color) -> Option<Win> {
-        if LINES
-            .iter()
-            .fold(0, |fives, &line| fives | self.fives(color, line))
-            != 0
-        {
+        let has_enough = (self.side(color) & SCORING_AREA[color.index()]).count_ones() >= 5;
+        if has_enough && union(&map_unrolled!(LINES, |line| self.fives(color, line))) != 0 {
             return Some(Win::FiveInARow);
         }
         let opponent = self.side(!color);
@@ -210,33 +256,9 @@ impl Board for Hasami {
         let mut squares = 0;
         for line in LINES {
             for step in 0..5 {
-                squares |= self.fives(color, line) << (step * line);
+                squares |= shift(self.fives(color, line), step * line);
             }
         }
-        SquareSet(squares)
+        unpack(squares)
     }
-}
-
-const fn ranks(from: u32, until: u32) -> u128 {
-    if from == until {
-        0
-    } else {
-        0x1ff << (from * STRIDE as u32) | ranks(from + 1, until)
-    }
-}
-
-#[inline(always)]
-fn shift(bits: u128, by: i32) -> u128 {
-    if by > 0 { bits << by } else { bits >> -by }
-}
-
-/// The unbroken runs of `through` that start next to `origins`: a Kogge-Stone fill.
-#[inline(always)]
-fn run_from(origins: u128, through: u128, direction: i32) -> u128 {
-    let mut run = shift(origins, direction) & through;
-    run |= through & shift(run, direction);
-    let through = through & shift(through, direction);
-    run |= through & shift(run, 2 * direction);
-    let through = through & shift(through, 2 * direction);
-    run | through & shift(run, 4 * direction)
 }

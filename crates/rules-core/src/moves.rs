@@ -35,6 +35,27 @@ impl FromStr for Move {
     }
 }
 
+impl Move {
+    /// The text form, such as `*b"e2e3"`.
+    pub const fn to_ascii(self) -> [u8; 4] {
+        let ([a, b], [c, d]) = (self.from.to_ascii(), self.to.to_ascii());
+        [a, b, c, d]
+    }
+
+    /// Appends the text form, much faster than `Display` does.
+    pub fn push_to(self, text: &mut String) {
+        text.extend(self.to_ascii().map(char::from));
+    }
+}
+
+impl From<Move> for String {
+    fn from(source: Move) -> Self {
+        let mut text = Self::with_capacity(4);
+        source.push_to(&mut text);
+        text
+    }
+}
+
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.from.fmt(f)?;

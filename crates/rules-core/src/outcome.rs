@@ -39,16 +39,4 @@ impl Outcome {
             Self::Drawn(_) => None,
         }
     }
-
-    /// The reason as one word, such as `five_in_a_row`.
-    pub const fn reason(self) -> &'static str {
-        match self {
-            Self::Won(_, Win::FiveInARow) => "five_in_a_row",
-            Self::Won(_, Win::Captures) => "captures",
-            Self::Won(_, Win::FarRow) => "far_row",
-            Self::Won(_, Win::NoMoves) => "no_moves",
-            Self::Drawn(Draw::Repetition) => "repetition",
-            Self::Drawn(Draw::MoveLimit) => "move_limit",
-        }
-    }
 }

@@ -1,6 +1,8 @@
 //! The text form of a position: `wwwwwwww/wwwwwwww/8/8/8/8/bbbbbbbb/bbbbbbbb b`.
 
-use std::fmt::{self, Write};
+use std::fmt;
+
+use arrayvec::ArrayString;
 
 use crate::{Color, Position, Square, SquareSet, Variant};
 
@@ -83,34 +85,35 @@ fn read_rank(
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Gathered here, since each write to a formatter costs more than a square does.
+        let mut text = ArrayString::<{ 9 * 10 + 1 }>::new();
         let size = self.variant().size();
         let [black, white] = Color::ALL.map(|color| self.pieces(color));
         for rank in (0..size).rev() {
             let mut gap = 0;
             for square in (0..size).filter_map(|file| Square::new(file, rank)) {
                 if black.contains(square) || white.contains(square) {
-                    write_gap(f, std::mem::take(&mut gap))?;
-                    f.write_char(if black.contains(square) { 'b' } else { 'w' })?;
+                    push_gap(&mut text, std::mem::take(&mut gap));
+                    text.push(if black.contains(square) { 'b' } else { 'w' });
                 } else {
                     gap += 1;
                 }
             }
-            write_gap(f, gap)?;
-            f.write_char(if rank == 0 { ' ' } else { '/' })?;
+            push_gap(&mut text, gap);
+            text.push(if rank == 0 { ' ' } else { '/' });
         }
-        f.write_char(if self.turn() == Color::Black {
+        text.push(if self.turn() == Color::Black {
             'b'
         } else {
             'w'
-        })
+        });
+        f.write_str(&text)
     }
 }
 
-fn write_gap(f: &mut fmt::Formatter<'_>, gap: u8) -> fmt::Result {
-    if gap == 0 {
-        Ok(())
-    } else {
-        f.write_char(char::from(b'0' + gap))
+fn push_gap<const N: usize>(text: &mut ArrayString<N>, gap: u8) {
+    if gap > 0 {
+        text.push(char::from(b'0' + gap));
     }
 }
 

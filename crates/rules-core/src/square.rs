@@ -33,8 +33,16 @@ impl Square {
         Self(index as u8)
     }
 
+    pub(crate) const fn bit_index(self) -> usize {
+        self.0 as usize
+    }
+
     pub(crate) const fn bit(self) -> u128 {
         1 << self.0
+    }
+
+    pub(crate) const fn to_ascii(self) -> [u8; 2] {
+        [b'a' + self.file(), b'1' + self.rank()]
     }
 
     pub(crate) fn from_ascii(file: u8, rank: u8) -> Option<Self> {
@@ -63,8 +71,9 @@ impl FromStr for Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Write::write_char(f, char::from(b'a' + self.file()))?;
-        fmt::Write::write_char(f, char::from(b'1' + self.rank()))
+        self.to_ascii()
+            .into_iter()
+            .try_for_each(|byte| fmt::Write::write_char(f, byte.into()))
     }
 }
 

@@ -33,9 +33,13 @@ fn every_case_is_judged_as_the_table_says() {
             captured.split(' ').filter_map(|s| s.parse().ok()).collect(),
             "{case}"
         );
-        let verdict = position
-            .outcome()
-            .map(|o| format!("{} {}", o.winner().unwrap(), o.reason()));
+        let verdict = position.outcome().map(|o| {
+            format!(
+                "{} {}",
+                o.winner().unwrap(),
+                turnstone_rules_core::record::Ending::from(o).reason.name()
+            )
+        });
         assert_eq!(verdict.as_deref().unwrap_or("-"), outcome, "{case}");
     }
     assert_eq!(judged, 59);
