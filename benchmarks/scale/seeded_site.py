@@ -17,7 +17,7 @@ from stores import Stores
 # In a round, each regular has one game as Black and one as White. The last round is still running.
 ROUNDS = 10
 RUNNING_PLIES, FINISHED_PLIES = 20, 40
-LADDER_BLOCK = 512
+LADDER_BLOCK_SIZES = (128, 16_384)
 HOUR = 3_600_000
 
 
@@ -140,7 +140,9 @@ def ranking_scripts(database: Database, site: Site, ladder_id: str) -> dict[str,
         "ladder_rungs": f"""
             INSERT INTO ladder_rungs (ladder_id, place, player_id, idle_at)
             SELECT '{ladder_id}', n + 1, player, {later} + n FROM {members} AS members""",
-        "ladder_blocks": f"""
-            INSERT INTO ladder_blocks (ladder_id, block, taken)
-            SELECT '{ladder_id}', (n + 1) / {LADDER_BLOCK}, COUNT(*) FROM {numbers} AS numbers GROUP BY 2""",
+        "ladder_blocks": ";".join(
+            f"""INSERT INTO ladder_blocks (ladder_id, size, start, taken)
+            SELECT '{ladder_id}', {size}, (n + 1) / {size} * {size}, COUNT(*) FROM {numbers} AS numbers GROUP BY 3"""
+            for size in LADDER_BLOCK_SIZES
+        ),
     }

@@ -348,3 +348,18 @@ async fn the_memory_of_password_hashes_is_used_again() {
     let grown = megabytes().saturating_sub(before);
     assert!(grown < 120, "it grew by {grown} MB");
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+#[ignore = "needs PostgreSQL and Redis: use tests/run"]
+async fn a_token_that_a_gateway_still_trusts_cannot_make_another() {
+    let site = Site::start(BackEnd::Cluster);
+    let [ada] = site.register(["ada"]).await;
+    whoami(&ada).await.unwrap();
+    site.postgres()
+        .execute("DELETE FROM player_tokens WHERE api_name IS NULL");
+    refused(
+        make_token(&ada, "late", "").await,
+        Code::Unauthenticated,
+        ErrorReason::TokenInvalid,
+    );
+}

@@ -1,6 +1,5 @@
 use futures_util::{TryStreamExt, future::join_all};
 use tonic::Code;
-use tonic_types::StatusExt;
 use turnstone_api::v1::{
     self, ChallengeStatus::*, Color, EndReason, ErrorReason, Variant,
     watch_challenges_response::Event,
@@ -17,7 +16,6 @@ on_both_back_ends!(
     a_start_position_makes_the_game_unrated,
     a_game_has_one_rematch_with_colors_swapped,
     a_live_game_withdraws_other_live_offers_to_play,
-    whoever_aborts_again_and_again_waits_longer_to_queue,
 );
 
 fn open(variant: Variant) -> v1::CreateChallengeRequest {
@@ -32,17 +30,6 @@ fn to(opponent: &Player) -> v1::CreateChallengeRequest {
         opponent_id: opponent.id.clone(),
         ..open(Variant::Breakthrough)
     }
-}
-
-async fn status(player: &Player, challenge: &v1::Challenge) -> v1::ChallengeStatus {
-    call!(player.challenges().get_challenge(GetChallengeRequest {
-        challenge_id: &challenge.id
-    }))
-    .await
-    .unwrap()
-    .challenge
-    .unwrap()
-    .status()
 }
 
 async fn a_direct_challenge_is_private_and_starts_its_game_once(back_end: BackEnd) {
@@ -492,59 +479,18 @@ async fn a_live_game_withdraws_other_live_offers_to_play(back_end: BackEnd) {
     ada.host(&bob, per_move(60), false).await;
     assert_eq!(
         (
-            status(&ada, &first).await,
+            ada.status_of(&first).await,
             bob.ticket(&ticket.id).await.status()
         ),
         (Cancelled, v1::TicketStatus::Cancelled)
     );
 
-    assert_eq!(status(&ada, &direct).await, Cancelled);
+    assert_eq!(ada.status_of(&direct).await, Cancelled);
 
     let second = ada.create_challenge(live).await.unwrap();
     ada.meet(&bob, Variant::Breakthrough, per_move(60)).await;
     assert_eq!(
-        [status(&ada, &second).await, status(&ada, &slow).await],
+        [ada.status_of(&second).await, ada.status_of(&slow).await],
         [Cancelled, Pending]
     );
-}
-
-async fn whoever_aborts_again_and_again_waits_longer_to_queue(back_end: BackEnd) {
-    let site = Site::with_movable_clock(back_end).await;
-    let [ada, bob] = site.register(["ada", "bob"]).await;
-    let delay = async || {
-        let probe = async || match ada.create_ticket(Variant::HasamiModern, None, true).await {
-            Ok(ticket) => ada.cancel_ticket(&ticket.id).await.map(|_| None).unwrap(),
-            Err(status) => Some(status),
-        };
-        let status = eventually("the abort is known", probe).await;
-        assert_eq!(ErrorReason::of(&status), Some(ErrorReason::QueueDelayed));
-        status
-            .get_details_retry_info()
-            .unwrap()
-            .retry_delay
-            .unwrap()
-            .as_secs()
-    };
-    for _ in 0..3 {
-        ada.resign(&ada.host(&bob, None, true).await.game.id)
-            .await
-            .unwrap();
-        let table = ada.meet(&bob, Variant::Breakthrough, None).await;
-        call!(ada.games().abort_game(AbortGameRequest {
-            game_id: &table.game.id
-        }))
-        .await
-        .unwrap();
-    }
-    assert!((30..=60).contains(&delay().await));
-    site.skip(61);
-
-    // Letting the first move lapse counts too, against the one who did not move.
-    let mut table = ada.meet(&bob, Variant::Breakthrough, per_move(600)).await;
-    if table.mover().id == bob.id {
-        table.play("a2a3").await;
-    }
-    site.skip(31);
-    assert!((90..=120).contains(&delay().await));
-    bob.queue(None).await;
 }

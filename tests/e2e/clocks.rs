@@ -9,6 +9,7 @@ on_both_back_ends!(
     a_game_is_lost_on_time_with_nobody_connected,
     a_move_after_the_deadline_is_too_late_even_before_the_sweep,
     a_live_game_is_aborted_when_a_first_move_takes_thirty_seconds,
+    a_deadline_is_judged_whether_moves_put_it_back_or_bring_it_forward,
     a_restart_costs_nobody_clock_time,
 );
 
@@ -39,6 +40,24 @@ async fn a_game_is_lost_on_time_with_nobody_connected(back_end: BackEnd) {
         (Color::White, EndReason::Timeout)
     );
     assert_eq!(black_remaining(&table.game), 0.0);
+}
+
+async fn a_deadline_is_judged_whether_moves_put_it_back_or_bring_it_forward(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let mut table = site.table(fischer(3600, 0)).await;
+    table.play("a2a3 a7a6").await;
+    site.skip(3000);
+    table.play("b2b3").await;
+    // This game's first deadline came later than the other's, so by its end the sweep has seen both.
+    let mut witness = table.black.host(&table.white, per_move(60), false).await;
+    site.skip(31);
+    witness.await_end().await;
+    assert_eq!(table.reload().await.outcome, None);
+
+    // White had most of an hour, and Black has ten minutes.
+    table.play("b7b6").await;
+    site.skip(601);
+    assert!(table.white.rating_after(1).await.rating > 1500.0);
 }
 
 async fn a_move_after_the_deadline_is_too_late_even_before_the_sweep(back_end: BackEnd) {

@@ -64,7 +64,7 @@ async fn prefer(player: &Player, preferences: v1::Preferences) -> v1::Preference
 }
 
 async fn audit_log(admin: &Player) -> Vec<String> {
-    let entries = call!(admin.admin().list_audit_log(ListAuditLogRequest {}))
+    let entries = call!(admin.admin().list_audit_entries(ListAuditEntriesRequest {}))
         .await
         .unwrap()
         .entries;
@@ -77,10 +77,7 @@ async fn audit_log(admin: &Player) -> Vec<String> {
 
 async fn await_status(reader: &Player, challenge: &v1::Challenge, status: v1::ChallengeStatus) {
     eventually("the challenge has its status", async || {
-        let read = call!(reader.challenges().get_challenge(GetChallengeRequest {
-            challenge_id: &challenge.id
-        }));
-        (read.await.unwrap().challenge.unwrap().status() == status).then_some(())
+        (reader.status_of(challenge).await == status).then_some(())
     })
     .await;
 }

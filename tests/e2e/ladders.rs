@@ -89,7 +89,7 @@ async fn history(player: &Player, length: usize) -> Vec<(Kind, i32)> {
         let events = call!(
             player
                 .ladders()
-                .list_rank_history(ListRankHistoryRequest { variant: KB })
+                .list_rank_events(ListRankEventsRequest { variant: KB })
         )
         .await
         .unwrap()

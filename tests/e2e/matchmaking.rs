@@ -2,6 +2,7 @@ use std::collections::HashMap;
 
 use futures_util::{TryStreamExt, future::join_all};
 use tonic::Code;
+use tonic_types::StatusExt;
 use turnstone_api::v1::{self, ErrorReason, TicketStatus::*, Variant};
 
 use crate::harness::*;
@@ -16,6 +17,7 @@ on_both_back_ends!(
     tickets_expire_unless_a_live_one_is_read,
     a_slow_ticket_survives_a_restart,
     colors_even_out,
+    whoever_aborts_again_and_again_waits_longer_to_queue,
 );
 
 /// Does not keep the ticket alive.
@@ -309,4 +311,45 @@ async fn colors_even_out(back_end: BackEnd) {
         lead += if table.black.id == ada.id { 1 } else { -1 };
         assert!(lead.abs() <= 1);
     }
+}
+
+async fn whoever_aborts_again_and_again_waits_longer_to_queue(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let delay = async || {
+        let probe = async || match ada.create_ticket(Variant::HasamiModern, None, true).await {
+            Ok(ticket) => ada.cancel_ticket(&ticket.id).await.map(|_| None).unwrap(),
+            Err(status) => Some(status),
+        };
+        let status = eventually("the abort is known", probe).await;
+        assert_eq!(ErrorReason::of(&status), Some(ErrorReason::QueueDelayed));
+        status
+            .get_details_retry_info()
+            .unwrap()
+            .retry_delay
+            .unwrap()
+            .as_secs()
+    };
+    for _ in 0..3 {
+        ada.resign(&ada.host(&bob, None, true).await.game.id)
+            .await
+            .unwrap();
+        let table = ada.meet(&bob, Variant::Breakthrough, None).await;
+        call!(ada.games().abort_game(AbortGameRequest {
+            game_id: &table.game.id
+        }))
+        .await
+        .unwrap();
+    }
+    assert!((30..=60).contains(&delay().await));
+    site.skip(61);
+
+    // Letting the first move lapse counts too, against the one who did not move.
+    let mut table = ada.meet(&bob, Variant::Breakthrough, per_move(600)).await;
+    if table.mover().id == bob.id {
+        table.play("a2a3").await;
+    }
+    site.skip(31);
+    assert!((90..=120).contains(&delay().await));
+    bob.queue(None).await;
 }

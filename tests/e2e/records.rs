@@ -114,7 +114,7 @@ async fn a_bad_game_in_a_saved_file_spoils_only_itself() {
         panic!("{results:?}")
     };
     assert!(
-        problem.ply == 3 && problem.message.contains("one square forward"),
+        problem.move_number == 3 && problem.message.contains("one square forward"),
         "{problem:?}"
     );
     assert_eq!(

@@ -6,7 +6,7 @@ async function hold(organiser, terms) {
     name: "The corner cup",
     format: "TOURNAMENT_FORMAT_KNOCKOUT",
     variant: "VARIANT_BREAKTHROUGH",
-    size: 3,
+    maxPlayers: 3,
     ...terms,
   };
   return (await organiser.call("Tournament/CreateTournament", { settings })).tournament.id;
@@ -84,4 +84,22 @@ test("a game aborted for a missed first move says so", async ({ open, ada, bob }
   const page = await open(`/game/${gameId}`, ada);
   await expect(status(page)).toHaveText("The game was aborted: Black made no first move in time.", { timeout: 15_000 });
   await expect(button(page, "Rematch")).toBeVisible();
+});
+
+test("a time control is shown as it was set, and the games show while tickets cannot", async ({ open, ada, bob }) => {
+  const timeControl = { fischer: { initial: "5400s", increment: "90s" } };
+  await ada.call("Challenge/CreateChallenge", { variant: "VARIANT_BREAKTHROUGH", opponentId: bob.id, timeControl });
+  const page = await open("/ladders", bob);
+  await page.route("**/*/ListTickets", () => undefined);
+  await page.getByRole("link", { name: /^Games/ }).click();
+  await expect(page.getByRole("heading", { name: "Finished" })).toBeVisible();
+  await expect(page.getByText("90 min + 90 s")).toBeVisible();
+});
+
+test("the board's preview follows the coordinates setting", async ({ open }) => {
+  const page = await open("/settings/board");
+  const labels = page.locator(".preview text");
+  await expect(labels).toHaveCount(16);
+  await field(page, "Show coordinates").uncheck();
+  await expect(labels).toHaveCount(0);
 });

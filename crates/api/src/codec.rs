@@ -4,10 +4,18 @@
 use std::marker::PhantomData;
 
 use prost::Message;
-use tonic::{Status, codec::DecodeBuf};
+use tonic::{
+    Status,
+    codec::{BufferSettings, DecodeBuf},
+};
 use tonic_prost::ProstEncoder;
 
 use crate::v1::ErrorReason;
+
+/// Every call allocates these, and a stream keeps its own. tonic's 8 KiB are more than most need.
+fn buffers() -> BufferSettings {
+    BufferSettings::new(1 << 10, 32 << 10)
+}
 
 pub(crate) struct Codec<Out, In>(PhantomData<(Out, In)>);
 
@@ -26,7 +34,7 @@ impl<Out: Message + 'static, In: Message + Default + 'static> tonic::codec::Code
     type Decoder = Decoder<In>;
 
     fn encoder(&mut self) -> Self::Encoder {
-        ProstEncoder::default()
+        ProstEncoder::new(buffers())
     }
 
     fn decoder(&mut self) -> Self::Decoder {
@@ -39,6 +47,10 @@ pub(crate) struct Decoder<In>(PhantomData<In>);
 impl<In: Message + Default> tonic::codec::Decoder for Decoder<In> {
     type Item = In;
     type Error = Status;
+
+    fn buffer_settings(&self) -> BufferSettings {
+        buffers()
+    }
 
     fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<In>, Status> {
         In::decode(buffer).map(Some).map_err(|error| {

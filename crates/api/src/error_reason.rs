@@ -50,10 +50,9 @@ impl ErrorReason {
             | InvalidPassword | MalformedMove | IllegalMove | InvalidPosition
             | InvalidTimeControl => Code::InvalidArgument,
             RequestTooLarge | RateLimited | TooManyStreams | TooManyApiTokens | TooManyGames
-            | TooManyTickets | TooManyOffers | ChatFull | QueueDelayed | TooManyChallenges
-            | TooManyLadders | TooManyTournaments | ReviewPending | ListFull => {
-                Code::ResourceExhausted
-            }
+            | TooManyTickets | TooManyOffers | TooManyChatMessages | QueueDelayed
+            | TooManyChallenges | TooManyLadders | TooManyTournaments | ReviewPending
+            | TooManyRelations | TooManyTiers => Code::ResourceExhausted,
             UnknownMethod | UnsupportedEncoding => Code::Unimplemented,
             ServiceUnavailable | Overloaded => Code::Unavailable,
             DeadlinePassed => Code::DeadlineExceeded,

@@ -12,6 +12,8 @@
 
 mod codec;
 mod error_reason;
+#[cfg(feature = "rules")]
+mod rules;
 
 /// The package `turnstone.v1`.
 #[allow(clippy::large_enum_variant, reason = "generated")]

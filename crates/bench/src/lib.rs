@@ -41,7 +41,10 @@ pub struct Arguments {
     /// How many games, and so how many calls at most, are under way at once
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(2..=10_000))]
     in_flight: u16,
-    /// Measure only moves and the empty call, both arriving at this many a second
+    /// Measure only these kinds of work, in this order
+    #[arg(long, value_name = "WORK", value_delimiter = ',')]
+    only: Vec<Work>,
+    /// Have calls arrive at this many a second. Without --only, that measures the empty call and moves
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     rate: Option<u32>,
     /// How long each kind of work lasts
@@ -56,6 +59,10 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        arguments.rate.is_none() || !arguments.only.contains(&Work::Match),
+        "auto-match cannot be measured at a fixed --rate"
+    );
     let (_own_server, url, ids) = match &arguments.server {
         Some(url) => (None, url.clone(), arguments.pid.clone()),
         None => {
@@ -120,10 +127,15 @@ impl Bench {
 
         let rate = self.arguments.rate.map(f64::from);
         let mut rows = Vec::new();
-        for work in [Work::EmptyCall, Work::Move] {
+        let only = &self.arguments.only[..];
+        for &work in if only.is_empty() {
+            &[Work::EmptyCall, Work::Move]
+        } else {
+            only
+        } {
             rows.push(self.measure(work, rate, &mut tables, players).await?);
         }
-        if let (None, [empty, moves]) = (rate, &rows[..]) {
+        if let ([], None, [empty, moves]) = (only, rate, &rows[..]) {
             let half = |row: &Row| Some((row.per_second() / 2.0).max(1.0));
             for (work, rate) in [
                 (Work::EmptyCall, half(empty)),

@@ -21,9 +21,12 @@ impl OwnServer {
         let data = TempDir::with_prefix_in("turnstone-bench-", ".")
             .context("cannot make a folder here for the server's records")?;
         let mut command = Command::new(env::current_exe()?);
-        // These may name a real site's database.
+        // These may name a real site's database or collector.
         for (name, _) in env::vars_os() {
-            if name.to_string_lossy().starts_with("TURNSTONE_") {
+            if ["TURNSTONE_", "OTEL_"]
+                .iter()
+                .any(|prefix| name.to_string_lossy().starts_with(prefix))
+            {
                 command.env_remove(name);
             }
         }
@@ -31,7 +34,7 @@ impl OwnServer {
             .args(["serve", "--listen", "127.0.0.1:0", "--no-rate-limits"])
             .arg("--data-dir")
             .arg(data.path())
-            .env("RUST_LOG", "warn")
+            .args(["--log-level", "warn"])
             .stdout(Stdio::piped())
             .spawn()
             .context("cannot start a server")?;

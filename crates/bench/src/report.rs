@@ -48,7 +48,6 @@ fn millis(latencies: &Histogram<u64>, quantile: f64) -> Option<f64> {
 }
 
 pub struct Report {
-    /// The empty call, then moves, then any others.
     pub rows: Vec<Row>,
     pub moves_checked: usize,
     pub idle_bytes: Option<u64>,
@@ -100,8 +99,13 @@ impl fmt::Display for Report {
             write_line(f, row.work.title(), cells)?;
         }
         writeln!(f)?;
-        if let [empty, moves, ..] = &self.rows[..]
-            && empty.offered.is_none()
+        let at_full_speed = |work| {
+            self.rows
+                .iter()
+                .find(|row| row.work == work && row.offered.is_none())
+        };
+        if let (Some(empty), Some(moves)) =
+            (at_full_speed(Work::EmptyCall), at_full_speed(Work::Move))
         {
             let share = 100.0 * moves.per_second() / empty.per_second();
             writeln!(f, "Moves ran at {share:.0}% of the empty call's rate.")?;

@@ -11,7 +11,7 @@ use crate::{
     tally::Tally,
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Work {
     EmptyCall,
     Move,

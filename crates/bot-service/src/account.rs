@@ -10,7 +10,7 @@ use turnstone_api::{
 };
 use turnstone_engine::Level;
 use turnstone_service_kit::{
-    Caller, Error, Mesh, PlayerId, PlayerKind, Result, catalog, mesh::Call,
+    BUILT_IN_BOT_PREFIX, Caller, Error, Mesh, PlayerId, PlayerKind, Result, catalog, mesh::Call,
 };
 
 pub struct Account {
@@ -29,7 +29,7 @@ impl Account {
     }
 
     fn name(&self) -> String {
-        format!("Computer-{}", self.level.number())
+        format!("{BUILT_IN_BOT_PREFIX}{}", self.level.number())
     }
 
     pub async fn id(&self) -> Result<PlayerId> {

@@ -9,9 +9,7 @@ use std::{
 use futures_util::{Stream, StreamExt, future::Either, stream};
 use moka::sync::Cache;
 use tokio::sync::Semaphore;
-use turnstone_api::v1::{
-    self, ErrorReason, game_service_client::GameServiceClient, review_game_response::Event,
-};
+use turnstone_api::v1::{self, ErrorReason, review_game_response::Event};
 use turnstone_engine::{Limits, Review, Reviewer, Score, Verdict};
 use turnstone_service_kit::{Error, GameId, Mesh, PlayerId, Result, lock, variant};
 
@@ -84,15 +82,7 @@ impl Reviews {
         if let Some(review) = self.finished.get(&id) {
             return Ok(Either::Left(stream::iter([Event::Review(review)]).map(Ok)));
         }
-        let request = v1::GetGameRequest {
-            game_id: id.to_string(),
-        };
-        let game = GameServiceClient::new(self.mesh.clone())
-            .get_game(request)
-            .await?
-            .into_inner()
-            .game
-            .unwrap_or_default();
+        let game = self.mesh.game(id).await?;
         if game.outcome.is_none() {
             return Err(Error::new(
                 ErrorReason::GameRunning,

@@ -5,7 +5,8 @@ use turnstone_api::v1;
 
 use crate::Client;
 
-fn new_request_id() -> String {
+/// An id that makes one write safe to repeat, as [`Client::retry`] does.
+pub fn new_request_id() -> String {
     uuid::Uuid::now_v7().to_string()
 }
 

@@ -26,7 +26,9 @@ mod connection;
 mod retry;
 mod streams;
 
+pub use calls::new_request_id;
 pub use connection::{Client, ConnectError, Transport};
+pub use retry::will_pass;
 pub use streams::Updates;
 pub use turnstone_api::v1;
 

@@ -45,7 +45,8 @@ impl Retries {
     }
 }
 
-fn will_pass(failure: &Status) -> bool {
+/// Whether a later try may succeed: after an outage, an overload or a rate limit.
+pub fn will_pass(failure: &Status) -> bool {
     match ErrorReason::of(failure) {
         Some(reason) => reason == ErrorReason::RateLimited || failure.code() == Code::Unavailable,
         // tonic gives a broken connection any of these, depending on when it broke.

@@ -89,7 +89,8 @@ impl Reviewer {
         let moves: Vec<_> = pairs
             .map(|(ply, (pair, &played))| {
                 let ((before, best_line), (after, _)) = (pair[0].clone(), &pair[1]);
-                let cost = before.chances(self.mover(ply)) - after.chances(self.mover(ply));
+                let cost = before.chances(self.game.mover_at(ply))
+                    - after.chances(self.game.mover_at(ply));
                 let is_best = best_line.first() == Some(&played);
                 let verdict = Verdict::for_cost(if is_best { 0.0 } else { cost });
                 ReviewedMove {
@@ -109,7 +110,7 @@ impl Reviewer {
     /// out better than the engine's choice, it becomes the best line.
     fn apply_hindsight(&mut self) {
         for ply in (0..self.analysed.len().saturating_sub(1)).rev() {
-            let (mover, played) = (self.mover(ply), self.game.moves()[ply]);
+            let (mover, played) = (self.game.mover_at(ply), self.game.moves()[ply]);
             let ((before, _), (after, replies)) = (&self.analysed[ply], &self.analysed[ply + 1]);
             if after.chances(mover) > before.chances(mover) {
                 let score = match *after {
@@ -132,11 +133,6 @@ impl Reviewer {
         moves
             .iter()
             .rposition(|reviewed| reviewed.before.chances(loser) >= LOSING)
-    }
-
-    fn mover(&self, ply: usize) -> Color {
-        let first = self.game.start().turn();
-        if ply.is_multiple_of(2) { first } else { !first }
     }
 }
 

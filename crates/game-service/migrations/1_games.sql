@@ -28,9 +28,12 @@ CREATE TABLE games (
     -- Protobuf: every offer that was made, and the conditional moves of the side that is not to move.
     offers BYTEA NOT NULL,
     plan BYTEA NOT NULL,
-    -- These two are NULL once the game has ended.
+    -- These three are NULL once the game has ended.
     deadline BIGINT,
     waiting_on TEXT,
+    -- When to look at the deadline, and never after it. A move only brings this and `remind_at`
+    -- forward, and the sweeps put them back. So most moves change no index.
+    judge_at BIGINT,
 
     ended_at BIGINT,
     end_reason TEXT,
@@ -48,7 +51,7 @@ CREATE TABLE games (
 CREATE INDEX games_by_reminder ON games (remind_at) WHERE remind_at IS NOT NULL;
 CREATE INDEX games_by_black ON games (black_id, ended_at, id);
 CREATE INDEX games_by_white ON games (white_id, ended_at, id);
-CREATE INDEX games_by_deadline ON games (deadline) WHERE deadline IS NOT NULL;
+CREATE INDEX games_by_judgement ON games (judge_at) WHERE judge_at IS NOT NULL;
 
 CREATE TABLE chat_messages (
     game_id TEXT NOT NULL,

@@ -44,11 +44,7 @@ async fn latest_number(source: &impl Read, game: GameId) -> Result<i32> {
 pub async fn latest_numbers(database: Database, games: Vec<GameId>) -> Result<Vec<(GameId, i64)>> {
     let sql =
         "SELECT game_id, MAX(number) FROM chat_messages WHERE game_id = ANY($1) GROUP BY game_id";
-    database
-        .all(sql, params![Value::list(games)], |row| {
-            Ok((row.take()?, row.take()?))
-        })
-        .await
+    Ok(database.pairs(sql, params![Value::list(games)]).await?)
 }
 
 pub async fn messages(
@@ -71,7 +67,7 @@ async fn refuse_flood(
     let sent: Vec<Timestamp> = tx.column(sql, params![game, sender]).await?;
     if sent.len() as i64 >= MOST_IN_A_GAME {
         return Err(Error::new(
-            ErrorReason::ChatFull,
+            ErrorReason::TooManyChatMessages,
             format!("You have sent {MOST_IN_A_GAME} messages in this game, which is the most."),
         ));
     }
@@ -107,11 +103,8 @@ impl Games {
                 .first(&sql, params![id, sender, request_id.clone()], read)
                 .await?
             {
-                return if first.text == text {
-                    Ok(first)
-                } else {
-                    Err(RequestId::reused())
-                };
+                let is_same = first.text == text;
+                return RequestId::repeat(first, is_same);
             }
             refuse_flood(&tx, id, sender, now).await?;
             let number = latest_number(&tx, id).await? + 1;

@@ -1,19 +1,26 @@
 //! Giving games up for a player: on withdrawal from a tournament, or when the account closes.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use turnstone_service_kit::{GameId, PlayerId, Result};
 use turnstone_storage::params;
 
-use crate::{Games, game::Effect, store};
+use crate::{
+    Games,
+    game::{Effect, Game},
+    play::Asked,
+    store,
+};
 
 impl Games {
     pub async fn forfeit(&self, id: GameId, player: PlayerId) -> Result<()> {
-        let resigned = self.change(id, player, Duration::ZERO, |game, asked| match game.end {
+        let resign = |game: &mut Game, asked: Asked| match game.end {
             Some(_) => Ok(Effect::Repeated),
             None => game.resign(asked.by, None, asked.now),
-        });
-        resigned.await.map(drop)
+        };
+        self.change(id, player, Duration::ZERO, Arc::new(resign))
+            .await
+            .map(drop)
     }
 
     /// A try that is cut short leaves less for the next.

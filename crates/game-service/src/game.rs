@@ -135,12 +135,6 @@ impl Game {
         self.terms.rated && self.end.is_some() && self.have_both_moved()
     }
 
-    /// Who makes the move that follows `ply` others.
-    fn mover_at(&self, ply: usize) -> Color {
-        let first = self.play.start().turn();
-        if ply.is_multiple_of(2) { first } else { !first }
-    }
-
     fn refuse_other_ply(&self, ply: Option<usize>) -> Result<()> {
         let present = self.play.moves().len();
         match ply.filter(|&ply| ply != present) {
@@ -162,7 +156,7 @@ impl Game {
         now: Now,
     ) -> Result<Effect> {
         let is_there = |ply| {
-            self.mover_at(ply) == mover && self.play.moves().get(ply) == Some(&attempt.wanted)
+            self.play.mover_at(ply) == mover && self.play.moves().get(ply) == Some(&attempt.wanted)
         };
         if attempt.ply.is_some_and(is_there) {
             return Ok(Effect::Repeated);

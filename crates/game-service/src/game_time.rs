@@ -82,8 +82,10 @@ struct Record {
 }
 
 impl Record {
-    fn read(row: Option<Row>) -> Result<Self> {
-        let mut row = row.ok_or_else(|| Error::fault("the game_time table is empty"))?;
+    fn read(mut rows: Vec<Row>) -> Result<Self> {
+        let mut row = rows
+            .pop()
+            .ok_or_else(|| Error::fault("the game_time table is empty"))?;
         Ok(Self {
             outage: row.take()?,
             reachable_at: row.take()?,
@@ -135,9 +137,7 @@ impl Timekeeper {
 
     pub async fn now_from_database(&self) -> Result<Now> {
         let sql = "SELECT outage, reachable_at FROM game_time WHERE id = 1";
-        Ok(self.remember(Record::read(
-            self.database.query_row(sql, params![]).await?,
-        )?))
+        Ok(self.remember(Record::read(self.database.look_up(sql, params![]).await?)?))
     }
 
     pub async fn report_reachable(&self, after_break: bool) -> Result<()> {
@@ -150,11 +150,11 @@ impl Timekeeper {
                        outage = outage + CASE WHEN $1 - reachable_at > $2 THEN $1 - reachable_at ELSE 0 END,
                        reachable_at = CASE WHEN reachable_at > $1 THEN reachable_at ELSE $1 END
                    WHERE id = 1 RETURNING outage, reachable_at";
-        let mut rows = self
+        let rows = self
             .database
             .write(sql, params![Clock::system_time(), forgiven_from])
             .await?;
-        self.remember(Record::read(rows.pop())?);
+        self.remember(Record::read(rows)?);
         Ok(())
     }
 

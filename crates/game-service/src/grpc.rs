@@ -7,6 +7,8 @@ mod results;
 mod rules;
 mod vacation;
 
+use std::sync::Arc;
+
 use tonic::Request;
 use turnstone_api::v1;
 use turnstone_rules_core::Color;
@@ -37,7 +39,9 @@ impl Games {
         decide: impl Fn(&mut Game, Asked) -> Result<Effect> + Send + Sync + 'static,
     ) -> Result<Option<v1::Game>> {
         let (player, id) = (Caller::of(request)?.player, GameId::from_request(game_id)?);
-        let (game, now) = self.change(id, player, delay_of(request), decide).await?;
+        let (game, now) = self
+            .change(id, player, delay_of(request), Arc::new(decide))
+            .await?;
         Ok(Some(self.present(&game, now).await))
     }
 }

@@ -2,6 +2,7 @@
 
 mod chat;
 mod closing;
+mod deadlines;
 mod game;
 mod game_time;
 mod grpc;
@@ -9,6 +10,7 @@ mod listing;
 mod notebook;
 mod play;
 mod present;
+mod recent;
 mod records;
 mod referee;
 mod reminders;
@@ -48,6 +50,7 @@ struct Games {
     context: Context,
     time: Arc<game_time::Timekeeper>,
     watchers: Arc<watch::Watchers>,
+    recent: recent::RecentGames,
     outbox: Outbox,
     /// What each calendar year brings, unless a tier says otherwise.
     vacation_allowance: Duration,
@@ -60,6 +63,7 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         context: context.clone(),
         time: Arc::new(game_time::Timekeeper::new(context)),
         watchers: Arc::new(watch::Watchers::start(context)),
+        recent: recent::RecentGames::new(),
         outbox: Outbox::start(context, "game_outbox"),
         vacation_allowance,
         record_readers: Arc::new(Semaphore::new(RECORD_READERS)),
@@ -76,16 +80,16 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         &games,
         Games::review_vacations,
     );
-    routes.add(ChatServiceServer::new(games.clone()));
-    routes.add(NotebookServiceServer::new(games.clone()));
-    routes.add(RecordServiceServer::new(games.clone()));
-    routes.add(VacationServiceServer::new(games.clone()));
     context.tasks.sweep(
         "remind players",
         Duration::from_secs(1),
         &games,
         Games::remind_due,
     );
+    routes.add(ChatServiceServer::new(games.clone()));
+    routes.add(NotebookServiceServer::new(games.clone()));
+    routes.add(RecordServiceServer::new(games.clone()));
+    routes.add(VacationServiceServer::new(games.clone()));
     routes.add(ResultServiceServer::new(games.clone()));
     routes.add(RulesServiceServer::new(grpc::Rules));
     routes.add(GameServiceServer::new(games.clone()));

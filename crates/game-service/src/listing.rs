@@ -1,16 +1,13 @@
 //! A player's games, in three sections: waiting on them, waiting on an opponent, finished.
 
 use turnstone_api::v1::GameFilter;
-use turnstone_service_kit::{Cursor, GameId, Page, PageRequest, PlayerId, Result, Timestamp};
+use turnstone_service_kit::{Cursor, Page, PageRequest, PlayerId, Result, Timestamp};
 
 use crate::{Games, game::Game, store};
 
 const MY_TURN: i64 = 0;
 const THEIR_TURN: i64 = 1;
 const FINISHED: i64 = 2;
-
-/// Where the list of finished games starts.
-pub const LATEST: (Timestamp, GameId) = (Timestamp(i64::MAX), GameId::from_bits(0));
 
 impl Games {
     pub async fn list(
@@ -56,10 +53,14 @@ impl Games {
             places.retain(|place| sections.contains(&place.0) && Some(*place) > after);
             places.sort_unstable();
         }
-        let room = page.limit() - places.len() as i64;
-        if sections.contains(&FINISHED) && room > 0 {
-            let finished =
-                store::finished(database, player, finished_before.unwrap_or(LATEST), room).await?;
+        if sections.contains(&FINISHED) && (places.len() as i64) < page.limit() {
+            let finished = store::finished(
+                database,
+                player,
+                finished_before.unwrap_or(store::LATEST),
+                page.limit(),
+            )
+            .await?;
             // A game that ended between the two reads is already listed.
             let fresh: Vec<_> = finished
                 .iter()

@@ -2,13 +2,13 @@
 
 use std::{sync::Arc, time::Duration};
 
-use futures_util::{StreamExt, stream};
 use turnstone_rules_core::{Color, Position};
-use turnstone_service_kit::{Backlog, Error, GameId, PlayerId, Result, Speed};
+use turnstone_service_kit::{Error, GameId, PlayerId, Result};
 use turnstone_storage::{GuardedWrite, LockKey, Transaction};
 
 use crate::{
     Games,
+    deadlines::Overdue,
     game::{Effect, Game, Terms},
     game_time::{GameTime, Now},
     results, statistics, store, vacation,
@@ -16,8 +16,6 @@ use crate::{
 
 /// An attempt under the row's lock fails only after an outage or a freeze.
 const MOST_ATTEMPTS: usize = 4;
-const SWEEP_BATCH: i64 = 128;
-const ENDINGS_AT_ONCE: usize = 16;
 
 /// Who asks for a change, and when.
 #[derive(Clone, Copy)]
@@ -27,6 +25,9 @@ pub struct Asked {
     pub arrived: GameTime,
     pub now: Now,
 }
+
+/// What a request does to a game. It may be tried on several readings of the game.
+pub type Decide = Arc<dyn Fn(&mut Game, Asked) -> Result<Effect> + Send + Sync>;
 
 /// A slow game is tied to its players' vacations, which change under these locks.
 fn vacation_locks(game: &Game) -> Vec<LockKey> {
@@ -46,7 +47,7 @@ impl Games {
             origin_id,
             ..Game::new(id, terms, start, self.time.now().await?)
         };
-        let (announce, locks) = (self.watchers.announcement(&game), vacation_locks(&game));
+        let (games, locks) = (self.clone(), vacation_locks(&game));
         let create = move |tx| async move {
             if game.is_slow() {
                 for (player, until) in vacation::store::absences(&tx, &terms.players).await? {
@@ -54,7 +55,7 @@ impl Games {
                 }
             }
             if store::insert(&tx, &game).await? {
-                tx.after_commit(announce);
+                tx.after_commit(games.publication(Arc::new(game), Effect::Changed));
             }
             Ok(())
         };
@@ -68,44 +69,72 @@ impl Games {
         id: GameId,
         player: PlayerId,
         delay: Duration,
-        decide: impl Fn(&mut Game, Asked) -> Result<Effect> + Send + Sync + 'static,
-    ) -> Result<(Game, Now)> {
+        decide: Decide,
+    ) -> Result<(Arc<Game>, Now)> {
         let now = self.time.now().await?;
-        let mut game = store::game(&self.context.database, id).await?;
-        let asked = Asked {
-            by: game.color_of(player)?,
-            arrived: GameTime(now.game.0 - delay),
-            now,
+        let asked_of = |game: &Game| -> Result<_> {
+            Ok(Asked {
+                by: game.color_of(player)?,
+                arrived: GameTime(now.game.0 - delay),
+                now,
+            })
         };
+        let is_ordinary = |game: &Game, asked: Asked| {
+            !game.is_overdue(asked.arrived) && game.saved_by_vacation().is_none()
+        };
+        // A remembered game may be stale, so nothing but a swap that succeeds may rest on it.
+        if let Some(mut game) = self.recent.get(id).map(Arc::unwrap_or_clone)
+            && let Ok(asked) = asked_of(&game)
+            && is_ordinary(&game, asked)
+            && let Ok(effect @ (Effect::Changed | Effect::Hidden)) = decide(&mut game, asked)
+        {
+            if game.end.is_some() {
+                return Box::pin(self.change_under_lock(id, asked, decide)).await;
+            }
+            if let Some(game) = self.swap(game, effect, now).await? {
+                return Ok((game, now));
+            }
+        }
+        let mut game = store::game(&self.context.database, id).await?;
+        let asked = asked_of(&game)?;
         // Most changes touch this row alone and meet no rival, so they can share a commit.
-        if !game.is_overdue(asked.arrived) && game.saved_by_vacation().is_none() {
+        if is_ordinary(&game, asked) {
             let effect = decide(&mut game, asked)?;
-            if effect == Effect::Repeated
-                || game.end.is_none() && self.swap(&mut game, effect, now).await?
+            if effect == Effect::Repeated {
+                return Ok((Arc::new(game), now));
+            }
+            if game.end.is_none()
+                && let Some(game) = self.swap(game, effect, now).await?
             {
                 return Ok((game, now));
             }
         }
-        self.change_under_lock(id, asked, Arc::new(decide)).await
+        Box::pin(self.change_under_lock(id, asked, decide)).await
     }
 
-    async fn swap(&self, game: &mut Game, effect: Effect, now: Now) -> Result<bool> {
-        let (params, announce) = (
-            store::swap_params(game, effect, now),
-            self.watchers.announcement(game),
-        );
-        let on_applied = Box::new(move || {
-            if effect == Effect::Changed {
-                announce()
-            }
-        });
+    /// `None` if it missed.
+    async fn swap(&self, mut game: Game, effect: Effect, now: Now) -> Result<Option<Arc<Game>>> {
+        let (sql, params) = store::swap(&mut game, effect, now);
+        let game = Arc::new(game);
         let write = GuardedWrite {
             row: game.id.lock_key(),
-            sql: store::SWAP,
+            sql,
             params,
-            on_applied,
+            on_applied: Box::new(self.publication(game.clone(), effect)),
         };
-        Ok(self.context.database.write_guarded(write).await?)
+        let is_applied = self.context.database.write_guarded(write).await?;
+        Ok(is_applied.then_some(game))
+    }
+
+    /// A commit hook that remembers a game as stored, and then wakes its watchers.
+    fn publication(&self, game: Arc<Game>, effect: Effect) -> impl FnOnce() + Send + use<> {
+        let (recent, announce) = (self.recent.clone(), self.watchers.announcement(&game));
+        move || {
+            recent.remember(game);
+            if effect == Effect::Changed {
+                announce();
+            }
+        }
     }
 
     /// Waiting for the lock means that no stream of writes by an opponent can keep a move out.
@@ -113,8 +142,8 @@ impl Games {
         &self,
         id: GameId,
         first: Asked,
-        decide: Arc<impl Fn(&mut Game, Asked) -> Result<Effect> + Send + Sync + 'static>,
-    ) -> Result<(Game, Now)> {
+        decide: Decide,
+    ) -> Result<(Arc<Game>, Now)> {
         for _ in 0..MOST_ATTEMPTS {
             // The first reading may not include an outage that has just been recorded.
             let now = self.time.now_from_database().await?;
@@ -161,9 +190,9 @@ impl Games {
                     .is_ok()
                 && let Ok(reviewed) = store::game(&self.context.database, id).await
             {
-                return Ok((reviewed, now));
+                return Ok((Arc::new(reviewed), now));
             }
-            return Ok((game, now));
+            return Ok((Arc::new(game), now));
         }
         Err(Error::overloaded())
     }
@@ -176,85 +205,13 @@ impl Games {
         effect: Effect,
         now: Now,
     ) -> Result<bool> {
-        if tx
-            .execute(store::SWAP, store::swap_params(game, effect, now))
-            .await?
-            == 0
-        {
+        let (sql, params) = store::swap(game, effect, now);
+        if tx.execute(sql, params).await? == 0 {
             return Ok(false);
         }
         results::post(&self.outbox, tx, game).await?;
         statistics::count(tx, game).await?;
-        if effect == Effect::Changed {
-            tx.after_commit(self.watchers.announcement(game));
-        }
+        tx.after_commit(self.publication(Arc::new(game.clone()), effect));
         Ok(true)
-    }
-
-    async fn judge(&self, overdue: Overdue, judged_at: GameTime, now: Now) -> Result<()> {
-        let id = match overdue {
-            Overdue::LiveGame(id) => id,
-            Overdue::SlowPlayer(player) => {
-                return self
-                    .review_vacation(player, judged_at, now, |_| Ok(()))
-                    .await
-                    .map(drop);
-            }
-        };
-        let games = self.clone();
-        let end = move |tx| async move {
-            let mut game = store::locked_game(&tx, id).await?;
-            if game.end_if_overdue(judged_at, now) {
-                games.write(&tx, &mut game, Effect::Changed, now).await?;
-            }
-            Ok(())
-        };
-        self.context.database.transaction(&[], end).await
-    }
-
-    /// Judges all of `due`. One that fails holds up no other.
-    pub async fn judge_all(&self, mut due: Vec<Overdue>, now: Now) -> Result<Backlog> {
-        let backlog = Backlog::after(due.len(), SWEEP_BATCH);
-        due.sort_unstable();
-        due.dedup();
-        let verdicts = stream::iter(due).map(|overdue| self.judge(overdue, now.confirmed, now));
-        let verdicts: Vec<_> = verdicts.buffer_unordered(ENDINGS_AT_ONCE).collect().await;
-        verdicts
-            .into_iter()
-            .collect::<Result<()>>()
-            .map(|()| backlog)
-    }
-
-    pub async fn end_overdue(self) -> Result<Backlog> {
-        let now = self.time.now_from_database().await?;
-        self.judge_all(
-            store::overdue(&self.context.database, now.confirmed, SWEEP_BATCH).await?,
-            now,
-        )
-        .await
-    }
-
-    pub async fn review_vacations(self) -> Result<Backlog> {
-        let now = self.time.now().await?;
-        let players =
-            vacation::store::to_review(&self.context.database, now.confirmed, SWEEP_BATCH).await?;
-        self.judge_all(players.into_iter().map(Overdue::SlowPlayer).collect(), now)
-            .await
-    }
-}
-
-/// A passed deadline. In a slow game it may start a vacation, which concerns all the player's games.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Overdue {
-    LiveGame(GameId),
-    SlowPlayer(PlayerId),
-}
-
-impl Overdue {
-    pub fn new(game: GameId, waiting_on: PlayerId, speed: Speed) -> Self {
-        match speed {
-            Speed::Live => Self::LiveGame(game),
-            Speed::Slow => Self::SlowPlayer(waiting_on),
-        }
     }
 }

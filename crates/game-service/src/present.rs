@@ -53,7 +53,7 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         abortable: terms.abortable,
         version: game.version,
         start_position: play.start().to_string(),
-        moves: texts(play.moves()),
+        moves: play.moves().iter().map(|&played| played.into()).collect(),
         position: play.position().to_string(),
         turn: variant::color_to_proto(game.turn()),
         legal_moves: if end.is_none() {
@@ -95,9 +95,9 @@ pub fn outcome(play: &rules::Game, reason: EndReason, winner: Option<Color>) -> 
 
 /// In alphabetical order, so that the order never depends on how they were generated.
 pub fn legal_moves(play: &rules::Game) -> Vec<String> {
-    let mut moves = texts(play.legal_moves());
-    moves.sort_unstable();
-    moves
+    let mut moves = play.legal_moves();
+    moves.sort_unstable_by_key(|legal| u32::from_be_bytes(legal.to_ascii()));
+    moves.into_iter().map(String::from).collect()
 }
 
 pub fn texts(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {

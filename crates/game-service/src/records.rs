@@ -3,30 +3,17 @@
 use std::collections::HashSet;
 
 use futures_util::Stream;
-use turnstone_api::v1::{self, EndReason, read_result};
+use turnstone_api::v1::{self, read_result};
 use turnstone_rules_core::{
     Color, Variant,
     record::{self, Cause, Ending, Reason, Record},
 };
 use turnstone_service_kit::{Names, PlayerId, Result, variant};
 
-use crate::{Games, game::Game, listing::LATEST, present, store};
+use crate::{Games, game::Game, present, store};
 
 const GAMES_PER_READ: usize = 50;
 const MOST_RECORDS: usize = 200;
-const REASONS: [(EndReason, Reason); 11] = [
-    (EndReason::FiveInARow, Reason::FiveInARow),
-    (EndReason::Captures, Reason::Captures),
-    (EndReason::FarRow, Reason::FarRow),
-    (EndReason::NoMoves, Reason::NoMoves),
-    (EndReason::Resignation, Reason::Resignation),
-    (EndReason::Timeout, Reason::Timeout),
-    (EndReason::Forfeit, Reason::Forfeit),
-    (EndReason::Agreement, Reason::Agreement),
-    (EndReason::Repetition, Reason::Repetition),
-    (EndReason::MoveLimit, Reason::MoveLimit),
-    (EndReason::Aborted, Reason::Aborted),
-];
 
 pub fn export(game: &Game, names: &Names) -> String {
     let [black, white] = Color::ALL.map(|color| names.player(game.player(color)).name);
@@ -54,10 +41,7 @@ pub fn export(game: &Game, names: &Names) -> String {
     ];
     let ending = game.end.as_ref().map(|end| Ending {
         winner: end.winner,
-        reason: REASONS
-            .iter()
-            .find(|(own, _)| *own == end.reason)
-            .map_or(Reason::Unknown, |pair| pair.1),
+        reason: end.reason.to_rules().unwrap_or(Reason::Unknown),
     });
     Record {
         black,
@@ -76,7 +60,7 @@ pub fn read(text: &str, variant: Option<Variant>) -> v1::ReadRecordsResponse {
             Ok(record) => read_result::Result::Record(message(record)),
             Err(error) => read_result::Result::Problem(v1::RecordProblem {
                 message: error.to_string(),
-                ply: error.ply.unwrap_or(0) as i32,
+                move_number: error.ply.unwrap_or(0) as i32,
                 line: error.line as i32,
                 variant_needed: matches!(error.cause, Cause::AmbiguousVariant),
             }),
@@ -100,14 +84,7 @@ fn message(
         ending,
     }: Record,
 ) -> v1::Record {
-    let outcome = ending.map(|ending| {
-        let reason = REASONS.iter().find(|(_, own)| *own == ending.reason);
-        present::outcome(
-            &game,
-            reason.map_or(EndReason::Unspecified, |pair| pair.0),
-            ending.winner,
-        )
-    });
+    let outcome = ending.map(|ending| present::outcome(&game, ending.reason.into(), ending.winner));
     v1::Record {
         variant: variant::to_proto(game.start().variant()),
         black_name: black,
@@ -132,7 +109,7 @@ impl Games {
         async_stream::try_stream! {
             let database = &self.context.database;
             let mut ids: Vec<_> = store::running(database, player).await?.iter().map(|game| game.id).collect();
-            let (were_running, mut before) = (ids.iter().copied().collect::<HashSet<_>>(), LATEST);
+            let (were_running, mut before) = (ids.iter().copied().collect::<HashSet<_>>(), store::LATEST);
             loop {
                 for batch in ids.chunks(GAMES_PER_READ) {
                     let games = store::games(database, batch).await?;

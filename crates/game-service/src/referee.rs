@@ -1,7 +1,7 @@
 //! The rules' verdicts, as the API words them.
 
 use turnstone_api::v1::{EndReason, ErrorReason};
-use turnstone_rules_core::{Draw, Game, Move, Outcome, Position, Win};
+use turnstone_rules_core::{Game, Move, Outcome, Position, record::Ending};
 use turnstone_service_kit::{Error, Result};
 
 /// `subject` starts the sentence of a refusal: "The move", or "Move 3".
@@ -39,12 +39,5 @@ pub fn replay(start: Position, moves: &[String]) -> Result<Game> {
 }
 
 pub fn end_reason(outcome: Outcome) -> EndReason {
-    match outcome {
-        Outcome::Won(_, Win::FiveInARow) => EndReason::FiveInARow,
-        Outcome::Won(_, Win::Captures) => EndReason::Captures,
-        Outcome::Won(_, Win::FarRow) => EndReason::FarRow,
-        Outcome::Won(_, Win::NoMoves) => EndReason::NoMoves,
-        Outcome::Drawn(Draw::Repetition) => EndReason::Repetition,
-        Outcome::Drawn(Draw::MoveLimit) => EndReason::MoveLimit,
-    }
+    Ending::from(outcome).reason.into()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use turnstone_api::internal::v1::{RemindPlayerRequest, WaitingGame};
 use turnstone_rules_core::Variant;
 use turnstone_service_kit::{
-    Backlog, GameId, PlayerId, RecordId, Result, TimeControl, Timestamp, variant,
+    Backlog, EntryId, GameId, PlayerId, Result, TimeControl, Timestamp, variant,
 };
 use turnstone_storage::{Read, Row, Transaction, params};
 
@@ -178,7 +178,7 @@ impl Games {
             opponent_id: game.opponent.to_string(),
             deadline: Some(now.real_time_of(game.deadline).into()),
         });
-        let id = RecordId::generate().to_string();
+        let id = EntryId::generate().to_string();
         let request = RemindPlayerRequest {
             reminder_id: id.clone(),
             player_id: player.to_string(),

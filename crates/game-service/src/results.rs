@@ -5,14 +5,14 @@ use turnstone_api::{
         GameResult, RateGameRequest, ReportAbortRequest, ReportLadderResultRequest,
         ReportTournamentResultRequest,
     },
-    v1::{EndReason, Origin},
+    v1::{EndReason, ErrorReason, Origin},
 };
-use turnstone_service_kit::{Outbox, Result, variant};
+use turnstone_service_kit::{GameId, OrRefuse, Outbox, PlayerId, Result, variant};
 use turnstone_storage::Transaction;
 
-use crate::game::Game;
+use crate::{Games, game::Game, store};
 
-pub const RATE_GAME: &str = "/turnstone.internal.v1.RatingInternalService/RateGame";
+const RATE_GAME: &str = "/turnstone.internal.v1.RatingInternalService/RateGame";
 const REPORT_ABORT: &str = "/turnstone.internal.v1.MatchmakingInternalService/ReportAbort";
 const REPORT_TO_LADDER: &str = "/turnstone.internal.v1.LadderInternalService/ReportLadderResult";
 const REPORT_TO_TOURNAMENT: &str =
@@ -68,7 +68,7 @@ fn result(game: &Game) -> Option<GameResult> {
     })
 }
 
-pub fn rating(game: &Game) -> Option<RateGameRequest> {
+fn rating(game: &Game) -> Option<RateGameRequest> {
     let end = game.end.as_ref().filter(|_| game.changes_ratings())?;
     let [black_id, white_id] = game.terms.players.map(|player| player.to_string());
     Some(RateGameRequest {
@@ -96,4 +96,37 @@ fn abort(game: &Game) -> Option<ReportAbortRequest> {
         leaver_id: game.player(end.by?).to_string(),
         end_time: Some(end.at.into()),
     })
+}
+
+impl Games {
+    pub async fn annul(&self, admin: PlayerId, id: GameId, reason: String) -> Result<()> {
+        let games = self.clone();
+        let annul = move |tx| async move {
+            let game = store::locked_game(&tx, id).await?;
+            let rated = rating(&game)
+                .or_refuse(ErrorReason::NotRated, "This game has changed no rating.")?;
+            if game.is_annulled {
+                return Ok(());
+            }
+            store::mark_annulled(&tx, id).await?;
+            tx.after_commit(games.watchers.announcement(&game));
+            games
+                .outbox
+                .post(
+                    &tx,
+                    format!("annul {id}"),
+                    RATE_GAME,
+                    RateGameRequest {
+                        annul: true,
+                        ..rated
+                    },
+                )
+                .await?;
+            games
+                .outbox
+                .audit(&tx, admin, "AnnulGame", id, &reason)
+                .await
+        };
+        self.context.database.transaction(&[], annul).await
+    }
 }

@@ -1,16 +1,16 @@
-use std::fmt::Write;
+mod lists;
 
 use prost::Message;
 use turnstone_api::v1::{EndReason, Origin};
 use turnstone_rules_core::{self as rules, Color};
-use turnstone_service_kit::{Error, GameId, PlayerId, Result, TimeControl, Timestamp, variant};
+use turnstone_service_kit::{Error, GameId, PlayerId, Result, Timestamp, variant};
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 use crate::{
     game::{Effect, End, Game, Offers, Plan, Terms},
-    game_time::{GameTime, LONGEST_GAP, Now},
-    play::Overdue,
+    game_time::{LONGEST_GAP, Now},
 };
+pub use lists::{LATEST, count_running, fingerprints, finished, running, versions};
 
 const SELECT: &str = "SELECT id, variant, start_position, moves, black_id, white_id, time_control, rated, origin,
     abortable, origin_id, created_at, revision, version, black_clock, white_clock, turn_began_at, black_away_until,
@@ -19,38 +19,54 @@ const SELECT: &str = "SELECT id, variant, start_position, moves, black_id, white
 
 /// The compare-and-swap. It also misses if the game time in `$3` has fallen well behind, which
 /// keeps a replica that was frozen from starting the opponent's clock in the past.
-pub const SWAP: &str =
-    "UPDATE games SET revision = revision + 1, version = $4, moves = $5, black_clock = $6,
-        white_clock = $7, turn_began_at = $8, black_away_until = $9, white_away_until = $10,
-        offers = $11, plan = $12, deadline = $13, waiting_on = $14, remind_at = $15, ended_at = $16,
-        end_reason = $17, winner = $18, ended_by = $19, timed_out = $20, end_request_id = $21
-    WHERE id = $1 AND revision = $2
-        AND COALESCE((SELECT reachable_at - outage FROM game_time WHERE id = 1), 0) <= $3";
+macro_rules! swap_sql {
+    ($more:literal) => {
+        concat!(
+            "UPDATE games SET revision = revision + 1, version = $4, moves = $5, black_clock = $6,
+                white_clock = $7, turn_began_at = $8, black_away_until = $9, white_away_until = $10,
+                offers = $11, plan = $12, deadline = $13, waiting_on = $14,
+                judge_at = CASE WHEN judge_at < $13 THEN judge_at ELSE $13 END,
+                remind_at = CASE WHEN remind_at < $15 THEN remind_at ELSE $15 END",
+            $more,
+            " WHERE id = $1 AND revision = $2
+                AND COALESCE((SELECT reachable_at - outage FROM game_time WHERE id = 1), 0) <= $3"
+        )
+    };
+}
 
-/// The parameters of [`SWAP`]. The game gets the revision and the version that it will be stored with.
-pub fn swap_params(game: &mut Game, effect: Effect, now: Now) -> Vec<Value> {
+/// The statement that stores a change, and its parameters. The game gets the revision and the version
+/// that it will be stored with.
+pub fn swap(game: &mut Game, effect: Effect, now: Now) -> (&'static str, Vec<Value>) {
     let mut values = params![game.id, game.revision, now.unskipped + LONGEST_GAP];
     game.revision += 1;
     game.version += i32::from(effect == Effect::Changed);
     values.extend(running_state(game));
-    let end = game.end.as_ref();
+    // SQLite rewrites the indexes of every column that is set, changed or not.
+    let Some(end) = &game.end else {
+        return (swap_sql!(""), values);
+    };
     values.extend(params![
-        end.map(|end| end.at),
-        end.map(|end| end.reason.as_str_name()),
-        end.and_then(|end| end.winner).map(Color::name),
-        end.and_then(|end| end.by).map(Color::name),
-        end.map(|end| end.timed_out),
-        end.and_then(|end| end.request_id.clone()),
+        end.at,
+        end.reason.as_str_name(),
+        end.winner.map(Color::name),
+        end.by.map(Color::name),
+        end.timed_out,
+        end.request_id.clone(),
     ]);
-    values
+    let sql = swap_sql!(
+        ", ended_at = $16, end_reason = $17, winner = $18, ended_by = $19, timed_out = $20, end_request_id = $21"
+    );
+    (sql, values)
 }
 
 /// The columns from `version` to `remind_at`.
 fn running_state(game: &Game) -> Vec<Value> {
     let mut moves = String::with_capacity(5 * game.play.moves().len());
     for played in game.play.moves() {
-        let _ = write!(moves, "{}{played}", if moves.is_empty() { "" } else { " " });
+        played.push_to(&mut moves);
+        moves.push(' ');
     }
+    moves.pop();
     params![
         game.version,
         moves,
@@ -72,9 +88,9 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
     let sql = "INSERT INTO games (id, variant, start_position, black_id, white_id, time_control, rated,
                    origin, abortable, origin_id, created_at, revision, version, moves, black_clock, white_clock,
                    turn_began_at, black_away_until, white_away_until, offers, plan, deadline, waiting_on,
-                   remind_at)
+                   remind_at, judge_at)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                   $19, $20, $21, $22, $23, $24)
+                   $19, $20, $21, $22, $23, $24, $22)
                ON CONFLICT (id) DO NOTHING";
     let (terms, start) = (&game.terms, game.play.start());
     let mut values = params![
@@ -146,8 +162,10 @@ fn read_end(at: Timestamp, row: &mut Row) -> Result<End> {
 
 pub async fn game(database: &Database, id: GameId) -> Result<Game> {
     let sql = format!("{SELECT} WHERE id = $1");
-    let row = database.look_up(&sql, params![id]).await?;
-    read(&mut row.ok_or_else(GameId::not_found)?)
+    database
+        .first(&sql, params![id], read)
+        .await?
+        .ok_or_else(GameId::not_found)
 }
 
 pub async fn locked_game(tx: &Transaction, id: GameId) -> Result<Game> {
@@ -176,105 +194,8 @@ pub async fn games(database: &Database, ids: &[GameId]) -> Result<Vec<Game>> {
     Ok(games)
 }
 
-pub async fn overdue(database: &Database, time: GameTime, limit: i64) -> Result<Vec<Overdue>> {
-    let sql = "SELECT id, waiting_on, time_control FROM games WHERE deadline <= $1 ORDER BY deadline LIMIT $2";
-    let read = |row: &mut Row| {
-        Ok(Overdue::new(
-            row.take()?,
-            row.take()?,
-            row.take::<TimeControl>()?.speed(),
-        ))
-    };
-    database.all(sql, params![time, limit], read).await
-}
-
-/// Enough of a game to sort it in a list and to tell whether it has changed.
-pub struct Summary {
-    pub id: GameId,
-    pub version: i32,
-    /// The deadline of a running game, and the end of a finished one.
-    pub time: Timestamp,
-    pub waiting_on: Option<PlayerId>,
-}
-
-async fn summaries(source: &impl Read, sql: &str, values: Vec<Value>) -> Result<Vec<Summary>> {
-    let read = |row: &mut Row| {
-        Ok(Summary {
-            id: row.take()?,
-            version: row.take()?,
-            time: row.take()?,
-            waiting_on: row.take()?,
-        })
-    };
-    source.all(sql, values, read).await
-}
-
-/// All of them, in no order. Whoever pairs players keeps their number bounded.
-pub async fn running(source: &impl Read, player: PlayerId) -> Result<Vec<Summary>> {
-    let sql = "SELECT id, version, deadline, waiting_on FROM games WHERE black_id = $1 AND ended_at IS NULL
-               UNION ALL
-               SELECT id, version, deadline, waiting_on FROM games WHERE white_id = $1 AND ended_at IS NULL";
-    summaries(source, sql, params![player]).await
-}
-
-pub async fn count_running(database: &Database, player: PlayerId) -> Result<i32> {
-    let sql = "SELECT (SELECT COUNT(*) FROM games WHERE black_id = $1 AND ended_at IS NULL)
-                    + (SELECT COUNT(*) FROM games WHERE white_id = $1 AND ended_at IS NULL)";
-    Ok(database.value(sql, params![player]).await?)
-}
-
-/// The latest to end first, starting after `before`.
-pub async fn finished(
-    database: &Database,
-    player: PlayerId,
-    before: (Timestamp, GameId),
-    limit: i64,
-) -> Result<Vec<Summary>> {
-    let [black, white] = ["black_id", "white_id"].map(|side| {
-        format!(
-            "SELECT * FROM (SELECT id, version, ended_at, waiting_on FROM games
-                 WHERE {side} = $1 AND (ended_at, id) < ($2, $3)
-                 ORDER BY ended_at DESC, id DESC LIMIT $4) AS limited"
-        )
-    });
-    let sql = format!("{black} UNION ALL {white} ORDER BY 3 DESC, 1 DESC LIMIT $4");
-    summaries(database, &sql, params![player, before.0, before.1, limit]).await
-}
-
-pub async fn versions(database: Database, ids: Vec<GameId>) -> Result<Vec<(GameId, i64)>> {
-    let rows = database
-        .query(
-            "SELECT id, version FROM games WHERE id = ANY($1)",
-            params![Value::list(ids)],
-        )
-        .await?;
-    rows.into_iter()
-        .map(|mut row| Ok((row.take()?, row.take()?)))
-        .collect()
-}
-
-/// For each player, a number that changes whenever one of their games starts, moves on or ends.
-pub async fn fingerprints(
-    database: Database,
-    players: Vec<PlayerId>,
-    ended_after: Timestamp,
-) -> Result<Vec<(PlayerId, i64)>> {
-    let parts = ["black_id", "white_id"].map(|side| {
-        let select =
-            format!("SELECT {side} AS player, version + created_at % 1000003 AS part FROM games");
-        format!(
-            "{select} WHERE {side} = ANY($1) AND ended_at IS NULL UNION ALL
-             {select} WHERE {side} = ANY($1) AND ended_at > $2"
-        )
-    });
-    let parts = parts.join(" UNION ALL ");
-    let sql = format!(
-        "SELECT player, CAST(SUM(part) AS BIGINT) FROM ({parts}) AS limited GROUP BY player"
-    );
-    let rows = database
-        .query(&sql, params![Value::list(players), ended_after])
-        .await?;
-    rows.into_iter()
-        .map(|mut row| Ok((row.take()?, row.take()?)))
-        .collect()
+pub async fn mark_annulled(tx: &Transaction, id: GameId) -> Result<()> {
+    let sql = "UPDATE games SET is_annulled = 1, version = version + 1, revision = revision + 1 WHERE id = $1";
+    tx.execute(sql, params![id]).await?;
+    Ok(())
 }

@@ -7,7 +7,7 @@ use futures_util::Stream;
 use turnstone_api::v1::{self, watch_game_response, watch_my_games_response};
 use turnstone_service_kit::{Change, Context, GameId, Hub, PlayerId, Result, Topic, id_kind};
 
-use crate::{Games, chat, game::Game, listing::LATEST, store};
+use crate::{Games, chat, game::Game, store};
 
 const RECENT: Duration = Duration::from_mins(10);
 const MOST_RECENT_GAMES: i64 = 100;
@@ -35,7 +35,7 @@ impl Watchers {
 
     /// A commit hook that wakes everyone who watches `game`.
     pub fn announcement(&self, game: &Game) -> impl FnOnce() + Send + use<> {
-        let to_spectators = self.of_game.announcement(game.id, game.id);
+        let to_spectators = self.of_game.version_announcement(game.id, game.version);
         let to_players = game
             .terms
             .players
@@ -66,9 +66,12 @@ impl Games {
                 }
                 let sent = game.version;
                 while game.version <= sent {
-                    subscription.changes().await;
+                    let changes = subscription.changes().await;
                     let read = async { store::game(&self.context.database, id).await.map(Arc::new) };
-                    game = subscription.shared_read(read).await?;
+                    game = match self.recent.get(id).filter(|recent| Change::are_within(&changes, recent.version)) {
+                        Some(recent) => recent,
+                        None => Box::pin(subscription.shared_read(read)).await?,
+                    };
                 }
             }
         })
@@ -111,7 +114,7 @@ impl Games {
         // Running games are read first, so one that ends in between is in both lists, not in neither.
         let mut current = store::running(database, player).await?;
         current.sort_unstable_by_key(|game| (game.waiting_on != Some(player), game.time));
-        let finished = store::finished(database, player, LATEST, MOST_RECENT_GAMES).await?;
+        let finished = store::finished(database, player, store::LATEST, MOST_RECENT_GAMES).await?;
         let cutoff = self.context.clock.now() - RECENT;
         current.extend(finished.into_iter().filter(|game| game.time > cutoff));
 

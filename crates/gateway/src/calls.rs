@@ -62,7 +62,7 @@ impl Gateway {
                 received_at,
             };
             match method.is_stream() {
-                true => self.open_stream(call, identity, address).await,
+                true => Box::pin(self.open_stream(call, identity, address)).await,
                 false => self.0.mesh.send(call).await,
             }
         };

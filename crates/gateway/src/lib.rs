@@ -13,7 +13,12 @@ mod reachability;
 mod reflection;
 mod tokens;
 
-use std::{convert::Infallible, net::IpAddr, path::PathBuf, sync::Arc};
+use std::{
+    convert::Infallible,
+    net::IpAddr,
+    path::PathBuf,
+    sync::{Arc, LazyLock},
+};
 
 use http::{HeaderValue, Request, Response};
 use ipnet::IpNet;
@@ -46,7 +51,8 @@ struct Inner {
     mesh: Mesh,
     tokens: tokens::Tokens,
     limits: Option<limits::Limits>,
-    reflection: reflection::Reflection,
+    /// Made on first use, since it holds two more copies of the protos.
+    reflection: LazyLock<reflection::Reflection>,
     trusted_proxies: Vec<IpNet>,
     cors: Option<CorsLayer>,
     web_dir: Option<PathBuf>,
@@ -66,7 +72,7 @@ impl Gateway {
         Self(Arc::new(Inner {
             tokens: tokens::Tokens::start(mesh.clone(), hints, tasks),
             limits: settings.rate_limits.then(limits::Limits::new),
-            reflection: reflection::Reflection::new(),
+            reflection: LazyLock::new(reflection::Reflection::new),
             trusted_proxies: settings.trusted_proxies,
             cors: cors::layer(settings.cors_origins),
             web_dir: settings.web_dir,
@@ -85,7 +91,7 @@ impl Gateway {
             service_fn(
                 |request| async move { Ok::<_, Infallible>(self.serve(request, address).await) },
             );
-        let Ok(response) = cors.layer(serve).oneshot(request).await;
+        let Ok(response) = Box::pin(cors.layer(serve).oneshot(request)).await;
         response
     }
 }

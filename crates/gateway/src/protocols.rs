@@ -13,11 +13,12 @@ use turnstone_service_kit::{Error, Result, catalog, frames};
 use crate::{Gateway, calls::public_method, connect, reflection};
 
 impl Gateway {
+    /// Each protocol's future is boxed, so that a call carries and copies only its own.
     pub(crate) async fn serve(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
         if matches!(*request.method(), Method::GET | Method::HEAD | Method::POST)
             && let Some(method) = catalog::find_by_get_path(request.uri().path())
         {
-            return self.serve_plain_url(method, request, address).await;
+            return Box::pin(self.serve_plain_url(method, request, address)).await;
         }
         if request.method() != Method::POST {
             return answer_without_post(&request, self.0.web_dir.as_deref());
@@ -31,7 +32,7 @@ impl Gateway {
             .unwrap_or_default();
         match media_type.trim().to_ascii_lowercase().as_str() {
             "application/grpc" | "application/grpc+proto" => {
-                self.serve_grpc(request, address).await
+                Box::pin(self.serve_grpc(request, address)).await
             }
             "application/grpc-web"
             | "application/grpc-web+proto"
@@ -40,10 +41,10 @@ impl Gateway {
                 let grpc = service_fn(|request| async move {
                     Ok::<_, Infallible>(self.serve_grpc(request, address).await)
                 });
-                let Ok(response) = GrpcWebLayer::new().layer(grpc).oneshot(request).await;
+                let Ok(response) = Box::pin(GrpcWebLayer::new().layer(grpc).oneshot(request)).await;
                 response
             }
-            other => self.serve_connect(other, request, address).await,
+            other => Box::pin(self.serve_connect(other, request, address)).await,
         }
     }
 
@@ -59,7 +60,7 @@ impl Gateway {
                 limits.admit_address(address, SignIn::Unspecified)?;
                 limits.open_stream(None, address)
             });
-            return Ok(self.0.reflection.answer(request, slot.transpose()?).await);
+            return Ok(Box::pin(self.0.reflection.answer(request, slot.transpose()?)).await);
         }
         let method = public_method(request.uri().path())?;
         let messages = self

@@ -10,11 +10,8 @@ use futures_util::future::join_all;
 use http::{HeaderMap, header::AUTHORIZATION};
 use moka::sync::Cache;
 use tokio::sync::watch;
-use turnstone_api::{
-    internal::v1::{
-        CheckTokensRequest, player_internal_service_client::PlayerInternalServiceClient,
-    },
-    v1::ErrorReason,
+use turnstone_api::internal::v1::{
+    CheckTokensRequest, player_internal_service_client::PlayerInternalServiceClient,
 };
 use turnstone_service_kit::{
     Backlog, Caller, Error, Hints, Mesh, PlayerId, PlayerKind, Result, Tasks, TokenHash, TokenId,
@@ -50,13 +47,6 @@ pub struct Tokens {
     streaming: Arc<Mutex<HashMap<u128, Streaming>>>,
 }
 
-fn invalid() -> Error {
-    Error::new(
-        ErrorReason::TokenInvalid,
-        "The token is not valid. Log in again, and send `authorization: Bearer TOKEN`.",
-    )
-}
-
 impl Tokens {
     pub fn start(mesh: Mesh, hints: &Hints, tasks: &Tasks) -> Self {
         let cache = Cache::builder()
@@ -78,7 +68,7 @@ impl Tokens {
         hints.listen(Topic::ChangedToken, move |hint| cache.invalidate(&hint.key));
         let listener = tokens.clone();
         hints.listen(Topic::RevokedToken, move |hint| {
-            listener.drop_token(hint.key, invalid())
+            listener.drop_token(hint.key, Caller::invalid())
         });
         tokens
     }
@@ -91,9 +81,9 @@ impl Tokens {
         let (scheme, token) = header
             .as_bytes()
             .split_at_checked("Bearer ".len())
-            .ok_or_else(invalid)?;
+            .ok_or_else(Caller::invalid)?;
         if !scheme.eq_ignore_ascii_case(b"Bearer ") {
-            return Err(invalid());
+            return Err(Caller::invalid());
         }
         let hash = TokenHash::of(token.trim_ascii());
         let cached = self
@@ -103,11 +93,10 @@ impl Tokens {
         match cached {
             Some(identity) => Ok(Some(identity)),
             None => {
-                let mut alive = self
-                    .check(&[hash], CHECK_PATIENCE)
+                let mut alive = Box::pin(self.check(&[hash], CHECK_PATIENCE))
                     .await
                     .map_err(Error::unavailable)?;
-                alive.remove(&hash).map(Some).ok_or_else(invalid)
+                alive.remove(&hash).map(Some).ok_or_else(Caller::invalid)
             }
         }
     }
@@ -127,7 +116,7 @@ impl Tokens {
             .await?;
         let mut alive = HashMap::new();
         for token in reply.into_inner().tokens {
-            let hash = TokenHash::from_bytes(&token.token_hash).ok_or_else(invalid)?;
+            let hash = TokenHash::from_bytes(&token.token_hash).ok_or_else(Caller::invalid)?;
             let caller = Caller {
                 player: PlayerId::from_request(&token.player_id)?,
                 token: TokenId::from_request(&token.token_id)?,
@@ -203,7 +192,7 @@ impl Tokens {
                     token.identity = *identity;
                     continue;
                 }
-                Ok(None) => invalid(),
+                Ok(None) => Caller::invalid(),
                 Err(_) if token.identity.checked_at.elapsed() < TRUSTED_FOR => continue,
                 Err(error) => Error::unavailable(error),
             };

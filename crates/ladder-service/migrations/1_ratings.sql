@@ -67,12 +67,13 @@ CREATE TABLE ladder_rungs (
 );
 CREATE INDEX ladder_rungs_by_idleness ON ladder_rungs (idle_at);
 
--- How many of each 512 places are taken.
+-- How many of `size` places are taken, from `start` on. Blocks come in two sizes: 128 and 16,384.
 CREATE TABLE ladder_blocks (
     ladder_id TEXT NOT NULL,
-    block BIGINT NOT NULL,
+    size BIGINT NOT NULL,
+    start BIGINT NOT NULL,
     taken BIGINT NOT NULL,
-    PRIMARY KEY (ladder_id, block)
+    PRIMARY KEY (ladder_id, size, start)
 );
 
 CREATE TABLE ladder_games (

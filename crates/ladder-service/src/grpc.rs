@@ -104,7 +104,10 @@ impl RatingService for Ratings {
     ) -> Reply<v1::ListRatingChangesResponse> {
         let player = Caller::or_named(&request, &request.get_ref().player_id)?;
         if self.are_hidden(&request, player).await? {
-            return Ok(Response::new(v1::ListRatingChangesResponse::default()));
+            return Ok(Response::new(v1::ListRatingChangesResponse {
+                hidden: true,
+                ..Default::default()
+            }));
         }
         let request = request.into_inner();
         let filter = ChangeFilter {
@@ -118,12 +121,13 @@ impl RatingService for Ratings {
             request.variant, request.speed, request.game_id
         );
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
-        let before = page.after.as_ref().map_or(i64::MAX, |cursor| cursor.key);
+        let before = page.before_key();
         let changes = store::changes(&self.0.database, &filter, before, page.limit()).await?;
 
         let page = page.finish(changes, |(number, _)| Cursor::new(0, *number, player));
         Ok(Response::new(v1::ListRatingChangesResponse {
             changes: page.items.into_iter().map(|(_, change)| change).collect(),
+            hidden: false,
             next_page_token: page.next_page_token,
         }))
     }
@@ -189,7 +193,7 @@ impl RatingInternalService for Ratings {
                 PlayerId::from_request(&request.black_id)?,
                 PlayerId::from_request(&request.white_id)?,
             ],
-            winner: variant::color_from_proto(request.winner()),
+            winner: request.winner().to_rules(),
             ended_at: request
                 .end_time
                 .map_or_else(|| self.0.clock.now(), Timestamp::from),

@@ -99,15 +99,12 @@ impl Ladders {
             self.away(&[challenger, defender]).await?,
             self.outbox.clone(),
         );
-        let room = self.context.room_for_a_game(challenger).await;
+        let room = self.context.require_room_for_a_game(challenger).await;
         let challenge = move |change: Change| async move {
             let Change { tx, ladder, .. } = &change;
             if let Some(first) = games::requested(tx, challenger, request_id.clone()).await? {
-                return if (first.ladder, first.defender) == (ladder.id, defender) {
-                    Ok(first.id)
-                } else {
-                    Err(RequestId::reused())
-                };
+                let is_same = (first.ladder, first.defender) == (ladder.id, defender);
+                return RequestId::repeat(first.id, is_same);
             }
             room?;
             let game = change

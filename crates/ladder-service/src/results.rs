@@ -27,7 +27,7 @@ pub async fn rate(database: &Database, result: GameResult) -> Result<()> {
         }
         let [black, white] = result
             .players
-            .map(|player| store::locked_rating(&tx, player, result.category));
+            .map(|player| store::rating(&tx, player, result.category));
         let before = [black.await?, white.await?];
         let after = rating::after_game(before, result.winner, result.ended_at);
         for side in Color::ALL.map(Color::index) {
@@ -66,7 +66,7 @@ pub async fn set_start(
 ) -> Result<()> {
     let set = move |tx| async move {
         for category in [Speed::Live, Speed::Slow].map(|speed| Category { variant, speed }) {
-            if store::locked_rating(&tx, player, category).await?.games > 0 {
+            if store::rating(&tx, player, category).await?.games > 0 {
                 return Err(Error::new(
                     ErrorReason::AlreadyRated,
                     format!("You have played a rated game of {variant}."),

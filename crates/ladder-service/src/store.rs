@@ -4,7 +4,7 @@ use turnstone_rules_core::Variant;
 use turnstone_service_kit::{
     Backlog, Context, GameId, PlayerId, Result, Speed, Timestamp, variant,
 };
-use turnstone_storage::{Database, Row, Transaction, params};
+use turnstone_storage::{Database, DueRows, Read, Row, Transaction, params};
 
 use crate::{
     rating::{Category, Rating},
@@ -21,11 +21,11 @@ pub struct StoredRating {
     pub rating: Rating,
 }
 
-fn read(mut row: Row) -> Result<StoredRating> {
+fn read(row: &mut Row) -> Result<StoredRating> {
     Ok(StoredRating {
         player: row.take()?,
         category: Category {
-            variant: variant::take(&mut row)?,
+            variant: variant::take(row)?,
             speed: row.take()?,
         },
         rating: Rating {
@@ -40,40 +40,17 @@ fn read(mut row: Row) -> Result<StoredRating> {
     })
 }
 
-fn read_or_unrated(row: Option<Row>) -> Result<Rating> {
-    row.map_or(Ok(Rating::UNRATED), |row| Ok(read(row)?.rating))
-}
-
-pub async fn rating(database: &Database, player: PlayerId, category: Category) -> Result<Rating> {
+pub async fn rating(source: &impl Read, player: PlayerId, category: Category) -> Result<Rating> {
     let values = params![player, category.variant.code(), category.speed];
-    read_or_unrated(
-        database
-            .query_row(&format!("{SELECT} {ONE_RATING}"), values)
-            .await?,
-    )
-}
-
-/// For a transaction that holds the player's lock.
-pub async fn locked_rating(
-    tx: &Transaction,
-    player: PlayerId,
-    category: Category,
-) -> Result<Rating> {
-    let values = params![player, category.variant.code(), category.speed];
-    read_or_unrated(
-        tx.query_row(&format!("{SELECT} {ONE_RATING}"), values)
-            .await?,
-    )
+    let stored = source
+        .first(&format!("{SELECT} {ONE_RATING}"), values, read)
+        .await?;
+    Ok(stored.map_or(Rating::UNRATED, |stored| stored.rating))
 }
 
 pub async fn ratings(database: &Database, player: PlayerId) -> Result<Vec<StoredRating>> {
     let sql = format!("{SELECT} WHERE player_id = $1 ORDER BY variant, speed");
-    database
-        .query(&sql, params![player])
-        .await?
-        .into_iter()
-        .map(read)
-        .collect()
+    database.all(&sql, params![player], read).await
 }
 
 pub async fn leaderboard(
@@ -99,12 +76,7 @@ pub async fn leaderboard(
         now,
         limit
     ];
-    database
-        .query(&sql, values)
-        .await?
-        .into_iter()
-        .map(read)
-        .collect()
+    database.all(&sql, values, read).await
 }
 
 pub async fn set_listing(
@@ -123,26 +95,22 @@ pub async fn set_listing(
 
 /// Takes idle ratings out of the leaderboard's index, so that a page never wades through them.
 pub async fn unlist_lapsed(context: Context) -> Result<Backlog> {
-    let sql = "UPDATE ratings SET settled_until = NULL
-               WHERE settled_until <= $1 AND (player_id, variant, speed) IN
-                   (SELECT player_id, variant, speed FROM ratings WHERE settled_until <= $1
-                    LIMIT $2 FOR UPDATE SKIP LOCKED)
-               RETURNING games";
-    let unlisted = context
-        .database
-        .write(sql, params![context.clock.now(), SWEEP_BATCH])
+    let lapsed = DueRows::new(
+        "ratings",
+        "settled_until <= $1",
+        context.clock.now(),
+        SWEEP_BATCH,
+    );
+    let unlisted = lapsed
+        .with_key("player_id, variant, speed")
+        .set(&context.database, "settled_until = NULL")
         .await?;
-    Ok(Backlog::after(unlisted.len(), SWEEP_BATCH))
+    Ok(Backlog::after(unlisted, SWEEP_BATCH))
 }
 
 pub async fn is_rated(tx: &Transaction, game: GameId) -> Result<bool> {
-    Ok(tx
-        .query_row(
-            "SELECT number FROM rating_changes WHERE game_id = $1",
-            params![game],
-        )
-        .await?
-        .is_some())
+    let sql = "SELECT number FROM rating_changes WHERE game_id = $1";
+    Ok(tx.exists(sql, params![game]).await?)
 }
 
 pub async fn record_change(
@@ -281,11 +249,11 @@ pub async fn changes(
         filter.game,
         limit
     ];
-    let read = |mut row: Row| {
+    let read = |row: &mut Row| {
         let number = row.take()?;
         let change = RatingChange {
             game_id: row.take()?,
-            variant: variant::to_proto(variant::take(&mut row)?),
+            variant: variant::to_proto(variant::take(row)?),
             speed: row.take::<Speed>()?.to_proto(),
             rating_before: row.take()?,
             rating_after: row.take()?,
@@ -295,10 +263,5 @@ pub async fn changes(
         };
         Ok((number, change))
     };
-    database
-        .query(&sql, values)
-        .await?
-        .into_iter()
-        .map(read)
-        .collect()
+    database.all(&sql, values, read).await
 }

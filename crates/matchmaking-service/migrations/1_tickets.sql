@@ -20,7 +20,7 @@ CREATE TABLE tickets (
 );
 CREATE UNIQUE INDEX tickets_by_request ON tickets (player_id, request_id) WHERE request_id IS NOT NULL;
 CREATE INDEX tickets_waiting_by_player ON tickets (player_id, id) WHERE status = 'waiting';
-CREATE INDEX tickets_waiting_by_pool ON tickets (variant, time_control, rated) WHERE status = 'waiting';
+CREATE INDEX tickets_waiting_by_pool ON tickets (variant, time_control, rated, created_at) WHERE status = 'waiting';
 CREATE INDEX tickets_waiting_by_try ON tickets (next_try_at) WHERE status = 'waiting';
 CREATE INDEX tickets_waiting_by_expiry ON tickets (expires_at) WHERE status = 'waiting';
 CREATE INDEX tickets_open_to_bots ON tickets (created_at) WHERE status = 'waiting' AND company = 'o';

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use turnstone_api::{internal::v1::ReportAbortRequest, v1::ErrorReason};
 use turnstone_service_kit::{Error, GameId, PlayerId, Result, Timestamp};
-use turnstone_storage::{Database, Read, Sweep, Transaction, params};
+use turnstone_storage::{Read, Transaction, params};
 
-use crate::{Matchmaker, store};
+use crate::{Matchmaker, colors};
 
 const COUNTED_FOR: Duration = Duration::from_hours(24);
 /// Anyone can be called away, or lose their connection.
@@ -35,16 +35,6 @@ pub async fn refuse_if_delayed(tx: &Transaction, player: PlayerId, now: Timestam
     Err(Error::with_wait(ErrorReason::QueueDelayed, sentence, wait))
 }
 
-pub async fn forget(database: &Database, before: Timestamp, limit: i64) -> Result<usize> {
-    let sweep = Sweep {
-        table: "aborts",
-        due: "ended_at < $1",
-        change: "DELETE FROM aborts",
-        returning: "id",
-    };
-    Ok(database.sweep(sweep, before, limit).await?.len())
-}
-
 impl Matchmaker {
     /// A repeat changes nothing.
     pub async fn note_abort(&self, report: ReportAbortRequest) -> Result<()> {
@@ -64,7 +54,7 @@ impl Matchmaker {
             let sql = "INSERT INTO aborts (id, leaver_id, ended_at) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING";
             if tx.execute(sql, values).await? == 1 {
                 // Uncounts the game. Otherwise aborting with one colour would earn the other.
-                store::count_colors(&tx, white, black).await?;
+                colors::count(&tx, white, black).await?;
             }
             Ok::<_, Error>(())
         };

@@ -15,6 +15,7 @@ use turnstone_storage::Transaction;
 
 use crate::{Matchmaker, ticket::Ticket};
 use challenge::{Challenge, Proposal, Status};
+pub use present::RECENT;
 
 const MOST_MADE: usize = 50;
 const MOST_TO_ONE_PLAYER: usize = 10;
@@ -29,7 +30,7 @@ impl Matchmaker {
             proposal.start.variant(),
             proposal.time_control.speed(),
         );
-        let (rating, room) = tokio::join!(rating, self.context.room_for_a_game(player));
+        let (rating, room) = tokio::join!(rating, self.context.require_room_for_a_game(player));
         (
             Challenge::new(proposal, rating.unwrap_or(0), self.context.clock.now()),
             room,
@@ -96,7 +97,7 @@ impl Matchmaker {
             self.context.directory.kind(proposal.challenger).await?,
             kind,
         )?;
-        self.context.room_for_a_game(player).await?;
+        self.context.require_room_for_a_game(player).await?;
         if proposal.range.is_bounded() {
             proposal.range.admit(
                 mesh.rating(

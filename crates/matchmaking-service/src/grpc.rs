@@ -47,7 +47,9 @@ impl MatchmakingService for Matchmaker {
         request: Request<v1::GetTicketRequest>,
     ) -> Reply<v1::GetTicketResponse> {
         let id = TicketId::from_request(&request.get_ref().ticket_id)?;
-        let ticket = self.read(Caller::of(&request)?.player, id).await?;
+        let ticket = self
+            .read_and_keep_alive(Caller::of(&request)?.player, id)
+            .await?;
         Ok(Response::new(v1::GetTicketResponse {
             ticket: Some(self.present(&ticket).await?),
         }))

@@ -2,12 +2,14 @@
 
 mod aborts;
 mod challenges;
+mod colors;
 mod grpc;
 mod internal;
 mod pairing;
 mod pool;
 mod present;
 mod queue;
+mod seating;
 mod store;
 mod sweeps;
 mod ticket;
@@ -40,21 +42,24 @@ pub const SCHEMA: Schema = Schema {
 struct Matchmaker {
     context: Context,
     queue: Arc<queue::Queue>,
-    watchers: Arc<Hub<id_kind::Ticket, ()>>,
+    ticket_watchers: Arc<Hub<id_kind::Ticket, ()>>,
     challenge_watchers: Arc<Hub<id_kind::Player, ()>>,
     outbox: Outbox,
 }
 
 /// Starts the service on a database that has [`SCHEMA`]. Without Redis, the queue is in memory.
 pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
+    let clock = context.clock.clone();
     let matchmaker = Matchmaker {
         context: context.clone(),
         queue: Arc::new(queue::Queue::new(redis)),
-        watchers: Arc::new(Hub::start(context, Topic::Ticket, store::versions)),
+        ticket_watchers: Arc::new(Hub::start(context, Topic::Ticket, store::versions)),
         challenge_watchers: Arc::new(Hub::start(
             context,
             Topic::PlayersChallenges,
-            challenges::store::fingerprints,
+            move |database, players| {
+                challenges::store::fingerprints(database, players, clock.now() - challenges::RECENT)
+            },
         )),
         outbox: Outbox::start(context, "matchmaking_outbox"),
     };

@@ -1,11 +1,11 @@
 //! Turns the queue's proposals into games.
 
 use turnstone_rules_core::Position;
-use turnstone_service_kit::{Error, GameId, NewGame, PlayerId, Result, Source, Speed};
+use turnstone_service_kit::{Error, GameId, NewGame, Result, Source};
 use turnstone_storage::Transaction;
 
 use crate::{
-    Matchmaker, challenges,
+    Matchmaker, colors,
     pool::Pool,
     store,
     ticket::{Company, Entry, Ticket},
@@ -101,49 +101,18 @@ impl Matchmaker {
         }
 
         for Ticket { entry, .. } in paired {
-            tx.after_commit(self.watchers.announcement(entry.id, entry.id));
+            tx.after_commit(self.ticket_watchers.announcement(entry.id, entry.id));
         }
         let game = NewGame {
             id: game,
             start: Position::start(pool.variant),
-            players: choose_colors(tx, players).await?,
+            players: colors::choose(tx, players).await?,
             time_control: pool.time_control,
             rated: pool.rated
                 && (pair[0].company == Company::Bot) == (pair[1].company == Company::Bot),
             origin: Source::AutoMatch,
         };
         Ok(self.seat(tx, game).await?)
-    }
-
-    /// Starts a game, under both players' locks. A live one takes all their attention, so it cancels
-    /// their other live tickets, which it returns, and their live challenges to others.
-    pub async fn seat(&self, tx: &Transaction, game: NewGame) -> Result<Vec<Ticket>> {
-        let (players, speed, now) = (
-            game.players,
-            game.time_control.speed(),
-            self.context.clock.now(),
-        );
-        self.outbox.start_game(tx, game).await?;
-        if speed == Speed::Slow {
-            return Ok(Vec::new());
-        }
-        for challenge in challenges::store::cancel_live(tx, players, now).await? {
-            tx.after_commit(self.challenge_announcement(&challenge));
-        }
-        let mut others = store::waiting(tx, &players).await?;
-        others.retain(|other| other.pool.speed() == Speed::Live);
-        let ids: Vec<_> = others.iter().map(|other| other.entry.id).collect();
-        if !ids.is_empty() {
-            store::close(tx, &ids, None, now).await?;
-        }
-        ids.into_iter()
-            .for_each(|id| tx.after_commit(self.watchers.announcement(id, id)));
-        Ok(others)
-    }
-
-    pub async fn drop_from_queue(&self, closed: &[Ticket]) {
-        futures_util::future::join_all(closed.iter().map(|t| self.queue.remove(t.pool, t.entry)))
-            .await;
     }
 
     fn record_pairing(&self, pool: Pool, pair: [Entry; 2]) {
@@ -153,16 +122,4 @@ impl Matchmaker {
         pair.iter()
             .for_each(|entry| waits.record(self.context.clock.now().since(entry.created_at)));
     }
-}
-
-/// Black goes to whoever has had it less, and between equals by lot.
-async fn choose_colors(tx: &Transaction, [first, second]: [PlayerId; 2]) -> Result<[PlayerId; 2]> {
-    let lead = store::color_balance(tx, first).await? - store::color_balance(tx, second).await?;
-    let [black, white] = if lead < 0 || lead == 0 && rand::random() {
-        [first, second]
-    } else {
-        [second, first]
-    };
-    store::count_colors(tx, black, white).await?;
-    Ok([black, white])
 }

@@ -80,8 +80,8 @@ impl Matchmaker {
         player: PlayerId,
         id: TicketId,
     ) -> Result<impl Stream<Item = Result<Event>>> {
-        let mut subscription = self.watchers.subscribe(id);
-        let mut ticket = self.read(player, id).await?;
+        let mut subscription = self.ticket_watchers.subscribe(id);
+        let mut ticket = self.read_and_keep_alive(player, id).await?;
         Ok(async_stream::try_stream! {
             let mut sent = None;
             loop {
@@ -96,7 +96,7 @@ impl Matchmaker {
                     break;
                 }
                 let _ = tokio::time::timeout(REFRESH_EVERY, subscription.changes()).await;
-                ticket = self.read(player, id).await?;
+                ticket = self.read_and_keep_alive(player, id).await?;
             }
         })
     }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use turnstone_service_kit::{
     Error, GameId, PlayerId, RequestId, Result, TicketId, Timestamp, variant,
 };
-use turnstone_storage::{Database, Read, Row, Sweep, Transaction, Value, params};
+use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
 use crate::{
     pool::Pool,
@@ -13,7 +13,7 @@ use crate::{
 const COLUMNS: &str = "id, player_id, rating, created_at, company, variant, time_control, rated, status, game_id, expires_at";
 const MOST_COUNTED: i64 = 1000;
 
-fn read(mut row: Row) -> Result<Ticket> {
+fn read(row: &mut Row) -> Result<Ticket> {
     Ok(Ticket {
         entry: Entry {
             id: row.take()?,
@@ -22,7 +22,7 @@ fn read(mut row: Row) -> Result<Ticket> {
             created_at: row.take()?,
             company: Company::parse(&row.take::<String>()?).unwrap_or(Company::Human),
         },
-        pool: read_pool(&mut row)?,
+        pool: read_pool(row)?,
         status: match (row.take::<String>()?.as_str(), row.take()?) {
             ("waiting", None) => Status::Waiting,
             ("matched", Some(game)) => Status::Matched(game),
@@ -42,30 +42,24 @@ fn read_pool(row: &mut Row) -> Result<Pool> {
     })
 }
 
-fn read_all(rows: Vec<Row>) -> Result<Vec<Ticket>> {
-    rows.into_iter().map(read).collect()
-}
-
 pub async fn ticket(database: &Database, id: TicketId) -> Result<Ticket> {
-    let row = database
-        .query_row(
-            &format!("SELECT {COLUMNS} FROM tickets WHERE id = $1"),
-            params![id],
-        )
-        .await?;
-    read(row.ok_or_else(TicketId::not_found)?)
+    let sql = format!("SELECT {COLUMNS} FROM tickets WHERE id = $1");
+    database
+        .first(&sql, params![id], read)
+        .await?
+        .ok_or_else(TicketId::not_found)
 }
 
 pub async fn requested(
     tx: &Transaction,
     player: PlayerId,
-    request_id: RequestId,
+    request_id: Option<RequestId>,
 ) -> Result<Option<Ticket>> {
+    if request_id.is_none() {
+        return Ok(None);
+    }
     let sql = format!("SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND request_id = $2");
-    tx.query_row(&sql, params![player, request_id])
-        .await?
-        .map(read)
-        .transpose()
+    tx.first(&sql, params![player, request_id], read).await
 }
 
 /// Newest first: the waiting tickets, or else the closed ones.
@@ -84,17 +78,17 @@ pub async fn of_player(
     let sql = format!(
         "SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND {section} AND id < $2 ORDER BY id DESC LIMIT $3"
     );
-    read_all(database.query(&sql, params![player, before, limit]).await?)
+    database
+        .all(&sql, params![player, before, limit], read)
+        .await
 }
 
 /// The waiting tickets of `players`, for a transaction that holds their locks.
 pub async fn waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<Ticket>> {
     let sql =
         format!("SELECT {COLUMNS} FROM tickets WHERE player_id = ANY($1) AND status = 'waiting'");
-    read_all(
-        tx.query(&sql, params![Value::list(players.iter().copied())])
-            .await?,
-    )
+    tx.all(&sql, params![Value::list(players.iter().copied())], read)
+        .await
 }
 
 pub async fn insert(
@@ -153,23 +147,6 @@ pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> 
     Ok(())
 }
 
-pub async fn color_balance(tx: &Transaction, player: PlayerId) -> Result<i64> {
-    let row = tx
-        .query_row(
-            "SELECT balance FROM color_balances WHERE player_id = $1",
-            params![player],
-        )
-        .await?;
-    row.map_or(Ok(0), |mut row| Ok(row.take()?))
-}
-
-pub async fn count_colors(tx: &Transaction, black: PlayerId, white: PlayerId) -> Result<()> {
-    let sql = "INSERT INTO color_balances AS old (player_id, balance) VALUES ($1, 1), ($2, -1)
-               ON CONFLICT (player_id) DO UPDATE SET balance = old.balance + excluded.balance";
-    tx.execute(sql, params![black, white]).await?;
-    Ok(())
-}
-
 pub async fn count_waiting(database: &Database, pool: Pool) -> Result<i32> {
     let sql = "SELECT COUNT(*) FROM (SELECT rated FROM tickets
                    WHERE variant = $1 AND time_control = $2 AND rated = $3 AND status = 'waiting'
@@ -180,10 +157,7 @@ pub async fn count_waiting(database: &Database, pool: Pool) -> Result<i32> {
         pool.rated,
         MOST_COUNTED
     ];
-    database
-        .query_row(sql, values)
-        .await?
-        .map_or(Ok(0), |mut row| Ok(row.take()?))
+    Ok(database.value(sql, values).await?)
 }
 
 /// The pools of the longest waiting humans who are open to bots, and how many of those each holds.
@@ -206,43 +180,22 @@ pub async fn pools_open_to_bots(
 pub async fn pool_depths(database: &Database) -> Result<Vec<(Pool, i64, Timestamp)>> {
     let sql = "SELECT variant, time_control, rated, COUNT(*), MIN(created_at) FROM tickets
                WHERE variant > '' AND status = 'waiting' GROUP BY variant, time_control, rated LIMIT 10000";
-    let rows = database.query(sql, params![]).await?;
-    rows.into_iter()
-        .map(|mut row| Ok((read_pool(&mut row)?, row.take()?, row.take()?)))
-        .collect()
+    database
+        .all(sql, params![], |row| {
+            Ok((read_pool(row)?, row.take()?, row.take()?))
+        })
+        .await
 }
 
 pub async fn earliest_next_try(database: &Database) -> Result<Option<Timestamp>> {
     let sql = "SELECT MIN(next_try_at) FROM tickets WHERE status = 'waiting'";
-    database
-        .query_row(sql, params![])
-        .await?
-        .map_or(Ok(None), |mut row| Ok(row.take()?))
+    Ok(database.value(sql, params![]).await?)
 }
 
 /// A ticket changes once, when it closes.
 pub async fn versions(database: Database, ids: Vec<TicketId>) -> Result<Vec<(TicketId, i64)>> {
     let sql = "SELECT id, COALESCE(closed_at, 0) FROM tickets WHERE id = ANY($1)";
-    let rows = database.query(sql, params![Value::list(ids)]).await?;
-    rows.into_iter()
-        .map(|mut row| Ok((row.take()?, row.take()?)))
-        .collect()
-}
-
-async fn sweep(
-    database: &Database,
-    change: &str,
-    due: &str,
-    time: Timestamp,
-    limit: i64,
-) -> Result<Vec<Ticket>> {
-    let sweep = Sweep {
-        table: "tickets",
-        due,
-        change,
-        returning: COLUMNS,
-    };
-    read_all(database.sweep(sweep, time, limit).await?)
+    Ok(database.pairs(sql, params![Value::list(ids)]).await?)
 }
 
 /// Takes the tickets whose next try is due, and schedules the one after.
@@ -253,55 +206,42 @@ pub async fn claim_due(
     limit: i64,
 ) -> Result<Vec<Ticket>> {
     let change = format!(
-        "UPDATE tickets SET next_try_at = CAST($1 AS BIGINT) + CASE speed WHEN 'live' THEN {} ELSE {} END",
+        "next_try_at = CAST($1 AS BIGINT) + CASE speed WHEN 'live' THEN {} ELSE {} END",
         live.as_millis(),
         slow.as_millis()
     );
-    sweep(
-        database,
-        &change,
+    let due = DueRows::new(
+        "tickets",
         "status = 'waiting' AND next_try_at <= $1 ORDER BY next_try_at",
         now,
         limit,
-    )
-    .await
+    );
+    due.update(database, &change, COLUMNS, read).await
 }
 
-/// Brings forward the next try of tickets for which it lies after `time`.
-pub async fn try_by(database: &Database, time: Timestamp, limit: i64) -> Result<Vec<Ticket>> {
-    sweep(
-        database,
-        "UPDATE tickets SET next_try_at = $1",
+/// Brings forward the next try of tickets for which it lies after `time`, and counts them.
+pub async fn try_by(database: &Database, time: Timestamp, limit: i64) -> Result<usize> {
+    let later = DueRows::new(
+        "tickets",
         "status = 'waiting' AND next_try_at > $1",
         time,
         limit,
-    )
-    .await
+    );
+    Ok(later.set(database, "next_try_at = $1").await?)
 }
 
 pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Ticket>> {
-    let change = "UPDATE tickets SET status = 'expired', closed_at = $1";
-    sweep(
-        database,
-        change,
+    let due = DueRows::new(
+        "tickets",
         "status = 'waiting' AND expires_at <= $1",
         now,
         limit,
-    )
-    .await
-}
-
-pub async fn delete_closed(
-    database: &Database,
-    before: Timestamp,
-    limit: i64,
-) -> Result<Vec<Ticket>> {
-    sweep(
+    );
+    due.update(
         database,
-        "DELETE FROM tickets",
-        "closed_at < $1",
-        before,
-        limit,
+        "status = 'expired', closed_at = $1",
+        COLUMNS,
+        read,
     )
     .await
 }

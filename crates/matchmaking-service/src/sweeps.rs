@@ -4,8 +4,9 @@ use std::{collections::HashMap, time::Duration};
 
 use futures_util::{StreamExt, stream};
 use turnstone_service_kit::{Backlog, Result};
+use turnstone_storage::DueRows;
 
-use crate::{Matchmaker, aborts, challenges, pool::Pool, store};
+use crate::{Matchmaker, challenges, pool::Pool, store};
 
 const BATCH: i64 = 256;
 const OFFERS_AT_ONCE: usize = 16;
@@ -52,7 +53,7 @@ impl Matchmaker {
         let (database, now) = (&self.context.database, self.context.clock.now());
         // This also fails while Redis is down, which leaves the due tickets due.
         if self.queue.was_emptied().await? {
-            while !store::try_by(database, now, BATCH).await?.is_empty() {}
+            while store::try_by(database, now, BATCH).await? > 0 {}
         }
         let due = store::claim_due(database, now, RETRY_EVERY, BATCH).await?;
         let backlog = Backlog::after(due.len(), BATCH);
@@ -68,20 +69,23 @@ impl Matchmaker {
         let expired =
             store::expire(&self.context.database, self.context.clock.now(), BATCH).await?;
         for ticket in &expired {
-            self.watchers.announcement(ticket.entry.id, ticket.entry.id)();
+            self.ticket_watchers
+                .announcement(ticket.entry.id, ticket.entry.id)();
         }
         self.drop_from_queue(&expired).await;
         Ok(Backlog::after(expired.len(), BATCH))
     }
 
     async fn delete_old(self) -> Result<Backlog> {
-        let before = self.context.clock.now() - HISTORY_KEPT;
-        let database = &self.context.database;
-        let most = store::delete_closed(database, before, BATCH)
-            .await?
-            .len()
-            .max(challenges::store::delete_closed(database, before, BATCH).await?)
-            .max(aborts::forget(database, before, BATCH).await?);
+        let (before, mut most) = (self.context.clock.now() - HISTORY_KEPT, 0);
+        for (table, condition) in [
+            ("tickets", "closed_at < $1"),
+            ("challenges", "closed_at > 0 AND closed_at < $1"),
+            ("aborts", "ended_at < $1"),
+        ] {
+            let old = DueRows::new(table, condition, before, BATCH);
+            most = most.max(old.delete(&self.context.database).await?);
+        }
         Ok(Backlog::after(most, BATCH))
     }
 

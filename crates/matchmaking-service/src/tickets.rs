@@ -15,7 +15,7 @@ use crate::{
 };
 
 const MOST_TICKETS: usize = 20;
-pub const STARTING_RATING: i32 = 1500;
+const STARTING_RATING: i32 = 1500;
 /// In case the offer that follows the commit is lost.
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 
@@ -29,7 +29,7 @@ impl Matchmaker {
     ) -> Result<Ticket> {
         let (rating, room) = tokio::join!(
             self.rating(player, pool),
-            self.context.room_for_a_game(player)
+            self.context.require_room_for_a_game(player)
         );
         let ticket = Ticket::new(player, company, pool, rating?, self.context.clock.now());
         let locks = [player.lock_key()];
@@ -37,22 +37,22 @@ impl Matchmaker {
             .context
             .database
             .transaction(&locks, move |tx| async move {
-                if let Some(request_id) = request_id.clone()
-                    && let Some(first) = store::requested(&tx, player, request_id).await?
-                {
-                    return if (first.pool, first.entry.company) == (pool, company) {
-                        Ok(first)
-                    } else {
-                        Err(RequestId::reused())
-                    };
+                // Sent together, these cost PostgreSQL one round trip.
+                let (first, waiting, delay) = tokio::join!(
+                    store::requested(&tx, player, request_id.clone()),
+                    store::waiting(&tx, std::slice::from_ref(&player)),
+                    aborts::refuse_if_delayed(&tx, player, ticket.entry.created_at),
+                );
+                if let Some(first) = first? {
+                    let is_same = (first.pool, first.entry.company) == (pool, company);
+                    return RequestId::repeat(first, is_same);
                 }
-                if store::waiting(&tx, &[player]).await?.len() >= MOST_TICKETS {
+                if waiting?.len() >= MOST_TICKETS {
                     let sentence =
                         format!("You have {MOST_TICKETS} waiting tickets. Cancel one first.");
                     return Err(Error::new(ErrorReason::TooManyTickets, sentence));
                 }
-                room?;
-                aborts::refuse_if_delayed(&tx, player, ticket.entry.created_at).await?;
+                room.and(delay)?;
                 store::insert(
                     &tx,
                     &ticket,
@@ -69,7 +69,10 @@ impl Matchmaker {
         {
             tracing::debug!(%error, "a new ticket waits for its next try");
         }
-        Ok(self.read(player, stored.entry.id).await.unwrap_or(stored))
+        Ok(self
+            .read_and_keep_alive(player, stored.entry.id)
+            .await
+            .unwrap_or(stored))
     }
 
     /// While ladder-service is down, the rating on the player's last such ticket stands in.
@@ -102,7 +105,7 @@ impl Matchmaker {
     }
 
     /// Reading a live ticket shows that its player is still there.
-    pub async fn read(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
+    pub async fn read_and_keep_alive(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
         let mut ticket = self.owned(player, id).await?;
         self.keep_alive(&mut ticket).await?;
         Ok(ticket)
@@ -152,7 +155,7 @@ impl Matchmaker {
             return Ok(ticket);
         }
         let (announce, now, locks) = (
-            self.watchers.announcement(id, id),
+            self.ticket_watchers.announcement(id, id),
             self.context.clock.now(),
             [player.lock_key()],
         );

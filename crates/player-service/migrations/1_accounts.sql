@@ -106,7 +106,7 @@ CREATE UNIQUE INDEX player_messages_by_request ON player_messages (owner_id, req
 CREATE TABLE player_inboxes (
     player_id TEXT NOT NULL PRIMARY KEY,
     unread BIGINT NOT NULL,
-    revision BIGINT NOT NULL
+    version BIGINT NOT NULL
 );
 
 -- For verifying an address and for resetting a password.
@@ -193,10 +193,10 @@ CREATE TABLE player_wrong_passwords (
     player_id TEXT NOT NULL,
     address TEXT NOT NULL,
     count BIGINT NOT NULL,
-    forget_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
     PRIMARY KEY (player_id, address)
 );
-CREATE INDEX player_wrong_passwords_by_age ON player_wrong_passwords (forget_at);
+CREATE INDEX player_wrong_passwords_by_age ON player_wrong_passwords (expires_at);
 
 CREATE TABLE player_outbox (
     id TEXT NOT NULL PRIMARY KEY,

@@ -2,7 +2,7 @@
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TokenId, text,
+    Caller, Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TokenId, text,
 };
 
 use crate::{
@@ -16,10 +16,11 @@ const MOST_API_TOKENS: usize = 50;
 impl Players {
     pub async fn create_api_token(
         &self,
-        player: PlayerId,
+        caller: Caller,
         name: &str,
         request_id: Option<RequestId>,
     ) -> Result<(ApiToken, Secret)> {
+        let player = caller.player;
         let name = text::line("An API token's name", name, 1..=60)?;
         let mut token = ApiToken {
             id: TokenId::generate(),
@@ -32,6 +33,7 @@ impl Players {
             self.context
                 .database
                 .transaction(&locks, move |tx| async move {
+                    store::require_token(&tx, caller).await?;
                     let held = store::all_api_tokens(&tx, player).await?;
                     let is_full = held.len() >= MOST_API_TOKENS;
                     match held.into_iter().find(|held| {
@@ -65,12 +67,9 @@ impl Players {
         player: PlayerId,
         page: PageRequest,
     ) -> Result<Page<ApiToken>> {
-        let before = page
-            .after
-            .as_ref()
-            .map_or(TokenId::from_bits(u128::MAX), Cursor::id);
+        let before = page.before_id();
         let tokens =
             store::api_tokens_before(&self.context.database, player, before, page.limit()).await?;
-        Ok(page.finish(tokens, |token| Cursor::new(0, 0, token.id)))
+        Ok(page.finish(tokens, |token| Cursor::at_id(token.id)))
     }
 }

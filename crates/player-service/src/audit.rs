@@ -1,7 +1,7 @@
 //! The log of what admins have done. An entry commits together with the deed.
 
 use turnstone_api::{internal::v1::RecordAuditRequest, v1};
-use turnstone_service_kit::{Cursor, Page, PageRequest, PlayerId, RecordId, Result, Timestamp};
+use turnstone_service_kit::{Cursor, EntryId, Page, PageRequest, PlayerId, Result, Timestamp};
 use turnstone_storage::{Read, Row, Transaction, params};
 
 use crate::Players;
@@ -21,7 +21,7 @@ pub async fn record(
     tx.execute(
         INSERT,
         params![
-            RecordId::generate(),
+            EntryId::generate(),
             admin,
             action,
             subject.to_string(),
@@ -50,7 +50,7 @@ impl Players {
 
     pub async fn audit_log(&self, page: PageRequest) -> Result<Page<v1::AuditEntry>> {
         let sql = "SELECT id, admin_id, action, subject, detail, created_at FROM site_audit_log WHERE id < $1 ORDER BY id DESC LIMIT $2";
-        let read = |row: &mut Row| -> Result<(RecordId, Option<PlayerId>, _)> {
+        let read = |row: &mut Row| -> Result<(EntryId, Option<PlayerId>, _)> {
             let (id, admin) = (row.take()?, row.take()?);
             Ok((
                 id,
@@ -60,11 +60,11 @@ impl Players {
                     action: row.take()?,
                     subject: row.take()?,
                     detail: row.take()?,
-                    time: Some(row.take::<Timestamp>()?.into()),
+                    create_time: Some(row.take::<Timestamp>()?.into()),
                 },
             ))
         };
-        let before: RecordId = page.before_id();
+        let before: EntryId = page.before_id();
         let rows = self
             .context
             .database

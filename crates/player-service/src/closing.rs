@@ -8,13 +8,14 @@ use turnstone_storage::{Transaction, params};
 
 use crate::{Players, search, store};
 
-/// Each takes a request that holds only the player's id.
+pub const CLOSE_OFFERS: &str =
+    "/turnstone.internal.v1.MatchmakingInternalService/CloseOffersToPlay";
 const SERVICES_TO_TELL: [&str; 5] = [
-    "PlayerInternalService/EraseMessages",
-    "MatchmakingInternalService/CloseOffersToPlay",
-    "LadderInternalService/CloseRungs",
-    "TournamentInternalService/CloseEntries",
-    "GameInternalService/CloseGames",
+    "/turnstone.internal.v1.PlayerInternalService/EraseMessages",
+    CLOSE_OFFERS,
+    "/turnstone.internal.v1.LadderInternalService/CloseRungs",
+    "/turnstone.internal.v1.TournamentInternalService/CloseEntries",
+    "/turnstone.internal.v1.GameInternalService/CloseGames",
 ];
 /// They are told a second time, for a game or an entry that was on its way.
 const REPEAT_AFTER: Duration = Duration::from_mins(1);
@@ -52,26 +53,21 @@ impl Players {
             players.update_listing(&tx, player).await?;
             players.announce_change(&tx, player.bits());
             for rpc in SERVICES_TO_TELL {
-                let (method, request) = (
-                    format!("/turnstone.internal.v1.{rpc}"),
-                    CloseGamesRequest {
-                        player_id: player.to_string(),
-                    },
-                );
-                players
-                    .outbox
-                    .post(&tx, format!("{rpc} {player}"), &method, request.clone())
-                    .await?;
-                players
-                    .outbox
+                // The five requests have one shape, which a test checks.
+                let request = CloseGamesRequest {
+                    player_id: player.to_string(),
+                };
+                let (outbox, id) = (&players.outbox, format!("{rpc} {player}"));
+                outbox
                     .post_later(
                         &tx,
-                        format!("{rpc} {player} again"),
-                        &method,
-                        request,
+                        format!("{id} again"),
+                        rpc,
+                        request.clone(),
                         REPEAT_AFTER,
                     )
                     .await?;
+                outbox.post(&tx, id, rpc, request).await?;
             }
             Ok(())
         };
@@ -79,5 +75,23 @@ impl Players {
             .database
             .transaction(&[player.lock_key()], close)
             .await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_service_to_tell_takes_only_the_players_id() {
+        for rpc in super::SERVICES_TO_TELL {
+            let request = turnstone_service_kit::catalog::find(rpc)
+                .unwrap()
+                .descriptor
+                .input();
+            let fields: Vec<_> = request
+                .fields()
+                .map(|field| (field.number(), field.name().to_owned()))
+                .collect();
+            assert_eq!(fields, [(1, "player_id".to_owned())], "{rpc}");
+        }
     }
 }

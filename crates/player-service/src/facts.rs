@@ -1,8 +1,8 @@
 //! What other services are told of players.
 
 use turnstone_api::{internal::v1::PlayerFacts, v1};
-use turnstone_service_kit::{Hint, PlayerId, PlayerKind, Result, Timestamp, Topic};
-use turnstone_storage::{Read, Row, Transaction, Value, params};
+use turnstone_service_kit::{PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_storage::{Read, Row, Value, params};
 
 use crate::{Players, membership};
 
@@ -47,38 +47,6 @@ impl Players {
         self.context
             .database
             .all(&sql, params![Value::list(ids), now], read)
-            .await
-    }
-
-    /// Once `tx` commits, has every service forget what it knows of a player, or of `EVERYONE`.
-    pub fn announce_change(&self, tx: &Transaction, key: u128) {
-        let hints = self.context.hints.clone();
-        tx.after_commit(move || hints.publish(Topic::Player, Hint { key, item: key }));
-    }
-
-    /// Runs `body` under a player's lock, and announces that the player has changed.
-    pub async fn change<T, F>(
-        &self,
-        player: PlayerId,
-        body: impl FnOnce(Self, Transaction) -> F + Send + 'static,
-    ) -> Result<T>
-    where
-        T: Send + 'static,
-        F: Future<Output = Result<T>> + Send + 'static,
-    {
-        let players = self.clone();
-        let change = move |tx: Transaction| async move {
-            // A token outlives its account by a few seconds, in which nothing may be written back.
-            let sql = "SELECT id FROM players WHERE id = $1 AND closed_at IS NULL";
-            tx.query_row(sql, params![player])
-                .await?
-                .ok_or_else(PlayerId::not_found)?;
-            players.announce_change(&tx, player.bits());
-            body(players, tx).await
-        };
-        self.context
-            .database
-            .transaction(&[player.lock_key()], change)
             .await
     }
 }

@@ -2,14 +2,13 @@
 
 use std::{net::IpAddr, time::Duration};
 
-use turnstone_service_kit::{Backlog, Context, Error, PlayerId, Result, Timestamp};
+use turnstone_service_kit::{Context, Error, PlayerId, Result, Timestamp};
 use turnstone_storage::params;
 
 /// A count is forgotten this long after the last wrong password.
 const MEMORY: Duration = Duration::from_mins(15);
 const MOST_FROM_ONE_ADDRESS: i64 = 10;
 const MOST_FROM_ALL_ADDRESSES: i64 = 100;
-const SWEEP_BATCH: i64 = 1000;
 
 /// An address that has not guessed wrong may always try, so nobody can lock a player out.
 fn is_over_limit(from_this_address: i64, from_all: i64) -> bool {
@@ -23,47 +22,36 @@ pub async fn refuse_if_over_limit(
     address: IpAddr,
 ) -> Result<()> {
     let now = context.clock.now();
-    let sql = "SELECT count, forget_at,
+    let sql = "SELECT count, expires_at,
                    (SELECT CAST(SUM(count) AS BIGINT) FROM player_wrong_passwords
-                    WHERE player_id = $1 AND forget_at > $3)
-               FROM player_wrong_passwords WHERE player_id = $1 AND address = $2 AND forget_at > $3";
+                    WHERE player_id = $1 AND expires_at > $3)
+               FROM player_wrong_passwords WHERE player_id = $1 AND address = $2 AND expires_at > $3";
     let row = context
         .database
-        .query_row(sql, params![player, address.to_string(), now])
-        .await?;
+        .look_up(sql, params![player, address.to_string(), now])
+        .await?
+        .pop();
     let Some(mut row) = row else { return Ok(()) };
-    let (from_this_address, forget_at, from_all): (i64, Timestamp, i64) =
+    let (from_this_address, expires_at, from_all): (i64, Timestamp, i64) =
         (row.take()?, row.take()?, row.take()?);
     if is_over_limit(from_this_address, from_all) {
         let limit = format!("{MOST_FROM_ONE_ADDRESS} wrong passwords for one name");
-        return Err(Error::rate_limited(&limit, forget_at.since(now)));
+        return Err(Error::rate_limited(&limit, expires_at.since(now)));
     }
     Ok(())
 }
 
 pub async fn note_wrong(context: &Context, player: PlayerId, address: IpAddr) -> Result<()> {
     let now = context.clock.now();
-    let sql = "INSERT INTO player_wrong_passwords AS old (player_id, address, count, forget_at)
+    let sql = "INSERT INTO player_wrong_passwords AS old (player_id, address, count, expires_at)
                VALUES ($1, $2, 1, $4)
                ON CONFLICT (player_id, address) DO UPDATE
-               SET count = CASE WHEN old.forget_at > $3 THEN old.count + 1 ELSE 1 END, forget_at = $4";
+               SET count = CASE WHEN old.expires_at > $3 THEN old.count + 1 ELSE 1 END, expires_at = $4";
     context
         .database
         .write(sql, params![player, address.to_string(), now, now + MEMORY])
         .await?;
     Ok(())
-}
-
-pub async fn forget_old(context: Context) -> Result<Backlog> {
-    let sql = "DELETE FROM player_wrong_passwords WHERE forget_at <= $1 AND (player_id, address) IN
-                   (SELECT player_id, address FROM player_wrong_passwords WHERE forget_at <= $1
-                    LIMIT $2 FOR UPDATE SKIP LOCKED)
-               RETURNING count";
-    let forgotten = context
-        .database
-        .write(sql, params![context.clock.now(), SWEEP_BATCH])
-        .await?;
-    Ok(Backlog::after(forgotten.len(), SWEEP_BATCH))
 }
 
 #[cfg(test)]

@@ -69,7 +69,8 @@ impl Players {
         let created = self.change(inviter, move |_, tx| async move {
             let sql = format!("SELECT {COLUMNS} FROM player_invitations WHERE inviter_id = $1 AND request_id = $2");
             if let Some(first) = tx.first(&sql, params![inviter, request_id.clone()], read).await? {
-                return if first.variant == variant { Ok(first) } else { Err(RequestId::reused()) };
+                let is_same = first.variant == variant;
+return RequestId::repeat(first, is_same);
             }
             MAKING.spend(&tx, inviter, now).await?;
             let invitation = Invitation { code: codes::generate(), inviter, variant, expires_at: now + DAYS_VALID * DAY };

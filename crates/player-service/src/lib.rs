@@ -5,10 +5,12 @@ mod admins;
 mod api_tokens;
 mod audit;
 mod bots;
+mod changes;
 mod closing;
 mod codes;
 mod countries;
 mod email;
+mod expiry;
 mod export;
 mod facts;
 mod grpc;
@@ -26,6 +28,7 @@ mod password;
 mod presence;
 mod profiles;
 mod quota;
+mod recovery;
 mod relations;
 mod reminders;
 mod reports;
@@ -38,8 +41,8 @@ use std::{sync::Arc, time::Duration};
 use turnstone_api::{
     internal::v1::player_internal_service_server::PlayerInternalServiceServer, v1,
 };
-use turnstone_service_kit::{Backlog, Context, Hub, Outbox, Result, Topic, id_kind, mesh::Routes};
-use turnstone_storage::{Migration, Schema, Sweep};
+use turnstone_service_kit::{Context, Hub, Outbox, Topic, id_kind, mesh::Routes};
+use turnstone_storage::{Migration, Schema};
 
 pub use admins::set_admin;
 
@@ -84,17 +87,17 @@ pub async fn start(
         mailer: mail::Mailer::start(context, &settings)?.map(Arc::new),
         public_url: settings.public_url.unwrap_or_default().into(),
         presence: Arc::default(),
-        inboxes: Arc::new(Hub::start(context, Topic::Inbox, messages::revisions)),
+        inboxes: Arc::new(Hub::start(context, Topic::Inbox, messages::versions)),
     };
     pages::add_shipped(context).await?;
     let (tasks, minute) = (&context.tasks, Duration::from_mins(1));
+
     tasks.sweep(
-        "forget wrong passwords",
+        "delete what has expired",
         minute,
         context,
-        guessing::forget_old,
+        expiry::delete_expired,
     );
-    tasks.sweep("delete what has expired", minute, context, delete_expired);
     tasks.sweep(
         "close old guest accounts",
         minute,
@@ -133,24 +136,4 @@ pub async fn start(
     ));
     routes.add(PlayerInternalServiceServer::new(players));
     Ok(())
-}
-
-async fn delete_expired(context: Context) -> Result<Backlog> {
-    const BATCH: i64 = 1000;
-    let (now, mut most) = (context.clock.now(), 0);
-    for (table, due, time) in [
-        ("player_codes", "expires_at <= $1", now),
-        ("player_invitations", "expires_at <= $1", now),
-        ("player_quotas", "expires_at <= $1", now),
-        ("player_presence", "seen_at <= $1", now - presence::HERE_FOR),
-    ] {
-        let sweep = Sweep {
-            table,
-            due,
-            change: &format!("DELETE FROM {table}"),
-            returning: "id",
-        };
-        most = most.max(context.database.sweep(sweep, time, BATCH).await?.len());
-    }
-    Ok(Backlog::after(most, BATCH))
 }

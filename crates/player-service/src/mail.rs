@@ -14,7 +14,7 @@ use lettre::{
     },
 };
 use turnstone_api::{internal::v1::SendMailRequest, v1::ErrorReason};
-use turnstone_service_kit::{Context, Error, OrRefuse, Outbox, PlayerId, RecordId, Result};
+use turnstone_service_kit::{Context, EntryId, Error, OrRefuse, Outbox, PlayerId, Result};
 use turnstone_storage::{Read, Transaction, params};
 
 use crate::{Players, Settings};
@@ -69,6 +69,7 @@ impl Mailer {
             .public_url
             .as_deref()
             .and_then(|url| url.split(['/', ':']).nth(3))
+            .filter(|host| !host.starts_with('['))
             .unwrap_or("localhost");
         let sender = settings
             .mail_from
@@ -96,7 +97,7 @@ impl Mailer {
             unsubscribe_url,
         }: Mail,
     ) -> Result<()> {
-        let message_id = RecordId::generate().to_string();
+        let message_id = EntryId::generate().to_string();
         let request = SendMailRequest {
             player_id: to.to_string(),
             address,

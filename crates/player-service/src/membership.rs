@@ -65,8 +65,9 @@ impl Players {
             "SELECT {TIER}, tier_until FROM players JOIN membership_tiers AS tier ON tier.id = {PRESENT_TIER} WHERE players.id = $1"
         );
         let mut row = database
-            .query_row(&sql, params![player, now])
+            .look_up(&sql, params![player, now])
             .await?
+            .pop()
             .ok_or_else(PlayerId::not_found)?;
         Ok(v1::Membership {
             tier: Some(take_tier(&mut row)?),
@@ -86,7 +87,7 @@ impl Players {
     ) -> Result<()> {
         require_tier(&self.context.database, &tier).await?;
         let now = self.context.clock.now();
-        let (until, detail) = match until.filter(|&until| until > now) {
+        let (until, detail) = match until.filter(|until| until.lies_ahead_of(now)) {
             _ if tier == STANDARD => (Timestamp(0), tier.clone()),
             Some(until) => (until, format!("{tier} until {}", until.to_rfc3339())),
             None => {
@@ -118,7 +119,7 @@ impl Players {
                 >= MOST_TIERS
             {
                 return Err(Error::new(
-                    ErrorReason::ListFull,
+                    ErrorReason::TooManyTiers,
                     format!("A site may have {MOST_TIERS} tiers."),
                 ));
             }

@@ -27,10 +27,10 @@ const QUOTAS: [Quota; 2] = [
         unit: "messages a day",
     },
 ];
-pub const COLUMNS: &str = "number, sender_id, text, message.created_at, is_unread";
+const COLUMNS: &str = "number, sender_id, text, message.created_at, is_unread";
 const PAIR: &str = "owner_id = $1 AND other_id = $2";
 
-pub fn read(row: &mut Row) -> Result<v1::Message> {
+fn read(row: &mut Row) -> Result<v1::Message> {
     Ok(v1::Message {
         number: row.take()?,
         sender_id: row.take()?,
@@ -44,12 +44,12 @@ pub async fn inbox(source: &impl Read, player: PlayerId) -> Result<v1::Inbox> {
     let read = |row: &mut Row| {
         Ok::<_, Error>(v1::Inbox {
             unread_count: row.take()?,
-            revision: row.take()?,
+            version: row.take()?,
         })
     };
     Ok(source
         .first(
-            "SELECT unread, revision FROM player_inboxes WHERE player_id = $1",
+            "SELECT unread, version FROM player_inboxes WHERE player_id = $1",
             params![player],
             read,
         )
@@ -57,13 +57,9 @@ pub async fn inbox(source: &impl Read, player: PlayerId) -> Result<v1::Inbox> {
         .unwrap_or_default())
 }
 
-pub async fn revisions(database: Database, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, i64)>> {
-    let sql = "SELECT player_id, revision FROM player_inboxes WHERE player_id = ANY($1)";
-    database
-        .all(sql, params![Value::list(players)], |row| {
-            Ok((row.take()?, row.take()?))
-        })
-        .await
+pub async fn versions(database: Database, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, i64)>> {
+    let sql = "SELECT player_id, version FROM player_inboxes WHERE player_id = ANY($1)";
+    Ok(database.pairs(sql, params![Value::list(players)]).await?)
 }
 
 impl Players {
@@ -87,8 +83,8 @@ impl Players {
         );
         tx.execute(&sql, params![owner, other, unread_change])
             .await?;
-        let sql = "INSERT INTO player_inboxes AS old (player_id, unread, revision) VALUES ($1, $2, 1)
-                   ON CONFLICT (player_id) DO UPDATE SET unread = old.unread + $2, revision = old.revision + 1";
+        let sql = "INSERT INTO player_inboxes AS old (player_id, unread, version) VALUES ($1, $2, 1)
+                   ON CONFLICT (player_id) DO UPDATE SET unread = old.unread + $2, version = old.version + 1";
         tx.execute(sql, params![owner, unread_change]).await?;
         tx.after_commit(self.inboxes.announcement(owner, owner));
         Ok(())
@@ -115,15 +111,13 @@ impl Players {
                 "SELECT {COLUMNS}, other_id FROM player_messages AS message WHERE owner_id = $1 AND request_id = $2"
             );
             if let Some(mut row) = tx
-                .query_row(&sql, params![sender, request_id.clone()])
+                .query(&sql, params![sender, request_id.clone()])
                 .await?
+                .pop()
             {
                 let first = read(&mut row)?;
-                return if first.text == text && row.take::<PlayerId>()? == recipient {
-                    Ok(first)
-                } else {
-                    Err(RequestId::reused())
-                };
+                let is_same = first.text == text && row.take::<PlayerId>()? == recipient;
+                return RequestId::repeat(first, is_same);
             }
             moderation::refuse_muted(&tx, sender, now).await?;
             relations::check_contact(&tx, sender, recipient, now).await?;
@@ -251,7 +245,7 @@ impl Players {
         let sql = format!(
             "SELECT {COLUMNS} FROM player_messages AS message WHERE {PAIR} AND number < $3 ORDER BY number DESC LIMIT $4"
         );
-        let before = page.after.as_ref().map_or(i64::MAX, |cursor| cursor.key);
+        let before = page.before_key();
         let found = self
             .context
             .database
@@ -287,7 +281,7 @@ impl Players {
         };
         let values = params![
             owner,
-            page.after.as_ref().map_or(i64::MAX, |cursor| cursor.key),
+            page.before_key(),
             page.before_id::<turnstone_service_kit::id_kind::Player>(),
             page.limit()
         ];

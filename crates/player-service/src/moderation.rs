@@ -2,12 +2,14 @@
 
 use turnstone_api::internal::v1::CloseOffersToPlayRequest;
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, PlayerId, PlayerKind, RecordId, Result, Timestamp, text};
+use turnstone_service_kit::{
+    BUILT_IN_BOT_PREFIX, EntryId, Error, PlayerId, PlayerKind, Result, Timestamp, text,
+};
 use turnstone_storage::{Read, Transaction, params};
 
-use crate::{Players, audit, codes, quota::DAY, store, token::announce_revoked};
-
-const CLOSE_OFFERS: &str = "/turnstone.internal.v1.MatchmakingInternalService/CloseOffersToPlay";
+use crate::{
+    Players, audit, closing::CLOSE_OFFERS, codes, quota::DAY, store, token::announce_revoked,
+};
 
 #[derive(Clone, Copy)]
 pub enum Sanction {
@@ -80,7 +82,7 @@ impl Players {
             text::paragraphs("The reason", reason, 1..=1000)?,
             self.context.clock.now(),
         );
-        if until.is_some_and(|until| !(now..Timestamp::start_of_year(9999)).contains(&until)) {
+        if until.is_some_and(|until| !until.lies_ahead_of(now)) {
             return Err(Error::invalid_field(
                 "The end time must lie in the future. Leave it out to lift the sanction.",
             ));
@@ -104,7 +106,7 @@ impl Players {
                 let request = CloseOffersToPlayRequest {
                     player_id: player.to_string(),
                 };
-                let id = RecordId::generate().to_string();
+                let id = EntryId::generate().to_string();
                 players.outbox.post(&tx, id, CLOSE_OFFERS, request).await?;
             }
             let action = if let Sanction::Suspend = sanction {
@@ -142,7 +144,7 @@ impl Players {
         self.change(player, move |players, tx| async move {
             refuse_admin(&tx, player).await?;
             let account = store::account(&tx, player).await?;
-            if account.kind == PlayerKind::Guest || account.name.starts_with("Computer-") {
+            if account.kind == PlayerKind::Guest || account.name.starts_with(BUILT_IN_BOT_PREFIX) {
                 return Err(Error::invalid_field(
                     "Guests and built-in bots have no password.",
                 ));

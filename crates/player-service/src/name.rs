@@ -1,5 +1,5 @@
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, Result};
+use turnstone_service_kit::{BUILT_IN_BOT_PREFIX, Error, Result};
 
 /// A player's name, as typed but for surrounding space.
 #[derive(Debug, Clone)]
@@ -19,9 +19,9 @@ impl Name {
     /// A name that a player may take.
     pub fn parse_new(text: &str) -> Result<Self> {
         let name = Self::parse(text)?;
-        if ["computer-", "guest-"]
+        if [BUILT_IN_BOT_PREFIX, "Guest-"]
             .iter()
-            .any(|prefix| name.folded().starts_with(prefix))
+            .any(|prefix| name.folded().starts_with(&prefix.to_ascii_lowercase()))
         {
             return Err(Error::new(
                 ErrorReason::InvalidName,

@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use turnstone_api::v1::{self, ErrorReason, PageKind};
 use turnstone_service_kit::{
-    Context, Cursor, Error, OrRefuse, Page, PageRequest, PlayerId, RecordId, Result, Timestamp,
-    text,
+    Context, Cursor, EntryId, Error, OrRefuse, Page, PageRequest, PlayerId, Result, Timestamp, text,
 };
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
@@ -28,7 +27,7 @@ const SHIPPED: [(PageKind, &str); 3] = [
 ];
 
 fn read(row: &mut Row) -> Result<(Cursor, v1::Page)> {
-    let place = Cursor::at_id(row.take::<RecordId>()?);
+    let place = Cursor::at_id(row.take::<EntryId>()?);
     let page = v1::Page {
         slug: row.take()?,
         kind: PageKind::from_str_name(&row.take::<String>()?)
@@ -70,7 +69,7 @@ pub async fn add_shipped(context: &Context) -> Result<()> {
                 tx.execute(
                     &format!("{INSERT} DO NOTHING"),
                     params![
-                        RecordId::generate(),
+                        EntryId::generate(),
                         slug,
                         kind.as_str_name(),
                         title,
@@ -94,7 +93,7 @@ impl Players {
                 "id > $2 ORDER BY id",
                 page.after
                     .as_ref()
-                    .map_or(RecordId::from_bits(0), Cursor::id),
+                    .map_or(EntryId::from_bits(0), Cursor::id),
             ),
         };
         let values = params![kind.as_str_name(), from, page.limit()];
@@ -136,7 +135,7 @@ impl Players {
             self.context.clock.now(),
         );
         let values = params![
-            RecordId::generate(),
+            EntryId::generate(),
             &*slug,
             parse_kind(page.kind)?.as_str_name(),
             &*title,
@@ -202,7 +201,7 @@ impl Players {
                 feed,
                 "<entry><id>urn:turnstone:page:{}</id><title>{}</title><link href=\"{site}/page/{}\"/>\
                  <published>{}</published><updated>{}</updated><content type=\"html\">{}</content></entry>",
-                RecordId::to_string(&place.id()),
+                EntryId::to_string(&place.id()),
                 escape(&page.title),
                 page.slug,
                 time(page.create_time).to_rfc3339(),

@@ -141,8 +141,9 @@ impl Players {
         let sql = "UPDATE players SET listing_version = listing_version + 1 WHERE id = $1
                    RETURNING listing_version, CASE WHEN kind <> 'bot' AND hides_ratings = 0 AND closed_at IS NULL THEN 1 ELSE 0 END";
         let mut row = tx
-            .query_row(sql, params![player])
+            .query(sql, params![player])
             .await?
+            .pop()
             .ok_or_else(PlayerId::not_found)?;
         let request = SetListingRequest {
             player_id: player.to_string(),

@@ -39,7 +39,7 @@ impl Quota {
     }
 
     /// For where a refusal must not show.
-    pub async fn has_room(
+    pub async fn try_spend(
         &self,
         tx: &Transaction,
         who: impl Display,

@@ -2,7 +2,7 @@
 
 use turnstone_api::internal::v1::CloseChallengesWithRequest;
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_service_kit::{Error, Page, PageRequest, PlayerId, RecordId, Result, Timestamp};
+use turnstone_service_kit::{EntryId, Error, Page, PageRequest, PlayerId, Result, Timestamp};
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 use crate::{Players, profiles};
@@ -52,11 +52,12 @@ pub async fn estranged(
     let sql = "SELECT other_id, 1 FROM player_relations WHERE owner_id = $1 AND other_id = ANY($2) AND relation = 'ignored'
                UNION ALL
                SELECT owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = $1 AND relation = 'ignored'";
-    source
-        .all(sql, params![player, Value::list(others)], |row| {
-            Ok((row.take()?, row.take()?))
-        })
-        .await
+    let mut rows = source
+        .few_rows(sql, params![player, Value::list(others)])
+        .await?;
+    rows.iter_mut()
+        .map(|row| Ok((row.take()?, row.take()?)))
+        .collect()
 }
 
 /// Being ignored gets the same answer as a closed or suspended account, so it does not show.
@@ -108,7 +109,7 @@ impl Players {
                         player_id: owner.to_string(),
                         other_id: other.to_string(),
                     };
-                    let id = RecordId::generate().to_string();
+                    let id = EntryId::generate().to_string();
                     players
                         .outbox
                         .post(&tx, id, CLOSE_CHALLENGES, request)
@@ -119,7 +120,7 @@ impl Players {
             .await?;
         is_added.then_some(()).ok_or_else(|| {
             Error::new(
-                ErrorReason::ListFull,
+                ErrorReason::TooManyRelations,
                 format!("A list holds {LONGEST_LIST} players. Remove one first."),
             )
         })

@@ -42,7 +42,7 @@ impl Players {
             if !(settings.available
                 && settings.verified
                 && is_wanted
-                && ONCE.has_room(&tx, &reminder.reminder_id, now).await?)
+                && ONCE.try_spend(&tx, &reminder.reminder_id, now).await?)
             {
                 return Ok(());
             }

@@ -11,6 +11,7 @@ use turnstone_storage::{Database, LockKey, Read, Row, Transaction, params};
 use crate::{
     Players, audit,
     quota::{DAY, Quota},
+    store,
 };
 
 const SENDING: Quota = Quota {
@@ -62,19 +63,30 @@ impl Players {
             .author
             .map(PlayerId::bits)
             .or(address.map(|address| TokenHash::of(address.to_string().as_bytes()).key()));
-        let locks = [LockKey::new("reports", &author)];
+        let locks = [report
+            .author
+            .map_or_else(|| LockKey::new("reports", "visitors"), PlayerId::lock_key)];
         let file = move |tx: Transaction| async move {
-            let sql = "SELECT text FROM site_reports WHERE author_id = $1 AND request_id = $2";
-            if let Some(first) = tx
-                .column::<String>(sql, params![&*author, request_id.clone()])
+            if let Some(author) = report.author {
+                store::require_open(&tx, author).await?;
+            }
+            let sql = "SELECT kind, subject_id, detail, text FROM site_reports WHERE author_id = $1 AND request_id = $2";
+            let is_same = |row: &mut Row| -> Result<_> {
+                let first: (String, _, String, String) =
+                    (row.take()?, row.take()?, row.take()?, row.take()?);
+                Ok((&*first.0, first.1, &first.2, &first.3)
+                    == (
+                        report.kind.as_str_name(),
+                        report.subject,
+                        &report.detail,
+                        &report.text,
+                    ))
+            };
+            if let Some(is_same) = tx
+                .first(sql, params![&*author, request_id.clone()], is_same)
                 .await?
-                .pop()
             {
-                return if first == report.text {
-                    Ok(())
-                } else {
-                    Err(RequestId::reused())
-                };
+                return RequestId::repeat((), is_same);
             }
             if let Some(sender) = sender {
                 SENDING.spend(&tx, sender, now).await?;

@@ -1,10 +1,12 @@
-use turnstone_api::internal::v1::LiveToken;
-use turnstone_service_kit::{
-    Caller, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId,
-};
-use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
+//! Accounts.
+
+mod tokens;
+
+use turnstone_service_kit::{PlayerId, PlayerKind, RequestId, Result, Timestamp};
+use turnstone_storage::{Read, Row, Transaction, params};
 
 use crate::{name::Name, search};
+pub use tokens::*;
 
 pub struct Account {
     pub id: PlayerId,
@@ -13,13 +15,6 @@ pub struct Account {
     /// Empty if nobody can log in.
     pub password_hash: String,
     pub request_id: Option<RequestId>,
-}
-
-pub struct ApiToken {
-    pub id: TokenId,
-    pub name: String,
-    pub request_id: Option<RequestId>,
-    pub created_at: Timestamp,
 }
 
 const SELECT_ACCOUNT: &str = "SELECT id, name, kind, password_hash, request_id FROM players";
@@ -88,9 +83,8 @@ pub async fn insert_account(
 pub async fn has_same_password(tx: &Transaction, account: &Account) -> Result<bool> {
     let sql = "SELECT id FROM players WHERE id = $1 AND password_hash = $2";
     Ok(tx
-        .query_row(sql, params![account.id, &*account.password_hash])
-        .await?
-        .is_some())
+        .exists(sql, params![account.id, &*account.password_hash])
+        .await?)
 }
 
 pub async fn set_password(tx: &Transaction, player: PlayerId, hash: String) -> Result<()> {
@@ -102,150 +96,9 @@ pub async fn set_password(tx: &Transaction, player: PlayerId, hash: String) -> R
     Ok(())
 }
 
-pub async fn insert_login(
-    tx: &Transaction,
-    player: PlayerId,
-    hash: TokenHash,
-    now: Timestamp,
-) -> Result<()> {
-    let sql = "INSERT INTO player_tokens (id, hash, player_id, created_at) VALUES ($1, $2, $3, $4)";
-    tx.execute(sql, params![TokenId::generate(), &hash.0[..], player, now])
-        .await?;
-    Ok(())
-}
-
-pub async fn insert_api_token(
-    tx: &Transaction,
-    player: PlayerId,
-    token: &ApiToken,
-    hash: TokenHash,
-) -> Result<()> {
-    let sql = "INSERT INTO player_tokens (id, hash, player_id, api_name, request_id, created_at)
-               VALUES ($1, $2, $3, $4, $5, $6)";
-    let ApiToken {
-        id,
-        name,
-        request_id,
-        created_at,
-    } = token;
-    tx.execute(
-        sql,
-        params![
-            *id,
-            &hash.0[..],
-            player,
-            &**name,
-            request_id.clone(),
-            *created_at
-        ],
-    )
-    .await?;
-    Ok(())
-}
-
-const SELECT_API_TOKENS: &str = "SELECT id, api_name, request_id, created_at FROM player_tokens
-                                 WHERE player_id = $1 AND api_name IS NOT NULL";
-
-fn read_api_token(mut row: Row) -> Result<ApiToken> {
-    Ok(ApiToken {
-        id: row.take()?,
-        name: row.take()?,
-        request_id: row.take()?,
-        created_at: row.take()?,
-    })
-}
-
-pub async fn all_api_tokens(tx: &Transaction, player: PlayerId) -> Result<Vec<ApiToken>> {
-    tx.query(SELECT_API_TOKENS, params![player])
-        .await?
-        .into_iter()
-        .map(read_api_token)
-        .collect()
-}
-
-pub async fn api_tokens_before(
-    database: &Database,
-    player: PlayerId,
-    before: TokenId,
-    limit: i64,
-) -> Result<Vec<ApiToken>> {
-    let sql = format!("{SELECT_API_TOKENS} AND id < $2 ORDER BY id DESC LIMIT $3");
-    database
-        .query(&sql, params![player, before, limit])
-        .await?
-        .into_iter()
-        .map(read_api_token)
-        .collect()
-}
-
-/// Which of a player's tokens to delete.
-pub enum Tokens {
-    All(PlayerId),
-    Calling(Caller),
-    Api(PlayerId, TokenId),
-    OtherLogins(Caller),
-    LoginsBeyondNewest(PlayerId, i64),
-}
-
-/// Returns the hashes of the tokens that are gone.
-pub async fn delete_tokens(tx: &Transaction, tokens: Tokens) -> Result<Vec<TokenHash>> {
-    let (condition, values) = match tokens {
-        Tokens::All(player) => ("1 = 1", params![player]),
-        Tokens::Calling(caller) => ("id = $2", params![caller.player, caller.token]),
-        Tokens::Api(player, id) => ("id = $2 AND api_name IS NOT NULL", params![player, id]),
-        Tokens::OtherLogins(caller) => (
-            "id <> $2 AND api_name IS NULL",
-            params![caller.player, caller.token],
-        ),
-        Tokens::LoginsBeyondNewest(player, kept) => (
-            "api_name IS NULL AND id <= (SELECT id FROM player_tokens
-                 WHERE player_id = $1 AND api_name IS NULL ORDER BY id DESC LIMIT 1 OFFSET $2)",
-            params![player, kept],
-        ),
-    };
-    let sql =
-        format!("DELETE FROM player_tokens WHERE player_id = $1 AND {condition} RETURNING hash");
-    hashes(tx, &sql, values).await
-}
-
-pub async fn token_hashes(tx: &Transaction, player: PlayerId) -> Result<Vec<TokenHash>> {
-    hashes(
-        tx,
-        "SELECT hash FROM player_tokens WHERE player_id = $1",
-        params![player],
-    )
-    .await
-}
-
-async fn hashes(tx: &Transaction, sql: &str, values: Vec<Value>) -> Result<Vec<TokenHash>> {
-    Ok(tx
-        .column::<Vec<u8>>(sql, values)
-        .await?
-        .iter()
-        .filter_map(|bytes| TokenHash::from_bytes(bytes))
-        .collect())
-}
-
-/// Each with its player's folded name. A suspended player's tokens sleep.
-pub async fn live_tokens(
-    database: &Database,
-    hashes: Vec<Vec<u8>>,
-    now: Timestamp,
-) -> Result<Vec<(LiveToken, String)>> {
-    let sql = "SELECT hash, t.id, player_id, api_name, is_admin, kind, folded_name
-               FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1) AND suspended_until <= $2";
-    let read = |row: &mut Row| {
-        let token = LiveToken {
-            token_hash: row.take()?,
-            token_id: row.take()?,
-            player_id: row.take()?,
-            password_login: row.take::<Option<String>>()?.is_none(),
-            admin: row.take()?,
-            kind: row.take::<PlayerKind>()?.to_proto(),
-        };
-        Ok((token, row.take()?))
-    };
-    database
-        .all(sql, params![Value::list(hashes), now], read)
-        .await
+/// A token outlives its account by a few seconds, in which nothing may be written back.
+pub async fn require_open(tx: &Transaction, player: PlayerId) -> Result<()> {
+    let sql = "SELECT id FROM players WHERE id = $1 AND closed_at IS NULL";
+    let is_open = tx.exists(sql, params![player]).await?;
+    is_open.then_some(()).ok_or_else(PlayerId::not_found)
 }

@@ -43,7 +43,13 @@ impl Caller {
         Error::new(ErrorReason::TokenMissing, sentence)
     }
 
-    pub fn if_any<T>(request: &Request<T>) -> Option<Self> {
+    pub fn invalid() -> Error {
+        let sentence =
+            "The token is not valid. Log in again, and send `authorization: Bearer TOKEN`.";
+        Error::new(ErrorReason::TokenInvalid, sentence)
+    }
+
+    fn if_any<T>(request: &Request<T>) -> Option<Self> {
         let mut words = request
             .metadata()
             .get(CALLER_HEADER)?

@@ -3,6 +3,7 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use http::Uri;
+use prost::encoding::{DecodeContext, WireType, decode_key, skip_field};
 use prost_reflect::{DescriptorPool, DynamicMessage, MethodDescriptor};
 use turnstone_api::v1::{Access, ErrorReason, SignIn};
 
@@ -44,6 +45,8 @@ pub struct Method {
     /// The plain URL that also reaches it, or empty.
     get_path: String,
     is_idempotent: bool,
+    /// The number of the request's `game_id`, in a unary call to game-service.
+    game_field: Option<u32>,
 }
 
 pub fn find(path: &str) -> Option<&'static Method> {
@@ -51,9 +54,16 @@ pub fn find(path: &str) -> Option<&'static Method> {
 }
 
 pub fn find_by_get_path(path: &str) -> Option<&'static Method> {
-    METHODS
-        .values()
-        .find(|method| method.get_path == path && !path.is_empty())
+    static WITH_ONE: LazyLock<Vec<&Method>> = LazyLock::new(|| {
+        METHODS
+            .values()
+            .filter(|method| !method.get_path.is_empty())
+            .collect()
+    });
+    WITH_ONE
+        .iter()
+        .copied()
+        .find(|method| method.get_path == path)
 }
 
 /// The full names of the public gRPC services that a process with these roles answers.
@@ -82,10 +92,15 @@ impl Method {
         };
         let idempotency = options.get_field_by_name("idempotency_level");
         let path = format!("/{}/{}", service.full_name(), descriptor.name());
+        let role = Role::serving(service.name());
+        let game_field = descriptor.input().get_field_by_name("game_id");
+        let game_field =
+            game_field.filter(|_| role == Some(Role::Game) && !descriptor.is_server_streaming());
         Self {
+            game_field: game_field.map(|field| field.number()),
             uri: path.parse().expect("proto names are valid in a path"),
             label: format!("{}/{}", service.name(), descriptor.name()),
-            role: Role::serving(service.name()),
+            role,
             access: custom("turnstone.v1.access")
                 .and_then(|value| value.as_enum_number()?.try_into().ok())
                 .unwrap_or_default(),
@@ -102,6 +117,19 @@ impl Method {
 
     pub fn is_stream(&self) -> bool {
         self.descriptor.is_server_streaming()
+    }
+
+    /// The game that the request is about, if one replica can serve it better than the others.
+    pub fn game_in<'a>(&self, mut request: &'a [u8]) -> Option<&'a [u8]> {
+        let wanted = (self.game_field?, WireType::LengthDelimited);
+        loop {
+            let (number, kind) = decode_key(&mut request).ok()?;
+            if (number, kind) == wanted {
+                let length = prost::decode_length_delimiter(&mut request).ok()?;
+                return request.get(..length);
+            }
+            skip_field(kind, number, &mut request, DecodeContext::default()).ok()?;
+        }
     }
 
     /// Whether sending this request twice does no more than sending it once.
@@ -136,6 +164,24 @@ mod tests {
                 path.starts_with("/turnstone.v1."),
                 "{path}"
             );
+        }
+    }
+
+    #[test]
+    fn the_game_is_found_wherever_its_field_stands() {
+        let make_move = find("/turnstone.v1.GameService/MakeMove").unwrap();
+        let part = |game_id: &str, ply| {
+            MakeMoveRequest {
+                game_id: game_id.into(),
+                ply,
+                ..Default::default()
+            }
+            .encode_to_vec()
+        };
+        let request = [part("", Some(3)), part("abc", None)].concat();
+        assert_eq!(make_move.game_in(&request), Some(&b"abc"[..]));
+        for cut in 0..request.len() {
+            assert_eq!(make_move.game_in(&request[..cut]), None);
         }
     }
 

@@ -188,10 +188,9 @@ impl Directory {
         ids.retain(|id| !found.contains_key(id));
         for batch in ids.chunks(PLAYERS_PER_CALL) {
             let player_ids = batch.iter().map(ToString::to_string).collect();
-            let reply = self
-                .players()
-                .get_players(within(PATIENCE, GetPlayersRequest { player_ids }))
-                .await?;
+            let (mut players, request) = (self.players(), GetPlayersRequest { player_ids });
+            // Boxed, since most look-ups never get here.
+            let reply = Box::pin(players.get_players(within(PATIENCE, request))).await?;
             for facts in reply.into_inner().players.into_iter().map(Arc::new) {
                 let id =
                     PlayerId::from_request(facts.player.as_ref().map_or("", |player| &player.id))?;

@@ -19,6 +19,7 @@ const SILENCE_MEANS_DOWN: Duration = Duration::from_millis(1500);
 /// The kind of thing that a hint's key names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Topic {
+    /// The item is the game's version.
     Game,
     /// The key is a player, and the item is one of their games.
     PlayersGames,
@@ -56,7 +57,7 @@ impl Topic {
 #[derive(Debug, Clone, Copy)]
 pub struct Hint {
     pub key: u128,
-    /// Which of the key's many things changed, or the key again.
+    /// Which of the key's many things changed, or the key's new version, or the key again.
     pub item: u128,
 }
 

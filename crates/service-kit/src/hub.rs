@@ -55,6 +55,14 @@ impl Change {
         }
         Some(items)
     }
+
+    /// Whether `version` holds all of `changes`, which [`Hub::version_announcement`] told of.
+    pub fn are_within(changes: &[Self], version: i32) -> bool {
+        let version = u128::from(version.unsigned_abs());
+        changes
+            .iter()
+            .all(|change| matches!(*change, Self::Item(announced) if announced <= version))
+    }
 }
 
 pub struct Subscription<K: IdKind, V> {
@@ -138,16 +146,21 @@ impl<K: IdKind, V: Send + 'static> Hub<K, V> {
         key: Id<K>,
         item: Id<I>,
     ) -> impl FnOnce() + Send + use<K, V, I> {
-        let (hints, topic) = (self.hints.clone(), self.topic);
-        move || {
-            hints.publish(
-                topic,
-                Hint {
-                    key: key.bits(),
-                    item: item.bits(),
-                },
-            )
-        }
+        self.hook(key, item.bits())
+    }
+
+    /// A commit hook that tells the watchers of `key` which version it has reached.
+    pub fn version_announcement(
+        &self,
+        key: Id<K>,
+        version: i32,
+    ) -> impl FnOnce() + Send + use<K, V> {
+        self.hook(key, version.unsigned_abs().into())
+    }
+
+    fn hook(&self, key: Id<K>, item: u128) -> impl FnOnce() + Send + use<K, V> {
+        let (hints, topic, key) = (self.hints.clone(), self.topic, key.bits());
+        move || hints.publish(topic, Hint { key, item })
     }
 }
 

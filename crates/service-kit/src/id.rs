@@ -42,7 +42,7 @@ id_kinds! {
     LadderId, Ladder, "ladder", LadderNotFound;
     TournamentId, Tournament, "tournament", TournamentNotFound;
     ReportId, Report, "report", ReportNotFound;
-    RecordId, Record, "record", Unspecified;
+    EntryId, Entry, "entry", Unspecified;
 }
 
 impl<K: IdKind> Id<K> {

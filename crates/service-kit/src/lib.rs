@@ -8,6 +8,7 @@ pub mod frames;
 mod hints;
 mod hub;
 mod id;
+mod inquiries;
 pub mod mesh;
 mod new_game;
 mod outbox;
@@ -30,14 +31,14 @@ pub use error::{Error, OrRefuse, Result};
 pub use hints::{Hint, Hints, Topic};
 pub use hub::{Change, Hub, Subscription};
 pub use id::{
-    ChallengeId, GameId, Id, IdKind, LadderId, PlayerId, RecordId, ReportId, TicketId, TokenId,
+    ChallengeId, EntryId, GameId, Id, IdKind, LadderId, PlayerId, ReportId, TicketId, TokenId,
     TournamentId, id_kind,
 };
 pub use mesh::Mesh;
 pub use new_game::{NewGame, Source};
 pub use outbox::Outbox;
 pub use paging::{Cursor, Page, PageRequest};
-pub use player_kind::PlayerKind;
+pub use player_kind::{BUILT_IN_BOT_PREFIX, PlayerKind};
 pub use rating_range::RatingRange;
 pub use request_id::RequestId;
 pub use role::Role;
@@ -46,6 +47,7 @@ pub use tasks::{Backlog, Tasks};
 pub use time::{Clock, Timestamp, proto_duration, whole_seconds};
 pub use time_control::{Speed, TimeControl};
 pub use token_hash::TokenHash;
+pub use turnstone_storage::lock;
 
 /// What the handler of an RPC returns.
 pub type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
@@ -59,11 +61,4 @@ pub struct Context {
     pub hints: Hints,
     pub tasks: Tasks,
     pub directory: Directory,
-}
-
-/// Locks a mutex whose data stays sound even if a holder panicked.
-pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex
-        .lock()
-        .unwrap_or_else(std::sync::PoisonError::into_inner)
 }

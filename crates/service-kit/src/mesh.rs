@@ -119,7 +119,7 @@ impl Mesh {
             return reply;
         }
         match call.method.role.and_then(|role| self.0.peers.get(&role)) {
-            Some(peer) => peer.call(call).await,
+            Some(peer) => Box::pin(peer.call(call)).await,
             None => {
                 let role = call.method.role.map_or("health", Role::name);
                 let sentence = format!("The {role} service is not running.");

@@ -1,27 +1,12 @@
 //! What every service that pairs players does.
 
-use std::time::Duration;
-
-use turnstone_api::{
-    internal::v1::{
-        CountRunningGamesRequest, CreateGameRequest, GetRatingRequest,
-        game_internal_service_client::GameInternalServiceClient,
-        rating_internal_service_client::RatingInternalServiceClient,
-    },
-    v1::{ErrorReason, Origin},
-};
-use turnstone_rules_core::{Position, Variant};
+use turnstone_api::{internal::v1::CreateGameRequest, v1::Origin};
+use turnstone_rules_core::Position;
 use turnstone_storage::Transaction;
 
-use crate::{
-    Context, Error, GameId, LadderId, Mesh, Outbox, PlayerId, Result, Speed, TimeControl,
-    TournamentId, mesh::within, variant,
-};
+use crate::{GameId, LadderId, Outbox, PlayerId, Result, TimeControl, TournamentId, variant};
 
 const CREATE_GAME: &str = "/turnstone.internal.v1.GameInternalService/CreateGame";
-
-/// How long a pairing waits for another service before it does without.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct NewGame {
     pub id: GameId,
@@ -76,45 +61,5 @@ impl Outbox {
     pub async fn ensure_all_started(&self, games: &[GameId]) -> Result<()> {
         self.ensure_delivered(games.iter().map(|game| format!("start {game}")).collect())
             .await
-    }
-}
-
-impl Mesh {
-    pub async fn rating(&self, player: PlayerId, variant: Variant, speed: Speed) -> Result<i32> {
-        let request = GetRatingRequest {
-            player_id: player.to_string(),
-            variant: variant::to_proto(variant),
-            speed: speed.to_proto(),
-        };
-        let reply = RatingInternalServiceClient::new(self.clone())
-            .get_rating(within(PATIENCE, request))
-            .await;
-        Ok(reply.map_err(Error::unavailable)?.get_ref().rating.round() as i32)
-    }
-}
-
-impl Context {
-    /// Refuses a player who has as many running games as their tier allows. While that cannot be
-    /// found out, all pass.
-    pub async fn room_for_a_game(&self, player: PlayerId) -> Result<()> {
-        let request = within(
-            PATIENCE,
-            CountRunningGamesRequest {
-                player_id: player.to_string(),
-            },
-        );
-        let mut games = GameInternalServiceClient::new(self.mesh.clone());
-        if let (Ok(running), Ok(tier)) = tokio::join!(
-            games.count_running_games(request),
-            self.directory.tier(player)
-        ) && running.get_ref().count >= tier.max_running_games
-        {
-            let sentence = format!(
-                "You have as many running games as your membership allows ({}). Finish one first.",
-                tier.max_running_games
-            );
-            return Err(Error::new(ErrorReason::TooManyGames, sentence));
-        }
-        Ok(())
     }
 }

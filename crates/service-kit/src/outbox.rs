@@ -12,18 +12,33 @@
 use std::{sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
-use tokio::sync::{Semaphore, mpsc};
+use futures_util::{
+    FutureExt, StreamExt, TryStreamExt,
+    future::{Shared, join_all},
+    stream,
+};
+use moka::sync::Cache;
+use tokio::sync::{Semaphore, mpsc, oneshot};
 use turnstone_api::internal::v1::RecordAuditRequest;
-use turnstone_storage::{Read, Row, Transaction, Value, params};
+use turnstone_storage::{DueRows, Read, Row, Transaction, Value, params};
 
-use crate::{Backlog, Context, Error, PlayerId, RecordId, Result, Timestamp, catalog, mesh::Call};
+use crate::{Backlog, Context, EntryId, Error, PlayerId, Result, Timestamp, catalog, mesh::Call};
 
 const BATCH: i64 = 128;
 const WAITING_LETTERS: usize = 4096;
 const DELIVERIES_AT_ONCE: usize = 64;
+const DELETED_AT_ONCE: usize = 512;
+/// Lets delivered letters gather, so that they share a commit.
+const BETWEEN_DELETIONS: Duration = Duration::from_millis(20);
 
 const MOST_STEPS: i64 = 10;
+/// How long a first delivery is awaited, before the one who waits makes another.
+const PATIENCE: Duration = Duration::from_millis(250);
+const RECEIPTS_KEPT_FOR: Duration = Duration::from_secs(5);
+
+/// Resolves once a letter's first delivery has succeeded, and fails if it did not.
+type Receipt = Shared<oneshot::Receiver<()>>;
+type Fresh = (Letter, oneshot::Sender<()>);
 
 #[derive(Clone)]
 pub struct Outbox(Arc<Inner>);
@@ -33,7 +48,9 @@ struct Inner {
     table: &'static str,
     /// The wait before a retry grows by this with each attempt.
     back_off_step: Duration,
-    fresh: mpsc::Sender<Letter>,
+    fresh: mpsc::Sender<Fresh>,
+    /// By the ids of the letters that this process has just posted.
+    receipts: Cache<String, Receipt>,
     delivered: mpsc::Sender<String>,
 }
 
@@ -75,6 +92,10 @@ impl Outbox {
             table,
             back_off_step,
             fresh,
+            receipts: Cache::builder()
+                .max_capacity(WAITING_LETTERS as u64)
+                .time_to_live(RECEIPTS_KEPT_FOR)
+                .build(),
             delivered,
         }));
         context
@@ -111,8 +132,12 @@ impl Outbox {
         let now = self.0.context.clock.now();
         self.insert(tx, &letter, now, now + self.0.back_off_step)
             .await?;
-        let fresh = self.0.fresh.clone();
-        tx.after_commit(move || drop(fresh.try_send(letter)));
+        let Self(outbox) = self.clone();
+        tx.after_commit(move || {
+            let (done, receipt) = oneshot::channel();
+            outbox.receipts.insert(letter.id.clone(), receipt.shared());
+            let _ = outbox.fresh.try_send((letter, done));
+        });
         Ok(())
     }
 
@@ -139,7 +164,7 @@ impl Outbox {
         subject: impl ToString,
         detail: &str,
     ) -> Result<()> {
-        let entry_id = RecordId::generate().to_string();
+        let entry_id = EntryId::generate().to_string();
         let request = RecordAuditRequest {
             entry_id: entry_id.clone(),
             admin_id: admin.to_string(),
@@ -183,16 +208,30 @@ impl Outbox {
 
     /// Returns once the letters posted as `ids` have been delivered, by this call if need be.
     pub(crate) async fn ensure_delivered(&self, ids: Vec<String>) -> Result<()> {
-        let sql = format!(
-            "SELECT id, method, request FROM {} WHERE id = ANY($1)",
-            self.0.table
-        );
-        let letters = self
-            .0
-            .context
+        let in_doubt = async |id: String| match self.0.receipts.get(&id) {
+            Some(receipt) => {
+                (tokio::time::timeout(PATIENCE, receipt).await != Ok(Ok(()))).then_some(id)
+            }
+            None => Some(id),
+        };
+        let ids: Vec<_> = join_all(ids.into_iter().map(in_doubt))
+            .await
+            .into_iter()
+            .flatten()
+            .collect();
+        if ids.is_empty() {
+            return Ok(());
+        }
+        let Inner { context, table, .. } = &*self.0;
+        let sql = format!("SELECT id, method, request FROM {table} WHERE id = ANY($1)");
+        let mut rows = context
             .database
-            .all(&sql, params![Value::list(ids)], Letter::read)
+            .look_up(&sql, params![Value::list(ids)])
             .await?;
+        let letters = rows
+            .iter_mut()
+            .map(Letter::read)
+            .collect::<Result<Vec<_>>>()?;
         stream::iter(letters)
             .map(Ok)
             .try_for_each_concurrent(DELIVERIES_AT_ONCE, |letter| self.deliver(letter))
@@ -217,12 +256,14 @@ impl Outbox {
         Ok(())
     }
 
-    async fn deliver_fresh(self, mut letters: mpsc::Receiver<Letter>) {
+    async fn deliver_fresh(self, mut letters: mpsc::Receiver<Fresh>) {
         let permits = Arc::new(Semaphore::new(DELIVERIES_AT_ONCE));
-        while let Some(letter) = letters.recv().await {
+        while let Some((letter, done)) = letters.recv().await {
             let (outbox, permit) = (self.clone(), permits.clone().acquire_owned().await);
             self.0.context.tasks.spawn(async move {
-                let _ = outbox.deliver(letter).await;
+                if outbox.deliver(letter).await.is_ok() {
+                    let _ = done.send(());
+                }
                 drop(permit);
             });
         }
@@ -231,7 +272,7 @@ impl Outbox {
     async fn delete_delivered(self, mut ids: mpsc::Receiver<String>) {
         let sql = format!("DELETE FROM {} WHERE id = ANY($1)", self.0.table);
         let mut batch = Vec::new();
-        while ids.recv_many(&mut batch, 512).await > 0 {
+        while ids.recv_many(&mut batch, DELETED_AT_ONCE).await > 0 {
             // A row that stays is only delivered again.
             let _ = self
                 .0
@@ -239,39 +280,37 @@ impl Outbox {
                 .database
                 .write(&sql, params![Value::list(batch.drain(..))])
                 .await;
+            if ids.len() < DELETED_AT_ONCE {
+                tokio::time::sleep(BETWEEN_DELETIONS).await;
+            }
         }
     }
 
     async fn deliver_overdue(self) -> Result<Backlog> {
         let Inner { context, table, .. } = &*self.0;
-        let now = context.clock.now();
-        let any_due = format!("SELECT id FROM {table} WHERE due_at <= $1 LIMIT 1");
-        if context
-            .database
-            .query_row(&any_due, params![now])
-            .await?
-            .is_none()
-        {
-            return Ok(Backlog::Cleared);
-        }
-        let claim = format!(
-            "UPDATE {table} SET attempts = attempts + 1,
-                 due_at = CAST($1 AS BIGINT) + $2 * CASE WHEN attempts < {MOST_STEPS} THEN attempts + 1 ELSE {MOST_STEPS} END
-             WHERE id IN (SELECT id FROM {table} WHERE due_at <= $1 ORDER BY due_at LIMIT {BATCH}
-                          FOR UPDATE SKIP LOCKED)
-             RETURNING id, method, request"
+        let due = DueRows::new(
+            table,
+            "due_at <= $1 ORDER BY due_at",
+            context.clock.now(),
+            BATCH,
         );
-        let mut rows = context
-            .database
-            .write(claim, params![now, self.0.back_off_step])
+        let claim = format!(
+            "attempts = attempts + 1,
+             due_at = CAST($1 AS BIGINT) + {} * CASE WHEN attempts < {MOST_STEPS} THEN attempts + 1 ELSE {MOST_STEPS} END",
+            self.0.back_off_step.as_millis()
+        );
+        let letters = due
+            .update(
+                &context.database,
+                &claim,
+                "id, method, request",
+                Letter::read,
+            )
             .await?;
-        let letters = rows
-            .iter_mut()
-            .map(Letter::read)
-            .collect::<Result<Vec<_>>>()?;
+        let backlog = Backlog::after(letters.len(), BATCH);
         let results = join_all(letters.into_iter().map(|letter| self.deliver(letter))).await;
         let failure: Option<Error> = results.into_iter().find_map(Result::err);
-        failure.map_or(Ok(Backlog::after(rows.len(), BATCH)), Err)
+        failure.map_or(Ok(backlog), Err)
     }
 
     async fn measure_lag(self) -> Result<Backlog> {
@@ -280,8 +319,12 @@ impl Outbox {
             "SELECT MIN(created_at) FROM
                  (SELECT created_at FROM {table} WHERE due_at > 0 ORDER BY due_at LIMIT 10000) AS limited"
         );
-        let row = context.database.query_row(&sql, params![]).await?;
-        let oldest: Option<Timestamp> = row.map(|mut row| row.take()).transpose()?.flatten();
+        let oldest: Option<Timestamp> = context
+            .database
+            .column(&sql, params![])
+            .await?
+            .pop()
+            .flatten();
         let lag = oldest.map_or(Duration::ZERO, |oldest| context.clock.now().since(oldest));
         metrics::gauge!("turnstone_outbox_lag_seconds", "outbox" => *table).set(lag);
         Ok(Backlog::Cleared)

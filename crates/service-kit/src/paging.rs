@@ -106,6 +106,11 @@ impl PageRequest {
         self.after.as_ref().map_or(Id::NEWEST, Cursor::id)
     }
 
+    /// Where a list by falling numbers goes on.
+    pub fn before_key(&self) -> i64 {
+        self.after.as_ref().map_or(i64::MAX, |cursor| cursor.key)
+    }
+
     /// Where a list by name goes on.
     pub fn after_name(&self) -> String {
         let bytes = self.after.iter().flat_map(|cursor| &cursor.text);

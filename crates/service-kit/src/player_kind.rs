@@ -10,6 +10,9 @@ pub enum PlayerKind {
     Guest,
 }
 
+/// The names of the built-in bots start so, and no other may.
+pub const BUILT_IN_BOT_PREFIX: &str = "Computer-";
+
 impl PlayerKind {
     const ALL: [Self; 3] = [Self::Human, Self::Bot, Self::Guest];
 

@@ -22,6 +22,11 @@ impl RequestId {
         &self.0
     }
 
+    /// The answer to a request whose id has been seen: the first one's result, if it asked the same.
+    pub fn repeat<T>(first: T, is_same: bool) -> Result<T> {
+        is_same.then_some(first).ok_or_else(Self::reused)
+    }
+
     pub fn reused() -> Error {
         let sentence = "This request id was used before, for a different request. Use a new one.";
         Error::new(ErrorReason::RequestIdReused, sentence)

@@ -14,6 +14,11 @@ use turnstone_storage::{FromValue, Value};
 pub struct Timestamp(pub i64);
 
 impl Timestamp {
+    /// Whether it is after `now`, and no later than the API can write.
+    pub fn lies_ahead_of(self, now: Self) -> bool {
+        now < self && self < Self::start_of_year(9999)
+    }
+
     /// Midnight on 1 January, UTC.
     pub fn start_of_year(year: i32) -> Self {
         prost_types::Timestamp::date(year.into(), 1, 1).map_or(Self(i64::MAX), Self::from)
@@ -79,6 +84,12 @@ impl From<prost_types::Timestamp> for Timestamp {
                 .saturating_mul(1000)
                 .saturating_add((time.nanos / 1_000_000).into()),
         )
+    }
+}
+
+impl From<Timestamp> for i64 {
+    fn from(time: Timestamp) -> Self {
+        time.0
     }
 }
 

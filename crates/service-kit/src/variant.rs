@@ -6,17 +6,14 @@ use turnstone_storage::{self as storage, Row};
 
 use crate::{Error, Result};
 
-const PAIRS: [(Variant, v1::Variant); 3] = [
-    (Variant::HasamiClassic, v1::Variant::HasamiClassic),
-    (Variant::HasamiModern, v1::Variant::HasamiModern),
-    (Variant::Breakthrough, v1::Variant::Breakthrough),
-];
-
 pub fn from_request(number: i32) -> Result<Variant> {
-    let pair = PAIRS.iter().find(|(_, proto)| i32::from(*proto) == number);
-    pair.map(|(variant, _)| *variant).ok_or_else(|| {
-        let names = PAIRS.map(|(_, proto)| proto.as_str_name()).join(", ");
-        Error::invalid_field(format!("The variant must be one of {names}."))
+    let named = v1::Variant::try_from(number).unwrap_or_default();
+    named.to_rules().ok_or_else(|| {
+        let names: Vec<_> = Variant::ALL
+            .iter()
+            .map(|&variant| v1::Variant::from(variant).as_str_name())
+            .collect();
+        Error::invalid_field(format!("The variant must be one of {}.", names.join(", ")))
     })
 }
 
@@ -26,10 +23,7 @@ pub fn from_filter(number: i32) -> Result<Option<Variant>> {
 }
 
 pub fn to_proto(variant: Variant) -> i32 {
-    PAIRS
-        .iter()
-        .find(|(known, _)| *known == variant)
-        .map_or(0, |(_, proto)| (*proto).into())
+    v1::Variant::from(variant).into()
 }
 
 /// Reads the next column, which holds a variant's code.
@@ -73,26 +67,14 @@ pub fn take_color(row: &mut Row) -> Result<Option<Color>> {
 }
 
 pub fn color_from_request(number: i32) -> Result<Option<Color>> {
-    let color = v1::Color::try_from(number).map(color_from_proto);
+    let color = v1::Color::try_from(number).map(v1::Color::to_rules);
     color.map_err(|_| {
         Error::invalid_field("The colour must be COLOR_BLACK or COLOR_WHITE, or be left out.")
     })
 }
 
 pub fn color_to_proto(color: Option<Color>) -> i32 {
-    i32::from(match color {
-        None => v1::Color::Unspecified,
-        Some(Color::Black) => v1::Color::Black,
-        Some(Color::White) => v1::Color::White,
-    })
-}
-
-pub fn color_from_proto(color: v1::Color) -> Option<Color> {
-    match color {
-        v1::Color::Unspecified => None,
-        v1::Color::Black => Some(Color::Black),
-        v1::Color::White => Some(Color::White),
-    }
+    color.map(v1::Color::from).unwrap_or_default().into()
 }
 
 #[cfg(test)]

@@ -1,9 +1,13 @@
 use std::{path::Path, sync::Arc};
 
+use futures_util::future::BoxFuture;
+use tokio::sync::oneshot;
+
 use crate::{
     Error, LockKey, Row, Transaction, Value,
     postgres::Postgres,
     sqlite::{self, Sqlite},
+    transaction::Body,
 };
 
 /// The records of one or more services. Clones share connections.
@@ -16,10 +20,12 @@ pub(crate) enum BackEnd {
     Postgres(Arc<Postgres>),
 }
 
-/// One statement that changes one row if its `WHERE` holds, such as a compare-and-swap.
+/// A compare-and-swap: a statement that changes one row if its `WHERE` holds, and after which it no
+/// longer does.
 pub struct GuardedWrite {
     /// Names the row. A batch locks rows in the order of these, so two batches cannot deadlock.
     pub row: LockKey,
+    /// `UPDATE … SET … WHERE …`, with no subquery before its `WHERE`.
     pub sql: &'static str,
     pub params: Vec<Value>,
     /// Runs after the commit if a row changed, even when the caller has left. It must not block.
@@ -57,18 +63,12 @@ impl Database {
         }
     }
 
-    /// Reads one row by its primary key. It may hold up the thread meanwhile, so it suits nothing slower.
-    pub async fn look_up(&self, sql: &str, params: Vec<Value>) -> Result<Option<Row>, Error> {
-        let mut rows = match &self.0 {
-            BackEnd::Sqlite(sqlite) => sqlite.look_up(sql, params).await?,
-            BackEnd::Postgres(postgres) => postgres.query(sql, params).await?,
-        };
-        Ok(rows.pop())
-    }
-
-    /// Reads the first row, if there is one.
-    pub async fn query_row(&self, sql: &str, params: Vec<Value>) -> Result<Option<Row>, Error> {
-        Ok(self.query(sql, params).await?.into_iter().next())
+    /// Reads a few rows by their keys. It may hold up the thread meanwhile, so it suits nothing slower.
+    pub async fn look_up(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
+        match &self.0 {
+            BackEnd::Sqlite(sqlite) => sqlite.look_up(sql, params).await,
+            BackEnd::Postgres(postgres) => postgres.query(sql, params).await,
+        }
     }
 
     /// Runs `body` while no other transaction holds any of `locks`, and commits if it returns `Ok`.
@@ -86,9 +86,24 @@ impl Database {
         T: Send + 'static,
         E: From<Error> + Send + 'static,
     {
+        // Boxed here, so that each back end's machinery is compiled once and not for every caller.
+        let (reply, returned) = oneshot::channel();
+        let body: Body = Box::new(move |tx| {
+            Box::pin(async move {
+                let result = body(tx).await;
+                let wants_commit = result.is_ok();
+                let _ = reply.send(result);
+                wants_commit
+            })
+        });
+        self.run(locks, body).await?;
+        returned.await.map_err(|_| Error::stopped())?
+    }
+
+    fn run<'a>(&'a self, locks: &'a [LockKey], body: Body) -> BoxFuture<'a, Result<(), Error>> {
         match &self.0 {
-            BackEnd::Sqlite(sqlite) => sqlite.transaction(body).await,
-            BackEnd::Postgres(postgres) => postgres.transaction(locks, body).await,
+            BackEnd::Sqlite(sqlite) => Box::pin(sqlite.transaction(body)),
+            BackEnd::Postgres(postgres) => Box::pin(postgres.transaction(locks, body)),
         }
     }
 
@@ -99,24 +114,20 @@ impl Database {
         params: Vec<Value>,
     ) -> Result<Vec<Row>, Error> {
         let sql = sql.into();
-        self.transaction(&[], |tx| async move { tx.query(&sql, params).await })
-            .await
+        match &self.0 {
+            BackEnd::Sqlite(_) => {
+                self.transaction(&[], |tx| async move { tx.query(&sql, params).await })
+                    .await
+            }
+            BackEnd::Postgres(postgres) => postgres.write(sql, params).await,
+        }
     }
 
     /// Commits `write` together with concurrent ones, and tells whether it changed its row.
     pub async fn write_guarded(&self, write: GuardedWrite) -> Result<bool, Error> {
         match &self.0 {
             BackEnd::Postgres(postgres) => postgres.batcher.submit(write).await,
-            BackEnd::Sqlite(sqlite) => {
-                let body = move |tx: Transaction| async move {
-                    let applied = tx.execute(write.sql, write.params).await? > 0;
-                    if applied {
-                        tx.after_commit(write.on_applied);
-                    }
-                    Ok(applied)
-                };
-                sqlite.transaction(body).await
-            }
+            BackEnd::Sqlite(sqlite) => sqlite.write_guarded(write).await,
         }
     }
 

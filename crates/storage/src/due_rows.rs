@@ -1,45 +1,86 @@
-use crate::{Database, Error, Row, Value, params};
+use crate::{Database, Error, Read, Row, Value, params};
 
-/// A change to the rows of a table that have come due.
-pub struct Sweep<'a> {
-    /// It has the key `id`.
+/// The rows of a table whose time has come.
+#[derive(Clone, Copy)]
+pub struct DueRows<'a> {
     pub table: &'a str,
+    /// The columns of its primary key.
+    pub key: &'a str,
     /// Compares with `$1`. It may end in an `ORDER BY`.
-    pub due: &'a str,
-    /// An `UPDATE … SET …` or a `DELETE FROM …`.
-    pub change: &'a str,
-    pub returning: &'a str,
+    pub condition: &'a str,
+    pub time: i64,
+    pub limit: i64,
 }
 
-impl Database {
-    /// Changes up to `limit` rows that no other replica is changing, and returns them. It looks
-    /// first, so that an idle server commits nothing.
-    pub async fn sweep(
-        &self,
-        sweep: Sweep<'_>,
-        time: impl Into<Value>,
-        limit: i64,
+impl<'a> DueRows<'a> {
+    /// At most `limit` rows of a table whose key is `id`.
+    pub fn new(table: &'a str, condition: &'a str, time: impl Into<i64>, limit: i64) -> Self {
+        Self {
+            table,
+            key: "id",
+            condition,
+            time: time.into(),
+            limit,
+        }
+    }
+
+    #[must_use]
+    pub fn with_key(self, key: &'a str) -> Self {
+        Self { key, ..self }
+    }
+
+    /// Returns the rows, as `read` makes them of `columns`.
+    pub async fn update<T, E: From<Error>>(
+        self,
+        database: &Database,
+        assignments: &str,
+        columns: &str,
+        read: impl Fn(&mut Row) -> Result<T, E>,
+    ) -> Result<Vec<T>, E> {
+        let change = format!("UPDATE {} SET {assignments}", self.table);
+        let mut rows = self.change(database, change, columns).await?;
+        rows.iter_mut().map(read).collect()
+    }
+
+    /// Returns how many rows changed.
+    pub async fn set(self, database: &Database, assignments: &str) -> Result<usize, Error> {
+        let change = format!("UPDATE {} SET {assignments}", self.table);
+        Ok(self.change(database, change, "1").await?.len())
+    }
+
+    /// Returns how many rows went.
+    pub async fn delete(self, database: &Database) -> Result<usize, Error> {
+        let change = format!("DELETE FROM {}", self.table);
+        Ok(self.change(database, change, "1").await?.len())
+    }
+
+    /// Skips the rows that another replica is changing. It looks first, so that an idle server
+    /// commits nothing.
+    async fn change(
+        self,
+        database: &Database,
+        change: String,
+        returning: &str,
     ) -> Result<Vec<Row>, Error> {
-        let (
-            Sweep {
-                table,
-                due,
-                change,
-                returning,
-            },
-            time,
-        ) = (sweep, time.into());
-        let due = format!("SELECT id FROM {table} WHERE {due}");
-        if self
-            .query_row(&format!("{due} LIMIT 1"), vec![time.clone()])
+        let Self {
+            table,
+            key,
+            condition,
+            ..
+        } = self;
+        let (due, time) = (
+            format!("SELECT {key} FROM {table} WHERE {condition}"),
+            Value::from(self.time),
+        );
+        if !database
+            .exists(&format!("{due} LIMIT 1"), vec![time.clone()])
             .await?
-            .is_none()
         {
             return Ok(Vec::new());
         }
         let sql = format!(
-            "{change} WHERE id IN ({due} LIMIT $2 FOR UPDATE SKIP LOCKED) RETURNING {returning}"
+            "{change} WHERE ({key}) IN ({due} LIMIT $2 FOR UPDATE SKIP LOCKED) RETURNING {returning}"
         );
-        self.write(sql, params![time, limit]).await
+        database.write(sql, params![time, self.limit]).await
     }
 }

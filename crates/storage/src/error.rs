@@ -15,6 +15,12 @@ pub enum Error {
     Fault(String),
 }
 
+impl Error {
+    pub(crate) fn stopped() -> Self {
+        Self::Unavailable("it is shutting down".into())
+    }
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::ErrorCode::*;

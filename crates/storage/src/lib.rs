@@ -8,6 +8,7 @@
 mod backup;
 mod crypto;
 mod database;
+mod due_rows;
 mod error;
 mod migration;
 mod postgres;
@@ -16,7 +17,6 @@ mod read;
 mod redis;
 mod sqlite;
 mod sqlite_statement;
-mod sweep;
 mod transaction;
 mod transfer;
 mod value;
@@ -25,9 +25,16 @@ pub use crate::redis::{Redis, RedisConnection};
 pub use backup::back_up;
 pub use crypto::crypto_provider;
 pub use database::{Database, GuardedWrite};
+pub use due_rows::DueRows;
 pub use error::Error;
 pub use migration::{Migration, Schema};
 pub use read::Read;
-pub use sweep::Sweep;
 pub use transaction::{LockKey, Transaction};
 pub use value::{FromValue, Row, Value};
+
+/// Locks a mutex whose data stays sound even if a holder panicked.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
+}

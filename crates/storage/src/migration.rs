@@ -45,7 +45,7 @@ pub(crate) async fn migrate(
     tx.run_script(VERSIONS_TABLE).await?;
     let sql = "SELECT version, oldest_reader, written_by FROM schema_versions WHERE service = $1";
     let mut stored = 0;
-    if let Some(mut row) = tx.query_row(sql, params![service]).await? {
+    if let Some(mut row) = tx.query(sql, params![service]).await?.pop() {
         let (version, oldest_reader, written_by): (i64, i64, String) =
             (row.take()?, row.take()?, row.take()?);
         if oldest_reader > migrations.len() as i64 {

@@ -7,6 +7,7 @@ use std::{
 
 use bytes::BytesMut;
 use deadpool_postgres::{Hook, HookError, Manager, ManagerConfig, Object, Pool, Runtime};
+use futures_util::future::BoxFuture;
 use tokio_postgres::{
     config::{SslMode, TargetSessionAttrs},
     types::{IsNull, ToSql, Type, to_sql_checked},
@@ -14,16 +15,22 @@ use tokio_postgres::{
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::{
-    Error, LockKey, Row, Transaction, Value,
+    Error, LockKey, Row, Transaction, Value, lock,
     postgres_batch::Batcher,
-    transaction::{Link, lock},
+    transaction::{Body, Link},
 };
 
 /// The first limit frees the locks of a replica that froze or vanished in mid-transaction.
-const TIME_LIMITS: &str =
-    "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s'";
-pub(crate) const LIFT_TIME_LIMITS: &str =
-    "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0;";
+///
+/// Every query is written for an index and nested loops, as SQLite runs it. Held to those, a plan
+/// stays good as a table grows, so it is made once and not for each call.
+const SESSION: &str =
+    "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s';
+    SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan;
+    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off";
+pub(crate) const LIFT_LIMITS: &str =
+    "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0;
+    SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on;";
 
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
 
@@ -72,7 +79,7 @@ impl Postgres {
             .post_create(Hook::async_fn(|client, _| {
                 Box::pin(async {
                     client
-                        .batch_execute(TIME_LIMITS)
+                        .batch_execute(SESSION)
                         .await
                         .map_err(HookError::Backend)
                 })
@@ -91,58 +98,67 @@ impl Postgres {
         lock(&self.last_reuse).elapsed() < WAIT_FOR_CONNECTION
     }
 
-    pub(crate) async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
-        query(&self.pool.get().await?, sql, &params).await
+    pub(crate) fn query<'a>(
+        &'a self,
+        sql: &'a str,
+        params: Vec<Value>,
+    ) -> BoxFuture<'a, Result<Vec<Row>, Error>> {
+        Box::pin(async move { query(&self.pool.get().await?, sql, &params).await })
     }
 
-    pub(crate) async fn transaction<T, E, F>(
+    /// A lone statement commits by itself, which saves two round trips.
+    pub(crate) fn write(
         &self,
-        locks: &[LockKey],
-        body: impl FnOnce(Transaction) -> F + Send + 'static,
-    ) -> Result<T, E>
-    where
-        F: Future<Output = Result<T, E>> + Send + 'static,
-        T: Send + 'static,
-        E: From<Error> + Send + 'static,
-    {
+        sql: String,
+        params: Vec<Value>,
+    ) -> BoxFuture<'_, Result<Vec<Row>, Error>> {
+        Box::pin(async move {
+            let client = self.pool.get().await?;
+            uncancelled(async move { query(&client, &sql, &params).await }).await
+        })
+    }
+
+    pub(crate) async fn transaction(&self, locks: &[LockKey], body: Body) -> Result<(), Error> {
         let mut locks = locks.to_vec();
         locks.sort();
         let locks = locks
             .iter()
             .map(|key| format!("; SELECT pg_advisory_xact_lock({})", key.0));
-        let begin = format!(
-            "BEGIN ISOLATION LEVEL READ COMMITTED{}",
-            locks.collect::<String>()
-        );
-        let client = Arc::new(self.pool.get().await.map_err(Error::from)?);
-
-        // A task of its own, so that the caller's leaving cannot stop it half way.
-        let work = tokio::spawn(async move {
+        let begin = format!("BEGIN{}", locks.collect::<String>());
+        let client = Arc::new(self.pool.get().await?);
+        uncancelled(async move {
             let mut unfinished = DiscardOnDrop(Some(client.clone()));
             let client = client;
-            client.batch_execute(&begin).await.map_err(Error::from)?;
+            client.batch_execute(&begin).await?;
             let tx = Transaction::new(Link::Postgres(client.clone()));
             let outcome = tx.conclude(body(tx.clone()).await);
+            let is_kept = matches!(outcome, Ok(Some(_)));
             let end = client
-                .batch_execute(if outcome.is_ok() {
-                    "COMMIT"
-                } else {
-                    "ROLLBACK"
-                })
+                .batch_execute(if is_kept { "COMMIT" } else { "ROLLBACK" })
                 .await;
             if end.is_ok() {
                 unfinished.0 = None;
             }
-            let (value, hooks) = outcome?;
-            end.map_err(Error::from)?;
-            hooks.into_iter().for_each(|hook| hook());
-            Ok(value)
-        });
-        work.await.map_err(|error| match error.is_panic() {
-            true => Error::Fault("a transaction panicked".into()),
-            false => Error::Unavailable("it is shutting down".into()),
-        })?
+            if let Some(hooks) = outcome? {
+                end?;
+                hooks.into_iter().for_each(|hook| hook());
+            }
+            Ok(())
+        })
+        .await
     }
+}
+
+/// Gives `work` a task of its own, so that the caller's leaving cannot stop it half way.
+async fn uncancelled<T: Send + 'static>(
+    work: impl Future<Output = Result<T, Error>> + Send + 'static,
+) -> Result<T, Error> {
+    tokio::spawn(work)
+        .await
+        .map_err(|error| match error.is_panic() {
+            true => Error::Fault("a transaction panicked".into()),
+            false => Error::stopped(),
+        })?
 }
 
 /// Keeps a connection that may still be inside a transaction from returning to the pool.
@@ -179,19 +195,28 @@ pub(crate) fn borrow(params: &[Value]) -> Vec<&(dyn ToSql + Sync)> {
     params.iter().map(|param| param as _).collect()
 }
 
-pub(crate) async fn query(client: &Object, sql: &str, params: &[Value]) -> Result<Vec<Row>, Error> {
-    let statement = client.prepare_cached(sql).await?;
-    client
-        .query(&statement, &borrow(params))
-        .await?
-        .iter()
-        .map(read_row)
-        .collect()
+// These two are boxed, or every caller's future would hold the driver's.
+pub(crate) fn query<'a>(
+    client: &'a Object,
+    sql: &'a str,
+    params: &'a [Value],
+) -> BoxFuture<'a, Result<Vec<Row>, Error>> {
+    Box::pin(async move {
+        let statement = client.prepare_cached(sql).await?;
+        let rows = client.query(&statement, &borrow(params)).await?;
+        rows.iter().map(read_row).collect()
+    })
 }
 
-pub(crate) async fn execute(client: &Object, sql: &str, params: &[Value]) -> Result<u64, Error> {
-    let statement = client.prepare_cached(sql).await?;
-    Ok(client.execute(&statement, &borrow(params)).await?)
+pub(crate) fn execute<'a>(
+    client: &'a Object,
+    sql: &'a str,
+    params: &'a [Value],
+) -> BoxFuture<'a, Result<u64, Error>> {
+    Box::pin(async move {
+        let statement = client.prepare_cached(sql).await?;
+        Ok(client.execute(&statement, &borrow(params)).await?)
+    })
 }
 
 fn read_row(row: &tokio_postgres::Row) -> Result<Row, Error> {

@@ -1,29 +1,40 @@
-//! Gives concurrent guarded writes one PostgreSQL commit, with their statements pipelined.
+//! Gives concurrent guarded writes one PostgreSQL statement and one commit.
+
+use std::collections::HashMap;
 
 use deadpool_postgres::{Object, Pool};
-use futures_util::future::{join, join_all};
+use futures_util::future::join3;
 use tokio::sync::{mpsc, oneshot};
+use tokio_postgres::types::Type;
 
 use crate::{Error, GuardedWrite, Value, postgres};
 
 const WAITING_WRITES: usize = 4096;
 const LARGEST_BATCH: usize = 128;
 /// How long a batch waits for a row that another replica holds, before it is split up.
-const BEGIN_BATCH: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '100ms'";
-const BEGIN_ALONE: &str = "BEGIN ISOLATION LEVEL READ COMMITTED";
+const BEGIN: &str = "BEGIN; SET LOCAL lock_timeout = '100ms'";
 
 type Waiting = (GuardedWrite, oneshot::Sender<Result<bool, Error>>);
-type Statement = (&'static str, Vec<Value>);
 
 pub(crate) struct Batcher(mpsc::Sender<Waiting>);
 
 impl Batcher {
     pub(crate) fn start(pool: Pool) -> Self {
-        let (sender, mut queue) = mpsc::channel(WAITING_WRITES);
+        let (sender, mut queue) = mpsc::channel::<Waiting>(WAITING_WRITES);
+        let mut committer = Committer {
+            pool,
+            batch_forms: HashMap::new(),
+        };
         tokio::spawn(async move {
-            let mut batch = Vec::new();
-            while queue.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
-                commit_batch(&pool, std::mem::take(&mut batch)).await;
+            let mut waiting = Vec::new();
+            while queue.recv_many(&mut waiting, LARGEST_BATCH).await > 0 {
+                waiting.sort_by_key(|(write, _)| write.row);
+                while let Some(sql) = waiting.first().map(|(write, _)| write.sql) {
+                    let alike = waiting
+                        .extract_if(.., |(write, _)| write.sql == sql)
+                        .collect();
+                    committer.settle(sql, alike).await;
+                }
             }
         });
         Self(sender)
@@ -34,49 +45,106 @@ impl Batcher {
         self.0
             .try_send((write, reply))
             .map_err(|_| Error::Overloaded)?;
-        result
-            .await
-            .map_err(|_| Error::Unavailable("it is shutting down".into()))?
+        result.await.map_err(|_| Error::stopped())?
     }
 }
 
 enum Failure {
-    /// A statement failed and nothing was committed.
+    /// The statement failed and nothing was committed.
     RolledBack(Error),
     /// The connection failed, before or after the commit.
     Connection(Error),
 }
 
-async fn commit_batch(pool: &Pool, mut batch: Vec<Waiting>) {
-    batch.sort_by_key(|(write, _)| write.row);
-    let statements = batch
-        .iter_mut()
-        .map(|(write, _)| (write.sql, std::mem::take(&mut write.params)));
-    let statements: Vec<_> = statements.collect();
-    metrics::histogram!("turnstone_commit_batch_size").record(batch.len() as f64);
-    match commit(pool, BEGIN_BATCH, &statements).await {
-        Ok(applied) => batch
-            .into_iter()
-            .zip(applied)
-            .for_each(|(w, applied)| finish(w, Ok(applied))),
-        Err(Failure::Connection(error)) => batch
-            .into_iter()
-            .for_each(|w| finish(w, Err(error.clone()))),
-        // One bad statement or one held row must neither fail nor delay the others.
-        Err(Failure::RolledBack(_)) => {
-            for (waiting, statement) in batch.into_iter().zip(statements) {
-                tokio::spawn(commit_alone(pool.clone(), waiting, statement));
+struct Committer {
+    pool: Pool,
+    batch_forms: HashMap<&'static str, String>,
+}
+
+impl Committer {
+    async fn settle(&mut self, sql: &'static str, batch: Vec<Waiting>) {
+        metrics::histogram!("turnstone_commit_batch_size").record(batch.len() as f64);
+        let width = batch.first().map_or(0, |(write, _)| write.params.len());
+        let column = |index| {
+            Value::list(
+                batch
+                    .iter()
+                    .map(|(write, _)| write.params.get(index).cloned()),
+            )
+        };
+        let columns: Vec<_> = (0..width).map(column).collect();
+        match self.commit(sql, &columns).await {
+            Ok(applied) => {
+                for (place, waiting) in (1..).zip(batch) {
+                    finish(waiting, Ok(applied.contains(&place)));
+                }
+            }
+            Err(Failure::Connection(error)) => {
+                for waiting in batch {
+                    finish(waiting, Err(error.clone()));
+                }
+            }
+            // One bad value or one held row must neither fail nor delay the others.
+            Err(Failure::RolledBack(error)) => {
+                tracing::debug!(%error, "a batch is split up");
+                for waiting in batch {
+                    tokio::spawn(commit_alone(self.pool.clone(), waiting));
+                }
             }
         }
     }
+
+    /// Returns the places in the batch, from 1, of the writes that changed their rows.
+    async fn commit(&mut self, sql: &'static str, columns: &[Value]) -> Result<Vec<i64>, Failure> {
+        let lost = |error: tokio_postgres::Error| Failure::Connection(error.into());
+        let client = self
+            .pool
+            .get()
+            .await
+            .map_err(|error| Failure::Connection(error.into()))?;
+        let single = client.prepare_cached(sql).await.map_err(lost)?;
+        let batch_form = self
+            .batch_forms
+            .entry(sql)
+            .or_insert_with(|| batch_form(sql, single.params()));
+        let statement = client.prepare_cached(batch_form).await.map_err(lost)?;
+        // Each future sends its request when first polled, so the three travel together and in order.
+        // After a failed statement, `COMMIT` rolls back.
+        let (begun, rows, ended) = join3(
+            client.batch_execute(BEGIN),
+            client.query(&statement, &postgres::borrow(columns)),
+            client.batch_execute("COMMIT"),
+        )
+        .await;
+        if let Err(error) = begun.and(ended) {
+            drop(Object::take(client));
+            return Err(lost(error));
+        }
+        let rows = rows.map_err(|error| Failure::RolledBack(error.into()))?;
+        rows.iter()
+            .map(|row| row.try_get(0).map_err(lost))
+            .collect()
+    }
 }
 
-async fn commit_alone(pool: Pool, waiting: Waiting, statement: Statement) {
-    let result = match commit(&pool, BEGIN_ALONE, &[statement]).await {
-        Ok(applied) => Ok(applied.contains(&true)),
-        Err(Failure::RolledBack(error) | Failure::Connection(error)) => Err(error),
-    };
-    finish(waiting, result);
+/// The statement with an array in place of each parameter, and a row of those for each write.
+fn batch_form(sql: &str, types: &[Type]) -> String {
+    let numbered = || (1..).zip(types);
+    let arrays: Vec<_> = numbered()
+        .map(|(n, kind)| format!("${n}::{}[]", kind.name()))
+        .collect();
+    let names: String = numbered().map(|(n, _)| format!("p{n}, ")).collect();
+    let source = format!(
+        "FROM unnest({}) WITH ORDINALITY AS batch ({names}place) WHERE",
+        arrays.join(", ")
+    );
+    sql.replace('$', "batch.p").replacen("WHERE", &source, 1) + " RETURNING batch.place"
+}
+
+async fn commit_alone(pool: Pool, mut waiting: Waiting) {
+    let (sql, params) = (waiting.0.sql, std::mem::take(&mut waiting.0.params));
+    let changed = async move { postgres::execute(&pool.get().await?, sql, &params).await };
+    finish(waiting, changed.await.map(|rows| rows > 0));
 }
 
 fn finish((write, reply): Waiting, result: Result<bool, Error>) {
@@ -84,33 +152,4 @@ fn finish((write, reply): Waiting, result: Result<bool, Error>) {
         (write.on_applied)();
     }
     let _ = reply.send(result);
-}
-
-async fn commit(pool: &Pool, begin: &str, statements: &[Statement]) -> Result<Vec<bool>, Failure> {
-    let client = pool
-        .get()
-        .await
-        .map_err(|error| Failure::Connection(error.into()))?;
-    // Each future sends its request when first polled, so `BEGIN` goes ahead of the statements.
-    let writes = statements
-        .iter()
-        .map(|(sql, params)| postgres::execute(&client, sql, params));
-    let (begun, changed) = join(client.batch_execute(begin), join_all(writes)).await;
-    let changed: Result<Vec<u64>, Error> = changed.into_iter().collect();
-    let end = client
-        .batch_execute(if changed.is_ok() {
-            "COMMIT"
-        } else {
-            "ROLLBACK"
-        })
-        .await;
-    if let Err(error) = begun.and(end) {
-        drop(Object::take(client));
-        return Err(Failure::Connection(error.into()));
-    }
-    Ok(changed
-        .map_err(Failure::RolledBack)?
-        .into_iter()
-        .map(|rows| rows > 0)
-        .collect())
 }

@@ -1,4 +1,4 @@
-use crate::{Database, Error, Row, Transaction, Value};
+use crate::{Database, Error, FromValue, Row, Transaction, Value};
 
 /// A [`Database`] or a [`Transaction`], for a query that is needed on both.
 pub trait Read: Sync {
@@ -7,6 +7,24 @@ pub trait Read: Sync {
         sql: &str,
         params: Vec<Value>,
     ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send;
+
+    /// As [`Read::rows`], for a query that touches few: see [`Database::look_up`].
+    fn few_rows(
+        &self,
+        sql: &str,
+        params: Vec<Value>,
+    ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send {
+        self.rows(sql, params)
+    }
+
+    /// Whether a look-up finds a row.
+    fn exists(
+        &self,
+        sql: &str,
+        params: Vec<Value>,
+    ) -> impl Future<Output = Result<bool, Error>> + Send {
+        async move { Ok(!self.few_rows(sql, params).await?.is_empty()) }
+    }
 
     /// Every row, as `read` makes it.
     fn all<T, E: From<Error>>(
@@ -18,7 +36,7 @@ pub trait Read: Sync {
         async move { self.rows(sql, params).await?.iter_mut().map(read).collect() }
     }
 
-    /// The first row, as `read` makes it.
+    /// The first row of a look-up, as `read` makes it.
     fn first<T, E: From<Error>>(
         &self,
         sql: &str,
@@ -26,7 +44,7 @@ pub trait Read: Sync {
         read: impl Fn(&mut Row) -> Result<T, E> + Send,
     ) -> impl Future<Output = Result<Option<T>, E>> + Send {
         async move {
-            self.rows(sql, params)
+            self.few_rows(sql, params)
                 .await?
                 .first_mut()
                 .map(read)
@@ -35,7 +53,7 @@ pub trait Read: Sync {
     }
 
     /// The first column of every row.
-    fn column<T: crate::FromValue>(
+    fn column<T: FromValue>(
         &self,
         sql: &str,
         params: Vec<Value>,
@@ -43,8 +61,17 @@ pub trait Read: Sync {
         self.all(sql, params, Row::take)
     }
 
+    /// The first two columns of every row.
+    fn pairs<A: FromValue, B: FromValue>(
+        &self,
+        sql: &str,
+        params: Vec<Value>,
+    ) -> impl Future<Output = Result<Vec<(A, B)>, Error>> + Send {
+        self.all(sql, params, |row| Ok((row.take()?, row.take()?)))
+    }
+
     /// The first column of the first row, such as a count. NULL and no row give the default.
-    fn value<T: crate::FromValue + Default>(
+    fn value<T: FromValue + Default>(
         &self,
         sql: &str,
         params: Vec<Value>,
@@ -66,6 +93,14 @@ impl Read for Database {
         params: Vec<Value>,
     ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send {
         self.query(sql, params)
+    }
+
+    fn few_rows(
+        &self,
+        sql: &str,
+        params: Vec<Value>,
+    ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send {
+        self.look_up(sql, params)
     }
 }
 

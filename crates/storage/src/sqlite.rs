@@ -8,13 +8,13 @@ use std::{
     thread,
 };
 
-use futures_util::FutureExt;
-use rusqlite::Connection;
+use futures_util::{FutureExt, future::BoxFuture};
+use rusqlite::{Connection, config::DbConfig};
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::{
-    Error, Row, Transaction, Value, sqlite_statement,
-    transaction::{Link, lock},
+    Error, GuardedWrite, Row, Transaction, Value, lock, sqlite_statement,
+    transaction::{Body, Hook, Link},
 };
 
 const FILE_NAME: &str = "turnstone.db";
@@ -23,9 +23,14 @@ const WAITING_WRITES: usize = 4096;
 const LARGEST_BATCH: usize = 256;
 
 type Writer = Arc<Mutex<Connection>>;
-/// Runs a transaction's body, and returns what to do once the fate of its commit is known.
-type Job = Box<dyn FnOnce(Result<&Writer, Error>) -> Finish + Send>;
-type Finish = Box<dyn FnOnce(Result<(), Error>)>;
+/// The hooks of a job that changed something, to run after the commit.
+type Outcome = Result<Option<Vec<Hook>>, Error>;
+
+struct Job {
+    work: Box<dyn FnOnce(&Writer) -> Outcome + Send>,
+    /// Tells whether the job's changes were committed.
+    reply: oneshot::Sender<Result<bool, Error>>,
+}
 
 pub(crate) struct Sqlite {
     jobs: mpsc::Sender<Job>,
@@ -45,7 +50,7 @@ impl Sqlite {
             ))
         };
         let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; \
-                        PRAGMA fullfsync = ON; BEGIN IMMEDIATE; COMMIT";
+                        PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE; COMMIT";
         let writer = connect(&path, settings).map_err(unusable)?;
         let readers = (0..READERS).map(|_| connect(&path, "PRAGMA query_only = ON"));
         let readers = readers.collect::<Result<_, _>>().map_err(unusable)?;
@@ -63,14 +68,24 @@ impl Sqlite {
         })
     }
 
-    pub(crate) async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
-        let permit = self.reader_permits.clone().acquire_owned().await;
-        let (idle, sql) = (self.idle_readers.clone(), sql.to_owned());
-        let task = tokio::task::spawn_blocking(move || {
-            let _permit = permit;
-            read(&idle, &sql, params)
-        });
-        task.await.map_err(|_| stopped())?
+    pub(crate) fn query(
+        &self,
+        sql: &str,
+        params: Vec<Value>,
+    ) -> BoxFuture<'static, Result<Vec<Row>, Error>> {
+        let (permits, idle, sql) = (
+            self.reader_permits.clone(),
+            self.idle_readers.clone(),
+            sql.to_owned(),
+        );
+        Box::pin(async move {
+            let permit = permits.acquire_owned().await;
+            let task = tokio::task::spawn_blocking(move || {
+                let _permit = permit;
+                read(&idle, &sql, params)
+            });
+            task.await.map_err(|_| Error::stopped())?
+        })
     }
 
     /// Reads on the caller's thread if a reader is free, since changing threads costs more than the read.
@@ -81,45 +96,44 @@ impl Sqlite {
         read(&self.idle_readers, sql, params)
     }
 
-    pub(crate) async fn transaction<T, E, F>(
-        &self,
-        body: impl FnOnce(Transaction) -> F + Send + 'static,
-    ) -> Result<T, E>
-    where
-        F: Future<Output = Result<T, E>>,
-        T: Send + 'static,
-        E: From<Error> + Send + 'static,
-    {
-        let (reply, result) = oneshot::channel();
-        let job: Job = Box::new(move |writer| {
-            let outcome = writer.map_err(E::from).and_then(|writer| {
-                in_savepoint(writer, || {
-                    let tx = Transaction::new(Link::Sqlite(writer.clone()));
-                    // Statements on SQLite are ready at once, so one poll runs the whole body.
-                    match catch_unwind(AssertUnwindSafe(|| body(tx.clone()).now_or_never())) {
-                        Ok(Some(returned)) => tx.conclude(returned),
-                        _ => Err(Error::Fault("a transaction waited or panicked".into()).into()),
-                    }
-                })
-            });
-            Box::new(move |committed| {
-                // Even a refusal may rest on writes of this batch, so it falls with the commit.
-                let _ = reply.send(committed.map_err(E::from).and(outcome).map(
-                    |(value, hooks)| {
-                        hooks.into_iter().for_each(|hook| hook());
-                        value
-                    },
-                ));
+    pub(crate) async fn transaction(&self, body: Body) -> Result<(), Error> {
+        let work = move |writer: &Writer| {
+            in_savepoint(writer, || {
+                let tx = Transaction::new(Link::Sqlite(writer.clone()));
+                // Statements on SQLite are ready at once, so one poll runs the whole body.
+                match catch_unwind(AssertUnwindSafe(|| body(tx.clone()).now_or_never())) {
+                    Ok(Some(wants_commit)) => tx.conclude(wants_commit),
+                    _ => Err(Error::Fault("a transaction waited or panicked".into())),
+                }
             })
-        });
-        self.jobs.try_send(job).map_err(|_| Error::Overloaded)?;
-        result.await.map_err(|_| stopped())?
+        };
+        self.submit(Box::new(work)).await.map(drop)
+    }
+
+    /// One statement needs no savepoint: if it fails, SQLite undoes it.
+    pub(crate) async fn write_guarded(&self, write: GuardedWrite) -> Result<bool, Error> {
+        let work = move |writer: &Writer| {
+            let changed = sqlite_statement::execute(&lock(writer), write.sql, write.params)?;
+            Ok((changed > 0).then(|| vec![write.on_applied]))
+        };
+        self.submit(Box::new(work)).await
+    }
+
+    async fn submit(
+        &self,
+        work: Box<dyn FnOnce(&Writer) -> Outcome + Send>,
+    ) -> Result<bool, Error> {
+        let (reply, result) = oneshot::channel();
+        self.jobs
+            .try_send(Job { work, reply })
+            .map_err(|_| Error::Overloaded)?;
+        result.await.map_err(|_| Error::stopped())?
     }
 }
 
 /// The caller holds a permit, so a reader is idle.
 fn read(idle: &Mutex<Vec<Connection>>, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
-    let reader = lock(idle).pop().ok_or_else(stopped)?;
+    let reader = lock(idle).pop().ok_or_else(Error::stopped)?;
     let rows = sqlite_statement::query(&reader, sql, params);
     lock(idle).push(reader);
     rows
@@ -135,10 +149,6 @@ pub(crate) fn existing_file(folder: &Path) -> Result<PathBuf, Error> {
                 folder.display()
             ))
         })
-}
-
-fn stopped() -> Error {
-    Error::Unavailable("it is shutting down".into())
 }
 
 /// Makes the folder and takes the lock that keeps a second server out of it.
@@ -170,6 +180,8 @@ fn connect(path: &Path, settings: &str) -> rusqlite::Result<Connection> {
     let connection = Connection::open(path)?;
     connection.execute_batch(settings)?;
     connection.set_prepared_statement_cache_capacity(256);
+    // Otherwise a statement with a `LIMIT $1`, for one, is compiled again for each run.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     rusqlite::vtab::array::load_module(&connection)?;
     Ok(connection)
 }
@@ -179,13 +191,10 @@ fn control(writer: &Writer, sql: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn in_savepoint<T, E: From<Error>>(
-    writer: &Writer,
-    work: impl FnOnce() -> Result<T, E>,
-) -> Result<T, E> {
+fn in_savepoint(writer: &Writer, work: impl FnOnce() -> Outcome) -> Outcome {
     control(writer, "SAVEPOINT job")?;
     let result = work();
-    let undone = if result.is_err() {
+    let undone = if !matches!(result, Ok(Some(_))) {
         control(writer, "ROLLBACK TO job")
     } else {
         Ok(())
@@ -193,7 +202,7 @@ fn in_savepoint<T, E: From<Error>>(
     if let Err(error) = undone.and_then(|()| control(writer, "RELEASE job")) {
         // Half a job must not reach the commit. This fails the whole batch.
         let _ = control(writer, "ROLLBACK");
-        return Err(error.into());
+        return Err(error);
     }
     result
 }
@@ -201,15 +210,15 @@ fn in_savepoint<T, E: From<Error>>(
 fn write_batches(writer: &Writer, mut queue: mpsc::Receiver<Job>) {
     while let Some(first) = queue.blocking_recv() {
         if let Err(error) = control(writer, "BEGIN IMMEDIATE") {
-            first(Err(error.clone()))(Err(error));
+            let _ = first.reply.send(Err(error));
             continue;
         }
         // A full disk can make SQLite roll everything back by itself.
         let is_open = || !lock(writer).is_autocommit();
-        let mut batch = vec![first(Ok(writer))];
+        let mut batch = vec![((first.work)(writer), first.reply)];
         while batch.len() < LARGEST_BATCH && is_open() {
             let Ok(job) = queue.try_recv() else { break };
-            batch.push(job(Ok(writer)));
+            batch.push(((job.work)(writer), job.reply));
         }
         let committed = match is_open() {
             true => control(writer, "COMMIT"),
@@ -221,8 +230,13 @@ fn write_batches(writer: &Writer, mut queue: mpsc::Receiver<Job>) {
             let _ = control(writer, "ROLLBACK");
         }
         metrics::histogram!("turnstone_commit_batch_size").record(batch.len() as f64);
-        batch
-            .into_iter()
-            .for_each(|finish| finish(committed.clone()));
+        for (outcome, reply) in batch {
+            // Even a refusal may rest on writes of this batch, so it falls with the commit.
+            let _ = reply.send(committed.clone().and(outcome).map(|hooks| {
+                let has_changed = hooks.is_some();
+                hooks.into_iter().flatten().for_each(|hook| hook());
+                has_changed
+            }));
+        }
     }
 }

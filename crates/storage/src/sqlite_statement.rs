@@ -6,6 +6,11 @@ use rusqlite::{CachedStatement, Connection, types::Value as SqliteValue};
 
 use crate::{Error, Row, Value};
 
+const PHRASES: [(&str, &str); 3] = [
+    ("= ANY(", "IN rarray("),
+    ("FOR UPDATE SKIP LOCKED", ""),
+    ("FOR UPDATE", ""),
+];
 /// Marks a statement that may read a whole table, because the table cannot grow.
 const SMALL_TABLE: &str = "/* small table */";
 
@@ -42,11 +47,13 @@ fn prepare<'c>(
     sql: &str,
     params: Vec<Value>,
 ) -> Result<CachedStatement<'c>, Error> {
-    let sql = sql
-        .replace('$', "?")
-        .replace("= ANY(", "IN rarray(")
-        .replace("FOR UPDATE SKIP LOCKED", "")
-        .replace("FOR UPDATE", "");
+    let mut sql = sql.replace('$', "?");
+    for (phrase, translation) in PHRASES {
+        // Looking is much cheaper than replacing.
+        if sql.contains(phrase) {
+            sql = sql.replace(phrase, translation);
+        }
+    }
     let mut statement = connection.prepare_cached(&sql)?;
     if cfg!(debug_assertions) && statement.get_status(rusqlite::StatementStatus::Run) == 0 {
         refuse_table_scans(connection, &sql)?;

@@ -1,9 +1,11 @@
 use std::{
     fmt::Display,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
-use crate::{Error, Row, Value, postgres, sqlite_statement};
+use futures_util::future::BoxFuture;
+
+use crate::{Error, Row, Value, lock, postgres, sqlite_statement};
 
 /// The name of something that transactions take turns on, such as a player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,14 +36,13 @@ pub(crate) enum Link {
 
 pub(crate) type Hook = Box<dyn FnOnce() + Send>;
 
+/// Makes a transaction's statements, and tells whether to commit them.
+pub(crate) type Body = Box<dyn FnOnce(Transaction) -> BoxFuture<'static, bool> + Send>;
+
 #[derive(Default)]
 struct State {
     hooks: Vec<Hook>,
     failure: Option<Error>,
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Transaction {
@@ -59,10 +60,6 @@ impl Transaction {
         })
     }
 
-    pub async fn query_row(&self, sql: &str, params: Vec<Value>) -> Result<Option<Row>, Error> {
-        Ok(self.query(sql, params).await?.into_iter().next())
-    }
-
     /// Returns how many rows changed.
     pub async fn execute(&self, sql: &str, params: Vec<Value>) -> Result<u64, Error> {
         self.note(match &self.0.link {
@@ -76,7 +73,7 @@ impl Transaction {
         self.note(match &self.0.link {
             Link::Sqlite(connection) => lock(connection).execute_batch(script).map_err(Error::from),
             Link::Postgres(client) => {
-                let script = format!("{} {script}", postgres::LIFT_TIME_LIMITS);
+                let script = format!("{} {script}", postgres::LIFT_LIMITS);
                 client.batch_execute(&script).await.map_err(Error::from)
             }
         })
@@ -98,14 +95,13 @@ impl Transaction {
         result.inspect_err(|error| lock(&self.0.state).failure = Some(error.clone()))
     }
 
-    /// What to commit, given what the body returned. A failed statement spoils the transaction even
+    /// The hooks of a commit, or `None` for a rollback. A failed statement spoils the transaction even
     /// if the body overlooked it, since PostgreSQL would answer the commit with a quiet rollback.
-    pub(crate) fn conclude<T, E: From<Error>>(
-        &self,
-        returned: Result<T, E>,
-    ) -> Result<(T, Vec<Hook>), E> {
+    pub(crate) fn conclude(&self, wants_commit: bool) -> Result<Option<Vec<Hook>>, Error> {
         let State { hooks, failure } = std::mem::take(&mut *lock(&self.0.state));
-        let value = returned?;
-        failure.map_or(Ok((value, hooks)), |failure| Err(failure.into()))
+        match failure {
+            Some(failure) if wants_commit => Err(failure),
+            _ => Ok(wants_commit.then_some(hooks)),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::{path::Path, pin::pin};
 
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
 
-use crate::{Database, Error, Schema, Transaction, migration, params, postgres, sqlite};
+use crate::{Database, Error, Read, Schema, Transaction, migration, params, postgres, sqlite};
 
 const ROWS_PER_READ: i64 = 5000;
 
@@ -23,11 +23,7 @@ impl Database {
         }
         let copy = move |tx: Transaction| async move {
             let ours = "SELECT CAST(to_regclass('schema_versions') AS TEXT)";
-            if tx
-                .query_row(ours, params![])
-                .await?
-                .is_some_and(|mut row| row.take::<String>().is_ok())
-            {
+            if tx.value::<Option<String>>(ours, params![]).await?.is_some() {
                 return Err(Error::Setup(
                     "the PostgreSQL database already has Turnstone's tables. Give --database-url an \
                      empty database, and start no server on it until the data has moved".into(),

@@ -4,7 +4,9 @@ use std::any::Any;
 
 use futures_util::{FutureExt, future::join_all};
 use tokio::sync::oneshot;
-use turnstone_storage::{Database, Error, GuardedWrite, LockKey, Migration, Schema, Value, params};
+use turnstone_storage::{
+    Database, Error, GuardedWrite, LockKey, Migration, Read, Schema, Value, params,
+};
 use turnstone_test_stores::{BackEnd, PostgresServer, on_both_back_ends};
 
 on_both_back_ends!(
@@ -13,7 +15,7 @@ on_both_back_ends!(
     a_failed_transaction_leaves_nothing_and_spares_its_neighbours,
     a_commit_goes_on_when_its_caller_leaves,
     one_of_many_guarded_writes_wins,
-    a_bad_guarded_write_fails_alone,
+    each_guarded_write_of_a_batch_has_its_own_fate,
     migrations_run_once_however_many_start_together,
     a_release_opens_a_newer_schema_only_if_it_may,
 );
@@ -65,20 +67,14 @@ const READ_COUNT: &str = "SELECT count FROM things WHERE id = 'a'";
 const INCREMENT: &str = "UPDATE things SET count = count + 1 WHERE id = 'a'";
 
 async fn count(database: &Database) -> i64 {
-    database
-        .query_row(READ_COUNT, params![])
-        .await
-        .unwrap()
-        .unwrap()
-        .take()
-        .unwrap()
+    database.value(READ_COUNT, params![]).await.unwrap()
 }
 
-fn guarded(sql: &'static str, params: Vec<Value>) -> GuardedWrite {
+fn swap(id: &str, from: i64, to: Option<i64>) -> GuardedWrite {
     GuardedWrite {
-        row: LockKey::new("thing", "a"),
-        sql,
-        params,
+        row: LockKey::new("thing", id),
+        sql: "UPDATE things SET count = $3, data = $4 WHERE id = $1 AND count = $2",
+        params: params![id, from, to, to.map(|to| vec![to as u8])],
         on_applied: Box::new(|| ()),
     }
 }
@@ -112,7 +108,7 @@ async fn a_lock_makes_check_then_write_safe(back_end: BackEnd) {
     let orders = [[a, b], [b, a]];
     let increments = (0..40).map(|n| {
         database.transaction(&orders[n % 2], |tx| async move {
-            let seen: i64 = tx.query_row(READ_COUNT, params![]).await?.unwrap().take()?;
+            let seen: i64 = tx.value(READ_COUNT, params![]).await?;
             tx.execute(
                 "UPDATE things SET count = $1 WHERE id = 'a'",
                 params![seen + 1],
@@ -151,7 +147,7 @@ async fn a_commit_goes_on_when_its_caller_leaves(back_end: BackEnd) {
     let (committed, on_commit) = oneshot::channel();
     let write = GuardedWrite {
         on_applied: Box::new(|| committed.send(()).unwrap()),
-        ..guarded(INCREMENT, params![])
+        ..swap("a", 0, Some(1))
     };
     let _polled_once_and_dropped = database.write_guarded(write).now_or_never();
     on_commit.await.unwrap();
@@ -160,9 +156,7 @@ async fn a_commit_goes_on_when_its_caller_leaves(back_end: BackEnd) {
 
 async fn one_of_many_guarded_writes_wins(back_end: BackEnd) {
     let (database, _store) = open(back_end).await;
-    let swap = "UPDATE things SET count = $1 WHERE id = 'a' AND count = 0";
-    let results =
-        join_all((1..=50).map(|n| database.write_guarded(guarded(swap, params![n])))).await;
+    let results = join_all((1..=50).map(|n| database.write_guarded(swap("a", 0, Some(n))))).await;
     let winners: Vec<i64> = (1..)
         .zip(results)
         .filter_map(|(n, won)| won.unwrap().then_some(n))
@@ -170,14 +164,32 @@ async fn one_of_many_guarded_writes_wins(back_end: BackEnd) {
     assert_eq!(winners, [count(&database).await]);
 }
 
-async fn a_bad_guarded_write_fails_alone(back_end: BackEnd) {
+async fn each_guarded_write_of_a_batch_has_its_own_fate(back_end: BackEnd) {
     let (database, _store) = open(back_end).await;
-    let bad = "UPDATE things SET count = NULL WHERE id = 'a'";
-    let writes =
-        [INCREMENT, bad, INCREMENT].map(|sql| database.write_guarded(guarded(sql, params![])));
-    let succeeded: Vec<_> = join_all(writes).await.iter().map(Result::is_ok).collect();
-    assert_eq!(succeeded, [true, false, true]);
-    assert_eq!(count(&database).await, 2);
+    let others = "INSERT INTO things (id, count) VALUES ('b', 0), ('c', 0)";
+    database.write(others, params![]).await.unwrap();
+    let fates = async |writes: [GuardedWrite; 3]| {
+        let results = join_all(writes.map(|write| database.write_guarded(write))).await;
+        results.into_iter().map(Result::ok).collect::<Vec<_>>()
+    };
+    let one_stale = [
+        swap("c", 0, Some(3)),
+        swap("b", 9, Some(2)),
+        swap("a", 0, Some(1)),
+    ];
+    assert_eq!(
+        fates(one_stale).await,
+        [Some(true), Some(false), Some(true)]
+    );
+    let one_bad = [
+        swap("a", 1, Some(4)),
+        swap("b", 0, None),
+        swap("c", 9, Some(6)),
+    ];
+    assert_eq!(fates(one_bad).await, [Some(true), None, Some(false)]);
+    let all = "SELECT count, data FROM things WHERE id >= 'a' ORDER BY id";
+    let stored: Vec<(i64, Option<Vec<u8>>)> = database.pairs(all, params![]).await.unwrap();
+    assert_eq!(stored, [(4, Some(vec![4])), (0, None), (3, Some(vec![3]))]);
 }
 
 async fn migrations_run_once_however_many_start_together(back_end: BackEnd) {

@@ -1,6 +1,6 @@
 //! A board as text. Every mark is a character, so colour adds nothing that is needed.
 
-use turnstone_rules_core::{Color, Diagram, Game, Square};
+use turnstone_rules_core::{Color, Diagram, Square};
 
 // Numbers in the 256-colour palette, which themes leave alone. A pair is a dark and a light square.
 const WOOD: [u8; 2] = [137, 173];
@@ -43,21 +43,6 @@ impl Look {
             Self::Plain => cell,
             Self::Colored => format!("\x1b[1;38;5;{ink};48;5;{ground}m{cell}\x1b[0m"),
         }
-    }
-}
-
-/// The game as it stands, with a dot wherever the piece on `chosen` can go.
-pub fn diagram(game: &Game, viewer: Color, chosen: Option<Square>) -> Diagram {
-    let moves = game.legal_moves().into_iter();
-    Diagram {
-        position: *game.position(),
-        viewer,
-        last_move: game.moves().last().copied(),
-        marked: moves
-            .filter(|legal| Some(legal.from) == chosen)
-            .map(|legal| legal.to)
-            .collect(),
-        captured: game.last_captured(),
     }
 }
 
@@ -108,6 +93,8 @@ fn cell(diagram: &Diagram, square: Square, is_shaded: bool, look: Look) -> Strin
 
 #[cfg(test)]
 mod tests {
+    use turnstone_rules_core::Game;
+
     use turnstone_rules_core::{Position, Variant};
 
     use super::*;
@@ -122,7 +109,7 @@ mod tests {
     fn white_sees_its_home_rows_shaded_at_the_bottom_with_the_move_and_its_capture() {
         let position = "ww7/9/9/9/2bw5/9/9/4b4/9 b";
         let game = after(Variant::HasamiClassic, position, "e2e5");
-        let board = draw(&diagram(&game, Color::White, None), Look::Plain);
+        let board = draw(&Diagram::of_game(&game, Color::White, None), Look::Plain);
         let expected = [
             " 1 | .  .  .  .  .  .  .  .  . |",
             " 2 | .  .  .  . [ ] .  .  .  . |",
@@ -141,7 +128,7 @@ mod tests {
     #[test]
     fn breakthrough_shades_both_ends_and_marks_captures_reach_and_the_win() {
         let game = after(Variant::Breakthrough, "8/8/3w4/4w3/3b4/8/8/8 b", "d4e5");
-        let view = |game, chosen| draw(&diagram(game, Color::Black, chosen), Look::Plain);
+        let view = |game, chosen| draw(&Diagram::of_game(game, Color::Black, chosen), Look::Plain);
         let board = view(&game, None);
         assert!(board.starts_with(" 8 # ") && board.contains("\n 1 # "));
         assert_eq!(board.matches('#').count(), 4);
@@ -154,7 +141,7 @@ mod tests {
     #[test]
     fn a_coloured_board_says_the_same_without_its_colours() {
         let game = after(Variant::Breakthrough, "8/8/3w4/4w3/3b4/8/8/8 b", "d4e5");
-        let diagram = diagram(&game, Color::Black, None);
+        let diagram = Diagram::of_game(&game, Color::Black, None);
         let stripped: String = draw(&diagram, Look::Colored)
             .split('\x1b')
             .map(|part| part.split_once('m').map_or(part, |(_, text)| text))

@@ -14,6 +14,7 @@ mod terms;
 mod wording;
 
 pub use arguments::Arguments;
+pub use console::printable;
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let console = console::Console::new();

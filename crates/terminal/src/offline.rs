@@ -5,12 +5,12 @@ use std::{io, ops::ControlFlow, time::Duration};
 use anyhow::{Context, bail, ensure};
 use turnstone_engine::{Engine, Level, Limits};
 use turnstone_rules_core::{
-    Color, Game, Move, Position, Square,
+    Color, Diagram, Game, Move, Position, Square,
     record::{Ending, Reason, Record},
 };
 
 use crate::{
-    Arguments, board, command::Command, console::Console, help, record_file, terms::Terms, wording,
+    Arguments, command::Command, console::Console, help, record_file, terms::Terms, wording,
 };
 
 const TABLE_MEGABYTES: usize = 32;
@@ -225,7 +225,7 @@ impl Offline {
 
     fn draw(&mut self, chosen: Option<Square>) -> io::Result<()> {
         let names = Color::ALL.map(|side| self.name(side));
-        let diagram = board::diagram(&self.game, self.viewer, chosen);
+        let diagram = Diagram::of_game(&self.game, self.viewer, chosen);
         self.console
             .draw(&diagram, |side| names[side.index()].clone())
     }

@@ -24,7 +24,7 @@ impl Tournaments {
         );
         let (rating, room) = tokio::join!(
             mesh.rating(player, settings.variant, settings.time_control.speed()),
-            self.context.room_for_a_game(player)
+            self.context.require_room_for_a_game(player)
         );
         let most = self.context.directory.tier(player).await?.max_tournaments;
         let (service, now) = (self.clone(), self.context.clock.now());
@@ -46,7 +46,7 @@ impl Tournaments {
                     "This tournament is by invitation.",
                 ));
             }
-            if tournament.player_count >= settings.size {
+            if tournament.player_count >= settings.max_players {
                 return Err(Error::new(
                     ErrorReason::TournamentClosed,
                     "This tournament is full.",

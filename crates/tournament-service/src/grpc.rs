@@ -214,10 +214,10 @@ impl TournamentService for Tournaments {
         Ok(Response::new(tables.pairings(round, page).await))
     }
 
-    async fn get_crosstable(
+    async fn list_crosstable_rows(
         &self,
-        request: Request<v1::GetCrosstableRequest>,
-    ) -> Reply<v1::GetCrosstableResponse> {
+        request: Request<v1::ListCrosstableRowsRequest>,
+    ) -> Reply<v1::ListCrosstableRowsResponse> {
         let fields = request.get_ref();
         let (tables, round, section) = (
             self.tables(&fields.tournament_id).await?,
@@ -263,6 +263,7 @@ impl TournamentInternalService for Tournaments {
         for id in store::entries::unfinished(database, player).await? {
             self.withdraw(player, id).await?;
         }
+        store::entries::uninvite_everywhere(database, player).await?;
         Ok(Response::new(internal::CloseEntriesResponse {}))
     }
 
@@ -272,7 +273,7 @@ impl TournamentInternalService for Tournaments {
     ) -> Reply<internal::ReportTournamentResultResponse> {
         let report = request.into_inner().result.unwrap_or_default();
         let result = GameResult {
-            winner: variant::color_from_proto(report.winner()),
+            winner: report.winner().to_rules(),
             timed_out: report.timed_out,
             plies: report.plies,
         };

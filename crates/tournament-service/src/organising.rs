@@ -62,11 +62,8 @@ impl Tournaments {
         let now = self.context.clock.now();
         let create = move |tx| async move {
             if let Some(first) = store::requested(&tx, organiser, request_id.clone()).await? {
-                return if first.settings == settings {
-                    Ok(first)
-                } else {
-                    Err(RequestId::reused())
-                };
+                let is_same = first.settings == settings;
+                return RequestId::repeat(first, is_same);
             }
             settings.start.refuse_out_of_reach(now)?;
             if store::open_ones(&tx, organiser).await?.len() >= MOST_OPEN {
@@ -142,7 +139,7 @@ impl Tournaments {
                 "An admin"
             };
             tournament.cancel(format!("{who} called it off."), now);
-            entries::close(&tx, id, &[]).await?;
+            entries::record_winners(&tx, id, &[]).await?;
             service.save(&tx, tournament).await
         };
         self.context

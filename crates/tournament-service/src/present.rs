@@ -69,7 +69,7 @@ impl Tournaments {
             winners: winners_of(tournament.id)
                 .map(|winner| names.player(winner))
                 .collect(),
-            my_entry: own_entries
+            my_entry_status: own_entries
                 .iter()
                 .find(|(id, _)| *id == tournament.id)
                 .map_or(0, |(_, status)| (*status).into()),

@@ -13,7 +13,6 @@ use turnstone_storage::Transaction;
 use crate::{
     Tournaments,
     formats::{GameResult, Seed},
-    settings::Start,
     store::{
         self, Sheet, entries,
         pairings::{self, Stored},
@@ -169,14 +168,14 @@ impl Tournaments {
     ) -> Result<()> {
         let id = tournament.id;
         if tournament.status == TournamentStatus::Open {
-            close_entries(tx, tournament, now).await?;
+            start_or_cancel(tx, tournament, now).await?;
         }
         entries::set_status(tx, id, &step.no_shows, EntryStatus::Absent).await?;
         let Some(first) = step.pairings.first() else {
             if !tournament.is_over() {
                 tournament.end(TournamentStatus::Finished, now);
             }
-            return entries::close(tx, id, &step.winners).await;
+            return entries::record_winners(tx, id, &step.winners).await;
         };
         tournament.round = first.round as i32;
         // With nothing but walkovers, no result will come to wake it.
@@ -207,24 +206,14 @@ impl Tournaments {
 
 /// A claim moves `due_at`, so this goes by the facts behind it.
 fn is_ready(tournament: &Tournament, now: Timestamp) -> bool {
-    let Tournament {
-        settings,
-        player_count,
-        starts_at,
-        ..
-    } = tournament;
     match tournament.status {
-        TournamentStatus::Open => {
-            *starts_at <= now
-                || matches!(settings.start, Start::WhenFull { .. })
-                    && *player_count >= settings.size
-        }
+        TournamentStatus::Open => tournament.starts_at <= now || tournament.has_filled(),
         _ => tournament.due_at.is_some(),
     }
 }
 
 /// Starts the tournament or cancels it, and opens its next edition.
-async fn close_entries(
+async fn start_or_cancel(
     tx: &Transaction,
     tournament: &mut Tournament,
     now: Timestamp,

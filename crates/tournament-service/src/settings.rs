@@ -23,7 +23,7 @@ pub struct Settings {
     pub variant: Variant,
     pub time_control: TimeControl,
     pub rated: bool,
-    pub size: i32,
+    pub max_players: i32,
     pub min_players: i32,
     pub range: RatingRange,
     pub invitation_only: bool,
@@ -56,7 +56,7 @@ impl Settings {
             variant,
             time_control: TimeControl::DEFAULT,
             rated: true,
-            size: 6,
+            max_players: 6,
             min_players: 2,
             range: RatingRange::default(),
             invitation_only: false,
@@ -90,12 +90,12 @@ impl Settings {
             }
         };
         require(
-            (2..=LARGEST).contains(&message.size),
-            "The size must be from 2 to 1,000.",
+            (2..=LARGEST).contains(&message.max_players),
+            "max_players must be from 2 to 1,000.",
         )?;
         require(
-            (2..=message.size).contains(&min_players),
-            "min_players must be from 2 to the size.",
+            (2..=message.max_players).contains(&min_players),
+            "min_players must be from 2 to max_players.",
         )?;
         let most_rounds = if message.format() == TournamentFormat::Swiss {
             MOST_SWISS_ROUNDS
@@ -120,7 +120,7 @@ impl Settings {
             variant: variant::from_request(message.variant)?,
             time_control,
             rated: message.rated,
-            size: message.size,
+            max_players: message.max_players,
             min_players,
             range: RatingRange::from_request(message.rating_range)?,
             invitation_only: message.invitation_only,
@@ -156,7 +156,7 @@ impl Settings {
             variant: variant::to_proto(self.variant),
             time_control: Some(self.time_control.into()),
             rated: self.rated,
-            size: self.size,
+            max_players: self.max_players,
             min_players: self.min_players,
             rating_range: self.range.to_proto(),
             invitation_only: self.invitation_only,

@@ -5,7 +5,7 @@ use prost::Message;
 use turnstone_api::v1::{self, EntryStatus, TournamentStatus};
 use turnstone_rules_core::Variant;
 use turnstone_service_kit::{Error, GameId, PlayerId, RequestId, Result, Timestamp, TournamentId};
-use turnstone_storage::{Database, Read, Row, Sweep, Transaction, Value, params};
+use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
 use crate::{formats::Record, settings::Settings, tournament::Tournament};
 
@@ -183,11 +183,7 @@ pub async fn versions(
     ids: Vec<TournamentId>,
 ) -> Result<Vec<(TournamentId, i64)>> {
     let sql = "SELECT id, version FROM tournaments WHERE id = ANY($1)";
-    database
-        .all(sql, params![Value::list(ids)], |row| {
-            Ok((row.take()?, row.take()?))
-        })
-        .await
+    Ok(database.pairs(sql, params![Value::list(ids)]).await?)
 }
 
 /// Takes tournaments that are due. If this replica dies, they are due again 10 seconds later.
@@ -196,19 +192,15 @@ pub async fn claim_due(
     now: Timestamp,
     limit: i64,
 ) -> Result<Vec<TournamentId>> {
-    let change = "UPDATE tournaments SET due_at = CAST($1 AS BIGINT) + 10000";
-    let sweep = Sweep {
-        table: "tournaments",
-        due: "due_at <= $1 ORDER BY due_at",
-        change,
-        returning: "id",
-    };
-    database
-        .sweep(sweep, now, limit)
-        .await?
-        .iter_mut()
-        .map(|row| Ok(row.take()?))
-        .collect()
+    let due = DueRows::new("tournaments", "due_at <= $1 ORDER BY due_at", now, limit);
+    Ok(due
+        .update(
+            database,
+            "due_at = CAST($1 AS BIGINT) + 10000",
+            "id",
+            Row::take,
+        )
+        .await?)
 }
 
 /// A tournament's players and games.

@@ -169,7 +169,7 @@ impl Tables<'_> {
         round: usize,
         section: usize,
         page: PageRequest,
-    ) -> Result<v1::GetCrosstableResponse> {
+    ) -> Result<v1::ListCrosstableRowsResponse> {
         let record = &self.sheet.record;
         let (round, table, section_count) = match record.format {
             Format::Sections if record.round() > 0 => {
@@ -204,7 +204,7 @@ impl Tables<'_> {
                 .map(|&number| self.pairing(number, has_started))
                 .collect(),
         });
-        Ok(v1::GetCrosstableResponse {
+        Ok(v1::ListCrosstableRowsResponse {
             rows: rows.collect(),
             next_page_token,
             section_count,

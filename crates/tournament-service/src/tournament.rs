@@ -65,9 +65,17 @@ impl Tournament {
     /// Of a tournament that is open.
     pub fn count_entries(&mut self, change: i32, now: Timestamp) {
         self.player_count += change;
-        let is_ready = matches!(self.settings.start, Start::WhenFull { .. })
-            && self.player_count >= self.settings.size;
-        self.due_at = Some(if is_ready { now } else { self.starts_at });
+        self.due_at = Some(if self.has_filled() {
+            now
+        } else {
+            self.starts_at
+        });
+    }
+
+    /// Whether it is one that starts when full, and is.
+    pub fn has_filled(&self) -> bool {
+        matches!(self.settings.start, Start::WhenFull { .. })
+            && self.player_count >= self.settings.max_players
     }
 
     pub fn end(&mut self, status: TournamentStatus, now: Timestamp) {

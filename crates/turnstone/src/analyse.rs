@@ -4,16 +4,13 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use turnstone_engine::{Engine, Limits, Review, Reviewer, Score, Verdict};
-use turnstone_rules_core::{
-    Diagram, Game, Move, Position, Variant,
-    record::{self, Record},
-};
+use turnstone_rules_core::{Diagram, Game, Move, Position, Variant, record::Record};
 
-use crate::replay::{printable, read_text};
+use crate::record_file::{self, player_name};
 
 const TABLE_MEGABYTES: usize = 64;
 const MILLIS_FOR_A_POSITION: u64 = 1000;
@@ -98,24 +95,15 @@ fn analyse_position(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 fn review_file(file: &Path, arguments: &Arguments) -> anyhow::Result<()> {
-    let text = read_text(file).with_context(|| format!("cannot read {file:?}"))?;
     let (mut engine, mut out) = (Engine::new(TABLE_MEGABYTES), io::stdout().lock());
     let limits = arguments.limits(MILLIS_FOR_A_REVIEWED_MOVE);
-    let (mut games, mut failures) = (0, 0);
-    for record in record::read(&text, arguments.variant) {
-        games += 1;
-        match record.map(|record| (review(&mut engine, &record.game, limits), record)) {
-            Ok((review, _)) if arguments.json => writeln!(out, "{}", review_json(&review))?,
-            Ok((review, record)) => write_review(&mut out, games, &record, &review)?,
-            Err(error) => {
-                failures += 1;
-                writeln!(io::stderr(), "{error}")?;
-            }
+    record_file::for_each(file, arguments.variant, |number, record| {
+        let review = review(&mut engine, &record.game, limits);
+        match arguments.json {
+            true => writeln!(out, "{}", review_json(&review)),
+            false => write_review(&mut out, number, record, &review),
         }
-    }
-    ensure!(games > 0, "found no game in {file:?}");
-    ensure!(failures == 0, "could not read {failures} of {games} games");
-    Ok(())
+    })
 }
 
 fn review(engine: &mut Engine, game: &Game, limits: Limits) -> Review {
@@ -135,14 +123,14 @@ fn write_review(
     record: &Record,
     review: &Review,
 ) -> io::Result<()> {
-    let (black, white) = (printable(&record.black), printable(&record.white));
+    let (black, white) = (player_name(&record.black), player_name(&record.white));
     let start = record.game.start();
     writeln!(
         out,
         "Game {number}: {}, {black} against {white}\n",
         start.variant()
     )?;
-    let mover = |ply: usize| [start.turn(), !start.turn()][ply % 2];
+    let mover = |ply| record.game.mover_at(ply);
     for (ply, reviewed) in review.moves.iter().enumerate() {
         write!(
             out,

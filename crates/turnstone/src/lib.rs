@@ -6,6 +6,7 @@ mod analyse;
 mod data;
 mod logging;
 mod perft;
+mod record_file;
 mod replay;
 mod selfplay;
 mod serve;

@@ -1,17 +1,15 @@
 use std::{
-    fs::File,
-    io::{self, Read, Write},
-    path::{Path, PathBuf},
+    io::{self, Write},
+    path::PathBuf,
 };
 
-use anyhow::{Context, ensure};
 use serde_json::json;
 use turnstone_rules_core::{
-    Diagram, Variant,
-    record::{self, Cause, Ending, Reason, Record},
+    Color, Diagram, Variant,
+    record::{Ending, Reason, Record},
 };
 
-const LARGEST_FILE_MIB: u64 = 16;
+use crate::record_file::{self, player_name};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,49 +24,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let file = &arguments.file;
-    let text = read_text(file).with_context(|| format!("cannot read {file:?}"))?;
     let mut out = io::stdout().lock();
-    let (mut games, mut failures) = (0, 0);
-    for game in record::read(&text, arguments.variant) {
-        games += 1;
-        match game {
-            Ok(record) if arguments.json => write_json(&mut out, &record)?,
-            Ok(record) => write_board(&mut out, games, &record)?,
-            Err(error) => {
-                failures += 1;
-                let advice = match error.cause {
-                    Cause::AmbiguousVariant => "; choose with --variant HS, HT or KB",
-                    _ => "",
-                };
-                writeln!(io::stderr(), "{error}{advice}")?;
-            }
-        }
-    }
-    ensure!(
-        games > 0,
-        "found no game in {file:?}: expected tags, a trmph link, or moves such as e2e3"
-    );
-    ensure!(
-        failures == 0,
-        "could not replay {failures} of {games} games"
-    );
-    Ok(())
-}
-
-pub(crate) fn read_text(file: &Path) -> anyhow::Result<String> {
-    let source: Box<dyn Read> = if file == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(file)?)
-    };
-    let (mut bytes, most) = (Vec::new(), LARGEST_FILE_MIB << 20);
-    source.take(most + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= most,
-        "it is larger than {LARGEST_FILE_MIB} MiB"
-    );
-    Ok(record::decode(&bytes))
+    record_file::for_each(
+        &arguments.file,
+        arguments.variant,
+        |number, record| match arguments.json {
+            true => write_json(&mut out, record),
+            false => write_board(&mut out, number, record),
+        },
+    )
 }
 
 fn write_json(out: &mut impl Write, Record { game, ending, .. }: &Record) -> io::Result<()> {
@@ -90,17 +54,14 @@ fn write_json(out: &mut impl Write, Record { game, ending, .. }: &Record) -> io:
 
 fn write_board(out: &mut impl Write, number: usize, record: &Record) -> io::Result<()> {
     let (position, plies) = (*record.game.position(), record.game.moves().len());
-    let diagram = Diagram {
-        captured: record.game.last_captured(),
-        ..Diagram::new(position)
-    };
+    let diagram = Diagram::of_game(&record.game, Color::Black, None);
     let result = record.ending.map_or_else(
         || format!("unfinished, {} to move", position.turn()),
         describe,
     );
     writeln!(out, "Game {number}: {}", position.variant())?;
-    writeln!(out, "Black: {}", printable(&record.black))?;
-    writeln!(out, "White: {}", printable(&record.white))?;
+    writeln!(out, "Black: {}", player_name(&record.black))?;
+    writeln!(out, "White: {}", player_name(&record.white))?;
     writeln!(out, "\n{}", diagram.text())?;
     writeln!(
         out,
@@ -114,15 +75,5 @@ fn describe(Ending { winner, reason }: Ending) -> String {
         Reason::Aborted => "aborted".to_owned(),
         Reason::Unknown => result,
         _ => format!("{result} ({})", reason.name().replace('_', " ")),
-    }
-}
-
-/// A name that cannot move the cursor, start a line or reorder the text around it.
-pub(crate) fn printable(name: &str) -> String {
-    let is_harmful =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    match name {
-        "" => "unknown".to_owned(),
-        _ => name.replace(is_harmful, "\u{fffd}"),
     }
 }

@@ -19,6 +19,7 @@ use crate::{
 cluster_tests!(
     the_main_story_runs_on_separate_services,
     a_move_through_one_replica_reaches_a_watcher_on_another,
+    a_replica_never_trusts_its_memory_of_a_game,
     the_queue_and_the_hints_work_on_redis_cluster,
     a_service_answers_only_to_the_cluster_secret,
     the_secret_is_rotated_without_a_failed_call,
@@ -85,6 +86,47 @@ async fn a_move_through_one_replica_reaches_a_watcher_on_another() {
     let postgres = PostgresServer::start();
     let [here, there] = two_replicas(&postgres, None);
     play_across(&here, &there).await;
+}
+
+async fn a_replica_never_trusts_its_memory_of_a_game() {
+    let Stores::Cluster(postgres, redis) = &Stores::new(BackEnd::Cluster) else {
+        unreachable!()
+    };
+    let [here, there] = two_replicas(postgres, Some(redis.url()));
+    let [ada, bob] = Player::register_all(&here.url, ["ada", "bob"]).await;
+    let (ada_there, bob_there) = (ada.through(&there.url), bob.through(&there.url));
+    let game = ada.host(&bob, None, false).await.game;
+    let mut states = bob.watch_game(&game.id);
+    states.try_next().await.unwrap();
+    let play = async |player: &Player, text| player.try_move(&game, text, None).await;
+
+    // Here it is remembered as Black's turn.
+    play(&ada_there, "a2a3").await.unwrap();
+    assert_eq!(states.try_next().await.unwrap().unwrap().moves, ["a2a3"]);
+    refused(
+        play(&ada, "b2b3").await,
+        Code::FailedPrecondition,
+        ErrorReason::NotYourTurn,
+    );
+    play(&bob, "a7a6").await.unwrap();
+    // Two moves on, the turn fits again, and the board does not.
+    play(&ada_there, "b2b3").await.unwrap();
+    play(&bob_there, "b7b6").await.unwrap();
+    refused(
+        play(&ada, "b2b3").await,
+        Code::InvalidArgument,
+        ErrorReason::IllegalMove,
+    );
+    let moves = play(&ada, "c2c3").await.unwrap().moves;
+    assert_eq!(moves, ["a2a3", "a7a6", "b2b3", "b7b6", "c2c3"]);
+    ada_there.resign(&game.id).await.unwrap();
+    refused(
+        play(&bob, "c7c6").await,
+        Code::FailedPrecondition,
+        ErrorReason::GameOver,
+    );
+    let last = states.try_collect::<Vec<_>>().await.unwrap().pop().unwrap();
+    assert_eq!((last.outcome.is_some(), last.moves), (true, moves));
 }
 
 async fn the_queue_and_the_hints_work_on_redis_cluster() {

@@ -56,6 +56,8 @@ async fn an_account_is_exported_and_closed(back_end: BackEnd) {
         [&lines[0]["about"], &lines[1]["type"], &lines[2]["text"]],
         ["about ada", "token", "a secret"]
     );
+    assert_eq!(lines[0]["hide_ratings"], false);
+    assert!(lines[0]["create_time"].is_string() && lines[0]["mute_end_time"].is_null());
 
     let close = |password: &str| {
         call!(
@@ -111,10 +113,9 @@ async fn an_account_is_exported_and_closed(back_end: BackEnd) {
             .unwrap()
             .profiles
             .len(),
-            call!(
-                bob.profiles()
-                    .get_profile(GetProfileRequest { player_id: &ada.id })
-            )
+            call!(bob.profiles().get_profile(GetProfileRequest {
+                key: v1::get_profile_request::Key::PlayerId(ada.id.clone())
+            }))
             .await
             .unwrap()
             .profile
@@ -162,4 +163,29 @@ async fn an_account_is_exported_and_closed(back_end: BackEnd) {
     );
     bob.rating_after(1).await;
     site.register(["ada"]).await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+#[ignore = "needs PostgreSQL and Redis: use tests/run"]
+async fn a_long_export_has_each_message_once() {
+    let site = Site::start(BackEnd::Cluster);
+    let [ada] = site.register(["ada"]).await;
+    site.postgres().execute(&format!(
+        "INSERT INTO player_messages (owner_id, other_id, number, sender_id, text, created_at, is_unread)
+         SELECT '{}', 'friend' || n / 400, n % 400, '', CAST(n AS TEXT), 1, 0 FROM generate_series(0, 1199) AS n",
+        ada.id
+    ));
+    let mut stream = call!(ada.accounts().export_account(ExportAccountRequest {}))
+        .await
+        .unwrap();
+    let mut texts = Vec::new();
+    while let Some(line) = next(&mut stream).await.unwrap() {
+        let line: serde_json::Value = serde_json::from_str(&line.json).unwrap();
+        texts.extend(
+            line["text"]
+                .as_str()
+                .map(|text| text.parse::<i32>().unwrap()),
+        );
+    }
+    assert_eq!(texts, Vec::from_iter(0..1200));
 }

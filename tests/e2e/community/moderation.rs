@@ -186,6 +186,16 @@ async fn a_tier_is_asked_for_granted_sets_limits_and_ends(back_end: BackEnd) {
         "small"
     );
 
+    let endless = call!(admin.admin().grant_membership(GrantMembershipRequest {
+        player_id: &bob.id,
+        tier_id: "small",
+        end_time: site.time_in(9000 * 366 * DAY)
+    }));
+    refused(
+        endless.await,
+        Code::InvalidArgument,
+        ErrorReason::InvalidField,
+    );
     let granted = call!(admin.admin().grant_membership(GrantMembershipRequest {
         player_id: &bob.id,
         tier_id: "small",

@@ -43,11 +43,9 @@ async fn a_profile_and_preferences_change_only_where_asked(back_end: BackEnd) {
         Code::InvalidArgument,
         ErrorReason::InvalidField,
     );
-    let profile = call!(
-        visitor
-            .profiles()
-            .get_profile(GetProfileRequest { name: "ada" })
-    )
+    let profile = call!(visitor.profiles().get_profile(GetProfileRequest {
+        key: v1::get_profile_request::Key::Name("ada".into())
+    }))
     .await
     .unwrap()
     .profile

@@ -90,10 +90,20 @@ async fn reports_reach_the_admins_and_only_an_approved_testimonial_shows(back_en
     contact().await.unwrap();
     call!(bob.site().report_player(ReportPlayerRequest {
         player_id: &admin.id,
-        text: "slow"
+        text: "slow",
+        request_id: "r"
     }))
     .await
     .unwrap();
+    refused(
+        call!(bob.site().contact_admins(ContactAdminsRequest {
+            text: "slow",
+            request_id: "r"
+        }))
+        .await,
+        Code::InvalidArgument,
+        ErrorReason::RequestIdReused,
+    );
     call!(
         bob.site()
             .submit_testimonial(SubmitTestimonialRequest { text: "good" })

@@ -117,6 +117,17 @@ impl Player {
         .await
     }
 
+    pub async fn status_of(&self, challenge: &v1::Challenge) -> v1::ChallengeStatus {
+        call!(self.challenges().get_challenge(GetChallengeRequest {
+            challenge_id: &challenge.id
+        }))
+        .await
+        .unwrap()
+        .challenge
+        .unwrap()
+        .status()
+    }
+
     /// One attempt at a move, with no retry.
     pub async fn try_move(
         &self,

@@ -112,6 +112,13 @@ impl Site {
         binary
     }
 
+    pub fn postgres(&self) -> &PostgresServer {
+        let Stores::Cluster(postgres, _) = &self.stores else {
+            panic!("this site is embedded")
+        };
+        postgres
+    }
+
     pub async fn make_admin(&self, name: &str) -> Player {
         let [admin] = self.register([name]).await;
         turnstone_test_stores::run(super::turnstone().args([

@@ -96,6 +96,11 @@ impl PostgresServer {
         command
     }
 
+    /// Changes the tables behind the server's back.
+    pub fn execute(&self, sql: &str) {
+        crate::run(Command::new("psql").args([&self.url(), "--no-psqlrc", "--command", sql]));
+    }
+
     pub fn url(&self) -> String {
         format!("postgres://turnstone@127.0.0.1:{}/postgres", self.port)
     }

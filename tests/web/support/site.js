@@ -10,7 +10,7 @@ async function tournament(format, players) {
     name: `The ${format.toLowerCase()} cup`,
     format: `TOURNAMENT_FORMAT_${format}`,
     variant: "VARIANT_HASAMI_MODERN",
-    size: players.length,
+    maxPlayers: players.length,
   };
   const { id: tournamentId } = (await players[0].call("Tournament/CreateTournament", { settings })).tournament;
   for (const player of players) await player.call("Tournament/JoinTournament", { tournamentId });

@@ -151,11 +151,8 @@ impl Game {
             .iter()
             .find(|offer| !request_id.is_empty() && offer.request_id == request_id)
         {
-            return if first.kind() == kind {
-                Ok(Effect::Repeated)
-            } else {
-                Err(RequestId::reused())
-            };
+            let is_same = first.kind() == kind;
+            return RequestId::repeat(Effect::Repeated, is_same);
         }
         self.running_turn()?;
         let mut offer = Offer {
@@ -205,7 +202,7 @@ impl Game {
                 "A move in a rated game cannot be taken back.",
             ));
         }
-        let last = (0..self.play.moves().len()).rfind(|&ply| self.mover_at(ply) == mover);
+        let last = (0..self.play.moves().len()).rfind(|&ply| self.play.mover_at(ply) == mover);
         last.or_refuse(
             ErrorReason::CannotTakeBack,
             "You have no move to take back.",
@@ -269,7 +266,7 @@ impl Game {
             TimeControl::PerMove(each) => self.clocks = [each; 2],
             TimeControl::Fischer { increment, .. } => {
                 for ply in kept..self.play.moves().len() {
-                    let clock = &mut self.clocks[self.mover_at(ply).index()];
+                    let clock = &mut self.clocks[self.play.mover_at(ply).index()];
                     *clock = clock.saturating_sub(increment).max(increment.min(*clock));
                 }
             }

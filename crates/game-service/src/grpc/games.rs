@@ -3,10 +3,26 @@ use turnstone_api::v1::{
     self, game_service_server::GameService, watch_game_response, watch_my_games_response,
 };
 use turnstone_service_kit::{
-    Caller, Error, GameId, PageRequest, Reply, RequestId, ResponseStream, with_heartbeats,
+    Caller, Error, GameId, PageRequest, Reply, RequestId, ResponseStream, Result, with_heartbeats,
 };
 
 use crate::{Games, game::Attempt, referee, store};
+
+impl Games {
+    async fn offer<T>(
+        &self,
+        request: &Request<T>,
+        game_id: &str,
+        request_id: &str,
+        kind: v1::OfferKind,
+    ) -> Result<Option<v1::Game>> {
+        let request_id = RequestId::from_request(request_id)?;
+        self.act(request, game_id, move |game, asked| {
+            game.offer(asked.by, kind, request_id.as_ref(), asked.now)
+        })
+        .await
+    }
+}
 
 #[tonic::async_trait]
 impl GameService for Games {
@@ -90,16 +106,13 @@ impl GameService for Games {
         request: Request<v1::OfferDrawRequest>,
     ) -> Reply<v1::OfferDrawResponse> {
         let fields = request.get_ref();
-        let request_id = RequestId::from_request(&fields.request_id)?;
         let game = self
-            .act(&request, &fields.game_id, move |game, asked| {
-                game.offer(
-                    asked.by,
-                    v1::OfferKind::Draw,
-                    request_id.as_ref(),
-                    asked.now,
-                )
-            })
+            .offer(
+                &request,
+                &fields.game_id,
+                &fields.request_id,
+                v1::OfferKind::Draw,
+            )
             .await?;
         Ok(Response::new(v1::OfferDrawResponse { game }))
     }
@@ -109,16 +122,13 @@ impl GameService for Games {
         request: Request<v1::OfferTakebackRequest>,
     ) -> Reply<v1::OfferTakebackResponse> {
         let fields = request.get_ref();
-        let request_id = RequestId::from_request(&fields.request_id)?;
         let game = self
-            .act(&request, &fields.game_id, move |game, asked| {
-                game.offer(
-                    asked.by,
-                    v1::OfferKind::Takeback,
-                    request_id.as_ref(),
-                    asked.now,
-                )
-            })
+            .offer(
+                &request,
+                &fields.game_id,
+                &fields.request_id,
+                v1::OfferKind::Takeback,
+            )
             .await?;
         Ok(Response::new(v1::OfferTakebackResponse { game }))
     }

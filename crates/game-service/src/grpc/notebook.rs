@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, notebook_service_server::NotebookService};
 use turnstone_service_kit::{Caller, GameId, Reply, mesh::delay_of, text};
@@ -39,14 +41,19 @@ impl NotebookService for Games {
             referee::parse_ply(fields.ply)?,
         );
         let (game, now) = self
-            .change(id, player, delay, move |game, asked| {
-                game.set_plan(
-                    asked.by,
-                    &fields.conditional_moves,
-                    ply,
-                    fields.takeback_count,
-                )
-            })
+            .change(
+                id,
+                player,
+                delay,
+                Arc::new(move |game, asked| {
+                    game.set_plan(
+                        asked.by,
+                        &fields.conditional_moves,
+                        ply,
+                        fields.takeback_count,
+                    )
+                }),
+            )
             .await?;
         Ok(Response::new(v1::SetConditionalMovesResponse {
             conditional_moves: game.plan_of(game.color_of(player)?),

@@ -92,18 +92,8 @@ impl RecordService for Games {
         let selected = selected.transpose().map_err(|cause| {
             Error::invalid_field(format!("The selected square cannot be read: {cause}."))
         })?;
-        let diagram = Diagram {
-            viewer: variant::color_from_request(request.viewer)?.unwrap_or(Color::Black),
-            last_move: play.moves().last().copied(),
-            captured: play.last_captured(),
-            marked: play
-                .legal_moves()
-                .iter()
-                .filter(|legal| Some(legal.from) == selected)
-                .map(|legal| legal.to)
-                .collect(),
-            ..Diagram::new(*play.position())
-        };
+        let viewer = variant::color_from_request(request.viewer)?.unwrap_or(Color::Black);
+        let diagram = Diagram::of_game(&play, viewer, selected);
         let document = v1::Document {
             content_type: "image/svg+xml".into(),
             text: diagram.svg(),

@@ -1,44 +1,8 @@
 use tonic::{Request, Response};
-use turnstone_api::{
-    internal::v1::RateGameRequest,
-    v1::{self, ErrorReason, result_service_server::ResultService},
-};
-use turnstone_service_kit::{Caller, GameId, OrRefuse, PlayerId, Reply, Result, text};
+use turnstone_api::v1::{self, result_service_server::ResultService};
+use turnstone_service_kit::{Caller, GameId, PlayerId, Reply, text};
 
-use crate::{Games, results, statistics, store};
-
-impl Games {
-    async fn annul(&self, admin: PlayerId, id: GameId, reason: String) -> Result<()> {
-        let games = self.clone();
-        let annul = move |tx| async move {
-            let game = store::locked_game(&tx, id).await?;
-            let rated = results::rating(&game)
-                .or_refuse(ErrorReason::NotRated, "This game has changed no rating.")?;
-            if game.is_annulled {
-                return Ok(());
-            }
-            tx.execute("UPDATE games SET is_annulled = 1, version = version + 1, revision = revision + 1 WHERE id = $1", vec![id.into()]).await?;
-            tx.after_commit(games.watchers.announcement(&game));
-            games
-                .outbox
-                .post(
-                    &tx,
-                    format!("annul {id}"),
-                    results::RATE_GAME,
-                    RateGameRequest {
-                        annul: true,
-                        ..rated
-                    },
-                )
-                .await?;
-            games
-                .outbox
-                .audit(&tx, admin, "AnnulGame", id, &reason)
-                .await
-        };
-        self.context.database.transaction(&[], annul).await
-    }
-}
+use crate::{Games, statistics, store};
 
 #[tonic::async_trait]
 impl ResultService for Games {

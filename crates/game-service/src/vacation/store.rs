@@ -70,11 +70,9 @@ pub async fn absences(
     players: &[PlayerId],
 ) -> Result<Vec<(PlayerId, GameTime)>> {
     let sql = "SELECT player_id, away_until FROM vacations WHERE player_id = ANY($1) AND away_until IS NOT NULL";
-    source
-        .all(sql, params![Value::list(players.iter().copied())], |row| {
-            Ok((row.take()?, row.take()?))
-        })
-        .await
+    Ok(source
+        .pairs(sql, params![Value::list(players.iter().copied())])
+        .await?)
 }
 
 pub async fn review_soon(tx: &Transaction, player: PlayerId) -> Result<()> {

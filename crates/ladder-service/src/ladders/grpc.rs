@@ -3,9 +3,7 @@ use turnstone_api::{
     internal::v1::{self as internal, ladder_internal_service_server::LadderInternalService},
     v1::{self, RankEventKind, ladder_service_server::LadderService},
 };
-use turnstone_service_kit::{
-    Caller, Cursor, GameId, PageRequest, PlayerId, Reply, RequestId, variant,
-};
+use turnstone_service_kit::{Caller, Cursor, GameId, PageRequest, PlayerId, Reply, RequestId};
 
 use super::{
     Ladders, games, history,
@@ -124,10 +122,10 @@ impl LadderService for Ladders {
         }))
     }
 
-    async fn list_rank_history(
+    async fn list_rank_events(
         &self,
-        request: Request<v1::ListRankHistoryRequest>,
-    ) -> Reply<v1::ListRankHistoryResponse> {
+        request: Request<v1::ListRankEventsRequest>,
+    ) -> Reply<v1::ListRankEventsResponse> {
         let fields = request.get_ref();
         let player = Caller::or_named(&request, &fields.player_id)?;
         let ladder =
@@ -137,7 +135,7 @@ impl LadderService for Ladders {
             &fields.page_token,
             format!("ranks {} {player}", ladder.id),
         )?;
-        let before = page.after.as_ref().map_or(i64::MAX, |cursor| cursor.key);
+        let before = page.before_key();
         let events = history::events(
             &self.context.database,
             ladder.id,
@@ -150,7 +148,7 @@ impl LadderService for Ladders {
             self.context.directory.refuse_unknown(player).await?;
         }
         let page = page.finish(events, |(number, _)| Cursor::new(0, *number, player));
-        Ok(Response::new(v1::ListRankHistoryResponse {
+        Ok(Response::new(v1::ListRankEventsResponse {
             events: page.items.into_iter().map(|(_, event)| event).collect(),
             next_page_token: page.next_page_token,
         }))
@@ -164,7 +162,8 @@ impl LadderInternalService for Ladders {
         request: Request<internal::CloseRungsRequest>,
     ) -> Reply<internal::CloseRungsResponse> {
         let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        for ladder in ladder::all(&self.context.database).await? {
+        for id in super::rungs::ladders_of(&self.context.database, player).await? {
+            let ladder = ladder::by_id(&self.context.database, id).await?;
             self.change(ladder, move |change| async move {
                 change.remove(player, RankEventKind::Left, None).await
             })
@@ -178,10 +177,7 @@ impl LadderInternalService for Ladders {
         request: Request<internal::ReportLadderResultRequest>,
     ) -> Reply<internal::ReportLadderResultResponse> {
         let result = request.into_inner().result.unwrap_or_default();
-        let (database, winner) = (
-            &self.context.database,
-            variant::color_from_proto(result.winner()),
-        );
+        let (database, winner) = (&self.context.database, result.winner().to_rules());
         let game = games::game(database, GameId::from_request(&result.game_id)?).await?;
         let ladder = ladder::by_id(database, game.ladder).await?;
         self.change(ladder, move |change| async move {

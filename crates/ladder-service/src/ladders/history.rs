@@ -52,7 +52,7 @@ pub async fn events(
                 .into(),
             rank: row.take()?,
             game_id: row.take::<Option<String>>()?.unwrap_or_default(),
-            time: Some(row.take::<Timestamp>()?.into()),
+            create_time: Some(row.take::<Timestamp>()?.into()),
         };
         Ok((number, event))
     };

@@ -178,11 +178,8 @@ pub async fn create(
             .first(&sql, params![creator, request_id.clone()], read)
             .await?
         {
-            return if first.settings == settings {
-                Ok(first)
-            } else {
-                Err(RequestId::reused())
-            };
+            let is_same = first.settings == settings;
+            return RequestId::repeat(first, is_same);
         }
         if all(&tx).await?.len() >= MOST_LADDERS {
             return Err(Error::new(

@@ -2,12 +2,13 @@
 //!
 //! Each holds a *place*, and places have gaps. A rank is the number of taken places up to one's own,
 //! so ranks are 1 to N by construction, and a departure changes no other player's row. The count adds
-//! up whole blocks of places, and then the rows of one block.
+//! up large blocks of places, then the small blocks of one large one, then the rows of one small one.
 
 use turnstone_service_kit::{LadderId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Row, Transaction, params};
 
-const BLOCK: i64 = 512;
+const SMALL: i64 = 128;
+const LARGE: i64 = SMALL * 128;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rung {
@@ -19,10 +20,15 @@ pub struct Rung {
 
 /// SQL for how many players of the ladder `$1` stand above `place`.
 fn count_above(place: &str) -> String {
+    let sum =
+        "SELECT CAST(COALESCE(SUM(taken), 0) AS BIGINT) FROM ladder_blocks WHERE ladder_id = $1";
+    let [large_start, small_start] =
+        [LARGE, SMALL].map(|size| format!("{place} / {size} * {size}"));
     format!(
-        "(SELECT CAST(COALESCE(SUM(taken), 0) AS BIGINT) FROM ladder_blocks WHERE ladder_id = $1 AND block < {place} / {BLOCK})
+        "({sum} AND size = {LARGE} AND start < {large_start})
+         + ({sum} AND size = {SMALL} AND start >= {large_start} AND start < {small_start})
          + (SELECT COUNT(*) FROM ladder_rungs AS above
-            WHERE above.ladder_id = $1 AND above.place >= {place} / {BLOCK} * {BLOCK} AND above.place < {place})"
+            WHERE above.ladder_id = $1 AND above.place >= {small_start} AND above.place < {place})"
     )
 }
 
@@ -46,6 +52,11 @@ pub async fn of_player(
         count_above("own.place")
     );
     source.first(&sql, params![ladder, player], read).await
+}
+
+pub async fn ladders_of(database: &Database, player: PlayerId) -> Result<Vec<LadderId>> {
+    let sql = "SELECT ladder_id FROM ladder_rungs WHERE player_id = $1";
+    Ok(database.column(sql, params![player]).await?)
 }
 
 /// From `place` downwards. One statement reads the rows and their ranks, so they agree.
@@ -83,27 +94,29 @@ pub async fn place_above(
 }
 
 pub async fn count(source: &impl Read, ladder: LadderId) -> Result<i32> {
-    Ok(source
-        .value(
-            "SELECT CAST(SUM(taken) AS BIGINT) FROM ladder_blocks WHERE ladder_id = $1",
-            params![ladder],
-        )
-        .await?)
+    let sql =
+        "SELECT CAST(SUM(taken) AS BIGINT) FROM ladder_blocks WHERE ladder_id = $1 AND size = $2";
+    Ok(source.value(sql, params![ladder, LARGE]).await?)
 }
 
-async fn count_in_block(tx: &Transaction, ladder: LadderId, place: i64, change: i64) -> Result<()> {
-    let sql = "INSERT INTO ladder_blocks AS old (ladder_id, block, taken) VALUES ($1, $2, $3)
-               ON CONFLICT (ladder_id, block) DO UPDATE SET taken = old.taken + $3 RETURNING taken";
-    if tx
-        .value::<i64>(sql, params![ladder, place / BLOCK, change])
-        .await?
-        == 0
-    {
-        tx.execute(
-            "DELETE FROM ladder_blocks WHERE ladder_id = $1 AND block = $2",
-            params![ladder, place / BLOCK],
-        )
-        .await?;
+async fn count_in_blocks(
+    tx: &Transaction,
+    ladder: LadderId,
+    place: i64,
+    change: i64,
+) -> Result<()> {
+    let count = "INSERT INTO ladder_blocks AS old (ladder_id, size, start, taken) VALUES ($1, $2, $3, $4)
+                 ON CONFLICT (ladder_id, size, start) DO UPDATE SET taken = old.taken + $4 RETURNING taken";
+    let delete = "DELETE FROM ladder_blocks WHERE ladder_id = $1 AND size = $2 AND start = $3";
+    for size in [LARGE, SMALL] {
+        let start = place / size * size;
+        if tx
+            .value::<i64>(count, params![ladder, size, start, change])
+            .await?
+            == 0
+        {
+            tx.execute(delete, params![ladder, size, start]).await?;
+        }
     }
     Ok(())
 }
@@ -125,7 +138,7 @@ pub async fn append(
         "INSERT INTO ladder_rungs (ladder_id, place, player_id, idle_at) VALUES ($1, $2, $3, $4)";
     tx.execute(sql, params![ladder, place, player, idle_at])
         .await?;
-    count_in_block(tx, ladder, place, 1).await
+    count_in_blocks(tx, ladder, place, 1).await
 }
 
 pub async fn remove(tx: &Transaction, ladder: LadderId, rung: Rung) -> Result<()> {
@@ -134,7 +147,7 @@ pub async fn remove(tx: &Transaction, ladder: LadderId, rung: Rung) -> Result<()
         params![ladder, rung.place],
     )
     .await?;
-    count_in_block(tx, ladder, rung.place, -1).await
+    count_in_blocks(tx, ladder, rung.place, -1).await
 }
 
 /// Puts `climber` at `target`, and moves that player and those between them down one. Returns these
@@ -189,9 +202,5 @@ pub async fn idle(
     limit: i64,
 ) -> Result<Vec<(LadderId, PlayerId)>> {
     let sql = "SELECT ladder_id, player_id FROM ladder_rungs WHERE idle_at <= $1 ORDER BY idle_at LIMIT $2";
-    database
-        .all(sql, params![now, limit], |row| {
-            Ok((row.take()?, row.take()?))
-        })
-        .await
+    Ok(database.pairs(sql, params![now, limit]).await?)
 }

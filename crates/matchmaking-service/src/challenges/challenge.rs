@@ -101,14 +101,17 @@ impl Proposal {
 
     /// Whether the game would be rated, if the accepter may have it at all.
     pub fn is_rated_between(self, challenger: PlayerKind, accepter: PlayerKind) -> Result<bool> {
-        let sentence = match accepter {
-            PlayerKind::Bot if self.opponent.is_none() && !self.allows_bots => {
-                "This challenge is not open to bots."
-            }
-            PlayerKind::Guest if self.rated => "Guests cannot play rated games. Register first.",
-            _ => return Ok(self.rated && challenger.can_be_rated_against(accepter)),
-        };
-        Err(Error::new(ErrorReason::HumansOnly, sentence))
+        match accepter {
+            PlayerKind::Bot if self.opponent.is_none() && !self.allows_bots => Err(Error::new(
+                ErrorReason::HumansOnly,
+                "This challenge is not open to bots.",
+            )),
+            PlayerKind::Guest if self.rated => Err(Error::new(
+                ErrorReason::RegistrationRequired,
+                "Guests cannot play rated games. Register first.",
+            )),
+            _ => Ok(self.rated && challenger.can_be_rated_against(accepter)),
+        }
     }
 
     pub fn game(self, id: GameId, accepter: PlayerId) -> NewGame {

@@ -159,7 +159,7 @@ impl ChallengeService for Matchmaker {
             rated: fields.rated,
             acceptable_by: fields
                 .acceptable_only
-                .then(|| Caller::of(&request))
+                .then(|| Caller::of(&request).map(|caller| (caller.player, caller.kind)))
                 .transpose()?,
         };
         let page = PageRequest::new(

@@ -12,7 +12,8 @@ use super::{Challenge, Status, store};
 use crate::Matchmaker;
 
 const LATEST: (Timestamp, ChallengeId) = (Timestamp(i64::MAX), ChallengeId::NEWEST);
-const RECENT: Duration = Duration::from_mins(10);
+/// How long a closed challenge stays in its players' streams.
+pub const RECENT: Duration = Duration::from_mins(10);
 const MOST_RECENT: i64 = 100;
 /// No hint tells when a game that could not be started has been.
 const RETRY_START_EVERY: Duration = Duration::from_secs(1);

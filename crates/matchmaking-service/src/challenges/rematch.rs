@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self, ErrorReason, game_service_client::GameServiceClient};
+use turnstone_api::v1::{self, ErrorReason};
 use turnstone_service_kit::{Error, GameId, PlayerId, RequestId, Result};
 
 use super::{Challenge, Proposal, Status, repeated, store};
@@ -12,17 +12,10 @@ impl Matchmaker {
         game: GameId,
         request_id: Option<RequestId>,
     ) -> Result<Challenge> {
-        let request = v1::GetGameRequest {
-            game_id: game.to_string(),
-        };
-        let played = GameServiceClient::new(self.context.mesh.clone())
-            .get_game(request)
-            .await?
-            .into_inner()
-            .game;
+        let played = self.context.mesh.game(game).await?;
         let proposal = Proposal {
             rematch_of: Some(game),
-            ..swapped(player, played.unwrap_or_default())?
+            ..swapped(player, played)?
         };
         if let Some(opponent) = proposal.opponent {
             self.context

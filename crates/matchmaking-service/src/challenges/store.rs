@@ -2,7 +2,7 @@ use turnstone_rules_core::Color;
 use turnstone_service_kit::{
     ChallengeId, Error, GameId, PlayerId, RatingRange, RequestId, Result, Timestamp, variant,
 };
-use turnstone_storage::{Database, Read, Row, Sweep, Transaction, Value, params};
+use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
 use super::challenge::{Challenge, Proposal, Status};
 
@@ -127,18 +127,18 @@ pub async fn closed(
 pub async fn fingerprints(
     database: Database,
     players: Vec<PlayerId>,
+    closed_after: Timestamp,
 ) -> Result<Vec<(PlayerId, i64)>> {
     let [made, received] = SIDES.map(|side| {
-        format!("SELECT {side} AS player, COALESCE(closed_at, 1) % 1000003 AS part FROM challenges WHERE {side} = ANY($1)")
+        let select = format!("SELECT {side} AS player, COALESCE(closed_at, 1) % 1000003 AS part FROM challenges WHERE {side} = ANY($1)");
+        format!("{select} AND closed_at IS NULL UNION ALL {select} AND closed_at > $2")
     });
     let sql = format!(
         "SELECT player, CAST(SUM(part) AS BIGINT) FROM ({made} UNION ALL {received}) AS limited GROUP BY player"
     );
-    database
-        .all(&sql, params![Value::list(players)], |row| {
-            Ok((row.take()?, row.take()?))
-        })
-        .await
+    Ok(database
+        .pairs(&sql, params![Value::list(players), closed_after])
+        .await?)
 }
 
 pub async fn insert(
@@ -220,27 +220,17 @@ pub async fn cancel_live(
 }
 
 pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Challenge>> {
-    let change = "UPDATE challenges SET status = 'expired', closed_at = $1";
-    let sweep = Sweep {
-        table: "challenges",
-        due: "status = 'pending' AND expires_at <= $1",
-        change,
-        returning: COLUMNS,
-    };
-    database
-        .sweep(sweep, now, limit)
-        .await?
-        .iter_mut()
-        .map(read)
-        .collect()
-}
-
-pub async fn delete_closed(database: &Database, before: Timestamp, limit: i64) -> Result<usize> {
-    let sweep = Sweep {
-        table: "challenges",
-        due: "closed_at > 0 AND closed_at < $1",
-        change: "DELETE FROM challenges",
-        returning: "id",
-    };
-    Ok(database.sweep(sweep, before, limit).await?.len())
+    let due = DueRows::new(
+        "challenges",
+        "status = 'pending' AND expires_at <= $1",
+        now,
+        limit,
+    );
+    due.update(
+        database,
+        "status = 'expired', closed_at = $1",
+        COLUMNS,
+        read,
+    )
+    .await
 }

@@ -1,7 +1,7 @@
 use futures_util::future::try_join_all;
 use turnstone_rules_core::Variant;
 use turnstone_service_kit::{
-    Caller, ChallengeId, Cursor, Page, PageRequest, PlayerKind, Result, Speed,
+    ChallengeId, Cursor, Page, PageRequest, PlayerId, PlayerKind, Result, Speed,
 };
 use turnstone_storage::{Read, Value, params};
 
@@ -13,7 +13,7 @@ pub struct Filter {
     pub variant: Option<Variant>,
     pub speed: Option<Speed>,
     pub rated: Option<bool>,
-    pub acceptable_by: Option<Caller>,
+    pub acceptable_by: Option<(PlayerId, PlayerKind)>,
 }
 
 impl Matchmaker {
@@ -35,7 +35,7 @@ impl Matchmaker {
             filter.speed,
             filter.rated
         ];
-        if let Some(Caller { player, kind, .. }) = filter.acceptable_by {
+        if let Some((player, kind)) = filter.acceptable_by {
             sql += match kind {
                 PlayerKind::Human => "",
                 PlayerKind::Bot => " AND allows_bots = 1",

@@ -31,7 +31,7 @@ impl AccountService for Players {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
         membership::require_tier(&self.context.database, &fields.tier_id).await?;
-        let text = text::paragraphs("The message", &fields.message, 0..=4000)?;
+        let text = text::paragraphs("The message", &fields.text, 0..=4000)?;
         let report = Report {
             kind: v1::ReportKind::Membership,
             author: Some(me),

@@ -145,14 +145,14 @@ impl AdminService for Players {
         Ok(Response::new(v1::ResolveReportResponse {}))
     }
 
-    async fn list_audit_log(
+    async fn list_audit_entries(
         &self,
-        request: Request<v1::ListAuditLogRequest>,
-    ) -> Reply<v1::ListAuditLogResponse> {
+        request: Request<v1::ListAuditEntriesRequest>,
+    ) -> Reply<v1::ListAuditEntriesResponse> {
         let fields = request.get_ref();
         let page = PageRequest::new(fields.page_size, &fields.page_token, "audit")?;
         let page = self.audit_log(page).await?;
-        Ok(Response::new(v1::ListAuditLogResponse {
+        Ok(Response::new(v1::ListAuditEntriesResponse {
             entries: page.items,
             next_page_token: page.next_page_token,
         }))

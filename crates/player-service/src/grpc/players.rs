@@ -131,7 +131,7 @@ impl PlayerService for Players {
         let (caller, request) = (Caller::of(&request)?, request.into_inner());
         let request_id = RequestId::from_request(&request.request_id)?;
         let (token, secret) = self
-            .create_api_token(caller.player, &request.name, request_id)
+            .create_api_token(caller, &request.name, request_id)
             .await?;
         Ok(Response::new(v1::CreateApiTokenResponse {
             api_token: Some(api_token(token)),

@@ -1,5 +1,5 @@
 use tonic::{Request, Response};
-use turnstone_api::v1::{self, profile_service_server::ProfileService};
+use turnstone_api::v1::{self, get_profile_request::Key, profile_service_server::ProfileService};
 use turnstone_service_kit::{Caller, PageRequest, Reply};
 
 use crate::Players;
@@ -10,13 +10,10 @@ impl ProfileService for Players {
         &self,
         request: Request<v1::GetProfileRequest>,
     ) -> Reply<v1::GetProfileResponse> {
-        let fields = request.get_ref();
-        let profile = match fields.name.as_str() {
-            "" => {
-                self.profile(Caller::or_named(&request, &fields.player_id)?)
-                    .await?
-            }
-            name => self.profile_named(name).await?,
+        let profile = match &request.get_ref().key {
+            Some(Key::Name(name)) => self.profile_named(name).await?,
+            Some(Key::PlayerId(id)) => self.profile(Caller::or_named(&request, id)?).await?,
+            None => self.profile(Caller::or_named(&request, "")?).await?,
         };
         Ok(Response::new(v1::GetProfileResponse {
             profile: Some(profile),

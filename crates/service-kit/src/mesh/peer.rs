@@ -1,6 +1,7 @@
 //! Balances calls over the replicas of another service, and retries them where that is safe.
 
 use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     net::SocketAddr,
     sync::{
         Arc, Mutex,
@@ -83,10 +84,14 @@ impl Peer {
             .collect()
     }
 
-    /// The next ready replica in turn. If none is ready, any is worth a try.
-    fn pick(&self) -> Option<Arc<Replica>> {
+    /// The game's ready replica, which remembers it from its last move, or else the next in turn. If none
+    /// is ready, any is worth a try.
+    fn pick(&self, game: Option<&[u8]>) -> Option<Arc<Replica>> {
         let (ready, unready): (Vec<_>, Vec<_>) =
             self.replicas().into_iter().partition(|r| r.is_ready());
+        if let Some(home) = game.and_then(|game| home_of(game, &ready)) {
+            return Some(home.clone());
+        }
         let candidates = if ready.is_empty() { unready } else { ready };
         let turn = self.0.turn.fetch_add(1, Ordering::Relaxed);
         candidates.get(turn.checked_rem(candidates.len())?).cloned()
@@ -94,8 +99,10 @@ impl Peer {
 
     pub(super) async fn call(&self, call: &Call) -> Result<Messages> {
         let mut waits = RETRIES.build();
+        let mut game = call.method.game_in(&call.message);
         loop {
-            let attempt = match self.pick() {
+            // A second attempt goes to any replica.
+            let attempt = match self.pick(game.take()) {
                 Some(replica) => replica.send(call, &self.0.secret).await,
                 None => Err(Failure::NotSent(Error::unavailable(
                     "a peer has no address",
@@ -112,6 +119,14 @@ impl Peer {
             tokio::time::sleep(waits.next().ok_or(error)?).await;
         }
     }
+}
+
+/// Rendezvous hashing: every gateway picks the same, and a replica's going moves only its own games.
+fn home_of<'a>(game: &[u8], replicas: &'a [Arc<Replica>]) -> Option<&'a Arc<Replica>> {
+    let hasher = BuildHasherDefault::<DefaultHasher>::new();
+    replicas
+        .iter()
+        .max_by_key(|replica| hasher.hash_one((game, replica.socket)))
 }
 
 /// Drops the replicas that are gone and adds the new ones. The rest keep their connections.
@@ -132,6 +147,23 @@ fn follow(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn games_spread_over_the_replicas_and_stay_when_another_goes() {
+        let sockets = [1, 2, 3].map(|host| SocketAddr::from(([127, 0, 0, host], 8080)));
+        let mut replicas = Vec::new();
+        follow(&mut replicas, &"game".parse().unwrap(), &sockets).unwrap();
+        let mut on_the_last = 0;
+        for game in (0..900u32).map(u32::to_be_bytes) {
+            let home = home_of(&game, &replicas).unwrap().socket;
+            if home == sockets[2] {
+                on_the_last += 1;
+            } else {
+                assert_eq!(home_of(&game, &replicas[..2]).unwrap().socket, home);
+            }
+        }
+        assert!((240..360).contains(&on_the_last), "{on_the_last}");
+    }
 
     #[tokio::test]
     async fn the_replicas_follow_what_a_name_resolves_to() {

@@ -17,10 +17,15 @@ impl Online {
         let opponent = found.await?.player.context("The server named no player.")?;
         let request = v1::CreateChallengeRequest {
             opponent_id: opponent.id,
-            variant: convert::api_variant(terms.variant.unwrap_or(self.usual_variant)).into(),
+            variant: v1::Variant::from(terms.variant.unwrap_or(self.usual_variant)).into(),
             time_control: Some(terms.time_control.unwrap_or_else(usual_pace)),
             rated: terms.rated.unwrap_or(false),
-            color: convert::api_color(terms.color.or(self.usual_color)).into(),
+            color: terms
+                .color
+                .or(self.usual_color)
+                .map(v1::Color::from)
+                .unwrap_or_default()
+                .into(),
             ..Default::default()
         };
         let challenge = self.client.create_challenge(request).await?;
@@ -147,7 +152,7 @@ fn is_pending(challenge: &v1::Challenge) -> bool {
 
 fn terms(challenge: &v1::Challenge, is_mine: bool) -> String {
     let mut terms = convert::terms(challenge.variant(), challenge.time_control, challenge.rated);
-    if let Some(color) = convert::color(challenge.color()) {
+    if let Some(color) = challenge.color().to_rules() {
         let mine = if is_mine { color } else { !color };
         terms += &format!(", you as {}", wording::side(mine));
     }

@@ -6,8 +6,8 @@ use futures_util::{
     StreamExt, TryStreamExt,
     stream::{SelectAll, select_all},
 };
-use tonic::Code;
-use turnstone_client::{Client, Updates, v1};
+
+use turnstone_client::{Client, Updates, v1, will_pass};
 
 /// A shorter break is not worth a word.
 const UNMENTIONED_BREAK: Duration = Duration::from_secs(2);
@@ -37,7 +37,7 @@ fn games(client: Client) -> Updates<Event> {
             let mut games = client.clone().with_patience(UNMENTIONED_BREAK).watch_my_games();
             while let Some(update) = games.next().await {
                 match update {
-                    Err(failure) if is_outage(failure.code()) => break,
+                    Err(failure) if will_pass(&failure) => break,
                     update => yield Event::Game(update?.into()),
                 }
             }
@@ -48,13 +48,6 @@ fn games(client: Client) -> Updates<Event> {
         }
     };
     events.boxed()
-}
-
-fn is_outage(code: Code) -> bool {
-    matches!(
-        code,
-        Code::Unavailable | Code::Unknown | Code::Internal | Code::Cancelled
-    )
 }
 
 fn tireless(client: &Client) -> Client {

@@ -127,7 +127,7 @@ impl Online {
         let me = convert::side_of(&self.me, game);
         let state = match convert::ending(game) {
             Some(ending) => wording::ending(ending, me),
-            None if convert::color(game.turn()) == Some(me) => "Your move.".to_owned(),
+            None if game.turn().to_rules() == Some(me) => "Your move.".to_owned(),
             None => "Their move.".to_owned(),
         };
         let offer = game.offers.first().map_or("", |_| " An offer stands.");

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use turnstone_client::v1::{self, OfferKind};
+use turnstone_client::{
+    new_request_id,
+    v1::{self, OfferKind},
+};
 use turnstone_rules_core::{Move, Square};
 
 use super::{
@@ -132,8 +135,4 @@ impl Online {
         let offer = offer.with_context(|| format!("No {} is on offer.", offer_name(kind)))?;
         Ok(offer.id.clone())
     }
-}
-
-fn new_request_id() -> String {
-    uuid::Uuid::now_v7().to_string()
 }

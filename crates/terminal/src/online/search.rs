@@ -18,7 +18,7 @@ impl Online {
             self.ticket.is_none(),
             "You are already looking for an opponent. Type cancel first."
         );
-        let variant = convert::api_variant(terms.variant.unwrap_or(self.usual_variant));
+        let variant = v1::Variant::from(terms.variant.unwrap_or(self.usual_variant));
         let pace = Some(terms.time_control.unwrap_or_else(usual_pace));
         let rated = terms.rated.unwrap_or(true);
         let ticket = self.client.create_ticket(variant, pace, rated).await?;

@@ -7,10 +7,10 @@ use std::{
 
 use anyhow::Context;
 use turnstone_client::v1::{self, OfferKind};
-use turnstone_rules_core::{Color, Game, Square};
+use turnstone_rules_core::{Color, Diagram, Game, Square};
 
 use super::convert;
-use crate::{board, console::Console, pace, wording};
+use crate::{console::Console, pace, wording};
 
 pub struct Table {
     pub game: v1::Game,
@@ -60,7 +60,7 @@ impl Table {
     }
 
     pub fn is_my_turn(&self) -> bool {
-        convert::color(self.game.turn()) == Some(self.me)
+        self.game.turn().to_rules() == Some(self.me)
     }
 
     pub fn awaits_opponent(&self) -> bool {
@@ -74,7 +74,7 @@ impl Table {
 
     /// Its width stays the same, so that it can tick in place.
     pub fn prompt(&self) -> String {
-        let Some(turn) = convert::color(self.game.turn()) else {
+        let Some(turn) = self.game.turn().to_rules() else {
             return "> ".to_owned();
         };
         let whose = if turn == self.me { "your" } else { "their" };
@@ -95,7 +95,7 @@ impl Table {
     }
 
     pub fn draw(&self, console: &mut Console, chosen: Option<Square>) -> io::Result<()> {
-        let diagram = board::diagram(&self.replay, self.viewer, chosen);
+        let diagram = Diagram::of_game(&self.replay, self.viewer, chosen);
         console.draw(&diagram, |side| self.caption(side))
     }
 
@@ -116,7 +116,7 @@ impl Table {
             Color::Black => clocks.black_remaining,
             Color::White => clocks.white_remaining,
         });
-        match convert::color(self.game.turn()) == Some(side) && !clocks.paused {
+        match self.game.turn().to_rules() == Some(side) && !clocks.paused {
             true => left.saturating_sub(self.received.elapsed()),
             false => left,
         }
@@ -150,7 +150,7 @@ impl Table {
     }
 
     fn is_mine(&self, offer: &v1::Offer) -> bool {
-        convert::color(offer.offered_by()) == Some(self.me)
+        offer.offered_by().to_rules() == Some(self.me)
     }
 
     fn describe(&self, offer: &v1::Offer) -> String {

@@ -58,11 +58,9 @@ pub async fn winners(
     ids: &[TournamentId],
 ) -> Result<Vec<(TournamentId, PlayerId)>> {
     let sql = "SELECT tournament_id, player_id FROM tournament_entries WHERE tournament_id = ANY($1) AND has_won = 1 ORDER BY player_id";
-    database
-        .all(sql, params![Value::list(ids.iter().copied())], |row| {
-            Ok((row.take()?, row.take()?))
-        })
-        .await
+    Ok(database
+        .pairs(sql, params![Value::list(ids.iter().copied())])
+        .await?)
 }
 
 /// The tournaments that are not over, and that the player has joined and not left.
@@ -97,6 +95,14 @@ pub async fn pass_invitations_on(
     let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating)
                SELECT $2, player_id, $3, 1, 0 FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1";
     tx.execute(sql, params![from, to, INVITED]).await?;
+    Ok(())
+}
+
+/// For a closed account, which would otherwise be invited to every later edition.
+pub async fn uninvite_everywhere(database: &Database, player: PlayerId) -> Result<()> {
+    let sql =
+        "DELETE FROM tournament_entries WHERE player_id = $1 AND has_won IS NULL AND status = $2";
+    database.write(sql, params![player, INVITED]).await?;
     Ok(())
 }
 
@@ -148,7 +154,11 @@ pub async fn delete(tx: &Transaction, id: TournamentId, player: PlayerId) -> Res
     Ok(())
 }
 
-pub async fn close(tx: &Transaction, id: TournamentId, winners: &[PlayerId]) -> Result<()> {
+pub async fn record_winners(
+    tx: &Transaction,
+    id: TournamentId,
+    winners: &[PlayerId],
+) -> Result<()> {
     let sql = "UPDATE tournament_entries SET has_won = CASE WHEN player_id = ANY($2) THEN 1 ELSE 0 END WHERE tournament_id = $1";
     tx.execute(sql, params![id, Value::list(winners.iter().copied())])
         .await?;

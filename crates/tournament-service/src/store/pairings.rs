@@ -136,9 +136,8 @@ pub async fn set_result(tx: &Transaction, game: GameId, result: GameResult) -> R
 
 pub async fn any_running(tx: &Transaction, id: TournamentId) -> Result<bool> {
     Ok(tx
-        .query_row(&format!("SELECT game_id {RUNNING} LIMIT 1"), params![id])
-        .await?
-        .is_some())
+        .exists(&format!("SELECT game_id {RUNNING} LIMIT 1"), params![id])
+        .await?)
 }
 
 pub async fn running_games(

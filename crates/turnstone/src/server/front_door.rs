@@ -61,7 +61,7 @@ impl FrontDoor {
                 let Ok(response) = self.0.health.clone().oneshot(request).await;
                 response
             }
-            Some(_) => match self.answer_peer(request).await {
+            Some(_) => match Box::pin(self.answer_peer(request)).await {
                 Ok(response) => response,
                 Err(error) => frames::error_response(error),
             },

@@ -27,11 +27,11 @@ import { carry, piecesOf, squaresOf } from "./position.js";
  * @param {string} options.label
  * @param {Api.Color} [options.viewer] Whose side is at the bottom.
  * @param {(move: string) => unknown} [options.onMove] Without it, the board is only a picture.
- * @param {Api.Preferences} [options.looks]
+ * @param {boolean} [options.withCoordinates] Whether they are drawn for a player who wants them.
  */
-export function createBoard({ variant, label, viewer = BLACK, onMove, looks = preferences.get() }) {
+export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordinates = Boolean(onMove) }) {
   const info = variantInfo(variant);
-  const { boardTheme, pieceSet, showCoordinates } = looksOf(looks);
+  const { boardTheme, pieceSet, showCoordinates } = looksOf(preferences.get());
   const element = svg("svg.board", {
     viewBox: `0 0 ${info.size * UNIT} ${info.size * UNIT}`,
     role: onMove ? "grid" : "img",
@@ -73,7 +73,7 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, looks = pr
   function build() {
     const rows = rowsOf(geometry);
     const grid = onMove && rows.map((squares) => svg("g", { role: "row" }, squares.map(drawCell)));
-    fill(element, drawGround(geometry, info, showCoordinates && Boolean(onMove)), underlay, pieceLayer, overlay, grid);
+    fill(element, drawGround(geometry, info, showCoordinates && withCoordinates), underlay, pieceLayer, overlay, grid);
     makeTabStop(rows[info.size - 2][Math.floor(info.size / 2)]);
   }
 

@@ -275,8 +275,8 @@ export function ladders() {
 export async function audit() {
   const draw = asTable(
     ["Time", "Admin", "Action", "Subject", "Detail"],
-    (/** @type {Api.AuditEntry} */ { time, admin, action, subject, detail }) => [
-      dateTime(time),
+    (/** @type {Api.AuditEntry} */ { createTime, admin, action, subject, detail }) => [
+      dateTime(createTime),
       playerLink(admin) || "Command line",
       action,
       subject,
@@ -284,6 +284,6 @@ export async function audit() {
     ],
   );
   return adminPage(
-    await paged("Admin/ListAuditLog", {}, (reply) => reply.entries, draw, "No admin has changed anything yet."),
+    await paged("Admin/ListAuditEntries", {}, (reply) => reply.entries, draw, "No admin has changed anything yet."),
   );
 }

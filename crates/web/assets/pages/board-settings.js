@@ -13,10 +13,8 @@ export async function boardSettings({ signal }) {
   await loadPreferences();
   const { boardTheme, pieceSet, showCoordinates } = looksOf(preferences.get());
   const preview = h("div.preview");
-  preferences.follow(
-    () => patch(preview, boardPicture({ variant: "VARIANT_BREAKTHROUGH", label: "Preview" }, SAMPLE)),
-    signal,
-  );
+  const draw = () => boardPicture({ variant: "VARIANT_BREAKTHROUGH", label: "Preview", withCoordinates: true }, SAMPLE);
+  preferences.follow(() => patch(preview, draw()), signal);
   const controls = h(
     "div.form",
     choice("Board", Object.entries(BOARD_THEMES), {

@@ -1,3 +1,4 @@
+/** @import { Content } from "../ui/dom.js" */
 /** @import { Page } from "../router.js" */
 import { isMyTurn, isPending, myChallenges, myGames, runningGames } from "../activity.js";
 import { call } from "../api/call.js";
@@ -87,18 +88,27 @@ async function invitationSection() {
     status: "TOURNAMENT_STATUS_OPEN",
     pageSize: 100,
   });
-  const invited = tournaments.filter(({ myEntry }) => myEntry === "ENTRY_STATUS_INVITED");
+  const invited = tournaments.filter(({ myEntryStatus }) => myEntryStatus === "ENTRY_STATUS_INVITED");
   return invited.length > 0 && section("Tournament invitations", tournamentList(invited));
+}
+
+/**
+ * A part that fills in when it can, so that the games show even while its service is down.
+ * @param {Promise<Content>} part
+ */
+function whenReady(part) {
+  const box = h("div");
+  part.then((content) => patch(box, content)).catch(() => undefined);
+  return box;
 }
 
 /** @type {Page} */
 export async function games({ signal }) {
-  const [tickets, invitations, finished] = await Promise.all([
-    ticketSection(),
-    // The games must show even while the tournament service is down.
-    isRegistered() && invitationSection().catch(() => undefined),
-    gameTable({ playerId: me()?.id, filter: "GAME_FILTER_FINISHED" }, "Your finished games will be listed here."),
-  ]);
+  const [tickets, invitations] = [whenReady(ticketSection()), isRegistered() && whenReady(invitationSection())];
+  const finished = await gameTable(
+    { playerId: me()?.id, filter: "GAME_FILTER_FINISHED" },
+    "Your finished games will be listed here.",
+  );
   const [challenges, running] = [h("div"), h("div")];
   const drawRunning = () => patch(running, runningSections());
   /** @type {number | undefined} */

@@ -59,13 +59,13 @@ function rungAction(ladderId, { player, canChallenge, obstacle, obstacleText }) 
 
 /** @param {string} ladderId */
 function history(ladderId) {
-  const draw = asTable(["Date", "Event", "Rung"], (/** @type {Api.RankEvent} */ { time, kind, rank, gameId }) => [
-    date(time),
+  const draw = asTable(["Date", "Event", "Rung"], (/** @type {Api.RankEvent} */ { createTime, kind, rank, gameId }) => [
+    date(createTime),
     gameId ? link(`/game/${gameId}`, enumText(kind, "KIND")) : enumText(kind, "KIND"),
     rank,
   ]);
   return paged(
-    "Ladder/ListRankHistory",
+    "Ladder/ListRankEvents",
     { ladderId, pageSize: 10 },
     (reply) => reply.events,
     draw,

@@ -17,10 +17,10 @@ import { paged } from "../ui/paging.js";
  */
 function followInbox(signal, onChange) {
   /** @type {number | undefined} */
-  let revision = -1;
+  let version = -1;
   watch("Message/WatchInbox", {}, signal, ({ inbox }) => {
-    if (!inbox || inbox.revision === revision) return;
-    revision = inbox.revision;
+    if (!inbox || inbox.version === version) return;
+    version = inbox.version;
     unreadCount.set(inbox.unreadCount ?? 0);
     return onChange();
   });

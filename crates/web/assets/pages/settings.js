@@ -185,7 +185,7 @@ function membershipRequestForm(tiers) {
   );
   const message = optionalField("A word to the admins", { rows: 3, maxlength: 4000 });
   return form([tier, message], "Ask for it", () =>
-    call("Account/RequestMembership", { tierId: tier.value, message: message.value, requestId: newId() }).then(refresh),
+    call("Account/RequestMembership", { tierId: tier.value, text: message.value, requestId: newId() }).then(refresh),
   );
 }
 

@@ -17,16 +17,16 @@ const isOpen = ({ status }) => status === "TOURNAMENT_STATUS_OPEN";
 
 /** @param {Api.Tournament} tournament */
 function entryButtons(tournament) {
-  const { id: tournamentId, status, myEntry, organiser, settings } = tournament;
+  const { id: tournamentId, status, myEntryStatus, organiser, settings } = tournament;
   /** @param {"Tournament/JoinTournament" | "Tournament/WithdrawFromTournament" | "Tournament/CancelTournament"} method */
   const request = (method) => () => call(method, { tournamentId }).then(refresh);
   const withdraw = request("Tournament/WithdrawFromTournament");
-  const joined = myEntry === "ENTRY_STATUS_JOINED";
+  const joined = myEntryStatus === "ENTRY_STATUS_JOINED";
   if (status === "TOURNAMENT_STATUS_RUNNING")
     return joined && row(guardedButton("Withdraw", "This resigns your running games here.", withdraw));
   if (!isOpen(tournament)) return undefined;
   if (!isRegistered()) return row(linkButton(returningHere("/register"), "Register to enter", "primary"));
-  const invited = myEntry === "ENTRY_STATUS_INVITED";
+  const invited = myEntryStatus === "ENTRY_STATUS_INVITED";
   const entry =
     !settings?.invitationOnly || invited || isMe(organiser)
       ? button("Enter", request("Tournament/JoinTournament"), "primary")
@@ -66,7 +66,7 @@ async function results(tournament, query) {
     settings?.format === "TOURNAMENT_FORMAT_SECTIONS" ? { round, section: Number(query.get("section")) || 1 } : {};
   const isKnockout = settings?.format === "TOURNAMENT_FORMAT_KNOCKOUT";
   const [{ sectionCount = 0 }, overview, ranking, games] = await Promise.all([
-    part.section ? call("Tournament/GetCrosstable", { tournamentId, round }) : { sectionCount: 0 },
+    part.section ? call("Tournament/ListCrosstableRows", { tournamentId, round }) : { sectionCount: 0 },
     isKnockout ? bracket(tournament) : crosstable(tournament, part),
     standings(tournament),
     pairings(tournament, round),

@@ -67,7 +67,7 @@ export function newTournament() {
       format: format.value,
       variant: variant.value,
       timeControl: clock.value,
-      size: Number(size.value),
+      maxPlayers: Number(size.value),
       minPlayers: Number(fewest.value),
       rated: rated.value,
       ratingRange: range.value,

@@ -8,7 +8,7 @@ export const titleOf = ({ settings, edition = 1 }) => `${settings?.name}${editio
 
 /** @param {Api.Tournament} tournament */
 export function progressOf({ status, settings, playerCount = 0, round, winners }) {
-  if (status === "TOURNAMENT_STATUS_OPEN") return `${playerCount} of ${settings?.size} players`;
+  if (status === "TOURNAMENT_STATUS_OPEN") return `${playerCount} of ${settings?.maxPlayers} players`;
   if (status === "TOURNAMENT_STATUS_RUNNING") return `Round ${round}`;
   return winners ? `Won by ${winners.map(({ name }) => name).join(", ")}` : enumText(status, "STATUS");
 }
@@ -29,7 +29,7 @@ export const tournamentList = (tournaments) =>
           h("a.title", { href: `/tournaments/${tournament.id}` }, titleOf(tournament)),
           h("small", termsOf(tournament)),
         ),
-        facts(progressOf(tournament), tournament.myEntry && h("b", enumText(tournament.myEntry, "STATUS"))),
+        facts(progressOf(tournament), tournament.myEntryStatus && h("b", enumText(tournament.myEntryStatus, "STATUS"))),
       ),
     ),
   );

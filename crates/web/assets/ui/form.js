@@ -67,9 +67,9 @@ export const newPasswordField = (label) =>
  * @template const T
  * @param {string} label
  * @param {readonly (readonly [T, string])[]} options
- * @param {{ value?: unknown, onChange?: (value: T) => unknown, hint?: string }} [settings]
+ * @param {{ value?: unknown, onChange?: (value: T) => unknown }} [settings]
  */
-export function choice(label, options, { value, onChange, hint } = {}) {
+export function choice(label, options, { value, onChange } = {}) {
   const select = h(
     "select",
     options.map(([option, text]) => h("option", { selected: option === value }, text)),
@@ -77,7 +77,7 @@ export function choice(label, options, { value, onChange, hint } = {}) {
   const chosen = () => options[select.selectedIndex][0];
   select.onchange = () => onChange?.(chosen());
   return {
-    element: labelled(label, select, hint),
+    element: labelled(label, select),
     get value() {
       return chosen();
     },

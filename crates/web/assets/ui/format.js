@@ -40,12 +40,23 @@ export function clockFace(seconds) {
   return hours ? `${hours}:${padded(minutes)}:${padded(rest)}` : `${minutes}:${padded(rest)}`;
 }
 
+/**
+ * Never rounded, since players agree to what it says.
+ * @param {string | undefined} duration
+ */
+function exactly(duration) {
+  const seconds = secondsOf(duration);
+  if (!seconds || seconds % MINUTE) return `${seconds} s`;
+  if (seconds % HOUR) return `${seconds / MINUTE} min`;
+  return seconds % DAY ? plural(seconds / HOUR, "hour") : plural(seconds / DAY, "day");
+}
+
 /** @param {Api.TimeControl | undefined} control */
 export function timeControlText(control) {
   const { fischer, perMove } = control ?? {};
-  if (!fischer) return `${span(secondsOf(perMove))} a move`;
-  const cap = fischer.cap ? `, up to ${span(secondsOf(fischer.cap))}` : "";
-  return `${span(secondsOf(fischer.initial))} + ${span(secondsOf(fischer.increment))}${cap}`;
+  if (!fischer) return `${exactly(perMove)} a move`;
+  const cap = fischer.cap ? `, up to ${exactly(fischer.cap)}` : "";
+  return `${exactly(fischer.initial)} + ${exactly(fischer.increment)}${cap}`;
 }
 
 /** @param {Api.RatingRange | undefined} range */

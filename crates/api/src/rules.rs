@@ -1,0 +1,37 @@
+//! Between the API's enums and the rules' types.
+
+use turnstone_rules_core::{Color, Variant, record::Reason};
+
+use crate::v1;
+
+/// Converts both ways between two enums that have these variants in common.
+macro_rules! twins {
+    ($api:ty, $rules:ident: $($name:ident),+) => {
+        impl From<$rules> for $api {
+            fn from(value: $rules) -> Self {
+                match value {
+                    $($rules::$name => Self::$name,)+
+                    #[allow(unreachable_patterns, reason = "some of the enums are open")]
+                    _ => Self::Unspecified,
+                }
+            }
+        }
+
+        impl $api {
+            /// The same in the rules' terms, unless it is unspecified.
+            pub fn to_rules(self) -> Option<$rules> {
+                match self {
+                    $(Self::$name => Some($rules::$name),)+
+                    Self::Unspecified => None,
+                }
+            }
+        }
+    };
+}
+
+twins!(v1::Variant, Variant: HasamiClassic, HasamiModern, Breakthrough);
+twins!(v1::Color, Color: Black, White);
+twins!(
+    v1::EndReason, Reason: FiveInARow, Captures, FarRow, NoMoves, Resignation, Timeout, Forfeit,
+    Agreement, Repetition, MoveLimit, Aborted
+);

@@ -1,0 +1,49 @@
+//! The running games that this process stored last, which spares the next move a read and a replay.
+//! Another replica may have moved on since, so whoever uses one must check its revision or version.
+
+use std::{sync::Arc, time::Duration};
+
+use moka::{policy::EvictionPolicy, sync::Cache};
+use turnstone_service_kit::GameId;
+
+use crate::game::Game;
+
+const MOST_BYTES: u64 = 32 << 20;
+const KEPT_FOR: Duration = Duration::from_mins(2);
+
+#[derive(Clone)]
+pub struct RecentGames(Cache<GameId, Arc<Game>>);
+
+impl RecentGames {
+    pub fn new() -> Self {
+        let cache = Cache::builder()
+            .eviction_policy(EvictionPolicy::lru())
+            .max_capacity(MOST_BYTES)
+            .weigher(|_, game: &Arc<Game>| bytes_of(game).try_into().unwrap_or(u32::MAX))
+            .time_to_live(KEPT_FOR);
+        Self(cache.build())
+    }
+
+    pub fn get(&self, id: GameId) -> Option<Arc<Game>> {
+        self.0.get(&id)
+    }
+
+    /// Only for a state that has been committed.
+    pub fn remember(&self, game: Arc<Game>) {
+        match game.end {
+            None => self.0.insert(game.id, game),
+            Some(_) => self.0.invalidate(&game.id),
+        }
+    }
+}
+
+/// Roughly. A vector may have room for twice what it holds.
+fn bytes_of(game: &Game) -> usize {
+    use prost::Message;
+
+    let Game {
+        play, offers, plan, ..
+    } = game;
+    let history = size_of_val(play.moves()) + size_of_val(play.repeatable_positions());
+    2 * (size_of::<Game>() + history) + 16 * (offers.encoded_len() + plan.encoded_len())
+}

@@ -1,0 +1,88 @@
+//! Queries over many games, which read only a summary of each.
+
+use turnstone_service_kit::{GameId, PlayerId, Result, Timestamp};
+use turnstone_storage::{Database, Read, Row, Value, params};
+
+/// Where the list of finished games starts.
+pub const LATEST: (Timestamp, GameId) = (Timestamp(i64::MAX), GameId::from_bits(0));
+
+/// Enough of a game to sort it in a list and to tell whether it has changed.
+pub struct Summary {
+    pub id: GameId,
+    pub version: i32,
+    /// The deadline of a running game, and the end of a finished one.
+    pub time: Timestamp,
+    pub waiting_on: Option<PlayerId>,
+}
+
+async fn summaries(source: &impl Read, sql: &str, values: Vec<Value>) -> Result<Vec<Summary>> {
+    let read = |row: &mut Row| {
+        Ok(Summary {
+            id: row.take()?,
+            version: row.take()?,
+            time: row.take()?,
+            waiting_on: row.take()?,
+        })
+    };
+    source.all(sql, values, read).await
+}
+
+/// All of them, in no order. Whoever pairs players keeps their number bounded.
+pub async fn running(source: &impl Read, player: PlayerId) -> Result<Vec<Summary>> {
+    let sql = "SELECT id, version, deadline, waiting_on FROM games WHERE black_id = $1 AND ended_at IS NULL
+               UNION ALL
+               SELECT id, version, deadline, waiting_on FROM games WHERE white_id = $1 AND ended_at IS NULL";
+    summaries(source, sql, params![player]).await
+}
+
+pub async fn count_running(database: &Database, player: PlayerId) -> Result<i32> {
+    let sql = "SELECT (SELECT COUNT(*) FROM games WHERE black_id = $1 AND ended_at IS NULL)
+                    + (SELECT COUNT(*) FROM games WHERE white_id = $1 AND ended_at IS NULL)";
+    Ok(database.value(sql, params![player]).await?)
+}
+
+/// The latest to end first, starting after `before`.
+pub async fn finished(
+    database: &Database,
+    player: PlayerId,
+    before: (Timestamp, GameId),
+    limit: i64,
+) -> Result<Vec<Summary>> {
+    let [black, white] = ["black_id", "white_id"].map(|side| {
+        format!(
+            "SELECT * FROM (SELECT id, version, ended_at, waiting_on FROM games
+                 WHERE {side} = $1 AND (ended_at, id) < ($2, $3)
+                 ORDER BY ended_at DESC, id DESC LIMIT $4) AS limited"
+        )
+    });
+    let sql = format!("{black} UNION ALL {white} ORDER BY 3 DESC, 1 DESC LIMIT $4");
+    summaries(database, &sql, params![player, before.0, before.1, limit]).await
+}
+
+pub async fn versions(database: Database, ids: Vec<GameId>) -> Result<Vec<(GameId, i64)>> {
+    let sql = "SELECT id, version FROM games WHERE id = ANY($1)";
+    Ok(database.pairs(sql, params![Value::list(ids)]).await?)
+}
+
+/// For each player, a number that changes whenever one of their games starts, moves on or ends.
+pub async fn fingerprints(
+    database: Database,
+    players: Vec<PlayerId>,
+    ended_after: Timestamp,
+) -> Result<Vec<(PlayerId, i64)>> {
+    let parts = ["black_id", "white_id"].map(|side| {
+        let select =
+            format!("SELECT {side} AS player, version + created_at % 1000003 AS part FROM games");
+        format!(
+            "{select} WHERE {side} = ANY($1) AND ended_at IS NULL UNION ALL
+             {select} WHERE {side} = ANY($1) AND ended_at > $2"
+        )
+    });
+    let parts = parts.join(" UNION ALL ");
+    let sql = format!(
+        "SELECT player, CAST(SUM(part) AS BIGINT) FROM ({parts}) AS limited GROUP BY player"
+    );
+    Ok(database
+        .pairs(&sql, params![Value::list(players), ended_after])
+        .await?)
+}
