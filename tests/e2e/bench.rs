@@ -56,3 +56,22 @@ fn alone_it_brings_its_own_server_and_leaves_nothing_behind() {
 fn a_bad_address_is_named() {
     assert!(complaint(&["bench", "--server", "not a url"]).contains("is not a server's URL"));
 }
+
+#[test]
+fn it_can_measure_one_kind_of_work() {
+    let folder = TempDir::new().unwrap();
+    let report = run(turnstone()
+        .args(SHORT)
+        .args(["--only", "move", "--json"])
+        .current_dir(&folder));
+    let report: Value = serde_json::from_str(&report).unwrap();
+    let [row] = &report["rows"].as_array().unwrap()[..] else {
+        panic!("{report}")
+    };
+    assert_eq!(
+        (&row["work"], &row["done"]),
+        (&"move".into(), &report["moves_checked"])
+    );
+    assert_eq!(row["resident_bytes"][0].is_u64(), cfg!(target_os = "linux"));
+    assert!(complaint(&["bench", "--only", "match", "--rate", "5"]).contains("fixed --rate"));
+}

@@ -17,6 +17,7 @@ use std::{
 };
 
 use anyhow::Context;
+use futures_util::future::LocalBoxFuture;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::{
@@ -58,7 +59,12 @@ pub struct Arguments {
     json: bool,
 }
 
-pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+/// Boxed, so that it is compiled here and not in the program's crate, for which every build waits.
+pub fn run(arguments: Arguments) -> LocalBoxFuture<'static, anyhow::Result<()>> {
+    Box::pin(bench(arguments))
+}
+
+async fn bench(arguments: Arguments) -> anyhow::Result<()> {
     anyhow::ensure!(
         arguments.rate.is_none() || !arguments.only.contains(&Work::Match),
         "auto-match cannot be measured at a fixed --rate"
@@ -170,10 +176,10 @@ impl Bench {
             length: Duration::from_secs(self.arguments.seconds.into()),
             rate,
         };
-        let tally = Tally::new()?;
+        let (tally, mut resident_bytes) = (Tally::new()?, Vec::new());
         tokio::select! {
             done = work.perform(load, tables, players, &tally) => done.context(work.title())?,
-            () = self.show_seconds_since(started) => {}
+            () = self.follow(load, &mut resident_bytes) => {}
         }
         let cpu = self.processes.cpu_time().zip(cpu_before);
         Ok(Row {
@@ -182,12 +188,19 @@ impl Bench {
             elapsed: started.elapsed(),
             cpu: cpu.map(|(after, before)| after.saturating_sub(before)),
             counts: tally.into_counts(),
+            resident_bytes,
         })
     }
 
-    async fn show_seconds_since(&self, started: Instant) {
+    /// Moves the progress bar, and notes the server's memory in the middle of each tenth of the time.
+    async fn follow(&self, load: Load, resident_bytes: &mut Vec<u64>) {
         loop {
-            self.progress.set_position(started.elapsed().as_secs());
+            let elapsed = load.started.elapsed();
+            self.progress.set_position(elapsed.as_secs());
+            let samples_due = (10.0 * elapsed.div_duration_f64(load.length) + 0.5) as usize;
+            if resident_bytes.len() < samples_due.min(10) {
+                resident_bytes.extend(self.processes.resident_bytes());
+            }
             tokio::time::sleep(Duration::from_millis(250)).await;
         }
     }

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 
 use crate::{tally::Counts, work::Work};
 
+/// From this length on, the table shows how the memory developed.
+const SOAK: Duration = Duration::from_mins(1);
+
 pub struct Row {
     pub work: Work,
     /// Calls a second, if the rate was fixed.
@@ -14,6 +17,8 @@ pub struct Row {
     pub elapsed: Duration,
     pub cpu: Option<Duration>,
     pub counts: Counts,
+    /// Up to ten samples, evenly spread.
+    pub resident_bytes: Vec<u64>,
 }
 
 impl Row {
@@ -39,6 +44,7 @@ impl Row {
             "cpu_us_each": self.cpu_micros_each(),
             "refused": refused.len(),
             "refused_p99_ms": millis(refused, 0.99),
+            "resident_bytes": self.resident_bytes,
         })
     }
 }
@@ -113,6 +119,20 @@ impl fmt::Display for Report {
         if let (Some(idle), Some(loaded)) = (self.idle_bytes, self.loaded_bytes) {
             let [idle, loaded] = [idle, loaded].map(|bytes| bytes as f64 / 1e6);
             writeln!(f, "Memory: {idle:.0} MB before, {loaded:.0} MB after.")?;
+        }
+        for row in &self.rows {
+            let title = row.work.title();
+            if let Some(p99) = millis(&row.counts.refused, 0.99) {
+                writeln!(f, "{title}: 99% of the refusals came within {p99:.0} ms.")?;
+            }
+            if row.elapsed >= SOAK && !row.resident_bytes.is_empty() {
+                let sizes: Vec<_> = row
+                    .resident_bytes
+                    .iter()
+                    .map(|bytes| (bytes / 1_000_000).to_string())
+                    .collect();
+                writeln!(f, "{title}: memory went {} MB.", sizes.join(", "))?;
+            }
         }
         if let Some(bytes) = self.bytes_per_watcher {
             writeln!(f, "Each watcher took {:.1} KB.", bytes as f64 / 1e3)?;

@@ -1,9 +1,6 @@
 //! Two players who play random Breakthrough games, one after another, and remember what was acknowledged.
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    time::Instant,
-};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::{Context, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -86,7 +83,7 @@ impl Table {
     }
 
     /// False if the server refused the move.
-    async fn make_move(&mut self, since: Instant, tally: &Tally) -> anyhow::Result<bool> {
+    async fn make_move(&mut self, tally: &Tally) -> anyhow::Result<bool> {
         let at_random = || self.game.legal_moves.choose(&mut rand::rng()).cloned();
         let text = self.unanswered.take().or_else(at_random);
         let text = text.context("a running game has no legal move")?;
@@ -97,12 +94,8 @@ impl Table {
             ply: Some(ply.try_into()?),
             takeback_count: None,
         };
-        let reply = self.players[ply % 2]
-            .client
-            .games()
-            .make_move(request)
-            .await;
-        let Some(reply) = tally.unless_refused(since, reply)? else {
+        let mut games = self.players[ply % 2].client.games();
+        let Some(reply) = tally.unless_refused(games.make_move(request)).await? else {
             self.unanswered = Some(text);
             return Ok(false);
         };
@@ -114,7 +107,7 @@ impl Table {
     /// Times each move until its reply.
     pub async fn play(&mut self, mut pace: Pace, tally: &Tally) -> anyhow::Result<()> {
         while let Some(since) = pace.turn().await {
-            if self.make_move(since, tally).await? {
+            if self.make_move(tally).await? {
                 tally.done(since);
             }
             if self.game.outcome.is_some() {
@@ -144,7 +137,7 @@ impl Table {
                     anyhow::bail!("a stream ended without the last move")
                 };
                 let moved = async {
-                    while !self.make_move(since, tally).await? {}
+                    while !self.make_move(tally).await? {}
                     Ok(())
                 };
                 tokio::try_join!(moved, delivered)?;

@@ -29,13 +29,14 @@ impl Tally {
         record(&mut self.0.borrow_mut().done, since);
     }
 
-    /// Counts an overloaded server's refusal, and gives `None` for it. Any other failure ends the run.
-    pub fn unless_refused<T>(
+    /// Counts an overloaded server's refusal, with the time that `call` took, and gives `None` for it. Any
+    /// other failure ends the run.
+    pub async fn unless_refused<T>(
         &self,
-        since: Instant,
-        reply: Result<T, Status>,
+        call: impl Future<Output = Result<T, Status>>,
     ) -> Result<Option<T>, Status> {
-        match reply {
+        let since = Instant::now();
+        match call.await {
             Err(status) if status.code() == Code::Unavailable => {
                 record(&mut self.0.borrow_mut().refused, since);
                 Ok(None)

@@ -68,8 +68,12 @@ async fn at_each<'a, F: Future<Output = anyhow::Result<()>>>(
 
 async fn ping(client: &Client, mut pace: Pace, tally: &Tally) -> anyhow::Result<()> {
     while let Some(since) = pace.turn().await {
-        let reply = client.rules().ping(v1::PingRequest {}).await;
-        if tally.unless_refused(since, reply)?.is_some() {
+        let mut rules = client.rules();
+        if tally
+            .unless_refused(rules.ping(v1::PingRequest {}))
+            .await?
+            .is_some()
+        {
             tally.done(since);
         }
     }

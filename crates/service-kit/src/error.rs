@@ -1,4 +1,4 @@
-use std::{fmt, time::Duration};
+use std::{fmt, sync::LazyLock, time::Duration};
 
 use tonic::Status;
 use turnstone_api::v1::ErrorReason;
@@ -32,8 +32,12 @@ impl Error {
 
     pub fn overloaded() -> Self {
         metrics::counter!("turnstone_shed_total").increment(1);
-        let sentence = "The server is too busy. Try again in a moment.";
-        Self(ErrorReason::Overloaded.status_with_wait(sentence, Duration::from_millis(500)))
+        // Made once, since it is needed when time is shortest.
+        static REFUSAL: LazyLock<Status> = LazyLock::new(|| {
+            let sentence = "The server is too busy. Try again in a moment.";
+            ErrorReason::Overloaded.status_with_wait(sentence, Duration::from_millis(500))
+        });
+        Self(REFUSAL.clone())
     }
 
     /// The cause stays on this side of the wire, for logs.

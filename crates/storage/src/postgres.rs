@@ -6,7 +6,9 @@ use std::{
 };
 
 use bytes::BytesMut;
-use deadpool_postgres::{Hook, HookError, Manager, ManagerConfig, Object, Pool, Runtime};
+use deadpool_postgres::{
+    Hook, HookError, Manager, ManagerConfig, Object, Pool, QueueMode, Runtime,
+};
 use futures_util::future::BoxFuture;
 use tokio_postgres::{
     config::{SslMode, TargetSessionAttrs},
@@ -69,6 +71,8 @@ impl Postgres {
         let noted_reuse = last_reuse.clone();
         let pool = Pool::builder(Manager::from_config(config, tls, ManagerConfig::default()))
             .max_size(connections)
+            // The connection that was used last has its statements prepared and its memory in cache.
+            .queue_mode(QueueMode::Lifo)
             .runtime(Runtime::Tokio1)
             .wait_timeout(Some(WAIT_FOR_CONNECTION))
             .post_recycle(Hook::sync_fn(move |_, _| {

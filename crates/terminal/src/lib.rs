@@ -13,10 +13,17 @@ mod record_file;
 mod terms;
 mod wording;
 
+use futures_util::future::LocalBoxFuture;
+
 pub use arguments::Arguments;
 pub use console::printable;
 
-pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+/// Boxed, so that it is compiled here and not in the program's crate, for which every build waits.
+pub fn run(arguments: Arguments) -> LocalBoxFuture<'static, anyhow::Result<()>> {
+    Box::pin(play(arguments))
+}
+
+async fn play(arguments: Arguments) -> anyhow::Result<()> {
     let console = console::Console::new();
     let result = match &arguments.server {
         Some(url) => online::run(console, url, &arguments).await,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use turnstone_api::v1::RankEventKind;
 use turnstone_service_kit::{PlayerId, Result, Timestamp};
-use turnstone_storage::Database;
+use turnstone_storage::{Database, params};
 use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
 
 use super::{Change, games::LadderGame, ladder, rungs};
@@ -228,6 +228,15 @@ async fn random_operations_keep_the_order_of_a_plain_list(back_end: BackEnd) {
         games: Vec::new(),
         climbs: 0,
     };
+    // As if many had come and gone, so that the places straddle two large blocks.
+    model = in_one_change(&database, &ladders[0], |change| async move {
+        let ghost = "INSERT INTO ladder_rungs (ladder_id, place, player_id, idle_at) VALUES ($1, 16255, '', 0)";
+        change.tx.execute(ghost, params![change.ladder.id]).await.unwrap();
+        model.join(&change).await;
+        change.tx.execute("DELETE FROM ladder_rungs WHERE player_id = ''", params![]).await.unwrap();
+        model
+    })
+    .await;
     for _ in 0..operations / 100 {
         model = in_one_change(&database, &ladders[0], |mut change| async move {
             for _ in 0..100 {
