@@ -91,4 +91,10 @@ if __name__ == "__main__":
     parser.add_argument("--queue", action="store_true", help="play one game by auto-match, and exit")
     parser.add_argument("--bot", metavar="MODULE:FUNCTION", help="makes a bot from a game and a player (default: MCTS)")
     arguments = parser.parse_args()
-    Bridge(pkgutil.resolve_name(arguments.bot) if arguments.bot else mcts).run(arguments.queue)
+    try:
+        make_bot = pkgutil.resolve_name(arguments.bot) if arguments.bot else mcts
+    except (ImportError, AttributeError, ValueError) as error:
+        parser.error(f"--bot: {error}. Is its folder in PYTHONPATH?")
+    if not callable(make_bot):
+        parser.error("--bot must name a function, as in mine:make")
+    Bridge(make_bot).run(arguments.queue)

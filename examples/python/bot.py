@@ -5,7 +5,6 @@ import os
 import random
 import sys
 import time
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
@@ -20,13 +19,13 @@ def connect(url: str) -> grpc.Channel:
     settings = json.loads(Path(__file__).with_name("grpc.json").read_text())
     options = [*settings["options"].items(), ("grpc.service_config", json.dumps(settings["serviceConfig"]))]
     scheme, _, address = url.rstrip("/").rpartition("://")
-    if scheme == "https":
-        return grpc.secure_channel(address, grpc.ssl_channel_credentials(), options)
-    return grpc.insecure_channel(address, options)
+    print("Connecting to", url, file=sys.stderr)
+    tls = grpc.ssl_channel_credentials() if scheme == "https" else None
+    return grpc.secure_channel(address, tls, options) if tls else grpc.insecure_channel(address, options)
 
 
 def keep_trying(task: Callable[[], object]) -> None:
-    """Repeats `task` until it returns true. A stream starts with the present state, so nothing is missed."""
+    """Repeats `task` until it returns true. A stream never does, and starts again with the present state."""
     while True:
         try:
             if task():
@@ -46,11 +45,12 @@ class Bot:
         stub.AcceptChallenge(challenge_pb2.AcceptChallengeRequest(challenge_id=challenge.id), metadata=self.auth)
 
     def run(self, queue: bool) -> None:
-        self.channel, self.last_game = connect(os.environ.get("TURNSTONE_URL", "http://127.0.0.1:8080")), ""
+        self.channel = connect(os.environ.get("TURNSTONE_URL", "http://127.0.0.1:8080"))
         name, password = (os.environ.get(key) or sys.exit(f"Set {key}.") for key in ("TURNSTONE_NAME", "TURNSTONE_PASSWORD"))
         keep_trying(lambda: self.sign_in(name, password))
+        self.queued_game = ""  # The bot exits when this game ends.
         if queue:
-            request = CreateTicketRequest(variant=common_pb2.VARIANT_BREAKTHROUGH, request_id=str(uuid.uuid4()))
+            request = CreateTicketRequest(variant=common_pb2.VARIANT_BREAKTHROUGH, request_id=os.urandom(16).hex())
             request.time_control.fischer.initial.seconds, request.time_control.fischer.increment.seconds = 180, 2
             keep_trying(lambda: self.find_game(request))  # With a request id, a repeat finds the same ticket.
         else:
@@ -73,8 +73,8 @@ class Bot:
     def find_game(self, request: CreateTicketRequest) -> bool:
         ticket = MatchmakingServiceStub(self.channel).CreateTicket(request, metadata=self.auth).ticket
         if ticket.status != TICKET_STATUS_WAITING:
-            self.last_game = ticket.game_id or sys.exit("The ticket closed unmatched.")
-        return bool(self.last_game)
+            self.queued_game = ticket.game_id or sys.exit("The ticket closed unmatched.")
+        return bool(self.queued_game)
 
     def answer_challenges(self) -> None:
         stub = challenge_pb2_grpc.ChallengeServiceStub(self.channel)
@@ -86,12 +86,12 @@ class Bot:
         stub = game_pb2_grpc.GameServiceStub(self.channel)
         for game in (event.game for event in stub.WatchMyGames(game_pb2.WatchMyGamesRequest(), metadata=self.auth)):
             to_move = game.black if game.turn == common_pb2.COLOR_BLACK else game.white
-            if game.HasField("outcome") and game.id == self.last_game:
+            if game.HasField("outcome") and game.id == self.queued_game:
                 print("Game over:", common_pb2.EndReason.Name(game.outcome.reason))
                 sys.exit()
             if game.legal_moves and to_move.id == self.id and (move := self.choose_move(game)):
-                request = game_pb2.MakeMoveRequest(game_id=game.id, move=move)
-                request.ply, request.takeback_count = len(game.moves), game.takeback_count  # These make a retry safe.
+                ply, takebacks = len(game.moves), game.takeback_count  # These make a retry safe.
+                request = game_pb2.MakeMoveRequest(game_id=game.id, move=move, ply=ply, takeback_count=takebacks)
                 stub.MakeMove(request, metadata=self.auth)
 
 

@@ -16,6 +16,7 @@ impl Load {
         let after = |calls: usize, rate| Duration::from_secs_f64(calls as f64 / rate);
         Pace {
             end: self.started + self.length,
+            ready_since: self.started,
             schedule: self.rate.map(|rate| Schedule {
                 next: self.started + after(lane, rate),
                 interval: after(lanes, rate),
@@ -26,6 +27,7 @@ impl Load {
 
 pub struct Pace {
     end: Instant,
+    ready_since: Instant,
     schedule: Option<Schedule>,
 }
 
@@ -35,6 +37,11 @@ struct Schedule {
 }
 
 impl Pace {
+    /// Keeps the time that the lane has spent on untimed work out of its next calls' latencies.
+    pub fn resume(&mut self) {
+        self.ready_since = Instant::now();
+    }
+
     /// Waits for the lane's next turn, and returns the time from which that call's latency counts.
     /// For a late call that is when it was due, so a stall counts against every call it held up.
     pub async fn turn(&mut self) -> Option<Instant> {
@@ -45,7 +52,7 @@ impl Pace {
         let due = schedule.next;
         schedule.next += schedule.interval;
         if due <= now {
-            return (now < self.end).then_some(due);
+            return (now < self.end).then_some(due.max(self.ready_since));
         }
         tokio::time::sleep_until(due.min(self.end).into()).await;
         // The timer's own lateness is not the server's.
@@ -70,5 +77,9 @@ mod tests {
             let due = started + Duration::from_millis(millis);
             assert_eq!(pace.turn().await, Some(due));
         }
+
+        let (mut pace, before) = (load.pace(1, 2), Instant::now());
+        pace.resume();
+        assert!(pace.turn().await >= Some(before));
     }
 }

@@ -112,6 +112,7 @@ impl Table {
             }
             if self.game.outcome.is_some() {
                 self.deal().await?;
+                pace.resume();
             }
         }
         Ok(())
@@ -122,6 +123,7 @@ impl Table {
         loop {
             let mut states = self.players[1].client.watch_game(&self.game.id);
             states.try_next().await?;
+            pace.resume();
             while self.game.outcome.is_none() {
                 let Some(since) = pace.turn().await else {
                     return Ok(());

@@ -66,10 +66,7 @@ impl Matchmaker {
             );
             let pair = move |tx| async move { matchmaker.pair(&tx, pool, [entry, partner]).await };
             match self.context.database.transaction(&locks, pair).await {
-                Ok(cancelled) => {
-                    self.record_pairing(pool, [entry, partner]);
-                    self.drop_from_queue(&cancelled).await;
-                }
+                Ok(cancelled) => self.drop_from_queue(&cancelled).await,
                 Err(Refusal::Stale(survivor)) => {
                     metrics::counter!("turnstone_pairings_total", "result" => "conflict")
                         .increment(1);
@@ -103,6 +100,9 @@ impl Matchmaker {
         for Ticket { entry, .. } in paired {
             tx.after_commit(self.ticket_watchers.announcement(entry.id, entry.id));
         }
+        // In a hook, since the commit goes on if the caller leaves.
+        let matchmaker = self.clone();
+        tx.after_commit(move || matchmaker.record_pairing(pool, pair));
         let game = NewGame {
             id: game,
             start: Position::start(pool.variant),
