@@ -78,7 +78,13 @@ export function crosstable({ id: tournamentId, settings, round: rounds = 0 }, pa
     });
     return table(["No.", "Player", ...columns.map((column) => `${byRound ? "Round " : ""}${column}`), "Points"], body);
   }
-  return paged("Tournament/ListCrosstableRows", { tournamentId, ...part }, (reply) => reply.rows, draw, "No games yet.");
+  return paged(
+    "Tournament/ListCrosstableRows",
+    { tournamentId, ...part },
+    (reply) => reply.rows,
+    draw,
+    "No games yet.",
+  );
 }
 
 /** @param {Api.Tournament} tournament */
