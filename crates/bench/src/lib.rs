@@ -42,7 +42,7 @@ pub struct Arguments {
     /// How many games, and so how many calls at most, are under way at once
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(2..=10_000))]
     in_flight: u16,
-    /// Measure only these kinds of work, in this order
+    /// Measure only these kinds of work, split by commas. Auto-match takes no --rate
     #[arg(long, value_name = "WORK", value_delimiter = ',')]
     only: Vec<Work>,
     /// Have calls arrive at this many a second. Without --only, that measures the empty call and moves
