@@ -1,6 +1,7 @@
 """Reads and fills a site's database behind the server's back."""
 
 import hashlib
+import math
 import os
 import sqlite3
 import subprocess
@@ -15,7 +16,7 @@ from processes import environment
 
 
 class Database(ABC):
-    """Both kinds take the same SQL, with `sha256(bytes)`. The methods that return SQL cover the differences."""
+    """Both kinds take the same SQL, with `sha256` and `floor`. The methods that return SQL cover the differences."""
 
     @abstractmethod
     def numbers(self, query: str) -> list[int]:
@@ -66,6 +67,7 @@ class Sqlite(Database):
     def fill(self, scripts: Mapping[str, str]) -> None:
         with closing(sqlite3.connect(self.path)) as connection:
             connection.create_function("sha256", 1, lambda data: hashlib.sha256(data).digest())
+            connection.create_function("floor", 1, math.floor)
             connection.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000000")
             for script in scripts.values():
                 connection.executescript(script)

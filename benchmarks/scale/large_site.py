@@ -27,7 +27,8 @@ CALLS = {
     "Name search": Visitor.search,
     "Leaderboard, first page": Visitor.first_page,
     "Leaderboard, any page": Visitor.deep_page,
-    "My rank on the ladder": Visitor.my_rank,
+    "My rank on the leaderboard": Visitor.leaderboard_rank,
+    "My rank on the ladder": Visitor.ladder_rank,
 }
 
 

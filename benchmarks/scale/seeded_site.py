@@ -17,7 +17,7 @@ from stores import Stores
 # In a round, each regular has one game as Black and one as White. The last round is still running.
 ROUNDS = 10
 RUNNING_PLIES, FINISHED_PLIES = 20, 40
-LADDER_BLOCK_SIZES = (128, 16_384)
+BLOCK_SIZES = (128, 16_384)
 HOUR = 3_600_000
 
 
@@ -126,13 +126,16 @@ def ranking_scripts(database: Database, site: Site, ladder_id: str) -> dict[str,
     members = (
         f"(SELECT n, {member_sql(database, site, 'n')} AS player FROM {numbers} AS numbers ORDER BY 2 LIMIT {site.ranked})"
     )
+    rating = f"(2500 - n * CAST(2000 AS DOUBLE PRECISION) / {site.ranked})"
+    places = {ladder_id: "(n + 1)", "KB slow": f"({1 << 40} - CAST(floor({rating} * 1024) AS BIGINT))"}
     return {
         "ratings": database.clone(
             "ratings",
             "games > 0",
             members,
             player_id="player",
-            rating=f"2500 - n * 2000.0 / {site.ranked}",
+            rating=rating,
+            listed_rating=rating,
             deviation="80",
             games=str(2 * (ROUNDS - 1)),
             settled_until=f"{later} + n",
@@ -140,9 +143,10 @@ def ranking_scripts(database: Database, site: Site, ladder_id: str) -> dict[str,
         "ladder_rungs": f"""
             INSERT INTO ladder_rungs (ladder_id, place, player_id, idle_at)
             SELECT '{ladder_id}', n + 1, player, {later} + n FROM {members} AS members""",
-        "ladder_blocks": ";".join(
-            f"""INSERT INTO ladder_blocks (ladder_id, size, start, taken)
-            SELECT '{ladder_id}', {size}, (n + 1) / {size} * {size}, COUNT(*) FROM {numbers} AS numbers GROUP BY 3"""
-            for size in LADDER_BLOCK_SIZES
+        "rank_blocks": ";".join(
+            f"""INSERT INTO rank_blocks (list_id, size, start, taken)
+            SELECT '{list_id}', {size}, {place} / {size} * {size}, COUNT(*) FROM {numbers} AS numbers GROUP BY 3"""
+            for list_id, place in places.items()
+            for size in BLOCK_SIZES
         ),
     }

@@ -53,7 +53,14 @@ class Visitor:
         above = int(spot * (self.site.ranked - PAGE))
         self.leaderboard_page(above, page_token(self.second_page, above, self.site.rating(above - 0.5)))
 
-    def my_rank(self, spot: float) -> None:
+    def leaderboard_rank(self, spot: float) -> None:
+        member = int(spot * self.site.ranked)
+        token = accounts.token(self.site.account(member))
+        reply = self.client.call("RatingService/GetLeaderboardEntry", token, variant=BREAKTHROUGH, speed="SPEED_SLOW")
+        is_right = (reply.get("entry", {}).get("rank"), reply.get("playerCount")) == (member + 1, self.site.ranked)
+        check(is_right, f"rank {member + 1} of {self.site.ranked} shows as {reply}")
+
+    def ladder_rank(self, spot: float) -> None:
         member = int(spot * self.site.ranked)
         ladder = breakthrough_ladder(
             self.client.call("LadderService/ListLadders", accounts.token(self.site.account(member)))

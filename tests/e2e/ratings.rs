@@ -137,6 +137,38 @@ async fn the_leaderboard_holds_settled_ratings_until_they_go_idle(back_end: Back
         (vec![(2, "bob".into())], String::new())
     );
 
+    let standing = async |caller: &Player, player_id: &str| {
+        let reply = call!(
+            caller
+                .ratings()
+                .get_leaderboard_entry(GetLeaderboardEntryRequest {
+                    variant: Variant::Breakthrough,
+                    speed: Speed::Slow,
+                    player_id: player_id
+                })
+        );
+        reply.await.map(|reply| {
+            let entry = reply
+                .entry
+                .map(|entry| (entry.rank, entry.player.unwrap().name));
+            (entry, reply.player_count)
+        })
+    };
+    assert_eq!(
+        standing(&bob, "").await.unwrap(),
+        (Some((2, "bob".into())), 2)
+    );
+    assert_eq!(
+        standing(&bob, &ada.id).await.unwrap(),
+        (Some((1, "ada".into())), 2)
+    );
+    assert_eq!(standing(&cyd, "").await.unwrap(), (None, 2));
+    refused(
+        standing(&bob, &"0".repeat(32)).await,
+        Code::NotFound,
+        ErrorReason::PlayerNotFound,
+    );
+
     let settled = ada.rating_after(25).await;
     site.skip(400 * DAY);
     let idle = ada.rating_after(25).await;
@@ -146,5 +178,9 @@ async fn the_leaderboard_holds_settled_ratings_until_they_go_idle(back_end: Back
             && idle.deviation > 110.0
             && idle.rating == settled.rating
     );
-    assert_eq!(leaderboard(String::new()).await.0, []);
+    eventually("both have left the leaderboard", async || {
+        leaderboard(String::new()).await.0.is_empty().then_some(())
+    })
+    .await;
+    assert_eq!(standing(&ada, "").await.unwrap(), (None, 0));
 }

@@ -103,3 +103,20 @@ test("the board's preview follows the coordinates setting", async ({ open }) => 
   await field(page, "Show coordinates").uncheck();
   await expect(labels).toHaveCount(0);
 });
+
+test("a leaderboard tells a player their own rank", async ({ open, server, ada, bob }) => {
+  const board = { variant: "VARIANT_BREAKTHROUGH", speed: "SPEED_SLOW" };
+  // Even results settle both ratings soonest.
+  for (let game = 0; game < 16; game++) {
+    const gameId = await startGame(ada, bob, { rated: true }, ["e2e3", "d7d6"]);
+    await [ada, bob][game % 2].call("Game/Resign", { gameId });
+  }
+  await expect.poll(async () => (await ada.call("Rating/ListRatings")).ratings?.[0].games).toBe(16);
+  const { entry, playerCount } = await ada.call("Rating/GetLeaderboardEntry", board);
+  const path = "/players/leaderboards?variant=KB&speed=slow";
+  const page = await open(path, ada);
+  await expect(page.getByText(`You are number ${entry.rank} of ${playerCount}.`)).toBeVisible();
+  await expect(page.getByRole("row", { name: ada.name }).getByRole("cell").first()).toHaveText(`${entry.rank}`);
+  const newcomers = await open(path, await server.register("eve"));
+  await expect(newcomers.getByText("You are not listed here")).toBeVisible();
+});

@@ -8,13 +8,17 @@ CREATE TABLE ratings (
     volatility DOUBLE PRECISION NOT NULL,
     games BIGINT NOT NULL,
     played_at BIGINT NOT NULL,
-    -- When idle time will make the rating provisional. NULL once it is.
+    -- When idle time makes the rating provisional. NULL if it was so after its last game.
     settled_until BIGINT,
+    -- The rating as its leaderboard counts it. NULL while it is provisional or hidden.
+    listed_rating DOUBLE PRECISION,
     PRIMARY KEY (player_id, variant, speed)
 );
-CREATE INDEX ratings_leaderboard ON ratings (variant, speed, rating, player_id)
-    WHERE settled_until IS NOT NULL;
-CREATE INDEX ratings_by_lapse ON ratings (settled_until) WHERE settled_until IS NOT NULL;
+-- It holds all that a page shows, since neighbours in rank are not neighbours in the table.
+CREATE INDEX ratings_leaderboard
+    ON ratings (variant, speed, listed_rating, player_id, deviation, volatility, games, played_at)
+    WHERE listed_rating IS NOT NULL;
+CREATE INDEX ratings_by_lapse ON ratings (settled_until) WHERE listed_rating IS NOT NULL AND settled_until IS NOT NULL;
 
 CREATE TABLE rating_changes (
     player_id TEXT NOT NULL,
@@ -67,13 +71,14 @@ CREATE TABLE ladder_rungs (
 );
 CREATE INDEX ladder_rungs_by_idleness ON ladder_rungs (idle_at);
 
--- How many of `size` places are taken, from `start` on. Blocks come in two sizes: 128 and 16,384.
-CREATE TABLE ladder_blocks (
-    ladder_id TEXT NOT NULL,
+-- How many players of a ladder or a leaderboard stand in `size` places, from `start` on.
+-- Blocks come in two sizes: 128 and 16,384.
+CREATE TABLE rank_blocks (
+    list_id TEXT NOT NULL,
     size BIGINT NOT NULL,
     start BIGINT NOT NULL,
     taken BIGINT NOT NULL,
-    PRIMARY KEY (ladder_id, size, start)
+    PRIMARY KEY (list_id, size, start)
 );
 
 CREATE TABLE ladder_games (

@@ -4,11 +4,12 @@ use turnstone_api::{
     v1::{self, rating_service_server::RatingService},
 };
 use turnstone_service_kit::{
-    Caller, Context, Cursor, Error, GameId, PageRequest, PlayerId, Reply, Result, Speed, Timestamp,
-    variant,
+    Caller, Context, Cursor, Error, GameId, Names, PageRequest, PlayerId, Reply, Result, Speed,
+    Timestamp, variant,
 };
 
 use crate::{
+    leaderboard,
     rating::Category,
     results::{self, GameResult},
     store::{self, ChangeFilter, StoredRating},
@@ -51,6 +52,19 @@ fn message(
         deviation: rating.at(now).deviation,
         games: rating.games,
         provisional: rating.is_provisional(now),
+    }
+}
+
+fn entry_message(
+    rank: i32,
+    stored: &StoredRating,
+    names: &Names,
+    now: Timestamp,
+) -> v1::LeaderboardEntry {
+    v1::LeaderboardEntry {
+        rank,
+        player: Some(names.player(stored.player)),
+        rating: Some(message(stored, now)),
     }
 }
 
@@ -149,8 +163,7 @@ impl RatingService for Ratings {
             ),
             None => (0, (f64::MAX, PlayerId::from_bits(0))),
         };
-        let ratings =
-            store::leaderboard(&self.0.database, category, below, now, page.limit()).await?;
+        let ratings = leaderboard::page(&self.0.database, category, below, page.limit()).await?;
         let page = page.finish(
             (last_rank + 1..).zip(ratings).collect(),
             |(rank, stored)| {
@@ -167,14 +180,39 @@ impl RatingService for Ratings {
         let entries = page
             .items
             .iter()
-            .map(|(rank, stored)| v1::LeaderboardEntry {
-                rank: *rank,
-                player: Some(names.player(stored.player)),
-                rating: Some(message(stored, now)),
-            });
+            .map(|(rank, stored)| entry_message(*rank, stored, &names, now));
         Ok(Response::new(v1::ListLeaderboardResponse {
             entries: entries.collect(),
             next_page_token: page.next_page_token,
+        }))
+    }
+
+    async fn get_leaderboard_entry(
+        &self,
+        request: Request<v1::GetLeaderboardEntryRequest>,
+    ) -> Reply<v1::GetLeaderboardEntryResponse> {
+        let Context {
+            database,
+            directory,
+            clock,
+            ..
+        } = &self.0;
+        let fields = request.get_ref();
+        let player = Caller::or_named(&request, &fields.player_id)?;
+        let category = category(fields.variant, fields.speed)?;
+        let entry = match leaderboard::entry(database, category, player).await? {
+            Some((rank, stored)) => {
+                let names = directory.names([player]).await;
+                Some(entry_message(rank, &stored, &names, clock.now()))
+            }
+            None => {
+                directory.refuse_unknown(player).await?;
+                None
+            }
+        };
+        Ok(Response::new(v1::GetLeaderboardEntryResponse {
+            entry,
+            player_count: leaderboard::player_count(database, category).await?,
         }))
     }
 }
@@ -185,7 +223,7 @@ impl RatingInternalService for Ratings {
         &self,
         request: Request<internal::RateGameRequest>,
     ) -> Reply<internal::RateGameResponse> {
-        let request = request.into_inner();
+        let (request, now) = (request.into_inner(), self.0.clock.now());
         let result = GameResult {
             game: GameId::from_request(&request.game_id)?,
             category: category(request.variant, request.speed)?,
@@ -194,13 +232,11 @@ impl RatingInternalService for Ratings {
                 PlayerId::from_request(&request.white_id)?,
             ],
             winner: request.winner().to_rules(),
-            ended_at: request
-                .end_time
-                .map_or_else(|| self.0.clock.now(), Timestamp::from),
+            ended_at: request.end_time.map_or(now, Timestamp::from),
         };
         match request.annul {
-            true => results::annul(&self.0.database, result).await?,
-            false => results::rate(&self.0.database, result).await?,
+            true => results::annul(&self.0.database, result, now).await?,
+            false => results::rate(&self.0.database, result, now).await?,
         }
         Ok(Response::new(internal::RateGameResponse {}))
     }
@@ -210,11 +246,12 @@ impl RatingInternalService for Ratings {
         request: Request<internal::SetListingRequest>,
     ) -> Reply<internal::SetListingResponse> {
         let request = request.into_inner();
-        store::set_listing(
+        leaderboard::set_listing(
             &self.0.database,
             PlayerId::from_request(&request.player_id)?,
             request.version,
             request.listed,
+            self.0.clock.now(),
         )
         .await?;
         Ok(Response::new(internal::SetListingResponse {}))

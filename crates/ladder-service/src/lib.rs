@@ -1,7 +1,9 @@
 //! Ratings, their history, leaderboards and ladders. Internal to Turnstone.
 
+mod blocks;
 mod grpc;
 mod ladders;
+mod leaderboard;
 mod rating;
 mod results;
 mod store;
@@ -27,9 +29,11 @@ pub const SCHEMA: Schema = Schema {
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
     context.tasks.sweep(
         "unlist idle ratings",
-        Duration::from_secs(60),
+        Duration::from_secs(1),
         context,
-        store::unlist_lapsed,
+        |context| async move {
+            leaderboard::unlist_lapsed(&context.database, context.clock.now()).await
+        },
     );
     routes.add(RatingServiceServer::new(grpc::Ratings(context.clone())));
     routes.add(RatingInternalServiceServer::new(grpc::Ratings(

@@ -7,7 +7,8 @@ use skillratings::{
     glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period},
 };
 use turnstone_rules_core::{Color, Variant};
-use turnstone_service_kit::{Speed, Timestamp};
+use turnstone_service_kit::{Result, Speed, Timestamp, variant};
+use turnstone_storage::Row;
 
 const START: Glicko2Rating = Glicko2Rating {
     rating: 1500.0,
@@ -29,6 +30,15 @@ const IDLE_PERIOD: Duration = Duration::from_hours(5 * 24);
 pub struct Category {
     pub variant: Variant,
     pub speed: Speed,
+}
+
+impl Category {
+    pub fn take(row: &mut Row) -> Result<Self> {
+        Ok(Self {
+            variant: variant::take(row)?,
+            speed: row.take()?,
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -6,6 +6,7 @@ use turnstone_service_kit::{Error, GameId, PlayerId, Result, Speed, Timestamp};
 use turnstone_storage::Database;
 
 use crate::{
+    leaderboard,
     rating::{self, Category},
     store,
 };
@@ -19,7 +20,7 @@ pub struct GameResult {
     pub ended_at: Timestamp,
 }
 
-pub async fn rate(database: &Database, result: GameResult) -> Result<()> {
+pub async fn rate(database: &Database, result: GameResult, now: Timestamp) -> Result<()> {
     let locks = result.players.map(PlayerId::lock_key);
     let rated = database.transaction(&locks, move |tx| async move {
         if store::is_rated(&tx, result.game).await? {
@@ -40,18 +41,19 @@ pub async fn rate(database: &Database, result: GameResult) -> Result<()> {
             )
             .await?;
         }
-        Ok(())
+        leaderboard::refresh(&tx, &result.players, now).await
     });
     rated.await
 }
 
 /// Fails while the rating itself is still on its way, so that the outbox tries again.
-pub async fn annul(database: &Database, result: GameResult) -> Result<()> {
+pub async fn annul(database: &Database, result: GameResult, now: Timestamp) -> Result<()> {
     let annul = move |tx| async move {
         if !store::is_rated(&tx, result.game).await? {
             return Err(GameId::not_found());
         }
-        store::undo_changes(&tx, &result).await
+        store::undo_changes(&tx, &result).await?;
+        leaderboard::refresh(&tx, &result.players, now).await
     };
     database
         .transaction(&result.players.map(PlayerId::lock_key), annul)

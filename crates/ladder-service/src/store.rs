@@ -1,10 +1,8 @@
 use skillratings::glicko2::Glicko2Rating;
 use turnstone_api::v1::RatingChange;
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{
-    Backlog, Context, GameId, PlayerId, Result, Speed, Timestamp, variant,
-};
-use turnstone_storage::{Database, DueRows, Read, Row, Transaction, params};
+use turnstone_service_kit::{GameId, PlayerId, Result, Speed, Timestamp, variant};
+use turnstone_storage::{Database, Read, Row, Transaction, params};
 
 use crate::{
     rating::{Category, Rating},
@@ -13,7 +11,6 @@ use crate::{
 
 const SELECT: &str = "SELECT player_id, variant, speed, rating, deviation, volatility, games, played_at FROM ratings";
 const ONE_RATING: &str = "WHERE player_id = $1 AND variant = $2 AND speed = $3";
-const SWEEP_BATCH: i64 = 1000;
 
 pub struct StoredRating {
     pub player: PlayerId,
@@ -21,13 +18,10 @@ pub struct StoredRating {
     pub rating: Rating,
 }
 
-fn read(row: &mut Row) -> Result<StoredRating> {
+pub fn read(row: &mut Row) -> Result<StoredRating> {
     Ok(StoredRating {
         player: row.take()?,
-        category: Category {
-            variant: variant::take(row)?,
-            speed: row.take()?,
-        },
+        category: Category::take(row)?,
         rating: Rating {
             glicko: Glicko2Rating {
                 rating: row.take()?,
@@ -48,64 +42,20 @@ pub async fn rating(source: &impl Read, player: PlayerId, category: Category) ->
     Ok(stored.map_or(Rating::UNRATED, |stored| stored.rating))
 }
 
+pub async fn listed_rating(
+    database: &Database,
+    player: PlayerId,
+    category: Category,
+) -> Result<Option<StoredRating>> {
+    // The `+ 0` keeps the planner from the leaderboard's index, where it would search every row.
+    let sql = format!("{SELECT} {ONE_RATING} AND listed_rating + 0 IS NOT NULL");
+    let values = params![player, category.variant.code(), category.speed];
+    database.first(&sql, values, read).await
+}
+
 pub async fn ratings(database: &Database, player: PlayerId) -> Result<Vec<StoredRating>> {
     let sql = format!("{SELECT} WHERE player_id = $1 ORDER BY variant, speed");
     database.all(&sql, params![player], read).await
-}
-
-pub async fn leaderboard(
-    database: &Database,
-    category: Category,
-    below: (f64, PlayerId),
-    now: Timestamp,
-    limit: i64,
-) -> Result<Vec<StoredRating>> {
-    // The `+ 0` steers the planner to the leaderboard's index, away from the one on lapses.
-    let sql = format!(
-        "{SELECT} WHERE variant = $1 AND speed = $2 AND (rating, player_id) < ($3, $4)
-             AND settled_until IS NOT NULL AND settled_until + 0 > $5
-             AND NOT EXISTS (SELECT 1 FROM leaderboard_listings AS own
-                             WHERE own.player_id = ratings.player_id AND is_listed = 0)
-         ORDER BY rating DESC, player_id DESC LIMIT $6"
-    );
-    let values = params![
-        category.variant.code(),
-        category.speed,
-        below.0,
-        below.1,
-        now,
-        limit
-    ];
-    database.all(&sql, values, read).await
-}
-
-pub async fn set_listing(
-    database: &Database,
-    player: PlayerId,
-    version: i64,
-    is_listed: bool,
-) -> Result<()> {
-    let sql = "INSERT INTO leaderboard_listings AS old (player_id, version, is_listed) VALUES ($1, $2, $3)
-               ON CONFLICT (player_id) DO UPDATE SET version = $2, is_listed = $3 WHERE old.version < $2";
-    database
-        .write(sql, params![player, version, is_listed])
-        .await?;
-    Ok(())
-}
-
-/// Takes idle ratings out of the leaderboard's index, so that a page never wades through them.
-pub async fn unlist_lapsed(context: Context) -> Result<Backlog> {
-    let lapsed = DueRows::new(
-        "ratings",
-        "settled_until <= $1",
-        context.clock.now(),
-        SWEEP_BATCH,
-    );
-    let unlisted = lapsed
-        .with_key("player_id, variant, speed")
-        .set(&context.database, "settled_until = NULL")
-        .await?;
-    Ok(Backlog::after(unlisted, SWEEP_BATCH))
 }
 
 pub async fn is_rated(tx: &Transaction, game: GameId) -> Result<bool> {

@@ -12,6 +12,7 @@ use super::{
     games::{self, LadderGame, NOT_ENDED},
     rungs::{self, Rung},
 };
+use crate::blocks;
 
 /// A transaction that holds a ladder's lock.
 pub struct Change {
@@ -57,7 +58,7 @@ impl Change {
             self.now + self.ladder.settings.rules.idle_limit,
         )
         .await?;
-        let rank = rungs::count(&self.tx, self.ladder.id).await?;
+        let rank = blocks::player_count(&self.tx, self.ladder.id).await?;
         self.record(player, Kind::Joined, rank, None)
             .await
             .map(|()| rank)

@@ -7,6 +7,7 @@ use super::{
     Ladder, Ladders, games,
     rungs::{self, Rung},
 };
+use crate::blocks;
 
 impl Ladders {
     async fn rung_of(&self, ladder: &Ladder, player: Option<PlayerId>) -> Result<Option<Rung>> {
@@ -23,7 +24,7 @@ impl Ladders {
     ) -> Result<v1::Ladder> {
         Ok(v1::Ladder {
             id: ladder.id.to_string(),
-            player_count: rungs::count(&self.context.database, ladder.id).await?,
+            player_count: blocks::player_count(&self.context.database, ladder.id).await?,
             my_rank: self
                 .rung_of(&ladder, viewer)
                 .await?

@@ -1,14 +1,12 @@
 //! The order of a ladder's players.
 //!
 //! Each holds a *place*, and places have gaps. A rank is the number of taken places up to one's own,
-//! so ranks are 1 to N by construction, and a departure changes no other player's row. The count adds
-//! up large blocks of places, then the small blocks of one large one, then the rows of one small one.
+//! so ranks are 1 to N by construction, and a departure changes no other player's row.
 
 use turnstone_service_kit::{LadderId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Row, Transaction, params};
 
-const SMALL: i64 = 128;
-const LARGE: i64 = SMALL * 128;
+use crate::blocks::{self, SMALL};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rung {
@@ -20,15 +18,10 @@ pub struct Rung {
 
 /// SQL for how many players of the ladder `$1` stand above `place`.
 fn count_above(place: &str) -> String {
-    let sum =
-        "SELECT CAST(COALESCE(SUM(taken), 0) AS BIGINT) FROM ladder_blocks WHERE ladder_id = $1";
-    let [large_start, small_start] =
-        [LARGE, SMALL].map(|size| format!("{place} / {size} * {size}"));
     format!(
-        "({sum} AND size = {LARGE} AND start < {large_start})
-         + ({sum} AND size = {SMALL} AND start >= {large_start} AND start < {small_start})
-         + (SELECT COUNT(*) FROM ladder_rungs AS above
-            WHERE above.ladder_id = $1 AND above.place >= {small_start} AND above.place < {place})"
+        "{} + (SELECT COUNT(*) FROM ladder_rungs AS above WHERE above.ladder_id = $1
+                   AND above.place >= {place} / {SMALL} * {SMALL} AND above.place < {place})",
+        blocks::above_block_of(place)
     )
 }
 
@@ -93,32 +86,15 @@ pub async fn place_above(
     Ok(database.value(sql, params![ladder, place, steps]).await?)
 }
 
-pub async fn count(source: &impl Read, ladder: LadderId) -> Result<i32> {
-    let sql =
-        "SELECT CAST(SUM(taken) AS BIGINT) FROM ladder_blocks WHERE ladder_id = $1 AND size = $2";
-    Ok(source.value(sql, params![ladder, LARGE]).await?)
-}
-
 async fn count_in_blocks(
     tx: &Transaction,
     ladder: LadderId,
     place: i64,
-    change: i64,
+    players: i64,
 ) -> Result<()> {
-    let count = "INSERT INTO ladder_blocks AS old (ladder_id, size, start, taken) VALUES ($1, $2, $3, $4)
-                 ON CONFLICT (ladder_id, size, start) DO UPDATE SET taken = old.taken + $4 RETURNING taken";
-    let delete = "DELETE FROM ladder_blocks WHERE ladder_id = $1 AND size = $2 AND start = $3";
-    for size in [LARGE, SMALL] {
-        let start = place / size * size;
-        if tx
-            .value::<i64>(count, params![ladder, size, start, change])
-            .await?
-            == 0
-        {
-            tx.execute(delete, params![ladder, size, start]).await?;
-        }
-    }
-    Ok(())
+    let mut changes = blocks::Changes::default();
+    changes.add(ladder, place, players);
+    changes.store(tx).await
 }
 
 pub async fn append(

@@ -9,6 +9,7 @@ use turnstone_storage::{Database, params};
 use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
 
 use super::{Change, games::LadderGame, ladder, rungs};
+use crate::blocks;
 
 on_both_back_ends!(random_operations_keep_the_order_of_a_plain_list);
 
@@ -256,18 +257,26 @@ async fn compare_sizes(back_end: BackEnd) {
     let mut rows = Vec::new();
     for (ladder, size) in ladders.iter().zip([10_000, 100_000]) {
         let players: Vec<_> = (0..size + REPEATS).map(|_| PlayerId::generate()).collect();
-        for batch in players[..size].chunks(5000).map(Vec::from) {
-            in_one_change(&database, ladder, |change| async move {
-                for player in batch {
-                    rungs::append(&change.tx, change.ladder.id, player, Timestamp(0))
-                        .await
-                        .unwrap();
+        // Not by `append`: on PostgreSQL, thousands of updates of one block in one transaction take
+        // quadratic time.
+        for (first, batch) in (1..)
+            .step_by(5000)
+            .zip(players[..size].chunks(5000).map(Vec::from))
+        {
+            in_one_change(&database, ladder, move |change| async move {
+                let sql = "INSERT INTO ladder_rungs (ladder_id, place, player_id, idle_at) VALUES ($1, $2, $3, 0)";
+                let mut blocks = blocks::Changes::default();
+                for (place, player) in (first..).zip(batch) {
+                    let values = params![change.ladder.id, place, player];
+                    change.tx.execute(sql, values).await.unwrap();
+                    blocks.add(change.ladder.id, place, 1);
                 }
+                blocks.store(&change.tx).await.unwrap();
             })
             .await;
-            if back_end == BackEnd::Cluster {
-                database.write("ANALYZE", Vec::new()).await.unwrap();
-            }
+        }
+        if back_end == BackEnd::Cluster {
+            database.write("ANALYZE", Vec::new()).await.unwrap();
         }
         let mut times = [Duration::ZERO; 4];
         for turn in 0..REPEATS {

@@ -80,10 +80,23 @@ export async function search({ query }) {
   );
 }
 
+/** @param {Api.GetLeaderboardEntryRequest} board */
+async function myRank(board) {
+  const { entry, playerCount } = await call("Rating/GetLeaderboardEntry", board);
+  if (!playerCount) return undefined;
+  return lead(
+    entry
+      ? `You are number ${entry.rank} of ${playerCount}.`
+      : "You are not listed here: that takes a settled rating that you do not hide.",
+  );
+}
+
 /** @type {Page} */
 export async function leaderboards({ query }) {
   const { variant } = variantInfo(query.get("variant"));
   const pace = query.get("speed") === "slow" ? "slow" : "live";
+  /** @type {Api.GetLeaderboardEntryRequest} */
+  const board = { variant, speed: pace === "slow" ? "SPEED_SLOW" : "SPEED_LIVE" };
   const draw = asTable(
     ["Rank", "Player", "Rating", "Games"],
     (/** @type {Api.LeaderboardEntry} */ { rank, player, rating }) => [
@@ -105,13 +118,14 @@ export async function leaderboards({ query }) {
         { value: pace, onChange: (speed) => changeQuery({ speed }) },
       ),
     ),
-    await paged(
-      "Rating/ListLeaderboard",
-      { variant, speed: pace === "slow" ? "SPEED_SLOW" : "SPEED_LIVE" },
-      (reply) => reply.entries,
-      draw,
-      ["Nobody has a settled rating here yet. ", link("/play", "Play rated games"), " to be the first."],
-    ),
+    await Promise.all([
+      isRegistered() && myRank(board),
+      paged("Rating/ListLeaderboard", board, (reply) => reply.entries, draw, [
+        "Nobody has a settled rating here yet. ",
+        link("/play", "Play rated games"),
+        " to be the first.",
+      ]),
+    ]),
   );
 }
 
