@@ -25,11 +25,8 @@ const tournament = () => import("./pages/tournament.js");
 const players = () => import("./pages/players.js");
 const profile = () => import("./pages/profile.js");
 const messages = () => import("./pages/messages.js");
-const settings = () => import("./pages/settings.js");
-const boardSettings = () => import("./pages/board-settings.js");
 const rules = () => import("./pages/rules.js");
 const site = () => import("./pages/site.js");
-const admin = () => import("./pages/admin.js");
 
 export const routes = [
   route("/", home, "home"),
@@ -61,14 +58,14 @@ export const routes = [
   route("/player/*", profile, "profile"),
   route("/messages", messages, "conversations", "player"),
   route("/messages/*", messages, "conversation", "player"),
-  route("/settings", settings, "general"),
-  route("/settings/board", boardSettings, "boardSettings"),
-  route("/settings/password", settings, "password", "player"),
-  route("/settings/tokens", settings, "tokens", "player"),
-  route("/settings/vacation", settings, "vacation", "player"),
-  route("/settings/email", settings, "email", "player"),
-  route("/settings/membership", settings, "membership", "player"),
-  route("/settings/account", settings, "account", "guest"),
+  route("/settings", () => import("./pages/settings/profile.js"), "general"),
+  route("/settings/board", () => import("./pages/settings/board.js"), "boardSettings"),
+  route("/settings/password", () => import("./pages/settings/password.js"), "password", "player"),
+  route("/settings/tokens", () => import("./pages/settings/tokens.js"), "tokens", "player"),
+  route("/settings/vacation", () => import("./pages/settings/vacation.js"), "vacation", "player"),
+  route("/settings/email", () => import("./pages/settings/email.js"), "email", "player"),
+  route("/settings/membership", () => import("./pages/settings/membership.js"), "membership", "player"),
+  route("/settings/account", () => import("./pages/settings/account.js"), "account", "guest"),
   route("/rules", rules, "rules"),
   route("/rules/*", rules, "rules"),
   route("/help", site, "help"),
@@ -78,10 +75,10 @@ export const routes = [
   route("/contact", site, "contact"),
   route("/terms", site, "terms"),
   route("/page/*", site, "sitePage"),
-  route("/admin", admin, "reports", "admin"),
-  route("/admin/players", admin, "players", "admin"),
-  route("/admin/pages", admin, "pages", "admin"),
-  route("/admin/tiers", admin, "tiers", "admin"),
-  route("/admin/ladders", admin, "ladders", "admin"),
-  route("/admin/audit", admin, "audit", "admin"),
+  route("/admin", () => import("./pages/admin/reports.js"), "reports", "admin"),
+  route("/admin/players", () => import("./pages/admin/players.js"), "players", "admin"),
+  route("/admin/pages", () => import("./pages/admin/pages.js"), "pages", "admin"),
+  route("/admin/tiers", () => import("./pages/admin/tiers.js"), "tiers", "admin"),
+  route("/admin/ladders", () => import("./pages/admin/ladders.js"), "ladders", "admin"),
+  route("/admin/audit", () => import("./pages/admin/audit.js"), "audit", "admin"),
 ];

@@ -1,6 +1,8 @@
-/** @import { Content } from "../ui/dom.js" */
-import { isRegistered, me } from "../api/login.js";
-import { page, tabs } from "../ui/layout.js";
+/** @import { Content } from "../../ui/dom.js" */
+import { isRegistered, me } from "../../api/login.js";
+import { navigate } from "../../router.js";
+import { logOut } from "../../session.js";
+import { page, tabs } from "../../ui/layout.js";
 
 /** @returns {[string, string][]} */
 function sections() {
@@ -27,4 +29,9 @@ export function settingsPage(...content) {
   const links = sections();
   const current = links.find(([href]) => href === location.pathname) ?? links[0];
   return page("Settings", tabs("Settings", links, current[0]), ...content);
+}
+
+export async function leave() {
+  await logOut();
+  await navigate("/");
 }

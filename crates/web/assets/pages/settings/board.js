@@ -1,10 +1,10 @@
-/** @import { Page } from "../router.js" */
-import { boardPicture } from "../board/board.js";
-import { BOARD_THEMES, looksOf, PIECE_SETS } from "../board/looks.js";
-import { changePreferences, colorScheme, loadPreferences, preferences } from "../preferences.js";
-import { h, patch } from "../ui/dom.js";
-import { checkbox, choice } from "../ui/form.js";
-import { settingsPage } from "./settings-frame.js";
+/** @import { Page } from "../../router.js" */
+import { boardPicture } from "../../board/board.js";
+import { BOARD_THEMES, looksOf, PIECE_SETS } from "../../board/looks.js";
+import { changePreferences, colorScheme, loadPreferences, preferences } from "../../preferences.js";
+import { h, patch } from "../../ui/dom.js";
+import { checkbox, choice } from "../../ui/form.js";
+import { settingsPage } from "./frame.js";
 
 const SAMPLE = { position: "ww1ww1ww/1ww2ww1/2w1w3/3w1w2/2b1b3/1b1b1b2/b1b2bb1/bb1bb1bb w", lastMove: "e3e4" };
 

@@ -1,0 +1,46 @@
+/** @import { Page } from "../../router.js" */
+import { call, newId } from "../../api/call.js";
+import { navigate } from "../../router.js";
+import { numberField, perMove, variantChoice } from "../../ui/fields.js";
+import { field, form, sideBySide } from "../../ui/form.js";
+import { DAY } from "../../ui/format.js";
+import { section } from "../../ui/layout.js";
+import { adminPage } from "./frame.js";
+
+/** @type {Page} */
+export function ladders() {
+  const [name, variant] = [field("Name", { maxlength: 60 }), variantChoice()];
+  const [days, reach] = [numberField("Days a move", 2, 1, 30), numberField("Reach, in rungs", 20, 1, 100)];
+  const [outgoing, incoming] = [
+    numberField("Games as challenger", 2, 1, 20),
+    numberField("Games as defender", 3, 1, 20),
+  ];
+  const [repeat, idle] = [numberField("Days before a repeat", 7, 0, 365), numberField("Idle days allowed", 90, 1, 365)];
+  async function submit() {
+    const rules = {
+      reach: Number(reach.value),
+      maxOutgoing: Number(outgoing.value),
+      maxIncoming: Number(incoming.value),
+      repeatWait: `${Number(repeat.value) * DAY}s`,
+      idleLimit: `${Number(idle.value) * DAY}s`,
+    };
+    const { ladder } = await call("Ladder/CreateLadder", {
+      name: name.value,
+      variant: variant.value,
+      timeControl: perMove(Number(days.value) * DAY),
+      rules,
+      requestId: newId(),
+    });
+    await navigate(`/ladders/${ladder.id}`);
+  }
+  return adminPage(
+    section(
+      "New ladder",
+      form(
+        [name, variant, sideBySide(days, reach), sideBySide(outgoing, incoming), sideBySide(repeat, idle)],
+        "Create ladder",
+        submit,
+      ),
+    ),
+  );
+}
