@@ -1,4 +1,4 @@
-"""Starts and stops child processes, and reads their CPU time."""
+"""Starts and stops child processes, and reads what they have used."""
 
 import os
 import signal
@@ -66,3 +66,9 @@ def cpu_seconds(parts: Mapping[str, Sequence[int]]) -> dict[str, float]:
                 if int(folder.name) in pids or int(fields[1]) in pids:
                     ticks[part] += sum(map(int, fields[11:15]))
     return {part: count / os.sysconf("SC_CLK_TCK") for part, count in ticks.items()}
+
+
+def bytes_moved(pid: int) -> tuple[int, int]:
+    """What a process has read and written through system calls, whether or not it reached the disk."""
+    counts = dict(line.split(": ") for line in Path(f"/proc/{pid}/io").read_text().splitlines())
+    return int(counts["rchar"]), int(counts["wchar"])

@@ -214,6 +214,11 @@ async fn a_player_holds_twenty_tickets_and_never_meets_themselves(back_end: Back
         .await
         .unwrap();
     ada.queue(None).await;
+    for index in [12, 3] {
+        ada.cancel_ticket(&made[index].as_ref().unwrap().id)
+            .await
+            .unwrap();
+    }
     let mut request = v1::ListTicketsRequest {
         page_size: 10,
         page_token: String::new(),
@@ -231,7 +236,7 @@ async fn a_player_holds_twenty_tickets_and_never_meets_themselves(back_end: Back
     }
     assert_eq!(
         (statuses, request.page_token.as_str()),
-        ([vec![Waiting; 20], vec![Cancelled]].concat(), "")
+        ([vec![Waiting; 18], vec![Cancelled; 3]].concat(), "")
     );
 }
 

@@ -19,12 +19,13 @@ CREATE TABLE tickets (
     closed_at BIGINT
 );
 CREATE UNIQUE INDEX tickets_by_request ON tickets (player_id, request_id) WHERE request_id IS NOT NULL;
-CREATE INDEX tickets_waiting_by_player ON tickets (player_id, id) WHERE status = 'waiting';
-CREATE INDEX tickets_waiting_by_pool ON tickets (variant, time_control, rated, created_at) WHERE status = 'waiting';
-CREATE INDEX tickets_waiting_by_try ON tickets (next_try_at) WHERE status = 'waiting';
-CREATE INDEX tickets_waiting_by_expiry ON tickets (expires_at) WHERE status = 'waiting';
-CREATE INDEX tickets_open_to_bots ON tickets (created_at) WHERE status = 'waiting' AND company = 'o';
-CREATE INDEX tickets_closed_by_player ON tickets (player_id, id) WHERE closed_at IS NOT NULL;
+CREATE INDEX tickets_by_player ON tickets (player_id, closed_at, id);
+-- Each `<>` in this file is always true. It keeps a partial index for the queries that repeat it.
+CREATE INDEX tickets_waiting_by_pool ON tickets (variant, time_control, rated, created_at)
+    WHERE status = 'waiting' AND variant <> '';
+CREATE INDEX tickets_waiting_by_try ON tickets (next_try_at) WHERE status = 'waiting' AND next_try_at <> 0;
+CREATE INDEX tickets_waiting_by_expiry ON tickets (expires_at) WHERE status = 'waiting' AND expires_at <> 0;
+CREATE INDEX tickets_open_to_bots ON tickets (created_at) WHERE status = 'waiting' AND company = 'o' AND created_at <> 0;
 CREATE INDEX tickets_closed_by_age ON tickets (closed_at) WHERE closed_at IS NOT NULL;
 
 CREATE TABLE color_balances (
@@ -76,8 +77,8 @@ CREATE UNIQUE INDEX challenges_by_request ON challenges (challenger_id, request_
 CREATE INDEX challenges_by_challenger ON challenges (challenger_id, closed_at, id);
 CREATE INDEX challenges_by_opponent ON challenges (opponent_id, closed_at, id);
 CREATE INDEX challenges_by_rematch ON challenges (rematch_of) WHERE rematch_of IS NOT NULL;
-CREATE INDEX challenges_in_waiting_room ON challenges (id) WHERE status = 'pending' AND is_open = 1;
-CREATE INDEX challenges_by_expiry ON challenges (expires_at) WHERE status = 'pending';
+CREATE INDEX challenges_in_waiting_room ON challenges (id) WHERE status = 'pending' AND is_open = 1 AND id <> '';
+CREATE INDEX challenges_by_expiry ON challenges (expires_at) WHERE status = 'pending' AND expires_at <> 0;
 CREATE INDEX challenges_by_age ON challenges (closed_at) WHERE closed_at > 0;
 
 CREATE TABLE matchmaking_outbox (

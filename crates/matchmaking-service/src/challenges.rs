@@ -202,17 +202,12 @@ impl Matchmaker {
             ));
         };
         tx.after_commit(self.challenge_announcement(&challenge));
-        Ok((
-            challenge,
-            self.seat(
-                tx,
-                NewGame {
-                    rated,
-                    ..challenge.proposal.game(game, player)
-                },
-            )
-            .await?,
-        ))
+        let game = NewGame {
+            rated,
+            ..challenge.proposal.game(game, player)
+        };
+        let tickets = crate::store::waiting(tx, &game.players).await?;
+        Ok((challenge, self.seat(tx, game, tickets).await?))
     }
 
     /// Declines or cancels. Returns the challenge as it ended up, whoever got there first.

@@ -8,13 +8,11 @@ pub async fn choose(tx: &Transaction, [first, second]: [PlayerId; 2]) -> Result<
     let sql = "SELECT COALESCE((SELECT balance FROM color_balances WHERE player_id = $1), 0)
                     - COALESCE((SELECT balance FROM color_balances WHERE player_id = $2), 0)";
     let lead: i64 = tx.value(sql, params![first, second]).await?;
-    let [black, white] = if lead < 0 || lead == 0 && rand::random() {
+    Ok(if lead < 0 || lead == 0 && rand::random() {
         [first, second]
     } else {
         [second, first]
-    };
-    count(tx, black, white).await?;
-    Ok([black, white])
+    })
 }
 
 pub async fn count(tx: &Transaction, black: PlayerId, white: PlayerId) -> Result<()> {

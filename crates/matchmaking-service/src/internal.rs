@@ -2,7 +2,7 @@ use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, matchmaking_internal_service_server::MatchmakingInternalService,
 };
-use turnstone_service_kit::{PlayerId, Reply, TicketId};
+use turnstone_service_kit::{PlayerId, Reply};
 
 use crate::{Matchmaker, store};
 
@@ -35,15 +35,7 @@ impl MatchmakingInternalService for Matchmaker {
         request: Request<internal::CloseOffersToPlayRequest>,
     ) -> Reply<internal::CloseOffersToPlayResponse> {
         let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        for ticket in store::of_player(
-            &self.context.database,
-            player,
-            true,
-            TicketId::NEWEST,
-            i64::MAX,
-        )
-        .await?
-        {
+        for ticket in store::waiting(&self.context.database, &[player]).await? {
             self.cancel(player, ticket.entry.id).await?;
         }
         self.drop_challenges(player, None).await?;

@@ -88,31 +88,43 @@ impl Matchmaker {
     ) -> Result<Vec<Ticket>, Refusal> {
         let (now, game) = (self.context.clock.now(), GameId::generate());
         let players = pair.map(|entry| entry.player);
-        let mut paired = store::waiting(tx, &players).await?;
-        paired.retain(|ticket| pair.contains(&ticket.entry) && ticket.expires_at > now);
-        // The sweep that expires tickets takes no lock, so the update has the last word.
-        if paired.len() < 2
-            || store::close(tx, &pair.map(|entry| entry.id), Some(game), now).await? < 2
-        {
-            return Err(Refusal::Stale(paired.first().map(|ticket| ticket.entry)));
+        // Statements that are sent together cost PostgreSQL one round trip.
+        let (waiting, [black, white]) =
+            tokio::try_join!(store::waiting(tx, &players), colors::choose(tx, players))?;
+        let (paired, others): (Vec<_>, Vec<_>) = waiting
+            .into_iter()
+            .partition(|ticket| pair.contains(&ticket.entry) && ticket.expires_at > now);
+        let stale = Refusal::Stale(paired.first().map(|ticket| ticket.entry));
+        if paired.len() < 2 {
+            return Err(stale);
         }
 
-        for Ticket { entry, .. } in paired {
-            tx.after_commit(self.ticket_watchers.announcement(entry.id, entry.id));
-        }
-        // In a hook, since the commit goes on if the caller leaves.
-        let matchmaker = self.clone();
-        tx.after_commit(move || matchmaker.record_pairing(pool, pair));
-        let game = NewGame {
+        let ids = pair.map(|entry| entry.id);
+        let new_game = NewGame {
             id: game,
             start: Position::start(pool.variant),
-            players: colors::choose(tx, players).await?,
+            players: [black, white],
             time_control: pool.time_control,
             rated: pool.rated
                 && (pair[0].company == Company::Bot) == (pair[1].company == Company::Bot),
             origin: Source::AutoMatch,
         };
-        Ok(self.seat(tx, game).await?)
+        let (closed, (), cancelled) = tokio::try_join!(
+            store::close(tx, &ids, Some(game), now),
+            colors::count(tx, black, white),
+            self.seat(tx, new_game, others)
+        )?;
+        // The sweep that expires tickets takes no lock, so the update has the last word.
+        if closed < 2 {
+            return Err(stale);
+        }
+        for id in ids {
+            tx.after_commit(self.ticket_watchers.announcement(id, id));
+        }
+        // In a hook, since the commit goes on if the caller leaves.
+        let matchmaker = self.clone();
+        tx.after_commit(move || matchmaker.record_pairing(pool, pair));
+        Ok(cancelled)
     }
 
     fn record_pairing(&self, pool: Pool, pair: [Entry; 2]) {

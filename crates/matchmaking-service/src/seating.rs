@@ -7,21 +7,25 @@ use crate::{Matchmaker, challenges, store, ticket::Ticket};
 
 impl Matchmaker {
     /// Starts a game, under both players' locks. A live one takes all their attention, so it cancels
-    /// their other live tickets, which it returns, and their live challenges to others.
-    pub async fn seat(&self, tx: &Transaction, game: NewGame) -> Result<Vec<Ticket>> {
-        let (players, speed, now) = (
-            game.players,
-            game.time_control.speed(),
-            self.context.clock.now(),
-        );
-        self.outbox.start_game(tx, game).await?;
-        if speed == Speed::Slow {
+    /// their live challenges to others, and the live ones of their other waiting tickets, which it returns.
+    pub async fn seat(
+        &self,
+        tx: &Transaction,
+        game: NewGame,
+        mut others: Vec<Ticket>,
+    ) -> Result<Vec<Ticket>> {
+        let (players, now) = (game.players, self.context.clock.now());
+        if game.time_control.speed() == Speed::Slow {
+            self.outbox.start_game(tx, game).await?;
             return Ok(Vec::new());
         }
-        for challenge in challenges::store::cancel_live(tx, players, now).await? {
+        let ((), cancelled) = tokio::try_join!(
+            self.outbox.start_game(tx, game),
+            challenges::store::cancel_live(tx, players, now)
+        )?;
+        for challenge in cancelled {
             tx.after_commit(self.challenge_announcement(&challenge));
         }
-        let mut others = store::waiting(tx, &players).await?;
         others.retain(|other| other.pool.speed() == Speed::Live);
         let ids: Vec<_> = others.iter().map(|other| other.entry.id).collect();
         if !ids.is_empty() {

@@ -10,8 +10,10 @@ use crate::{
     ticket::{Company, Entry, Status, Ticket},
 };
 
-const COLUMNS: &str = "id, player_id, rating, created_at, company, variant, time_control, rated, status, game_id, expires_at";
+const COLUMNS: &str = "id, player_id, rating, created_at, company, variant, time_control, rated, status, game_id, expires_at, closed_at";
 const MOST_COUNTED: i64 = 1000;
+/// Before every ticket, for [`closed`].
+pub const LATEST: (Timestamp, TicketId) = (Timestamp(i64::MAX), TicketId::NEWEST);
 
 fn read(row: &mut Row) -> Result<Ticket> {
     Ok(Ticket {
@@ -31,6 +33,7 @@ fn read(row: &mut Row) -> Result<Ticket> {
             (other, _) => return Err(Error::fault(format_args!("a damaged ticket is {other}"))),
         },
         expires_at: row.take()?,
+        closed_at: row.take()?,
     })
 }
 
@@ -62,32 +65,28 @@ pub async fn requested(
     tx.first(&sql, params![player, request_id], read).await
 }
 
-/// Newest first: the waiting tickets, or else the closed ones.
-pub async fn of_player(
+/// The latest to close first, starting after `before`.
+pub async fn closed(
     database: &Database,
     player: PlayerId,
-    waiting: bool,
-    before: TicketId,
+    before: (Timestamp, TicketId),
     limit: i64,
 ) -> Result<Vec<Ticket>> {
-    let section = if waiting {
-        "status = 'waiting'"
-    } else {
-        "closed_at IS NOT NULL"
-    };
     let sql = format!(
-        "SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND {section} AND id < $2 ORDER BY id DESC LIMIT $3"
+        "SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND (closed_at, id) < ($2, $3)
+         ORDER BY closed_at DESC, id DESC LIMIT $4"
     );
     database
-        .all(&sql, params![player, before, limit], read)
+        .all(&sql, params![player, before.0, before.1, limit], read)
         .await
 }
 
-/// The waiting tickets of `players`, for a transaction that holds their locks.
-pub async fn waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<Ticket>> {
+/// The limit on making them bounds their number.
+pub async fn waiting(source: &impl Read, players: &[PlayerId]) -> Result<Vec<Ticket>> {
     let sql =
-        format!("SELECT {COLUMNS} FROM tickets WHERE player_id = ANY($1) AND status = 'waiting'");
-    tx.all(&sql, params![Value::list(players.iter().copied())], read)
+        format!("SELECT {COLUMNS} FROM tickets WHERE player_id = ANY($1) AND closed_at IS NULL");
+    source
+        .few(&sql, params![Value::list(players.iter().copied())], read)
         .await
 }
 
@@ -149,7 +148,7 @@ pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> 
 
 pub async fn count_waiting(database: &Database, pool: Pool) -> Result<i32> {
     let sql = "SELECT COUNT(*) FROM (SELECT rated FROM tickets
-                   WHERE variant = $1 AND time_control = $2 AND rated = $3 AND status = 'waiting'
+                   WHERE variant = $1 AND time_control = $2 AND rated = $3 AND status = 'waiting' AND variant <> ''
                    LIMIT $4) AS limited";
     let values = params![
         pool.variant.code(),
@@ -167,7 +166,8 @@ pub async fn pools_open_to_bots(
 ) -> Result<Vec<(Pool, i32)>> {
     let sql = "SELECT variant, time_control, rated, COUNT(*) FROM
                    (SELECT variant, time_control, rated FROM tickets
-                    WHERE status = 'waiting' AND company = 'o' AND created_at <= $1 ORDER BY created_at LIMIT 20) AS limited
+                    WHERE status = 'waiting' AND company = 'o' AND created_at <> 0 AND created_at <= $1
+                    ORDER BY created_at LIMIT 20) AS limited
                GROUP BY variant, time_control, rated";
     database
         .all(sql, params![waiting_since], |row| {
@@ -179,7 +179,8 @@ pub async fn pools_open_to_bots(
 /// For each pool in use, how many wait and since when the oldest has.
 pub async fn pool_depths(database: &Database) -> Result<Vec<(Pool, i64, Timestamp)>> {
     let sql = "SELECT variant, time_control, rated, COUNT(*), MIN(created_at) FROM tickets
-               WHERE variant > '' AND status = 'waiting' GROUP BY variant, time_control, rated LIMIT 10000";
+               WHERE variant > '' AND status = 'waiting' AND variant <> ''
+               GROUP BY variant, time_control, rated LIMIT 10000";
     database
         .all(sql, params![], |row| {
             Ok((read_pool(row)?, row.take()?, row.take()?))
@@ -188,7 +189,7 @@ pub async fn pool_depths(database: &Database) -> Result<Vec<(Pool, i64, Timestam
 }
 
 pub async fn earliest_next_try(database: &Database) -> Result<Option<Timestamp>> {
-    let sql = "SELECT MIN(next_try_at) FROM tickets WHERE status = 'waiting'";
+    let sql = "SELECT MIN(next_try_at) FROM tickets WHERE status = 'waiting' AND next_try_at <> 0";
     Ok(database.value(sql, params![]).await?)
 }
 
@@ -212,7 +213,7 @@ pub async fn claim_due(
     );
     let due = DueRows::new(
         "tickets",
-        "status = 'waiting' AND next_try_at <= $1 ORDER BY next_try_at",
+        "status = 'waiting' AND next_try_at <> 0 AND next_try_at <= $1 ORDER BY next_try_at",
         now,
         limit,
     );
@@ -223,7 +224,7 @@ pub async fn claim_due(
 pub async fn try_by(database: &Database, time: Timestamp, limit: i64) -> Result<usize> {
     let later = DueRows::new(
         "tickets",
-        "status = 'waiting' AND next_try_at > $1",
+        "status = 'waiting' AND next_try_at <> 0 AND next_try_at > $1",
         time,
         limit,
     );
@@ -233,7 +234,7 @@ pub async fn try_by(database: &Database, time: Timestamp, limit: i64) -> Result<
 pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Ticket>> {
     let due = DueRows::new(
         "tickets",
-        "status = 'waiting' AND expires_at <= $1",
+        "status = 'waiting' AND expires_at <> 0 AND expires_at <= $1",
         now,
         limit,
     );

@@ -16,6 +16,7 @@ pub struct Ticket {
     pub pool: Pool,
     pub status: Status,
     pub expires_at: Timestamp,
+    pub closed_at: Option<Timestamp>,
 }
 
 /// What the queue knows of a ticket. Entries sort by rating, and then by age.
@@ -91,6 +92,7 @@ impl Ticket {
             pool,
             status: Status::Waiting,
             expires_at: now + lifetime,
+            closed_at: None,
         }
     }
 

@@ -1,10 +1,10 @@
 //! What a player does with tickets.
 
-use std::time::Duration;
+use std::{cmp::Reverse, time::Duration};
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TicketId,
+    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TicketId, Timestamp,
 };
 
 use crate::{
@@ -15,6 +15,8 @@ use crate::{
 };
 
 const MOST_TICKETS: usize = 20;
+/// The section of a list that follows the waiting tickets.
+const CLOSED: i64 = 1;
 const STARTING_RATING: i32 = 1500;
 /// In case the offer that follows the commit is lost.
 const FIRST_RETRY: Duration = Duration::from_secs(1);
@@ -85,8 +87,7 @@ impl Matchmaker {
         {
             return Ok(rating);
         }
-        let earlier =
-            store::of_player(&self.context.database, player, false, TicketId::NEWEST, 100).await?;
+        let earlier = store::closed(&self.context.database, player, store::LATEST, 100).await?;
         let similar = earlier
             .iter()
             .find(|t| t.pool.variant == pool.variant && t.pool.speed() == pool.speed());
@@ -122,17 +123,18 @@ impl Matchmaker {
 
     pub async fn list(&self, player: PlayerId, page: PageRequest) -> Result<Page<Ticket>> {
         let database = &self.context.database;
-        let section = |ticket: &Ticket| i64::from(ticket.status != Status::Waiting);
-        let (first_section, mut before) = page
-            .after
-            .as_ref()
-            .map_or((0, TicketId::NEWEST), |c| (c.section, c.id()));
-        let mut tickets = Vec::new();
-        if first_section == 0 {
-            tickets = store::of_player(database, player, true, before, page.limit()).await?;
-            before = TicketId::NEWEST;
+        let (mut tickets, mut before) = (Vec::new(), store::LATEST);
+        match &page.after {
+            Some(cursor) if cursor.section == CLOSED => {
+                before = (Timestamp(cursor.key), cursor.id())
+            }
+            _ => {
+                tickets = store::waiting(database, &[player]).await?;
+                tickets.retain(|ticket| ticket.entry.id < page.before_id());
+                tickets.sort_by_key(|ticket| Reverse(ticket.entry.id));
+            }
         }
-        let closed = store::of_player(database, player, false, before, page.limit()).await?;
+        let closed = store::closed(database, player, before, page.limit()).await?;
         // One that closed between the two reads is listed once, as closed.
         tickets.retain(|waiting| {
             closed
@@ -143,8 +145,9 @@ impl Matchmaker {
             self.keep_alive(ticket).await?;
         }
         tickets.extend(closed);
-        Ok(page.finish(tickets, |ticket| {
-            Cursor::new(section(ticket), 0, ticket.entry.id)
+        Ok(page.finish(tickets, |ticket| match ticket.closed_at {
+            Some(time) => Cursor::new(CLOSED, time.0, ticket.entry.id),
+            None => Cursor::at_id(ticket.entry.id),
         }))
     }
 

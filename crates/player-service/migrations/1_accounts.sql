@@ -37,7 +37,8 @@ CREATE TABLE players (
     unsubscribe_code TEXT
 );
 CREATE INDEX players_by_country ON players (country, folded_name) WHERE country <> '';
-CREATE INDEX players_guests_by_age ON players (created_at) WHERE kind = 'guest' AND closed_at IS NULL;
+-- The `<>` is always true. It keeps this index for the query that repeats it.
+CREATE INDEX players_guests_by_age ON players (created_at) WHERE kind = 'guest' AND closed_at IS NULL AND created_at <> 0;
 CREATE UNIQUE INDEX players_by_unsubscribe_code ON players (unsubscribe_code) WHERE unsubscribe_code IS NOT NULL;
 
 -- For search: each ending of a folded name, a space, and the rest. "anna" has "anna " and "nna a".

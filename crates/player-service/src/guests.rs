@@ -93,7 +93,7 @@ impl Players {
     }
 
     pub async fn close_old_guests(self) -> Result<Backlog> {
-        let sql = "SELECT id FROM players WHERE kind = 'guest' AND closed_at IS NULL AND created_at < $1 LIMIT $2";
+        let sql = "SELECT id FROM players WHERE kind = 'guest' AND closed_at IS NULL AND created_at <> 0 AND created_at < $1 LIMIT $2";
         let old: Vec<PlayerId> = self
             .context
             .database

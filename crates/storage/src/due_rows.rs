@@ -3,17 +3,17 @@ use crate::{Database, Error, Read, Row, Value, params};
 /// The rows of a table whose time has come.
 #[derive(Clone, Copy)]
 pub struct DueRows<'a> {
-    pub table: &'a str,
+    table: &'a str,
     /// The columns of its primary key.
-    pub key: &'a str,
-    /// Compares with `$1`. It may end in an `ORDER BY`.
-    pub condition: &'a str,
-    pub time: i64,
-    pub limit: i64,
+    key: &'a str,
+    condition: &'a str,
+    time: i64,
+    limit: i64,
 }
 
 impl<'a> DueRows<'a> {
-    /// At most `limit` rows of a table whose key is `id`.
+    /// At most `limit` rows of a table whose key is `id`. `condition` compares with `$1`, which is
+    /// `time`, and may end in an `ORDER BY`.
     pub fn new(table: &'a str, condition: &'a str, time: impl Into<i64>, limit: i64) -> Self {
         Self {
             table,

@@ -36,6 +36,22 @@ pub trait Read: Sync {
         async move { self.rows(sql, params).await?.iter_mut().map(read).collect() }
     }
 
+    /// Every row of a look-up, as `read` makes it.
+    fn few<T, E: From<Error>>(
+        &self,
+        sql: &str,
+        params: Vec<Value>,
+        read: impl Fn(&mut Row) -> Result<T, E> + Send,
+    ) -> impl Future<Output = Result<Vec<T>, E>> + Send {
+        async move {
+            self.few_rows(sql, params)
+                .await?
+                .iter_mut()
+                .map(read)
+                .collect()
+        }
+    }
+
     /// The first row of a look-up, as `read` makes it.
     fn first<T, E: From<Error>>(
         &self,

@@ -41,8 +41,8 @@ CREATE TABLE tournament_entries (
     PRIMARY KEY (tournament_id, player_id)
 );
 CREATE INDEX tournament_entries_by_player ON tournament_entries (player_id, tournament_id);
-CREATE INDEX tournament_entries_unfinished ON tournament_entries (player_id) WHERE has_won IS NULL;
-CREATE INDEX tournament_entries_winners ON tournament_entries (tournament_id) WHERE has_won = 1;
+CREATE INDEX tournament_entries_unfinished ON tournament_entries (player_id, has_won);
+CREATE INDEX tournament_entries_winners ON tournament_entries (tournament_id, has_won, player_id);
 
 CREATE TABLE tournament_pairings (
     tournament_id TEXT NOT NULL,
@@ -60,8 +60,7 @@ CREATE TABLE tournament_pairings (
     timed_out BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (tournament_id, number)
 );
-CREATE INDEX tournament_pairings_running ON tournament_pairings (tournament_id)
-    WHERE plies IS NULL AND game_id IS NOT NULL;
+CREATE INDEX tournament_pairings_running ON tournament_pairings (tournament_id, plies);
 
 CREATE TABLE tournament_outbox (
     id TEXT NOT NULL PRIMARY KEY,

@@ -222,7 +222,7 @@ pub async fn cancel_live(
 pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Challenge>> {
     let due = DueRows::new(
         "challenges",
-        "status = 'pending' AND expires_at <= $1",
+        "status = 'pending' AND expires_at <> 0 AND expires_at <= $1",
         now,
         limit,
     );

@@ -23,7 +23,7 @@ impl Matchmaker {
         page: PageRequest,
     ) -> Result<Page<Challenge>> {
         let mut sql = format!(
-            "SELECT {} FROM challenges WHERE status = 'pending' AND is_open = 1 AND id < $1
+            "SELECT {} FROM challenges WHERE status = 'pending' AND is_open = 1 AND id <> '' AND id < $1
                  AND variant = COALESCE($3, variant) AND speed = COALESCE($4, speed) AND rated = COALESCE($5, rated)",
             store::COLUMNS
         );

@@ -61,3 +61,30 @@ pub async fn migrate(database: &Database, roles: &[Role]) -> anyhow::Result<()> 
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// PostgreSQL reads the whole of a partial index that it last saw empty, for any query that implies
+    /// its condition. If that names a key, only queries that mention the key do.
+    #[test]
+    fn the_condition_of_every_partial_index_names_one_of_its_keys() {
+        let migrations = Role::ALL
+            .into_iter()
+            .filter_map(schema)
+            .flat_map(|schema| schema.migrations);
+        let indexes: Vec<_> = migrations
+            .flat_map(|migration| migration.sql.split(';'))
+            .filter_map(|statement| statement.split_once(" INDEX ")?.1.split_once("WHERE"))
+            .collect();
+        assert!(!indexes.is_empty());
+        for (index, condition) in indexes {
+            let mut keys = index.split_once('(').unwrap().1.split([',', ')']);
+            assert!(
+                keys.any(|key| condition.split_whitespace().any(|word| word == key.trim())),
+                "{index}"
+            );
+        }
+    }
+}
