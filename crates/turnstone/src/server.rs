@@ -1,6 +1,7 @@
 //! Wires the stores, the services and the gateway of one process together.
 
 mod front_door;
+mod gathering;
 mod health;
 mod listener;
 mod prometheus;

@@ -27,7 +27,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tonic::body::Body;
 use turnstone_service_kit::Tasks;
 
-use super::{front_door::FrontDoor, tls::Tls};
+use super::{front_door::FrontDoor, gathering::Gathering, tls::Tls};
 use crate::Settings;
 
 const MOST_CONNECTIONS: usize = 100_000;
@@ -189,7 +189,10 @@ impl Shared {
                 std::future::pending::<()>().await;
             }
         };
-        let mut connection = pin!(self.http.serve_connection(TokioIo::new(stream), service));
+        let mut connection = pin!(
+            self.http
+                .serve_connection(TokioIo::new(Gathering::new(stream)), service)
+        );
         tokio::select! {
             _ = &mut connection => return,
             () = never_asks => {}
