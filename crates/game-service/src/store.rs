@@ -41,7 +41,7 @@ pub fn swap(game: &mut Game, effect: Effect, now: Now) -> (&'static str, Vec<Val
     game.revision += 1;
     game.version += i32::from(effect == Effect::Changed);
     values.extend(running_state(game));
-    // SQLite rewrites the indexes of every column that is set, changed or not.
+    // SQLite visits the indexes of every column that is set, changed or not.
     let Some(end) = &game.end else {
         return (swap_sql!(""), values);
     };

@@ -52,12 +52,11 @@ pub async fn estranged(
     let sql = "SELECT other_id, 1 FROM player_relations WHERE owner_id = $1 AND other_id = ANY($2) AND relation = 'ignored'
                UNION ALL
                SELECT owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = $1 AND relation = 'ignored'";
-    let mut rows = source
-        .few_rows(sql, params![player, Value::list(others)])
-        .await?;
-    rows.iter_mut()
-        .map(|row| Ok((row.take()?, row.take()?)))
-        .collect()
+    source
+        .few(sql, params![player, Value::list(others)], |row| {
+            Ok((row.take()?, row.take()?))
+        })
+        .await
 }
 
 /// Being ignored gets the same answer as a closed or suspended account, so it does not show.

@@ -10,7 +10,7 @@ mod telemetry;
 use std::{
     collections::HashMap,
     convert::Infallible,
-    sync::{Arc, OnceLock},
+    sync::Arc,
     task::{self, Poll},
     time::Instant,
 };
@@ -18,7 +18,7 @@ use std::{
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use http::{Request, Response};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SetOnce};
 use tonic::{body::Body, server::NamedService};
 use tower::{Service, ServiceExt, util::BoxCloneSyncService};
 use tracing::Instrument;
@@ -58,7 +58,7 @@ pub struct Mesh(Arc<Inner>);
 
 struct Inner {
     /// Set late, because the services need the mesh to be built.
-    local: OnceLock<Routes>,
+    local: SetOnce<Routes>,
     peers: HashMap<Role, Peer>,
     capacity: HashMap<Option<Role>, Semaphore>,
 }
@@ -70,7 +70,7 @@ impl Mesh {
             .map(|role| (role, Semaphore::new(CALLS_IN_FLIGHT)))
             .collect();
         Self(Arc::new(Inner {
-            local: OnceLock::new(),
+            local: SetOnce::new(),
             peers,
             capacity,
         }))
@@ -108,6 +108,8 @@ impl Mesh {
     }
 
     async fn route(&self, call: &Call) -> Result<Messages> {
+        // A service's sweeps begin while the others are still starting.
+        self.0.local.wait().await;
         if let Some(handler) = self.handler(call.method) {
             let started = Instant::now();
             let handled = handler.clone().oneshot(call.to_request());
@@ -145,5 +147,25 @@ impl Service<Request<Body>> for Mesh {
             let reply = mesh.unary(Call::from_request(request).await?).await?;
             Ok(frames::unary_response(&reply))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_call_waits_for_the_services_to_start() {
+        let (mesh, mut routes) = (Mesh::new(HashMap::new()), Routes::default());
+        let mut client = HealthClient::new(mesh.clone());
+        let mut call = Box::pin(client.check(HealthCheckRequest::default()));
+        assert!((&mut call).now_or_never().is_none());
+
+        routes.add(tonic_health::server::health_reporter().1);
+        mesh.serve(routes);
+        call.await.unwrap();
     }
 }

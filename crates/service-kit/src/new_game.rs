@@ -49,7 +49,7 @@ impl Outbox {
             abortable,
             start_position: variant::unusual_start(&game.start).unwrap_or_default(),
         };
-        self.post(tx, format!("start {}", game.id), CREATE_GAME, request)
+        self.post_awaited(tx, format!("start {}", game.id), CREATE_GAME, request)
             .await
     }
 

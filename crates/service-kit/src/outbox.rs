@@ -38,7 +38,7 @@ const RECEIPTS_KEPT_FOR: Duration = Duration::from_secs(5);
 
 /// Resolves once a letter's first delivery has succeeded, and fails if it did not.
 type Receipt = Shared<oneshot::Receiver<()>>;
-type Fresh = (Letter, oneshot::Sender<()>);
+type Fresh = (Letter, Option<oneshot::Sender<()>>);
 
 #[derive(Clone)]
 pub struct Outbox(Arc<Inner>);
@@ -49,7 +49,7 @@ struct Inner {
     /// The wait before a retry grows by this with each attempt.
     back_off_step: Duration,
     fresh: mpsc::Sender<Fresh>,
-    /// By the ids of the letters that this process has just posted.
+    /// By the ids of the awaited letters that this process has just posted.
     receipts: Cache<String, Receipt>,
     delivered: mpsc::Sender<String>,
 }
@@ -127,17 +127,37 @@ impl Outbox {
         method: &str,
         request: impl prost::Message,
     ) -> Result<()> {
-        let letter = Letter::new(id, method, request);
+        self.post_now(tx, Letter::new(id, method, request), None)
+            .await
+    }
+
+    /// As [`Outbox::post`], for a letter that [`Outbox::ensure_delivered`] is about to be asked for.
+    pub(crate) async fn post_awaited(
+        &self,
+        tx: &Transaction,
+        id: String,
+        method: &str,
+        request: impl prost::Message,
+    ) -> Result<()> {
+        let (Self(outbox), key) = (self.clone(), id.clone());
+        let (done, receipt) = oneshot::channel();
+        tx.after_commit(move || outbox.receipts.insert(key, receipt.shared()));
+        self.post_now(tx, Letter::new(id, method, request), Some(done))
+            .await
+    }
+
+    async fn post_now(
+        &self,
+        tx: &Transaction,
+        letter: Letter,
+        done: Option<oneshot::Sender<()>>,
+    ) -> Result<()> {
         // This replica delivers it right after the commit. The sweep is for when that fails.
         let now = self.0.context.clock.now();
         self.insert(tx, &letter, now, now + self.0.back_off_step)
             .await?;
-        let Self(outbox) = self.clone();
-        tx.after_commit(move || {
-            let (done, receipt) = oneshot::channel();
-            outbox.receipts.insert(letter.id.clone(), receipt.shared());
-            let _ = outbox.fresh.try_send((letter, done));
-        });
+        let fresh = self.0.fresh.clone();
+        tx.after_commit(move || drop(fresh.try_send((letter, done))));
         Ok(())
     }
 
@@ -224,14 +244,10 @@ impl Outbox {
         }
         let Inner { context, table, .. } = &*self.0;
         let sql = format!("SELECT id, method, request FROM {table} WHERE id = ANY($1)");
-        let mut rows = context
+        let letters = context
             .database
-            .look_up(&sql, params![Value::list(ids)])
+            .few(&sql, params![Value::list(ids)], Letter::read)
             .await?;
-        let letters = rows
-            .iter_mut()
-            .map(Letter::read)
-            .collect::<Result<Vec<_>>>()?;
         stream::iter(letters)
             .map(Ok)
             .try_for_each_concurrent(DELIVERIES_AT_ONCE, |letter| self.deliver(letter))
@@ -261,7 +277,9 @@ impl Outbox {
         while let Some((letter, done)) = letters.recv().await {
             let (outbox, permit) = (self.clone(), permits.clone().acquire_owned().await);
             self.0.context.tasks.spawn(async move {
-                if outbox.deliver(letter).await.is_ok() {
+                if outbox.deliver(letter).await.is_ok()
+                    && let Some(done) = done
+                {
                     let _ = done.send(());
                 }
                 drop(permit);
@@ -319,6 +337,7 @@ impl Outbox {
             "SELECT MIN(created_at) FROM
                  (SELECT created_at FROM {table} WHERE due_at > 0 ORDER BY due_at LIMIT 10000) AS limited"
         );
+        // Not `value`, which may hold up the thread: this can read many rows.
         let oldest: Option<Timestamp> = context
             .database
             .column(&sql, params![])
