@@ -39,7 +39,7 @@ pub struct Arguments {
     /// The server's processes on this machine, to report their CPU and memory (Linux)
     #[arg(long, value_name = "PID", value_delimiter = ',', requires = "server")]
     pid: Vec<u32>,
-    /// How many games, and so how many calls at most, are under way at once
+    /// How many games, and so how many calls at most, are under way at once, from 2 to 10,000
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(2..=10_000))]
     in_flight: u16,
     /// Measure only these kinds of work, split by commas. Auto-match takes no --rate
@@ -48,10 +48,10 @@ pub struct Arguments {
     /// Have calls arrive at this many a second. Without --only, that measures the empty call and moves
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     rate: Option<u32>,
-    /// How long each kind of work lasts
+    /// How long each kind of work lasts, up to 3,600
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=3600))]
     seconds: u16,
-    /// First measure the memory for this many watchers, each on its own connection
+    /// First measure the memory for this many watchers, each on its own connection, up to 25,000
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=25_000))]
     watchers: u16,
     /// Print the result as JSON

@@ -62,6 +62,55 @@ pub struct Report {
 }
 
 impl Report {
+    fn row(&self, work: Work, is_paced: bool) -> Option<&Row> {
+        let is_it = |row: &&Row| row.work == work && row.offered.is_some() == is_paced;
+        self.rows.iter().find(is_it)
+    }
+
+    fn title(&self, row: &Row) -> String {
+        let is_second = row.offered.is_some() && self.row(row.work, false).is_some();
+        format!(
+            "{}{}",
+            row.work.title(),
+            if is_second { ", paced" } else { "" }
+        )
+    }
+
+    fn write_ratios(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ratio = |of: Option<&Row>, to: Option<&Row>, figure: fn(&Row) -> Option<f64>| {
+            Some(figure(of?)? / figure(to?)?).filter(|ratio| ratio.is_finite())
+        };
+        let [empty, moves, matches] =
+            [Work::EmptyCall, Work::Move, Work::Match].map(|work| self.row(work, false));
+        let [paced_empty, delivery] =
+            [Work::EmptyCall, Work::Delivery].map(|work| self.row(work, true));
+        let rate = |row: &Row| Some(row.per_second());
+        if let Some(share) = ratio(moves, empty, rate) {
+            writeln!(
+                f,
+                "Moves ran at {:.0}% of the empty call's rate.",
+                100.0 * share
+            )?;
+        }
+        if let Some(times) = ratio(moves, empty, Row::cpu_micros_each) {
+            writeln!(f, "A move took {times:.1} times its CPU.")?;
+        }
+        if let Some(times) = ratio(delivery, paced_empty, |row| millis(&row.counts.done, 0.99)) {
+            writeln!(
+                f,
+                "The p99 of a move to a stream was {times:.1} times the empty call's."
+            )?;
+        }
+        if let Some(share) = ratio(matches, moves, rate) {
+            writeln!(
+                f,
+                "Matches ran at {:.0}% of the rate of moves.",
+                100.0 * share
+            )?;
+        }
+        Ok(())
+    }
+
     pub fn json(&self) -> Value {
         json!({
             "rows": self.rows.iter().map(Row::json).collect::<Value>(),
@@ -78,7 +127,7 @@ fn write_line(
     title: &str,
     cells: [impl fmt::Display; 7],
 ) -> fmt::Result {
-    write!(f, "{title:16}")?;
+    write!(f, "{title:18}")?;
     cells.iter().try_for_each(|cell| write!(f, "{cell:>9}"))?;
     writeln!(f)
 }
@@ -102,26 +151,16 @@ impl fmt::Display for Report {
                 cell(row.cpu_micros_each(), 0),
                 refused.len().to_string(),
             ];
-            write_line(f, row.work.title(), cells)?;
+            write_line(f, &self.title(row), cells)?;
         }
         writeln!(f)?;
-        let at_full_speed = |work| {
-            self.rows
-                .iter()
-                .find(|row| row.work == work && row.offered.is_none())
-        };
-        if let (Some(empty), Some(moves)) =
-            (at_full_speed(Work::EmptyCall), at_full_speed(Work::Move))
-        {
-            let share = 100.0 * moves.per_second() / empty.per_second();
-            writeln!(f, "Moves ran at {share:.0}% of the empty call's rate.")?;
-        }
+        self.write_ratios(f)?;
         if let (Some(idle), Some(loaded)) = (self.idle_bytes, self.loaded_bytes) {
             let [idle, loaded] = [idle, loaded].map(|bytes| bytes as f64 / 1e6);
             writeln!(f, "Memory: {idle:.0} MB before, {loaded:.0} MB after.")?;
         }
         for row in &self.rows {
-            let title = row.work.title();
+            let title = self.title(row);
             if let Some(p99) = millis(&row.counts.refused, 0.99) {
                 writeln!(f, "{title}: 99% of the refusals came within {p99:.0} ms.")?;
             }
@@ -137,10 +176,53 @@ impl fmt::Display for Report {
         if let Some(bytes) = self.bytes_per_watcher {
             writeln!(f, "Each watcher took {:.1} KB.", bytes as f64 / 1e3)?;
         }
-        writeln!(
-            f,
-            "All {} acknowledged moves are stored.",
-            self.moves_checked
-        )
+        match self.moves_checked {
+            0 => Ok(()),
+            count => writeln!(f, "All {count} acknowledged moves are stored."),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A second in which `done` calls took `micros` each, and 0.6 s of CPU in all.
+    fn row(work: Work, offered: Option<f64>, done: u64, micros: u64) -> Row {
+        let mut counts = crate::tally::Tally::new().unwrap().into_counts();
+        counts.done.record_n(micros, done).unwrap();
+        Row {
+            work,
+            offered,
+            elapsed: Duration::from_secs(1),
+            cpu: Some(Duration::from_millis(600)),
+            counts,
+            resident_bytes: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn the_summary_compares_each_row_with_its_baseline() {
+        let report = Report {
+            rows: vec![
+                row(Work::EmptyCall, None, 1000, 90),
+                row(Work::Move, None, 400, 90),
+                row(Work::EmptyCall, Some(500.0), 500, 20),
+                row(Work::Delivery, Some(200.0), 200, 70),
+                row(Work::Match, None, 48, 90),
+            ],
+            moves_checked: 0,
+            idle_bytes: None,
+            loaded_bytes: None,
+            bytes_per_watcher: None,
+        };
+        let text = report.to_string();
+        let (table, summary) = text.split_once("\n\n").unwrap();
+        assert_eq!(table.matches("Empty call, paced").count(), 1);
+        assert_eq!(
+            summary,
+            "Moves ran at 40% of the empty call's rate.\nA move took 2.5 times its CPU.\n\
+             The p99 of a move to a stream was 3.5 times the empty call's.\nMatches ran at 12% of the rate of moves.\n"
+        );
     }
 }
