@@ -5,8 +5,9 @@ use std::{
         fs::{MetadataExt, PermissionsExt, chown},
         process::CommandExt,
     },
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
+    sync::LazyLock,
 };
 
 use tempfile::TempDir;
@@ -15,6 +16,27 @@ use crate::{Process, free_port, process::wait_until, run};
 
 /// PostgreSQL refuses to run as root, so root runs it as this user.
 const NOBODY: u32 = 65_534;
+
+/// What `initdb` makes, with `None` for a folder. It takes longer than most tests, so it runs once.
+static FRESH_FILES: LazyLock<Vec<(PathBuf, Option<Vec<u8>>)>> = LazyLock::new(|| {
+    let model = PostgresServer::in_empty_folder();
+    let options = "-U turnstone -A trust -E UTF8 --locale=C --no-sync --wal-segsize=2";
+    run(model.command("initdb").args(options.split(' ')));
+    let (root, mut files) = (model.folder.path(), Vec::new());
+    let mut folders = vec![root.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for path in folder
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+        {
+            let content = path.is_file().then(|| fs::read(&path).unwrap());
+            files.push((path.strip_prefix(root).unwrap().to_owned(), content));
+            folders.extend(path.is_dir().then_some(path));
+        }
+    }
+    files
+});
 
 /// A server with one empty database.
 pub struct PostgresServer {
@@ -47,27 +69,29 @@ impl PostgresServer {
         server
     }
 
-    fn initialise() -> Self {
+    fn in_empty_folder() -> Self {
         let folder = TempDir::new().unwrap();
         let user = (folder.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
         chown(folder.path(), user, user).unwrap();
-        let server = Self {
+        fs::set_permissions(folder.path(), fs::Permissions::from_mode(0o700)).unwrap();
+        Self {
             process: None,
             folder,
             port: free_port(),
             user,
-        };
-        let options = [
-            "-U",
-            "turnstone",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--locale=C",
-            "--no-sync",
-        ];
-        run(server.command("initdb").args(options));
+        }
+    }
+
+    fn initialise() -> Self {
+        let server = Self::in_empty_folder();
+        for (name, content) in &*FRESH_FILES {
+            let path = server.folder.path().join(name);
+            match content {
+                Some(content) => fs::write(&path, content).unwrap(),
+                None => fs::create_dir(&path).unwrap(),
+            }
+            chown(path, server.user, server.user).unwrap();
+        }
         server.configure(&format!(
             "port = {}\nlisten_addresses = '127.0.0.1'",
             server.port
