@@ -30,10 +30,10 @@ def keep_trying(task: Callable[[], object]) -> None:
         try:
             if task():
                 return
-        except grpc.RpcError as error:  # Other codes than these mean an outage, a limit, or a state that has moved on.
-            if error.code().name in ("INVALID_ARGUMENT", "UNAUTHENTICATED", "PERMISSION_DENIED", "NOT_FOUND"):
-                sys.exit(error.details())
-            print("Trying again:", error.details(), file=sys.stderr)
+        except grpc.RpcError as e:  # Other codes than these mean an outage, a limit, or a state that has moved on.
+            if e.code().name in ("INVALID_ARGUMENT", "UNAUTHENTICATED", "PERMISSION_DENIED", "NOT_FOUND", "UNIMPLEMENTED"):
+                sys.exit(e.details())
+            print("Trying again:", e.details(), file=sys.stderr)
         time.sleep(1)
 
 

@@ -1,7 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
 import pytest
 from turnstone.v1 import challenge_pb2, common_pb2
 
-from harness import EXAMPLES, PATIENCE, Opponent, wait_for
+from harness import EXAMPLES, PATIENCE, Opponent, start_client, wait_for
 
 each_client = pytest.mark.parametrize("client", ["python", "typescript", "rust", "openspiel"])
 
@@ -41,6 +44,23 @@ def test_gives_up_on_a_wrong_password(client, server, launch, capfd):
     Opponent(server.url, "bob").channel.close()
     assert launch(client, password="not the password", expect="").wait(PATIENCE) == 1
     assert "password" in capfd.readouterr().err
+
+
+# The TypeScript one speaks Connect, which this stranger does not.
+@pytest.mark.parametrize("client", ["python", "rust", "openspiel"])
+def test_gives_up_on_a_server_that_is_not_turnstone(client):
+    refuse = grpc.unary_unary_rpc_method_handler(lambda _, call: call.abort(grpc.StatusCode.UNIMPLEMENTED, "Who?"))
+    handler = grpc.method_handlers_generic_handler("turnstone.v1.PlayerService", {"Register": refuse})
+    stranger = grpc.server(ThreadPoolExecutor(1), [handler])
+    port = stranger.add_insecure_port("127.0.0.1:0")
+    stranger.start()
+    process = start_client(client, f"http://127.0.0.1:{port}")
+    try:
+        assert process.wait(PATIENCE) == 1
+    finally:
+        process.kill()
+        process.communicate()
+        stranger.stop(None)
 
 
 @pytest.mark.parametrize(("folder", "files"), [("python", "*.py"), ("typescript", "*.ts")])

@@ -215,6 +215,26 @@ async fn the_waiting_room_is_filtered_and_paged(back_end: BackEnd) {
         .is_empty()
     );
 
+    let page_for = async |client: &turnstone_client::Client, page_token: &str| {
+        let page = call!(
+            client
+                .challenges()
+                .list_open_challenges(ListOpenChallengesRequest {
+                    acceptable_only: true,
+                    page_size: 1,
+                    page_token: page_token
+                })
+        );
+        page.await.unwrap()
+    };
+    let token = page_for(&bob, "").await.next_page_token;
+    let (bob_again, _) = site.visitor().login("bob", PASSWORD).await.unwrap();
+    let second = page_for(&bob_again, &token).await;
+    assert_eq!(
+        second.challenges[0].id, ids[0],
+        "a page token outlasts a login"
+    );
+
     let sentence = refused(
         bob.accept_challenge(&ids[1]).await,
         Code::FailedPrecondition,

@@ -55,6 +55,14 @@ pub fn parse_address(text: &str) -> Result<Address> {
     address.ok_or_else(|| Error::invalid_field("An e-mail address looks like ada@example.org."))
 }
 
+fn default_sender(public_url: Option<&str>) -> String {
+    let host = public_url
+        .and_then(|url| url.split(['/', ':']).nth(3))
+        .filter(|host| !host.starts_with('['))
+        .unwrap_or("localhost");
+    format!("Turnstone <turnstone@{host}>")
+}
+
 impl Mailer {
     pub fn start(context: &Context, settings: &Settings) -> anyhow::Result<Option<Self>> {
         let Some(url) = &settings.smtp_url else {
@@ -65,16 +73,10 @@ impl Mailer {
         let transport = transport
             .context("--smtp-url must look like smtps://USER:PASSWORD@HOST, or smtp://HOST:25")?
             .build();
-        let host = settings
-            .public_url
-            .as_deref()
-            .and_then(|url| url.split(['/', ':']).nth(3))
-            .filter(|host| !host.starts_with('['))
-            .unwrap_or("localhost");
         let sender = settings
             .mail_from
             .clone()
-            .unwrap_or_else(|| format!("Turnstone <turnstone@{host}>"));
+            .unwrap_or_else(|| default_sender(settings.public_url.as_deref()));
         let sender = sender
             .parse()
             .context("--mail-from must look like `Our club <games@example.org>`")?;
@@ -183,6 +185,24 @@ impl Players {
             self.mailer()?.send(mail).await
         } else {
             Ok(())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_public_url_gives_a_sender() {
+        for (url, domain) in [
+            (Some("https://games.example.org:8443/"), "games.example.org"),
+            (Some("http://192.0.2.1"), "192.0.2.1"),
+            (Some("http://[2001:db8::1]:8080"), "localhost"),
+            (None, "localhost"),
+        ] {
+            let sender: Mailbox = default_sender(url).parse().unwrap();
+            assert_eq!(sender.email.domain(), domain);
         }
     }
 }

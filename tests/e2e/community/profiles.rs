@@ -324,6 +324,18 @@ async fn a_guest_plays_unrated_and_can_keep_the_account(back_end: BackEnd) {
         ErrorReason::RegistrationRequired,
     );
 
+    let rated = call!(ada.challenges().create_challenge(CreateChallengeRequest {
+        variant: 3,
+        rated: true
+    }));
+    refused(
+        guest
+            .accept_challenge(&rated.await.unwrap().challenge.unwrap().id)
+            .await,
+        Code::PermissionDenied,
+        ErrorReason::RegistrationRequired,
+    );
+
     let keep = |name: &str| {
         call!(guest.players().keep_guest_account(KeepGuestAccountRequest {
             name: name,
