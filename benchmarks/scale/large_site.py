@@ -48,6 +48,7 @@ def main() -> None:
     parser.add_argument("--ranked", type=at_least(1000), help="on its leaderboard and its ladder (a third of the accounts)")
     parser.add_argument("--calls", type=at_least(1), default=500, help="of each kind, to each site (%(default)s)")
     parser.add_argument("--postgres", action="store_true", help="use PostgreSQL and Redis instead of SQLite")
+    parser.add_argument("--unwarmed", action="store_true", help="do not read the databases into memory before each row")
     arguments = parser.parse_args()
     large = Site(arguments.accounts, arguments.ranked or arguments.accounts // 3)
     if large.ranked > large.accounts:
@@ -73,6 +74,9 @@ def main() -> None:
         dice, count = random.Random(1), min(arguments.calls, small.regulars)
         for title, call in CALLS.items():
             progress(f"Timing: {title}")
+            if not arguments.unwarmed:
+                for _, stores, _ in seeded:
+                    stores.warm()
             # No spot comes twice, since a running game takes the prepared move only once.
             spots = [(regular + 0.5) / small.regulars for regular in dice.sample(range(small.regulars), count)]
             few, many = median_milliseconds(call, visitors, spots)

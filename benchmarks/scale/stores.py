@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,12 +25,20 @@ class Stores:
     # For `turnstone serve`.
     options: list[str]
     pids: dict[str, list[int]]
+    folder: Path
+
+    def warm(self) -> None:
+        """Reads every file, so that the operating system holds as much of them in memory as it can."""
+        for path in self.folder.rglob("*"):
+            with suppress(FileNotFoundError, IsADirectoryError), path.open("rb") as file:
+                while file.read(1 << 20):
+                    pass
 
 
 @contextmanager
 def embedded() -> Iterator[Stores]:
     with tempfile.TemporaryDirectory(prefix="turnstone-scale-") as folder:
-        yield Stores(Sqlite(Path(folder, "turnstone.db")), [f"--data-dir={folder}"], {})
+        yield Stores(Sqlite(Path(folder, "turnstone.db")), [f"--data-dir={folder}"], {}, Path(folder))
 
 
 @contextmanager
@@ -66,7 +74,7 @@ def postgres_and_redis(*settings: str) -> Iterator[Stores]:
             wait_for("PostgreSQL", lambda: subprocess.call(["pg_isready", "-q", "-d", url], env=environment()) == 0)
             wait_for("Redis", lambda: is_listening(int(redis_port)))
             options = [f"--database-url={url}", f"--redis-url=redis://127.0.0.1:{redis_port}"]
-            yield Stores(Postgres(url), options, {"PostgreSQL": [database.pid], "Redis": [queue.pid]})
+            yield Stores(Postgres(url), options, {"PostgreSQL": [database.pid], "Redis": [queue.pid]}, Path(folder))
 
 
 @cache

@@ -25,11 +25,13 @@ use crate::{
 /// The first limit frees the locks of a replica that froze or vanished in mid-transaction.
 ///
 /// Every query is written for an index and nested loops, as SQLite runs it. Held to those, a plan
-/// stays good as a table grows, so it is made once and not for each call.
+/// stays good as a table grows, so it is made once and not for each call. Such a plan takes a range
+/// for a large share of its table, and would spend 10 ms on compiling or on starting workers.
 const SESSION: &str =
     "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s';
     SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan;
-    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off";
+    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;
+    SET max_parallel_workers_per_gather = 0";
 pub(crate) const LIFT_LIMITS: &str =
     "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0;
     SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on;";

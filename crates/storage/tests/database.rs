@@ -241,3 +241,26 @@ async fn a_query_without_an_index_is_refused_in_tests() {
             .contains("no index serves this query")
     );
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: use tests/run"]
+async fn postgres_starts_no_workers_for_a_range_that_it_takes_to_be_long() {
+    let (database, _store) = open(BackEnd::Cluster).await;
+    let plan = database.transaction(&[], |tx| async move {
+        for sql in [
+            "INSERT INTO things (id, count) SELECT md5(n::text), n FROM generate_series(1, 20000) AS n",
+            // As a table of millions would, these make workers seem to pay.
+            "SET LOCAL parallel_setup_cost = 0",
+            "SET LOCAL min_parallel_table_scan_size = 0",
+            "SET LOCAL min_parallel_index_scan_size = 0",
+        ] {
+            tx.execute(sql, params![]).await?;
+        }
+        tx.column::<String>("EXPLAIN SELECT SUM(count) FROM things WHERE id > '1'", params![]).await
+    });
+    let plan = plan.await.unwrap().join("\n");
+    assert!(
+        plan.contains("things_pkey") && !plan.contains("Gather"),
+        "{plan}"
+    );
+}
