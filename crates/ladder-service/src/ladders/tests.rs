@@ -257,8 +257,7 @@ async fn compare_sizes(back_end: BackEnd) {
     let mut rows = Vec::new();
     for (ladder, size) in ladders.iter().zip([10_000, 100_000]) {
         let players: Vec<_> = (0..size + REPEATS).map(|_| PlayerId::generate()).collect();
-        // Not by `append`: on PostgreSQL, thousands of updates of one block in one transaction take
-        // quadratic time.
+        // Not by `append`, which takes PostgreSQL four round trips for each.
         for (first, batch) in (1..)
             .step_by(5000)
             .zip(players[..size].chunks(5000).map(Vec::from))
