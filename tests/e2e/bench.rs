@@ -55,6 +55,12 @@ fn alone_it_brings_its_own_server_and_leaves_nothing_behind() {
 #[test]
 fn a_bad_address_is_named() {
     assert!(complaint(&["bench", "--server", "not a url"]).contains("is not a server's URL"));
+    let url = format!("http://127.0.0.1:{}", turnstone_test_stores::free_port());
+    let sentence = complaint(&["bench", "--server", &url]);
+    assert!(
+        sentence.contains(&format!("no server answers at {url}")) && !sentence.contains("tonic"),
+        "{sentence}"
+    );
 }
 
 #[test]

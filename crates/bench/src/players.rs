@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use rand::distr::{Alphanumeric, SampleString};
 use turnstone_client::{Client, v1};
@@ -31,7 +31,7 @@ impl Players {
             .with_context(|| format!("{url:?} is not a server's URL"))?;
         for connection in &connections {
             let reply = connection.rules().ping(v1::PingRequest {}).await;
-            reply.with_context(|| format!("no server answers at {url}"))?;
+            reply.map_err(|status| anyhow!("no server answers at {url}: {}", status.message()))?;
         }
         let random_text = |length| Alphanumeric.sample_string(&mut rand::rng(), length);
         let (run, password) = (random_text(8), random_text(24));
