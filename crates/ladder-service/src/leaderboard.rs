@@ -6,7 +6,7 @@ use turnstone_storage::{Database, Read, Transaction, Value, params};
 use crate::{
     blocks::{self, SMALL},
     rating::Category,
-    store::{self, StoredRating},
+    store::{self, ONE_RATING, StoredRating},
 };
 
 #[cfg(test)]
@@ -92,7 +92,7 @@ pub async fn refresh(tx: &Transaction, players: &[PlayerId], now: Timestamp) -> 
                        CASE WHEN settled_until > $2 AND NOT EXISTS (SELECT 1 FROM leaderboard_listings AS own
                            WHERE own.player_id = ratings.player_id AND is_listed = 0) THEN rating END
                    FROM ratings WHERE player_id = ANY($1)";
-    let correct = "UPDATE ratings SET listed_rating = $4 WHERE player_id = $1 AND variant = $2 AND speed = $3";
+    let correct = format!("UPDATE ratings SET listed_rating = $4 {ONE_RATING}");
     let mut changes = blocks::Changes::default();
     let players = Value::list(players.iter().copied());
     for mut row in tx.query(compare, params![players, now]).await? {
@@ -103,7 +103,7 @@ pub async fn refresh(tx: &Transaction, players: &[PlayerId], now: Timestamp) -> 
             continue;
         }
         let values = params![player, category.variant.code(), category.speed, wanted];
-        tx.execute(correct, values).await?;
+        tx.execute(&correct, values).await?;
         for (rating, players) in [(listed, -1), (wanted, 1)] {
             if let Some(rating) = rating {
                 changes.add(list_id(category), place(rating), players);

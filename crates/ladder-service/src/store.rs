@@ -10,7 +10,7 @@ use crate::{
 };
 
 const SELECT: &str = "SELECT player_id, variant, speed, rating, deviation, volatility, games, played_at FROM ratings";
-const ONE_RATING: &str = "WHERE player_id = $1 AND variant = $2 AND speed = $3";
+pub const ONE_RATING: &str = "WHERE player_id = $1 AND variant = $2 AND speed = $3";
 
 pub struct StoredRating {
     pub player: PlayerId,

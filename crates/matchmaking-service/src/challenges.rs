@@ -9,7 +9,7 @@ mod waiting_room;
 
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_service_kit::{
-    ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result,
+    ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result, Speed,
 };
 use turnstone_storage::Transaction;
 
@@ -206,7 +206,11 @@ impl Matchmaker {
             rated,
             ..challenge.proposal.game(game, player)
         };
-        let tickets = crate::store::waiting(tx, &game.players).await?;
+        // A slow game cancels none, so they need not be read.
+        let tickets = match game.time_control.speed() {
+            Speed::Live => crate::store::waiting(tx, &game.players).await?,
+            Speed::Slow => Vec::new(),
+        };
         Ok((challenge, self.seat(tx, game, tickets).await?))
     }
 
