@@ -61,6 +61,14 @@ pub struct Report {
     pub bytes_per_watcher: Option<u64>,
 }
 
+/// Each is missing unless both of its rows were measured.
+struct Ratios {
+    move_rate: Option<f64>,
+    move_cpu: Option<f64>,
+    delivery_p99: Option<f64>,
+    match_rate: Option<f64>,
+}
+
 impl Report {
     fn row(&self, work: Work, is_paced: bool) -> Option<&Row> {
         let is_it = |row: &&Row| row.work == work && row.offered.is_some() == is_paced;
@@ -76,7 +84,7 @@ impl Report {
         )
     }
 
-    fn write_ratios(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn ratios(&self) -> Ratios {
         let ratio = |of: Option<&Row>, to: Option<&Row>, figure: fn(&Row) -> Option<f64>| {
             Some(figure(of?)? / figure(to?)?).filter(|ratio| ratio.is_finite())
         };
@@ -85,23 +93,33 @@ impl Report {
         let [paced_empty, delivery] =
             [Work::EmptyCall, Work::Delivery].map(|work| self.row(work, true));
         let rate = |row: &Row| Some(row.per_second());
-        if let Some(share) = ratio(moves, empty, rate) {
+        Ratios {
+            move_rate: ratio(moves, empty, rate),
+            move_cpu: ratio(moves, empty, Row::cpu_micros_each),
+            delivery_p99: ratio(delivery, paced_empty, |row| millis(&row.counts.done, 0.99)),
+            match_rate: ratio(matches, moves, rate),
+        }
+    }
+
+    fn write_ratios(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ratios = self.ratios();
+        if let Some(share) = ratios.move_rate {
             writeln!(
                 f,
                 "Moves ran at {:.0}% of the empty call's rate.",
                 100.0 * share
             )?;
         }
-        if let Some(times) = ratio(moves, empty, Row::cpu_micros_each) {
+        if let Some(times) = ratios.move_cpu {
             writeln!(f, "A move took {times:.1} times its CPU.")?;
         }
-        if let Some(times) = ratio(delivery, paced_empty, |row| millis(&row.counts.done, 0.99)) {
+        if let Some(times) = ratios.delivery_p99 {
             writeln!(
                 f,
                 "The p99 of a move to a stream was {times:.1} times the empty call's."
             )?;
         }
-        if let Some(share) = ratio(matches, moves, rate) {
+        if let Some(share) = ratios.match_rate {
             writeln!(
                 f,
                 "Matches ran at {:.0}% of the rate of moves.",
@@ -112,7 +130,14 @@ impl Report {
     }
 
     pub fn json(&self) -> Value {
+        let ratios = self.ratios();
         json!({
+            "ratios": {
+                "move_rate_to_empty_call": ratios.move_rate,
+                "move_cpu_to_empty_call": ratios.move_cpu,
+                "delivery_p99_to_empty_call": ratios.delivery_p99,
+                "match_rate_to_move": ratios.match_rate,
+            },
             "rows": self.rows.iter().map(Row::json).collect::<Value>(),
             "moves_checked": self.moves_checked,
             "idle_bytes": self.idle_bytes,
@@ -224,5 +249,12 @@ mod tests {
             "Moves ran at 40% of the empty call's rate.\nA move took 2.5 times its CPU.\n\
              The p99 of a move to a stream was 3.5 times the empty call's.\nMatches ran at 12% of the rate of moves.\n"
         );
+        let expected = json!({
+            "move_rate_to_empty_call": 0.4,
+            "move_cpu_to_empty_call": 2.5,
+            "delivery_p99_to_empty_call": 0.07 / 0.02,
+            "match_rate_to_move": 0.12,
+        });
+        assert_eq!(report.json()["ratios"], expected);
     }
 }

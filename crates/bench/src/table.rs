@@ -5,7 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::{Context, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use rand::seq::IndexedRandom;
+use tonic::{Request, Response, Status, client::Grpc, codegen::http::uri::PathAndQuery};
+use tonic_prost::ProstCodec;
 use turnstone_client::{Client, v1};
+use turnstone_rules_core::{Move, Position, Variant};
 
 use crate::{
     pace::Pace,
@@ -18,9 +21,9 @@ const UNTIMED_CALLS_AT_ONCE: usize = 32;
 pub struct Table {
     /// Black, then White.
     players: [Player; 2],
-    game: v1::Game,
+    position: Position,
     /// A refused move may have been stored all the same, so it is the one to send again.
-    unanswered: Option<String>,
+    unanswered: Option<Move>,
     acknowledged: Acknowledged,
     earlier: Vec<Acknowledged>,
 }
@@ -50,7 +53,7 @@ impl Table {
     pub fn new(players: [Player; 2]) -> Self {
         Self {
             players,
-            game: v1::Game::default(),
+            position: Position::start(Variant::Breakthrough),
             unanswered: None,
             acknowledged: Acknowledged::default(),
             earlier: Vec::new(),
@@ -72,7 +75,7 @@ impl Table {
         };
         let challenge = black.client.create_challenge(request).await?;
         let game_id = white.client.accept_challenge(&challenge.id).await?.game_id;
-        self.game = black.client.get_game(&game_id).await?;
+        self.position = Position::start(Variant::Breakthrough);
         let next = Acknowledged {
             game_id,
             ..Acknowledged::default()
@@ -84,23 +87,28 @@ impl Table {
 
     /// False if the server refused the move.
     async fn make_move(&mut self, tally: &Tally) -> anyhow::Result<bool> {
-        let at_random = || self.game.legal_moves.choose(&mut rand::rng()).cloned();
-        let text = self.unanswered.take().or_else(at_random);
-        let text = text.context("a running game has no legal move")?;
-        let ply = self.acknowledged.count;
+        let at_random = || {
+            self.position
+                .legal_moves()
+                .choose(&mut rand::rng())
+                .copied()
+        };
+        let chosen = self.unanswered.take().or_else(at_random);
+        let chosen = chosen.context("a running game has no legal move")?;
+        let (text, ply) = (String::from(chosen), self.acknowledged.count);
         let request = v1::MakeMoveRequest {
-            game_id: self.game.id.clone(),
+            game_id: self.acknowledged.game_id.clone(),
             r#move: text.clone(),
             ply: Some(ply.try_into()?),
             takeback_count: None,
         };
-        let mut games = self.players[ply % 2].client.games();
-        let Some(reply) = tally.unless_refused(games.make_move(request)).await? else {
-            self.unanswered = Some(text);
+        let sent = send(&self.players[ply % 2].client, request);
+        if tally.unless_refused(sent).await?.is_none() {
+            self.unanswered = Some(chosen);
             return Ok(false);
-        };
+        }
         self.acknowledged.add(&text);
-        self.game = reply.into_inner().game.context("a reply has no game")?;
+        self.position.play(chosen)?;
         Ok(true)
     }
 
@@ -110,7 +118,7 @@ impl Table {
             if self.make_move(tally).await? {
                 tally.done(since);
             }
-            if self.game.outcome.is_some() {
+            if self.position.outcome().is_some() {
                 self.deal().await?;
                 pace.resume();
             }
@@ -121,10 +129,12 @@ impl Table {
     /// Times each move until a stream of the game has it.
     pub async fn play_watched(&mut self, mut pace: Pace, tally: &Tally) -> anyhow::Result<()> {
         loop {
-            let mut states = self.players[1].client.watch_game(&self.game.id);
+            let mut states = self.players[1]
+                .client
+                .watch_game(&self.acknowledged.game_id);
             states.try_next().await?;
             pace.resume();
-            while self.game.outcome.is_none() {
+            while self.position.outcome().is_none() {
                 let Some(since) = pace.turn().await else {
                     return Ok(());
                 };
@@ -149,9 +159,25 @@ impl Table {
     }
 }
 
+/// `MakeMove`, whose reply is received but not decoded. That would take CPU from a server on this machine.
+async fn send(client: &Client, request: v1::MakeMoveRequest) -> Result<(), Status> {
+    let path = PathAndQuery::from_static("/turnstone.v1.GameService/MakeMove");
+    let mut grpc = Grpc::new(client.transport());
+    grpc.ready()
+        .await
+        .map_err(|error| Status::from_error(error.into()))?;
+    let reply = grpc.unary(Request::new(request), path, ProstCodec::default());
+    reply.await.map(Response::into_inner)
+}
+
 /// Starts a game at each table, and returns their ids.
 pub async fn deal_all(tables: &mut [Table]) -> anyhow::Result<Vec<String>> {
-    let deal = async |table: &mut Table| table.deal().await.map(|()| table.game.id.clone());
+    let deal = async |table: &mut Table| {
+        table
+            .deal()
+            .await
+            .map(|()| table.acknowledged.game_id.clone())
+    };
     let ids = stream::iter(tables).map(deal);
     let ids = ids.buffer_unordered(UNTIMED_CALLS_AT_ONCE).try_collect();
     ids.await.context("cannot start the games")
