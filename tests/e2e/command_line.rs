@@ -120,7 +120,7 @@ async fn a_database_from_a_later_release_stops_the_start(back_end: BackEnd) {
         Stores::Embedded(folder) => Database::open_sqlite(folder.path()),
         Stores::Cluster(postgres, _) => Database::open_postgres(&postgres.url(), 2),
     };
-    let upgrade = "UPDATE schema_versions SET version = 99, oldest_reader = 98, written_by = '9.0.0' WHERE service = 'game'";
+    let upgrade = "INSERT INTO schema_migrations (service, version, digest, oldest_reader, written_by) VALUES ('game', 99, 0, 98, '9.0.0')";
     database.unwrap().write(upgrade, params![]).await.unwrap();
     let said = complaint(&[site.stores.arguments(), vec!["--listen=127.0.0.1:0".into()]].concat());
     assert!(

@@ -2,6 +2,7 @@
 
 mod chat;
 mod closing;
+mod creation;
 mod deadlines;
 mod game;
 mod game_time;
@@ -10,6 +11,7 @@ mod listing;
 mod notebook;
 mod play;
 mod present;
+mod publisher;
 mod recent;
 mod records;
 mod referee;
@@ -32,7 +34,7 @@ use turnstone_api::{
         vacation_service_server::VacationServiceServer,
     },
 };
-use turnstone_service_kit::{Context, Outbox, mesh::Routes};
+use turnstone_service_kit::{Context, Outbox, SharedTransactions, mesh::Routes};
 use turnstone_storage::{Migration, Schema};
 
 const RECORD_READERS: usize = 8;
@@ -51,6 +53,8 @@ struct Games {
     time: Arc<game_time::Timekeeper>,
     watchers: Arc<watch::Watchers>,
     recent: recent::RecentGames,
+    publisher: publisher::Publisher,
+    creations: SharedTransactions<game::Game, ()>,
     outbox: Outbox,
     /// What each calendar year brings, unless a tier says otherwise.
     vacation_allowance: Duration,
@@ -59,11 +63,25 @@ struct Games {
 
 /// Starts the service on a database that has [`SCHEMA`].
 pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Routes) {
+    let publisher = publisher::Publisher {
+        recent: recent::RecentGames::new(),
+        watchers: Arc::new(watch::Watchers::start(context)),
+    };
+    let Context {
+        database, tasks, ..
+    } = context;
     let games = Games {
         context: context.clone(),
         time: Arc::new(game_time::Timekeeper::new(context)),
-        watchers: Arc::new(watch::Watchers::start(context)),
-        recent: recent::RecentGames::new(),
+        watchers: publisher.watchers.clone(),
+        recent: publisher.recent.clone(),
+        creations: SharedTransactions::start(
+            tasks,
+            database,
+            publisher.clone(),
+            creation::insert_all,
+        ),
+        publisher,
         outbox: Outbox::start(context, "game_outbox"),
         vacation_allowance,
         record_readers: Arc::new(Semaphore::new(RECORD_READERS)),

@@ -2,14 +2,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use turnstone_rules_core::{Color, Position};
+use turnstone_rules_core::Color;
 use turnstone_service_kit::{Error, GameId, PlayerId, Result};
-use turnstone_storage::{GuardedWrite, LockKey, Transaction};
+use turnstone_storage::{GuardedWrite, Transaction};
 
 use crate::{
     Games,
     deadlines::Overdue,
-    game::{Effect, Game, Terms},
+    game::{Effect, Game},
     game_time::{GameTime, Now},
     results, statistics, store, vacation,
 };
@@ -29,39 +29,7 @@ pub struct Asked {
 /// What a request does to a game. It may be tried on several readings of the game.
 pub type Decide = Arc<dyn Fn(&mut Game, Asked) -> Result<Effect> + Send + Sync>;
 
-/// A slow game is tied to its players' vacations, which change under these locks.
-fn vacation_locks(game: &Game) -> Vec<LockKey> {
-    let players = game.terms.players.into_iter().filter(|_| game.is_slow());
-    players.map(PlayerId::lock_key).collect()
-}
-
 impl Games {
-    pub async fn create(
-        &self,
-        id: GameId,
-        terms: Terms,
-        origin_id: String,
-        start: Position,
-    ) -> Result<()> {
-        let mut game = Game {
-            origin_id,
-            ..Game::new(id, terms, start, self.time.now().await?)
-        };
-        let (games, locks) = (self.clone(), vacation_locks(&game));
-        let create = move |tx| async move {
-            if game.is_slow() {
-                for (player, until) in vacation::store::absences(&tx, &terms.players).await? {
-                    game.set_vacation(player, Some(until), game.turn_began_at);
-                }
-            }
-            if store::insert(&tx, &game).await? {
-                tx.after_commit(games.publication(Arc::new(game), Effect::Changed));
-            }
-            Ok(())
-        };
-        self.context.database.transaction(&locks, create).await
-    }
-
     /// Applies `decide` for one of the game's players. `delay` is how long ago the gateway received
     /// the request. A deadline that had passed by then takes effect first, swept or not.
     pub async fn change(
@@ -87,25 +55,19 @@ impl Games {
             && let Ok(asked) = asked_of(&game)
             && is_ordinary(&game, asked)
             && let Ok(effect @ (Effect::Changed | Effect::Hidden)) = decide(&mut game, asked)
+            && let Some(game) = self.swap(game, effect, now).await?
         {
-            if game.end.is_some() {
-                return Box::pin(self.change_under_lock(id, asked, decide)).await;
-            }
-            if let Some(game) = self.swap(game, effect, now).await? {
-                return Ok((game, now));
-            }
+            return Ok((game, now));
         }
         let mut game = store::game(&self.context.database, id).await?;
         let asked = asked_of(&game)?;
-        // Most changes touch this row alone and meet no rival, so they can share a commit.
+        // Most changes meet no rival, so they need not hold the row while they are decided.
         if is_ordinary(&game, asked) {
             let effect = decide(&mut game, asked)?;
             if effect == Effect::Repeated {
                 return Ok((Arc::new(game), now));
             }
-            if game.end.is_none()
-                && let Some(game) = self.swap(game, effect, now).await?
-            {
+            if let Some(game) = self.swap(game, effect, now).await? {
                 return Ok((game, now));
             }
         }
@@ -114,27 +76,34 @@ impl Games {
 
     /// `None` if it missed.
     async fn swap(&self, mut game: Game, effect: Effect, now: Now) -> Result<Option<Arc<Game>>> {
+        if game.end.is_some() {
+            return Box::pin(self.swap_in_ending(game, effect, now)).await;
+        }
         let (sql, params) = store::swap(&mut game, effect, now);
         let game = Arc::new(game);
         let write = GuardedWrite {
             row: game.id.lock_key(),
             sql,
             params,
-            on_applied: Box::new(self.publication(game.clone(), effect)),
+            on_applied: Box::new(self.publisher.publication(game.clone(), effect)),
         };
         let is_applied = self.context.database.write_guarded(write).await?;
         Ok(is_applied.then_some(game))
     }
 
-    /// A commit hook that remembers a game as stored, and then wakes its watchers.
-    fn publication(&self, game: Arc<Game>, effect: Effect) -> impl FnOnce() + Send + use<> {
-        let (recent, announce) = (self.recent.clone(), self.watchers.announcement(&game));
-        move || {
-            recent.remember(game);
-            if effect == Effect::Changed {
-                announce();
-            }
-        }
+    /// An ending changes more than the game's row, so it needs a transaction of its own.
+    async fn swap_in_ending(
+        &self,
+        mut game: Game,
+        effect: Effect,
+        now: Now,
+    ) -> Result<Option<Arc<Game>>> {
+        let (games, locks) = (self.clone(), vacation::locks(&game));
+        let write = move |tx| async move {
+            let is_applied = games.write(&tx, &mut game, effect, now).await?;
+            Ok(is_applied.then(|| Arc::new(game)))
+        };
+        self.context.database.transaction(&locks, write).await
     }
 
     /// Waiting for the lock means that no stream of writes by an opponent can keep a move out.
@@ -177,7 +146,7 @@ impl Games {
             let Some((game, saved)) = self
                 .context
                 .database
-                .transaction(&vacation_locks(&game), change)
+                .transaction(&vacation::locks(&game), change)
                 .await?
             else {
                 continue;
@@ -211,7 +180,7 @@ impl Games {
         }
         results::post(&self.outbox, tx, game).await?;
         statistics::count(tx, game).await?;
-        tx.after_commit(self.publication(Arc::new(game.clone()), effect));
+        tx.after_commit(self.publisher.publication(Arc::new(game.clone()), effect));
         Ok(true)
     }
 }

@@ -10,14 +10,21 @@ use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use turnstone_service_kit::{Error, PlayerId, PlayerKind, Result};
+use turnstone_storage::LockKey;
 
 use crate::{
     Games,
-    game::Effect,
+    game::{Effect, Game},
     game_time::{GameTime, Now},
 };
 pub use account::Vacation;
 pub use agenda::Agenda;
+
+/// A slow game is tied to its players' vacations, which change under these locks.
+pub fn locks(game: &Game) -> Vec<LockKey> {
+    let players = game.terms.players.into_iter().filter(|_| game.is_slow());
+    players.map(PlayerId::lock_key).collect()
+}
 
 impl Games {
     /// A guest has none, so that the games which guests leave behind end.

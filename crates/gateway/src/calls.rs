@@ -39,6 +39,7 @@ impl Gateway {
         let (started, (head, body)) = (Instant::now(), request.into_parts());
         let forwarded = async {
             let body = mesh::read_body(body, mesh::LARGEST_REQUEST).await?;
+            self.0.mesh.refuse_if_full(method)?;
             // Taken after the body, whose pace is up to the client.
             let received_at = Instant::now();
             let identity = self.admit(method, &head.headers, address).await?;

@@ -10,7 +10,7 @@ use turnstone_service_kit::{
 
 use crate::{
     leaderboard,
-    rating::Category,
+    rating::{Category, Rating},
     results::{self, GameResult},
     store::{self, ChangeFilter, StoredRating},
 };
@@ -24,7 +24,7 @@ impl Ratings {
     }
 
     async fn of(&self, player: PlayerId) -> Result<Vec<v1::Rating>> {
-        Ok(store::ratings(&self.0.database, player)
+        Ok(store::ratings(&self.0.database, [player])
             .await?
             .iter()
             .map(|rating| message(rating, self.0.clock.now()))
@@ -257,20 +257,27 @@ impl RatingInternalService for Ratings {
         Ok(Response::new(internal::SetListingResponse {}))
     }
 
-    async fn get_rating(
+    async fn get_ratings(
         &self,
-        request: Request<internal::GetRatingRequest>,
-    ) -> Reply<internal::GetRatingResponse> {
-        let request = request.into_inner();
-        let player = PlayerId::from_request(&request.player_id)?;
-        let rating = store::rating(
-            &self.0.database,
-            player,
-            category(request.variant, request.speed)?,
-        )
-        .await?;
-        Ok(Response::new(internal::GetRatingResponse {
-            rating: rating.glicko.rating,
+        request: Request<internal::GetRatingsRequest>,
+    ) -> Reply<internal::GetRatingsResponse> {
+        let mut keys = Vec::new();
+        for key in &request.get_ref().keys {
+            let player = PlayerId::from_request(&key.player_id)?;
+            keys.push((player, category(key.variant, key.speed)?));
+        }
+        let stored = store::ratings(&self.0.database, keys.iter().map(|key| key.0)).await?;
+        let ratings = keys.into_iter().map(|key| {
+            let found = stored
+                .iter()
+                .find(|each| (each.player, each.category) == key);
+            found
+                .map_or(Rating::UNRATED, |each| each.rating)
+                .glicko
+                .rating
+        });
+        Ok(Response::new(internal::GetRatingsResponse {
+            ratings: ratings.collect(),
         }))
     }
 }

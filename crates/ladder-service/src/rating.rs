@@ -26,7 +26,7 @@ const SCALE: f64 = 173.7178;
 const IDLE_PERIOD: Duration = Duration::from_hours(5 * 24);
 
 /// What a player has one rating for.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Category {
     pub variant: Variant,
     pub speed: Speed,

@@ -2,7 +2,7 @@ use skillratings::glicko2::Glicko2Rating;
 use turnstone_api::v1::RatingChange;
 use turnstone_rules_core::Variant;
 use turnstone_service_kit::{GameId, PlayerId, Result, Speed, Timestamp, variant};
-use turnstone_storage::{Database, Read, Row, Transaction, params};
+use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 use crate::{
     rating::{Category, Rating},
@@ -53,9 +53,14 @@ pub async fn listed_rating(
     database.first(&sql, values, read).await
 }
 
-pub async fn ratings(database: &Database, player: PlayerId) -> Result<Vec<StoredRating>> {
-    let sql = format!("{SELECT} WHERE player_id = $1 ORDER BY variant, speed");
-    database.all(&sql, params![player], read).await
+pub async fn ratings(
+    database: &Database,
+    players: impl IntoIterator<Item = PlayerId>,
+) -> Result<Vec<StoredRating>> {
+    let sql = format!("{SELECT} WHERE player_id = ANY($1) ORDER BY player_id, variant, speed");
+    database
+        .few(&sql, params![Value::list(players)], read)
+        .await
 }
 
 pub async fn is_rated(tx: &Transaction, game: GameId) -> Result<bool> {

@@ -18,7 +18,8 @@ CREATE TABLE tickets (
     next_try_at BIGINT NOT NULL,
     closed_at BIGINT
 );
-CREATE UNIQUE INDEX tickets_by_request ON tickets (player_id, request_id) WHERE request_id IS NOT NULL;
+-- Request ids that sort by time, as our clients make them, then share a page.
+CREATE UNIQUE INDEX tickets_by_request ON tickets (request_id, player_id) WHERE request_id IS NOT NULL;
 CREATE INDEX tickets_by_player ON tickets (player_id, closed_at, id);
 -- Each `<>` in this file is always true. It keeps a partial index for the queries that repeat it.
 CREATE INDEX tickets_waiting_by_pool ON tickets (variant, time_control, rated, created_at)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use turnstone_api::{internal::v1::ReportAbortRequest, v1::ErrorReason};
 use turnstone_service_kit::{Error, GameId, PlayerId, Result, Timestamp};
-use turnstone_storage::{Read, Transaction, params};
+use turnstone_storage::{Read, Transaction, Value, params};
 
 use crate::{Matchmaker, colors};
 
@@ -14,25 +14,40 @@ const FORGIVEN: usize = 2;
 const FIRST_DELAY: Duration = Duration::from_mins(1);
 const MOST_DOUBLINGS: usize = 6;
 
-pub async fn refuse_if_delayed(tx: &Transaction, player: PlayerId, now: Timestamp) -> Result<()> {
-    let sql = "SELECT ended_at FROM aborts WHERE leaver_id = $1 AND ended_at > $2 ORDER BY ended_at DESC LIMIT $3";
-    let most = (FORGIVEN + 1 + MOST_DOUBLINGS) as i64;
-    let aborts: Vec<Timestamp> = tx
-        .column(sql, params![player, now - COUNTED_FOR, most])
-        .await?;
-    let (Some(&latest), Some(doublings)) = (aborts.first(), aborts.len().checked_sub(FORGIVEN + 1))
-    else {
-        return Ok(());
-    };
-    let wait = (latest + FIRST_DELAY * (1 << doublings)).since(now);
-    if wait.is_zero() {
-        return Ok(());
+/// Some players' aborts that count at one time.
+pub struct RecentAborts {
+    now: Timestamp,
+    aborts: Vec<(PlayerId, Timestamp)>,
+}
+
+impl RecentAborts {
+    /// The delay that they bring bounds their number.
+    pub async fn of(tx: &Transaction, players: &[PlayerId], now: Timestamp) -> Result<Self> {
+        let sql =
+            "SELECT leaver_id, ended_at FROM aborts WHERE leaver_id = ANY($1) AND ended_at > $2";
+        let values = params![Value::list(players.iter().copied()), now - COUNTED_FOR];
+        let aborts = tx.pairs(sql, values).await?;
+        Ok(Self { now, aborts })
     }
-    let sentence = format!(
-        "You have aborted several games today. You can queue again in {} s.",
-        wait.as_secs() + 1
-    );
-    Err(Error::with_wait(ErrorReason::QueueDelayed, sentence, wait))
+
+    pub fn refuse_if_delayed(&self, player: PlayerId) -> Result<()> {
+        let own = self.aborts.iter().filter(|(leaver, _)| *leaver == player);
+        let times = own.map(|&(_, time)| time);
+        let (Some(latest), Some(doublings)) =
+            (times.clone().max(), times.count().checked_sub(FORGIVEN + 1))
+        else {
+            return Ok(());
+        };
+        let wait = (latest + FIRST_DELAY * (1 << doublings.min(MOST_DOUBLINGS))).since(self.now);
+        if wait.is_zero() {
+            return Ok(());
+        }
+        let sentence = format!(
+            "You have aborted several games today. You can queue again in {} s.",
+            wait.as_secs() + 1
+        );
+        Err(Error::with_wait(ErrorReason::QueueDelayed, sentence, wait))
+    }
 }
 
 impl Matchmaker {

@@ -14,7 +14,8 @@ use turnstone_service_kit::{
 use turnstone_storage::Transaction;
 
 use crate::{Matchmaker, ticket::Ticket};
-use challenge::{Challenge, Proposal, Status};
+pub use challenge::Challenge;
+use challenge::{Proposal, Status};
 pub use present::RECENT;
 
 const MOST_MADE: usize = 50;
@@ -24,8 +25,8 @@ const MOST_RECEIVED: usize = 200;
 impl Matchmaker {
     /// The challenge as it would be stored, and whether its maker has room for another game.
     async fn draft(&self, proposal: Proposal) -> (Challenge, Result<()>) {
-        let (mesh, player) = (&self.context.mesh, proposal.challenger);
-        let rating = mesh.rating(
+        let player = proposal.challenger;
+        let rating = self.context.inquiries.rating(
             player,
             proposal.start.variant(),
             proposal.time_control.speed(),
@@ -76,7 +77,7 @@ impl Matchmaker {
     ) -> Result<Challenge> {
         refuse_too_many(tx, challenge.proposal).await?;
         store::insert(tx, &challenge, request_id).await?;
-        tx.after_commit(self.challenge_announcement(&challenge));
+        tx.after_commit(self.watchers.challenge_announcement(&challenge));
         Ok(challenge)
     }
 
@@ -91,7 +92,7 @@ impl Matchmaker {
         if challenge.status != Status::Pending {
             return challenge.as_taken_by(player);
         }
-        let (mesh, proposal) = (&self.context.mesh, challenge.proposal);
+        let proposal = challenge.proposal;
         self.refuse_estranged(&challenge, player).await?;
         let is_rated = proposal.is_rated_between(
             self.context.directory.kind(proposal.challenger).await?,
@@ -100,12 +101,14 @@ impl Matchmaker {
         self.context.require_room_for_a_game(player).await?;
         if proposal.range.is_bounded() {
             proposal.range.admit(
-                mesh.rating(
-                    player,
-                    proposal.start.variant(),
-                    proposal.time_control.speed(),
-                )
-                .await?,
+                self.context
+                    .inquiries
+                    .rating(
+                        player,
+                        proposal.start.variant(),
+                        proposal.time_control.speed(),
+                    )
+                    .await?,
             )?;
         }
         let (matchmaker, locks) = (
@@ -120,15 +123,11 @@ impl Matchmaker {
 
     /// To a player who ignores its maker, or is ignored by them, a challenge does not exist.
     async fn refuse_estranged(&self, challenge: &Challenge, player: PlayerId) -> Result<()> {
-        let estranged = self
-            .context
-            .directory
-            .estranged(player, &[challenge.proposal.challenger])
-            .await?;
-        estranged
-            .is_empty()
-            .then_some(())
-            .ok_or_else(ChallengeId::not_found)
+        let (inquiries, maker) = (&self.context.inquiries, challenge.proposal.challenger);
+        match inquiries.are_estranged(player, maker).await? {
+            true => Err(ChallengeId::not_found()),
+            false => Ok(()),
+        }
     }
 
     /// No limit refuses it, since the friend has been promised it.
@@ -150,7 +149,7 @@ impl Matchmaker {
             RequestId::from_request(&format!("invitation of {friend}"))?,
             self.draft(proposal).await,
         );
-        let announce = self.challenge_announcement(&challenge);
+        let announce = self.watchers.challenge_announcement(&challenge);
         let create = move |tx| async move {
             if store::requested(&tx, inviter, request_id.clone())
                 .await?
@@ -201,7 +200,7 @@ impl Matchmaker {
                 Vec::new(),
             ));
         };
-        tx.after_commit(self.challenge_announcement(&challenge));
+        tx.after_commit(self.watchers.challenge_announcement(&challenge));
         let game = NewGame {
             rated,
             ..challenge.proposal.game(game, player)
@@ -211,7 +210,7 @@ impl Matchmaker {
             Speed::Live => crate::store::waiting(tx, &game.players).await?,
             Speed::Slow => Vec::new(),
         };
-        Ok((challenge, self.seat(tx, game, tickets).await?))
+        Ok((challenge, self.seating.seat(tx, game, tickets).await?))
     }
 
     /// Declines or cancels. Returns the challenge as it ended up, whoever got there first.
@@ -237,7 +236,7 @@ impl Matchmaker {
             return Err(Error::new(ErrorReason::NotYourChallenge, sentence));
         }
         let (announce, now) = (
-            self.challenge_announcement(&challenge),
+            self.watchers.challenge_announcement(&challenge),
             self.context.clock.now(),
         );
         let close = move |tx: Transaction| async move {
@@ -249,15 +248,6 @@ impl Matchmaker {
             .database
             .transaction(&challenge.locks(), close)
             .await
-    }
-
-    /// A commit hook that wakes the streams of both players.
-    pub fn challenge_announcement(&self, challenge: &Challenge) -> impl FnOnce() + Send + use<> {
-        let players = challenge
-            .players()
-            .map(|player| self.challenge_watchers.announcement(player, challenge.id));
-        let announcements: Vec<_> = players.collect();
-        move || announcements.into_iter().for_each(|announce| announce())
     }
 }
 

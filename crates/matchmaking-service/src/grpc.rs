@@ -114,10 +114,9 @@ impl MatchmakingService for Matchmaker {
         let presets: Vec<_> = Pool::presets()
             .filter(|pool| wanted.is_none_or(|v| v == pool.variant))
             .collect();
-        let mut pools = Vec::new();
-        for pool in presets {
-            pools.push(pool.to_proto(store::count_waiting(&self.context.database, pool).await?));
-        }
+        let counts = store::count_waiting(self.context.database.clone(), presets.clone()).await?;
+        let pools = presets.into_iter().zip(counts);
+        let pools = pools.map(|(pool, count)| pool.to_proto(count)).collect();
         Ok(Response::new(v1::ListPoolsResponse { pools }))
     }
 

@@ -1,6 +1,7 @@
 //! Auto-match, the waiting room and challenges. Internal to Turnstone.
 
 mod aborts;
+mod admission;
 mod challenges;
 mod colors;
 mod grpc;
@@ -14,6 +15,7 @@ mod store;
 mod sweeps;
 mod ticket;
 mod tickets;
+mod watchers;
 mod window;
 
 use std::sync::Arc;
@@ -25,9 +27,12 @@ use turnstone_api::{
         matchmaking_service_server::MatchmakingServiceServer,
     },
 };
-use turnstone_service_kit::{Context, Hub, Outbox, Topic, id_kind, mesh::Routes};
+use turnstone_service_kit::{
+    Batches, Context, Outbox, Result, SharedTransactions, TicketId, mesh::Routes,
+};
 use turnstone_storage::{Migration, Redis, Schema};
 
+use crate::{pool::Pool, seating::Seating, ticket::Ticket, watchers::Watchers};
 pub use queue::request_refill;
 
 pub const SCHEMA: Schema = Schema {
@@ -42,26 +47,40 @@ pub const SCHEMA: Schema = Schema {
 struct Matchmaker {
     context: Context,
     queue: Arc<queue::Queue>,
-    ticket_watchers: Arc<Hub<id_kind::Ticket, ()>>,
-    challenge_watchers: Arc<Hub<id_kind::Player, ()>>,
+    watchers: Arc<Watchers>,
     outbox: Outbox,
+    seating: Seating,
+    admissions: SharedTransactions<admission::Application, Result<Ticket>>,
+    pairings: SharedTransactions<pairing::Proposal, pairing::Verdict>,
+    tickets: Batches<TicketId, Option<Ticket>>,
+    waiting_counts: Batches<Pool, i32>,
 }
 
 /// Starts the service on a database that has [`SCHEMA`]. Without Redis, the queue is in memory.
 pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
-    let clock = context.clock.clone();
+    let Context {
+        database, tasks, ..
+    } = context;
+    let seating = Seating {
+        clock: context.clock.clone(),
+        watchers: Arc::new(Watchers::start(context)),
+        outbox: Outbox::start(context, "matchmaking_outbox"),
+    };
     let matchmaker = Matchmaker {
         context: context.clone(),
         queue: Arc::new(queue::Queue::new(redis)),
-        ticket_watchers: Arc::new(Hub::start(context, Topic::Ticket, store::versions)),
-        challenge_watchers: Arc::new(Hub::start(
-            context,
-            Topic::PlayersChallenges,
-            move |database, players| {
-                challenges::store::fingerprints(database, players, clock.now() - challenges::RECENT)
-            },
-        )),
-        outbox: Outbox::start(context, "matchmaking_outbox"),
+        watchers: seating.watchers.clone(),
+        outbox: seating.outbox.clone(),
+        admissions: SharedTransactions::start(
+            tasks,
+            database,
+            context.clock.clone(),
+            admission::admit_all,
+        ),
+        pairings: SharedTransactions::start(tasks, database, seating.clone(), pairing::pair_all),
+        tickets: Batches::of_reads(tasks, database, store::tickets),
+        waiting_counts: Batches::of_reads(tasks, database, store::count_waiting),
+        seating,
     };
     matchmaker.start_sweeps();
     routes.add(ChallengeServiceServer::new(matchmaker.clone()));

@@ -1,12 +1,15 @@
 //! Turns the queue's proposals into games.
 
+use futures_util::future::{join_all, try_join_all};
 use turnstone_rules_core::Position;
-use turnstone_service_kit::{Error, GameId, NewGame, Result, Source};
+use turnstone_service_kit::{GameId, NewGame, PlayerId, Result, Source, Timestamp};
 use turnstone_storage::Transaction;
 
 use crate::{
-    Matchmaker, colors,
+    Matchmaker,
+    colors::{self, Balances},
     pool::Pool,
+    seating::Seating,
     store,
     ticket::{Company, Entry, Ticket},
 };
@@ -14,23 +17,23 @@ use crate::{
 /// Each refused proposal drops a stale entry. Whatever is left after these waits for its next try.
 const MOST_PROPOSALS: usize = 16;
 
-/// Why a proposed pair was not made.
-enum Refusal {
+#[derive(Clone, Copy)]
+pub struct Proposal {
+    pool: Pool,
+    pair: [Entry; 2],
+}
+
+impl Proposal {
+    fn players(self) -> [PlayerId; 2] {
+        self.pair.map(|entry| entry.player)
+    }
+}
+
+pub enum Verdict {
+    /// Holds the players' other tickets that their game cancelled.
+    Paired(Vec<Ticket>),
     /// One of the two had closed. Holds the other, if that still waits.
     Stale(Option<Entry>),
-    Failed(Error),
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-impl From<turnstone_storage::Error> for Refusal {
-    fn from(error: turnstone_storage::Error) -> Self {
-        Self::Failed(error.into())
-    }
 }
 
 impl Matchmaker {
@@ -49,89 +52,102 @@ impl Matchmaker {
             else {
                 continue;
             };
-            if !self
-                .context
-                .directory
-                .estranged(entry.player, &[partner.player])
+            let inquiries = &self.context.inquiries;
+            if inquiries
+                .are_estranged(entry.player, partner.player)
                 .await?
-                .is_empty()
             {
                 avoided.push(partner.player);
                 offers.extend([(partner, vec![entry.player]), (entry, avoided)]);
                 continue;
             }
-            let (matchmaker, locks) = (
-                self.clone(),
-                [entry.player.lock_key(), partner.player.lock_key()],
-            );
-            let pair = move |tx| async move { matchmaker.pair(&tx, pool, [entry, partner]).await };
-            match self.context.database.transaction(&locks, pair).await {
-                Ok(cancelled) => self.drop_from_queue(&cancelled).await,
-                Err(Refusal::Stale(survivor)) => {
+            let proposal = Proposal {
+                pool,
+                pair: [entry, partner],
+            };
+            let locks = proposal.players().map(PlayerId::lock_key).into();
+            match self.pairings.commit(locks, proposal).await? {
+                Verdict::Paired(cancelled) => self.drop_from_queue(&cancelled).await,
+                Verdict::Stale(survivor) => {
                     metrics::counter!("turnstone_pairings_total", "result" => "conflict")
                         .increment(1);
                     offers.extend(survivor.map(|survivor| (survivor, Vec::new())));
                 }
-                Err(Refusal::Failed(error)) => return Err(error),
             }
         }
         Ok(())
     }
 
-    /// Commits the pair, its game's id and the letter that starts the game. Returns the tickets that
-    /// this cancelled.
-    async fn pair(
-        &self,
-        tx: &Transaction,
-        pool: Pool,
-        pair: [Entry; 2],
-    ) -> Result<Vec<Ticket>, Refusal> {
-        let (now, game) = (self.context.clock.now(), GameId::generate());
-        let players = pair.map(|entry| entry.player);
-        // Statements that are sent together cost PostgreSQL one round trip.
-        let (waiting, [black, white]) =
-            tokio::try_join!(store::waiting(tx, &players), colors::choose(tx, players))?;
-        let (paired, others): (Vec<_>, Vec<_>) = waiting
-            .into_iter()
-            .partition(|ticket| pair.contains(&ticket.entry) && ticket.expires_at > now);
-        let stale = Refusal::Stale(paired.first().map(|ticket| ticket.entry));
-        if paired.len() < 2 {
-            return Err(stale);
-        }
+    pub async fn drop_from_queue(&self, closed: &[Ticket]) {
+        join_all(closed.iter().map(|t| self.queue.remove(t.pool, t.entry))).await;
+    }
+}
 
-        let ids = pair.map(|entry| entry.id);
-        let new_game = NewGame {
-            id: game,
-            start: Position::start(pool.variant),
-            players: [black, white],
-            time_control: pool.time_control,
-            rated: pool.rated
-                && (pair[0].company == Company::Bot) == (pair[1].company == Company::Bot),
-            origin: Source::AutoMatch,
-        };
-        let (closed, (), cancelled) = tokio::try_join!(
-            store::close(tx, &ids, Some(game), now),
-            colors::count(tx, black, white),
-            self.seat(tx, new_game, others)
-        )?;
-        // The sweep that expires tickets takes no lock, so the update has the last word.
-        if closed < 2 {
-            return Err(stale);
-        }
-        for id in ids {
-            tx.after_commit(self.ticket_watchers.announcement(id, id));
-        }
-        // In a hook, since the commit goes on if the caller leaves.
-        let matchmaker = self.clone();
-        tx.after_commit(move || matchmaker.record_pairing(pool, pair));
-        Ok(cancelled)
+/// Judges each proposal. No two have a player in common, and every player's lock is held.
+pub async fn pair_all(
+    seating: Seating,
+    tx: Transaction,
+    proposals: Vec<Proposal>,
+) -> Result<Vec<Verdict>> {
+    let players: Vec<_> = proposals.iter().flat_map(|each| each.players()).collect();
+    // Statements that are sent together cost PostgreSQL one round trip.
+    let (waiting, balances) = tokio::try_join!(
+        store::hold_waiting(&tx, &players),
+        Balances::of(&tx, &players)
+    )?;
+    let verdicts = proposals.into_iter().map(|proposal| {
+        let players = balances.choose(proposal.players());
+        let theirs = waiting
+            .iter()
+            .filter(|each| players.contains(&each.entry.player));
+        pair(&seating, &tx, proposal, players, theirs.copied().collect())
+    });
+    try_join_all(verdicts).await
+}
+
+/// Commits the pair, its game's id and the letter that starts the game, if both tickets are among
+/// the players' `waiting` ones.
+async fn pair(
+    seating: &Seating,
+    tx: &Transaction,
+    proposal: Proposal,
+    [black, white]: [PlayerId; 2],
+    waiting: Vec<Ticket>,
+) -> Result<Verdict> {
+    let (Proposal { pool, pair }, now) = (proposal, seating.clock.now());
+    let (paired, others): (Vec<_>, Vec<_>) = waiting
+        .into_iter()
+        .partition(|ticket| pair.contains(&ticket.entry) && ticket.expires_at > now);
+    if paired.len() < 2 {
+        return Ok(Verdict::Stale(paired.first().map(|ticket| ticket.entry)));
     }
 
-    fn record_pairing(&self, pool: Pool, pair: [Entry; 2]) {
-        metrics::counter!("turnstone_pairings_total", "result" => "paired").increment(1);
-        let waits =
-            metrics::histogram!("turnstone_queue_wait_seconds", "pool" => pool.metric_label());
-        pair.iter()
-            .for_each(|entry| waits.record(self.context.clock.now().since(entry.created_at)));
+    let game = NewGame {
+        id: GameId::generate(),
+        start: Position::start(pool.variant),
+        players: [black, white],
+        time_control: pool.time_control,
+        rated: pool.rated && (pair[0].company == Company::Bot) == (pair[1].company == Company::Bot),
+        origin: Source::AutoMatch,
+    };
+    let ids = pair.map(|entry| entry.id);
+    let ((), (), cancelled) = tokio::try_join!(
+        store::close(tx, &ids, Some(game.id), now),
+        colors::count(tx, black, white),
+        seating.seat(tx, game, others)
+    )?;
+    for id in ids {
+        tx.after_commit(seating.watchers.ticket_announcement(id));
+    }
+    // In a hook, since the commit goes on if the caller leaves.
+    tx.after_commit(move || record(proposal, now));
+    Ok(Verdict::Paired(cancelled))
+}
+
+fn record(Proposal { pool, pair }: Proposal, now: Timestamp) {
+    metrics::counter!("turnstone_pairings_total", "result" => "paired").increment(1);
+    let waits = metrics::histogram!("turnstone_queue_wait_seconds", "pool" => pool.metric_label());
+    for entry in pair {
+        waits.record(now.since(entry.created_at));
     }
 }

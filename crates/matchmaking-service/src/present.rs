@@ -7,7 +7,7 @@ use turnstone_api::v1::{self, TicketStatus, watch_ticket_response::Event};
 use turnstone_service_kit::{PlayerId, Result, TicketId, variant};
 
 use crate::{
-    Matchmaker, store,
+    Matchmaker,
     ticket::{Company, Status, Ticket},
     window,
 };
@@ -65,9 +65,7 @@ impl Matchmaker {
                     max_difference: width.unwrap_or(0).cast_signed(),
                     anyone: width.is_none(),
                 });
-                message.waiting_count = store::count_waiting(&self.context.database, pool)
-                    .await?
-                    .max(1);
+                message.waiting_count = self.waiting_counts.read(pool).await?.max(1);
                 message.expire_time = Some(ticket.expires_at.into());
             }
         }
@@ -80,7 +78,7 @@ impl Matchmaker {
         player: PlayerId,
         id: TicketId,
     ) -> Result<impl Stream<Item = Result<Event>>> {
-        let mut subscription = self.ticket_watchers.subscribe(id);
+        let mut subscription = self.watchers.of_ticket.subscribe(id);
         let mut ticket = self.read_and_keep_alive(player, id).await?;
         Ok(async_stream::try_stream! {
             let mut sent = None;

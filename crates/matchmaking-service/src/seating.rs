@@ -1,11 +1,20 @@
 //! What starting a game does to its players' other tickets and challenges.
 
-use turnstone_service_kit::{NewGame, Result, Speed};
+use std::sync::Arc;
+
+use turnstone_service_kit::{Clock, NewGame, Outbox, Result, Speed};
 use turnstone_storage::Transaction;
 
-use crate::{Matchmaker, challenges, store, ticket::Ticket};
+use crate::{challenges, store, ticket::Ticket, watchers::Watchers};
 
-impl Matchmaker {
+#[derive(Clone)]
+pub struct Seating {
+    pub clock: Clock,
+    pub watchers: Arc<Watchers>,
+    pub outbox: Outbox,
+}
+
+impl Seating {
     /// Starts a game, under both players' locks. A live one takes all their attention, so it cancels
     /// their live challenges to others, and the live ones of their other waiting tickets, which it returns.
     pub async fn seat(
@@ -14,7 +23,7 @@ impl Matchmaker {
         game: NewGame,
         mut others: Vec<Ticket>,
     ) -> Result<Vec<Ticket>> {
-        let (players, now) = (game.players, self.context.clock.now());
+        let (players, now) = (game.players, self.clock.now());
         if game.time_control.speed() == Speed::Slow {
             self.outbox.start_game(tx, game).await?;
             return Ok(Vec::new());
@@ -24,7 +33,7 @@ impl Matchmaker {
             challenges::store::cancel_live(tx, players, now)
         )?;
         for challenge in cancelled {
-            tx.after_commit(self.challenge_announcement(&challenge));
+            tx.after_commit(self.watchers.challenge_announcement(&challenge));
         }
         others.retain(|other| other.pool.speed() == Speed::Live);
         let ids: Vec<_> = others.iter().map(|other| other.entry.id).collect();
@@ -32,12 +41,7 @@ impl Matchmaker {
             store::close(tx, &ids, None, now).await?;
         }
         ids.into_iter()
-            .for_each(|id| tx.after_commit(self.ticket_watchers.announcement(id, id)));
+            .for_each(|id| tx.after_commit(self.watchers.ticket_announcement(id)));
         Ok(others)
-    }
-
-    pub async fn drop_from_queue(&self, closed: &[Ticket]) {
-        futures_util::future::join_all(closed.iter().map(|t| self.queue.remove(t.pool, t.entry)))
-            .await;
     }
 }

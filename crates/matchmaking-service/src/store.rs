@@ -1,4 +1,7 @@
-use std::time::Duration;
+use std::{
+    collections::{HashMap, hash_map},
+    time::Duration,
+};
 
 use turnstone_service_kit::{
     Error, GameId, PlayerId, RequestId, Result, TicketId, Timestamp, variant,
@@ -45,12 +48,13 @@ fn read_pool(row: &mut Row) -> Result<Pool> {
     })
 }
 
-pub async fn ticket(database: &Database, id: TicketId) -> Result<Ticket> {
-    let sql = format!("SELECT {COLUMNS} FROM tickets WHERE id = $1");
-    database
-        .first(&sql, params![id], read)
-        .await?
-        .ok_or_else(TicketId::not_found)
+/// In the order of `ids`.
+pub async fn tickets(database: Database, ids: Vec<TicketId>) -> Result<Vec<Option<Ticket>>> {
+    let sql = format!("SELECT {COLUMNS} FROM tickets WHERE id = ANY($1)");
+    let values = params![Value::list(ids.iter().copied())];
+    let found = database.few(&sql, values, read).await?;
+    let find = |id| found.iter().find(|ticket| ticket.entry.id == id).copied();
+    Ok(ids.into_iter().map(find).collect())
 }
 
 pub async fn requested(
@@ -83,22 +87,38 @@ pub async fn closed(
 
 /// The limit on making them bounds their number.
 pub async fn waiting(source: &impl Read, players: &[PlayerId]) -> Result<Vec<Ticket>> {
-    let sql =
-        format!("SELECT {COLUMNS} FROM tickets WHERE player_id = ANY($1) AND closed_at IS NULL");
+    read_waiting(source, players, "").await
+}
+
+/// As [`waiting`], and keeps them from the sweep that expires tickets, which takes no player's lock.
+pub async fn hold_waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<Ticket>> {
+    read_waiting(tx, players, "FOR UPDATE").await
+}
+
+async fn read_waiting(
+    source: &impl Read,
+    players: &[PlayerId],
+    locking: &str,
+) -> Result<Vec<Ticket>> {
+    let sql = format!(
+        "SELECT {COLUMNS} FROM tickets WHERE player_id = ANY($1) AND closed_at IS NULL {locking}"
+    );
     source
         .few(&sql, params![Value::list(players.iter().copied())], read)
         .await
 }
 
+/// False if the player has used `request_id` before.
 pub async fn insert(
     tx: &Transaction,
     ticket: &Ticket,
     request_id: Option<RequestId>,
     next_try_at: Timestamp,
-) -> Result<()> {
+) -> Result<bool> {
     let sql = "INSERT INTO tickets (id, player_id, request_id, variant, time_control, rated, speed,
                    rating, created_at, status, expires_at, next_try_at, company)
-               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'waiting', $10, $11, $12)";
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'waiting', $10, $11, $12)
+               ON CONFLICT (request_id, player_id) WHERE request_id IS NOT NULL DO NOTHING";
     let (entry, pool) = (ticket.entry, ticket.pool);
     let values = params![
         entry.id,
@@ -114,30 +134,25 @@ pub async fn insert(
         next_try_at,
         entry.company.letter(),
     ];
-    tx.execute(sql, values).await?;
-    Ok(())
+    Ok(tx.execute(sql, values).await? == 1)
 }
 
-/// Matches those of `ids` that still wait to `game`, or cancels them if there is none. Returns how
-/// many those were.
+/// Matches those of `ids` that still wait to `game`, or cancels them if there is none.
 pub async fn close(
     tx: &Transaction,
     ids: &[TicketId],
     game: Option<GameId>,
     now: Timestamp,
-) -> Result<u64> {
+) -> Result<()> {
     let sql = "UPDATE tickets SET status = $2, game_id = $3, closed_at = $4 WHERE id = ANY($1) AND status = 'waiting'";
     let status = if game.is_some() {
         "matched"
     } else {
         "cancelled"
     };
-    Ok(tx
-        .execute(
-            sql,
-            params![Value::list(ids.iter().copied()), status, game, now],
-        )
-        .await?)
+    let ids = Value::list(ids.iter().copied());
+    tx.execute(sql, params![ids, status, game, now]).await?;
+    Ok(())
 }
 
 pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> Result<()> {
@@ -146,17 +161,24 @@ pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> 
     Ok(())
 }
 
-pub async fn count_waiting(database: &Database, pool: Pool) -> Result<i32> {
+/// In the order of `pools`.
+pub async fn count_waiting(database: Database, pools: Vec<Pool>) -> Result<Vec<i32>> {
     let sql = "SELECT COUNT(*) FROM (SELECT rated FROM tickets
                    WHERE variant = $1 AND time_control = $2 AND rated = $3 AND status = 'waiting' AND variant <> ''
                    LIMIT $4) AS limited";
-    let values = params![
-        pool.variant.code(),
-        pool.time_control,
-        pool.rated,
-        MOST_COUNTED
-    ];
-    Ok(database.value(sql, values).await?)
+    let mut counts = HashMap::new();
+    for &pool in &pools {
+        if let hash_map::Entry::Vacant(count) = counts.entry(pool) {
+            let values = params![
+                pool.variant.code(),
+                pool.time_control,
+                pool.rated,
+                MOST_COUNTED
+            ];
+            count.insert(database.value(sql, values).await?);
+        }
+    }
+    Ok(pools.iter().map(|pool| counts[pool]).collect())
 }
 
 /// The pools of the longest waiting humans who are open to bots, and how many of those each holds.

@@ -9,7 +9,7 @@ use turnstone_storage::DueRows;
 use crate::{Matchmaker, challenges, pool::Pool, store};
 
 const BATCH: i64 = 256;
-const OFFERS_AT_ONCE: usize = 16;
+const OFFERS_AT_ONCE: usize = 64;
 /// How often a live and a slow ticket are offered again, with their wider windows.
 const RETRY_EVERY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
 const HISTORY_KEPT: Duration = Duration::from_hours(30 * 24);
@@ -69,8 +69,7 @@ impl Matchmaker {
         let expired =
             store::expire(&self.context.database, self.context.clock.now(), BATCH).await?;
         for ticket in &expired {
-            self.ticket_watchers
-                .announcement(ticket.entry.id, ticket.entry.id)();
+            self.watchers.ticket_announcement(ticket.entry.id)();
         }
         self.drop_from_queue(&expired).await;
         Ok(Backlog::after(expired.len(), BATCH))
@@ -95,7 +94,7 @@ impl Matchmaker {
                 .await?;
         expired
             .iter()
-            .for_each(|challenge| self.challenge_announcement(challenge)());
+            .for_each(|challenge| self.watchers.challenge_announcement(challenge)());
         Ok(Backlog::after(expired.len(), BATCH))
     }
 

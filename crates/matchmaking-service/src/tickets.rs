@@ -1,6 +1,6 @@
 //! What a player does with tickets.
 
-use std::{cmp::Reverse, time::Duration};
+use std::cmp::Reverse;
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{
@@ -8,18 +8,16 @@ use turnstone_service_kit::{
 };
 
 use crate::{
-    Matchmaker, aborts,
+    Matchmaker,
+    admission::Application,
     pool::Pool,
     store,
     ticket::{Company, KEEP_ALIVE_SLACK, LIVE_PATIENCE, Status, Ticket},
 };
 
-const MOST_TICKETS: usize = 20;
 /// The section of a list that follows the waiting tickets.
 const CLOSED: i64 = 1;
 const STARTING_RATING: i32 = 1500;
-/// In case the offer that follows the commit is lost.
-const FIRST_RETRY: Duration = Duration::from_secs(1);
 
 impl Matchmaker {
     pub async fn create(
@@ -34,37 +32,15 @@ impl Matchmaker {
             self.context.require_room_for_a_game(player)
         );
         let ticket = Ticket::new(player, company, pool, rating?, self.context.clock.now());
-        let locks = [player.lock_key()];
+        let application = Application {
+            ticket,
+            request_id,
+            room,
+        };
         let stored = self
-            .context
-            .database
-            .transaction(&locks, move |tx| async move {
-                // Sent together, these cost PostgreSQL one round trip.
-                let (first, waiting, delay) = tokio::join!(
-                    store::requested(&tx, player, request_id.clone()),
-                    store::waiting(&tx, std::slice::from_ref(&player)),
-                    aborts::refuse_if_delayed(&tx, player, ticket.entry.created_at),
-                );
-                if let Some(first) = first? {
-                    let is_same = (first.pool, first.entry.company) == (pool, company);
-                    return RequestId::repeat(first, is_same);
-                }
-                if waiting?.len() >= MOST_TICKETS {
-                    let sentence =
-                        format!("You have {MOST_TICKETS} waiting tickets. Cancel one first.");
-                    return Err(Error::new(ErrorReason::TooManyTickets, sentence));
-                }
-                room.and(delay)?;
-                store::insert(
-                    &tx,
-                    &ticket,
-                    request_id,
-                    ticket.entry.created_at + FIRST_RETRY,
-                )
-                .await?;
-                Ok(ticket)
-            });
-        let stored = stored.await?;
+            .admissions
+            .commit(vec![player.lock_key()], application)
+            .await??;
         // From here on the ticket exists, so a failure only delays its match.
         if stored.status == Status::Waiting
             && let Err(error) = self.find_partner(pool, stored.entry).await
@@ -81,7 +57,7 @@ impl Matchmaker {
     async fn rating(&self, player: PlayerId, pool: Pool) -> Result<i32> {
         if let Ok(rating) = self
             .context
-            .mesh
+            .inquiries
             .rating(player, pool.variant, pool.speed())
             .await
         {
@@ -95,7 +71,11 @@ impl Matchmaker {
     }
 
     async fn owned(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
-        let ticket = store::ticket(&self.context.database, id).await?;
+        let ticket = self
+            .tickets
+            .read(id)
+            .await?
+            .ok_or_else(TicketId::not_found)?;
         if ticket.entry.player != player {
             return Err(Error::new(
                 ErrorReason::NotYourTicket,
@@ -158,7 +138,7 @@ impl Matchmaker {
             return Ok(ticket);
         }
         let (announce, now, locks) = (
-            self.ticket_watchers.announcement(id, id),
+            self.watchers.ticket_announcement(id),
             self.context.clock.now(),
             [player.lock_key()],
         );

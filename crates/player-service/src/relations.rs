@@ -43,20 +43,32 @@ pub async fn add(
     Ok(tx.execute(sql, values).await? == 1)
 }
 
-/// Those of `others` who ignore `player` or are ignored by them, and whether it is the latter.
-pub async fn estranged(
+/// Two players of whom one ignores the other.
+pub struct Estrangement {
+    pub player: PlayerId,
+    pub other: PlayerId,
+    /// Otherwise it is `other` who ignores.
+    player_ignores: bool,
+}
+
+/// Between any of `players` and any of `others`.
+pub async fn estrangements(
     source: &impl Read,
-    player: PlayerId,
+    players: Vec<PlayerId>,
     others: Vec<PlayerId>,
-) -> Result<Vec<(PlayerId, bool)>> {
-    let sql = "SELECT other_id, 1 FROM player_relations WHERE owner_id = $1 AND other_id = ANY($2) AND relation = 'ignored'
+) -> Result<Vec<Estrangement>> {
+    let sql = "SELECT owner_id, other_id, 1 FROM player_relations WHERE owner_id = ANY($1) AND other_id = ANY($2) AND relation = 'ignored'
                UNION ALL
-               SELECT owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = $1 AND relation = 'ignored'";
-    source
-        .few(sql, params![player, Value::list(others)], |row| {
-            Ok((row.take()?, row.take()?))
+               SELECT other_id, owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = ANY($1) AND relation = 'ignored'";
+    let values = params![Value::list(players), Value::list(others)];
+    let read = |row: &mut Row| {
+        Ok(Estrangement {
+            player: row.take()?,
+            other: row.take()?,
+            player_ignores: row.take()?,
         })
-        .await
+    };
+    source.few(sql, values, read).await
 }
 
 /// Being ignored gets the same answer as a closed or suspended account, so it does not show.
@@ -71,8 +83,8 @@ pub async fn check_contact(
         .first(sql, params![recipient, now], Row::take)
         .await?
         .ok_or_else(PlayerId::not_found)?;
-    let estranged = estranged(source, sender, vec![recipient]).await?;
-    if estranged.contains(&(recipient, true)) {
+    let estranged = estrangements(source, vec![sender], vec![recipient]).await?;
+    if estranged.iter().any(|each| each.player_ignores) {
         return Err(Error::new(
             ErrorReason::PlayerIgnored,
             "You ignore this player. Take them off your ignore list first.",

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use moka::sync::Cache;
 use turnstone_api::{
     internal::v1::{
-        CheckContactRequest, GetPlayersRequest, ListEstrangedRequest, PlayerFacts,
+        CheckContactRequest, GetPlayersRequest, PlayerFacts,
         player_internal_service_client::PlayerInternalServiceClient,
     },
     v1::{self, ErrorReason},
@@ -152,25 +152,6 @@ impl Directory {
         };
         self.players().check_contact(request).await?;
         Ok(())
-    }
-
-    /// Those of `others` who ignore `player`, or whom `player` ignores. It is never cached.
-    pub async fn estranged(&self, player: PlayerId, others: &[PlayerId]) -> Result<Vec<PlayerId>> {
-        let request = ListEstrangedRequest {
-            player_id: player.to_string(),
-            other_ids: others.iter().map(ToString::to_string).collect(),
-        };
-        let reply = self
-            .players()
-            .list_estranged(within(PATIENCE, request))
-            .await
-            .map_err(Error::unavailable)?;
-        Ok(reply
-            .get_ref()
-            .other_ids
-            .iter()
-            .filter_map(|id| PlayerId::parse(id))
-            .collect())
     }
 
     async fn look_up(&self, mut ids: Vec<PlayerId>, Names(found): &mut Names) -> Result<()> {

@@ -4,18 +4,23 @@ use std::time::Duration;
 
 use turnstone_api::{
     internal::v1::{
-        CountRunningGamesRequest, GetRatingRequest,
+        CountRunningGamesRequest, GetRatingsRequest, ListEstrangedRequest, RatingKey,
         game_internal_service_client::GameInternalServiceClient,
+        player_internal_service_client::PlayerInternalServiceClient,
         rating_internal_service_client::RatingInternalServiceClient,
     },
     v1::{self, ErrorReason, game_service_client::GameServiceClient},
 };
 use turnstone_rules_core::Variant;
 
-use crate::{Context, Error, GameId, Mesh, PlayerId, Result, Speed, mesh::within, variant};
+use crate::{
+    Batches, Context, Error, GameId, Mesh, PlayerId, Result, Speed, Tasks, mesh::within, variant,
+};
 
 /// How long a pairing waits for another service before it does without.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+type Pair = (PlayerId, PlayerId);
 
 impl Mesh {
     pub async fn game(&self, id: GameId) -> Result<v1::Game> {
@@ -28,34 +33,93 @@ impl Mesh {
         Ok(reply.into_inner().game.unwrap_or_default())
     }
 
+    /// Those of `others` who ignore `player`, or whom `player` ignores.
+    pub async fn estranged(&self, player: PlayerId, others: &[PlayerId]) -> Result<Vec<PlayerId>> {
+        let found = self.estrangements(&[player], others).await?;
+        Ok(found.into_iter().map(|(_, other)| other).collect())
+    }
+
+    async fn estrangements(&self, players: &[PlayerId], others: &[PlayerId]) -> Result<Vec<Pair>> {
+        let request = ListEstrangedRequest {
+            player_ids: players.iter().map(ToString::to_string).collect(),
+            other_ids: others.iter().map(ToString::to_string).collect(),
+        };
+        let reply = PlayerInternalServiceClient::new(self.clone())
+            .list_estranged(within(PATIENCE, request))
+            .await
+            .map_err(Error::unavailable)?;
+        let found = reply.into_inner().estrangements.into_iter();
+        Ok(found
+            .filter_map(|each| {
+                PlayerId::parse(&each.player_id).zip(PlayerId::parse(&each.other_id))
+            })
+            .collect())
+    }
+}
+
+/// The questions that each ticket and challenge raises. Concurrent ones share a call.
+#[derive(Clone)]
+pub struct Inquiries {
+    ratings: Batches<RatingKey, f64>,
+    running_games: Batches<String, i32>,
+    estranged: Batches<Pair, bool>,
+}
+
+impl Inquiries {
+    pub fn start(mesh: &Mesh, tasks: &Tasks) -> Self {
+        Self {
+            ratings: Batches::of_reads(tasks, mesh, ratings),
+            running_games: Batches::of_reads(tasks, mesh, running_games),
+            estranged: Batches::of_reads(tasks, mesh, are_estranged),
+        }
+    }
+
     pub async fn rating(&self, player: PlayerId, variant: Variant, speed: Speed) -> Result<i32> {
-        let request = GetRatingRequest {
+        let key = RatingKey {
             player_id: player.to_string(),
             variant: variant::to_proto(variant),
             speed: speed.to_proto(),
         };
-        let reply = RatingInternalServiceClient::new(self.clone())
-            .get_rating(within(PATIENCE, request))
-            .await;
-        Ok(reply.map_err(Error::unavailable)?.get_ref().rating.round() as i32)
+        let rating = self.ratings.read(key).await.map_err(Error::unavailable)?;
+        Ok(rating.round() as i32)
     }
+
+    /// Whether either ignores the other.
+    pub async fn are_estranged(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
+        self.estranged.read((player, other)).await
+    }
+}
+
+async fn ratings(mesh: Mesh, keys: Vec<RatingKey>) -> Result<Vec<f64>> {
+    let request = within(PATIENCE, GetRatingsRequest { keys });
+    let reply = RatingInternalServiceClient::new(mesh)
+        .get_ratings(request)
+        .await?;
+    Ok(reply.into_inner().ratings)
+}
+
+async fn running_games(mesh: Mesh, player_ids: Vec<String>) -> Result<Vec<i32>> {
+    let request = within(PATIENCE, CountRunningGamesRequest { player_ids });
+    let reply = GameInternalServiceClient::new(mesh)
+        .count_running_games(request)
+        .await?;
+    Ok(reply.into_inner().counts)
+}
+
+async fn are_estranged(mesh: Mesh, pairs: Vec<Pair>) -> Result<Vec<bool>> {
+    let (players, others): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+    let found = mesh.estrangements(&players, &others).await?;
+    Ok(pairs.iter().map(|pair| found.contains(pair)).collect())
 }
 
 impl Context {
     /// Refuses a player who has as many running games as their tier allows. While that cannot be
     /// found out, all pass.
     pub async fn require_room_for_a_game(&self, player: PlayerId) -> Result<()> {
-        let request = within(
-            PATIENCE,
-            CountRunningGamesRequest {
-                player_id: player.to_string(),
-            },
-        );
-        let mut games = GameInternalServiceClient::new(self.mesh.clone());
         if let (Ok(running), Ok(tier)) = tokio::join!(
-            games.count_running_games(request),
+            self.inquiries.running_games.read(player.to_string()),
             self.directory.tier(player)
-        ) && running.get_ref().count >= tier.max_running_games
+        ) && running >= tier.max_running_games
         {
             let sentence = format!(
                 "You have as many running games as your membership allows ({}). Finish one first.",

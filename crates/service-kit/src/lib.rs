@@ -1,5 +1,6 @@
 //! What every Turnstone service needs. Internal to Turnstone.
 
+mod batches;
 mod caller;
 pub mod catalog;
 mod directory;
@@ -25,6 +26,7 @@ mod time_control;
 mod token_hash;
 pub mod variant;
 
+pub use batches::{Batches, SharedTransactions};
 pub use caller::Caller;
 pub use directory::{Directory, EVERYONE, Names};
 pub use error::{Error, OrRefuse, Result};
@@ -34,6 +36,7 @@ pub use id::{
     ChallengeId, EntryId, GameId, Id, IdKind, LadderId, PlayerId, ReportId, TicketId, TokenId,
     TournamentId, id_kind,
 };
+pub use inquiries::Inquiries;
 pub use mesh::Mesh;
 pub use new_game::{NewGame, Source};
 pub use outbox::Outbox;
@@ -61,4 +64,5 @@ pub struct Context {
     pub hints: Hints,
     pub tasks: Tasks,
     pub directory: Directory,
+    pub inquiries: Inquiries,
 }

@@ -93,6 +93,14 @@ impl Mesh {
             .get(method.descriptor.parent_service().full_name())
     }
 
+    /// Lets a caller spare the work of preparing a call that [`Mesh::send`] would refuse.
+    pub fn refuse_if_full(&self, method: &Method) -> Result<()> {
+        match self.0.capacity.get(&method.role) {
+            Some(free) if free.available_permits() == 0 => Err(Error::overloaded()),
+            _ => Ok(()),
+        }
+    }
+
     pub async fn unary(&self, call: Call) -> Result<Bytes> {
         frames::only_reply(self.send(call).await?).await
     }

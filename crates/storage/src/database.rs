@@ -55,6 +55,11 @@ impl Database {
         )?))))
     }
 
+    /// Whether concurrent transactions get one commit between them, with no help from their callers.
+    pub fn shares_commits(&self) -> bool {
+        matches!(self.0, BackEnd::Sqlite(_))
+    }
+
     /// Reads what has been committed.
     pub async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
         match &self.0 {

@@ -1,9 +1,9 @@
 //! SQLite or PostgreSQL behind one handle, and the Redis connection. Internal to Turnstone.
 //!
 //! Write each query once, in the SQL that both databases speak: `$1` parameters, and columns of
-//! `BIGINT` (also for booleans and times), `DOUBLE PRECISION`, `TEXT` and `BYTEA`. Two PostgreSQL
-//! phrases are translated for SQLite: `= ANY($1)` with a [`Value::List`], and
-//! `FOR UPDATE`, with or without `SKIP LOCKED`.
+//! `BIGINT` (also for booleans and times), `DOUBLE PRECISION`, `TEXT` and `BYTEA`. A few PostgreSQL
+//! phrases are translated for SQLite: `= ANY($1)` and `FROM unnest(CAST($1 AS TEXT[])) AS value`, each
+//! with a [`Value::List`], and `FOR UPDATE`, with or without `SKIP LOCKED`.
 
 mod backup;
 mod crypto;
@@ -37,4 +37,10 @@ pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex
         .lock()
         .unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// FNV-1a. Different releases must agree on it, which rules out the standard hasher.
+fn stable_hash(text: &str) -> i64 {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, mix).cast_signed()
 }

@@ -1,4 +1,4 @@
-use crate::{Database, Error, LockKey, Transaction, params};
+use crate::{Database, Error, LockKey, Transaction, params, stable_hash};
 
 /// One service's tables. Its version is the number of its migrations.
 #[derive(Debug, Clone, Copy)]
@@ -7,7 +7,8 @@ pub struct Schema {
     pub migrations: &'static [Migration],
 }
 
-/// A step from one version to the next. Once released, it is never edited.
+/// A step from one version to the next. Once released, it is never edited: a database that ran
+/// it in another form is refused.
 #[derive(Debug, Clone, Copy)]
 pub struct Migration {
     pub sql: &'static str,
@@ -16,12 +17,27 @@ pub struct Migration {
     pub oldest_reader: i64,
 }
 
-const VERSIONS_TABLE: &str = "CREATE TABLE IF NOT EXISTS schema_versions (
-    service TEXT NOT NULL PRIMARY KEY,
+/// A row for each migration that has run.
+const MIGRATIONS_TABLE: &str = "CREATE TABLE IF NOT EXISTS schema_migrations (
+    service TEXT NOT NULL,
     version BIGINT NOT NULL,
+    digest BIGINT NOT NULL,
     oldest_reader BIGINT NOT NULL,
-    written_by TEXT NOT NULL
+    written_by TEXT NOT NULL,
+    PRIMARY KEY (service, version)
 )";
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+impl Migration {
+    /// Leaves out white space, which a checkout may change, and lines of comment.
+    fn digest(&self) -> i64 {
+        let lines = self.sql.lines().map(str::trim_start);
+        let words = lines
+            .filter(|line| !line.starts_with("--"))
+            .flat_map(str::split_whitespace);
+        stable_hash(&words.collect::<Vec<_>>().join(" "))
+    }
+}
 
 impl Database {
     /// Brings a service's tables up to date, once, however many replicas call this together.
@@ -42,40 +58,68 @@ pub(crate) async fn migrate(
         migrations,
     }: Schema,
 ) -> Result<(), Error> {
-    tx.run_script(VERSIONS_TABLE).await?;
-    let sql = "SELECT version, oldest_reader, written_by FROM schema_versions WHERE service = $1";
-    let mut stored = 0;
-    if let Some(mut row) = tx.query(sql, params![service]).await?.pop() {
-        let (version, oldest_reader, written_by): (i64, i64, String) =
+    tx.run_script(MIGRATIONS_TABLE).await?;
+    let sql = "SELECT digest, oldest_reader, written_by FROM schema_migrations WHERE service = $1 ORDER BY version";
+    let mut applied = tx.query(sql, params![service]).await?;
+    for (index, row) in applied.iter_mut().enumerate() {
+        let (digest, oldest_reader, written_by): (i64, i64, String) =
             (row.take()?, row.take()?, row.take()?);
         if oldest_reader > migrations.len() as i64 {
             return Err(Error::Setup(format!(
                 "Turnstone {written_by} upgraded the {service} tables of this database, and this \
-                 release ({}) is too old to open them. Run {written_by} or later, or restore a \
-                 backup from before the upgrade",
-                env!("CARGO_PKG_VERSION")
+                 release ({RELEASE}) is too old to open them. Run {written_by} or later, or restore a \
+                 backup from before the upgrade"
             )));
         }
-        stored = version;
+        if migrations
+            .get(index)
+            .is_some_and(|own| own.digest() != digest)
+        {
+            return Err(Error::Setup(format!(
+                "the {service} tables of this database were made by a build of Turnstone {written_by} \
+                 whose migration {} differs from this build's. Run that build, or start on an empty database",
+                index + 1
+            )));
+        }
     }
-    for (version, migration) in (1i64..)
-        .zip(migrations)
-        .filter(|(version, _)| *version > stored)
-    {
+    for (version, migration) in (1i64..).zip(migrations).skip(applied.len()) {
         tx.run_script(migration.sql).await?;
         tx.execute(
-            "INSERT INTO schema_versions (service, version, oldest_reader, written_by)
-             VALUES ($1, $2, $3, $4)
-             ON CONFLICT (service) DO UPDATE SET version = $2, oldest_reader = $3, written_by = $4",
+            "INSERT INTO schema_migrations (service, version, digest, oldest_reader, written_by)
+             VALUES ($1, $2, $3, $4, $5)",
             params![
                 service,
                 version,
+                migration.digest(),
                 migration.oldest_reader,
-                env!("CARGO_PKG_VERSION")
+                RELEASE
             ],
         )
         .await?;
         tracing::debug!(service, version, "migrated");
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_digest_is_the_same_in_every_release_and_checkout() {
+        let digest = |sql| {
+            Migration {
+                sql,
+                oldest_reader: 1,
+            }
+            .digest()
+        };
+        // FNV-1a's published value for this word.
+        assert_eq!(digest("foobar").cast_unsigned(), 0x8594_4171_f739_67e8);
+        assert_eq!(
+            digest("  -- Why.\r\nDROP\r\n  TABLE a;\r\n"),
+            digest("DROP TABLE a;")
+        );
+        assert_ne!(digest("DROP TABLE a;"), digest("DROP TABLE b;"));
+    }
 }

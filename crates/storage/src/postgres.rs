@@ -31,7 +31,8 @@ const SESSION: &str =
     "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s';
     SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan;
     SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;
-    SET max_parallel_workers_per_gather = 0";
+    SET max_parallel_workers_per_gather = 0;
+    PREPARE take_locks (BIGINT[]) AS SELECT COUNT(pg_advisory_xact_lock(key)) FROM unnest($1) AS key";
 pub(crate) const LIFT_LIMITS: &str =
     "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0;
     SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on;";
@@ -127,10 +128,11 @@ impl Postgres {
     pub(crate) async fn transaction(&self, locks: &[LockKey], body: Body) -> Result<(), Error> {
         let mut locks = locks.to_vec();
         locks.sort();
-        let locks = locks
-            .iter()
-            .map(|key| format!("; SELECT pg_advisory_xact_lock({})", key.0));
-        let begin = format!("BEGIN{}", locks.collect::<String>());
+        let keys: Vec<_> = locks.iter().map(|key| key.0.to_string()).collect();
+        let begin = match keys.is_empty() {
+            true => "BEGIN".into(),
+            false => format!("BEGIN; EXECUTE take_locks ('{{{}}}')", keys.join(",")),
+        };
         let client = Arc::new(self.pool.get().await?);
         uncancelled(async move {
             let mut unfinished = DiscardOnDrop(Some(client.clone()));

@@ -21,6 +21,11 @@ const FILE_NAME: &str = "turnstone.db";
 const READERS: usize = 4;
 const WAITING_WRITES: usize = 4096;
 const LARGEST_BATCH: usize = 256;
+/// Every write waits for a checkpoint, which copies a page once however often it changed. So the log
+/// may grow to 16 MB between them. The empty transaction finds out whether the file is writable.
+const WRITER_SETTINGS: &str =
+    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+    PRAGMA wal_autocheckpoint = 4000; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE; COMMIT";
 
 type Writer = Arc<Mutex<Connection>>;
 /// The hooks of a job that changed something, to run after the commit.
@@ -49,9 +54,7 @@ impl Sqlite {
                 path.display()
             ))
         };
-        let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; \
-                        PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE; COMMIT";
-        let writer = connect(&path, settings).map_err(unusable)?;
+        let writer = connect(&path, WRITER_SETTINGS).map_err(unusable)?;
         let readers = (0..READERS).map(|_| connect(&path, "PRAGMA query_only = ON"));
         let readers = readers.collect::<Result<_, _>>().map_err(unusable)?;
 

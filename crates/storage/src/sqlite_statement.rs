@@ -6,8 +6,9 @@ use rusqlite::{CachedStatement, Connection, types::Value as SqliteValue};
 
 use crate::{Error, Row, Value};
 
-const PHRASES: [(&str, &str); 3] = [
+const PHRASES: [(&str, &str); 4] = [
     ("= ANY(", "IN rarray("),
+    ("unnest(CAST(?1 AS TEXT[]))", "rarray(?1)"),
     ("FOR UPDATE SKIP LOCKED", ""),
     ("FOR UPDATE", ""),
 ];

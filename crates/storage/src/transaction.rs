@@ -5,7 +5,7 @@ use std::{
 
 use futures_util::future::BoxFuture;
 
-use crate::{Error, Row, Value, lock, postgres, sqlite_statement};
+use crate::{Error, Row, Value, lock, postgres, sqlite_statement, stable_hash};
 
 /// The name of something that transactions take turns on, such as a player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,10 +13,7 @@ pub struct LockKey(pub(crate) i64);
 
 impl LockKey {
     pub fn new(kind: &str, name: impl Display) -> Self {
-        // FNV-1a. Replicas of different releases must agree, which rules out the standard hasher.
-        let bytes = format!("{kind}:{name}").into_bytes().into_iter();
-        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        Self(bytes.fold(0xcbf2_9ce4_8422_2325, mix).cast_signed())
+        Self(stable_hash(&format!("{kind}:{name}")))
     }
 }
 

@@ -22,7 +22,7 @@ impl Database {
             source.migrate(schema).await?;
         }
         let copy = move |tx: Transaction| async move {
-            let ours = "SELECT CAST(to_regclass('schema_versions') AS TEXT)";
+            let ours = "SELECT CAST(to_regclass('schema_migrations') AS TEXT)";
             if tx.value::<Option<String>>(ours, params![]).await?.is_some() {
                 return Err(Error::Setup(
                     "the PostgreSQL database already has Turnstone's tables. Give --database-url an \

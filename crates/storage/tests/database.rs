@@ -18,6 +18,8 @@ on_both_back_ends!(
     each_guarded_write_of_a_batch_has_its_own_fate,
     migrations_run_once_however_many_start_together,
     a_release_opens_a_newer_schema_only_if_it_may,
+    a_database_that_ran_another_form_of_a_migration_is_refused,
+    a_list_can_be_read_as_a_table,
 );
 
 const FIRST: Migration = Migration {
@@ -222,6 +224,26 @@ async fn a_release_opens_a_newer_schema_only_if_it_may(back_end: BackEnd) {
         .to_string();
     assert!(refusal.contains("too old to open them. Run "), "{refusal}");
     assert_eq!(count(&database).await, 1);
+}
+
+async fn a_database_that_ran_another_form_of_a_migration_is_refused(back_end: BackEnd) {
+    const EDITED: Migration = Migration {
+        sql: "CREATE TABLE things (id TEXT NOT NULL PRIMARY KEY, count BIGINT NOT NULL)",
+        ..FIRST
+    };
+    let (database, _store) = open(back_end).await;
+    let refusal = database.migrate(schema(&[EDITED, COMPATIBLE])).await;
+    let refusal = refusal.unwrap_err().to_string();
+    assert!(refusal.contains("whose migration 1 differs"), "{refusal}");
+    assert_eq!(count(&database).await, 0);
+}
+
+async fn a_list_can_be_read_as_a_table(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let sql = "SELECT value, (SELECT COUNT(*) FROM things WHERE id = value)
+               FROM unnest(CAST($1 AS TEXT[])) AS value ORDER BY value";
+    let counts = database.pairs::<String, i64>(sql, params![Value::list(["b", "a"])]);
+    assert_eq!(counts.await.unwrap(), [("a".into(), 1), ("b".into(), 0)]);
 }
 
 #[tokio::test]

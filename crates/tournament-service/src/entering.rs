@@ -16,14 +16,13 @@ const FORFEIT_GAME: &str = "/turnstone.internal.v1.GameInternalService/ForfeitGa
 
 impl Tournaments {
     pub async fn join(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
-        let (mesh, settings) = (
-            &self.context.mesh,
-            store::tournament(&self.context.database, id)
-                .await?
-                .settings,
-        );
+        let settings = store::tournament(&self.context.database, id)
+            .await?
+            .settings;
         let (rating, room) = tokio::join!(
-            mesh.rating(player, settings.variant, settings.time_control.speed()),
+            self.context
+                .inquiries
+                .rating(player, settings.variant, settings.time_control.speed()),
             self.context.require_room_for_a_game(player)
         );
         let most = self.context.directory.tier(player).await?.max_tournaments;

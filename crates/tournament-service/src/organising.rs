@@ -90,11 +90,7 @@ impl Tournaments {
         mut players: Vec<PlayerId>,
     ) -> Result<Tournament> {
         self.context.directory.require_all(&players).await?;
-        let estranged = self
-            .context
-            .directory
-            .estranged(caller.player, &players)
-            .await?;
+        let estranged = self.context.mesh.estranged(caller.player, &players).await?;
         players.retain(|player| !estranged.contains(player));
         let service = self.clone();
         let invite = move |tx| async move {

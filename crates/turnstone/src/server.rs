@@ -13,7 +13,7 @@ use std::time::Duration;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use turnstone_gateway::Gateway;
 use turnstone_service_kit::{
-    Clock, Context, Directory, Hints, Mesh, Role, Tasks,
+    Clock, Context, Directory, Hints, Inquiries, Mesh, Role, Tasks,
     mesh::{ClusterSecret, Peer, Routes},
 };
 use turnstone_storage::Redis;
@@ -92,6 +92,7 @@ impl Server {
                 hints: hints.clone(),
                 tasks: tasks.0.clone(),
                 directory,
+                inquiries: Inquiries::start(&mesh, &tasks.0),
             };
             start_services(&settings, &context, redis, &mut routes).await?;
         }

@@ -59,7 +59,11 @@ async fn a_trace_follows_a_call_across_services() {
 
     let ancestry = eventually("the ladder's span and its ancestors arrive", async || {
         let spans = spans.lock().unwrap();
-        let mut line = vec![spans.iter().find(|span| span.name.ends_with("GetRating"))?];
+        let mut line = vec![
+            spans
+                .iter()
+                .find(|span| span.name.ends_with("GetRatings"))?,
+        ];
         while let Some(child) = line.last().filter(|span| !span.parent_span_id.is_empty()) {
             line.push(spans.iter().find(|span| {
                 span.span_id == child.parent_span_id && span.trace_id == child.trace_id
@@ -75,7 +79,7 @@ async fn a_trace_follows_a_call_across_services() {
     assert_eq!(
         ancestry,
         [
-            "RatingInternalService/GetRating",
+            "RatingInternalService/GetRatings",
             "MatchmakingService/CreateTicket",
             "MatchmakingService/CreateTicket"
         ]

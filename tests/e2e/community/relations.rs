@@ -6,6 +6,7 @@ use super::*;
 on_both_back_ends!(
     an_ignored_player_cannot_reach_me_and_is_not_told_why,
     auto_match_passes_over_an_ignored_player_and_keeps_both_waiting,
+    calls_at_one_moment_are_each_judged_on_their_own_pair,
     a_friend_who_registers_through_an_invitation_finds_a_buddy_and_a_challenge
 );
 
@@ -141,6 +142,25 @@ async fn auto_match_passes_over_an_ignored_player_and_keeps_both_waiting(back_en
     assert!(
         games[2] != games[3] && games[..2].contains(&games[2]) && games[..2].contains(&games[3])
     );
+}
+
+async fn calls_at_one_moment_are_each_judged_on_their_own_pair(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let makers = site.register(["ada", "bob", "cyd", "dee"]).await;
+    let takers = site.register(["eve", "fay", "gus", "hal"]).await;
+    let mut challenges = Vec::new();
+    for (index, maker) in makers.iter().enumerate() {
+        challenges.push(challenge(maker, "").await.unwrap());
+        for other in 1..takers.len() {
+            ignore(maker, &takers[(index + other) % takers.len()]).await;
+        }
+    }
+    ignore(&takers[2], &makers[2]).await;
+    let calls = takers.iter().zip(&challenges);
+    let calls = calls.map(|(taker, challenge)| taker.accept_challenge(&challenge.id));
+    let answers = futures_util::future::join_all(calls).await.into_iter();
+    let refusals: Vec<_> = answers.map(|each| each.err().map(|e| e.code())).collect();
+    assert_eq!(refusals, [None, None, Some(Code::NotFound), None]);
 }
 
 async fn a_friend_who_registers_through_an_invitation_finds_a_buddy_and_a_challenge(

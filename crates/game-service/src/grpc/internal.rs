@@ -93,8 +93,13 @@ impl GameInternalService for Games {
         &self,
         request: Request<internal::CountRunningGamesRequest>,
     ) -> Reply<internal::CountRunningGamesResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        let count = store::count_running(&self.context.database, player).await?;
-        Ok(Response::new(internal::CountRunningGamesResponse { count }))
+        let players = request.get_ref().player_ids.iter();
+        let players = players
+            .map(|id| PlayerId::from_request(id))
+            .collect::<Result<Vec<_>, _>>()?;
+        let counts = store::count_running(&self.context.database, &players).await?;
+        Ok(Response::new(internal::CountRunningGamesResponse {
+            counts,
+        }))
     }
 }

@@ -1,5 +1,7 @@
 //! Queries over many games, which read only a summary of each.
 
+use std::collections::HashMap;
+
 use turnstone_service_kit::{GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Row, Value, params};
 
@@ -35,10 +37,16 @@ pub async fn running(source: &impl Read, player: PlayerId) -> Result<Vec<Summary
     summaries(source, sql, params![player]).await
 }
 
-pub async fn count_running(database: &Database, player: PlayerId) -> Result<i32> {
-    let sql = "SELECT (SELECT COUNT(*) FROM games WHERE black_id = $1 AND ended_at IS NULL)
-                    + (SELECT COUNT(*) FROM games WHERE white_id = $1 AND ended_at IS NULL)";
-    Ok(database.value(sql, params![player]).await?)
+/// In the order of `players`.
+pub async fn count_running(database: &Database, players: &[PlayerId]) -> Result<Vec<i32>> {
+    // With `= ANY`, PostgreSQL reads the whole of the wrong index if the table was small when it planned.
+    let sql = "SELECT value, (SELECT COUNT(*) FROM games WHERE black_id = value AND ended_at IS NULL)
+                           + (SELECT COUNT(*) FROM games WHERE white_id = value AND ended_at IS NULL)
+               FROM unnest(CAST($1 AS TEXT[])) AS value";
+    let values = params![Value::list(players.iter().copied())];
+    let counts: HashMap<PlayerId, i32> = database.pairs(sql, values).await?.into_iter().collect();
+    let count = |player| counts.get(player).copied().unwrap_or(0);
+    Ok(players.iter().map(count).collect())
 }
 
 /// The latest to end first, starting after `before`.

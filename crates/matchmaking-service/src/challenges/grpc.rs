@@ -174,7 +174,7 @@ impl ChallengeService for Matchmaker {
                 .iter()
                 .map(|challenge| challenge.proposal.challenger)
                 .collect();
-            let estranged = self.context.directory.estranged(viewer, &makers).await?;
+            let estranged = self.context.mesh.estranged(viewer, &makers).await?;
             page.items
                 .retain(|challenge| !estranged.contains(&challenge.proposal.challenger));
         }

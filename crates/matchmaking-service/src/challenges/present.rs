@@ -103,7 +103,7 @@ impl Matchmaker {
     }
 
     pub(super) fn challenge_events(self, player: PlayerId) -> impl Stream<Item = Result<Event>> {
-        let mut subscription = self.challenge_watchers.subscribe(player);
+        let mut subscription = self.watchers.of_challenges.subscribe(player);
         async_stream::try_stream! {
             // Whether each was last sent with its final status.
             let mut sent: HashMap<ChallengeId, bool> = HashMap::new();

@@ -82,14 +82,14 @@ impl PlayerInternalService for Players {
         request: Request<internal::ListEstrangedRequest>,
     ) -> Reply<internal::ListEstrangedResponse> {
         let fields = request.get_ref();
-        let found = relations::estranged(
-            &self.context.database,
-            PlayerId::from_request(&fields.player_id)?,
-            known(&fields.other_ids),
-        )
-        .await?;
+        let (players, others) = (known(&fields.player_ids), known(&fields.other_ids));
+        let found = relations::estrangements(&self.context.database, players, others).await?;
+        let estrangements = found.iter().map(|each| internal::Estrangement {
+            player_id: each.player.to_string(),
+            other_id: each.other.to_string(),
+        });
         Ok(Response::new(internal::ListEstrangedResponse {
-            other_ids: found.iter().map(|(other, _)| other.to_string()).collect(),
+            estrangements: estrangements.collect(),
         }))
     }
 

@@ -1,0 +1,62 @@
+//! Stores new games. Concurrent ones share a transaction.
+
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+use turnstone_rules_core::Position;
+use turnstone_service_kit::{GameId, Result};
+use turnstone_storage::Transaction;
+
+use crate::{
+    Games,
+    game::{Effect, Game, Terms},
+    publisher::Publisher,
+    store, vacation,
+};
+
+impl Games {
+    /// A repeat changes nothing.
+    pub async fn create(
+        &self,
+        id: GameId,
+        terms: Terms,
+        origin_id: String,
+        start: Position,
+    ) -> Result<()> {
+        let game = Game {
+            origin_id,
+            ..Game::new(id, terms, start, self.time.now().await?)
+        };
+        // Without a lock, two batches that repeat each other's games could deadlock on the rows.
+        let mut locks = vacation::locks(&game);
+        if locks.is_empty() {
+            locks.push(id.lock_key());
+        }
+        self.creations.commit(locks, game).await
+    }
+}
+
+pub async fn insert_all(
+    publisher: Publisher,
+    tx: Transaction,
+    games: Vec<Game>,
+) -> Result<Vec<()>> {
+    let slow = games.iter().filter(|game| game.is_slow());
+    let players: Vec<_> = slow.flat_map(|game| game.terms.players).collect();
+    let absences = match players.is_empty() {
+        true => Vec::new(),
+        false => vacation::store::absences(&tx, &players).await?,
+    };
+    let insert = async |mut game: Game| {
+        for &(player, until) in &absences {
+            if game.is_slow() && game.terms.players.contains(&player) {
+                game.set_vacation(player, Some(until), game.turn_began_at);
+            }
+        }
+        if store::insert(&tx, &game).await? {
+            tx.after_commit(publisher.publication(Arc::new(game), Effect::Changed));
+        }
+        Ok(())
+    };
+    try_join_all(games.into_iter().map(insert)).await
+}
