@@ -25,8 +25,8 @@ use crate::{
 /// The first limit frees the locks of a replica that froze or vanished in mid-transaction.
 ///
 /// Every query is written for an index and nested loops, as SQLite runs it. Held to those, a plan
-/// stays good as a table grows, so it is made once and not for each call. Such a plan takes a range
-/// for a large share of its table, and would spend 10 ms on compiling or on starting workers.
+/// suits all values, so it is kept and not made for each call. Such a plan takes a range for a
+/// large share of its table, and would spend 10 ms on compiling or on starting workers.
 const SESSION: &str =
     "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s';
     SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan;
@@ -38,6 +38,13 @@ pub(crate) const LIFT_LIMITS: &str =
     SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on;";
 
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
+
+/// A plan made for a tiny table may read all of it, and PostgreSQL keeps that plan until it next
+/// analyses the table, a minute or more later. Tables grow with use, so a connection plans afresh
+/// each time that its uses have doubled, and later at a steady rate.
+fn is_due_for_new_plans(uses: usize) -> bool {
+    uses >= 32 && (uses.is_power_of_two() || uses.is_multiple_of(4096))
+}
 
 pub(crate) struct Postgres {
     pool: Pool,
@@ -81,6 +88,15 @@ impl Postgres {
             .post_recycle(Hook::sync_fn(move |_, _| {
                 *lock(&noted_reuse) = Instant::now();
                 Ok(())
+            }))
+            .post_recycle(Hook::async_fn(|client, metrics| {
+                Box::pin(async {
+                    if is_due_for_new_plans(metrics.recycle_count) {
+                        let discarded = client.batch_execute("DISCARD PLANS").await;
+                        discarded.map_err(HookError::Backend)?;
+                    }
+                    Ok(())
+                })
             }))
             .create_timeout(Some(Duration::from_secs(5)))
             .post_create(Hook::async_fn(|client, _| {

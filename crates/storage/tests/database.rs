@@ -286,3 +286,29 @@ async fn postgres_starts_no_workers_for_a_range_that_it_takes_to_be_long() {
         "{plan}"
     );
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: use tests/run"]
+async fn postgres_does_not_keep_a_plan_that_suits_only_a_tiny_table() {
+    let server = PostgresServer::start();
+    let database = Database::open_postgres(&server.url(), 1).unwrap();
+    database.migrate(schema(&[FIRST])).await.unwrap();
+    server.execute("ALTER TABLE things SET (autovacuum_enabled = false); ANALYZE things");
+    let rows_read_by_a_look_up = || {
+        database.transaction(&[], |tx| async move {
+            let so_far = "SELECT pg_stat_get_xact_tuples_returned(CAST('things_pkey' AS regclass))";
+            let look_up =
+                "SELECT count FROM unnest(CAST($1 AS TEXT[])) AS value, things WHERE id = value";
+            let before: i64 = tx.value(so_far, params![]).await?;
+            tx.query(look_up, params![Value::list(["a"])]).await?;
+            Ok::<_, Error>(tx.value::<i64>(so_far, params![]).await? - before)
+        })
+    };
+    assert_eq!(rows_read_by_a_look_up().await.unwrap(), 1);
+    server
+        .execute("INSERT INTO things (id, count) SELECT n, n FROM generate_series(1, 20000) AS n");
+    for _ in 0..40 {
+        database.ping().await.unwrap();
+    }
+    assert_eq!(rows_read_by_a_look_up().await.unwrap(), 1);
+}
