@@ -38,8 +38,28 @@ test("a player changes each setting, exports the account and closes it", async (
   expect(await readFile(await download.path(), "utf8")).toContain("Asia/Tokyo");
   await submit(page, { Password: "battery staple" }, "Close account", "This cannot be undone.");
   await button(page, "Close for good").click();
-  await expect(link(page, "Log in")).toBeVisible();
+  await expect(page).toHaveURL("/");
+  await expect(link(page.getByRole("banner"), "Log in")).toBeVisible();
 });
+
+const waysOut = {
+  Logout: (page) => button(page, "Log out").click(),
+  async CloseAccount(page) {
+    await submit(page, { Password: PASSWORD }, "Close account", "This cannot be undone.");
+    await button(page, "Close for good").click();
+  },
+};
+for (const [method, leave] of Object.entries(waysOut)) {
+  test(`${method} leads to the front page when the login ends before the reply comes`, async ({ open, ada }) => {
+    const page = await open("/settings/account", ada);
+    expectFailedRequests(page);
+    // The server does the work, but its reply is held back for good.
+    await page.route(`**/${method}`, (route) => route.fetch());
+    await leave(page);
+    await expect(link(page.getByRole("banner"), "Log in")).toBeVisible();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Simple rules, deep games");
+  });
+}
 
 test("a player is found, befriended, reported and ignored, and an admin acts", async ({ open, server, ada, bob }) => {
   const page = await open("/players/search", ada);

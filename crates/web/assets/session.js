@@ -15,11 +15,6 @@ export async function refreshIdentity() {
   if (token === login.get().token) login.set({ token, player: profile.player, admin: profile.admin });
 }
 
-export async function logOut() {
-  await call("Player/Logout", {});
-  login.set({});
-}
-
 /** Makes a visitor a guest. */
 export async function ensureAccount() {
   if (!me()) login.set(await call("Player/CreateGuest", {}));

@@ -1,13 +1,12 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { isRegistered, login } from "../../api/login.js";
+import { isRegistered } from "../../api/login.js";
 import { stream } from "../../api/transport.js";
-import { navigate } from "../../router.js";
 import { button, confirmed, download, guardedButton, row } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { form, passwordField } from "../../ui/form.js";
 import { section } from "../../ui/layout.js";
-import { leave, settingsPage } from "./frame.js";
+import { leaveBy, logOut, settingsPage } from "./frame.js";
 
 async function exportGames() {
   const texts = [];
@@ -26,9 +25,7 @@ export function account() {
   const proof = isRegistered() ? passwordField() : undefined;
   async function close() {
     if (!(await confirmed("This cannot be undone.", "Close for good"))) return;
-    await call("Account/CloseAccount", { password: proof?.value });
-    login.set({});
-    await navigate("/");
+    await leaveBy(call("Account/CloseAccount", { password: proof?.value }));
   }
   return settingsPage(
     section(
@@ -39,8 +36,8 @@ export function account() {
       "This device",
       row(
         isRegistered()
-          ? button("Log out", leave)
-          : guardedButton("Log out", "A guest cannot log in again, so you will lose your games.", leave),
+          ? button("Log out", logOut)
+          : guardedButton("Log out", "A guest cannot log in again, so you will lose your games.", logOut),
       ),
     ),
     section(

@@ -1,7 +1,7 @@
 /** @import { Content } from "../../ui/dom.js" */
-import { isRegistered, me } from "../../api/login.js";
+import { call } from "../../api/call.js";
+import { isRegistered, login, me } from "../../api/login.js";
 import { navigate } from "../../router.js";
-import { logOut } from "../../session.js";
 import { page, tabs } from "../../ui/layout.js";
 
 /** @returns {[string, string][]} */
@@ -31,7 +31,19 @@ export function settingsPage(...content) {
   return page("Settings", tabs("Settings", links, current[0]), ...content);
 }
 
-export async function leave() {
-  await logOut();
-  await navigate("/");
+/**
+ * Goes to the front page as soon as the login ends, which a stream may learn before the reply comes.
+ * @param {Promise<unknown>} reply Of a call that ends the login.
+ */
+export async function leaveBy(reply) {
+  const waiting = new AbortController();
+  login.follow(({ token }) => token || navigate("/"), waiting.signal);
+  try {
+    await reply;
+    login.set({});
+  } finally {
+    waiting.abort();
+  }
 }
+
+export const logOut = () => leaveBy(call("Player/Logout", {}));

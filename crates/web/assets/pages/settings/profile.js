@@ -9,7 +9,7 @@ import { variantChoice } from "../../ui/fields.js";
 import { checkbox, choice, form, optionalField, sideBySide } from "../../ui/form.js";
 import { section } from "../../ui/layout.js";
 import { boardSettings } from "./board.js";
-import { leave, settingsPage } from "./frame.js";
+import { logOut, settingsPage } from "./frame.js";
 
 /** @param {Api.Profile} profile */
 function profileForm(profile) {
@@ -50,7 +50,7 @@ export async function general(visit) {
   const [{ profile }] = await Promise.all([call("Profile/GetProfile", {}), loadPreferences()]);
   const { hideRatings, hidePresence } = preferences.get();
   return settingsPage(
-    row(h("span", `Logged in as ${me()?.name}.`), button("Log out", leave)),
+    row(h("span", `Logged in as ${me()?.name}.`), button("Log out", logOut)),
     section("Profile", profileForm(profile)),
     section(
       "Privacy",
