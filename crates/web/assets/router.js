@@ -42,6 +42,20 @@ export function navigate(to, { replace = false } = {}) {
 export const refresh = () => show({ inPlace: true });
 
 /**
+ * Makes the step that follows a reply. It is skipped if the player has gone elsewhere meanwhile, since it would take
+ * them off their new page or wipe what they have typed there.
+ * @template T
+ * @param {(reply: T) => unknown} step
+ * @returns {(reply: T) => Promise<void>}
+ */
+export function ifStillHere(step) {
+  const origin = location.pathname;
+  return async (reply) => {
+    if (location.pathname === origin) await step(reply);
+  };
+}
+
+/**
  * Records a page's own state in its address, without drawing it again.
  * @param {string} to
  */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { test as base, expect } from "@playwright/test";
 import { Server } from "./server.js";
 
@@ -9,6 +10,15 @@ const provoked = new WeakSet();
 
 /** Excuses the browser's own network lines, in a test that causes them. */
 export const expectFailedRequests = (page) => provoked.add(page.context());
+
+/** Delays each request at random, to bring out the races that a slow machine would. */
+async function addLag(context) {
+  const longestMs = Number(process.env.LAG_MS ?? 0);
+  if (longestMs) await context.route("**", (route) => sleep(Math.random() * longestMs).then(() => route.fallback()));
+}
+
+/** The old page stays on show while the next loads. No step or check may take it for the new one. */
+const waitOutPageChanges = (page) => page.addLocatorHandler(page.locator("main[aria-busy]"), () => {});
 
 export const test = base.extend({
   server: [
@@ -40,7 +50,9 @@ export const test = base.extend({
         const excused = provoked.has(context) && NETWORK_LINE.test(line.text());
         if (line.type() === "error" && !excused) errors.push(`${line.text()} (${line.location().url})`);
       });
+      await addLag(context);
       const page = await context.newPage();
+      await waitOutPageChanges(page);
       await page.goto(path);
       return page;
     });

@@ -1,7 +1,7 @@
 // Games and challenges, as lists show them.
 import { call } from "../api/call.js";
 import { isMe } from "../api/login.js";
-import { refresh } from "../router.js";
+import { ifStillHere, refresh } from "../router.js";
 import { button, row } from "../ui/controls.js";
 import { link } from "../ui/dom.js";
 import { date, playerLink } from "../ui/format.js";
@@ -34,7 +34,7 @@ export function gameTable(request, whenEmpty) {
  */
 export function challengeButtons({ id: challengeId, challenger, open }) {
   /** @param {"Challenge/CancelChallenge" | "Challenge/DeclineChallenge"} method */
-  const close = (method) => () => call(method, { challengeId }).then(refresh);
+  const close = (method) => () => call(method, { challengeId }).then(ifStillHere(refresh));
   const buttons = isMe(challenger)
     ? row(button("Cancel", close("Challenge/CancelChallenge")))
     : row(

@@ -1,6 +1,6 @@
 // Ways into a game.
 import { call, newId } from "../api/call.js";
-import { address, navigate } from "../router.js";
+import { ifStillHere, navigate } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { perMove } from "../ui/fields.js";
 import { HOUR } from "../ui/format.js";
@@ -10,13 +10,12 @@ import { HOUR } from "../ui/format.js";
  * @param {() => Promise<{ challenge?: Api.Challenge, ticket?: Api.Ticket }>} ask
  */
 async function start(ask) {
-  const origin = address();
+  // News of a live game can overtake the reply, and has then led there already.
+  const leadTo = ifStillHere(navigate);
   await ensureAccount();
   const { challenge, ticket } = await ask();
-  // News of a live game can overtake the reply, and has then led there already.
-  if (address() !== origin) return;
   const gameId = (challenge ?? ticket)?.gameId;
-  await navigate(gameId ? `/game/${gameId}` : challenge ? `/challenge/${challenge.id}` : `/match/${ticket?.id}`);
+  await leadTo(gameId ? `/game/${gameId}` : challenge ? `/challenge/${challenge.id}` : `/match/${ticket?.id}`);
 }
 
 /** @param {Api.CreateChallengeRequest} terms */

@@ -2,7 +2,7 @@
 import { call } from "../api/call.js";
 import { createExplorer } from "../board/explorer.js";
 import { positionAfter } from "../board/referee.js";
-import { navigate, rewriteAddress } from "../router.js";
+import { ifStillHere, navigate, rewriteAddress } from "../router.js";
 import { button, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
 import { variantChoice } from "../ui/fields.js";
@@ -44,10 +44,11 @@ function importForm(variant) {
     hint: "Turnstone, Little Golem, trmph, OpenSpiel, or a plain list of moves.",
   });
   return form(text, "Load", async () => {
+    const leadTo = ifStillHere(navigate);
     if (POSITION.test(text.value.trim())) {
       const study = { variant, startPosition: text.value.trim() };
       await positionAfter(study, []);
-      return navigate(addressOf(study));
+      return leadTo(addressOf(study));
     }
     let { results = [] } = await call("Record/ReadRecords", { text: text.value });
     if (results.some(({ problem }) => problem?.variantNeeded))
@@ -66,7 +67,7 @@ function importForm(variant) {
       );
     const { record, problem } = results[0] ?? {};
     if (!record) throw new Error(problem?.message ?? "There is no game in that text.");
-    await navigate(addressOf(record));
+    await leadTo(addressOf(record));
   });
 }
 

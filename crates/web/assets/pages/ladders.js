@@ -2,7 +2,7 @@
 import { call, newId } from "../api/call.js";
 import { isMe, isRegistered, me } from "../api/login.js";
 import { ApiError } from "../api/transport.js";
-import { navigate, refresh, returningHere } from "../router.js";
+import { ifStillHere, navigate, refresh, returningHere } from "../router.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
 import { date, enumText, playerLink, plural, secondsOf, span, timeControlText } from "../ui/format.js";
@@ -37,9 +37,14 @@ export async function ladders() {
 /** @param {Api.Ladder} ladder */
 function membershipButton({ id: ladderId, myRank }) {
   if (!isRegistered()) return linkButton(returningHere("/register"), "Register to join", "primary");
-  if (!myRank) return button("Join the ladder", () => call("Ladder/JoinLadder", { ladderId }).then(refresh), "primary");
+  if (!myRank)
+    return button(
+      "Join the ladder",
+      () => call("Ladder/JoinLadder", { ladderId }).then(ifStillHere(refresh)),
+      "primary",
+    );
   return guardedButton("Leave the ladder", "You will lose your rung.", () =>
-    call("Ladder/LeaveLadder", { ladderId }).then(refresh),
+    call("Ladder/LeaveLadder", { ladderId }).then(ifStillHere(refresh)),
   );
 }
 
@@ -51,10 +56,11 @@ function rungAction(ladderId, { player, canChallenge, obstacle, obstacleText }) 
   if (isMe(player)) return h("b", "You");
   if (!canChallenge)
     return obstacle !== "OBSTACLE_NOT_ON_LADDER" && obstacle !== "OBSTACLE_NOT_ABOVE" && h("small", obstacleText);
-  return button("Challenge", async () => {
-    const { gameId } = await call("Ladder/ChallengeRung", { ladderId, opponentId: player?.id, requestId: newId() });
-    await navigate(`/game/${gameId}`);
-  });
+  return button("Challenge", () =>
+    call("Ladder/ChallengeRung", { ladderId, opponentId: player?.id, requestId: newId() }).then(
+      ifStillHere(({ gameId }) => navigate(`/game/${gameId}`)),
+    ),
+  );
 }
 
 /** @param {string} ladderId */

@@ -2,7 +2,7 @@
 import { unreadCount } from "../activity.js";
 import { call, newId } from "../api/call.js";
 import { watch } from "../api/watch.js";
-import { navigate } from "../router.js";
+import { ifStillHere, navigate } from "../router.js";
 import { guardedButton, linkButton, row } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
@@ -59,7 +59,7 @@ export async function conversations({ signal }) {
     list,
     section(
       "New conversation",
-      form(recipient, "Write", async () => navigate(`/messages/${(await recipient.find()).name}`)),
+      form(recipient, "Write", () => recipient.find().then(ifStillHere(({ name }) => navigate(`/messages/${name}`)))),
     ),
   );
 }
@@ -100,8 +100,9 @@ export async function conversation({ key: name, query, signal }) {
     await list.reload();
   });
   async function erase() {
+    const leadTo = ifStillHere(navigate);
     if (newest) await call("Message/DeleteMessages", { playerId, upToNumber: newest.number });
-    await navigate("/messages");
+    await leadTo("/messages");
   }
   return narrowPage(
     ["Messages with ", playerLink(player)],

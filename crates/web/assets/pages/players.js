@@ -2,7 +2,7 @@
 /** @import { Content } from "../ui/dom.js" */
 import { call, newId } from "../api/call.js";
 import { isMe, isRegistered } from "../api/login.js";
-import { changeQuery, refresh } from "../router.js";
+import { changeQuery, ifStillHere, refresh } from "../router.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { countryName, countryOptions } from "../ui/countries.js";
 import { h, link } from "../ui/dom.js";
@@ -139,7 +139,7 @@ export const buddies = async () =>
       (player) =>
         row(
           challengeButton(player),
-          button("Remove", () => call("Relation/RemoveBuddy", { playerId: player?.id }).then(refresh)),
+          button("Remove", () => call("Relation/RemoveBuddy", { playerId: player?.id }).then(ifStillHere(refresh))),
         ),
     ),
   );
@@ -149,7 +149,7 @@ export const ignored = async () =>
   playersPage(
     lead("You cannot message, challenge or be auto-matched with those whom you ignore. They are not told."),
     await profileList("Relation/ListIgnored", {}, "You ignore nobody. A player’s profile has the button.", (player) =>
-      button("Stop ignoring", () => call("Relation/Unignore", { playerId: player?.id }).then(refresh)),
+      button("Stop ignoring", () => call("Relation/Unignore", { playerId: player?.id }).then(ifStillHere(refresh))),
     ),
   );
 

@@ -1,7 +1,7 @@
 /** @import { Page } from "../router.js" */
 import { call, newId } from "../api/call.js";
 import { isRegistered, login, me } from "../api/login.js";
-import { navigate } from "../router.js";
+import { ifStillHere, navigate } from "../router.js";
 import { logIn } from "../session.js";
 import { linkButton } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
@@ -12,25 +12,24 @@ import { variantName } from "../variants.js";
 const NAME = { autocomplete: "username", autocapitalize: "none", spellcheck: "false" };
 
 /**
- * Goes on to the page that sent the player here, if it is one of this site's.
- * @param {URLSearchParams} query
+ * Logs in, and goes on to the page that sent the player here, if it is one of this site's.
+ * @param {Promise<Parameters<typeof logIn>[0]>} reply
  * @param {string} otherwise
  */
-function proceed(query, otherwise) {
-  const next = query.get("next") ?? "";
-  return navigate(/^\/\w/.test(next) ? next : otherwise, { replace: true });
+function enterBy(reply, otherwise) {
+  const next = new URLSearchParams(location.search).get("next") ?? "";
+  return reply.then(logIn).then(ifStillHere(() => navigate(/^\/\w/.test(next) ? next : otherwise, { replace: true })));
 }
 
 /** @type {Page} */
-export function logInPage({ query }) {
+export function logInPage() {
   const name = field("Name", NAME);
   const password = passwordField();
   return narrowPage(
     "Log in",
-    form([name, password], "Log in", async () => {
-      await logIn(await call("Player/Login", { name: name.value, password: password.value }));
-      await proceed(query, "/games");
-    }),
+    form([name, password], "Log in", () =>
+      enterBy(call("Player/Login", { name: name.value, password: password.value }), "/games"),
+    ),
     h("p", link("/reset-password", "Forgot your password?")),
     h("p", "New here? ", link(`/register${location.search}`, "Register"), "."),
   );
@@ -64,13 +63,12 @@ export async function register({ query }) {
   const name = field("Name", { ...NAME, minlength: 3, maxlength: 20, hint: "3 to 20 letters, digits, _ or -." });
   const password = newPasswordField("Password");
 
-  async function submit() {
+  function submit() {
     const credentials = { name: name.value, password: password.value };
     const reply = keepsGuest
-      ? { ...login.get(), ...(await call("Player/KeepGuestAccount", credentials)) }
-      : await call("Player/Register", { ...credentials, invitationCode: invitation?.code, requestId: newId() });
-    await logIn(reply);
-    await proceed(query, keepsGuest || invitation?.code ? "/games" : "/play");
+      ? call("Player/KeepGuestAccount", credentials).then((kept) => ({ ...login.get(), ...kept }))
+      : call("Player/Register", { ...credentials, invitationCode: invitation?.code, requestId: newId() });
+    return enterBy(reply, keepsGuest || invitation?.code ? "/games" : "/play");
   }
 
   return narrowPage(
@@ -102,10 +100,9 @@ function askForCode() {
 function chooseNewPassword(code) {
   const password = newPasswordField("New password");
   return [
-    form(password, "Set password", async () => {
-      await logIn(await call("Email/ResetPassword", { code, newPassword: password.value }));
-      await navigate("/games", { replace: true });
-    }),
+    form(password, "Set password", () =>
+      enterBy(call("Email/ResetPassword", { code, newPassword: password.value }), "/games"),
+    ),
     h("p", "Has the link expired? ", link("/reset-password", "Ask for another"), "."),
   ];
 }

@@ -3,7 +3,7 @@ import { call } from "../api/call.js";
 import { every } from "../api/wait.js";
 import { watch } from "../api/watch.js";
 import { playComputer } from "../game/start.js";
-import { navigate } from "../router.js";
+import { ifStillHere, navigate } from "../router.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { clockFace } from "../ui/format.js";
@@ -60,7 +60,7 @@ export async function ticket({ key: ticketId, signal }) {
       ),
       row(
         button(isLive ? "Play the computer instead" : "Play the computer meanwhile", playMeanwhile),
-        button("Stop looking", async () => (await stopWaiting()) && navigate("/play")),
+        button("Stop looking", () => stopWaiting().then(ifStillHere((stopped) => stopped && navigate("/play")))),
       ),
     );
   }

@@ -2,7 +2,7 @@
 import { call } from "../api/call.js";
 import { isMe, isRegistered, login } from "../api/login.js";
 import { watch } from "../api/watch.js";
-import { changeQuery, refresh, returningHere } from "../router.js";
+import { changeQuery, ifStillHere, refresh, returningHere } from "../router.js";
 import { progressOf, termsOf, titleOf } from "../tournament/summary.js";
 import { bracket, crosstable, numberedOptions, pairings, standings } from "../tournament/tables.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
@@ -19,7 +19,7 @@ const isOpen = ({ status }) => status === "TOURNAMENT_STATUS_OPEN";
 function entryButtons(tournament) {
   const { id: tournamentId, status, myEntryStatus, organiser, settings } = tournament;
   /** @param {"Tournament/JoinTournament" | "Tournament/WithdrawFromTournament" | "Tournament/CancelTournament"} method */
-  const request = (method) => () => call(method, { tournamentId }).then(refresh);
+  const request = (method) => () => call(method, { tournamentId }).then(ifStillHere(refresh));
   const withdraw = request("Tournament/WithdrawFromTournament");
   const joined = myEntryStatus === "ENTRY_STATUS_JOINED";
   if (status === "TOURNAMENT_STATUS_RUNNING")

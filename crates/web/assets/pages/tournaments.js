@@ -1,7 +1,7 @@
 /** @import { Page } from "../router.js" */
 import { call, newId } from "../api/call.js";
 import { isRegistered, me } from "../api/login.js";
-import { address, navigate } from "../router.js";
+import { address, ifStillHere, navigate } from "../router.js";
 import { tournamentList } from "../tournament/summary.js";
 import { linkButton, row } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -77,8 +77,9 @@ export function newTournament() {
       repeatEvery: recurring.value && start.value ? `${Number(repeatDays.value) * DAY}s` : undefined,
       rounds: format.value === "TOURNAMENT_FORMAT_SWISS" ? Number(rounds.value) : undefined,
     };
-    const { tournament } = await call("Tournament/CreateTournament", { settings, requestId: newId() });
-    await navigate(`/tournaments/${tournament.id}`);
+    await call("Tournament/CreateTournament", { settings, requestId: newId() }).then(
+      ifStillHere(({ tournament }) => navigate(`/tournaments/${tournament.id}`)),
+    );
   }
   const more = disclosure("More options", h("div.form", range, rounds, invitationOnly, recurring, repeatDays));
   return narrowPage(

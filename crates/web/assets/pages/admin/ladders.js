@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call, newId } from "../../api/call.js";
-import { navigate } from "../../router.js";
+import { ifStillHere, navigate } from "../../router.js";
 import { numberField, perMove, variantChoice } from "../../ui/fields.js";
 import { field, form, sideBySide } from "../../ui/form.js";
 import { DAY } from "../../ui/format.js";
@@ -24,14 +24,13 @@ export function ladders() {
       repeatWait: `${Number(repeat.value) * DAY}s`,
       idleLimit: `${Number(idle.value) * DAY}s`,
     };
-    const { ladder } = await call("Ladder/CreateLadder", {
+    await call("Ladder/CreateLadder", {
       name: name.value,
       variant: variant.value,
       timeControl: perMove(Number(days.value) * DAY),
       rules,
       requestId: newId(),
-    });
-    await navigate(`/ladders/${ladder.id}`);
+    }).then(ifStillHere(({ ladder }) => navigate(`/ladders/${ladder.id}`)));
   }
   return adminPage(
     section(

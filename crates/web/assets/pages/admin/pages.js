@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { changeQuery, navigate, refresh } from "../../router.js";
+import { changeQuery, ifStillHere, navigate, refresh } from "../../router.js";
 import { guardedButton, linkButton, row } from "../../ui/controls.js";
 import { link } from "../../ui/dom.js";
 import { choice, field, form } from "../../ui/form.js";
@@ -28,8 +28,7 @@ function pageForm(draft) {
   return form([title, slug, markdown], "Publish", async () => {
     await call("Admin/SetPage", {
       page: { kind: draft.kind, slug: slug.value, title: title.value, markdown: markdown.value },
-    });
-    await navigate(`/page/${slug.value}`);
+    }).then(ifStillHere(() => navigate(`/page/${slug.value}`)));
   });
 }
 
@@ -44,7 +43,9 @@ export async function pages({ query }) {
     date(updateTime),
     row(
       linkButton(`?edit=${slug}`, "Edit"),
-      guardedButton("Delete", `Delete “${title}”?`, () => call("Admin/DeletePage", { slug }).then(refresh)),
+      guardedButton("Delete", `Delete “${title}”?`, () =>
+        call("Admin/DeletePage", { slug }).then(ifStillHere(refresh)),
+      ),
     ),
   ]);
   return adminPage(

@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { changeQuery, refresh } from "../../router.js";
+import { changeQuery, ifStillHere, refresh } from "../../router.js";
 import { button, row } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { choice } from "../../ui/form.js";
@@ -15,7 +15,7 @@ const REPORT_STATUSES = ["REPORT_STATUS_OPEN", "REPORT_STATUS_CLOSED", "REPORT_S
 /** @param {Api.Report} report */
 function reportItem({ id: reportId, kind, status, author, subject, detail, text, createTime }) {
   /** @param {Api.ReportStatus} next */
-  const resolve = (next) => () => call("Admin/ResolveReport", { reportId, status: next }).then(refresh);
+  const resolve = (next) => () => call("Admin/ResolveReport", { reportId, status: next }).then(ifStillHere(refresh));
   const heading = facts(
     enumText(kind, "KIND"),
     ["from ", playerLink(author) || "a visitor"],

@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { refresh } from "../../router.js";
+import { ifStillHere, refresh } from "../../router.js";
 import { numberField } from "../../ui/fields.js";
 import { field, form, optionalField, sideBySide } from "../../ui/form.js";
 import { disclosure, section } from "../../ui/layout.js";
@@ -28,8 +28,7 @@ function tierForm(tier) {
     };
     await call("Admin/SetTier", {
       tier: { id: id.value, name: name.value, description: description.value, ...limits },
-    });
-    await refresh();
+    }).then(ifStillHere(refresh));
   });
 }
 

@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { refresh } from "../../router.js";
+import { ifStillHere, refresh } from "../../router.js";
 import { link } from "../../ui/dom.js";
 import { checkbox, form, optionalField, passwordField } from "../../ui/form.js";
 import { empty, lead, section } from "../../ui/layout.js";
@@ -26,11 +26,13 @@ export async function email() {
   const proof = passwordField();
   return settingsPage(
     lead("With a verified address, you can get reminders and reset your password."),
-    form([address, proof], "Save address", async () => {
-      const saved = await call("Email/UpdateEmailSettings", { address: address.value, password: proof.value });
-      toast(saved.settings.address && !saved.settings.verified ? "A link is on its way to that address." : "Saved.");
-      await refresh();
-    }),
+    form([address, proof], "Save address", () =>
+      call("Email/UpdateEmailSettings", { address: address.value, password: proof.value })
+        .then(({ settings: saved }) =>
+          toast(saved.address && !saved.verified ? "A link is on its way to that address." : "Saved."),
+        )
+        .then(ifStillHere(refresh)),
+    ),
     section(
       "Reminders",
       checkbox("List the games that wait on me, at most every 6 hours", settings.digests, (digests) =>

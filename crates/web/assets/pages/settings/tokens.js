@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call, newId } from "../../api/call.js";
-import { refresh } from "../../router.js";
+import { ifStillHere, refresh } from "../../router.js";
 import { guardedButton } from "../../ui/controls.js";
 import { copyable, field, form } from "../../ui/form.js";
 import { dateTime } from "../../ui/format.js";
@@ -14,7 +14,7 @@ export async function tokens() {
     name,
     dateTime(createTime),
     guardedButton("Revoke", "Whatever uses this token will stop working.", () =>
-      call("Player/RevokeApiToken", { apiTokenId: id }).then(refresh),
+      call("Player/RevokeApiToken", { apiTokenId: id }).then(ifStillHere(refresh)),
     ),
   ]);
   const list = await paged("Player/ListApiTokens", {}, (reply) => reply.apiTokens, draw, "You have no tokens.");

@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { refresh } from "../../router.js";
+import { ifStillHere, refresh } from "../../router.js";
 import { button, row } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { checkbox } from "../../ui/form.js";
@@ -19,7 +19,7 @@ export async function vacation() {
     row(
       button(
         active ? "Come back" : "Start a vacation",
-        () => call(active ? "Vacation/StopVacation" : "Vacation/StartVacation", {}).then(refresh),
+        () => call(active ? "Vacation/StopVacation" : "Vacation/StartVacation", {}).then(ifStillHere(refresh)),
         "primary",
       ),
     ),
