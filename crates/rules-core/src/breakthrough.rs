@@ -46,6 +46,18 @@ impl Breakthrough {
         ]
     }
 
+    /// Visits each step onto `targets`, as the single bit where it lands and its travel.
+    #[inline(always)]
+    fn for_each_step(&self, targets: u64, mut visit: impl FnMut(u64, i32)) {
+        for (mut landings, travel) in self.steps() {
+            landings &= targets;
+            while landings != 0 {
+                visit(landings & landings.wrapping_neg(), travel);
+                landings &= landings - 1;
+            }
+        }
+    }
+
     /// The board after the step that travels `travel` bits to the single bit `to`.
     #[inline(always)]
     fn after_step(&self, to: u64, travel: i32) -> Self {
@@ -98,17 +110,13 @@ impl Board for Breakthrough {
 
     #[inline]
     fn for_each_move_to(&self, targets: u128, mut visit: impl FnMut(Move)) {
-        for (mut landings, travel) in self.steps() {
-            landings &= targets as u64;
-            while landings != 0 {
-                let to = landings.trailing_zeros();
-                landings &= landings - 1;
-                visit(Move {
-                    from: square(to.wrapping_sub_signed(travel)),
-                    to: square(to),
-                });
-            }
-        }
+        self.for_each_step(targets as u64, |to, travel| {
+            let to = to.trailing_zeros();
+            visit(Move {
+                from: square(to.wrapping_sub_signed(travel)),
+                to: square(to),
+            });
+        });
     }
 
     #[inline(always)]
@@ -152,12 +160,11 @@ impl Board for Breakthrough {
 
     #[inline(always)]
     fn for_each_successor(&self, mut visit: impl FnMut(Self)) {
-        for (mut landings, travel) in self.steps() {
-            while landings != 0 {
-                visit(self.after_step(landings & landings.wrapping_neg(), travel));
-                landings &= landings - 1;
-            }
-        }
+        self.for_each_step(
+            u64::MAX,
+            #[inline(always)]
+            |to, travel| visit(self.after_step(to, travel)),
+        );
     }
 
     #[inline(always)]
