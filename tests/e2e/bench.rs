@@ -1,5 +1,7 @@
 //! `turnstone bench` measures and tidies up. No figure of speed is asserted.
 
+use std::process::Command;
+
 use serde_json::Value;
 use tempfile::TempDir;
 use turnstone_test_stores::run;
@@ -42,6 +44,7 @@ fn alone_it_brings_its_own_server_and_leaves_nothing_behind() {
         .args(SHORT)
         .args(["--rate", "20"])
         .env("TURNSTONE_DATABASE_URL", "a real site's")
+        .env("OTEL_EXPORTER_OTLP_ENDPOINT", "a real site's")
         .current_dir(&folder));
     let moves = table.lines().find(|line| line.starts_with("Move"));
     assert_eq!(moves.unwrap().split_whitespace().nth(1), Some("20"));
@@ -80,4 +83,38 @@ fn it_can_measure_one_kind_of_work() {
     );
     assert_eq!(row["resident_bytes"][0].is_u64(), cfg!(target_os = "linux"));
     assert!(complaint(&["bench", "--only", "match", "--rate", "5"]).contains("fixed --rate"));
+}
+
+#[test]
+fn it_measures_the_memory_of_watchers() {
+    if !cfg!(target_os = "linux") {
+        assert!(complaint(&["bench", "--watchers", "1"]).contains("needs Linux"));
+        return;
+    }
+    let folder = TempDir::new().unwrap();
+    let report = run(turnstone()
+        .args(SHORT)
+        .args(["--only", "empty-call", "--rate", "5", "--json"])
+        .args(["--watchers", "200"])
+        .current_dir(&folder));
+    let report: Value = serde_json::from_str(&report).unwrap();
+    assert!(report["bytes_per_watcher"].as_u64() > Some(0), "{report}");
+}
+
+#[test]
+fn a_terminal_shows_the_progress() {
+    const IN_A_TERMINAL: &str =
+        "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+    let folder = TempDir::new().unwrap();
+    let screen = run(Command::new("python3")
+        .args(["-c", IN_A_TERMINAL])
+        .arg(turnstone().get_program())
+        .args(SHORT)
+        .args(["--only", "move", "--rate", "5"])
+        .env("TERM", "xterm")
+        .current_dir(&folder));
+    assert!(
+        screen.contains("Registering players") && screen.contains("0/2 s"),
+        "{screen}"
+    );
 }
