@@ -1,4 +1,5 @@
-//! Lists each file of `assets` with its compressed form and a tag that changes with its content.
+//! Lists each file of `assets` with its compressed form and a tag that changes with its content, and
+//! the addresses of the client's pages.
 
 use std::{
     env,
@@ -41,6 +42,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         );
         entries.push(format!("Asset {{ name: {name:?}, tag: {tag:?}, plain: include_bytes!({path:?}), gzipped: include_bytes!({packed:?}) }}"));
     }
+    let routes = fs::read_to_string(root.join("routes.js"))?;
+    let paths = routes
+        .split("route(")
+        .filter_map(|rest| Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0));
+    fs::write(
+        out.join("routes.rs"),
+        format!("&{:?}", paths.collect::<Vec<_>>()),
+    )?;
     Ok(fs::write(
         out.join("assets.rs"),
         format!("&[{}]", entries.join(",\n")),

@@ -6,11 +6,15 @@ use turnstone_client::Client;
 use crate::harness::*;
 
 on_both_back_ends!(
+    a_new_password_ends_api_tokens_unless_told_to_keep_them,
+    a_password_is_the_same_from_every_keyboard,
+    a_login_ends_after_ninety_days_without_use,
+    a_reset_ends_the_lock_out,
     a_name_is_kept_as_typed_and_unique_without_regard_to_case,
     of_many_who_want_one_name_one_gets_it,
     a_repeated_registration_returns_the_same_player,
     logging_out_ends_that_login_and_its_streams,
-    a_new_password_ends_the_other_logins_and_spares_api_tokens,
+    a_new_password_ends_the_other_logins,
     api_tokens_are_made_listed_and_revoked,
     wrong_passwords_are_limited_for_a_while,
 );
@@ -172,13 +176,14 @@ async fn logging_out_ends_that_login_and_its_streams(back_end: BackEnd) {
     );
 }
 
-async fn a_new_password_ends_the_other_logins_and_spares_api_tokens(back_end: BackEnd) {
+async fn a_new_password_ends_the_other_logins(back_end: BackEnd) {
     let site = Site::start(back_end);
     let [ada] = site.register(["ada"]).await;
     let (elsewhere, _) = site.visitor().login("ada", PASSWORD).await.unwrap();
     let bot = ada.with_token(make_token(&ada, "bot", "").await.unwrap().token);
     let change = async |client: &Client, current: &str| {
         let request = v1::ChangePasswordRequest {
+            keep_api_tokens: true,
             current_password: current.into(),
             new_password: "battery staple".into(),
         };
@@ -362,4 +367,120 @@ async fn a_token_that_a_gateway_still_trusts_cannot_make_another() {
         Code::Unauthenticated,
         ErrorReason::TokenInvalid,
     );
+}
+
+async fn a_new_password_ends_api_tokens_unless_told_to_keep_them(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada] = site.register(["ada"]).await;
+    let script = ada.with_token(make_token(&ada, "script", "").await.unwrap().token);
+    for keeps in [true, false] {
+        call!(ada.players().change_password(ChangePasswordRequest {
+            current_password: PASSWORD,
+            new_password: PASSWORD,
+            keep_api_tokens: keeps
+        }))
+        .await
+        .unwrap();
+        assert_eq!(whoami(&script).await.is_ok(), keeps);
+    }
+    whoami(&ada).await.unwrap();
+}
+
+async fn a_password_is_the_same_from_every_keyboard(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let forms = [
+        "crème brûlée forever",
+        "cre\u{300}me bru\u{302}le\u{301}e forever",
+        "crème\u{A0}brûlée ｆorever",
+    ];
+    for (name, set) in ["ada", "bob", "cyd"].into_iter().zip(forms) {
+        site.visitor().register(name, set).await.unwrap();
+        for typed in forms {
+            site.visitor().login(name, typed).await.unwrap();
+        }
+        assert!(
+            site.visitor()
+                .login(name, "creme brulee forever")
+                .await
+                .is_err()
+        );
+    }
+    site.visitor()
+        .login("\u{200B}ada\u{FEFF}", forms[0])
+        .await
+        .unwrap();
+    let short = site.visitor().register("dee", &"e\u{301}".repeat(4)).await;
+    refused(
+        short.map(drop),
+        Code::InvalidArgument,
+        ErrorReason::InvalidPassword,
+    );
+}
+
+async fn a_login_ends_after_ninety_days_without_use(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let [forgotten] = site.register(["ada"]).await;
+    let used = forgotten.log_in_again("ada").await;
+    site.skip(89 * DAY);
+    let script = used.with_token(make_token(&used, "script", "").await.unwrap().token);
+    // The gateway trusts a check for a few seconds, and a stream's token is checked every second.
+    let mut stream = call!(used.messages().watch_inbox(WatchInboxRequest {}))
+        .await
+        .unwrap();
+    next(&mut stream).await.unwrap();
+    site.skip(2 * DAY);
+    refused(
+        whoami(&forgotten).await,
+        Code::Unauthenticated,
+        ErrorReason::TokenInvalid,
+    );
+    let outlived = tokio::time::timeout(std::time::Duration::from_secs(2), stream.message()).await;
+    assert!(outlived.is_err(), "{outlived:?}");
+
+    site.skip(1000 * DAY);
+    refused(
+        next(&mut stream).await,
+        Code::Unauthenticated,
+        ErrorReason::TokenInvalid,
+    );
+    whoami(&script).await.unwrap();
+}
+
+async fn a_reset_ends_the_lock_out(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let (admin, [bob], visitor) = (
+        site.make_admin("ada").await,
+        site.register(["bob"]).await,
+        site.visitor(),
+    );
+    let log_in = |password: &str| {
+        call!(visitor.players().login(LoginRequest {
+            name: "bob",
+            password: password
+        }))
+    };
+    for _ in 0..10 {
+        log_in("a guess").await.unwrap_err();
+    }
+    refused(
+        log_in(PASSWORD).await,
+        Code::ResourceExhausted,
+        ErrorReason::RateLimited,
+    );
+    let reset = call!(
+        admin
+            .admin()
+            .reset_player_password(ResetPlayerPasswordRequest {
+                player_id: &bob.id,
+                reason: "asked"
+            })
+    );
+    let code = reset.await.unwrap().code;
+    call!(visitor.email().reset_password(ResetPasswordRequest {
+        code: code,
+        new_password: "battery staple"
+    }))
+    .await
+    .unwrap();
+    log_in("battery staple").await.unwrap();
 }

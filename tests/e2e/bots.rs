@@ -9,6 +9,7 @@ use turnstone_client::player_to_move;
 use crate::harness::*;
 
 on_both_back_ends!(
+    the_computer_hurries_no_first_move_and_starts_no_vacation,
     a_built_in_bot_plays_many_unrated_games_across_a_restart,
     a_bot_meets_only_humans_who_allow_it_and_never_for_a_rating,
     bots_stay_out_of_ladders_tournaments_and_leaderboards,
@@ -22,7 +23,12 @@ async fn register_bot(site: &Site, name: &str) -> Player {
     }
 }
 
-async fn challenge_computer(player: &Player, level: usize, variant: Variant) -> String {
+async fn challenge_computer(
+    player: &Player,
+    level: usize,
+    variant: Variant,
+    time_control: Option<v1::TimeControl>,
+) -> String {
     let bots = call!(player.bots().list_bots(ListBotsRequest {}))
         .await
         .unwrap()
@@ -31,6 +37,7 @@ async fn challenge_computer(player: &Player, level: usize, variant: Variant) -> 
     let request = v1::CreateChallengeRequest {
         opponent_id,
         variant: variant.into(),
+        time_control,
         rated: true,
         ..Default::default()
     };
@@ -66,7 +73,7 @@ async fn a_built_in_bot_plays_many_unrated_games_across_a_restart(back_end: Back
     let [ada] = site.register(["ada"]).await;
     let mut games = Vec::new();
     for variant in VARIANTS.repeat(2) {
-        games.push(challenge_computer(&ada, 2, variant).await);
+        games.push(challenge_computer(&ada, 2, variant, None).await);
     }
     join_all(games.iter().map(|id| play_badly(&ada, id, 3))).await;
     site.binary().process.kill();
@@ -102,7 +109,7 @@ async fn a_built_in_bot_plays_many_unrated_games_across_a_restart(back_end: Back
 async fn a_built_in_bot_takes_back_declines_draws_and_joins_a_pool_when_wanted() {
     let site = Site::with_movable_clock(BackEnd::Embedded).await;
     let [ada] = site.register(["ada"]).await;
-    let id = challenge_computer(&ada, 1, Variant::Breakthrough).await;
+    let id = challenge_computer(&ada, 1, Variant::Breakthrough, None).await;
     play_badly(&ada, &id, 3).await;
     let on_my_turn = async || {
         let is_settled =
@@ -292,4 +299,32 @@ async fn only_a_finished_game_is_reviewed() {
             .event,
         Some(Event::Review(verdicts))
     );
+}
+
+async fn the_computer_hurries_no_first_move_and_starts_no_vacation(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let [ada] = site.register(["ada"]).await;
+    let on_her_turn = async |id: &str, plies: usize| {
+        eventually("it is her turn", async || {
+            let game = ada.get_game(id).await.unwrap();
+            (game.moves.len() >= plies && player_to_move(&game)?.id == ada.id).then_some(game)
+        })
+        .await
+    };
+    let live = challenge_computer(&ada, 1, Variant::Breakthrough, fischer(600, 0)).await;
+    on_her_turn(&live, 0).await;
+    site.skip(500);
+    play_badly(&ada, &live, 1).await;
+    assert_eq!(ada.get_game(&live).await.unwrap().outcome, None);
+
+    let slow = challenge_computer(&ada, 1, Variant::Breakthrough, per_move(DAY)).await;
+    play_badly(&ada, &slow, 1).await;
+    on_her_turn(&slow, 2).await;
+    site.skip(DAY + 1);
+    let outcome = eventually("it ends", async || {
+        ada.get_game(&slow).await.unwrap().outcome
+    })
+    .await;
+    assert_eq!(outcome.reason(), EndReason::Timeout);
+    assert!(!crate::vacations::vacation(&ada).await.active);
 }

@@ -6,6 +6,7 @@ use turnstone_api::v1::{self, Color, EndReason, ErrorReason};
 use crate::harness::*;
 
 on_both_back_ends!(
+    a_first_move_gets_the_whole_of_a_per_move_clock,
     a_game_is_lost_on_time_with_nobody_connected,
     a_move_after_the_deadline_is_too_late_even_before_the_sweep,
     a_live_game_is_aborted_when_a_first_move_takes_thirty_seconds,
@@ -49,7 +50,7 @@ async fn a_deadline_is_judged_whether_moves_put_it_back_or_bring_it_forward(back
     site.skip(3000);
     table.play("b2b3").await;
     // This game's first deadline came later than the other's, so by its end the sweep has seen both.
-    let mut witness = table.black.host(&table.white, per_move(60), false).await;
+    let mut witness = table.black.host(&table.white, per_move(30), false).await;
     site.skip(31);
     witness.await_end().await;
     assert_eq!(table.reload().await.outcome, None);
@@ -112,4 +113,16 @@ async fn a_restart_costs_nobody_clock_time(back_end: BackEnd) {
         (Color::White, EndReason::Timeout)
     );
     assert!(seconds(table.game.end_time) >= deadline - 0.01);
+}
+
+async fn a_first_move_gets_the_whole_of_a_per_move_clock(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let mut table = site.table(per_move(3600)).await;
+    site.skip(3500);
+    table.play("a2a3").await;
+    site.skip(3601);
+    assert_eq!(
+        result(table.await_end().await),
+        (Color::Unspecified, EndReason::Aborted)
+    );
 }

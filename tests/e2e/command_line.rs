@@ -100,9 +100,11 @@ fn a_start_that_cannot_work_says_what_to_do() {
             "must look like postgres://",
         ),
         ("--redis-url=hunter2", "must look like redis://"),
+        ("--cluster-secret=hunter2 and more", "without spaces"),
+        ("--cluster-secret=hunter2", "16 or more"),
         (
-            "--cluster-secret=hunter2 and more",
-            "printable ASCII without spaces",
+            "--cluster-secret=long-enough-by-itself,hunter2",
+            "16 or more",
         ),
         ("--services=game", "--cluster-secret"),
         ("--services=chess", "the services are gateway, player"),

@@ -1,6 +1,8 @@
 //! Profiles, lists, messages, mail, membership, the site's pages and its admins.
 
 mod closing;
+mod export;
+mod guests;
 mod mail;
 mod messages;
 mod moderation;

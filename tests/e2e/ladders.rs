@@ -5,6 +5,8 @@ use turnstone_api::v1::{self, EndReason, ErrorReason, Obstacle, RankEventKind as
 use crate::harness::*;
 
 on_both_back_ends!(
+    every_challenger_who_beats_a_departed_player_climbs,
+    nobody_idles_out_who_has_nobody_to_challenge,
     a_player_climbs_from_the_bottom_to_the_top,
     the_list_says_why_a_rung_cannot_be_challenged,
     simultaneous_joins_and_challenges_keep_ranks_and_limits,
@@ -15,7 +17,7 @@ on_both_back_ends!(
 
 const KB: Variant = Variant::Breakthrough;
 
-async fn join(player: &Player) -> i32 {
+pub async fn join(player: &Player) -> i32 {
     call!(
         player
             .ladders()
@@ -44,7 +46,7 @@ async fn ladder_of<const N: usize>(site: &Site, names: [&str; N]) -> [Player; N]
     players
 }
 
-async fn challenge(player: &Player, opponent: &Player) -> Result<Table, Status> {
+pub async fn challenge(player: &Player, opponent: &Player) -> Result<Table, Status> {
     let started = call!(player.ladders().challenge_rung(ChallengeRungRequest {
         variant: KB,
         opponent_id: &opponent.id
@@ -71,7 +73,7 @@ async fn rungs(viewer: &Player) -> Vec<v1::Rung> {
     }
 }
 
-async fn await_order(viewer: &Player, expected: &str) {
+pub async fn await_order(viewer: &Player, expected: &str) {
     let rungs = eventually(expected, async || {
         let rungs = rungs(viewer).await;
         rungs
@@ -364,13 +366,14 @@ async fn leaving_forfeits_nothing_and_idle_players_drop_off(back_end: BackEnd) {
     await_order(&ada, "ada cyd dee bob").await;
 
     site.skip(89 * DAY);
-    challenge(&dee, &cyd).await.unwrap();
+    let (ada, cyd) = (ada.log_in_again("ada").await, cyd.log_in_again("cyd").await);
+    challenge(&dee, &ada).await.unwrap();
     join(&bob).await;
     site.skip(DAY + 1);
-    await_order(&ada, "cyd dee bob").await;
+    await_order(&ada, "ada dee bob").await;
     assert_eq!(
-        history(&ada, 2).await,
-        [(Kind::Joined, 1), (Kind::IdledOut, 1)]
+        history(&cyd, 2).await,
+        [(Kind::Joined, 3), (Kind::IdledOut, 2)]
     );
 }
 
@@ -438,4 +441,38 @@ async fn an_admin_adds_a_ladder_with_its_own_rules(back_end: BackEnd) {
         .await
         .unwrap();
     assert_eq!((game.time_control, game.origin_id), (per_move(DAY), id));
+}
+
+async fn every_challenger_who_beats_a_departed_player_climbs(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let [ada, bob, cyd, dee] = ladder_of(&site, ["ada", "bob", "cyd", "dee"]).await;
+    for challenger in [&cyd, &dee] {
+        let mut table = challenge(challenger, &ada).await.unwrap();
+        if table.mover().id != ada.id {
+            table.play("a2a3").await;
+        }
+        site.skip(3600);
+    }
+    site.skip(2 * DAY - 5400);
+    await_order(&bob, "cyd bob dee").await;
+    site.skip(3600);
+    await_order(&bob, "cyd dee bob").await;
+
+    // Nor does leaving rob the winner.
+    let mut table = challenge(&bob, &cyd).await.unwrap();
+    leave(&cyd).await;
+    join(&cyd).await;
+    table.lose(&cyd).await;
+    await_order(&bob, "bob dee cyd").await;
+}
+
+async fn nobody_idles_out_who_has_nobody_to_challenge(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let [_, bob, _] = ladder_of(&site, ["ada", "bob", "cyd"]).await;
+    site.skip(89 * DAY);
+    let bob = bob.log_in_again("bob").await;
+    crate::vacations::go_away(&bob).await.unwrap();
+    site.skip(2 * DAY);
+    // The sweep goes by the order of joining, so it has seen the other two.
+    await_order(&bob, "ada bob").await;
 }

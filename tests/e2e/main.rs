@@ -27,6 +27,8 @@ mod offers;
 mod protocols;
 mod ratings;
 mod records;
+mod released;
+mod standing;
 mod terminal;
 mod tournaments;
 mod vacations;

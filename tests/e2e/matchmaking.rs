@@ -350,7 +350,7 @@ async fn whoever_aborts_again_and_again_waits_longer_to_queue(back_end: BackEnd)
     site.skip(61);
 
     // Letting the first move lapse counts too, against the one who did not move.
-    let mut table = ada.meet(&bob, Variant::Breakthrough, per_move(600)).await;
+    let mut table = ada.meet(&bob, Variant::Breakthrough, fischer(600, 0)).await;
     if table.mover().id == bob.id {
         table.play("a2a3").await;
     }

@@ -6,6 +6,7 @@ use turnstone_api::v1::{self, Color, EndReason, ErrorReason, OfferKind};
 use crate::harness::*;
 
 on_both_back_ends!(
+    a_takeback_removes_only_what_the_move_added_to_a_capped_clock,
     a_draw_is_offered_declined_lapses_and_is_accepted,
     two_draw_offers_at_once_are_an_agreement,
     a_draw_and_a_timeout_have_one_winner,
@@ -317,4 +318,29 @@ async fn a_game_is_aborted_only_until_both_have_moved(back_end: BackEnd) {
         ErrorReason::CannotAbort,
     );
     assert_eq!(late.reload().await.outcome, None);
+}
+
+async fn a_takeback_removes_only_what_the_move_added_to_a_capped_clock(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let capped = v1::Fischer {
+        initial: Some(duration(3 * DAY)),
+        increment: Some(duration(DAY)),
+        cap: Some(duration(3 * DAY)),
+    };
+    let capped = v1::TimeControl {
+        kind: Some(v1::time_control::Kind::Fischer(capped)),
+    };
+    // The days that Black thinks, and those on the clock before the move's increment.
+    for (thought, left) in [(0, 3.0), (DAY / 2, 2.5), (2 * DAY - 60, 1.0)] {
+        let mut table = ada.host(&bob, Some(capped), false).await;
+        table.play("a2a3 a7a6").await;
+        site.skip(thought);
+        table.play("b2b3").await;
+        let clocks = take_back(&ada, &bob, &table.game).await.clocks.unwrap();
+        assert!(
+            (days(clocks.black_remaining) - left).abs() < 0.01,
+            "{clocks:?}"
+        );
+    }
 }

@@ -7,6 +7,7 @@ use turnstone_api::v1::{self, ErrorReason, Speed, Variant};
 use crate::{games::tables, harness::*};
 
 on_both_back_ends!(
+    a_starting_level_stands_once_a_rated_game_has_begun,
     many_games_that_end_at_once_count_once_each,
     an_unrated_game_changes_nothing,
     the_leaderboard_holds_settled_ratings_until_they_go_idle,
@@ -171,6 +172,7 @@ async fn the_leaderboard_holds_settled_ratings_until_they_go_idle(back_end: Back
 
     let settled = ada.rating_after(25).await;
     site.skip(400 * DAY);
+    let ada = ada.log_in_again("ada").await;
     let idle = ada.rating_after(25).await;
     assert!(
         !settled.provisional
@@ -183,4 +185,42 @@ async fn the_leaderboard_holds_settled_ratings_until_they_go_idle(back_end: Back
     })
     .await;
     assert_eq!(standing(&ada, "").await.unwrap(), (None, 0));
+}
+
+async fn a_starting_level_stands_once_a_rated_game_has_begun(back_end: BackEnd) {
+    use v1::StartingLevel::{Beginner, Strong};
+    let site = Site::start(back_end);
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let set = |player: &Player, variant: Variant, level: v1::StartingLevel| {
+        call!(
+            player
+                .ratings()
+                .set_starting_level(SetStartingLevelRequest {
+                    variant: variant,
+                    level: level
+                })
+        )
+    };
+    // Neither an aborted game nor an unrated one binds anybody.
+    ada.resign(&ada.host(&bob, None, true).await.game.id)
+        .await
+        .unwrap();
+    ada.host(&bob, None, false).await.play("a2a3 a7a6").await;
+    for player in [&ada, &bob] {
+        set(player, Variant::Breakthrough, Strong).await.unwrap();
+    }
+    let mut table = ada.host(&bob, None, true).await;
+    refused(
+        set(&ada, Variant::Breakthrough, Beginner).await,
+        Code::FailedPrecondition,
+        ErrorReason::AlreadyRated,
+    );
+    set(&ada, Variant::HasamiModern, Beginner).await.unwrap();
+    table.lose(&bob).await;
+    refused(
+        set(&ada, Variant::Breakthrough, Beginner).await,
+        Code::FailedPrecondition,
+        ErrorReason::AlreadyRated,
+    );
+    assert!((bob.rating_after(1).await.rating - 1737.7).abs() < 0.05);
 }

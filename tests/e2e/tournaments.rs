@@ -20,7 +20,7 @@ pub fn settings(format: v1::TournamentFormat, size: i32) -> v1::TournamentSettin
     }
 }
 
-async fn create(
+pub async fn create(
     organiser: &Player,
     settings: v1::TournamentSettings,
 ) -> Result<v1::Tournament, Status> {
@@ -34,7 +34,7 @@ async fn create(
     .unwrap())
 }
 
-async fn join(player: &Player, id: &str) -> Result<v1::Tournament, Status> {
+pub async fn join(player: &Player, id: &str) -> Result<v1::Tournament, Status> {
     Ok(call!(
         player
             .tournaments()
@@ -45,7 +45,7 @@ async fn join(player: &Player, id: &str) -> Result<v1::Tournament, Status> {
     .unwrap())
 }
 
-async fn open_ones(viewer: &Player) -> Vec<v1::Tournament> {
+pub async fn open_ones(viewer: &Player) -> Vec<v1::Tournament> {
     call!(
         viewer
             .tournaments()

@@ -6,6 +6,7 @@ use turnstone_service_kit::{Clock, Timestamp};
 use crate::harness::*;
 
 on_both_back_ends!(
+    an_outage_across_new_year_uses_no_allowance,
     a_vacation_stops_slow_clocks_and_opponents_see_it,
     a_vacation_starts_and_ends_by_itself,
     a_game_is_lost_when_the_vacation_is_used_up_or_turned_off,
@@ -28,7 +29,7 @@ async fn site_in_january(back_end: BackEnd) -> (Site, [Player; 2]) {
     (site, players)
 }
 
-async fn vacation(player: &Player) -> v1::Vacation {
+pub async fn vacation(player: &Player) -> v1::Vacation {
     call!(player.vacations().get_vacation(GetVacationRequest {}))
         .await
         .unwrap()
@@ -214,4 +215,31 @@ async fn starts_and_stops_that_race_moves_leave_every_game_in_step(back_end: Bac
         );
         assert_eq!(table.game.moves.len(), 6);
     }
+}
+
+async fn an_outage_across_new_year_uses_no_allowance(back_end: BackEnd) {
+    let clock = Clock::default();
+    clock.set(Timestamp::start_of_year(2031) - std::time::Duration::from_secs(3 * DAY));
+    let site = Site::in_process(Stores::new(back_end), clock, &[]).await;
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let mut table = ada.host(&bob, None, false).await;
+    go_away(&ada).await.unwrap();
+    let mut await_days_left = async |expected: f64| {
+        eventually("the vacation and the game agree on it", async || {
+            let (own, clocks) = (vacation(&ada).await, table.reload().await.clocks.unwrap());
+            let ends = [own.end_time, clocks.black_vacation_end_time];
+            let days_to = ends.map(|end| (seconds(end) - seconds(clocks.as_of)) / DAY as f64);
+            [days(own.remaining), days_to[0], days_to[1]]
+                .iter()
+                .all(|left| (left - expected).abs() < 0.01)
+                .then_some(())
+        })
+        .await;
+    };
+    site.skip_as_outage(8 * DAY);
+    await_days_left(30.0).await;
+    site.skip(DAY);
+    await_days_left(29.0).await;
+    site.skip_as_outage(4 * DAY);
+    await_days_left(29.0).await;
 }

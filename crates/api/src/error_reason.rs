@@ -72,7 +72,7 @@ impl ErrorReason {
             | RegistrationRequired
             | AccountSuspended
             | Muted => Code::PermissionDenied,
-            NameTaken => Code::AlreadyExists,
+            NameTaken | IdTaken => Code::AlreadyExists,
             PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound | OfferNotFound
             | ChallengeNotFound | LadderNotFound | TournamentNotFound | InvitationNotFound
             | CodeNotFound | TierNotFound | PageNotFound | ReportNotFound => Code::NotFound,

@@ -42,6 +42,7 @@ impl Games {
                 params![player],
             )
             .await?;
+        database.erase_deleted();
         Ok(())
     }
 }

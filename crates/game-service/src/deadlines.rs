@@ -44,7 +44,9 @@ impl Games {
         let games = self.clone();
         let end = move |tx| async move {
             let mut game = store::locked_game(&tx, id).await?;
-            if game.end_if_overdue(judged_at, now) {
+            if game.end.is_none() {
+                // If it goes on, this stores its deadline, which another release may have set earlier.
+                game.end_if_overdue(judged_at, now);
                 games.write(&tx, &mut game, Effect::Changed, now).await?;
             }
             Ok(())
@@ -96,8 +98,7 @@ impl Games {
 
     pub async fn review_vacations(self) -> Result<Backlog> {
         let now = self.time.now().await?;
-        let players =
-            vacation::store::to_review(&self.context.database, now.confirmed, SWEEP_BATCH).await?;
+        let players = vacation::store::to_review(&self.context.database, now, SWEEP_BATCH).await?;
         let backlog = Backlog::after(players.len(), SWEEP_BATCH);
         self.judge_all(players.into_iter().map(Overdue::SlowPlayer).collect(), now)
             .await?;

@@ -28,6 +28,10 @@ pub struct Terms {
     pub rated: bool,
     pub origin: Origin,
     pub abortable: bool,
+    /// Whether a first move may be due before the clock is empty.
+    pub limits_first_moves: bool,
+    /// The side that a draw sends through, in a knockout.
+    pub draw_favors: Option<Color>,
 }
 
 #[derive(Debug, Clone)]
@@ -184,6 +188,7 @@ impl Game {
         let left = self.remaining(mover, arrived);
         referee::play(&mut self.play, wanted, "The move")?;
         self.clocks[mover.index()] = self.terms.time_control.after_move(left);
+        self.note_gain(self.clocks[mover.index()].saturating_sub(left));
         self.turn_began_at = now.game;
         self.offers.lapse_on_move_by(mover);
         if let Some(outcome) = self.play.outcome() {

@@ -50,6 +50,7 @@ pub struct Now {
     pub is_paused: bool,
     /// `game` without what a test has skipped, as the `game_time` table counts.
     pub unskipped: Timestamp,
+    record: Record,
 }
 
 impl Now {
@@ -62,6 +63,7 @@ impl Now {
             confirmed: GameTime(time),
             is_paused: false,
             unskipped: time,
+            record: Record::default(),
         }
     }
 
@@ -70,8 +72,25 @@ impl Now {
         self.real + time.since(self.game) - self.game.since(time)
     }
 
-    pub fn game_time_of(self, time: Timestamp) -> GameTime {
-        GameTime(self.game.0 + time.since(self.real) - self.real.since(time))
+    /// Exact for the present year. A later one supposes no further outage.
+    pub fn start_of_year(self, year: i32) -> GameTime {
+        let new_year = Timestamp::start_of_year(year);
+        let without_more_outage = GameTime(new_year - self.real.since(self.game.0));
+        match year == self.real.year() {
+            true if year == self.record.year => GameTime(new_year - self.record.outage_at_new_year),
+            // It began after the last report, in an outage if there is one.
+            true => GameTime(new_year - self.record.outage).min(self.game),
+            false => without_more_outage,
+        }
+    }
+
+    /// The calendar year that holds `time`.
+    pub fn year_of(self, time: GameTime) -> i32 {
+        let (estimate, present) = (self.real_time_of(time).year(), self.real.year());
+        match time < self.start_of_year(present) {
+            true => estimate.min(present - 1),
+            false => estimate.max(present),
+        }
     }
 }
 
@@ -79,6 +98,9 @@ impl Now {
 struct Record {
     outage: Duration,
     reachable_at: Option<Timestamp>,
+    /// That of the last report, and what `outage` was at its first moment.
+    year: i32,
+    outage_at_new_year: Duration,
 }
 
 impl Record {
@@ -89,6 +111,8 @@ impl Record {
         Ok(Self {
             outage: row.take()?,
             reachable_at: row.take()?,
+            year: row.take()?,
+            outage_at_new_year: row.take()?,
         })
     }
 
@@ -106,6 +130,7 @@ impl Record {
             confirmed: GameTime(last_report - self.outage + skipped),
             is_paused,
             unskipped,
+            record: self,
         }
     }
 }
@@ -136,7 +161,8 @@ impl Timekeeper {
     }
 
     pub async fn now_from_database(&self) -> Result<Now> {
-        let sql = "SELECT outage, reachable_at FROM game_time WHERE id = 1";
+        let sql =
+            "SELECT outage, reachable_at, year, outage_at_new_year FROM game_time WHERE id = 1";
         Ok(self.remember(Record::read(self.database.look_up(sql, params![]).await?)?))
     }
 
@@ -148,11 +174,19 @@ impl Timekeeper {
         };
         let sql = "UPDATE game_time SET
                        outage = outage + CASE WHEN $1 - reachable_at > $2 THEN $1 - reachable_at ELSE 0 END,
-                       reachable_at = CASE WHEN reachable_at > $1 THEN reachable_at ELSE $1 END
-                   WHERE id = 1 RETURNING outage, reachable_at";
+                       reachable_at = CASE WHEN reachable_at > $1 THEN reachable_at ELSE $1 END,
+                       outage_at_new_year = CASE WHEN year >= $3 THEN outage_at_new_year
+                           WHEN $1 - reachable_at > $2 AND $4 > reachable_at THEN outage + $4 - reachable_at ELSE outage END,
+                       year = CASE WHEN year >= $3 THEN year ELSE $3 END
+                   WHERE id = 1 RETURNING outage, reachable_at, year, outage_at_new_year";
+        let year = self.clock.now().year();
+        let new_year = Timestamp::start_of_year(year) - self.clock.skipped();
         let rows = self
             .database
-            .write(sql, params![Clock::system_time(), forgiven_from])
+            .write(
+                sql,
+                params![self.clock.unskipped(), forgiven_from, year, new_year],
+            )
             .await?;
         self.remember(Record::read(rows)?);
         Ok(())
@@ -168,7 +202,7 @@ impl Timekeeper {
     }
 
     fn now_by(&self, record: Record) -> Now {
-        record.at(Clock::system_time(), self.clock.skipped())
+        record.at(self.clock.unskipped(), self.clock.skipped())
     }
 }
 
@@ -181,6 +215,7 @@ mod tests {
         let record = Record {
             outage: Duration::from_secs(7),
             reachable_at: Some(Timestamp(100_000)),
+            ..Record::default()
         };
         let game_time = |real| record.at(Timestamp(real), Duration::ZERO).game.0;
         assert_eq!(game_time(100_250), Timestamp(93_250));

@@ -4,6 +4,7 @@ mod chat;
 mod closing;
 mod creation;
 mod deadlines;
+mod export;
 mod game;
 mod game_time;
 mod grpc;
@@ -41,10 +42,16 @@ const RECORD_READERS: usize = 8;
 
 pub const SCHEMA: Schema = Schema {
     service: "game",
-    migrations: &[Migration {
-        sql: include_str!("../migrations/1_games.sql"),
-        oldest_reader: 1,
-    }],
+    migrations: &[
+        Migration {
+            sql: include_str!("../migrations/1_games.sql"),
+            oldest_reader: 1,
+        },
+        Migration {
+            sql: include_str!("../migrations/2_first_moves_and_new_year.sql"),
+            oldest_reader: 1,
+        },
+    ],
 };
 
 #[derive(Clone)]

@@ -51,6 +51,7 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         origin_id: game.origin_id.clone(),
         annulled: game.is_annulled,
         abortable: terms.abortable,
+        draw_favors: variant::color_to_proto(terms.draw_favors),
         version: game.version,
         start_position: play.start().to_string(),
         moves: play.moves().iter().map(|&played| played.into()).collect(),

@@ -10,10 +10,13 @@ use crate::{
     game::{Effect, End, Game, Offers, Plan, Terms},
     game_time::{LONGEST_GAP, Now},
 };
-pub use lists::{LATEST, count_running, fingerprints, finished, running, versions};
+pub use lists::{
+    LATEST, count_running, fingerprints, finished, has_rated_game, overdue_opponents, running,
+    versions,
+};
 
 const SELECT: &str = "SELECT id, variant, start_position, moves, black_id, white_id, time_control, rated, origin,
-    abortable, origin_id, created_at, revision, version, black_clock, white_clock, turn_began_at, black_away_until,
+    abortable, limits_first_moves, draw_favors, origin_id, created_at, revision, version, black_clock, white_clock, turn_began_at, black_away_until,
     white_away_until, offers, plan, is_annulled, ended_at, end_reason, winner, ended_by, timed_out, end_request_id
     FROM games";
 
@@ -88,9 +91,9 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
     let sql = "INSERT INTO games (id, variant, start_position, black_id, white_id, time_control, rated,
                    origin, abortable, origin_id, created_at, revision, version, moves, black_clock, white_clock,
                    turn_began_at, black_away_until, white_away_until, offers, plan, deadline, waiting_on,
-                   remind_at, judge_at)
+                   remind_at, judge_at, limits_first_moves, draw_favors)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                   $19, $20, $21, $22, $23, $24, $22)
+                   $19, $20, $21, $22, $23, $24, $22, $25, $26)
                ON CONFLICT (id) DO NOTHING";
     let (terms, start) = (&game.terms, game.play.start());
     let mut values = params![
@@ -108,6 +111,10 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
         game.revision,
     ];
     values.extend(running_state(game));
+    values.extend(params![
+        terms.limits_first_moves,
+        terms.draw_favors.map(Color::name)
+    ]);
     Ok(tx.execute(sql, values).await? == 1)
 }
 
@@ -131,6 +138,8 @@ fn read(row: &mut Row) -> Result<Game> {
             // Values from a newer release, running alongside, read as unspecified.
             origin: Origin::from_str_name(&row.take::<String>()?).unwrap_or_default(),
             abortable: row.take()?,
+            limits_first_moves: row.take()?,
+            draw_favors: variant::take_color(row)?,
         },
         origin_id: row.take()?,
         created_at: row.take()?,

@@ -27,10 +27,14 @@ pub fn locks(game: &Game) -> Vec<LockKey> {
 }
 
 impl Games {
-    /// A guest has none, so that the games which guests leave behind end.
+    /// A guest and a suspended player have none, so that the games which they leave behind end.
     pub async fn allowance(&self, player: PlayerId) -> Result<Duration> {
         let directory = &self.context.directory;
-        let days = if directory.kind(player).await? == PlayerKind::Guest {
+        let is_inactive = directory
+            .require_all(&[player])
+            .await?
+            .is_inactive(player, self.context.clock.now());
+        let days = if is_inactive || directory.kind(player).await? == PlayerKind::Guest {
             Some(0)
         } else {
             directory.tier(player).await?.vacation_days
@@ -49,10 +53,15 @@ impl Games {
         wish: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
     ) -> Result<Vacation> {
         let (service, allowance) = (self.clone(), self.allowance(player).await?);
+        let mut computers =
+            crate::store::overdue_opponents(&self.context.database, player, judged_at).await?;
+        let names = self.context.directory.require_all(&computers).await?;
+        computers.retain(|&opponent| names.is_computer(opponent));
         let review = move |tx| async move {
             let vacation = store::vacation(&tx, player, allowance).await?;
             let games = crate::store::locked_slow_games(&tx, player).await?;
             let mut agenda = Agenda::new(player, vacation, games, now);
+            agenda.computers = computers;
             agenda.catch_up(judged_at);
             wish(&mut agenda)?;
 

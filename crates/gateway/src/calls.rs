@@ -3,6 +3,7 @@
 use std::{net::IpAddr, time::Instant};
 
 use bytes::Bytes;
+use futures_util::future::OptionFuture;
 use http::{HeaderMap, Request};
 use prost_reflect::DynamicMessage;
 use tonic::body::Body;
@@ -131,11 +132,16 @@ impl Gateway {
             .map(|limits| limits.open_stream(caller, address))
             .transpose()?;
         let token_death = identity.map(|identity| self.0.tokens.until_dead(identity));
+        let deadline = call
+            .timeout
+            .and_then(|timeout| call.received_at.checked_add(timeout));
         let messages = frames::until(self.0.mesh.send(call).await?, async move {
             let _slot = slot;
-            match token_death {
-                Some(death) => death.await,
-                None => std::future::pending().await,
+            let lapse = deadline.map(|deadline| tokio::time::sleep_until(deadline.into()));
+            tokio::select! {
+                Some(error) = OptionFuture::from(token_death) => error,
+                Some(()) = OptionFuture::from(lapse) => Error::deadline_passed(),
+                else => std::future::pending().await,
             }
         });
         Ok(frames::until_shutdown(messages, self.0.closing.clone()))

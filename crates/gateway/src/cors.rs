@@ -22,6 +22,7 @@ pub fn layer(origins: Vec<HeaderValue>) -> Option<CorsLayer> {
         "grpc-message",
         "grpc-status-details-bin",
         "retry-after",
+        "www-authenticate",
     ];
     let layer = CorsLayer::new()
         .allow_origin(if origins.iter().any(|o| o == "*") {

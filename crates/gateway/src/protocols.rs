@@ -12,17 +12,19 @@ use turnstone_service_kit::{Error, Result, catalog, frames};
 
 use crate::{Gateway, calls::public_method, connect, reflection};
 
-impl Gateway {
-    /// Each protocol's future is boxed, so that a call carries and copies only its own.
-    pub(crate) async fn serve(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
-        if matches!(*request.method(), Method::GET | Method::HEAD | Method::POST)
-            && let Some(method) = catalog::find_by_get_path(request.uri().path())
-        {
-            return Box::pin(self.serve_plain_url(method, request, address)).await;
-        }
-        if request.method() != Method::POST {
-            return answer_without_post(&request, self.0.web_dir.as_deref());
-        }
+const GRPC_WEB: HeaderValue = HeaderValue::from_static("application/grpc-web+proto");
+const GRPC_WEB_TEXT: HeaderValue = HeaderValue::from_static("application/grpc-web-text+proto");
+
+/// Each with its media type, if it has several.
+enum Protocol {
+    Grpc,
+    GrpcWeb(HeaderValue),
+    /// Also for an unknown type, which it refuses.
+    Connect(String),
+}
+
+impl Protocol {
+    fn of(request: &Request<Body>) -> Self {
         let content_type = request
             .headers()
             .get(header::CONTENT_TYPE)
@@ -30,22 +32,59 @@ impl Gateway {
         let media_type = content_type
             .and_then(|text| text.split(';').next())
             .unwrap_or_default();
-        match media_type.trim().to_ascii_lowercase().as_str() {
-            "application/grpc" | "application/grpc+proto" => {
-                Box::pin(self.serve_grpc(request, address)).await
-            }
-            "application/grpc-web"
-            | "application/grpc-web+proto"
-            | "application/grpc-web-text"
-            | "application/grpc-web-text+proto" => {
-                let grpc = service_fn(|request| async move {
-                    Ok::<_, Infallible>(self.serve_grpc(request, address).await)
-                });
-                let Ok(response) = Box::pin(GrpcWebLayer::new().layer(grpc).oneshot(request)).await;
-                response
-            }
-            other => Box::pin(self.serve_connect(other, request, address)).await,
+        let media_type = media_type.trim().to_ascii_lowercase();
+        match media_type.strip_suffix("+proto").unwrap_or(&media_type) {
+            "application/grpc" => Self::Grpc,
+            "application/grpc-web" => Self::GrpcWeb(GRPC_WEB),
+            "application/grpc-web-text" => Self::GrpcWeb(GRPC_WEB_TEXT),
+            _ => Self::Connect(media_type),
         }
+    }
+}
+
+impl Gateway {
+    /// Each protocol's future is boxed, so that a call carries and copies only its own.
+    pub(crate) async fn serve(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
+        // Mail scanners follow links, so a GET changes nothing. The web client has a button there.
+        if let Some(method) = catalog::find_by_get_path(request.uri().path())
+            && match *request.method() {
+                Method::GET | Method::HEAD => !method.has_side_effects,
+                ref other => other == Method::POST,
+            }
+        {
+            return Box::pin(self.serve_plain_url(method, request, address)).await;
+        }
+        if request.method() != Method::POST {
+            return answer_without_post(&request, self.0.web_dir.as_deref());
+        }
+        match Protocol::of(&request) {
+            Protocol::Grpc => Box::pin(self.serve_grpc(request, address)).await,
+            Protocol::GrpcWeb(media_type) => {
+                Box::pin(self.serve_grpc_web(media_type, request, address)).await
+            }
+            Protocol::Connect(media_type) => {
+                Box::pin(self.serve_connect(&media_type, request, address)).await
+            }
+        }
+    }
+
+    async fn serve_grpc_web(
+        &self,
+        media_type: HeaderValue,
+        mut request: Request<Body>,
+        address: IpAddr,
+    ) -> Response<Body> {
+        // The layer knows only the plain spellings, and takes the reply's encoding from `accept` alone.
+        let headers = request.headers_mut();
+        if media_type == GRPC_WEB_TEXT {
+            headers.insert(header::ACCEPT, GRPC_WEB_TEXT);
+        }
+        headers.insert(header::CONTENT_TYPE, media_type);
+        let grpc = service_fn(|request| async move {
+            Ok::<_, Infallible>(self.serve_grpc(request, address).await)
+        });
+        let Ok(response) = GrpcWebLayer::new().layer(grpc).oneshot(request).await;
+        response
     }
 
     async fn serve_grpc(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
@@ -72,13 +111,16 @@ impl Gateway {
 
 /// Refuses a request in a form that its sender can read.
 pub fn refuse(request: &Request<Body>, error: Error) -> Response<Body> {
-    match request
-        .headers()
-        .get(header::CONTENT_TYPE)
-        .map(HeaderValue::as_bytes)
-    {
-        Some(b"application/grpc" | b"application/grpc+proto") => frames::error_response(error),
-        _ => connect::error_response(&error),
+    match Protocol::of(request) {
+        Protocol::Grpc => frames::error_response(error),
+        Protocol::GrpcWeb(media_type) => {
+            let mut response = frames::error_response(error);
+            response
+                .headers_mut()
+                .insert(header::CONTENT_TYPE, media_type);
+            response
+        }
+        Protocol::Connect(_) => connect::error_response(&error),
     }
 }
 

@@ -1,6 +1,9 @@
 use tonic::{Request, Response};
 use turnstone_api::{
-    internal::v1::{self as internal, rating_internal_service_server::RatingInternalService},
+    internal::v1::{
+        self as internal, game_internal_service_client::GameInternalServiceClient,
+        rating_internal_service_server::RatingInternalService,
+    },
     v1::{self, rating_service_server::RatingService},
 };
 use turnstone_service_kit::{
@@ -100,13 +103,19 @@ impl RatingService for Ratings {
                 .into());
             }
         };
-        results::set_start(
-            &self.0.database,
-            player,
-            variant::from_request(fields.variant)?,
-            rating,
-        )
-        .await?;
+        let variant = variant::from_request(fields.variant)?;
+        // A game that runs, or whose result is on its way, was taken on at the present rating.
+        let question = internal::HasRatedGameRequest {
+            player_id: player.to_string(),
+            variant: fields.variant,
+        };
+        let answer = GameInternalServiceClient::new(self.0.mesh.clone())
+            .has_rated_game(question)
+            .await?;
+        if answer.get_ref().has_one {
+            return Err(results::already_rated(variant).into());
+        }
+        results::set_start(&self.0.database, player, variant, rating).await?;
         Ok(Response::new(v1::SetStartingLevelResponse {
             ratings: self.of(player).await?,
         }))

@@ -22,12 +22,13 @@ use turnstone_api::{
 };
 use turnstone_rules_core::{Color, Position};
 use turnstone_service_kit::{
-    Backlog, Context, Error, GameId, NewGame, Outbox, PlayerId, RequestId, Result, Source,
+    Backlog, Context, Error, GameId, NewGame, Outbox, PlayerId, RequestId, Result, Source, Way,
     mesh::Routes,
 };
 
 use changes::Change;
 use ladder::Ladder;
+use rules::Absentees;
 
 const SWEEP_BATCH: i64 = 100;
 
@@ -71,6 +72,16 @@ impl Ladders {
             .await
     }
 
+    async fn absentees(&self, players: &[PlayerId]) -> Result<Absentees> {
+        let on_vacation = self.away(players).await?;
+        let standings = self.context.standings(Way::Ladder, players, None).await?;
+        let barred = standings.iter().filter(|standing| standing.bar.is_some());
+        Ok(Absentees {
+            on_vacation,
+            barred: barred.map(|standing| standing.player).collect(),
+        })
+    }
+
     /// Those of `players` who are on vacation.
     async fn away(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
         let request = ListAwayRequest {
@@ -95,11 +106,11 @@ impl Ladders {
         defender: PlayerId,
         request_id: Option<RequestId>,
     ) -> Result<GameId> {
-        let (away, outbox) = (
-            self.away(&[challenger, defender]).await?,
+        let (absentees, outbox) = (
+            self.absentees(&[challenger, defender]).await?,
             self.outbox.clone(),
         );
-        let room = self.context.require_room_for_a_game(challenger).await;
+        let room = self.context.require_standing(Way::Ladder, challenger).await;
         let challenge = move |change: Change| async move {
             let Change { tx, ladder, .. } = &change;
             if let Some(first) = games::requested(tx, challenger, request_id.clone()).await? {
@@ -108,7 +119,7 @@ impl Ladders {
             }
             room?;
             let game = change
-                .challenge(challenger, defender, &away, request_id)
+                .challenge(challenger, defender, &absentees, request_id)
                 .await?;
             let new_game = NewGame {
                 id: game.id,
@@ -137,8 +148,9 @@ impl Ladders {
         .await?;
         for &(id, player) in &idle {
             let ladder = ladder::by_id(&self.context.database, id).await?;
+            let could_challenge = self.has_anyone_to_challenge(&ladder, player).await?;
             self.change(ladder, move |change| async move {
-                change.remove_if_idle(player).await
+                change.remove_if_idle(player, could_challenge).await
             })
             .await?;
         }

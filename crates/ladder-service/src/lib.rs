@@ -1,6 +1,7 @@
 //! Ratings, their history, leaderboards and ladders. Internal to Turnstone.
 
 mod blocks;
+mod export;
 mod grpc;
 mod ladders;
 mod leaderboard;
@@ -19,10 +20,16 @@ use turnstone_storage::{Migration, Schema};
 
 pub const SCHEMA: Schema = Schema {
     service: "ladder",
-    migrations: &[Migration {
-        sql: include_str!("../migrations/1_ratings.sql"),
-        oldest_reader: 1,
-    }],
+    migrations: &[
+        Migration {
+            sql: include_str!("../migrations/1_ratings.sql"),
+            oldest_reader: 1,
+        },
+        Migration {
+            sql: include_str!("../migrations/2_vacated_places.sql"),
+            oldest_reader: 1,
+        },
+    ],
 };
 
 /// Starts the service on a database that has [`SCHEMA`].

@@ -69,14 +69,16 @@ pub async fn set_start(
     let set = move |tx| async move {
         for category in [Speed::Live, Speed::Slow].map(|speed| Category { variant, speed }) {
             if store::rating(&tx, player, category).await?.games > 0 {
-                return Err(Error::new(
-                    ErrorReason::AlreadyRated,
-                    format!("You have played a rated game of {variant}."),
-                ));
+                return Err(already_rated(variant));
             }
             store::set_start(&tx, player, category, rating).await?;
         }
         Ok(())
     };
     database.transaction(&[player.lock_key()], set).await
+}
+
+pub fn already_rated(variant: Variant) -> Error {
+    let sentence = format!("You have played a rated game of {variant}, or are playing one.");
+    Error::new(ErrorReason::AlreadyRated, sentence)
 }

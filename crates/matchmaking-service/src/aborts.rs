@@ -6,7 +6,7 @@ use turnstone_api::{internal::v1::ReportAbortRequest, v1::ErrorReason};
 use turnstone_service_kit::{Error, GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Read, Transaction, Value, params};
 
-use crate::{Matchmaker, colors};
+use crate::{Matchmaker, colors, store};
 
 const COUNTED_FOR: Duration = Duration::from_hours(24);
 /// Anyone can be called away, or lose their connection.
@@ -30,15 +30,16 @@ impl RecentAborts {
         Ok(Self { now, aborts })
     }
 
-    pub fn refuse_if_delayed(&self, player: PlayerId) -> Result<()> {
+    /// When the player's delay ends, if their aborts have brought one.
+    fn delay_end(&self, player: PlayerId) -> Option<Timestamp> {
         let own = self.aborts.iter().filter(|(leaver, _)| *leaver == player);
         let times = own.map(|&(_, time)| time);
-        let (Some(latest), Some(doublings)) =
-            (times.clone().max(), times.count().checked_sub(FORGIVEN + 1))
-        else {
-            return Ok(());
-        };
-        let wait = (latest + FIRST_DELAY * (1 << doublings.min(MOST_DOUBLINGS))).since(self.now);
+        let doublings = times.clone().count().checked_sub(FORGIVEN + 1)?;
+        Some(times.max()? + FIRST_DELAY * (1 << doublings.min(MOST_DOUBLINGS)))
+    }
+
+    pub fn refuse_if_delayed(&self, player: PlayerId) -> Result<()> {
+        let wait = self.delay_end(player).unwrap_or_default().since(self.now);
         if wait.is_zero() {
             return Ok(());
         }
@@ -57,19 +58,23 @@ impl Matchmaker {
             PlayerId::from_request(&report.black_id)?,
             PlayerId::from_request(&report.white_id)?,
         );
-        let ended_at = report
-            .end_time
-            .map_or_else(|| self.context.clock.now(), Timestamp::from);
-        let values = params![
-            GameId::from_request(&report.game_id)?,
+        let (leaver, now) = (
             PlayerId::from_request(&report.leaver_id)?,
-            ended_at
-        ];
+            self.context.clock.now(),
+        );
+        let ended_at = report.end_time.map_or(now, Timestamp::from);
+        let values = params![GameId::from_request(&report.game_id)?, leaver, ended_at];
         let note = move |tx: Transaction| async move {
             let sql = "INSERT INTO aborts (id, leaver_id, ended_at) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING";
             if tx.execute(sql, values).await? == 1 {
                 // Uncounts the game. Otherwise aborting with one colour would earn the other.
                 colors::count(&tx, white, black).await?;
+                if let Some(end) = RecentAborts::of(&tx, &[leaver], now)
+                    .await?
+                    .delay_end(leaver)
+                {
+                    store::hold(&tx, leaver, end).await?;
+                }
             }
             Ok::<_, Error>(())
         };

@@ -9,11 +9,11 @@ mod waiting_room;
 
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_service_kit::{
-    ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result, Speed,
+    Bar, ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result, Speed, Way,
 };
 use turnstone_storage::Transaction;
 
-use crate::{Matchmaker, ticket::Ticket};
+use crate::{Matchmaker, room::Room, ticket::Ticket};
 pub use challenge::Challenge;
 use challenge::{Proposal, Status};
 pub use present::RECENT;
@@ -31,7 +31,10 @@ impl Matchmaker {
             proposal.start.variant(),
             proposal.time_control.speed(),
         );
-        let (rating, room) = tokio::join!(rating, self.context.require_room_for_a_game(player));
+        let (rating, room) = tokio::join!(
+            rating,
+            self.context.require_standing(Way::Matchmaking, player)
+        );
         (
             Challenge::new(proposal, rating.unwrap_or(0), self.context.clock.now()),
             room,
@@ -93,12 +96,17 @@ impl Matchmaker {
             return challenge.as_taken_by(player);
         }
         let proposal = challenge.proposal;
-        self.refuse_estranged(&challenge, player).await?;
+        let rooms = self.rooms([player, proposal.challenger]).await?;
+        if rooms
+            .iter()
+            .any(|room| room.standing.bar == Some(Bar::Ignoring))
+        {
+            return Err(ChallengeId::not_found());
+        }
         let is_rated = proposal.is_rated_between(
             self.context.directory.kind(proposal.challenger).await?,
             kind,
         )?;
-        self.context.require_room_for_a_game(player).await?;
         if proposal.range.is_bounded() {
             proposal.range.admit(
                 self.context
@@ -115,7 +123,7 @@ impl Matchmaker {
             self.clone(),
             [proposal.challenger.lock_key(), player.lock_key()],
         );
-        let take = move |tx| async move { matchmaker.take(&tx, id, player, is_rated).await };
+        let take = move |tx| async move { matchmaker.take(&tx, id, &rooms, is_rated).await };
         let (challenge, cancelled) = self.context.database.transaction(&locks, take).await?;
         self.drop_from_queue(&cancelled).await;
         Ok(challenge)
@@ -137,6 +145,15 @@ impl Matchmaker {
         friend: PlayerId,
         variant: i32,
     ) -> Result<()> {
+        if self
+            .context
+            .standing(Way::Invitation, inviter, Some(friend))
+            .await?
+            .bar
+            .is_some()
+        {
+            return Ok(());
+        }
         let proposal = Proposal::from_request(
             inviter,
             &v1::CreateChallengeRequest {
@@ -188,9 +205,11 @@ impl Matchmaker {
         &self,
         tx: &Transaction,
         id: ChallengeId,
-        player: PlayerId,
+        [accepter, challenger]: &[Room; 2],
         rated: bool,
     ) -> Result<(Challenge, Vec<Ticket>)> {
+        let (accepter, challenger) = (accepter.confirm(tx).await?, challenger.confirm(tx).await?);
+        let player = accepter.player;
         let (game, now) = (GameId::generate(), self.context.clock.now());
         let Some(challenge) =
             store::close(tx, id, Status::Accepted { game, by: player }, now).await?
@@ -200,6 +219,9 @@ impl Matchmaker {
                 Vec::new(),
             ));
         };
+        // Only now, so that a repeated request gets its game although that has used the room up.
+        accepter.admit_caller()?;
+        challenger.admit_opponent()?;
         tx.after_commit(self.watchers.challenge_announcement(&challenge));
         let game = NewGame {
             rated,

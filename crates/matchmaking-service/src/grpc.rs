@@ -111,12 +111,28 @@ impl MatchmakingService for Matchmaker {
         request: Request<v1::ListPoolsRequest>,
     ) -> Reply<v1::ListPoolsResponse> {
         let wanted = variant::from_filter(request.get_ref().variant)?;
-        let presets: Vec<_> = Pool::presets()
-            .filter(|pool| wanted.is_none_or(|v| v == pool.variant))
-            .collect();
-        let counts = store::count_waiting(self.context.database.clone(), presets.clone()).await?;
-        let pools = presets.into_iter().zip(counts);
-        let pools = pools.map(|(pool, count)| pool.to_proto(count)).collect();
+        let mut pools = Vec::new();
+        let (kind, avoided) = match Caller::of(&request) {
+            Ok(caller) => {
+                let estranged = self.context.mesh.all_estranged(caller.player).await?;
+                (caller.kind, [estranged, vec![caller.player]].concat())
+            }
+            Err(_) => (PlayerKind::Human, Vec::new()),
+        };
+        let unsuited = if kind == PlayerKind::Bot {
+            Company::Human
+        } else {
+            Company::Bot
+        };
+        for pool in Pool::presets().filter(|pool| wanted.is_none_or(|v| v == pool.variant)) {
+            let count = match pool.rated && kind == PlayerKind::Guest {
+                true => 0,
+                false => {
+                    store::count_opponents(&self.context.database, pool, unsuited, &avoided).await?
+                }
+            };
+            pools.push(pool.to_proto(count));
+        }
         Ok(Response::new(v1::ListPoolsResponse { pools }))
     }
 

@@ -2,7 +2,7 @@ use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, matchmaking_internal_service_server::MatchmakingInternalService,
 };
-use turnstone_service_kit::{PlayerId, Reply};
+use turnstone_service_kit::{PlayerId, Reply, export};
 
 use crate::{Matchmaker, store};
 
@@ -40,6 +40,43 @@ impl MatchmakingInternalService for Matchmaker {
         }
         self.drop_challenges(player, None).await?;
         Ok(Response::new(internal::CloseOffersToPlayResponse {}))
+    }
+
+    async fn cancel_live_offers(
+        &self,
+        request: Request<internal::CancelLiveOffersRequest>,
+    ) -> Reply<internal::CancelLiveOffersResponse> {
+        let (fields, seating) = (request.get_ref(), self.seating.clone());
+        let players = [
+            PlayerId::from_request(&fields.black_id)?,
+            PlayerId::from_request(&fields.white_id)?,
+        ];
+        let cancel = move |tx| async move {
+            let waiting = store::waiting(&tx, &players).await?;
+            seating.cancel_live_offers(&tx, players, waiting).await
+        };
+        let cancelled = self
+            .context
+            .database
+            .transaction(&players.map(PlayerId::lock_key), cancel)
+            .await?;
+        self.drop_from_queue(&cancelled).await;
+        Ok(Response::new(internal::CancelLiveOffersResponse {}))
+    }
+
+    async fn export_matchmaking_records(
+        &self,
+        request: Request<internal::ExportMatchmakingRecordsRequest>,
+    ) -> Reply<internal::ExportMatchmakingRecordsResponse> {
+        let page = export::page(
+            &self.context.database,
+            &crate::export::parts(),
+            request.into_inner().cursor,
+        )
+        .await?;
+        Ok(Response::new(internal::ExportMatchmakingRecordsResponse {
+            page,
+        }))
     }
 
     async fn close_challenges_with(

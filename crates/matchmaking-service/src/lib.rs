@@ -4,12 +4,14 @@ mod aborts;
 mod admission;
 mod challenges;
 mod colors;
+mod export;
 mod grpc;
 mod internal;
 mod pairing;
 mod pool;
 mod present;
 mod queue;
+mod room;
 mod seating;
 mod store;
 mod sweeps;
@@ -37,10 +39,16 @@ pub use queue::request_refill;
 
 pub const SCHEMA: Schema = Schema {
     service: "matchmaking",
-    migrations: &[Migration {
-        sql: include_str!("../migrations/1_tickets.sql"),
-        oldest_reader: 1,
-    }],
+    migrations: &[
+        Migration {
+            sql: include_str!("../migrations/1_tickets.sql"),
+            oldest_reader: 1,
+        },
+        Migration {
+            sql: include_str!("../migrations/2_held_tickets.sql"),
+            oldest_reader: 1,
+        },
+    ],
 };
 
 #[derive(Clone)]

@@ -2,13 +2,14 @@
 
 use futures_util::future::{join_all, try_join_all};
 use turnstone_rules_core::Position;
-use turnstone_service_kit::{GameId, NewGame, PlayerId, Result, Source, Timestamp};
+use turnstone_service_kit::{Bar, GameId, NewGame, PlayerId, Result, Source, Timestamp};
 use turnstone_storage::Transaction;
 
 use crate::{
     Matchmaker,
     colors::{self, Balances},
     pool::Pool,
+    room::Room,
     seating::Seating,
     store,
     ticket::{Company, Entry, Ticket},
@@ -17,14 +18,15 @@ use crate::{
 /// Each refused proposal drops a stale entry. Whatever is left after these waits for its next try.
 const MOST_PROPOSALS: usize = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Proposal {
     pool: Pool,
     pair: [Entry; 2],
+    rooms: [Room; 2],
 }
 
 impl Proposal {
-    fn players(self) -> [PlayerId; 2] {
+    fn players(&self) -> [PlayerId; 2] {
         self.pair.map(|entry| entry.player)
     }
 }
@@ -32,7 +34,7 @@ impl Proposal {
 pub enum Verdict {
     /// Holds the players' other tickets that their game cancelled.
     Paired(Vec<Ticket>),
-    /// One of the two had closed. Holds the other, if that still waits.
+    /// One of the two had closed, or may not be paired now. Holds the other, if that still may.
     Stale(Option<Entry>),
 }
 
@@ -52,10 +54,10 @@ impl Matchmaker {
             else {
                 continue;
             };
-            let inquiries = &self.context.inquiries;
-            if inquiries
-                .are_estranged(entry.player, partner.player)
-                .await?
+            let rooms = self.rooms([entry.player, partner.player]).await?;
+            if rooms
+                .iter()
+                .any(|room| room.standing.bar == Some(Bar::Ignoring))
             {
                 avoided.push(partner.player);
                 offers.extend([(partner, vec![entry.player]), (entry, avoided)]);
@@ -64,6 +66,7 @@ impl Matchmaker {
             let proposal = Proposal {
                 pool,
                 pair: [entry, partner],
+                rooms,
             };
             let locks = proposal.players().map(PlayerId::lock_key).into();
             match self.pairings.commit(locks, proposal).await? {
@@ -92,7 +95,7 @@ pub async fn pair_all(
     let players: Vec<_> = proposals.iter().flat_map(|each| each.players()).collect();
     // Statements that are sent together cost PostgreSQL one round trip.
     let (waiting, balances) = tokio::try_join!(
-        store::hold_waiting(&tx, &players),
+        store::lock_waiting(&tx, &players),
         Balances::of(&tx, &players)
     )?;
     let verdicts = proposals.into_iter().map(|proposal| {
@@ -114,10 +117,17 @@ async fn pair(
     [black, white]: [PlayerId; 2],
     waiting: Vec<Ticket>,
 ) -> Result<Verdict> {
-    let (Proposal { pool, pair }, now) = (proposal, seating.clock.now());
-    let (paired, others): (Vec<_>, Vec<_>) = waiting
-        .into_iter()
-        .partition(|ticket| pair.contains(&ticket.entry) && ticket.expires_at > now);
+    let (Proposal { pool, pair, rooms }, now) = (proposal, seating.clock.now());
+    let (mut paired, others): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|ticket| {
+        pair.contains(&ticket.entry) && ticket.expires_at > now && ticket.held_until.is_none()
+    });
+    for room in &rooms {
+        let standing = room.confirm(tx).await?;
+        if standing.bar.is_some() {
+            store::hold(tx, standing.player, now).await?;
+            paired.retain(|ticket| ticket.entry.player != standing.player);
+        }
+    }
     if paired.len() < 2 {
         return Ok(Verdict::Stale(paired.first().map(|ticket| ticket.entry)));
     }
@@ -140,11 +150,11 @@ async fn pair(
         tx.after_commit(seating.watchers.ticket_announcement(id));
     }
     // In a hook, since the commit goes on if the caller leaves.
-    tx.after_commit(move || record(proposal, now));
+    tx.after_commit(move || record(pool, pair, now));
     Ok(Verdict::Paired(cancelled))
 }
 
-fn record(Proposal { pool, pair }: Proposal, now: Timestamp) {
+fn record(pool: Pool, pair: [Entry; 2], now: Timestamp) {
     metrics::counter!("turnstone_pairings_total", "result" => "paired").increment(1);
     let waits = metrics::histogram!("turnstone_queue_wait_seconds", "pool" => pool.metric_label());
     for entry in pair {

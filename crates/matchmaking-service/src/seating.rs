@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use turnstone_service_kit::{Clock, NewGame, Outbox, Result, Speed};
+use turnstone_service_kit::{Clock, NewGame, Outbox, PlayerId, Result, Speed};
 use turnstone_storage::Transaction;
 
 use crate::{challenges, store, ticket::Ticket, watchers::Watchers};
@@ -15,24 +15,36 @@ pub struct Seating {
 }
 
 impl Seating {
-    /// Starts a game, under both players' locks. A live one takes all their attention, so it cancels
-    /// their live challenges to others, and the live ones of their other waiting tickets, which it returns.
+    /// Starts a game, under both players' locks. `others` are their other waiting tickets, of which it
+    /// returns those that the game cancelled.
     pub async fn seat(
         &self,
         tx: &Transaction,
         game: NewGame,
-        mut others: Vec<Ticket>,
+        others: Vec<Ticket>,
     ) -> Result<Vec<Ticket>> {
-        let (players, now) = (game.players, self.clock.now());
+        let players = game.players;
         if game.time_control.speed() == Speed::Slow {
             self.outbox.start_game(tx, game).await?;
             return Ok(Vec::new());
         }
         let ((), cancelled) = tokio::try_join!(
             self.outbox.start_game(tx, game),
-            challenges::store::cancel_live(tx, players, now)
+            self.cancel_live_offers(tx, players, others)
         )?;
-        for challenge in cancelled {
+        Ok(cancelled)
+    }
+
+    /// A live game takes all its players' attention, so it cancels their live challenges to others,
+    /// and the live ones of their waiting tickets, which this returns.
+    pub async fn cancel_live_offers(
+        &self,
+        tx: &Transaction,
+        players: [PlayerId; 2],
+        mut others: Vec<Ticket>,
+    ) -> Result<Vec<Ticket>> {
+        let now = self.clock.now();
+        for challenge in challenges::store::cancel_live(tx, players, now).await? {
             tx.after_commit(self.watchers.challenge_announcement(&challenge));
         }
         others.retain(|other| other.pool.speed() == Speed::Live);

@@ -13,7 +13,8 @@ use crate::{
     ticket::{Company, Entry, Status, Ticket},
 };
 
-const COLUMNS: &str = "id, player_id, rating, created_at, company, variant, time_control, rated, status, game_id, expires_at, closed_at";
+const COLUMNS: &str = "id, player_id, rating, created_at, company, variant, time_control, rated, status, game_id, expires_at, closed_at, held_until";
+const IN_POOL: &str = "FROM tickets WHERE variant = $1 AND time_control = $2 AND rated = $3 AND status = 'waiting' AND variant <> ''";
 const MOST_COUNTED: i64 = 1000;
 /// Before every ticket, for [`closed`].
 pub const LATEST: (Timestamp, TicketId) = (Timestamp(i64::MAX), TicketId::NEWEST);
@@ -37,6 +38,7 @@ fn read(row: &mut Row) -> Result<Ticket> {
         },
         expires_at: row.take()?,
         closed_at: row.take()?,
+        held_until: row.take()?,
     })
 }
 
@@ -91,7 +93,7 @@ pub async fn waiting(source: &impl Read, players: &[PlayerId]) -> Result<Vec<Tic
 }
 
 /// As [`waiting`], and keeps them from the sweep that expires tickets, which takes no player's lock.
-pub async fn hold_waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<Ticket>> {
+pub async fn lock_waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<Ticket>> {
     read_waiting(tx, players, "FOR UPDATE").await
 }
 
@@ -161,11 +163,46 @@ pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> 
     Ok(())
 }
 
+/// Keeps a player's waiting tickets from being paired, until `time` at least.
+pub async fn hold(tx: &Transaction, player: PlayerId, time: Timestamp) -> Result<()> {
+    let sql = "UPDATE tickets SET held_until = $2 WHERE player_id = $1 AND closed_at IS NULL AND COALESCE(held_until, 0) < $2";
+    tx.execute(sql, params![player, time]).await?;
+    Ok(())
+}
+
+/// False if it has been held for longer meanwhile.
+pub async fn release(database: &Database, id: TicketId, now: Timestamp) -> Result<bool> {
+    let sql =
+        "UPDATE tickets SET held_until = NULL WHERE id = $1 AND held_until <= $2 RETURNING id";
+    Ok(!database.write(sql, params![id, now]).await?.is_empty())
+}
+
+/// How many wait in a pool who are not held, not of the `unsuited` company, and not among `avoided`.
+pub async fn count_opponents(
+    database: &Database,
+    pool: Pool,
+    unsuited: Company,
+    avoided: &[PlayerId],
+) -> Result<i32> {
+    let sql = format!(
+        "SELECT COUNT(*) FROM (SELECT player_id, company, held_until {IN_POOL} LIMIT $4) AS limited
+         WHERE held_until IS NULL AND company <> $5 AND NOT (player_id = ANY($6))"
+    );
+    let avoided = Value::list(avoided.iter().copied());
+    let values = params![
+        pool.variant.code(),
+        pool.time_control,
+        pool.rated,
+        MOST_COUNTED,
+        unsuited.letter(),
+        avoided
+    ];
+    Ok(database.column(&sql, values).await?.pop().unwrap_or(0))
+}
+
 /// In the order of `pools`.
 pub async fn count_waiting(database: Database, pools: Vec<Pool>) -> Result<Vec<i32>> {
-    let sql = "SELECT COUNT(*) FROM (SELECT rated FROM tickets
-                   WHERE variant = $1 AND time_control = $2 AND rated = $3 AND status = 'waiting' AND variant <> ''
-                   LIMIT $4) AS limited";
+    let sql = format!("SELECT COUNT(*) FROM (SELECT rated {IN_POOL} LIMIT $4) AS limited");
     let mut counts = HashMap::new();
     for &pool in &pools {
         if let hash_map::Entry::Vacant(count) = counts.entry(pool) {
@@ -175,7 +212,7 @@ pub async fn count_waiting(database: Database, pools: Vec<Pool>) -> Result<Vec<i
                 pool.rated,
                 MOST_COUNTED
             ];
-            count.insert(database.value(sql, values).await?);
+            count.insert(database.value(&sql, values).await?);
         }
     }
     Ok(pools.iter().map(|pool| counts[pool]).collect())

@@ -3,10 +3,10 @@
 use std::{collections::HashMap, time::Duration};
 
 use futures_util::{StreamExt, stream};
-use turnstone_service_kit::{Backlog, Result};
+use turnstone_service_kit::{Backlog, Result, Way};
 use turnstone_storage::DueRows;
 
-use crate::{Matchmaker, challenges, pool::Pool, store};
+use crate::{Matchmaker, challenges, pool::Pool, store, ticket::Ticket};
 
 const BATCH: i64 = 256;
 const OFFERS_AT_ONCE: usize = 64;
@@ -57,12 +57,29 @@ impl Matchmaker {
         }
         let due = store::claim_due(database, now, RETRY_EVERY, BATCH).await?;
         let backlog = Backlog::after(due.len(), BATCH);
-        let offers = stream::iter(due).map(|ticket| self.find_partner(ticket.pool, ticket.entry));
+        let offers = stream::iter(due).map(|ticket| self.retry(ticket));
         let results: Vec<_> = offers.buffer_unordered(OFFERS_AT_ONCE).collect().await;
         results
             .into_iter()
             .collect::<Result<()>>()
             .map(|()| backlog)
+    }
+
+    async fn retry(&self, ticket: Ticket) -> Result<()> {
+        let (context, now) = (&self.context, self.context.clock.now());
+        if let Some(time) = ticket.held_until {
+            let is_free = time <= now
+                && context
+                    .standing(Way::Matchmaking, ticket.entry.player, None)
+                    .await?
+                    .bar
+                    .is_none()
+                && store::release(&context.database, ticket.entry.id, now).await?;
+            if !is_free {
+                return Ok(());
+            }
+        }
+        self.find_partner(ticket.pool, ticket.entry).await
     }
 
     async fn expire(self) -> Result<Backlog> {

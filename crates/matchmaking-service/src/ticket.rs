@@ -17,6 +17,8 @@ pub struct Ticket {
     pub status: Status,
     pub expires_at: Timestamp,
     pub closed_at: Option<Timestamp>,
+    /// Set while its player may not be paired: when to ask again.
+    pub held_until: Option<Timestamp>,
 }
 
 /// What the queue knows of a ticket. Entries sort by rating, and then by age.
@@ -93,6 +95,7 @@ impl Ticket {
             status: Status::Waiting,
             expires_at: now + lifetime,
             closed_at: None,
+            held_until: None,
         }
     }
 

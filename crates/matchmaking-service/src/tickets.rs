@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TicketId, Timestamp,
+    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TicketId, Timestamp, Way,
 };
 
 use crate::{
@@ -29,7 +29,7 @@ impl Matchmaker {
     ) -> Result<Ticket> {
         let (rating, room) = tokio::join!(
             self.rating(player, pool),
-            self.context.require_room_for_a_game(player)
+            self.context.require_standing(Way::Matchmaking, player)
         );
         let ticket = Ticket::new(player, company, pool, rating?, self.context.clock.now());
         let application = Application {

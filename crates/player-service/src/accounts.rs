@@ -7,7 +7,7 @@ use turnstone_service_kit::{Caller, Error, PlayerId, PlayerKind, RequestId, Resu
 use turnstone_storage::LockKey;
 
 use crate::{
-    Players, codes, guessing, moderation,
+    Players, guessing, moderation,
     name::Name,
     password::NewPassword,
     store::{self, Account, Tokens},
@@ -180,8 +180,13 @@ impl Players {
         caller: Caller,
         current: String,
         new: NewPassword,
+        keeps_api_tokens: bool,
         address: Option<IpAddr>,
     ) -> Result<()> {
+        let ended = match keeps_api_tokens {
+            true => Tokens::OtherLogins(caller),
+            false => Tokens::Others(caller),
+        };
         let account = self.confirm(caller.player, current, address).await?;
         let hash = self.hashers.acquire().await?.hash(new).await?;
         let (hints, locks) = (self.context.hints.clone(), [account.id.lock_key()]);
@@ -193,12 +198,7 @@ impl Players {
                     return Err(wrong_password());
                 }
                 store::set_password(&tx, account.id, hash).await?;
-                codes::revoke(&tx, account.id, codes::RESET).await?;
-                announce_revoked(
-                    &tx,
-                    hints,
-                    store::delete_tokens(&tx, Tokens::OtherLogins(caller)).await?,
-                );
+                announce_revoked(&tx, hints, store::delete_tokens(&tx, ended).await?);
                 Ok(())
             });
         changed.await

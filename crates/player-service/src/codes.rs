@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{OrRefuse, PlayerId, Result, Timestamp, TokenHash};
-use turnstone_storage::{Read, Transaction, params};
+use turnstone_storage::{Database, Read, Transaction, params};
 
 pub const VERIFY: &str = "verify";
 pub const RESET: &str = "reset";
@@ -33,6 +33,17 @@ pub async fn revoke(tx: &Transaction, player: PlayerId, purpose: &str) -> Result
         params![player, purpose],
     )
     .await?;
+    Ok(())
+}
+
+/// For a code that reached nobody.
+pub async fn discard(database: &Database, code: &str) -> Result<()> {
+    database
+        .write(
+            "DELETE FROM player_codes WHERE id = $1",
+            params![hash(code)],
+        )
+        .await?;
     Ok(())
 }
 

@@ -7,9 +7,8 @@ use turnstone_storage::{Read, Row, Transaction, params};
 use crate::{
     Players,
     codes::{self, RESET, VERIFY},
-    mail::{self, Mail},
+    mail,
     quota::{DAY, Quota},
-    store,
 };
 
 const VERIFYING: Quota = Quota {
@@ -18,6 +17,14 @@ const VERIFYING: Quota = Quota {
     unit: "verification mails a day",
 };
 
+/// The links that went to the old one end.
+async fn replace_address(tx: &Transaction, player: PlayerId, address: &str) -> Result<()> {
+    let sql = "UPDATE players SET email = $2, pending_email = '', is_email_verified = 0, unsubscribe_code = $3 WHERE id = $1";
+    tx.execute(sql, params![player, address, codes::generate()])
+        .await?;
+    codes::revoke(tx, player, RESET).await
+}
+
 impl Players {
     pub async fn email_settings(
         &self,
@@ -25,7 +32,7 @@ impl Players {
         player: PlayerId,
     ) -> Result<v1::EmailSettings> {
         let (sql, available) = (
-            "SELECT email, is_email_verified, wants_digests, wants_warnings FROM players WHERE id = $1",
+            "SELECT email, is_email_verified, wants_digests, wants_warnings, pending_email FROM players WHERE id = $1",
             self.mailer.is_some(),
         );
         let read = |row: &mut Row| {
@@ -34,6 +41,7 @@ impl Players {
                 verified: row.take()?,
                 digests: row.take()?,
                 warnings: row.take()?,
+                pending_address: row.take()?,
                 available,
             })
         };
@@ -68,14 +76,26 @@ impl Players {
         if !address.is_empty() {
             mail::parse_address(address)?;
         }
-        if old.address != address {
-            let sql = "UPDATE players SET email = $2, is_email_verified = 0, unsubscribe_code = $3 WHERE id = $1";
-            tx.execute(sql, params![player, address, codes::generate()])
-                .await?;
+        let keeps_verified = old.verified && !address.is_empty();
+        let pending = if keeps_verified && address != old.address {
+            address
+        } else {
+            ""
+        };
+        let replaces = !keeps_verified && address != old.address;
+        if replaces || pending != old.pending_address {
+            // Otherwise the link that went to one address would verify another.
             codes::revoke(tx, player, VERIFY).await?;
-            codes::revoke(tx, player, RESET).await?;
+            tx.execute(
+                "UPDATE players SET pending_email = $2 WHERE id = $1",
+                params![player, pending],
+            )
+            .await?;
         }
-        if address.is_empty() || old.address == address && old.verified {
+        if replaces {
+            replace_address(tx, player, address).await?;
+        }
+        if address.is_empty() || keeps_verified && pending.is_empty() {
             return Ok(());
         }
         // By address too, so that many accounts cannot fill a stranger's mailbox.
@@ -83,35 +103,19 @@ impl Players {
             turnstone_service_kit::TokenHash::of(address.to_ascii_lowercase().as_bytes()).key();
         VERIFYING.spend(tx, player, now).await?;
         VERIFYING.spend(tx, recipient, now).await?;
-        let (code, name) = (
-            codes::issue(tx, player, VERIFY, now, 7 * DAY).await?,
-            store::account(tx, player).await?.name,
-        );
-        let body = format!(
-            "To use this address for the player {name}, open this link within 7 days:\n\n{}/verify-email?code={code}\n\n\
-             If that is not you, do nothing.\n",
-            self.public_url
-        );
-        self.mailer()?
-            .post(
-                tx,
-                Mail {
-                    to: player,
-                    address: address.into(),
-                    subject: "Confirm your address",
-                    body,
-                    unsubscribe_url: String::new(),
-                },
-            )
-            .await
+        self.post_code(tx, player, address.into(), VERIFY).await
     }
 
     pub async fn verify_email(&self, code: String) -> Result<()> {
         let now = self.context.clock.now();
         let player = codes::owner(&self.context.database, &code, VERIFY, now).await?;
-        self.change(player, move |_, tx| async move {
+        self.change(player, move |players, tx| async move {
             // The address may have changed since.
             codes::owner(&tx, &code, VERIFY, now).await?;
+            let pending = players.email_settings(&tx, player).await?.pending_address;
+            if !pending.is_empty() {
+                replace_address(&tx, player, &pending).await?;
+            }
             Ok(tx
                 .execute(
                     "UPDATE players SET is_email_verified = 1 WHERE id = $1",

@@ -21,7 +21,7 @@ pub fn take_player(row: &mut Row) -> Result<v1::Player> {
 impl Players {
     pub async fn facts(&self, ids: Vec<PlayerId>) -> Result<Vec<PlayerFacts>> {
         let sql = format!(
-            "SELECT {PLAYER}, hides_ratings, is_email_verified * (wants_digests + wants_warnings), muted_until, tier_until, {}
+            "SELECT {PLAYER}, hides_ratings, is_email_verified * (wants_digests + wants_warnings), muted_until, suspended_until, tier_until, {}
              FROM players JOIN membership_tiers AS tier ON tier.id = {} WHERE players.id = ANY($1)",
             membership::TIER, membership::PRESENT_TIER
         );
@@ -36,6 +36,7 @@ impl Players {
                 hides_ratings: row.take()?,
                 wants_reminders: row.take::<bool>()? && can_mail,
                 muted_until: take_time(row)?,
+                suspended_until: take_time(row)?,
                 tier_end_time: take_time(row)?,
                 tier: Some(v1::Tier {
                     name: String::new(),

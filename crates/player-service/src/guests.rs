@@ -1,8 +1,8 @@
 //! Accounts for playing without a form to fill in.
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Backlog, Error, PlayerId, PlayerKind, Result};
-use turnstone_storage::{LockKey, Read, Transaction, params};
+use turnstone_service_kit::{Error, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_storage::{LockKey, Transaction, params};
 
 use crate::{
     Players,
@@ -10,13 +10,10 @@ use crate::{
     name::Name,
     password::NewPassword,
     quota::DAY,
-    search,
-    store::{self, Account},
+    review, search,
+    store::{self, Account, LOGIN_KEPT_UNUSED},
     token::{Secret, announce_changed},
 };
-
-const DAYS_KEPT: u32 = 90;
-const SWEEP_BATCH: i64 = 100;
 
 impl Players {
     pub async fn create_guest(&self) -> Result<(Account, Secret)> {
@@ -36,6 +33,7 @@ impl Players {
                     request_id: None,
                 };
                 if store::insert_account(&tx, &account, &name, now).await? {
+                    review::schedule(&tx, account.id, Some(now + LOGIN_KEPT_UNUSED)).await?;
                     let secret = Secret::generate();
                     return store::insert_login(&tx, account.id, secret.hash(), now)
                         .await
@@ -52,6 +50,7 @@ impl Players {
         player: PlayerId,
         name: Name,
         password: NewPassword,
+        invitation: String,
     ) -> Result<Account> {
         let (hash, players) = (
             self.hashers.acquire().await?.hash(password).await?,
@@ -80,6 +79,9 @@ impl Players {
                 return Err(PlayerId::not_found());
             }
             search::index(&tx, &name.folded(), "").await?;
+            if !invitation.is_empty() {
+                players.redeem(&tx, &invitation, player).await?;
+            }
             players.announce_change(&tx, player.bits());
             // The token lives on, but gateways must forget that it was a guest's.
             announce_changed(
@@ -92,19 +94,13 @@ impl Players {
         self.context.database.transaction(&locks, keep).await
     }
 
-    pub async fn close_old_guests(self) -> Result<Backlog> {
-        let sql = "SELECT id FROM players WHERE kind = 'guest' AND closed_at IS NULL AND created_at <> 0 AND created_at < $1 LIMIT $2";
-        let old: Vec<PlayerId> = self
-            .context
-            .database
-            .column(
-                sql,
-                params![self.context.clock.now() - DAYS_KEPT * DAY, SWEEP_BATCH],
-            )
-            .await?;
-        for &guest in &old {
-            self.close_account(guest, String::new()).await?;
+    /// `None` for a guest who is to be closed: long unused, and in no game.
+    pub async fn guest_kept_until(&self, guest: PlayerId) -> Result<Option<Timestamp>> {
+        let now = self.context.clock.now();
+        let last_use = store::last_use(&self.context.database, guest, now).await?;
+        match last_use.map(|time| time + LOGIN_KEPT_UNUSED) {
+            Some(until) if until > now => Ok(Some(until)),
+            _ => Ok((self.context.inquiries.running_games(guest).await? > 0).then(|| now + DAY)),
         }
-        Ok(Backlog::after(old.len(), SWEEP_BATCH))
     }
 }

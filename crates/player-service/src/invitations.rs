@@ -22,7 +22,8 @@ const MAKING: Quota = Quota {
     unit: "invitations a day",
 };
 const COLUMNS: &str = "id, inviter_id, variant, expires_at";
-const USABLE: &str = "id = $1 AND uses_left > 0 AND expires_at > $2";
+const USABLE: &str = "id = $1 AND uses_left > 0 AND expires_at > $2
+    AND (SELECT suspended_until FROM players WHERE players.id = inviter_id) <= $2";
 const CHALLENGE_FRIEND: &str = "/turnstone.internal.v1.MatchmakingInternalService/ChallengeFriend";
 
 struct Invitation {
@@ -110,6 +111,13 @@ return RequestId::repeat(first, is_same);
             )
             .await?,
         )?;
+        // A guest may be ignored already. They are not told, and the inviter's list stays as it is.
+        if !relations::estrangements(tx, vec![inviter], vec![friend])
+            .await?
+            .is_empty()
+        {
+            return Ok(());
+        }
         relations::add(tx, friend, inviter, Relation::Buddy).await?;
         relations::add(tx, inviter, friend, Relation::Buddy).await?;
         let request = ChallengeFriendRequest {

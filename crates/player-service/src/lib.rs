@@ -7,6 +7,7 @@ mod audit;
 mod bots;
 mod changes;
 mod closing;
+mod code_mails;
 mod codes;
 mod countries;
 mod email;
@@ -32,7 +33,9 @@ mod recovery;
 mod relations;
 mod reminders;
 mod reports;
+mod review;
 mod search;
+mod smtp;
 mod store;
 mod token;
 
@@ -48,10 +51,16 @@ pub use admins::set_admin;
 
 pub const SCHEMA: Schema = Schema {
     service: "player",
-    migrations: &[Migration {
-        sql: include_str!("../migrations/1_accounts.sql"),
-        oldest_reader: 1,
-    }],
+    migrations: &[
+        Migration {
+            sql: include_str!("../migrations/1_accounts.sql"),
+            oldest_reader: 1,
+        },
+        Migration {
+            sql: include_str!("../migrations/2_expiry_and_pending_address.sql"),
+            oldest_reader: 1,
+        },
+    ],
 };
 
 /// There is no `Debug`, since the SMTP URL may hold a password.
@@ -99,10 +108,10 @@ pub async fn start(
         expiry::delete_expired,
     );
     tasks.sweep(
-        "close old guest accounts",
-        minute,
+        "review accounts",
+        Duration::from_secs(1),
         &players,
-        Players::close_old_guests,
+        Players::review_due,
     );
     tasks.sweep(
         "record who is here",

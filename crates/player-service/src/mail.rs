@@ -17,7 +17,7 @@ use turnstone_api::{internal::v1::SendMailRequest, v1::ErrorReason};
 use turnstone_service_kit::{Context, EntryId, Error, OrRefuse, Outbox, PlayerId, Result};
 use turnstone_storage::{Read, Transaction, params};
 
-use crate::{Players, Settings};
+use crate::{Players, Settings, smtp};
 
 const SEND_MAIL: &str = "/turnstone.internal.v1.PlayerInternalService/SendMail";
 /// Longer than a call may take, so that a slow server gets no second copy.
@@ -26,7 +26,7 @@ const BACK_OFF_STEP: Duration = Duration::from_secs(15);
 pub struct Mailer {
     transport: AsyncSmtpTransport<Tokio1Executor>,
     sender: Mailbox,
-    outbox: Outbox,
+    pub outbox: Outbox,
     /// An outage is logged once, however many mails it holds up.
     is_failing: AtomicBool,
 }
@@ -37,7 +37,6 @@ pub struct Mail {
     pub address: String,
     pub subject: &'static str,
     pub body: String,
-    /// Empty for a mail that the player asked for just now.
     pub unsubscribe_url: String,
 }
 
@@ -68,11 +67,7 @@ impl Mailer {
         let Some(url) = &settings.smtp_url else {
             return Ok(None);
         };
-        // The cause is left out, since it may quote the password.
-        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(url).ok();
-        let transport = transport
-            .context("--smtp-url must look like smtps://USER:PASSWORD@HOST, or smtp://HOST:25")?
-            .build();
+        let transport = smtp::transport(url)?;
         let sender = settings
             .mail_from
             .clone()
@@ -111,7 +106,7 @@ impl Mailer {
         self.outbox.post(tx, message_id, SEND_MAIL, request).await
     }
 
-    async fn send(&self, mail: SendMailRequest) -> Result<()> {
+    pub async fn send(&self, mail: SendMailRequest) -> Result<()> {
         let mut message = Message::builder()
             .from(self.sender.clone())
             .to(parse_address(&mail.address)?.into())

@@ -108,16 +108,27 @@ impl Players {
         .await
     }
 
-    pub async fn set_tier(&self, admin: PlayerId, tier: v1::Tier) -> Result<v1::Tier> {
+    pub async fn set_tier(
+        &self,
+        admin: PlayerId,
+        tier: v1::Tier,
+        only_if_new: bool,
+    ) -> Result<v1::Tier> {
         let (tier, players) = (checked(tier)?, self.clone());
         let set = move |tx: Transaction| async move {
-            if tiers(&tx)
+            let (namesakes, others): (Vec<_>, Vec<_>) = tiers(&tx)
                 .await?
-                .iter()
-                .filter(|other| other.id != tier.id)
-                .count()
-                >= MOST_TIERS
-            {
+                .into_iter()
+                .partition(|other| other.id == tier.id);
+            // An equal one may be from an earlier copy of this request.
+            if only_if_new && namesakes.iter().any(|other| *other != tier) {
+                let sentence = format!(
+                    "There is already a tier with the id {}. Choose another, or edit that one.",
+                    tier.id
+                );
+                return Err(Error::new(ErrorReason::IdTaken, sentence));
+            }
+            if others.len() >= MOST_TIERS {
                 return Err(Error::new(
                     ErrorReason::TooManyTiers,
                     format!("A site may have {MOST_TIERS} tiers."),

@@ -5,14 +5,14 @@ use std::time::Duration;
 use futures_util::Stream;
 use turnstone_api::v1::{self, watch_inbox_response::Event};
 use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, PlayerKind, RequestId, Result, Timestamp,
+    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, Timestamp,
 };
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 use crate::{
     Players, facts, moderation,
     quota::{DAY, Quota},
-    relations, store,
+    relations,
 };
 
 const QUOTAS: [Quota; 2] = [
@@ -100,11 +100,7 @@ impl Players {
         if sender == recipient {
             return Err(Error::invalid_field("You cannot write to yourself."));
         }
-        // Neither a guest nor a built-in bot could read it.
-        let account = store::account(&self.context.database, recipient).await?;
-        if account.kind != PlayerKind::Human && account.password_hash.is_empty() {
-            return Err(relations::unavailable());
-        }
+        relations::require_reader(&self.context.database, recipient).await?;
         let (players, now) = (self.clone(), self.context.clock.now());
         let send = move |tx: Transaction| async move {
             let sql = format!(
@@ -233,6 +229,7 @@ impl Players {
                     .await?;
             }
         }
+        database.erase_deleted();
         Ok(())
     }
 

@@ -1,15 +1,12 @@
 //! What an admin can do to an account.
 
-use turnstone_api::internal::v1::CloseOffersToPlayRequest;
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{
-    BUILT_IN_BOT_PREFIX, EntryId, Error, PlayerId, PlayerKind, Result, Timestamp, text,
+    BUILT_IN_BOT_PREFIX, Error, PlayerId, PlayerKind, Result, Timestamp, text,
 };
 use turnstone_storage::{Read, Transaction, params};
 
-use crate::{
-    Players, audit, closing::CLOSE_OFFERS, codes, quota::DAY, store, token::announce_revoked,
-};
+use crate::{Players, audit, codes, quota::DAY, store, token::announce_revoked};
 
 #[derive(Clone, Copy)]
 pub enum Sanction {
@@ -25,13 +22,13 @@ impl Sanction {
         }
     }
 
+    async fn end(self, source: &impl Read, player: PlayerId) -> Result<Timestamp> {
+        let sql = format!("SELECT {} FROM players WHERE id = $1", self.column());
+        Ok(source.value(&sql, params![player]).await?)
+    }
+
     async fn refuse(self, source: &impl Read, player: PlayerId, now: Timestamp) -> Result<()> {
-        let until: Timestamp = source
-            .value(
-                &format!("SELECT {} FROM players WHERE id = $1", self.column()),
-                params![player],
-            )
-            .await?;
+        let until = self.end(source, player).await?;
         let (reason, done) = match self {
             _ if until <= now => return Ok(()),
             Self::Suspend => (ErrorReason::AccountSuspended, "suspended this account"),
@@ -69,6 +66,9 @@ async fn refuse_admin(tx: &Transaction, player: PlayerId) -> Result<()> {
 }
 
 impl Players {
+    pub async fn is_suspended(&self, source: &impl Read, player: PlayerId) -> Result<bool> {
+        Ok(Sanction::Suspend.end(source, player).await? > self.context.clock.now())
+    }
     /// Without an end, it lifts the sanction.
     pub async fn sanction(
         &self,
@@ -103,13 +103,9 @@ impl Players {
                     players.context.hints.clone(),
                     store::token_hashes(&tx, player).await?,
                 );
-                let request = CloseOffersToPlayRequest {
-                    player_id: player.to_string(),
-                };
-                let id = EntryId::generate().to_string();
-                players.outbox.post(&tx, id, CLOSE_OFFERS, request).await?;
             }
             let action = if let Sanction::Suspend = sanction {
+                players.apply_status(&tx, player).await?;
                 "SuspendPlayer"
             } else {
                 "MutePlayer"

@@ -1,19 +1,19 @@
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{BUILT_IN_BOT_PREFIX, Error, Result};
+use turnstone_service_kit::{BUILT_IN_BOT_PREFIX, Error, Result, text};
 
-/// A player's name, as typed but for surrounding space.
+/// A player's name, as typed but for what does not show.
 #[derive(Debug, Clone)]
 pub struct Name(String);
 
 impl Name {
     pub fn parse(text: &str) -> Result<Self> {
-        let text = text.trim();
+        let text = text::normalized(text);
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
         if !(3..=20).contains(&text.len()) || !text.bytes().all(is_allowed) {
             let sentence = "A name is 3 to 20 characters: the letters A to Z, digits, _ and -.";
             return Err(Error::new(ErrorReason::InvalidName, sentence));
         }
-        Ok(Self(text.to_owned()))
+        Ok(Self(text))
     }
 
     /// A name that a player may take.

@@ -125,7 +125,12 @@ impl Players {
             .or_refuse(ErrorReason::PageNotFound, "There is no such page.")
     }
 
-    pub async fn set_page(&self, admin: PlayerId, page: v1::Page) -> Result<v1::Page> {
+    pub async fn set_page(
+        &self,
+        admin: PlayerId,
+        page: v1::Page,
+        only_if_new: bool,
+    ) -> Result<v1::Page> {
         let (slug, title) = (
             text::slug("A page's slug", &page.slug, 1..=60)?,
             text::line("A page's title", &page.title, 1..=200)?,
@@ -140,16 +145,24 @@ impl Players {
             parse_kind(page.kind)?.as_str_name(),
             &*title,
             markdown,
-            now
+            now,
+            only_if_new
         ];
         let set = move |tx: Transaction| async move {
-            // A page that had been deleted comes back as a new one.
+            // A page that had been deleted comes back as a new one. An equal one may be from an earlier
+            // copy of this request.
             let sql = format!(
                 "{INSERT} DO UPDATE SET kind = $3, title = $4, markdown = $5, updated_at = $6,
                      id = CASE WHEN old.kind = '' THEN $1 ELSE old.id END,
-                     created_at = CASE WHEN old.kind = '' THEN $6 ELSE old.created_at END"
+                     created_at = CASE WHEN old.kind = '' THEN $6 ELSE old.created_at END
+                 WHERE $7 = 0 OR old.kind = '' OR (old.kind, old.title, old.markdown) = ($3, $4, $5)"
             );
-            tx.execute(&sql, values).await?;
+            if tx.execute(&sql, values).await? == 0 {
+                let sentence = format!(
+                    "There is already a page with the slug {slug}. Choose another, or edit that one."
+                );
+                return Err(Error::new(ErrorReason::IdTaken, sentence));
+            }
             audit::record(&tx, Some(admin), "SetPage", slug, &title, now).await
         };
         self.context.database.transaction(&[], set).await?;

@@ -1,28 +1,48 @@
-use std::{num::NonZero, sync::Arc, thread};
+use std::{num::NonZero, ops::RangeInclusive, sync::Arc, thread};
 
 use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use turnstone_api::v1::ErrorReason;
 use turnstone_service_kit::{Error, Result};
+use unicode_normalization::UnicodeNormalization;
+
+const LENGTH: RangeInclusive<usize> = 8..=256;
 
 /// Each hash takes 19 MB and a core.
 const MOST_AT_ONCE: usize = 4;
 /// At some 30 ms a hash, the last in line waits about 4 seconds.
 const WAITING_PER_HASHER: usize = 128;
 
-/// A password that is good enough to be set. It has no `Debug`, which keeps it out of logs.
+/// A password that is good enough to be set, in the form NFKC, which is the same from every keyboard.
+/// It has no `Debug`, which keeps it out of logs.
 pub struct NewPassword(String);
 
 impl NewPassword {
     pub fn parse(text: String) -> Result<Self> {
-        if !(8..=256).contains(&text.chars().count()) {
+        if !LENGTH.contains(&text.nfc().count()) {
             return Err(Error::new(
                 ErrorReason::InvalidPassword,
                 "A password is 8 to 256 characters.",
             ));
         }
-        Ok(Self(text))
+        Ok(Self(text.nfkc().collect()))
     }
+}
+
+/// What a stored hash of this password may be of. Format 1 hashed it as it was sent.
+fn forms(password: String) -> Vec<String> {
+    let mut forms = Vec::new();
+    for form in [
+        password.nfkc().collect(),
+        password.nfc().collect(),
+        password.nfd().collect(),
+        password,
+    ] {
+        if !forms.contains(&form) {
+            forms.push(form);
+        }
+    }
+    forms
 }
 
 /// Bounds how many Argon2id hashes run, and how many wait.
@@ -69,8 +89,12 @@ impl Hasher {
 
     pub async fn verify(self, password: String, hash: &str) -> Result<bool> {
         let hash = PasswordHash::new(hash).map_err(Error::fault)?;
-        self.run(move |argon2| argon2.verify_password(password.as_bytes(), &hash).is_ok())
-            .await
+        self.run(move |argon2| {
+            forms(password)
+                .iter()
+                .any(|form| argon2.verify_password(form.as_bytes(), &hash).is_ok())
+        })
+        .await
     }
 
     async fn run<T: Send + 'static>(

@@ -139,9 +139,10 @@ impl Players {
     /// Tells ladder-service whether the player belongs on leaderboards.
     pub async fn update_listing(&self, tx: &Transaction, player: PlayerId) -> Result<()> {
         let sql = "UPDATE players SET listing_version = listing_version + 1 WHERE id = $1
-                   RETURNING listing_version, CASE WHEN kind <> 'bot' AND hides_ratings = 0 AND closed_at IS NULL THEN 1 ELSE 0 END";
+                   RETURNING listing_version, CASE WHEN kind <> 'bot' AND hides_ratings = 0 AND closed_at IS NULL
+                       AND suspended_until <= $2 THEN 1 ELSE 0 END";
         let mut row = tx
-            .query(sql, params![player])
+            .query(sql, params![player, self.context.clock.now()])
             .await?
             .pop()
             .ok_or_else(PlayerId::not_found)?;

@@ -8,7 +8,6 @@ use turnstone_storage::Transaction;
 use crate::{
     Players,
     codes::{self, RESET},
-    mail::Mail,
     name::Name,
     password::NewPassword,
     quota::Quota,
@@ -16,10 +15,9 @@ use crate::{
     token::{Secret, announce_revoked},
 };
 
-const HOUR: Duration = Duration::from_hours(1);
 const RESETTING: Quota = Quota {
     most: 3,
-    period: HOUR,
+    period: Duration::from_hours(1),
     unit: "reset mails an hour",
 };
 
@@ -27,19 +25,20 @@ impl Players {
     /// Gives the same answer whether or not the player has an address.
     pub async fn request_password_reset(&self, name: &str) -> Result<()> {
         self.mailer()?;
-        let Some(Account { id, name, .. }) =
+        let Some(Account { id, .. }) =
             store::account_named(&self.context.database, &Name::parse(name)?).await?
         else {
             return Ok(());
         };
         self.change(id, move |players, tx| async move {
-            let (settings, now) = (players.email_settings(&tx, id).await?, players.context.clock.now());
+            let (settings, now) = (
+                players.email_settings(&tx, id).await?,
+                players.context.clock.now(),
+            );
             if !settings.verified || !RESETTING.try_spend(&tx, id, now).await? {
                 return Ok(());
             }
-            let url = players.reset_url(&codes::issue(&tx, id, RESET, now, HOUR).await?);
-            let body = format!("To choose a new password for {name}, open this link within an hour:\n\n{url}\n\nIf you did not ask for this, do nothing.\n");
-            players.mailer()?.post(&tx, Mail { to: id, address: settings.address, subject: "Reset your password", body, unsubscribe_url: String::new() }).await
+            players.post_code(&tx, id, settings.address, RESET).await
         })
         .await
     }
@@ -77,6 +76,6 @@ impl Players {
             self.context.hints.clone(),
             store::delete_tokens(tx, Tokens::All(player)).await?,
         );
-        codes::revoke(tx, player, RESET).await
+        Ok(())
     }
 }

@@ -1,15 +1,19 @@
 //! Buddy lists and ignore lists.
 
-use turnstone_api::internal::v1::CloseChallengesWithRequest;
+use turnstone_api::internal::v1::{CloseChallengesWithRequest, CloseInvitationsWithRequest};
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_service_kit::{EntryId, Error, Page, PageRequest, PlayerId, Result, Timestamp};
+use turnstone_service_kit::{Error, Page, PageRequest, PlayerId, PlayerKind, Result, Timestamp};
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
-use crate::{Players, profiles};
+use crate::{Players, profiles, store};
 
 const CLOSE_CHALLENGES: &str =
     "/turnstone.internal.v1.MatchmakingInternalService/CloseChallengesWith";
+const CLOSE_INVITATIONS: &str =
+    "/turnstone.internal.v1.TournamentInternalService/CloseInvitationsWith";
 const LONGEST_LIST: i64 = 1000;
+/// The player's own list, and then some of those who ignore them.
+const MOST_ESTRANGED: i64 = 5000;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Relation {
@@ -61,14 +65,49 @@ pub async fn estrangements(
                UNION ALL
                SELECT other_id, owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = ANY($1) AND relation = 'ignored'";
     let values = params![Value::list(players), Value::list(others)];
-    let read = |row: &mut Row| {
-        Ok(Estrangement {
-            player: row.take()?,
-            other: row.take()?,
-            player_ignores: row.take()?,
-        })
-    };
-    source.few(sql, values, read).await
+    source.few(sql, values, read_estrangement).await
+}
+
+/// As [`estrangements`], with anyone.
+pub async fn all_estrangements(
+    source: &impl Read,
+    players: Vec<PlayerId>,
+) -> Result<Vec<Estrangement>> {
+    let sql = "SELECT owner_id, other_id, 1 FROM player_relations WHERE owner_id = ANY($1) AND relation = 'ignored'
+               UNION ALL
+               SELECT other_id, owner_id, 0 FROM player_relations WHERE other_id = ANY($1) AND relation = 'ignored' LIMIT $2";
+    source
+        .all(
+            sql,
+            params![Value::list(players), MOST_ESTRANGED],
+            read_estrangement,
+        )
+        .await
+}
+
+fn read_estrangement(row: &mut Row) -> Result<Estrangement> {
+    Ok(Estrangement {
+        player: row.take()?,
+        other: row.take()?,
+        player_ignores: row.take()?,
+    })
+}
+
+fn refuse_if_ignoring(estranged: &[Estrangement]) -> Result<()> {
+    if estranged.iter().any(|each| each.player_ignores) {
+        return Err(Error::new(
+            ErrorReason::PlayerIgnored,
+            "You ignore this player. Take them off your ignore list first.",
+        ));
+    }
+    Ok(())
+}
+
+/// Neither a guest nor a built-in bot can read messages or chat.
+pub async fn require_reader(source: &impl Read, recipient: PlayerId) -> Result<()> {
+    let account = store::account(source, recipient).await?;
+    let can_read = account.kind == PlayerKind::Human || !account.password_hash.is_empty();
+    can_read.then_some(()).ok_or_else(Error::player_unavailable)
 }
 
 /// Being ignored gets the same answer as a closed or suspended account, so it does not show.
@@ -84,22 +123,10 @@ pub async fn check_contact(
         .await?
         .ok_or_else(PlayerId::not_found)?;
     let estranged = estrangements(source, vec![sender], vec![recipient]).await?;
-    if estranged.iter().any(|each| each.player_ignores) {
-        return Err(Error::new(
-            ErrorReason::PlayerIgnored,
-            "You ignore this player. Take them off your ignore list first.",
-        ));
-    }
+    refuse_if_ignoring(&estranged)?;
     (is_active && estranged.is_empty())
         .then_some(())
-        .ok_or_else(unavailable)
-}
-
-pub fn unavailable() -> Error {
-    Error::new(
-        ErrorReason::PlayerUnavailable,
-        "This player cannot be reached.",
-    )
+        .ok_or_else(Error::player_unavailable)
 }
 
 impl Players {
@@ -111,19 +138,30 @@ impl Players {
             .await?
             .player
             .filter(|player| !player.closed)
-            .ok_or_else(unavailable)?;
+            .ok_or_else(Error::player_unavailable)?;
         let is_added = self
             .change(owner, move |players, tx| async move {
+                if matches!(relation, Relation::Buddy) {
+                    refuse_if_ignoring(&estrangements(&tx, vec![owner], vec![other]).await?)?;
+                }
                 let is_added = add(&tx, owner, other, relation).await?;
                 if is_added && matches!(relation, Relation::Ignored) {
+                    let [player_id, other_id] = [owner, other].map(|id| id.to_string());
                     let request = CloseChallengesWithRequest {
-                        player_id: owner.to_string(),
-                        other_id: other.to_string(),
+                        player_id: player_id.clone(),
+                        other_id: other_id.clone(),
                     };
-                    let id = EntryId::generate().to_string();
                     players
                         .outbox
-                        .post(&tx, id, CLOSE_CHALLENGES, request)
+                        .post_unnamed(&tx, CLOSE_CHALLENGES, request)
+                        .await?;
+                    let request = CloseInvitationsWithRequest {
+                        player_id,
+                        other_id,
+                    };
+                    players
+                        .outbox
+                        .post_unnamed(&tx, CLOSE_INVITATIONS, request)
                         .await?;
                 }
                 Ok(is_added)

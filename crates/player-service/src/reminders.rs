@@ -42,6 +42,7 @@ impl Players {
             if !(settings.available
                 && settings.verified
                 && is_wanted
+                && !players.is_suspended(&tx, player).await?
                 && ONCE.try_spend(&tx, &reminder.reminder_id, now).await?)
             {
                 return Ok(());

@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::LazyLock};
 use http::Uri;
 use prost::encoding::{DecodeContext, WireType, decode_key, skip_field};
 use prost_reflect::{DescriptorPool, DynamicMessage, MethodDescriptor};
+use prost_types::method_options::IdempotencyLevel;
 use turnstone_api::v1::{Access, ErrorReason, SignIn};
 
 use crate::{Error, Role};
@@ -45,6 +46,7 @@ pub struct Method {
     /// The plain URL that also reaches it, or empty.
     get_path: String,
     is_idempotent: bool,
+    pub has_side_effects: bool,
     /// The number of the request's `game_id`, in a unary call to game-service.
     game_field: Option<u32>,
 }
@@ -90,7 +92,10 @@ impl Method {
             let extension = DESCRIPTORS.get_extension_by_name(name)?;
             Some(options.get_extension(&extension).into_owned())
         };
-        let idempotency = options.get_field_by_name("idempotency_level");
+        let idempotency = options
+            .get_field_by_name("idempotency_level")
+            .and_then(|level| level.as_enum_number()?.try_into().ok())
+            .unwrap_or(IdempotencyLevel::IdempotencyUnknown);
         let path = format!("/{}/{}", service.full_name(), descriptor.name());
         let role = Role::serving(service.name());
         let game_field = descriptor.input().get_field_by_name("game_id");
@@ -110,7 +115,8 @@ impl Method {
             get_path: custom("turnstone.v1.get_path")
                 .and_then(|value| value.as_str().map(String::from))
                 .unwrap_or_default(),
-            is_idempotent: idempotency.is_some_and(|level| level.as_enum_number() != Some(0)),
+            is_idempotent: idempotency != IdempotencyLevel::IdempotencyUnknown,
+            has_side_effects: idempotency != IdempotencyLevel::NoSideEffects,
             descriptor,
         }
     }

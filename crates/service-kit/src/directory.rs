@@ -12,7 +12,8 @@ use turnstone_api::{
 };
 
 use crate::{
-    Clock, Error, Hints, Mesh, PlayerId, PlayerKind, Result, Timestamp, Topic, mesh::within,
+    BUILT_IN_BOT_PREFIX, Clock, Error, Hints, Mesh, PlayerId, PlayerKind, Result, Timestamp, Topic,
+    mesh::within,
 };
 
 const CACHED_PLAYERS: u64 = 100_000;
@@ -36,6 +37,28 @@ pub struct Directory {
 pub struct Names(HashMap<PlayerId, Arc<PlayerFacts>>);
 
 impl Names {
+    pub(crate) fn facts(&self, id: PlayerId) -> Option<&PlayerFacts> {
+        self.0.get(&id).map(|facts| &**facts)
+    }
+
+    pub fn knows(&self, id: PlayerId) -> bool {
+        self.0.contains_key(&id)
+    }
+
+    /// Whether it is one of the built-in bots.
+    pub fn is_computer(&self, id: PlayerId) -> bool {
+        self.player(id).name.starts_with(BUILT_IN_BOT_PREFIX)
+    }
+
+    /// Whether the account is closed or suspended.
+    pub fn is_inactive(&self, id: PlayerId, now: Timestamp) -> bool {
+        self.facts(id).is_some_and(|facts| {
+            facts.player.as_ref().is_some_and(|player| player.closed)
+                || facts
+                    .suspended_until
+                    .is_some_and(|until| now < until.into())
+        })
+    }
     pub fn player(&self, id: PlayerId) -> v1::Player {
         let known = self.0.get(&id).and_then(|facts| facts.player.clone());
         known.unwrap_or_else(|| v1::Player {

@@ -30,6 +30,18 @@ impl Error {
         Self(reason.status_with_wait(sentence, wait))
     }
 
+    pub fn deadline_passed() -> Self {
+        Self::new(ErrorReason::DeadlinePassed, "The call's deadline passed.")
+    }
+
+    /// One answer for a player who is closed, suspended or ignores the caller, so that it tells nothing.
+    pub fn player_unavailable() -> Self {
+        Self::new(
+            ErrorReason::PlayerUnavailable,
+            "This player cannot be reached.",
+        )
+    }
+
     pub fn overloaded() -> Self {
         metrics::counter!("turnstone_shed_total").increment(1);
         // Made once, since it is needed when time is shortest.

@@ -108,12 +108,24 @@ fn response(body: Body) -> Response<Body> {
 }
 
 pub fn error_response(error: Error) -> Response<Body> {
-    Status::from(error).into_http()
+    let is_about_encoding = error.reason() == Some(ErrorReason::UnsupportedEncoding);
+    let mut response = Status::from(error).into_http();
+    if is_about_encoding {
+        response
+            .headers_mut()
+            .insert("grpc-accept-encoding", HeaderValue::from_static("identity"));
+    }
+    response
 }
 
 pub fn unary_response(message: &[u8]) -> Response<Body> {
     let ok = std::future::ready(Some(Ok(trailers(&Status::new(Code::Ok, "")))));
-    response(Body::new(Full::new(frame(0, message)).with_trailers(ok)))
+    // `map_frame` hides the length, which leaves out the trailers that gRPC-Web puts in the body.
+    response(Body::new(
+        Full::new(frame(0, message))
+            .with_trailers(ok)
+            .map_frame(|frame| frame),
+    ))
 }
 
 /// The one message of a unary reply.

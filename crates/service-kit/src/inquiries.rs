@@ -9,13 +9,11 @@ use turnstone_api::{
         player_internal_service_client::PlayerInternalServiceClient,
         rating_internal_service_client::RatingInternalServiceClient,
     },
-    v1::{self, ErrorReason, game_service_client::GameServiceClient},
+    v1::{self, game_service_client::GameServiceClient},
 };
 use turnstone_rules_core::Variant;
 
-use crate::{
-    Batches, Context, Error, GameId, Mesh, PlayerId, Result, Speed, Tasks, mesh::within, variant,
-};
+use crate::{Batches, Error, GameId, Mesh, PlayerId, Result, Speed, Tasks, mesh::within, variant};
 
 /// How long a pairing waits for another service before it does without.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -35,14 +33,29 @@ impl Mesh {
 
     /// Those of `others` who ignore `player`, or whom `player` ignores.
     pub async fn estranged(&self, player: PlayerId, others: &[PlayerId]) -> Result<Vec<PlayerId>> {
-        let found = self.estrangements(&[player], others).await?;
+        let found = self.estrangements(&[player], Some(others)).await?;
         Ok(found.into_iter().map(|(_, other)| other).collect())
     }
 
-    async fn estrangements(&self, players: &[PlayerId], others: &[PlayerId]) -> Result<Vec<Pair>> {
+    /// As [`Mesh::estranged`], among all players.
+    pub async fn all_estranged(&self, player: PlayerId) -> Result<Vec<PlayerId>> {
+        let found = self.estrangements(&[player], None).await?;
+        Ok(found.into_iter().map(|(_, other)| other).collect())
+    }
+
+    async fn estrangements(
+        &self,
+        players: &[PlayerId],
+        others: Option<&[PlayerId]>,
+    ) -> Result<Vec<Pair>> {
         let request = ListEstrangedRequest {
             player_ids: players.iter().map(ToString::to_string).collect(),
-            other_ids: others.iter().map(ToString::to_string).collect(),
+            other_ids: others
+                .into_iter()
+                .flatten()
+                .map(ToString::to_string)
+                .collect(),
+            with_anyone: others.is_none(),
         };
         let reply = PlayerInternalServiceClient::new(self.clone())
             .list_estranged(within(PATIENCE, request))
@@ -84,6 +97,10 @@ impl Inquiries {
         Ok(rating.round() as i32)
     }
 
+    pub async fn running_games(&self, player: PlayerId) -> Result<i32> {
+        self.running_games.read(player.to_string()).await
+    }
+
     /// Whether either ignores the other.
     pub async fn are_estranged(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
         self.estranged.read((player, other)).await
@@ -108,25 +125,6 @@ async fn running_games(mesh: Mesh, player_ids: Vec<String>) -> Result<Vec<i32>> 
 
 async fn are_estranged(mesh: Mesh, pairs: Vec<Pair>) -> Result<Vec<bool>> {
     let (players, others): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-    let found = mesh.estrangements(&players, &others).await?;
+    let found = mesh.estrangements(&players, Some(&others)).await?;
     Ok(pairs.iter().map(|pair| found.contains(pair)).collect())
-}
-
-impl Context {
-    /// Refuses a player who has as many running games as their tier allows. While that cannot be
-    /// found out, all pass.
-    pub async fn require_room_for_a_game(&self, player: PlayerId) -> Result<()> {
-        if let (Ok(running), Ok(tier)) = tokio::join!(
-            self.inquiries.running_games.read(player.to_string()),
-            self.directory.tier(player)
-        ) && running >= tier.max_running_games
-        {
-            let sentence = format!(
-                "You have as many running games as your membership allows ({}). Finish one first.",
-                tier.max_running_games
-            );
-            return Err(Error::new(ErrorReason::TooManyGames, sentence));
-        }
-        Ok(())
-    }
 }

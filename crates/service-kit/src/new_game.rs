@@ -1,12 +1,20 @@
 //! What every service that pairs players does.
 
-use turnstone_api::{internal::v1::CreateGameRequest, v1::Origin};
-use turnstone_rules_core::Position;
+use turnstone_api::{
+    internal::v1::{CancelLiveOffersRequest, CreateGameRequest},
+    v1::Origin,
+};
+use turnstone_rules_core::{Color, Position};
 use turnstone_storage::Transaction;
 
-use crate::{GameId, LadderId, Outbox, PlayerId, Result, TimeControl, TournamentId, variant};
+use crate::{
+    GameId, LadderId, Outbox, PlayerId, Result, Speed, TimeControl, TournamentId, variant,
+};
 
 const CREATE_GAME: &str = "/turnstone.internal.v1.GameInternalService/CreateGame";
+
+const CANCEL_LIVE_OFFERS: &str =
+    "/turnstone.internal.v1.MatchmakingInternalService/CancelLiveOffers";
 
 pub struct NewGame {
     pub id: GameId,
@@ -24,7 +32,11 @@ pub enum Source {
     AutoMatch,
     Challenge,
     Ladder(LadderId),
-    Tournament(TournamentId),
+    Tournament {
+        id: TournamentId,
+        /// The side that a draw sends through.
+        draw_favors: Option<Color>,
+    },
 }
 
 impl Outbox {
@@ -35,8 +47,22 @@ impl Outbox {
             Source::AutoMatch => (Origin::AutoMatch, String::new(), true),
             Source::Challenge => (Origin::Challenge, String::new(), true),
             Source::Ladder(id) => (Origin::Ladder, id.to_string(), false),
-            Source::Tournament(id) => (Origin::Tournament, id.to_string(), false),
+            Source::Tournament { id, .. } => (Origin::Tournament, id.to_string(), false),
         };
+        let draw_favors = match game.origin {
+            Source::Tournament { draw_favors, .. } => draw_favors,
+            _ => None,
+        };
+        // For its own games, matchmaking-service does this in the pairing's transaction.
+        if game.time_control.speed() == Speed::Live
+            && !matches!(origin, Origin::AutoMatch | Origin::Challenge)
+        {
+            let request = CancelLiveOffersRequest {
+                black_id: black_id.clone(),
+                white_id: white_id.clone(),
+            };
+            self.post_unnamed(tx, CANCEL_LIVE_OFFERS, request).await?;
+        }
         let request = CreateGameRequest {
             game_id: game.id.to_string(),
             variant: variant::to_proto(game.start.variant()),
@@ -47,6 +73,7 @@ impl Outbox {
             origin: origin.into(),
             origin_id,
             abortable,
+            draw_favors: variant::color_to_proto(draw_favors),
             start_position: variant::unusual_start(&game.start).unwrap_or_default(),
         };
         self.post_awaited(tx, format!("start {}", game.id), CREATE_GAME, request)

@@ -154,24 +154,29 @@ impl Outbox {
     ) -> Result<()> {
         // This replica delivers it right after the commit. The sweep is for when that fails.
         let now = self.0.context.clock.now();
-        self.insert(tx, &letter, now, now + self.0.back_off_step)
-            .await?;
+        let sql = format!(
+            "INSERT INTO {} (id, method, request, created_at, due_at, attempts) VALUES ($1, $2, $3, $4, $5, 0)",
+            self.0.table
+        );
+        let due = now + self.0.back_off_step;
+        tx.execute(
+            &sql,
+            params![&*letter.id, &*letter.method, &*letter.request, now, due],
+        )
+        .await?;
         let fresh = self.0.fresh.clone();
         tx.after_commit(move || drop(fresh.try_send((letter, done))));
         Ok(())
     }
 
-    /// As [`Outbox::post`], to be delivered after `delay`.
-    pub async fn post_later(
+    /// As [`Outbox::post`], for a letter that nothing will ask for by its id.
+    pub async fn post_unnamed(
         &self,
         tx: &Transaction,
-        id: String,
         method: &str,
         request: impl prost::Message,
-        delay: Duration,
     ) -> Result<()> {
-        let due = self.0.context.clock.now() + delay;
-        self.insert(tx, &Letter::new(id, method, request), due, due)
+        self.post(tx, EntryId::generate().to_string(), method, request)
             .await
     }
 
@@ -199,31 +204,6 @@ impl Outbox {
             request,
         )
         .await
-    }
-
-    async fn insert(
-        &self,
-        tx: &Transaction,
-        letter: &Letter,
-        late_from: Timestamp,
-        due: Timestamp,
-    ) -> Result<()> {
-        let sql = format!(
-            "INSERT INTO {} (id, method, request, created_at, due_at, attempts) VALUES ($1, $2, $3, $4, $5, 0)",
-            self.0.table
-        );
-        tx.execute(
-            &sql,
-            params![
-                &*letter.id,
-                &*letter.method,
-                &*letter.request,
-                late_from,
-                due
-            ],
-        )
-        .await?;
-        Ok(())
     }
 
     /// Returns once the letters posted as `ids` have been delivered, by this call if need be.

@@ -2,7 +2,7 @@ use std::{
     ops::{Add, RangeInclusive, Sub},
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicI64, AtomicU64, Ordering},
     },
     time::{Duration, SystemTime},
 };
@@ -119,18 +119,30 @@ pub fn proto_duration(duration: Duration) -> prost_types::Duration {
     prost_types::Duration { seconds, nanos }
 }
 
-/// The system's clock, which a test can push ahead. Clones move together.
+/// The system's clock, which a test can move. Clones move together.
 #[derive(Debug, Clone, Default)]
 pub struct Clock {
+    offset_millis: Arc<AtomicI64>,
     skipped_millis: Arc<AtomicU64>,
 }
 
 impl Clock {
     pub fn now(&self) -> Timestamp {
-        Self::system_time() + self.skipped()
+        self.unskipped() + self.skipped()
     }
 
-    /// The time without skips, for measuring how long something really took.
+    /// The time that outages are measured by. A skip is none.
+    pub fn unskipped(&self) -> Timestamp {
+        Timestamp(Self::system_time().0 + self.offset_millis.load(Ordering::Relaxed))
+    }
+
+    /// Goes on from `time`. To a running server, a step ahead is an outage.
+    pub fn set(&self, time: Timestamp) {
+        self.offset_millis
+            .fetch_add(time.0 - self.now().0, Ordering::Relaxed);
+    }
+
+    /// The time that no test moves, for measuring how long something really took.
     pub fn system_time() -> Timestamp {
         Timestamp(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
     }

@@ -136,6 +136,14 @@ impl Database {
         }
     }
 
+    /// Has SQLite drop its log's copies of what has been deleted, within moments. PostgreSQL's own
+    /// vacuum does the like.
+    pub fn erase_deleted(&self) {
+        if let BackEnd::Sqlite(sqlite) = &self.0 {
+            sqlite.log_eraser.request();
+        }
+    }
+
     /// Whether the database answers. One that is too busy to be asked does.
     pub async fn ping(&self) -> Result<(), Error> {
         match (

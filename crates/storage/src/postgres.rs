@@ -11,14 +11,14 @@ use deadpool_postgres::{
 };
 use futures_util::future::BoxFuture;
 use tokio_postgres::{
-    config::{SslMode, TargetSessionAttrs},
+    config::TargetSessionAttrs,
     types::{IsNull, ToSql, Type, to_sql_checked},
 };
-use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::{
     Error, LockKey, Row, Transaction, Value, lock,
     postgres_batch::Batcher,
+    postgres_tls,
     transaction::{Body, Link},
 };
 
@@ -27,11 +27,15 @@ use crate::{
 /// Every query is written for an index and nested loops, as SQLite runs it. Held to those, a plan
 /// suits all values, so it is kept and not made for each call. Such a plan takes a range for a
 /// large share of its table, and would spend 10 ms on compiling or on starting workers.
+///
+/// A commit must be on disk before it is acknowledged, whatever the database's own setting. Any mode
+/// that ensures this is kept.
 const SESSION: &str =
     "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s';
     SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan;
     SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;
     SET max_parallel_workers_per_gather = 0;
+    SELECT set_config('synchronous_commit', REPLACE(current_setting('synchronous_commit'), 'off', 'on'), false);
     PREPARE take_locks (BIGINT[]) AS SELECT COUNT(pg_advisory_xact_lock(key)) FROM unnest($1) AS key";
 pub(crate) const LIFT_LIMITS: &str =
     "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0;
@@ -57,17 +61,13 @@ impl Postgres {
     pub(crate) fn open(url: &str, connections: usize) -> Result<Self, Error> {
         // The error leaves the URL out, since it may hold a password.
         let mut config: tokio_postgres::Config =
-            verified_as_required(url).parse().map_err(|_| {
+            postgres_tls::verified_as_required(url).parse().map_err(|_| {
                 Error::Setup(
                     "--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE. For TLS add \
                      ?sslmode=require, and name a private authority in SSL_CERT_FILE, not in the URL"
                         .into(),
                 )
             })?;
-        // Without `require`, a server's self-signed certificate would fail the connection.
-        if config.get_ssl_mode() == SslMode::Prefer {
-            config.ssl_mode(SslMode::Disable);
-        }
         config
             .application_name("turnstone")
             .target_session_attrs(TargetSessionAttrs::ReadWrite)
@@ -76,7 +76,7 @@ impl Postgres {
             .keepalives_idle(Duration::from_secs(5))
             .keepalives_interval(Duration::from_secs(2));
 
-        let tls = tls_connector(config.get_ssl_mode()).map_err(|e| Error::Fault(e.to_string()))?;
+        let tls = postgres_tls::connector(&config).map_err(|e| Error::Fault(e.to_string()))?;
         let last_reuse = Arc::new(Mutex::new(Instant::now()));
         let noted_reuse = last_reuse.clone();
         let pool = Pool::builder(Manager::from_config(config, tls, ManagerConfig::default()))
@@ -194,25 +194,6 @@ impl Drop for DiscardOnDrop {
             drop(Object::take(client));
         }
     }
-}
-
-/// Here `require` always verifies, so libpq's stricter modes, which the driver lacks, mean the same.
-fn verified_as_required(url: &str) -> String {
-    url.replace("sslmode=verify-full", "sslmode=require")
-        .replace("sslmode=verify-ca", "sslmode=require")
-}
-
-fn tls_connector(mode: SslMode) -> Result<MakeRustlsConnect, rustls::Error> {
-    let mut roots = rustls::RootCertStore::empty();
-    if mode != SslMode::Disable {
-        roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    }
-    let provider = crate::crypto_provider();
-    let config = rustls::ClientConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()?;
-    Ok(MakeRustlsConnect::new(
-        config.with_root_certificates(roots).with_no_client_auth(),
-    ))
 }
 
 pub(crate) fn borrow(params: &[Value]) -> Vec<&(dyn ToSql + Sync)> {

@@ -13,7 +13,9 @@ use rusqlite::{Connection, config::DbConfig};
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::{
-    Error, GuardedWrite, Row, Transaction, Value, lock, sqlite_statement,
+    Error, GuardedWrite, Row, Transaction, Value, lock,
+    sqlite_erasure::{self, LogEraser},
+    sqlite_statement,
     transaction::{Body, Hook, Link},
 };
 
@@ -25,7 +27,7 @@ const LARGEST_BATCH: usize = 256;
 /// may grow to 16 MB between them. The empty transaction finds out whether the file is writable.
 const WRITER_SETTINGS: &str =
     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-    PRAGMA wal_autocheckpoint = 4000; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE; COMMIT";
+    PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE; COMMIT";
 
 type Writer = Arc<Mutex<Connection>>;
 /// The hooks of a job that changed something, to run after the commit.
@@ -41,6 +43,7 @@ pub(crate) struct Sqlite {
     jobs: mpsc::Sender<Job>,
     idle_readers: Arc<Mutex<Vec<Connection>>>,
     reader_permits: Arc<Semaphore>,
+    pub(crate) log_eraser: Arc<LogEraser>,
     _server_lock: Option<File>,
 }
 
@@ -55,18 +58,26 @@ impl Sqlite {
             ))
         };
         let writer = connect(&path, WRITER_SETTINGS).map_err(unusable)?;
+        if server_lock.is_some()
+            && let Err(error) = sqlite_erasure::rewrite_once(&path)
+        {
+            tracing::warn!(%error, "cannot clear deleted text from {}; the next start tries again", path.display());
+        }
         let readers = (0..READERS).map(|_| connect(&path, "PRAGMA query_only = ON"));
         let readers = readers.collect::<Result<_, _>>().map_err(unusable)?;
 
         let (jobs, queue) = mpsc::channel(WAITING_WRITES);
+        let log_eraser = Arc::new(LogEraser::new());
+        let eraser = log_eraser.clone();
         thread::Builder::new()
             .name("sqlite-writer".into())
-            .spawn(move || write_batches(&Arc::new(Mutex::new(writer)), queue))
+            .spawn(move || write_batches(&Arc::new(Mutex::new(writer)), queue, &eraser))
             .map_err(|error| Error::Setup(format!("cannot start a thread: {error}")))?;
         Ok(Self {
             jobs,
             idle_readers: Arc::new(Mutex::new(readers)),
             reader_permits: Arc::new(Semaphore::new(READERS)),
+            log_eraser,
             _server_lock: server_lock,
         })
     }
@@ -210,7 +221,7 @@ fn in_savepoint(writer: &Writer, work: impl FnOnce() -> Outcome) -> Outcome {
     result
 }
 
-fn write_batches(writer: &Writer, mut queue: mpsc::Receiver<Job>) {
+fn write_batches(writer: &Writer, mut queue: mpsc::Receiver<Job>, log_eraser: &LogEraser) {
     while let Some(first) = queue.blocking_recv() {
         if let Err(error) = control(writer, "BEGIN IMMEDIATE") {
             let _ = first.reply.send(Err(error));
@@ -241,5 +252,6 @@ fn write_batches(writer: &Writer, mut queue: mpsc::Receiver<Job>) {
                 has_changed
             }));
         }
+        log_eraser.erase_if_due(&lock(writer));
     }
 }

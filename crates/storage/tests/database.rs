@@ -312,3 +312,36 @@ async fn postgres_does_not_keep_a_plan_that_suits_only_a_tiny_table() {
     }
     assert_eq!(rows_read_by_a_look_up().await.unwrap(), 1);
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: use tests/run"]
+async fn a_commit_waits_for_the_disk_whatever_the_database_is_set_to() {
+    let store = PostgresServer::start();
+    for (set, used) in [("off", "on"), ("remote_apply", "remote_apply")] {
+        store.execute(&format!(
+            "ALTER DATABASE postgres SET synchronous_commit = {set}"
+        ));
+        let database = Database::open_postgres(&store.url(), 2).unwrap();
+        let mode: String = database
+            .value("SELECT current_setting('synchronous_commit')", params![])
+            .await
+            .unwrap();
+        assert_eq!(mode, used);
+    }
+}
+
+#[tokio::test]
+async fn text_that_was_deleted_without_zeroing_leaves_the_file_at_the_next_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("turnstone.db");
+    let script = "PRAGMA secure_delete = OFF; CREATE TABLE notes (text TEXT);
+                  INSERT INTO notes VALUES ('kept'), (printf('%.9000c', 'q')); DELETE FROM notes WHERE text <> 'kept'";
+    rusqlite::Connection::open(&file)
+        .unwrap()
+        .execute_batch(script)
+        .unwrap();
+    let holds = |text: &str| String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains(text);
+    assert!(holds("qqqqqqqq"));
+    let _database = Database::open_sqlite(folder.path()).unwrap();
+    assert!(holds("kept") && !holds("qqqqqqqq"));
+}

@@ -4,7 +4,7 @@ use turnstone_api::{
     internal::v1::ForfeitGameRequest,
     v1::{EntryStatus, ErrorReason, TournamentStatus},
 };
-use turnstone_service_kit::{Error, PlayerId, Result, TournamentId};
+use turnstone_service_kit::{Error, PlayerId, Result, TournamentId, Way};
 
 use crate::{
     Tournaments,
@@ -23,7 +23,7 @@ impl Tournaments {
             self.context
                 .inquiries
                 .rating(player, settings.variant, settings.time_control.speed()),
-            self.context.require_room_for_a_game(player)
+            self.context.require_standing(Way::TournamentEntry, player)
         );
         let most = self.context.directory.tier(player).await?.max_tournaments;
         let (service, now) = (self.clone(), self.context.clock.now());
@@ -73,6 +73,14 @@ impl Tournaments {
         Ok(self.advance_if_due(tournament).await)
     }
 
+    /// For a closed or suspended account.
+    pub async fn withdraw_everywhere(&self, player: PlayerId) -> Result<()> {
+        for id in entries::unfinished(&self.context.database, player).await? {
+            self.withdraw(player, id).await?;
+        }
+        entries::uninvite_everywhere(&self.context.database, player).await
+    }
+
     /// Running games are resigned in game-service, and count here when their results come back.
     pub async fn withdraw(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
         let (service, now) = (self.clone(), self.context.clock.now());
@@ -83,8 +91,10 @@ impl Tournaments {
                     entries::delete(&tx, id, player).await?
                 }
                 (TournamentStatus::Open, EntryStatus::Joined) => {
-                    // Whoever could join may change their mind again.
-                    match tournament.settings.invitation_only {
+                    // Whoever could join may change their mind again. The organiser needs no invitation.
+                    match tournament.settings.invitation_only
+                        && entries::invited(&tx, id).await?.contains(&player)
+                    {
                         true => {
                             entries::set_status(&tx, id, &[player], EntryStatus::Invited).await?
                         }

@@ -15,15 +15,12 @@ pub type Seed = usize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    Sections,
-    /// Without a number of rounds, it suits the number of players.
-    Swiss {
-        rounds: Option<usize>,
-    },
     /// Nobody can play two live games at once, so those come one after the other.
-    Knockout {
-        is_live: bool,
-    },
+    Sections { is_live: bool },
+    /// Without a number of rounds, it suits the number of players.
+    Swiss { rounds: Option<usize> },
+    /// Likewise.
+    Knockout { is_live: bool },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,7 +32,7 @@ pub struct Pairing {
     pub black: Seed,
     /// `None` for a bye or a walkover.
     pub white: Option<Seed>,
-    /// `None` while the game runs, and for a bye.
+    /// `None` while the game runs, and for a bye. A new pairing has one if it is won without a game.
     pub result: Option<GameResult>,
 }
 
@@ -60,7 +57,7 @@ impl Format {
     pub fn round_count(self, players: usize) -> usize {
         let halvings = players.next_power_of_two().ilog2() as usize;
         match self {
-            Self::Sections => 0,
+            Self::Sections { .. } => 0,
             Self::Swiss { rounds } => rounds
                 .unwrap_or(halvings + 1)
                 .min(players.next_multiple_of(2).saturating_sub(1)),
@@ -157,16 +154,24 @@ impl Record {
     pub fn next_pairings(&self) -> Vec<Pairing> {
         debug_assert!(!self.pairings.iter().any(Pairing::is_running));
         match self.format {
-            Format::Sections => sections::next(self),
+            Format::Sections { is_live } => sections::next(self, is_live),
             Format::Swiss { .. } => swiss::next(self),
             Format::Knockout { is_live } => knockout::next(self, is_live),
+        }
+    }
+
+    /// For each of the `next` pairings, the side that a draw in it would send through.
+    pub fn draw_favors(&self, next: &[Pairing]) -> Vec<Option<Color>> {
+        match self.format {
+            Format::Knockout { .. } => knockout::draw_favors(self, next),
+            _ => vec![None; next.len()],
         }
     }
 
     /// Of a tournament that is over. There is none if everyone who could have won has left.
     pub fn winners(&self) -> Vec<Seed> {
         match self.format {
-            Format::Sections => sections::qualifiers(self),
+            Format::Sections { .. } => sections::qualifiers(self),
             Format::Knockout { .. } => knockout::champion(self).into_iter().collect(),
             Format::Swiss { .. } => {
                 let best = self

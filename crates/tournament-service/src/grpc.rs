@@ -10,7 +10,7 @@ use turnstone_api::{
 };
 use turnstone_service_kit::{
     Caller, Cursor, Error, GameId, PageRequest, PlayerId, PlayerKind, Reply, RequestId,
-    ResponseStream, Result, TournamentId, variant, with_heartbeats,
+    ResponseStream, Result, TournamentId, export, variant, with_heartbeats,
 };
 
 use crate::{
@@ -39,7 +39,7 @@ impl TournamentService for Tournaments {
         request: Request<v1::CreateTournamentRequest>,
     ) -> Reply<v1::CreateTournamentResponse> {
         let (caller, fields) = (Caller::of(&request)?, request.get_ref());
-        let settings = Settings::from_proto(fields.settings.clone().unwrap_or_default())?;
+        let settings = Settings::from_request(fields.settings.clone().unwrap_or_default())?;
         let tournament = self
             .create(
                 caller.player,
@@ -260,11 +260,47 @@ impl TournamentInternalService for Tournaments {
             self.cancel(Caller::without_token(player, PlayerKind::Human), id)
                 .await?;
         }
-        for id in store::entries::unfinished(database, player).await? {
-            self.withdraw(player, id).await?;
-        }
-        store::entries::uninvite_everywhere(database, player).await?;
+        self.withdraw_everywhere(player).await?;
+        self.erase_names(player).await?;
         Ok(Response::new(internal::CloseEntriesResponse {}))
+    }
+
+    async fn withdraw_entries(
+        &self,
+        request: Request<internal::WithdrawEntriesRequest>,
+    ) -> Reply<internal::WithdrawEntriesResponse> {
+        self.withdraw_everywhere(PlayerId::from_request(&request.get_ref().player_id)?)
+            .await?;
+        Ok(Response::new(internal::WithdrawEntriesResponse {}))
+    }
+
+    async fn close_invitations_with(
+        &self,
+        request: Request<internal::CloseInvitationsWithRequest>,
+    ) -> Reply<internal::CloseInvitationsWithResponse> {
+        let fields = request.get_ref();
+        let (player, other) = (
+            PlayerId::from_request(&fields.player_id)?,
+            PlayerId::from_request(&fields.other_id)?,
+        );
+        self.uninvite(other, player).await?;
+        self.uninvite(player, other).await?;
+        Ok(Response::new(internal::CloseInvitationsWithResponse {}))
+    }
+
+    async fn export_tournament_records(
+        &self,
+        request: Request<internal::ExportTournamentRecordsRequest>,
+    ) -> Reply<internal::ExportTournamentRecordsResponse> {
+        let page = export::page(
+            &self.context.database,
+            &crate::export::parts(),
+            request.into_inner().cursor,
+        )
+        .await?;
+        Ok(Response::new(internal::ExportTournamentRecordsResponse {
+            page,
+        }))
     }
 
     async fn report_tournament_result(

@@ -1,6 +1,7 @@
 //! Tournaments that run themselves. Internal to Turnstone.
 
 mod entering;
+mod export;
 mod formats;
 mod grpc;
 mod organising;

@@ -2,7 +2,7 @@
 
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{Caller, Error, PlayerId, RequestId, Result, TournamentId};
+use turnstone_service_kit::{Caller, Error, PlayerId, RequestId, Result, TournamentId, Way};
 use turnstone_storage::Transaction;
 
 use crate::{
@@ -87,11 +87,15 @@ impl Tournaments {
         &self,
         caller: Caller,
         id: TournamentId,
-        mut players: Vec<PlayerId>,
+        players: Vec<PlayerId>,
     ) -> Result<Tournament> {
         self.context.directory.require_all(&players).await?;
-        let estranged = self.context.mesh.estranged(caller.player, &players).await?;
-        players.retain(|player| !estranged.contains(player));
+        let organiser = store::tournament(&self.context.database, id)
+            .await?
+            .organiser;
+        let players = self
+            .invitable(&players, Some(organiser.unwrap_or(caller.player)))
+            .await?;
         let service = self.clone();
         let invite = move |tx| async move {
             let tournament = store::tournament(&tx, id).await?;
@@ -110,6 +114,63 @@ impl Tournaments {
             .await
     }
 
+    /// The others are left out without a word, so that being ignored does not show.
+    pub async fn invitable(
+        &self,
+        players: &[PlayerId],
+        host: Option<PlayerId>,
+    ) -> Result<Vec<PlayerId>> {
+        let standings = self
+            .context
+            .standings(Way::Invitation, players, host)
+            .await?;
+        let free = standings
+            .into_iter()
+            .filter(|standing| standing.bar.is_none());
+        Ok(free.map(|standing| standing.player).collect())
+    }
+
+    /// From all of the organiser's open tournaments.
+    pub async fn uninvite(&self, organiser: PlayerId, player: PlayerId) -> Result<()> {
+        for id in store::open_ones(&self.context.database, organiser).await? {
+            let service = self.clone();
+            let uninvite = move |tx| async move {
+                if entries::uninvite(&tx, id, player).await? {
+                    service.save(&tx, store::tournament(&tx, id).await?).await?;
+                }
+                Ok::<_, Error>(())
+            };
+            self.context
+                .database
+                .transaction(&[id.lock_key()], uninvite)
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// A title is its organiser's own text, and often holds their name.
+    pub async fn erase_names(&self, organiser: PlayerId) -> Result<()> {
+        for id in store::organised_by(&self.context.database, organiser).await? {
+            let service = self.clone();
+            let erase = move |tx| async move {
+                let mut tournament = store::tournament(&tx, id).await?;
+                let plain = format!("{} tournament", tournament.settings.variant);
+                if tournament.settings.name != plain {
+                    tournament.settings.name = plain;
+                    store::update_settings(&tx, &tournament).await?;
+                    service.save(&tx, tournament).await?;
+                }
+                Ok::<_, Error>(())
+            };
+            self.context
+                .database
+                .transaction(&[id.lock_key()], erase)
+                .await?;
+        }
+        self.context.database.erase_deleted();
+        Ok(())
+    }
+
     pub async fn cancel(&self, caller: Caller, id: TournamentId) -> Result<Tournament> {
         let (service, now) = (self.clone(), self.context.clock.now());
         let cancel = move |tx| async move {
@@ -124,13 +185,7 @@ impl Tournaments {
             } else {
                 service
                     .outbox
-                    .audit(
-                        &tx,
-                        caller.player,
-                        "CancelTournament",
-                        id,
-                        &tournament.settings.name,
-                    )
+                    .audit(&tx, caller.player, "CancelTournament", id, "")
                     .await?;
                 "An admin"
             };

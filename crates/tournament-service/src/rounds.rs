@@ -4,9 +4,9 @@
 //! tournament still has the version that was read. That is also why no round starts twice.
 
 use turnstone_api::v1::{EntryStatus, TournamentStatus};
-use turnstone_rules_core::Position;
+use turnstone_rules_core::{Color, Position};
 use turnstone_service_kit::{
-    Backlog, Error, GameId, NewGame, PlayerId, Result, Source, Timestamp, TournamentId,
+    Backlog, Error, GameId, NewGame, PlayerId, Result, Source, Timestamp, TournamentId, Way,
 };
 use turnstone_storage::Transaction;
 
@@ -29,8 +29,8 @@ const QUICK_TO_PAIR: i32 = 32;
 struct Step {
     no_shows: Vec<PlayerId>,
     first_number: usize,
-    /// Empty when it is over.
-    pairings: Vec<Stored>,
+    /// Each with the side that a draw sends through. Empty when it is over.
+    pairings: Vec<(Stored, Option<Color>)>,
     winners: Vec<PlayerId>,
 }
 
@@ -49,10 +49,9 @@ impl Step {
             round: pairing.round,
             group: pairing.group,
             black: entries[pairing.black].player,
-            game: pairing
-                .white
-                .map(|white| (entries[white].player, GameId::generate())),
-            result: None,
+            white: pairing.white.map(|white| entries[white].player),
+            game: pairing.is_running().then(GameId::generate),
+            result: pairing.result,
         });
         let winners = if next.is_empty() {
             players(record.winners())
@@ -62,7 +61,7 @@ impl Step {
         Self {
             no_shows,
             first_number: record.pairings.len(),
-            pairings: pairings.collect(),
+            pairings: pairings.zip(record.draw_favors(&next)).collect(),
             winners,
         }
     }
@@ -124,6 +123,16 @@ impl Tournaments {
             return Ok(read);
         }
         let sheet = store::sheet(database, &read).await?;
+        if self.withdraw_barred(id, &sheet).await? {
+            return Box::pin(self.advance(id)).await;
+        }
+        let invited = match read.status {
+            TournamentStatus::Open => {
+                self.invitable(&entries::invited(database, id).await?, read.organiser)
+                    .await?
+            }
+            _ => Vec::new(),
+        };
         let can_pair = sheet.entries.len() >= read.settings.min_players as usize
             && !sheet
                 .record
@@ -140,6 +149,9 @@ impl Tournaments {
         let commit = move |tx| async move {
             let mut tournament = store::tournament(&tx, id).await?;
             if tournament.version == read.version {
+                if tournament.status == TournamentStatus::Open {
+                    start_or_cancel(&tx, &mut tournament, &invited, now).await?;
+                }
                 service.take_step(&tx, &mut tournament, step, now).await?;
                 return service.save(&tx, tournament).await;
             }
@@ -159,6 +171,24 @@ impl Tournaments {
         database.transaction(&[id.lock_key()], commit).await
     }
 
+    /// For those whose closing or suspension has yet to be delivered. Tells whether there were any.
+    async fn withdraw_barred(&self, id: TournamentId, sheet: &Sheet) -> Result<bool> {
+        let present = sheet
+            .entries
+            .iter()
+            .filter(|entry| entry.status == EntryStatus::Joined);
+        let players: Vec<_> = present.map(|entry| entry.player).collect();
+        let mut barred = self
+            .context
+            .standings(Way::TournamentRound, &players, None)
+            .await?;
+        barred.retain(|standing| standing.bar.is_some());
+        for standing in &barred {
+            self.withdraw(standing.player, id).await?;
+        }
+        Ok(!barred.is_empty())
+    }
+
     async fn take_step(
         &self,
         tx: &Transaction,
@@ -167,11 +197,8 @@ impl Tournaments {
         now: Timestamp,
     ) -> Result<()> {
         let id = tournament.id;
-        if tournament.status == TournamentStatus::Open {
-            start_or_cancel(tx, tournament, now).await?;
-        }
         entries::set_status(tx, id, &step.no_shows, EntryStatus::Absent).await?;
-        let Some(first) = step.pairings.first() else {
+        let Some((first, _)) = step.pairings.first() else {
             if !tournament.is_over() {
                 tournament.end(TournamentStatus::Finished, now);
             }
@@ -182,11 +209,11 @@ impl Tournaments {
         tournament.due_at = step
             .pairings
             .iter()
-            .all(|pairing| pairing.game.is_none())
+            .all(|(pairing, _)| pairing.game.is_none())
             .then_some(now);
-        for (number, pairing) in (step.first_number..).zip(&step.pairings) {
+        for (number, (pairing, draw_favors)) in (step.first_number..).zip(&step.pairings) {
             pairings::insert(tx, id, number, pairing).await?;
-            let Some((white, game)) = pairing.game else {
+            let Some((white, game)) = pairing.white.zip(pairing.game) else {
                 continue;
             };
             let settings = &tournament.settings;
@@ -196,7 +223,10 @@ impl Tournaments {
                 players: [pairing.black, white],
                 time_control: settings.time_control,
                 rated: settings.rated,
-                origin: Source::Tournament(id),
+                origin: Source::Tournament {
+                    id,
+                    draw_favors: *draw_favors,
+                },
             };
             self.outbox.start_game(tx, game).await?;
         }
@@ -212,10 +242,11 @@ fn is_ready(tournament: &Tournament, now: Timestamp) -> bool {
     }
 }
 
-/// Starts the tournament or cancels it, and opens its next edition.
+/// Starts the tournament or cancels it, and opens its next edition to those who are still `invited`.
 async fn start_or_cancel(
     tx: &Transaction,
     tournament: &mut Tournament,
+    invited: &[PlayerId],
     now: Timestamp,
 ) -> Result<()> {
     let (joined, needed) = (tournament.player_count, tournament.settings.min_players);
@@ -229,7 +260,7 @@ async fn start_or_cancel(
     }
     if let Some(next) = tournament.next_edition(now) {
         store::insert(tx, &next, None).await?;
-        entries::pass_invitations_on(tx, tournament.id, next.id).await?;
+        entries::invite(tx, next.id, invited).await?;
     }
     entries::delete_unused_invitations(tx, tournament.id).await
 }

@@ -52,7 +52,7 @@ impl Settings {
     pub fn of_the_site(variant: Variant) -> Self {
         Self {
             name: format!("{variant} Open"),
-            format: Format::Sections,
+            format: Format::Sections { is_live: false },
             variant,
             time_control: TimeControl::DEFAULT,
             rated: true,
@@ -64,7 +64,16 @@ impl Settings {
         }
     }
 
-    pub fn from_proto(message: v1::TournamentSettings) -> Result<Self> {
+    pub fn from_request(message: v1::TournamentSettings) -> Result<Self> {
+        let settings = Self::from_stored(message)?;
+        Ok(Self {
+            name: text::line("A tournament's name", &settings.name, 1..=60)?,
+            ..settings
+        })
+    }
+
+    /// A stored name stands, whatever the rule for new ones.
+    pub fn from_stored(message: v1::TournamentSettings) -> Result<Self> {
         let (time_control, min_players) = (
             TimeControl::from_request(message.time_control)?,
             if message.min_players == 0 {
@@ -73,16 +82,15 @@ impl Settings {
                 message.min_players
             },
         );
+        let is_live = time_control.speed() == Speed::Live;
         let format = match message.format() {
-            TournamentFormat::Sections => Format::Sections,
+            TournamentFormat::Sections => Format::Sections { is_live },
             TournamentFormat::Swiss => Format::Swiss {
                 rounds: usize::try_from(message.rounds)
                     .ok()
                     .filter(|&rounds| rounds > 0),
             },
-            TournamentFormat::Knockout => Format::Knockout {
-                is_live: time_control.speed() == Speed::Live,
-            },
+            TournamentFormat::Knockout => Format::Knockout { is_live },
             TournamentFormat::Unspecified => {
                 return Err(Error::invalid_field(
                     "The format must be TOURNAMENT_FORMAT_SECTIONS, _SWISS or _KNOCKOUT.",
@@ -115,7 +123,7 @@ impl Settings {
             "A recurring tournament with a start time, and no other, needs repeat_every: whole seconds, from 1 hour to 365 days.",
         )?;
         Ok(Self {
-            name: text::line("A tournament's name", &message.name, 1..=60)?,
+            name: message.name,
             format,
             variant: variant::from_request(message.variant)?,
             time_control,
@@ -138,7 +146,7 @@ impl Settings {
 
     pub fn to_proto(&self) -> v1::TournamentSettings {
         let (format, rounds) = match self.format {
-            Format::Sections => (TournamentFormat::Sections, None),
+            Format::Sections { .. } => (TournamentFormat::Sections, None),
             Format::Swiss { rounds } => (TournamentFormat::Swiss, rounds),
             Format::Knockout { .. } => (TournamentFormat::Knockout, None),
         };

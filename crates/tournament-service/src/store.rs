@@ -14,7 +14,7 @@ const SELECT: &str = "SELECT id, organiser_id, settings, edition, flops, created
 
 fn read(row: &mut Row) -> Result<Tournament> {
     let settings = |bytes: Vec<u8>| {
-        Settings::from_proto(v1::TournamentSettings::decode(&*bytes).map_err(Error::fault)?)
+        Settings::from_stored(v1::TournamentSettings::decode(&*bytes).map_err(Error::fault)?)
             .map_err(Error::fault)
     };
     Ok(Tournament {
@@ -63,6 +63,26 @@ pub async fn open_ones(source: &impl Read, organiser: PlayerId) -> Result<Vec<To
             params![organiser, TournamentStatus::Open.as_str_name()],
         )
         .await?)
+}
+
+/// Every edition of each.
+pub async fn organised_by(database: &Database, organiser: PlayerId) -> Result<Vec<TournamentId>> {
+    Ok(database
+        .column(
+            "SELECT id FROM tournaments WHERE organiser_id = $1",
+            params![organiser],
+        )
+        .await?)
+}
+
+pub async fn update_settings(tx: &Transaction, tournament: &Tournament) -> Result<()> {
+    let values = params![
+        tournament.id,
+        tournament.settings.to_proto().encode_to_vec()
+    ];
+    tx.execute("UPDATE tournaments SET settings = $2 WHERE id = $1", values)
+        .await?;
+    Ok(())
 }
 
 /// The columns from `version` to `due_at`.

@@ -91,7 +91,8 @@ impl Tables<'_> {
             buchholz: f64::from(own.buchholz) / 2.0,
             sonneborn_berger: f64::from(own.sonneborn_berger) / 4.0,
             round: own.round as i32,
-            section: if self.sheet.record.format == Format::Sections && own.round > 0 {
+            section: if matches!(self.sheet.record.format, Format::Sections { .. }) && own.round > 0
+            {
                 own.group as i32 + 1
             } else {
                 0
@@ -172,7 +173,7 @@ impl Tables<'_> {
     ) -> Result<v1::ListCrosstableRowsResponse> {
         let record = &self.sheet.record;
         let (round, table, section_count) = match record.format {
-            Format::Sections if record.round() > 0 => {
+            Format::Sections { .. } if record.round() > 0 => {
                 let round = if round == 0 { record.round() } else { round };
                 let tables = sections::tables(record, round);
                 let table = tables.get(section.saturating_sub(1)).ok_or_else(|| {

@@ -58,7 +58,7 @@ pub struct Settings {
     #[arg(long = "peer", env = "TURNSTONE_PEER", value_name = "SERVICE=URL", value_parser = parse_peers)]
     pub peers: Vec<Peers>,
 
-    /// What services show each other. Of several, split by commas, the first is sent and all are accepted
+    /// What services show each other: 16 characters or more. Of several, split by commas, the first is sent and all are accepted
     #[arg(
         long,
         env = "TURNSTONE_CLUSTER_SECRET",
@@ -102,7 +102,7 @@ pub struct Settings {
     #[arg(long, env = "TURNSTONE_PUBLIC_URL", value_name = "URL", value_parser = parse_public_url)]
     pub public_url: Option<String>,
 
-    /// Send mail: smtps://USER:PASSWORD@HOST, smtp://USER:PASSWORD@HOST:587?tls=required, or smtp://HOST
+    /// Send mail: smtps://USER:PASSWORD@HOST, smtp://USER:PASSWORD@HOST:587 (STARTTLS), or smtp://HOST
     #[arg(
         long,
         env = "TURNSTONE_SMTP_URL",
@@ -192,7 +192,7 @@ fn parse_network(text: &str) -> Result<IpNet, &'static str> {
     let network = text
         .parse()
         .or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-    network.map_err(|_| "a proxy is an address or a network, such as 10.0.0.0/8")
+    network.map_err(|_| "a proxy is an address or a network, such as 10.42.7.0/28")
 }
 
 impl Settings {

@@ -17,16 +17,41 @@ struct Asset {
 
 static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
-/// A file for a path under `/assets/`, and otherwise the one page, which draws whatever the path names.
-/// A file in `overrides` takes the place of the embedded one.
+/// The paths of `routes.js`, where `*` stands for one segment.
+static ROUTES: &[&str] = include!(concat!(env!("OUT_DIR"), "/routes.rs"));
+
+fn is_page(path: &str) -> bool {
+    fn segments(path: &str) -> impl Iterator<Item = &str> {
+        path.strip_suffix('/').unwrap_or(path).split('/')
+    }
+    let fits =
+        |(wanted, given): (&str, &str)| wanted == given || wanted == "*" && !given.is_empty();
+    ROUTES.iter().any(|route| {
+        segments(route).count() == segments(path).count()
+            && segments(route).zip(segments(path)).all(fits)
+    })
+}
+
+/// A file for a path under `/assets/`, and otherwise the one page, which draws whatever the path names
+/// or says that there is no such page. A file in `overrides` takes the place of the embedded one.
 pub fn answer(path: &str, request: &HeaderMap, overrides: Option<&Path>) -> Response<Bytes> {
-    let name = path
-        .strip_prefix("/assets/")
-        .unwrap_or(if path == "/favicon.ico" {
-            "favicon.ico"
-        } else {
-            "index.html"
-        });
+    if let Some(name) = path.strip_prefix("/assets/") {
+        return file(name, request, overrides);
+    }
+    match path {
+        "/favicon.ico" => file("favicon.ico", request, overrides),
+        _ if is_page(path) => file("index.html", request, overrides),
+        _ => {
+            // No cached copy may stand in for a refusal.
+            let mut response = file("index.html", &HeaderMap::new(), overrides);
+            response.headers_mut().remove(header::ETAG);
+            *response.status_mut() = StatusCode::NOT_FOUND;
+            response
+        }
+    }
+}
+
+fn file(name: &str, request: &HeaderMap, overrides: Option<&Path>) -> Response<Bytes> {
     let mut response = match (
         overrides.and_then(|folder| read(folder, name)),
         ASSETS.iter().find(|asset| asset.name == name),

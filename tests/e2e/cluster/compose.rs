@@ -12,7 +12,7 @@ async fn the_compose_files_services_play_a_game_as_local_processes() {
     let mut compose = Command::new("docker-compose");
     compose
         .args(["-f", file, "config", "--format=json"])
-        .env("TURNSTONE_CLUSTER_SECRET", "s")
+        .env("TURNSTONE_CLUSTER_SECRET", crate::harness::SECRET)
         .env("POSTGRES_PASSWORD", "p");
     let project: Value = serde_json::from_str(&run(&mut compose)).unwrap();
 

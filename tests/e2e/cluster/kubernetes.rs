@@ -236,7 +236,7 @@ impl Objects {
             .map(|(name, value)| (name.as_str(), text(value)));
         let secrets = list(&container["env"]).iter().map(|variable| {
             let stand_in = match text(&variable["valueFrom"]["secretKeyRef"]["key"]) {
-                "cluster-secret" => "a-secret",
+                "cluster-secret" => crate::harness::SECRET,
                 "database-url" => "postgres://",
                 "redis-url" => "redis://",
                 "smtp-url" => "smtp://127.0.0.1:1",

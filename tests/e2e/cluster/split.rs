@@ -205,9 +205,9 @@ async fn a_service_answers_only_to_the_cluster_secret() {
 async fn the_secret_is_rotated_without_a_failed_call() {
     let mut cluster = Cluster::start("gateway gateway game game").await;
     for secrets in [
-        format!("{SECRET},new"),
-        format!("new,{SECRET}"),
-        "new".to_owned(),
+        format!("{SECRET},the-secret-to-come"),
+        format!("the-secret-to-come,{SECRET}"),
+        "the-secret-to-come".to_owned(),
     ] {
         for index in 0..cluster.replicas.len() {
             let replica = &mut cluster.replicas[index].1;

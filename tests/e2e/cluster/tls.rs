@@ -1,11 +1,16 @@
 use std::process::Command;
 
 use tempfile::TempDir;
+use turnstone_storage::Database;
 use turnstone_test_stores::{PostgresServer, RedisServer, free_port, run};
 
 use crate::harness::*;
 
-cluster_tests!(every_connection_can_use_tls_and_is_verified);
+cluster_tests!(
+    every_connection_can_use_tls_and_is_verified,
+    postgresql_gets_tls_without_being_asked,
+    a_mail_password_never_travels_in_clear
+);
 
 /// `ca.crt`, and `tls.crt` with `tls.key` for `localhost`.
 fn make_certificates() -> TempDir {
@@ -116,4 +121,68 @@ async fn every_connection_can_use_tls_and_is_verified() {
         doubting_service.log().contains("certificate").then_some(())
     })
     .await;
+}
+
+async fn postgresql_gets_tls_without_being_asked() {
+    let folder = make_certificates();
+    // It refuses any other connection, and nobody trusts its certificate.
+    let postgres = PostgresServer::start_with_tls(
+        &folder.path().join("tls.crt"),
+        &folder.path().join("tls.key"),
+    );
+    for query in ["", "?sslmode=prefer"] {
+        let database = Database::open_postgres(&format!("{}{query}", postgres.url()), 2).unwrap();
+        database.ping().await.unwrap();
+    }
+    for query in ["?sslmode=disable", "?sslmode=require"] {
+        let database = Database::open_postgres(&format!("{}{query}", postgres.url()), 2).unwrap();
+        assert!(database.ping().await.is_err(), "{query}");
+    }
+}
+
+async fn a_mail_password_never_travels_in_clear() {
+    let (folder, strangers) = (make_certificates(), make_certificates());
+    // Whether STARTTLS is offered, the login, whom the site trusts, and the mail's state on arrival.
+    for (offers_tls, login, trusted, expected) in [
+        (true, "club:hunter2@", &folder, Some("tls login")),
+        (true, "club:hunter2@", &strangers, None),
+        (false, "club:hunter2@", &folder, None),
+        (true, "", &strangers, Some("tls")),
+    ] {
+        let mut smtp = SmtpServer::new();
+        smtp.certificates = offers_tls.then(|| folder.path().into());
+        smtp.start().await;
+        let (data, mut command) = (TempDir::new().unwrap(), turnstone());
+        command.args([
+            "--listen=127.0.0.1:0",
+            &smtp
+                .setting()
+                .replace("127.0.0.1", &format!("{login}localhost")),
+        ]);
+        command
+            .arg("--data-dir")
+            .arg(data.path())
+            .env("SSL_CERT_FILE", trusted.path().join("ca.crt"));
+        let site = Binary::launch(command).ready();
+        let ada = Player::register(&site.url, "ada").await;
+        call!(
+            ada.email()
+                .update_email_settings(UpdateEmailSettingsRequest {
+                    address: "ada@example.org".to_owned(),
+                    password: PASSWORD
+                })
+        )
+        .await
+        .unwrap();
+        match expected {
+            Some(state) => assert_eq!(smtp.take("Confirm your address").await["session"], state),
+            None => {
+                eventually("it complains", async || {
+                    site.log().contains("takes no mail").then_some(())
+                })
+                .await;
+                assert_eq!(smtp.received(), Vec::<serde_json::Value>::new());
+            }
+        }
+    }
 }

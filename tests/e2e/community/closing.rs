@@ -3,9 +3,9 @@ use turnstone_api::v1::{self, ErrorReason};
 
 use super::*;
 
-on_both_back_ends!(an_account_is_exported_and_closed);
+on_both_back_ends!(an_account_is_closed);
 
-async fn an_account_is_exported_and_closed(back_end: BackEnd) {
+async fn an_account_is_closed(back_end: BackEnd) {
     let site = Site::start(back_end);
     let [ada, bob] = site.register(["ada", "bob"]).await;
     let mut table = ada.host(&bob, None, true).await;
@@ -42,22 +42,6 @@ async fn an_account_is_exported_and_closed(back_end: BackEnd) {
     .unwrap();
     let offered = challenge(&bob, &ada.id).await.unwrap();
     ada.queue(None).await;
-
-    let (mut stream, mut lines) = (
-        call!(ada.accounts().export_account(ExportAccountRequest {}))
-            .await
-            .unwrap(),
-        Vec::new(),
-    );
-    while let Some(line) = next(&mut stream).await.unwrap() {
-        lines.push(serde_json::from_str::<serde_json::Value>(&line.json).unwrap());
-    }
-    assert_eq!(
-        [&lines[0]["about"], &lines[1]["type"], &lines[2]["text"]],
-        ["about ada", "token", "a secret"]
-    );
-    assert_eq!(lines[0]["hide_ratings"], false);
-    assert!(lines[0]["create_time"].is_string() && lines[0]["mute_end_time"].is_null());
 
     let close = |password: &str| {
         call!(
@@ -166,26 +150,71 @@ async fn an_account_is_exported_and_closed(back_end: BackEnd) {
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-#[ignore = "needs PostgreSQL and Redis: use tests/run"]
-async fn a_long_export_has_each_message_once() {
-    let site = Site::start(BackEnd::Cluster);
-    let [ada] = site.register(["ada"]).await;
-    site.postgres().execute(&format!(
-        "INSERT INTO player_messages (owner_id, other_id, number, sender_id, text, created_at, is_unread)
-         SELECT '{}', 'friend' || n / 400, n % 400, '', CAST(n AS TEXT), 1, 0 FROM generate_series(0, 1199) AS n",
-        ada.id
-    ));
-    let mut stream = call!(ada.accounts().export_account(ExportAccountRequest {}))
+async fn nothing_that_closing_erases_stays_in_the_files() {
+    let site = Site::with_movable_clock(BackEnd::Embedded).await;
+    let [leaver, bob, cyd] = site.register(["Quixotica", "bob", "cyd"]).await;
+    let series = v1::TournamentSettings {
+        name: "Quixotica's cup".into(),
+        recurring: true,
+        ..crate::tournaments::settings(v1::TournamentFormat::Swiss, 2)
+    };
+    let cup = crate::tournaments::create(&leaver, series)
         .await
-        .unwrap();
-    let mut texts = Vec::new();
-    while let Some(line) = next(&mut stream).await.unwrap() {
-        let line: serde_json::Value = serde_json::from_str(&line.json).unwrap();
-        texts.extend(
-            line["text"]
-                .as_str()
-                .map(|text| text.parse::<i32>().unwrap()),
-        );
+        .unwrap()
+        .id;
+    for player in [&bob, &cyd] {
+        crate::tournaments::join(player, &cup).await.unwrap();
     }
-    assert_eq!(texts, Vec::from_iter(0..1200));
+    call!(leaver.profiles().update_profile(UpdateProfileRequest {
+        about: "quixotic ".repeat(200)
+    }))
+    .await
+    .unwrap();
+    // Among others' rows, and enough to split pages and to overflow them.
+    for number in 0..60 {
+        site.skip(10);
+        let (game, text) = (
+            leaver.host(&bob, None, false).await.game,
+            "quixotic ".repeat(1 + number * 7 % 100),
+        );
+        write_to(&leaver, &bob, &text.repeat(4)).await.unwrap();
+        write_to(&bob, &cyd, &"kept ".repeat(1 + number * 11 % 300))
+            .await
+            .unwrap();
+        for (player, text) in [(&leaver, &*text), (&bob, "kept")] {
+            call!(player.chat().send_chat_message(SendChatMessageRequest {
+                game_id: &game.id,
+                text: text
+            }))
+            .await
+            .unwrap();
+            call!(player.notebooks().set_note(SetNoteRequest {
+                game_id: &game.id,
+                note: text
+            }))
+            .await
+            .unwrap();
+        }
+    }
+    let traces = || site.files().to_ascii_lowercase().matches("uixotic").count();
+    assert!(traces() > 0);
+
+    call!(
+        leaver
+            .accounts()
+            .close_account(CloseAccountRequest { password: PASSWORD })
+    )
+    .await
+    .unwrap();
+    eventually("no trace is left", async || (traces() == 0).then_some(())).await;
+    let running = call!(
+        bob.tournaments()
+            .get_tournament(GetTournamentRequest { tournament_id: cup })
+    )
+    .await
+    .unwrap()
+    .tournament
+    .unwrap();
+    assert_eq!(running.status(), v1::TournamentStatus::Running);
+    assert_eq!(running.settings.unwrap().name, "Breakthrough tournament");
 }

@@ -19,7 +19,8 @@ macro_rules! with_a_mail_server {
 
 with_a_mail_server!(
     an_address_is_verified_and_resets_the_password_though_the_mail_server_was_down,
-    digests_and_warnings_come_until_one_click_stops_them
+    digests_and_warnings_come_until_one_click_stops_them,
+    a_verified_address_stays_until_the_new_one_is_verified
 );
 
 async fn set_address(player: &Player, address: &str) -> Result<v1::EmailSettings, Status> {
@@ -46,21 +47,39 @@ fn link<'a>(site: &Site, mail: &'a Value, path: &str) -> &'a str {
     links.find(|link| link.starts_with(path)).unwrap()
 }
 
-async fn verify(site: &Site, smtp: &mut SmtpServer) {
+async fn settings(player: &Player) -> v1::EmailSettings {
+    call!(
+        player
+            .email()
+            .get_email_settings(GetEmailSettingsRequest {})
+    )
+    .await
+    .unwrap()
+    .settings
+    .unwrap()
+}
+
+/// As a mail scanner does.
+async fn only_look_at(site: &Site, link: &str) {
+    for method in ["GET", "HEAD"] {
+        let page = send(&site.url, method, link, &[], "").await;
+        assert_eq!(
+            (
+                page.status.as_u16(),
+                &page.headers["content-type"].as_bytes()[..9]
+            ),
+            (200, &b"text/html"[..])
+        );
+    }
+}
+
+async fn verify(site: &Site, smtp: &mut SmtpServer, player: &Player) {
     let mail = smtp.take("Confirm your address").await;
     assert_eq!(mail["recipients"], serde_json::json!(["ada@example.org"]));
-    assert_eq!(
-        send(
-            &site.url,
-            "GET",
-            link(site, &mail, "/verify-email"),
-            &[],
-            ""
-        )
-        .await
-        .status,
-        200
-    );
+    let link = link(site, &mail, "/verify-email");
+    only_look_at(site, link).await;
+    assert!(!settings(player).await.verified);
+    assert_eq!(send(&site.url, "POST", link, &[], "").await.status, 200);
 }
 
 mod stories {
@@ -94,7 +113,7 @@ mod stories {
         ask().await.unwrap();
         smtp.start().await;
         site.skip(16);
-        verify(&site, &mut smtp).await;
+        verify(&site, &mut smtp, &ada).await;
 
         ask().await.unwrap();
         let mail = smtp.take("Reset your password").await;
@@ -102,6 +121,12 @@ mod stories {
             .split_once('=')
             .unwrap()
             .1;
+        if matches!(site.stores, Stores::Embedded(_)) {
+            assert!(
+                !site.files().contains(code),
+                "not even the outbox has held it"
+            );
+        }
         let reset = || {
             call!(visitor.email().reset_password(ResetPasswordRequest {
                 code: code,
@@ -130,7 +155,7 @@ mod stories {
         let [ada, bob] = site.register(["ada", "bob"]).await;
         smtp.start().await;
         set_address(&ada, "ada@example.org").await.unwrap();
-        verify(&site, &mut smtp).await;
+        verify(&site, &mut smtp, &ada).await;
         let (urgent, relaxed) = (
             ada.host(&bob, per_move(DAY), false).await.game,
             ada.host(&bob, None, false).await.game,
@@ -161,6 +186,8 @@ mod stories {
             warning["headers"]["List-Unsubscribe"],
             format!("<{}{unsubscribe}>", site.url)
         );
+        only_look_at(&site, unsubscribe).await;
+        assert!(settings(&ada).await.digests);
         let form = [("content-type", "application/x-www-form-urlencoded")];
         assert_eq!(
             send(
@@ -174,12 +201,49 @@ mod stories {
             .status,
             200
         );
-        let settings = call!(ada.email().get_email_settings(GetEmailSettingsRequest {}))
-            .await
-            .unwrap()
-            .settings
-            .unwrap();
+        let settings = settings(&ada).await;
         assert!(settings.verified && !settings.digests && !settings.warnings);
+    }
+
+    pub async fn a_verified_address_stays_until_the_new_one_is_verified(
+        site: Site,
+        mut smtp: SmtpServer,
+    ) {
+        let [ada] = site.register(["ada"]).await;
+        smtp.start().await;
+        set_address(&ada, "ada@example.org").await.unwrap();
+        verify(&site, &mut smtp, &ada).await;
+        let mut ask_for = async |address: &str| {
+            let asked = set_address(&ada, address).await.unwrap();
+            assert_eq!(
+                (&*asked.address, asked.verified, &*asked.pending_address),
+                ("ada@example.org", true, address)
+            );
+            let mail = smtp.take("Confirm your address").await;
+            assert_eq!(mail["recipients"][0], address);
+            link(&site, &mail, "/verify-email").to_owned()
+        };
+        let press = async |link: &str| send(&site.url, "POST", link, &[], "").await.status;
+        let mistyped = ask_for("aad@example.org").await;
+        let before_new_password = ask_for("thief@example.org").await;
+        assert_eq!(press(&mistyped).await, 404);
+        call!(ada.players().change_password(ChangePasswordRequest {
+            current_password: PASSWORD,
+            new_password: PASSWORD
+        }))
+        .await
+        .unwrap();
+        assert_eq!(press(&before_new_password).await, 404);
+
+        let wanted = ask_for("new@example.org").await;
+        for _ in 0..2 {
+            assert_eq!(press(&wanted).await, 200);
+        }
+        let now = settings(&ada).await;
+        assert_eq!(
+            (&*now.address, now.verified, &*now.pending_address),
+            ("new@example.org", true, "")
+        );
     }
 }
 

@@ -300,13 +300,7 @@ async fn a_starting_level_is_chosen_once_and_ratings_can_be_hidden(back_end: Bac
 async fn a_guest_plays_unrated_and_can_keep_the_account(back_end: BackEnd) {
     let site = Site::start(back_end);
     let [ada] = site.register(["ada"]).await;
-    let created = call!(ada.players().create_guest(CreateGuestRequest {}))
-        .await
-        .unwrap();
-    let guest = Player {
-        id: created.player.unwrap().id,
-        client: site.visitor().with_token(created.token),
-    };
+    let guest = site.guest().await;
     let mut table = guest.host(&ada, None, true).await;
     assert!(
         !table.game.rated

@@ -4,6 +4,7 @@ use turnstone_api::v1::{self, ErrorReason};
 use super::*;
 
 on_both_back_ends!(
+    adding_a_buddy_does_not_end_ignoring,
     an_ignored_player_cannot_reach_me_and_is_not_told_why,
     auto_match_passes_over_an_ignored_player_and_keeps_both_waiting,
     calls_at_one_moment_are_each_judged_on_their_own_pair,
@@ -230,4 +231,31 @@ async fn a_friend_who_registers_through_an_invitation_finds_a_buddy_and_a_challe
         ),
         (2, invitation.inviter)
     );
+}
+
+async fn adding_a_buddy_does_not_end_ignoring(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    ignore(&ada, &bob).await;
+    let added = call!(
+        ada.relations()
+            .add_buddy(AddBuddyRequest { player_id: &bob.id })
+    );
+    refused(
+        added.await,
+        Code::FailedPrecondition,
+        ErrorReason::PlayerIgnored,
+    );
+    refused(
+        write_to(&bob, &ada, "hello").await,
+        Code::FailedPrecondition,
+        ErrorReason::PlayerUnavailable,
+    );
+    // The other way round it would tell him.
+    call!(
+        bob.relations()
+            .add_buddy(AddBuddyRequest { player_id: &ada.id })
+    )
+    .await
+    .unwrap();
 }

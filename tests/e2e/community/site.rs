@@ -4,6 +4,8 @@ use turnstone_api::v1::{self, ErrorReason};
 use super::*;
 
 on_both_back_ends!(
+    a_new_page_or_tier_replaces_none,
+    a_name_that_shows_as_nothing_is_refused_everywhere,
     admins_edit_pages_which_are_rendered_safely_and_fed,
     reports_reach_the_admins_and_only_an_approved_testimonial_shows
 );
@@ -155,4 +157,113 @@ async fn reports_reach_the_admins_and_only_an_approved_testimonial_shows(back_en
         Code::ResourceExhausted,
         ErrorReason::RateLimited,
     );
+}
+
+fn page(slug: &str, title: &str) -> v1::Page {
+    v1::Page {
+        slug: slug.into(),
+        kind: v1::PageKind::News.into(),
+        title: title.into(),
+        ..Default::default()
+    }
+}
+
+fn tier(id: &str, name: &str) -> v1::Tier {
+    v1::Tier {
+        id: id.into(),
+        name: name.into(),
+        max_running_games: 5,
+        max_tournaments: 5,
+        ..Default::default()
+    }
+}
+
+async fn a_new_page_or_tier_replaces_none(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let admin = site.make_admin("ada").await;
+    let add_page = |title| {
+        call!(admin.admin().set_page(SetPageRequest {
+            page: page("opening", title),
+            create_only: true
+        }))
+    };
+    let add_tier = |name| {
+        call!(admin.admin().set_tier(SetTierRequest {
+            tier: tier("patron", name),
+            create_only: true
+        }))
+    };
+    // The second is a retry.
+    for _ in 0..2 {
+        add_page("First").await.unwrap();
+        add_tier("First").await.unwrap();
+    }
+    refused(
+        add_page("Second").await,
+        Code::AlreadyExists,
+        ErrorReason::IdTaken,
+    );
+    refused(
+        add_tier("Second").await,
+        Code::AlreadyExists,
+        ErrorReason::IdTaken,
+    );
+    let kept = call!(admin.site().get_page(GetPageRequest { slug: "opening" }))
+        .await
+        .unwrap();
+    assert_eq!(kept.page.unwrap().title, "First");
+    call!(
+        admin
+            .admin()
+            .delete_page(DeletePageRequest { slug: "opening" })
+    )
+    .await
+    .unwrap();
+    add_page("Second").await.unwrap();
+}
+
+async fn a_name_that_shows_as_nothing_is_refused_everywhere(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let admin = site.make_admin("ada").await;
+    for name in ["\u{200B}\u{200B}\u{200B}", "\u{3164}\u{3164}\u{3164}"] {
+        let cup = v1::TournamentSettings {
+            name: name.into(),
+            ..crate::tournaments::settings(v1::TournamentFormat::Swiss, 4)
+        };
+        for refusal in [
+            crate::tournaments::create(&admin, cup).await.map(drop),
+            call!(admin.ladders().create_ladder(CreateLadderRequest {
+                name: name,
+                variant: 3
+            }))
+            .await
+            .map(drop),
+            call!(
+                admin
+                    .players()
+                    .create_api_token(CreateApiTokenRequest { name: name })
+            )
+            .await
+            .map(drop),
+            call!(admin.admin().set_page(SetPageRequest {
+                page: page("blank", name)
+            }))
+            .await
+            .map(drop),
+            call!(admin.admin().set_tier(SetTierRequest {
+                tier: tier("blank", name)
+            }))
+            .await
+            .map(drop),
+            call!(
+                admin
+                    .site()
+                    .contact_admins(ContactAdminsRequest { text: name })
+            )
+            .await
+            .map(drop),
+        ] {
+            refused(refusal, Code::InvalidArgument, ErrorReason::InvalidField);
+        }
+    }
 }

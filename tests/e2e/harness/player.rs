@@ -45,6 +45,14 @@ impl Player {
             .unwrap()
     }
 
+    /// For after a skip, which may outlast a login.
+    pub async fn log_in_again(&self, name: &str) -> Self {
+        Self {
+            id: self.id.clone(),
+            client: self.login(name, PASSWORD).await.unwrap().0,
+        }
+    }
+
     /// The same login, through another address.
     pub fn through(&self, url: &str) -> Self {
         Self {

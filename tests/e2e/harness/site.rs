@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{fs, time::Duration};
 
 use clap::Parser;
 use tempfile::TempDir;
@@ -79,7 +79,10 @@ impl Site {
     }
 
     pub async fn with_movable_clock_and(back_end: BackEnd, settings: &[&str]) -> Self {
-        let (stores, clock) = (Stores::new(back_end), Clock::default());
+        Self::in_process(Stores::new(back_end), Clock::default(), settings).await
+    }
+
+    pub async fn in_process(stores: Stores, clock: Clock, settings: &[&str]) -> Self {
         let arguments = ["turnstone", "--listen=127.0.0.1:0"]
             .map(String::from)
             .into_iter()
@@ -98,11 +101,45 @@ impl Site {
         }
     }
 
-    pub fn skip(&self, seconds: u64) {
+    fn clock(&self) -> &Clock {
         let Running::InProcess { clock, .. } = &self.running else {
             panic!("this clock is real")
         };
-        clock.skip(Duration::from_secs(seconds));
+        clock
+    }
+
+    pub fn skip(&self, seconds: u64) {
+        self.clock().skip(Duration::from_secs(seconds));
+    }
+
+    /// As [`Site::skip`], for time in which nobody could reach the site.
+    pub fn skip_as_outage(&self, seconds: u64) {
+        self.clock()
+            .set(self.clock().now() + Duration::from_secs(seconds));
+    }
+
+    /// Every byte that an embedded site has on disk.
+    pub fn files(&self) -> String {
+        let Stores::Embedded(folder) = &self.stores else {
+            panic!("this site is not embedded")
+        };
+        let files = fs::read_dir(folder)
+            .unwrap()
+            .map(|file| fs::read(file.unwrap().path()).unwrap());
+        files
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+            .collect()
+    }
+
+    pub async fn guest(&self) -> Player {
+        let visitor = self.visitor();
+        let created = call!(visitor.players().create_guest(CreateGuestRequest {}))
+            .await
+            .unwrap();
+        Player {
+            id: created.player.unwrap().id,
+            client: visitor.with_token(created.token),
+        }
     }
 
     pub fn binary(&mut self) -> &mut Binary {

@@ -9,6 +9,8 @@ use super::eventually;
 /// A real SMTP server, aiosmtpd, that keeps what it receives.
 pub struct SmtpServer {
     pub process: Option<Process>,
+    /// A folder with `tls.crt` and `tls.key`, for STARTTLS.
+    pub certificates: Option<PathBuf>,
     port: u16,
     folder: TempDir,
     taken: Vec<usize>,
@@ -19,6 +21,7 @@ impl SmtpServer {
     pub fn new() -> Self {
         Self {
             process: None,
+            certificates: None,
             port: free_port(),
             folder: TempDir::new().unwrap(),
             taken: Vec::new(),
@@ -41,7 +44,8 @@ impl SmtpServer {
         self.process = Some(Process::spawn(
             Command::new("python3")
                 .args([script, &self.port.to_string()])
-                .arg(self.file()),
+                .arg(self.file())
+                .args(&self.certificates),
         ));
         eventually("the mail server listens", async || {
             tokio::net::TcpStream::connect(("127.0.0.1", self.port))
@@ -51,7 +55,7 @@ impl SmtpServer {
         .await;
     }
 
-    /// Each has `recipients`, `headers` and `body`.
+    /// Each has `recipients`, `headers`, `body` and `session`.
     pub fn received(&self) -> Vec<Value> {
         fs::read_to_string(self.file())
             .unwrap_or_default()

@@ -1,6 +1,8 @@
 use super::*;
 
 on_both_back_ends!(
+    live_sections_are_played_one_game_at_a_time,
+    the_deciding_game_says_whom_a_draw_sends_through,
     sections_are_played_until_one_is_left,
     a_swiss_is_played_to_its_end,
     a_knockout_is_played_with_a_bye_and_a_decider,
@@ -214,5 +216,75 @@ async fn a_no_show_and_a_withdrawal_block_nobody(back_end: BackEnd) {
     assert!(
         last.contains(&(absent, EntryStatus::Absent))
             && last.contains(&(leaver, EntryStatus::Withdrawn))
+    );
+}
+
+async fn live_sections_are_played_one_game_at_a_time(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let live = v1::TournamentSettings {
+        time_control: fischer(600, 0),
+        ..settings(Sections, 4)
+    };
+    let cup = Cup::start(&site, live).await;
+    assert_eq!(cup.pairings(0).await.len(), 2);
+    for player in &cup.players {
+        assert_eq!(
+            player.list_games(v1::GameFilter::Running, 50).await.len(),
+            1
+        );
+    }
+    let leaver = &cup.players[0];
+    call!(
+        leaver
+            .tournaments()
+            .withdraw_from_tournament(WithdrawFromTournamentRequest {
+                tournament_id: &cup.id
+            })
+    )
+    .await
+    .unwrap();
+    let finished = cup.play(usize::max).await;
+    assert_eq!(
+        (
+            cup.winners(&finished),
+            finished.round,
+            cup.pairings(0).await.len()
+        ),
+        (vec![1], 1, 12)
+    );
+    let points: Vec<_> = cup
+        .standings()
+        .await
+        .iter()
+        .map(|standing| standing.points)
+        .collect();
+    assert_eq!(
+        points,
+        [6.0, 4.0, 2.0, 0.0],
+        "each gets both points against the one who left"
+    );
+}
+
+async fn the_deciding_game_says_whom_a_draw_sends_through(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let cup = Cup::start(&site, settings(Knockout, 2)).await;
+    cup.play(|black, _| black).await;
+    let mut favored = Vec::new();
+    for pairing in cup.pairings(0).await {
+        favored.push(
+            site.visitor()
+                .get_game(&pairing.game_id)
+                .await
+                .unwrap()
+                .draw_favors(),
+        );
+    }
+    assert_eq!(
+        favored,
+        [
+            v1::Color::Unspecified,
+            v1::Color::Unspecified,
+            v1::Color::White
+        ]
     );
 }

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{PlayerId, Speed};
+use turnstone_service_kit::{PlayerId, Speed, TimeControl};
 
 use super::Game;
 use crate::game_time::GameTime;
 
-const LIVE_FIRST_MOVE: Duration = Duration::from_secs(30);
+const SHORTEST_FIRST_MOVE: Duration = Duration::from_secs(30);
+/// A first move gets the share of one in so many.
+const MOVES_ON_A_CLOCK: u32 = 20;
 
 impl Game {
     pub fn is_slow(&self) -> bool {
@@ -23,15 +25,23 @@ impl Game {
     pub fn deadline(&self) -> Option<GameTime> {
         let turn = self.turn()?;
         let clock = self.clocks[turn.index()];
-        let is_hurried = !self.is_slow() && !self.have_both_moved();
-        Some(
-            self.clock_runs_from(turn)
-                + if is_hurried {
-                    clock.min(LIVE_FIRST_MOVE)
-                } else {
-                    clock
-                },
-        )
+        Some(self.clock_runs_from(turn) + clock.min(self.first_move_limit().unwrap_or(clock)))
+    }
+
+    /// Spares a player the wait for a whole game's time, when the other never comes. A per-move clock
+    /// is its own limit, and a takeback shows that both have come.
+    fn first_move_limit(&self) -> Option<Duration> {
+        let TimeControl::Fischer {
+            initial, increment, ..
+        } = self.terms.time_control
+        else {
+            return None;
+        };
+        let applies = self.terms.limits_first_moves
+            && !self.is_slow()
+            && !self.have_both_moved()
+            && self.offers.takeback_count() == 0;
+        applies.then(|| (initial / MOVES_ON_A_CLOCK + increment).max(SHORTEST_FIRST_MOVE))
     }
 
     pub fn is_overdue(&self, judged_at: GameTime) -> bool {

@@ -1,5 +1,7 @@
 //! Draws and takebacks. A game keeps every offer, so that a late retry can be told from a new one.
 
+use std::time::Duration;
+
 use prost::Message;
 use turnstone_api::v1::{self, EndReason, ErrorReason, OfferKind};
 use turnstone_rules_core::Color;
@@ -15,6 +17,9 @@ const MOST_OFFERS_EACH: usize = 25;
 pub struct Offers {
     #[prost(message, repeated, tag = "1")]
     all: Vec<Offer>,
+    /// The milliseconds that each ply added to a capped clock, in a game that allows takebacks.
+    #[prost(uint64, repeated, tag = "2")]
+    gains: Vec<u64>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -258,20 +263,40 @@ impl Game {
         Effect::Changed
     }
 
+    /// Remembers what the latest move added to its clock, where a cap may have cut the increment.
+    pub(super) fn note_gain(&mut self, gain: Duration) {
+        if !self.terms.rated
+            && matches!(
+                self.terms.time_control,
+                TimeControl::Fischer { cap: Some(_), .. }
+            )
+        {
+            self.offers.gains.resize(self.play.moves().len() - 1, 0);
+            self.offers.gains.push(gain.as_millis() as u64);
+        }
+    }
+
     /// Time spent stays spent. A Fischer clock gives back what the undone move earned, though not so
     /// far that the takeback loses the game.
     fn take_back(&mut self, kept: usize, now: Now) {
         self.charge_clock(now.game);
         match self.terms.time_control {
             TimeControl::PerMove(each) => self.clocks = [each; 2],
-            TimeControl::Fischer { increment, .. } => {
+            TimeControl::Fischer { increment, cap, .. } => {
                 for ply in kept..self.play.moves().len() {
+                    let gain = match cap {
+                        Some(_) => {
+                            Duration::from_millis(self.offers.gains.get(ply).copied().unwrap_or(0))
+                        }
+                        None => increment,
+                    };
                     let clock = &mut self.clocks[self.play.mover_at(ply).index()];
-                    *clock = clock.saturating_sub(increment).max(increment.min(*clock));
+                    *clock = clock.saturating_sub(gain).max(gain.min(*clock));
                 }
             }
         }
         self.play = self.play.up_to(kept);
+        self.offers.gains.truncate(kept);
         self.offers.lapse_all();
         self.plan = Plan::default();
     }

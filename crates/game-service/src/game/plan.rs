@@ -3,7 +3,10 @@
 use prost::Message;
 use turnstone_api::v1::{ConditionalMove, ErrorReason};
 use turnstone_rules_core::{self as rules, Color, Move};
-use turnstone_service_kit::{Error, Result};
+use turnstone_service_kit::{
+    Error, Result,
+    export::{Json, json},
+};
 
 use super::{Effect, Game};
 use crate::referee;
@@ -19,6 +22,14 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// A stored plan, as the API would show it.
+    pub fn export(stored: &[u8]) -> Option<Json> {
+        fn tree(branches: &[ConditionalMove]) -> Json {
+            let show = |branch: &ConditionalMove| json!({ "if_move": branch.if_move, "then_move": branch.then_move, "next": tree(&branch.next) });
+            branches.iter().map(show).collect()
+        }
+        Some(tree(&Self::decode(stored).ok()?.branches))
+    }
     /// The reply to `played`, and the plan for after that.
     pub(super) fn answer(self, played: Move) -> Option<(Move, Self)> {
         let branch = self

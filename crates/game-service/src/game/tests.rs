@@ -26,6 +26,8 @@ fn game(time_control: TimeControl, abortable: bool) -> Game {
         rated: true,
         origin: Origin::AutoMatch,
         abortable,
+        limits_first_moves: true,
+        draw_favors: None,
     };
     Game::new(
         GameId::generate(),
@@ -74,19 +76,45 @@ fn a_per_move_clock_starts_afresh_each_turn() {
 }
 
 #[test]
-fn only_a_live_game_hurries_the_first_moves() {
-    let mut live = game(TimeControl::PerMove(seconds(600)), true);
-    assert_eq!(live.deadline(), Some(at(30).game));
-    play(&mut live, "a2a3", 10);
-    assert_eq!(live.deadline(), Some(at(40).game));
-    assert_eq!(
-        game(TimeControl::PerMove(seconds(5)), true).deadline(),
-        Some(at(5).game)
+fn the_time_for_a_first_move_fits_the_time_control() {
+    let fischer = |initial, increment| TimeControl::Fischer {
+        initial: seconds(initial),
+        increment: seconds(increment),
+        cap: None,
+    };
+    for (control, limit) in [
+        (fischer(10, 0), 10),
+        (fischer(180, 2), 30),
+        (fischer(600, 5), 35),
+        (fischer(3600, 0), 180),
+        (fischer(3600, 3600), 3600),
+        (fischer(86_400, 0), 86_400),
+        (TimeControl::PerMove(seconds(5)), 5),
+        (TimeControl::PerMove(seconds(3600)), 3600),
+    ] {
+        let mut started = game(control, true);
+        assert_eq!(started.deadline(), Some(at(limit).game), "{control}");
+        play(&mut started, "a2a3", 1);
+        assert_eq!(started.deadline(), Some(at(1 + limit).game), "{control}");
+    }
+}
+
+#[test]
+fn a_takeback_to_the_start_hurries_nobody() {
+    let mut game = game(
+        TimeControl::Fischer {
+            initial: seconds(600),
+            increment: seconds(0),
+            cap: None,
+        },
+        true,
     );
-    assert_eq!(
-        game(TimeControl::PerMove(seconds(86_400)), true).deadline(),
-        Some(at(86_400).game)
-    );
+    game.terms.rated = false;
+    play(&mut game, "a2a3", 0);
+    game.offer(Black, turnstone_api::v1::OfferKind::Takeback, None, at(0))
+        .unwrap();
+    game.accept_offer(White, "1", at(0)).unwrap();
+    assert_eq!(game.deadline(), Some(at(600).game));
 }
 
 #[test]
@@ -99,7 +127,7 @@ fn leaving_before_both_have_moved_aborts_or_forfeits_and_is_never_rated() {
         play(&mut resigned, "a2a3", 1);
         let mut timed_out = resigned.clone();
         resigned.resign(White, None, at(2)).unwrap();
-        assert!(timed_out.end_if_overdue(at(31).game, at(31)));
+        assert!(timed_out.end_if_overdue(at(61).game, at(61)));
         assert_eq!([result(&resigned), result(&timed_out)], [expected; 2]);
     }
 }

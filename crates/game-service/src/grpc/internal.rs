@@ -3,7 +3,7 @@ use turnstone_api::internal::v1::{
     self as internal, game_internal_service_server::GameInternalService,
 };
 
-use turnstone_service_kit::{GameId, PlayerId, Reply, TimeControl, variant};
+use turnstone_service_kit::{GameId, PlayerId, Reply, TimeControl, export, variant};
 
 use crate::{Games, game::Terms, store, vacation};
 
@@ -14,15 +14,22 @@ impl GameInternalService for Games {
         request: Request<internal::CreateGameRequest>,
     ) -> Reply<internal::CreateGameResponse> {
         let request = request.into_inner();
+        let players = [
+            PlayerId::from_request(&request.black_id)?,
+            PlayerId::from_request(&request.white_id)?,
+        ];
+        let names = self.context.directory.names(players).await;
         let terms = Terms {
-            players: [
-                PlayerId::from_request(&request.black_id)?,
-                PlayerId::from_request(&request.white_id)?,
-            ],
+            players,
             time_control: TimeControl::from_request(request.time_control)?,
             rated: request.rated,
             origin: request.origin(),
             abortable: request.abortable,
+            // Where that cannot be found out, no limit does less harm than a wrong one.
+            limits_first_moves: players
+                .iter()
+                .all(|&player| names.knows(player) && !names.is_computer(player)),
+            draw_favors: request.draw_favors().to_rules(),
         };
         let start = variant::position_from_request(
             variant::from_request(request.variant)?,
@@ -57,6 +64,47 @@ impl GameInternalService for Games {
         self.close_account(PlayerId::from_request(&request.get_ref().player_id)?)
             .await?;
         Ok(Response::new(internal::CloseGamesResponse {}))
+    }
+
+    async fn end_vacation(
+        &self,
+        request: Request<internal::EndVacationRequest>,
+    ) -> Reply<internal::EndVacationResponse> {
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        let now = self.time.now_from_database().await?;
+        let end = |agenda: &mut vacation::Agenda| {
+            agenda.cut_short();
+            Ok(())
+        };
+        self.review_vacation(player, now.confirmed, now, end)
+            .await?;
+        Ok(Response::new(internal::EndVacationResponse {}))
+    }
+
+    async fn has_rated_game(
+        &self,
+        request: Request<internal::HasRatedGameRequest>,
+    ) -> Reply<internal::HasRatedGameResponse> {
+        let fields = request.get_ref();
+        let (player, variant) = (
+            PlayerId::from_request(&fields.player_id)?,
+            variant::from_request(fields.variant)?,
+        );
+        let has_one = store::has_rated_game(&self.context.database, player, variant).await?;
+        Ok(Response::new(internal::HasRatedGameResponse { has_one }))
+    }
+
+    async fn export_game_records(
+        &self,
+        request: Request<internal::ExportGameRecordsRequest>,
+    ) -> Reply<internal::ExportGameRecordsResponse> {
+        let page = export::page(
+            &self.context.database,
+            &crate::export::parts(),
+            request.into_inner().cursor,
+        )
+        .await?;
+        Ok(Response::new(internal::ExportGameRecordsResponse { page }))
     }
 
     async fn list_away(

@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
+use turnstone_rules_core::Variant;
 use turnstone_service_kit::{GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Row, Value, params};
+
+use crate::game_time::GameTime;
 
 /// Where the list of finished games starts.
 pub const LATEST: (Timestamp, GameId) = (Timestamp(i64::MAX), GameId::from_bits(0));
@@ -35,6 +38,42 @@ pub async fn running(source: &impl Read, player: PlayerId) -> Result<Vec<Summary
                UNION ALL
                SELECT id, version, deadline, waiting_on FROM games WHERE white_id = $1 AND ended_at IS NULL";
     summaries(source, sql, params![player]).await
+}
+
+/// In the games where the player's deadline lies before `time`.
+pub async fn overdue_opponents(
+    database: &Database,
+    player: PlayerId,
+    time: GameTime,
+) -> Result<Vec<PlayerId>> {
+    let overdue = "ended_at IS NULL AND waiting_on = $1 AND deadline <= $2";
+    let sql = format!(
+        "SELECT white_id FROM games WHERE black_id = $1 AND {overdue} UNION ALL SELECT black_id FROM games WHERE white_id = $1 AND {overdue}"
+    );
+    Ok(database.column(&sql, params![player, time]).await?)
+}
+
+/// Whether a rated game of the player's runs, or is among their last 1,000 of each colour and had two moves.
+pub async fn has_rated_game(
+    database: &Database,
+    player: PlayerId,
+    variant: Variant,
+) -> Result<bool> {
+    let [black, white] = ["black_id", "white_id"].map(|side| {
+        let select = "SELECT variant, rated, moves, ended_at FROM games";
+        format!(
+            "{select} WHERE {side} = $1 AND ended_at IS NULL UNION ALL
+             SELECT * FROM ({select} WHERE {side} = $1 AND ended_at > 0 ORDER BY ended_at DESC LIMIT 1000) AS limited"
+        )
+    });
+    let sql = format!(
+        "SELECT rated FROM ({black} UNION ALL {white}) AS limited
+         WHERE variant = $2 AND rated = 1 AND (ended_at IS NULL OR moves LIKE '% %') LIMIT 1"
+    );
+    Ok(!database
+        .query(&sql, params![player, variant.code()])
+        .await?
+        .is_empty())
 }
 
 /// In the order of `players`.

@@ -39,13 +39,10 @@ impl Vacation {
 
     /// The year that holds `time`, and what has been used in it by then.
     fn usage(&self, time: GameTime, now: Now) -> (i32, Duration) {
-        let year = now.real_time_of(time).year().max(self.year);
+        let year = now.year_of(time).max(self.year);
         let (earlier, from) = match year == self.year {
             true => (self.used, self.changed_at),
-            false => (
-                Duration::ZERO,
-                now.game_time_of(Timestamp::start_of_year(year)),
-            ),
+            false => (Duration::ZERO, now.start_of_year(year)),
         };
         (
             year,
@@ -70,7 +67,7 @@ impl Vacation {
     pub fn start(&mut self, time: GameTime, is_automatic: bool, now: Now) {
         self.book(time, now);
         let until = self.changed_at + self.remaining(self.changed_at, now);
-        let new_year = now.game_time_of(Timestamp::start_of_year(self.year + 1));
+        let new_year = now.start_of_year(self.year + 1);
         let until = if until < new_year {
             until
         } else {
@@ -80,6 +77,24 @@ impl Vacation {
             until,
             is_automatic,
         });
+    }
+
+    /// Books the old year of a vacation that runs into the present one. An outage may have brought
+    /// New Year nearer than it was planned for, so this tells whether the vacation's end has moved.
+    pub fn enter_new_year(&mut self, now: Now) -> bool {
+        let year = now.real.year();
+        let new_year = now.start_of_year(year);
+        let Some(planned) = self
+            .absence
+            .filter(|absence| self.year < year && absence.until > new_year)
+        else {
+            return false;
+        };
+        self.book(new_year, now);
+        // Clocks have been shown as standing still, so it never ends in the past.
+        let until = (new_year + self.allowance).max(planned.until.min(now.game));
+        self.absence = Some(Absence { until, ..planned });
+        until != planned.until
     }
 
     pub fn stop(&mut self, time: GameTime, now: Now) {

@@ -15,6 +15,8 @@ pub struct Agenda {
     player: PlayerId,
     pub vacation: Vacation,
     pub(super) games: Vec<Game>,
+    /// The built-in bots among the opponents. A game against one is not worth a vacation.
+    pub(super) computers: Vec<PlayerId>,
     changed: BTreeSet<GameId>,
     pub(super) now: Now,
 }
@@ -25,6 +27,7 @@ impl Agenda {
             player,
             vacation,
             games,
+            computers: Vec::new(),
             changed: BTreeSet::new(),
             now,
         }
@@ -38,6 +41,9 @@ impl Agenda {
     /// Lets each thing that was due happen at its own moment, however late it is noticed.
     pub fn catch_up(&mut self, judged_at: GameTime) {
         loop {
+            if self.vacation.enter_new_year(self.now) {
+                self.show_in_games();
+            }
             match self.vacation.absence {
                 Some(absence) if absence.until <= judged_at => self.stop_at(absence.until),
                 Some(absence) if absence.is_automatic && self.saved_game().is_none() => {
@@ -72,7 +78,15 @@ impl Agenda {
             .vacation
             .remaining(deadline.max(self.vacation.changed_at), self.now)
             .is_zero();
-        if self.vacation.starts_automatically && game.have_both_moved() && has_days {
+        let is_against_computer = self
+            .computers
+            .iter()
+            .any(|&computer| game.terms.players.contains(&computer));
+        if self.vacation.starts_automatically
+            && game.have_both_moved()
+            && has_days
+            && !is_against_computer
+        {
             self.vacation.start(deadline, true, self.now);
             self.show_in_games();
         } else {
@@ -111,10 +125,15 @@ impl Agenda {
             );
             return Err(Error::new(ErrorReason::ClockEmpty, sentence));
         }
+        self.cut_short();
+        Ok(())
+    }
+
+    /// Ends the vacation, whatever that costs.
+    pub fn cut_short(&mut self) {
         if self.vacation.absence.is_some() {
             self.stop_at(self.now.game);
         }
-        Ok(())
     }
 
     fn stop_at(&mut self, time: GameTime) {

@@ -4,7 +4,7 @@ use turnstone_service_kit::{PlayerId, Result};
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 use super::{Vacation, account::Absence};
-use crate::game_time::GameTime;
+use crate::game_time::{GameTime, Now};
 
 pub async fn vacation(
     source: &impl Read,
@@ -84,7 +84,11 @@ pub async fn review_soon(tx: &Transaction, player: PlayerId) -> Result<()> {
     Ok(())
 }
 
-pub async fn to_review(database: &Database, time: GameTime, limit: i64) -> Result<Vec<PlayerId>> {
-    let sql = "SELECT player_id FROM vacations WHERE review_at <= $1 ORDER BY review_at LIMIT $2";
-    Ok(database.column(sql, params![time, limit]).await?)
+/// Those whose vacation is over, or has run into a new year.
+pub async fn to_review(database: &Database, now: Now, limit: i64) -> Result<Vec<PlayerId>> {
+    let sql = "SELECT player_id FROM vacations WHERE review_at <= $1 UNION ALL
+               SELECT player_id FROM vacations WHERE away_until IS NOT NULL AND year <> 0 AND year < $2 LIMIT $3";
+    Ok(database
+        .column(sql, params![now.confirmed, now.real.year(), limit])
+        .await?)
 }

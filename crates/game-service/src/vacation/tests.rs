@@ -23,6 +23,8 @@ fn agenda(start: Timestamp, clocks: &[Duration]) -> Agenda {
             rated: true,
             origin: Origin::AutoMatch,
             abortable: true,
+            limits_first_moves: true,
+            draw_favors: None,
         };
         let mut game = Game::new(
             GameId::generate(),

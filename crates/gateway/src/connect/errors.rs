@@ -25,8 +25,21 @@ pub fn to_json(error: &Error) -> Value {
 
 pub fn error_response(error: &Error) -> Response<Body> {
     let mut response = Response::new(Body::new(Full::from(to_json(error).to_string())));
-    *response.status_mut() = http_status(error);
+    let status = http_status(error);
+    *response.status_mut() = status;
     let headers = response.headers_mut();
+    if status == StatusCode::UNAUTHORIZED {
+        let challenge = match error.reason() {
+            Some(ErrorReason::TokenInvalid) => {
+                "Bearer realm=\"turnstone\", error=\"invalid_token\""
+            }
+            _ => "Bearer realm=\"turnstone\"",
+        };
+        headers.insert(
+            header::WWW_AUTHENTICATE,
+            HeaderValue::from_static(challenge),
+        );
+    }
     headers.insert(
         header::CONTENT_TYPE,
         HeaderValue::from_static("application/json"),

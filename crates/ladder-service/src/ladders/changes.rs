@@ -10,6 +10,7 @@ use turnstone_storage::Transaction;
 use super::{
     Ladder,
     games::{self, LadderGame, NOT_ENDED},
+    rules::Absentees,
     rungs::{self, Rung},
 };
 use crate::blocks;
@@ -68,22 +69,20 @@ impl Change {
         let Some(rung) = self.rung(player).await? else {
             return Ok(());
         };
-        for running in self.running_games(player).await? {
-            games::update(
-                &self.tx,
-                LadderGame {
-                    counts: false,
-                    ..running
-                },
-            )
-            .await?;
+        for mut running in self.running_games(player).await? {
+            if running.challenger == player {
+                running.counts = false;
+            } else {
+                running.vacated_place.get_or_insert(rung.place);
+            }
+            games::update(&self.tx, running).await?;
         }
         rungs::remove(&self.tx, self.ladder.id, rung).await?;
         self.record(player, why, rung.rank, game).await
     }
 
-    /// Nobody is idle while a game of theirs runs.
-    pub async fn remove_if_idle(&self, player: PlayerId) -> Result<()> {
+    /// Nobody is idle while a game of theirs runs, or who has nobody to challenge.
+    pub async fn remove_if_idle(&self, player: PlayerId, could_challenge: bool) -> Result<()> {
         if self
             .rung(player)
             .await?
@@ -91,7 +90,7 @@ impl Change {
         {
             return Ok(());
         }
-        match self.running_games(player).await?.is_empty() {
+        match could_challenge && self.running_games(player).await?.is_empty() {
             true => self.remove(player, Kind::IdledOut, None).await,
             false => self.note_activity(player).await,
         }
@@ -101,7 +100,7 @@ impl Change {
         &self,
         challenger: PlayerId,
         defender: PlayerId,
-        away: &[PlayerId],
+        absentees: &Absentees,
         request_id: Option<RequestId>,
     ) -> Result<LadderGame> {
         let rules = self.ladder.settings.rules;
@@ -115,7 +114,7 @@ impl Change {
         )
         .await?;
         if let Some((_, sentence)) =
-            rules.obstacle((challenger, own_rank), (defender, rank), &recent, away)
+            rules.obstacle((challenger, own_rank), (defender, rank), &recent, absentees)
         {
             return Err(Error::new(ErrorReason::CannotChallenge, sentence));
         }
@@ -131,6 +130,7 @@ impl Change {
             },
             counts: true,
             ended_at: NOT_ENDED,
+            vacated_place: None,
         };
         games::insert(&self.tx, game, request_id)
             .await
@@ -158,35 +158,42 @@ impl Change {
         .await?;
         self.note_activity(game.challenger).await?;
         self.note_activity(game.defender).await?;
-        let (true, Some(challenger), Some(defender)) = (
-            game.counts,
-            self.rung(game.challenger).await?,
-            self.rung(game.defender).await?,
-        ) else {
+        let Some(challenger) = self.rung(game.challenger).await?.filter(|_| game.counts) else {
             return Ok(());
         };
+        let (defender, target) = match game.vacated_place {
+            Some(place) => (
+                None,
+                rungs::starting_at(&self.tx, self.ladder.id, place, 1)
+                    .await?
+                    .pop(),
+            ),
+            None => self.rung(game.defender).await.map(|rung| (rung, rung))?,
+        };
         let has_challenger_won = winner == Some(game.challenger_color);
-        if has_challenger_won && challenger.rank > defender.rank {
-            for passed in rungs::climb(&self.tx, self.ladder.id, challenger, defender).await? {
+        if let Some(target) =
+            target.filter(|target| has_challenger_won && challenger.rank > target.rank)
+        {
+            for passed in rungs::climb(&self.tx, self.ladder.id, challenger, target).await? {
                 self.record(passed.player, Kind::Overtaken, passed.rank + 1, Some(id))
                     .await?;
             }
-            self.record(challenger.player, Kind::Climbed, defender.rank, Some(id))
+            self.record(challenger.player, Kind::Climbed, target.rank, Some(id))
                 .await?;
         } else {
-            for rung in [challenger, defender] {
+            for rung in [Some(challenger), defender].into_iter().flatten() {
                 self.record(rung.player, Kind::Held, rung.rank, Some(id))
                     .await?;
             }
         }
-        if timed_out {
-            let loser = if has_challenger_won {
-                defender
-            } else {
-                challenger
-            };
-            self.remove(loser.player, Kind::TimedOut, Some(id)).await?;
+        let loser = if has_challenger_won {
+            defender
+        } else {
+            Some(challenger)
+        };
+        match loser.filter(|_| timed_out) {
+            Some(loser) => self.remove(loser.player, Kind::TimedOut, Some(id)).await,
+            None => Ok(()),
         }
-        Ok(())
     }
 }

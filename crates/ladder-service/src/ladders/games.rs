@@ -6,7 +6,7 @@ use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 /// The end time of a game that runs, so that one range finds those and the recent ones.
 pub const NOT_ENDED: Timestamp = Timestamp(i64::MAX);
-const SELECT: &str = "SELECT id, ladder_id, challenger_id, defender_id, challenger_color, counts, ended_at FROM ladder_games";
+const SELECT: &str = "SELECT id, ladder_id, challenger_id, defender_id, challenger_color, counts, ended_at, vacated_place FROM ladder_games";
 
 #[derive(Debug, Clone, Copy)]
 pub struct LadderGame {
@@ -15,9 +15,11 @@ pub struct LadderGame {
     pub challenger: PlayerId,
     pub defender: PlayerId,
     pub challenger_color: Color,
-    /// False once either player has left the ladder, even if they have come back.
+    /// False once the challenger has left the ladder, even if they have come back.
     pub counts: bool,
     pub ended_at: Timestamp,
+    /// Where the defender stood, if they have left it.
+    pub vacated_place: Option<i64>,
 }
 
 impl LadderGame {
@@ -35,6 +37,7 @@ fn read(row: &mut Row) -> Result<LadderGame> {
         challenger_color: variant::take_color(row)?.unwrap_or(Color::Black),
         counts: row.take()?,
         ended_at: row.take()?,
+        vacated_place: row.take()?,
     })
 }
 
@@ -92,6 +95,7 @@ pub async fn insert(
         challenger_color,
         counts,
         ended_at,
+        ..
     } = game;
     tx.execute(
         sql,
@@ -112,8 +116,8 @@ pub async fn insert(
 
 pub async fn update(tx: &Transaction, game: LadderGame) -> Result<()> {
     tx.execute(
-        "UPDATE ladder_games SET counts = $2, ended_at = $3 WHERE id = $1",
-        params![game.id, game.counts, game.ended_at],
+        "UPDATE ladder_games SET counts = $2, ended_at = $3, vacated_place = $4 WHERE id = $1",
+        params![game.id, game.counts, game.ended_at, game.vacated_place],
     )
     .await?;
     Ok(())

@@ -3,7 +3,9 @@ use turnstone_api::{
     internal::v1::{self as internal, ladder_internal_service_server::LadderInternalService},
     v1::{self, RankEventKind, ladder_service_server::LadderService},
 };
-use turnstone_service_kit::{Caller, Cursor, GameId, PageRequest, PlayerId, Reply, RequestId};
+use turnstone_service_kit::{
+    Caller, Cursor, GameId, PageRequest, PlayerId, Reply, RequestId, export,
+};
 
 use super::{
     Ladders, games, history,
@@ -170,6 +172,21 @@ impl LadderInternalService for Ladders {
             .await?;
         }
         Ok(Response::new(internal::CloseRungsResponse {}))
+    }
+
+    async fn export_ladder_records(
+        &self,
+        request: Request<internal::ExportLadderRecordsRequest>,
+    ) -> Reply<internal::ExportLadderRecordsResponse> {
+        let page = export::page(
+            &self.context.database,
+            &crate::export::parts(),
+            request.into_inner().cursor,
+        )
+        .await?;
+        Ok(Response::new(internal::ExportLadderRecordsResponse {
+            page,
+        }))
     }
 
     async fn report_ladder_result(

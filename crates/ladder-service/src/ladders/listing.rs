@@ -5,6 +5,7 @@ use turnstone_service_kit::{Cursor, Page, PageRequest, PlayerId, Result, variant
 
 use super::{
     Ladder, Ladders, games,
+    rules::Absentees,
     rungs::{self, Rung},
 };
 use crate::blocks;
@@ -56,16 +57,20 @@ impl Ladders {
         Ok(page.finish(rungs, |rung| Cursor::new(0, rung.place, rung.player)))
     }
 
-    pub(super) async fn present_rungs(
+    /// What keeps `viewer` from challenging each of `rungs`. Without `must_know`, it does without what
+    /// other services cannot tell.
+    async fn obstacles(
         &self,
         ladder: &Ladder,
         rungs: &[Rung],
-        viewer: Option<PlayerId>,
-    ) -> Result<Vec<v1::Rung>> {
-        let (rules, own_rank) = (
-            ladder.settings.rules,
-            self.rung_of(ladder, viewer).await?.map(|rung| rung.rank),
-        );
+        viewer: PlayerId,
+        must_know: bool,
+    ) -> Result<Vec<Option<(v1::Obstacle, String)>>> {
+        let rules = ladder.settings.rules;
+        let own_rank = self
+            .rung_of(ladder, Some(viewer))
+            .await?
+            .map(|rung| rung.rank);
         let is_in_reach = |rung: &&Rung| {
             own_rank.is_some_and(|own| (own - rules.reach..own).contains(&rung.rank))
         };
@@ -74,33 +79,61 @@ impl Ladders {
             .filter(is_in_reach)
             .map(|rung| rung.player)
             .collect();
-        let (mut recent, mut away) = (Vec::new(), Vec::new());
+        let (mut recent, mut absentees) = (Vec::new(), Absentees::default());
         if !concerned.is_empty() {
-            concerned.extend(viewer);
-            recent = games::since(
-                &self.context.database,
-                ladder.id,
-                &concerned,
-                self.context.clock.now() - rules.repeat_wait,
-            )
-            .await?;
-            // The list is worth showing while game-service is down. A challenge asks again.
-            away = self.away(&concerned).await.unwrap_or_default();
+            concerned.push(viewer);
+            let since = self.context.clock.now() - rules.repeat_wait;
+            recent = games::since(&self.context.database, ladder.id, &concerned, since).await?;
+            absentees = match self.absentees(&concerned).await {
+                Err(error) if must_know => return Err(error),
+                known => known.unwrap_or_default(),
+            };
         }
+        let obstacle = |rung: &Rung| {
+            rules.obstacle(
+                (viewer, own_rank),
+                (rung.player, Some(rung.rank)),
+                &recent,
+                &absentees,
+            )
+        };
+        Ok(rungs.iter().map(obstacle).collect())
+    }
+
+    pub(super) async fn has_anyone_to_challenge(
+        &self,
+        ladder: &Ladder,
+        player: PlayerId,
+    ) -> Result<bool> {
+        let (database, reach) = (&self.context.database, ladder.settings.rules.reach);
+        let Some(own) = self.rung_of(ladder, Some(player)).await? else {
+            return Ok(false);
+        };
+        let first = rungs::place_above(database, ladder.id, own.place, reach).await?;
+        let near = rungs::starting_at(database, ladder.id, first, reach.into()).await?;
+        Ok(self
+            .obstacles(ladder, &near, player, true)
+            .await?
+            .contains(&None))
+    }
+
+    pub(super) async fn present_rungs(
+        &self,
+        ladder: &Ladder,
+        rungs: &[Rung],
+        viewer: Option<PlayerId>,
+    ) -> Result<Vec<v1::Rung>> {
+        // The list is worth showing while game-service is down. A challenge asks again.
+        let obstacles = match viewer {
+            Some(viewer) => self.obstacles(ladder, rungs, viewer, false).await?,
+            None => vec![None; rungs.len()],
+        };
         let names = self
             .context
             .directory
             .names(rungs.iter().map(|rung| rung.player).collect::<Vec<_>>())
             .await;
-        let rungs = rungs.iter().map(|rung| {
-            let obstacle = viewer.and_then(|viewer| {
-                rules.obstacle(
-                    (viewer, own_rank),
-                    (rung.player, Some(rung.rank)),
-                    &recent,
-                    &away,
-                )
-            });
+        let rungs = rungs.iter().zip(obstacles).map(|(rung, obstacle)| {
             let can_challenge = viewer.is_some() && obstacle.is_none();
             let (obstacle, obstacle_text) = obstacle.unwrap_or_default();
             v1::Rung {

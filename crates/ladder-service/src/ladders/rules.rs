@@ -18,6 +18,14 @@ pub struct Rules {
     pub idle_limit: Duration,
 }
 
+/// Players whom something outside the ladder keeps out of a new game.
+#[derive(Debug, Default)]
+pub struct Absentees {
+    pub on_vacation: Vec<PlayerId>,
+    /// By their standing.
+    pub barred: Vec<PlayerId>,
+}
+
 /// A player and their rank, which is `None` off the ladder.
 pub type Ranked = (PlayerId, Option<i32>);
 
@@ -73,7 +81,7 @@ impl Rules {
         (challenger, own_rank): Ranked,
         (defender, rank): Ranked,
         games: &[LadderGame],
-        away: &[PlayerId],
+        absentees: &Absentees,
     ) -> Option<(Obstacle, String)> {
         let running = |counts: &dyn Fn(&LadderGame) -> bool| {
             games
@@ -117,12 +125,20 @@ impl Rules {
                     format!("You have played each other within {days} days."),
                 )
             }
-            _ if away.contains(&challenger) => {
+            _ if absentees.on_vacation.contains(&challenger) => {
                 (Obstacle::OnVacation, "You are on vacation.".into())
             }
-            _ if away.contains(&defender) => {
+            _ if absentees.on_vacation.contains(&defender) => {
                 (Obstacle::OnVacation, "This player is on vacation.".into())
             }
+            _ if absentees.barred.contains(&challenger) => (
+                Obstacle::Unavailable,
+                "You cannot start another game now.".into(),
+            ),
+            _ if absentees.barred.contains(&defender) => (
+                Obstacle::Unavailable,
+                "This player cannot start another game now.".into(),
+            ),
             _ if running(&|game| game.challenger == challenger) >= max_outgoing => (
                 Obstacle::TooManyOutgoing,
                 format!("You have {max_outgoing} challenges under way. Finish one first."),

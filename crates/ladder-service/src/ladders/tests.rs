@@ -1,14 +1,17 @@
 //! Seeded operations on a stored ladder, each checked against a plain list.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use turnstone_api::v1::RankEventKind;
-use turnstone_service_kit::{PlayerId, Result, Timestamp};
+use turnstone_service_kit::{GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, params};
 use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
 
-use super::{Change, games::LadderGame, ladder, rungs};
+use super::{Change, games::LadderGame, ladder, rules::Absentees, rungs};
 use crate::blocks;
 
 on_both_back_ends!(random_operations_keep_the_order_of_a_plain_list);
@@ -30,6 +33,8 @@ struct Model {
     /// Running, or ended within the last week.
     games: Vec<LadderGame>,
     climbs: usize,
+    /// For each game whose defender has left: how many now stand above the spot that they left.
+    vacated: HashMap<GameId, usize>,
 }
 
 impl Model {
@@ -38,12 +43,19 @@ impl Model {
     }
 
     fn take_off(&mut self, player: PlayerId) {
-        self.order.retain(|&other| other != player);
+        let index = self.index(player).unwrap();
+        self.order.remove(index);
         self.outside.push(player);
-        self.games
-            .iter_mut()
-            .filter(|game| game.challenger == player || game.defender == player)
-            .for_each(|game| game.counts = false);
+        self.vacated
+            .values_mut()
+            .filter(|above| **above > index)
+            .for_each(|above| *above -= 1);
+        for game in self.games.iter_mut().filter(|game| game.is_running()) {
+            game.counts &= game.challenger != player;
+            if game.defender == player {
+                self.vacated.entry(game.id).or_insert(index);
+            }
+        }
     }
 
     async fn step(&mut self, change: &mut Change) {
@@ -100,7 +112,9 @@ impl Model {
                 ![(challenger, defender), (defender, challenger)]
                     .contains(&(game.challenger, game.defender))
             });
-        let started = change.challenge(challenger, defender, &[], None).await;
+        let started = change
+            .challenge(challenger, defender, &Absentees::default(), None)
+            .await;
         assert_eq!(started.is_ok(), is_allowed, "{started:?}");
         self.games.extend(started);
     }
@@ -131,19 +145,20 @@ impl Model {
                 .await
                 .unwrap();
         }
+        let vacated = self.vacated.remove(&game.id);
         if !game.counts {
             return;
         }
         let (own, other, has_won) = (
             self.index(game.challenger).unwrap(),
-            self.index(game.defender).unwrap(),
+            vacated.unwrap_or_else(|| self.index(game.defender).unwrap()),
             winner == Some(game.challenger_color),
         );
         if has_won && own > other {
             self.order[other..=own].rotate_right(1);
             self.climbs += 1;
         }
-        if timed_out {
+        if timed_out && !(has_won && vacated.is_some()) {
             self.take_off(if has_won {
                 game.defender
             } else {
@@ -228,6 +243,7 @@ async fn random_operations_keep_the_order_of_a_plain_list(back_end: BackEnd) {
         outside,
         games: Vec::new(),
         climbs: 0,
+        vacated: HashMap::new(),
     };
     // As if many had come and gone, so that the places straddle two large blocks.
     model = in_one_change(&database, &ladders[0], |change| async move {
@@ -288,7 +304,7 @@ async fn compare_sizes(back_end: BackEnd) {
             .map(|index| players[index]);
             let game = in_one_change(&database, ladder, move |change| async move {
                 change
-                    .challenge(challenger, defender, &[], None)
+                    .challenge(challenger, defender, &Absentees::default(), None)
                     .await
                     .unwrap()
             })

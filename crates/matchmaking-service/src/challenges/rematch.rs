@@ -17,12 +17,12 @@ impl Matchmaker {
             rematch_of: Some(game),
             ..swapped(player, played)?
         };
-        if let Some(opponent) = proposal.opponent {
-            self.context
-                .directory
-                .check_contact(player, opponent, false)
-                .await?;
-        }
+        let opponent = proposal.opponent.ok_or_else(PlayerId::not_found)?;
+        self.context
+            .directory
+            .check_contact(player, opponent, false)
+            .await?;
+        let rooms = self.rooms([player, opponent]).await?;
         let ((draft, room), matchmaker) = (self.draft(proposal).await, self.clone());
         let ask = move |tx| async move {
             let earlier = match repeated(&tx, proposal, request_id.clone()).await? {
@@ -33,9 +33,8 @@ impl Matchmaker {
                 Some(theirs)
                     if theirs.status == Status::Pending && theirs.proposal.challenger != player =>
                 {
-                    room?;
                     matchmaker
-                        .take(&tx, theirs.id, player, theirs.proposal.rated)
+                        .take(&tx, theirs.id, &rooms, theirs.proposal.rated)
                         .await
                 }
                 Some(earlier) => Ok((earlier, Vec::new())),

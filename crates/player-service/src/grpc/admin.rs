@@ -84,8 +84,12 @@ impl AdminService for Players {
 
         Ok(Response::new(v1::SetTierResponse {
             tier: Some(
-                self.set_tier(me, fields.tier.clone().unwrap_or_default())
-                    .await?,
+                self.set_tier(
+                    me,
+                    fields.tier.clone().unwrap_or_default(),
+                    fields.create_only,
+                )
+                .await?,
             ),
         }))
     }
@@ -96,8 +100,12 @@ impl AdminService for Players {
 
         Ok(Response::new(v1::SetPageResponse {
             page: Some(
-                self.set_page(me, fields.page.clone().unwrap_or_default())
-                    .await?,
+                self.set_page(
+                    me,
+                    fields.page.clone().unwrap_or_default(),
+                    fields.create_only,
+                )
+                .await?,
             ),
         }))
     }

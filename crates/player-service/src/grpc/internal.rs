@@ -64,16 +64,12 @@ impl PlayerInternalService for Players {
             self.context.clock.now(),
             PlayerId::from_request(&fields.sender_id)?,
         );
+        let recipient = PlayerId::from_request(&fields.recipient_id)?;
         if fields.in_words {
             moderation::refuse_muted(database, sender, now).await?;
+            relations::require_reader(database, recipient).await?;
         }
-        relations::check_contact(
-            database,
-            sender,
-            PlayerId::from_request(&fields.recipient_id)?,
-            now,
-        )
-        .await?;
+        relations::check_contact(database, sender, recipient, now).await?;
         Ok(Response::new(internal::CheckContactResponse {}))
     }
 
@@ -83,7 +79,10 @@ impl PlayerInternalService for Players {
     ) -> Reply<internal::ListEstrangedResponse> {
         let fields = request.get_ref();
         let (players, others) = (known(&fields.player_ids), known(&fields.other_ids));
-        let found = relations::estrangements(&self.context.database, players, others).await?;
+        let found = match fields.with_anyone {
+            true => relations::all_estrangements(&self.context.database, players).await?,
+            false => relations::estrangements(&self.context.database, players, others).await?,
+        };
         let estrangements = found.iter().map(|each| internal::Estrangement {
             player_id: each.player.to_string(),
             other_id: each.other.to_string(),
@@ -115,6 +114,14 @@ impl PlayerInternalService for Players {
     ) -> Reply<internal::SendMailResponse> {
         self.deliver_mail(request.into_inner()).await?;
         Ok(Response::new(internal::SendMailResponse {}))
+    }
+
+    async fn send_code(
+        &self,
+        request: Request<internal::SendCodeRequest>,
+    ) -> Reply<internal::SendCodeResponse> {
+        self.deliver_code(request.into_inner()).await?;
+        Ok(Response::new(internal::SendCodeResponse {}))
     }
 
     async fn erase_messages(

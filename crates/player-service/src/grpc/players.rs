@@ -77,8 +77,14 @@ impl PlayerService for Players {
         let (caller, address) = (Caller::of(&request)?, Caller::address_of(&request));
         let request = request.into_inner();
         let new_password = NewPassword::parse(request.new_password)?;
-        self.change_password(caller, request.current_password, new_password, address)
-            .await?;
+        self.change_password(
+            caller,
+            request.current_password,
+            new_password,
+            request.keep_api_tokens,
+            address,
+        )
+        .await?;
         Ok(Response::new(v1::ChangePasswordResponse {}))
     }
 
@@ -117,6 +123,7 @@ impl PlayerService for Players {
                 caller.player,
                 Name::parse_new(&request.name)?,
                 NewPassword::parse(request.password)?,
+                request.invitation_code,
             )
             .await?;
         Ok(Response::new(v1::KeepGuestAccountResponse {

@@ -1,10 +1,16 @@
 //! Logins and API tokens.
 
+use std::time::Duration;
+
 use turnstone_api::internal::v1::LiveToken;
 use turnstone_service_kit::{
-    Caller, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId,
+    Caller, Error, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId,
 };
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
+
+pub const LOGIN_KEPT_UNUSED: Duration = Duration::from_hours(90 * 24);
+/// So that not every check of a token is a write.
+const USE_NOTED_EVERY: Duration = Duration::from_hours(24);
 
 pub struct ApiToken {
     pub id: TokenId,
@@ -19,7 +25,7 @@ pub async fn insert_login(
     hash: TokenHash,
     now: Timestamp,
 ) -> Result<()> {
-    let sql = "INSERT INTO player_tokens (id, hash, player_id, created_at) VALUES ($1, $2, $3, $4)";
+    let sql = "INSERT INTO player_tokens (id, hash, player_id, created_at, used_at) VALUES ($1, $2, $3, $4, $4)";
     tx.execute(sql, params![TokenId::generate(), &hash.0[..], player, now])
         .await?;
     Ok(())
@@ -88,6 +94,7 @@ pub enum Tokens {
     All(PlayerId),
     Calling(Caller),
     Api(PlayerId, TokenId),
+    Others(Caller),
     OtherLogins(Caller),
     LoginsBeyondNewest(PlayerId, i64),
 }
@@ -97,6 +104,7 @@ pub async fn delete_tokens(tx: &Transaction, tokens: Tokens) -> Result<Vec<Token
     let (condition, values) = match tokens {
         Tokens::All(player) => ("1 = 1", params![player]),
         Tokens::Calling(caller) => ("id = $2", params![caller.player, caller.token]),
+        Tokens::Others(caller) => ("id <> $2", params![caller.player, caller.token]),
         Tokens::Api(player, id) => ("id = $2 AND api_name IS NOT NULL", params![player, id]),
         Tokens::OtherLogins(caller) => (
             "id <> $2 AND api_name IS NULL",
@@ -131,14 +139,15 @@ async fn hashes(tx: &Transaction, sql: &str, values: Vec<Value>) -> Result<Vec<T
         .collect())
 }
 
-/// Each with its player's folded name. A suspended player's tokens sleep.
+/// Each with its player's folded name. It counts as a use. A suspended player's tokens sleep.
 pub async fn live_tokens(
     database: &Database,
     hashes: Vec<Vec<u8>>,
     now: Timestamp,
 ) -> Result<Vec<(LiveToken, String)>> {
-    let sql = "SELECT hash, t.id, player_id, api_name, is_admin, kind, folded_name
-               FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1) AND suspended_until <= $2";
+    let sql = "SELECT hash, t.id, player_id, api_name, is_admin, kind, folded_name, used_at
+               FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1) AND suspended_until <= $2
+                   AND (used_at NOT BETWEEN 1 AND $3 OR kind = 'guest')";
     let read = |row: &mut Row| {
         let token = LiveToken {
             token_hash: row.take()?,
@@ -148,11 +157,41 @@ pub async fn live_tokens(
             admin: row.take()?,
             kind: row.take::<PlayerKind>()?.to_proto(),
         };
-        Ok((token, row.take()?))
+        Ok::<_, Error>((token, row.take()?, row.take::<Timestamp>()?))
     };
-    database
-        .all(sql, params![Value::list(hashes), now], read)
-        .await
+    let live = database
+        .all(
+            sql,
+            params![Value::list(hashes), now, now - LOGIN_KEPT_UNUSED],
+            read,
+        )
+        .await?;
+    let to_note = live.iter().filter(|(token, _, used_at)| {
+        token.password_login && now.since(*used_at) >= USE_NOTED_EVERY
+    });
+    let to_note: Vec<_> = to_note.map(|(token, ..)| &*token.token_id).collect();
+    if !to_note.is_empty() {
+        let sql = "UPDATE player_tokens SET used_at = $2
+                   WHERE id IN (SELECT id FROM player_tokens WHERE id = ANY($1) FOR UPDATE SKIP LOCKED)";
+        // The next check tries again, and this one still holds.
+        let _ = database
+            .write(sql, params![Value::list(to_note), now])
+            .await;
+    }
+    Ok(live
+        .into_iter()
+        .map(|(token, name, _)| (token, name))
+        .collect())
+}
+
+/// The last use of any of the player's logins, to the day, or `None` without one.
+pub async fn last_use(
+    database: &Database,
+    player: PlayerId,
+    now: Timestamp,
+) -> Result<Option<Timestamp>> {
+    let sql = "SELECT MAX(CASE used_at WHEN 0 THEN $2 ELSE used_at END) FROM player_tokens WHERE player_id = $1";
+    Ok(database.value(sql, params![player, now]).await?)
 }
 
 /// A gateway trusts a token for a few seconds after its end, in which it must not make another.

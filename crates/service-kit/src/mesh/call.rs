@@ -88,7 +88,7 @@ impl Call {
 
     pub(super) fn timed_out(&self) -> Error {
         if self.timeout.is_some_and(|timeout| timeout <= LONGEST_CALL) {
-            return Error::new(ErrorReason::DeadlinePassed, "The call's deadline passed.");
+            return Error::deadline_passed();
         }
         Error::unavailable(format_args!("{} gave no answer in time", self.method.label))
     }

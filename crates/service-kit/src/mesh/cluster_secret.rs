@@ -7,6 +7,9 @@ use crate::TokenHash;
 
 const HEADER: &str = "x-turnstone-cluster-secret";
 
+/// Whoever guesses it can act as any player, and nothing limits the guesses.
+const SHORTEST: usize = 16;
+
 /// One or more secrets, split by commas. The first is sent and all are accepted, which lets a
 /// cluster change its secret one replica at a time.
 #[derive(Clone)]
@@ -42,12 +45,12 @@ impl FromStr for ClusterSecret {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const RULE: &str = "a cluster secret is printable ASCII without spaces, such as the output \
-                            of `openssl rand -hex 32`; split several with commas";
+        const RULE: &str = "a cluster secret is 16 or more printable ASCII characters without spaces, \
+                            such as the output of `openssl rand -hex 32`; split several with commas";
         let secrets: Vec<_> = text.split(',').map(str::trim).collect();
         if secrets
             .iter()
-            .any(|secret| secret.is_empty() || !secret.bytes().all(|b| b.is_ascii_graphic()))
+            .any(|secret| secret.len() < SHORTEST || !secret.bytes().all(|b| b.is_ascii_graphic()))
         {
             return Err(RULE);
         }

@@ -138,14 +138,19 @@ impl Table {
 
     fn status(&self) -> String {
         let is_hurried = self.game.speed() == v1::Speed::Live && self.game.moves.len() < 2;
+        let stakes = match self.game.draw_favors().to_rules() {
+            Some(side) if side == self.me => " A draw sends you through.",
+            Some(_) => " A draw puts you out of the tournament.",
+            None => "",
+        };
         match convert::ending(&self.game) {
             Some(ending) => wording::ending(ending, self.me),
-            None if !self.is_my_turn() => format!("Waiting for {}.", self.name(!self.me)),
+            None if !self.is_my_turn() => format!("Waiting for {}.{stakes}", self.name(!self.me)),
             None if is_hurried => {
                 let due = pace::clock(self.time_to_move(self.me));
-                format!("Your move. The first is due within {due}.")
+                format!("Your move. The first is due within {due}.{stakes}")
             }
-            None => "Your move.".to_owned(),
+            None => format!("Your move.{stakes}"),
         }
     }
 

@@ -1,7 +1,9 @@
 //! Matches of two games with the colours swapped. At 1–1 there is a third, in which the better seed
 //! has Black and must win.
 
-use super::{Pairing, Record, Seed};
+use turnstone_rules_core::Color;
+
+use super::{GameResult, Pairing, Record, Seed};
 
 #[derive(Debug, Clone, Default)]
 pub struct Match {
@@ -110,6 +112,32 @@ pub fn next(record: &Record, is_live: bool) -> Vec<Pairing> {
     candidates
         .find(|pairings| !pairings.is_empty())
         .unwrap_or_default()
+}
+
+/// Two games that start together favour nobody, since two draws lead to a third.
+pub fn draw_favors(record: &Record, next: &[Pairing]) -> Vec<Option<Color>> {
+    let draw = GameResult {
+        winner: None,
+        timed_out: false,
+        plies: 0,
+    };
+    let mut drawn = record.clone();
+    drawn.pairings.extend(next.iter().map(|&pairing| Pairing {
+        result: pairing.white.map(|_| draw),
+        ..pairing
+    }));
+    let rounds = bracket(&drawn);
+    let favored = |pairing: &Pairing| {
+        let winner = rounds.get(pairing.round - 1)?.get(pairing.group)?.winner?;
+        pairing.white.map(|white| {
+            if white == winner {
+                Color::White
+            } else {
+                Color::Black
+            }
+        })
+    };
+    next.iter().map(favored).collect()
 }
 
 pub fn champion(record: &Record) -> Option<Seed> {

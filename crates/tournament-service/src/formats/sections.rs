@@ -1,11 +1,19 @@
 //! Double round robins, whose winners go on until one section is left.
 
-use super::{Pairing, Record, Seed, Standing, standings::ranked};
+use std::collections::HashSet;
+
+use turnstone_rules_core::Color;
+
+use super::{GameResult, Pairing, Record, Seed, Standing, standings::ranked};
 
 const LARGEST_SECTION: usize = 8;
 
-pub fn next(record: &Record) -> Vec<Pairing> {
+pub fn next(record: &Record, is_live: bool) -> Vec<Pairing> {
     let round = record.round();
+    let rest = next_leg(record, round);
+    if !rest.is_empty() {
+        return rest;
+    }
     let field = if round == 0 {
         record.remaining()
     } else {
@@ -27,14 +35,86 @@ pub fn next(record: &Record) -> Vec<Pairing> {
         }
     }
     let mut pairings = Vec::new();
-    for (group, players) in sections.iter().enumerate() {
-        for &black in players {
+    for (group, players) in sections
+        .iter()
+        .enumerate()
+        .filter(|(_, players)| players.len() > 1)
+    {
+        if is_live {
+            let games = legs(players).next().unwrap_or_default();
             pairings.extend(
-                players
+                games
                     .iter()
-                    .filter(|&&white| white != black)
-                    .map(|&white| Pairing::game(round + 1, group, black, white)),
+                    .map(|&[black, white]| Pairing::game(round + 1, group, black, white)),
             );
+            // The bye of a first leg puts its player on record as one of the section.
+            let resting = players
+                .iter()
+                .filter(|player| !games.as_flattened().contains(player));
+            pairings.extend(resting.map(|&player| Pairing::bye(round + 1, group, player)));
+            continue;
+        }
+        for &black in players {
+            let others = players.iter().filter(|&&white| white != black);
+            pairings.extend(others.map(|&white| Pairing::game(round + 1, group, black, white)));
+        }
+    }
+    pairings
+}
+
+/// A section's games as Black and White, in legs in which nobody has two. It is the circle method,
+/// twice over with the colours swapped.
+fn legs(players: &[Seed]) -> impl Iterator<Item = Vec<[Seed; 2]>> {
+    let turns = players.len().next_multiple_of(2) - 1;
+    (0..2 * turns).map(move |leg| {
+        let seats = (0..=turns / 2).map(|board| match board {
+            0 => [leg % turns, turns],
+            _ => [(leg + board) % turns, (leg + turns - board) % turns],
+        });
+        let games = seats.enumerate().filter_map(|(board, [first, second])| {
+            let (first, second) = (*players.get(first)?, *players.get(second)?);
+            // Alternating keeps each player's runs of one colour short.
+            let is_swapped =
+                (if board == 0 { leg % turns } else { board } % 2 == 1) != (leg >= turns);
+            Some(if is_swapped {
+                [second, first]
+            } else {
+                [first, second]
+            })
+        });
+        games.collect()
+    })
+}
+
+/// For each section of `round`, the first leg that has games left. Whoever has left loses theirs
+/// without playing, so that all their opponents score alike.
+fn next_leg(record: &Record, round: usize) -> Vec<Pairing> {
+    let paired: HashSet<_> = record
+        .in_round(round)
+        .filter_map(|pairing| Some([pairing.black, pairing.white?]))
+        .collect();
+    let mut pairings = Vec::new();
+    for (group, table) in tables(record, round).into_iter().enumerate() {
+        let mut players: Vec<_> = table.iter().map(|own| own.seed).collect();
+        players.sort_unstable();
+        let is_open = |game: &[Seed; 2]| {
+            !paired.contains(game) && game.iter().any(|&seed| !record.has_left[seed])
+        };
+        let leg = legs(&players).find(|leg| leg.iter().any(is_open));
+        for [black, white] in leg.into_iter().flatten().filter(is_open) {
+            let winner = match [black, white].map(|seed| record.has_left[seed]) {
+                [true, _] => Some(Color::White),
+                [_, true] => Some(Color::Black),
+                _ => None,
+            };
+            pairings.push(Pairing {
+                result: winner.map(|_| GameResult {
+                    winner,
+                    timed_out: false,
+                    plies: 0,
+                }),
+                ..Pairing::game(round, group, black, white)
+            });
         }
     }
     pairings

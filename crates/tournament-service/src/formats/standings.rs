@@ -67,7 +67,7 @@ impl Record {
                 table[own.seed] = Standing { buchholz: 0, ..own };
             }
         }
-        if self.format == Format::Sections {
+        if matches!(self.format, Format::Sections { .. }) {
             // Being through counts before points, since sections differ in size.
             let through = if self.pairings.iter().any(Pairing::is_running) {
                 Vec::new()

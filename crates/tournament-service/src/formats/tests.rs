@@ -30,6 +30,7 @@ fn play_round(record: &mut Record, mut pairings: Vec<Pairing>, odds: Odds, rando
     assert!(
         pairings
             .iter()
+            .filter(|pairing| pairing.result.is_none())
             .flat_map(Pairing::players)
             .all(|seed| !record.has_left[seed]),
         "nobody who has left is paired"
@@ -40,7 +41,9 @@ fn play_round(record: &mut Record, mut pairings: Vec<Pairing>, odds: Odds, rando
         .map(|_| random.random_bool(odds.withdrawal))
         .collect();
     for pairing in &mut pairings {
-        let Some(white) = pairing.white else { continue };
+        let (Some(white), None) = (pairing.white, pairing.result) else {
+            continue;
+        };
         let winner = (!random.random_bool(odds.draw)).then(|| *Color::ALL.choose(random).unwrap());
         pairing.result = Some(match (is_absent[pairing.black], is_absent[white]) {
             (true, _) => GameResult {
@@ -78,7 +81,7 @@ fn play(format: Format, players: usize, odds: Odds, seed: u64) -> Record {
         StdRng::seed_from_u64(seed),
     );
     for step in 0.. {
-        assert!(step < 40, "it never ends");
+        assert!(step < 100, "it never ends");
         let pairings = record.next_pairings();
         if pairings.is_empty() {
             break;
@@ -123,7 +126,7 @@ fn simulations(format: impl Fn(usize) -> Format) -> impl Iterator<Item = (Record
 
 #[test]
 fn sections_are_double_round_robins_whose_winners_go_on() {
-    for (record, is_whole) in simulations(|_| Format::Sections) {
+    for (record, is_whole) in simulations(|_| Format::Sections { is_live: false }) {
         for round in 1..=record.round() {
             let tables = sections::tables(&record, round);
             let games: HashSet<_> = record
@@ -168,8 +171,89 @@ fn sections_are_double_round_robins_whose_winners_go_on() {
 }
 
 #[test]
+fn live_sections_give_nobody_two_games_at_once_and_still_play_them_all() {
+    let format = Format::Sections { is_live: true };
+    for (whole, _) in simulations(|_| format) {
+        for round in 1..=whole.round() {
+            let games: Vec<_> = whole
+                .in_round(round)
+                .filter_map(|pairing| Some((pairing.black, pairing.white?)))
+                .collect();
+            assert_eq!(games.iter().collect::<HashSet<_>>().len(), games.len());
+            for table in sections::tables(&whole, round) {
+                for own in table.iter().filter(|own| !whole.has_left[own.seed]) {
+                    let as_black = games.iter().filter(|(black, _)| *black == own.seed).count();
+                    let as_white = games.iter().filter(|(_, white)| *white == own.seed).count();
+                    assert_eq!([as_black, as_white], [table.len() - 1; 2]);
+                }
+            }
+        }
+    }
+    for players in 2..=20 {
+        let mut record = Record {
+            format,
+            has_left: vec![false; players],
+            pairings: Vec::new(),
+        };
+        let mut steps = 0;
+        while let next @ [_, ..] = &*record.next_pairings() {
+            let seated: Vec<_> = next.iter().flat_map(Pairing::players).collect();
+            assert_eq!(seated.iter().collect::<HashSet<_>>().len(), seated.len());
+            steps += usize::from(next[0].round == 1);
+            play_round(
+                &mut record,
+                next.to_vec(),
+                CALM,
+                &mut StdRng::seed_from_u64(1),
+            );
+        }
+        assert!(
+            players > 8 || steps == 2 * (players.next_multiple_of(2) - 1),
+            "{players} take {steps}"
+        );
+    }
+}
+
+#[test]
+fn a_knockout_game_says_whom_a_draw_sends_through() {
+    // Plays the games with these winners, and gives what a draw in the next ones would do.
+    let favored = |is_live, winners: &[Option<Color>]| {
+        let format = Format::Knockout { is_live };
+        let mut record = Record {
+            format,
+            has_left: vec![false; 2],
+            pairings: Vec::new(),
+        };
+        let mut winners = winners.iter();
+        while winners.len() > 0 {
+            for (pairing, &winner) in record.next_pairings().into_iter().zip(&mut winners) {
+                let result = Some(GameResult {
+                    winner,
+                    timed_out: false,
+                    plies: 30,
+                });
+                record.pairings.push(Pairing { result, ..pairing });
+            }
+        }
+        record.draw_favors(&record.next_pairings())
+    };
+    let (black, white) = (Some(Color::Black), Some(Color::White));
+    assert_eq!(favored(false, &[]), [None, None]);
+    assert_eq!(favored(false, &[black, black]), [white]);
+    assert_eq!(favored(true, &[]), [None]);
+    assert_eq!(favored(true, &[None]), [None]);
+    assert_eq!(
+        favored(true, &[black]),
+        [white],
+        "who won the first has White in the second"
+    );
+    assert_eq!(favored(true, &[white]), [black]);
+    assert_eq!(favored(true, &[None, None]), [white]);
+}
+
+#[test]
 fn tied_players_do_not_go_on_tying_for_ever() {
-    let record = play(Format::Sections, 64, ALL_DRAWN, 0);
+    let record = play(Format::Sections { is_live: false }, 64, ALL_DRAWN, 0);
     assert_eq!((record.round(), record.winners().len()), (5, 8));
     assert_eq!(
         play(Format::Knockout { is_live: false }, 2, ALL_DRAWN, 0).winners(),

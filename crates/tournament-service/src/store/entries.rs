@@ -86,19 +86,23 @@ pub async fn invite(tx: &Transaction, id: TournamentId, players: &[PlayerId]) ->
         .await?)
 }
 
-/// Invites everyone to the next edition who was invited to this one.
-pub async fn pass_invitations_on(
-    tx: &Transaction,
-    from: TournamentId,
-    to: TournamentId,
-) -> Result<()> {
-    let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating)
-               SELECT $2, player_id, $3, 1, 0 FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1";
-    tx.execute(sql, params![from, to, INVITED]).await?;
-    Ok(())
+/// Those who were invited, whether or not they have joined.
+pub async fn invited(source: &impl Read, id: TournamentId) -> Result<Vec<PlayerId>> {
+    let sql =
+        "SELECT player_id FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1";
+    Ok(source.column(sql, params![id]).await?)
 }
 
-/// For a closed account, which would otherwise be invited to every later edition.
+/// An entry that the player has made stays, and is not renewed in the next edition. False if they
+/// were not invited.
+pub async fn uninvite(tx: &Transaction, id: TournamentId, player: PlayerId) -> Result<bool> {
+    let sql = "UPDATE tournament_entries SET is_invited = 0 WHERE tournament_id = $1 AND player_id = $2 AND is_invited = 1";
+    let was_invited = tx.execute(sql, params![id, player]).await? > 0;
+    let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND player_id = $2 AND status = $3";
+    Ok(tx.execute(sql, params![id, player, INVITED]).await? > 0 || was_invited)
+}
+
+/// For a closed or suspended account.
 pub async fn uninvite_everywhere(database: &Database, player: PlayerId) -> Result<()> {
     let sql =
         "DELETE FROM tournament_entries WHERE player_id = $1 AND has_won IS NULL AND status = $2";

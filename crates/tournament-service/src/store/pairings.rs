@@ -16,7 +16,9 @@ pub struct Stored {
     pub group: usize,
     pub black: PlayerId,
     /// `None` for a bye or a walkover.
-    pub game: Option<(PlayerId, GameId)>,
+    pub white: Option<PlayerId>,
+    /// `None` for those, and against a player who had left.
+    pub game: Option<GameId>,
     pub result: Option<GameResult>,
 }
 
@@ -26,7 +28,7 @@ fn read(row: &mut Row) -> Result<Stored> {
         row.take::<i32>()? as usize,
         row.take()?,
     );
-    let game = Option::zip(row.take()?, row.take()?);
+    let (white, game) = (row.take()?, row.take()?);
     let (plies, winner, timed_out) = (
         row.take::<Option<i32>>()?,
         variant::take_color(row)?,
@@ -36,6 +38,7 @@ fn read(row: &mut Row) -> Result<Stored> {
         round,
         group,
         black,
+        white,
         game,
         result: plies.map(|plies| GameResult {
             winner,
@@ -64,10 +67,10 @@ pub fn by_seed(stored: Vec<Stored>, entries: &[Entry]) -> Result<Vec<(Pairing, O
              round,
              group,
              black,
+             white,
              game,
              result,
          }| {
-            let (white, game) = game.unzip();
             Ok((
                 Pairing {
                     round,
@@ -89,9 +92,8 @@ pub async fn insert(
     number: usize,
     pairing: &Stored,
 ) -> Result<()> {
-    let sql = "INSERT INTO tournament_pairings (tournament_id, number, round, group_index, black_id, white_id, game_id)
-               VALUES ($1, $2, $3, $4, $5, $6, $7)";
-    let (white, game) = pairing.game.unzip();
+    let sql = "INSERT INTO tournament_pairings (tournament_id, number, round, group_index, black_id, white_id, game_id, plies, winner)
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
     tx.execute(
         sql,
         params![
@@ -100,8 +102,13 @@ pub async fn insert(
             pairing.round as i64,
             pairing.group as i64,
             pairing.black,
-            white,
-            game
+            pairing.white,
+            pairing.game,
+            pairing.result.map(|result| result.plies),
+            pairing
+                .result
+                .and_then(|result| result.winner)
+                .map(Color::name)
         ],
     )
     .await?;

@@ -5,10 +5,10 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use http::{Request, Response};
+use http::{Method, Request, Response, StatusCode, header};
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
-use tonic_health::{pb::health_server::HealthServer, server::HealthService};
+use tonic_health::pb::health_server::HealthServer;
 use tower::ServiceExt;
 use turnstone_api::v1::ErrorReason;
 use turnstone_gateway::Gateway;
@@ -16,6 +16,8 @@ use turnstone_service_kit::{
     Error, Mesh, Result, frames,
     mesh::{Call, ClusterSecret},
 };
+
+use super::health::HealthService;
 
 const HEALTH_CHECK: &str = "/grpc.health.v1.Health/Check";
 const HEALTH_WATCH: &str = "/grpc.health.v1.Health/Watch";
@@ -53,6 +55,16 @@ impl FrontDoor {
     }
 
     pub async fn handle(self, request: Request<Body>, peer: IpAddr) -> Response<Body> {
+        let is_head = request.method() == Method::HEAD;
+        let response = self.answer(request, peer).await;
+        if is_head {
+            without_body(response)
+        } else {
+            response
+        }
+    }
+
+    async fn answer(&self, request: Request<Body>, peer: IpAddr) -> Response<Body> {
         let is_from_cluster =
             self.0.secret.is_some() && ClusterSecret::is_claimed(request.headers());
         match self.0.gateway.get() {
@@ -101,4 +113,15 @@ impl FrontDoor {
         }
         frames::response_for(method, messages).await
     }
+}
+
+/// hyper leaves the body out by itself only over HTTP/1.
+fn without_body(response: Response<Body>) -> Response<Body> {
+    let (mut head, body) = response.into_parts();
+    if let Some(length) = hyper::body::Body::size_hint(&body).exact()
+        && head.status != StatusCode::NOT_MODIFIED
+    {
+        head.headers.insert(header::CONTENT_LENGTH, length.into());
+    }
+    Response::from_parts(head, Body::empty())
 }

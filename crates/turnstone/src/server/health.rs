@@ -3,13 +3,19 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures_util::{StreamExt, stream};
 use tokio::sync::Mutex;
+use tonic::{Code, Request, Response};
 use tonic_health::{
     ServingStatus,
-    pb::health_server::HealthServer,
-    server::{HealthReporter, HealthService},
+    pb::{
+        self,
+        health_check_response::ServingStatus::ServiceUnknown,
+        health_server::{self, HealthServer},
+    },
+    server::{self, HealthReporter},
 };
-use turnstone_service_kit::{Backlog, Error, Result, Role, Tasks, catalog};
+use turnstone_service_kit::{Backlog, Error, Reply, ResponseStream, Result, Role, Tasks, catalog};
 use turnstone_storage::Database;
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);
@@ -47,7 +53,9 @@ impl Health {
     }
 
     pub fn service(&self) -> HealthServer<HealthService> {
-        HealthServer::new(HealthService::from_health_reporter(self.reporter.clone()))
+        HealthServer::new(HealthService(server::HealthService::from_health_reporter(
+            self.reporter.clone(),
+        )))
     }
 
     /// Becomes ready, and from now on follows `database`.
@@ -97,6 +105,35 @@ impl Health {
         };
         for name in self.names.iter() {
             self.reporter.set_service_status(name, status).await;
+        }
+    }
+}
+
+/// tonic's, but for a `Watch` of an unknown name, which the protocol keeps open.
+pub struct HealthService(server::HealthService);
+
+#[tonic::async_trait]
+impl health_server::Health for HealthService {
+    async fn check(
+        &self,
+        request: Request<pb::HealthCheckRequest>,
+    ) -> Reply<pb::HealthCheckResponse> {
+        self.0.check(request).await
+    }
+
+    type WatchStream = ResponseStream<pb::HealthCheckResponse>;
+
+    async fn watch(&self, request: Request<pb::HealthCheckRequest>) -> Reply<Self::WatchStream> {
+        match self.0.watch(request).await {
+            Err(status) if status.code() == Code::NotFound => {
+                let unknown = pb::HealthCheckResponse {
+                    status: ServiceUnknown.into(),
+                };
+                Ok(Response::new(
+                    stream::iter([Ok(unknown)]).chain(stream::pending()).boxed(),
+                ))
+            }
+            known => Ok(known?.map(StreamExt::boxed)),
         }
     }
 }

@@ -19,6 +19,6 @@ configMapGenerator:
   - name: turnstone
     behavior: merge
     literals:
-      - TURNSTONE_TRUSTED_PROXY=10.0.0.0/8 # yours: where the Ingress controller's pods are
+      - TURNSTONE_TRUSTED_PROXY=192.0.2.0/28 # yours: the Ingress controller's pods, and no others
       - TURNSTONE_PROBE_URL=https://turnstone.example.org # yours: clocks stop while it does not answer
       - TURNSTONE_PUBLIC_URL=https://turnstone.example.org # yours

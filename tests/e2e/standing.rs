@@ -1,0 +1,529 @@
+//! Who may be brought into a game, by any way.
+
+use futures_util::future::join_all;
+use tonic::Code;
+use turnstone_api::v1::{
+    self, ChallengeStatus, EntryStatus, ErrorReason, TicketStatus, TournamentFormat, Variant,
+};
+
+use crate::{harness::*, ladders, tournaments, vacations};
+
+on_both_back_ends!(
+    every_fact_meets_every_way_into_a_game,
+    a_suspended_player_leaves_competitions_and_has_no_vacation,
+    concurrent_pairings_keep_to_a_players_limit,
+    tickets_made_before_the_third_abort_wait_out_its_delay,
+    a_pool_counts_only_those_whom_the_caller_can_meet,
+    ignoring_an_organiser_ends_the_invitations_to_a_series,
+);
+
+const KB: Variant = Variant::Breakthrough;
+
+/// What befalls a player after they have offered to play.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Fact {
+    Nothing,
+    Muted,
+    Suspended,
+    Closed,
+    Ignoring,
+    AtLimit,
+    InLiveGame,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Way {
+    AutoMatch,
+    Challenge,
+    OpenChallenge,
+    Rematch,
+    Ladder,
+    TournamentStart,
+    TournamentInvitation,
+    InvitationLink,
+}
+
+/// Each way, and the facts that bar it.
+const BARS: [(Way, &[Fact]); 8] = {
+    use Fact::*;
+    const BY_CHOICE: &[Fact] = &[Suspended, Closed, Ignoring, AtLimit, InLiveGame];
+    [
+        (Way::AutoMatch, BY_CHOICE),
+        (Way::Challenge, BY_CHOICE),
+        (Way::OpenChallenge, BY_CHOICE),
+        (Way::Rematch, BY_CHOICE),
+        (Way::Ladder, &[Suspended, Closed, AtLimit]),
+        (Way::TournamentStart, &[Suspended, Closed]),
+        (Way::TournamentInvitation, &[Suspended, Closed, Ignoring]),
+        (Way::InvitationLink, &[Suspended, Closed, Ignoring]),
+    ]
+};
+
+struct Case<'a> {
+    site: &'a Site,
+    admin: &'a Player,
+    subject: Player,
+    other: Player,
+    /// A live one, that no other case has.
+    clock: Option<v1::TimeControl>,
+}
+
+async fn suspend(site: &Site, admin: &Player, player: &Player, days: u64) {
+    call!(admin.admin().suspend_player(SuspendPlayerRequest {
+        player_id: &player.id,
+        end_time: site.time_in(days * DAY),
+        reason: "cheating"
+    }))
+    .await
+    .unwrap();
+}
+
+async fn limit_games(site: &Site, admin: &Player, player: &Player, most: i32) {
+    let id = format!("of-{most}");
+    let tier = v1::Tier {
+        id: id.clone(),
+        name: "Small".into(),
+        max_running_games: most,
+        max_tournaments: 9,
+        ..Default::default()
+    };
+    call!(admin.admin().set_tier(SetTierRequest { tier: tier }))
+        .await
+        .unwrap();
+    call!(admin.admin().grant_membership(GrantMembershipRequest {
+        player_id: &player.id,
+        tier_id: id,
+        end_time: site.time_in(DAY)
+    }))
+    .await
+    .unwrap();
+}
+
+async fn ignore(player: &Player, other: &Player) {
+    call!(player.relations().ignore(IgnoreRequest {
+        player_id: &other.id
+    }))
+    .await
+    .unwrap();
+}
+
+async fn offer(
+    player: &Player,
+    opponent_id: &str,
+    time_control: Option<v1::TimeControl>,
+) -> String {
+    let request = v1::CreateChallengeRequest {
+        opponent_id: opponent_id.into(),
+        variant: KB.into(),
+        time_control,
+        ..Default::default()
+    };
+    player.create_challenge(request).await.unwrap().id
+}
+
+async fn invite(organiser: &Player, id: &str, players: &[&Player]) {
+    let ids: Vec<_> = players.iter().map(|player| player.id.clone()).collect();
+    call!(
+        organiser
+            .tournaments()
+            .invite_to_tournament(InviteToTournamentRequest {
+                tournament_id: id,
+                player_ids: ids
+            })
+    )
+    .await
+    .unwrap();
+}
+
+async fn invitations(viewer: &Player) -> Vec<v1::Tournament> {
+    let mut open = tournaments::open_ones(viewer).await;
+    open.retain(|tournament| tournament.my_entry_status() == EntryStatus::Invited);
+    open
+}
+
+async fn waiting_tickets(player: &Player) -> usize {
+    let tickets = call!(player.matchmaking().list_tickets(ListTicketsRequest {}))
+        .await
+        .unwrap()
+        .tickets;
+    tickets
+        .iter()
+        .filter(|ticket| ticket.status() == TicketStatus::Waiting)
+        .count()
+}
+
+async fn pending_challenges(player: &Player) -> usize {
+    let challenges = call!(
+        player
+            .challenges()
+            .list_challenges(ListChallengesRequest {})
+    )
+    .await
+    .unwrap()
+    .challenges;
+    challenges
+        .iter()
+        .filter(|challenge| challenge.status() == ChallengeStatus::Pending)
+        .count()
+}
+
+impl Case<'_> {
+    /// The subject's half. It returns the id or code that the other's half needs.
+    async fn offer(&self, way: Way) -> String {
+        let Self {
+            subject,
+            other,
+            clock,
+            ..
+        } = self;
+        match way {
+            Way::AutoMatch => subject.create_ticket(KB, *clock, false).await.unwrap().id,
+            Way::Challenge => offer(subject, &other.id, *clock).await,
+            Way::OpenChallenge => offer(subject, "", *clock).await,
+            Way::Rematch => {
+                let mut table = subject.host(other, *clock, false).await;
+                table.lose(other).await;
+                call!(subject.challenges().create_rematch(CreateRematchRequest {
+                    game_id: &table.game.id
+                }))
+                .await
+                .unwrap()
+                .challenge
+                .unwrap()
+                .id
+            }
+            Way::Ladder => {
+                ladders::join(subject).await;
+                ladders::join(other).await.to_string()
+            }
+            Way::TournamentStart | Way::TournamentInvitation => {
+                let id =
+                    tournaments::create(other, tournaments::settings(TournamentFormat::Swiss, 2))
+                        .await
+                        .unwrap()
+                        .id;
+                if matches!(way, Way::TournamentStart) {
+                    tournaments::join(subject, &id).await.unwrap();
+                }
+                id
+            }
+            Way::InvitationLink => {
+                call!(
+                    subject
+                        .relations()
+                        .create_invitation(CreateInvitationRequest {})
+                )
+                .await
+                .unwrap()
+                .invitation
+                .unwrap()
+                .code
+            }
+        }
+    }
+
+    async fn befall(&self, fact: Fact) {
+        let Self {
+            site,
+            admin,
+            subject,
+            other,
+            ..
+        } = self;
+        match fact {
+            Fact::Nothing => {}
+            Fact::Muted => {
+                call!(admin.admin().mute_player(MutePlayerRequest {
+                    player_id: &subject.id,
+                    end_time: site.time_in(DAY),
+                    reason: "rude"
+                }))
+                .await
+                .unwrap();
+            }
+            Fact::Suspended => suspend(site, admin, subject, 300).await,
+            Fact::Closed => {
+                call!(
+                    subject
+                        .accounts()
+                        .close_account(CloseAccountRequest { password: PASSWORD })
+                )
+                .await
+                .unwrap();
+            }
+            Fact::Ignoring => ignore(subject, other).await,
+            Fact::AtLimit => {
+                limit_games(site, admin, subject, 1).await;
+                subject.host(admin, None, false).await;
+            }
+            Fact::InLiveGame => {
+                let live = v1::TournamentSettings {
+                    time_control: per_move(3600),
+                    ..tournaments::settings(TournamentFormat::Swiss, 2)
+                };
+                let id = tournaments::create(admin, live).await.unwrap().id;
+                for player in [subject, admin] {
+                    tournaments::join(player, &id).await.unwrap();
+                }
+                eventually("their live offers are cancelled", async || {
+                    (waiting_tickets(subject).await + pending_challenges(subject).await == 0)
+                        .then_some(())
+                })
+                .await;
+            }
+        }
+    }
+
+    /// The other's half. It tells whether the two came together.
+    async fn answer(&self, way: Way, id: &str) -> bool {
+        let Self {
+            subject,
+            other,
+            clock,
+            ..
+        } = self;
+        match way {
+            Way::AutoMatch => {
+                other
+                    .create_ticket(KB, *clock, false)
+                    .await
+                    .unwrap()
+                    .status()
+                    == TicketStatus::Matched
+            }
+            Way::Challenge | Way::OpenChallenge | Way::Rematch => {
+                other.accept_challenge(id).await.is_ok()
+            }
+            Way::Ladder => ladders::challenge(other, subject).await.is_ok(),
+            Way::TournamentStart => {
+                tournaments::join(other, id).await.unwrap().status()
+                    == v1::TournamentStatus::Running
+            }
+            Way::TournamentInvitation => {
+                invite(other, id, &[subject]).await;
+                self.is_invited().await
+            }
+            Way::InvitationLink => {
+                let name = format!("friend-{}", &id[..8]);
+                let kept = call!(other.players().keep_guest_account(KeepGuestAccountRequest {
+                    name: name,
+                    password: PASSWORD,
+                    invitation_code: id
+                }));
+                kept.await.is_ok()
+                    && !call!(other.relations().list_buddies(ListBuddiesRequest {}))
+                        .await
+                        .unwrap()
+                        .profiles
+                        .is_empty()
+            }
+        }
+    }
+
+    /// Only the player sees an invitation, so a suspension is lifted first. A closed account sees nothing.
+    async fn is_invited(&self) -> bool {
+        let Self { admin, subject, .. } = self;
+        let lifted = call!(admin.admin().suspend_player(SuspendPlayerRequest {
+            player_id: &subject.id,
+            reason: "to look"
+        }));
+        lifted.await.is_ok() && !invitations(subject).await.is_empty()
+    }
+}
+
+async fn every_fact_meets_every_way_into_a_game(back_end: BackEnd) {
+    use Fact::*;
+    let site = Site::start_with(back_end, &["--no-rate-limits"]);
+    let (admin, mut number) = (site.make_admin("admin").await, 0);
+    for (way, bars) in BARS {
+        for fact in [
+            Nothing, Muted, Suspended, Closed, Ignoring, AtLimit, InLiveGame,
+        ] {
+            number += 1;
+            let case = Case {
+                site: &site,
+                admin: &admin,
+                subject: Player::register(&site.url, &format!("subject{number}")).await,
+                other: match way {
+                    Way::InvitationLink => site.guest().await,
+                    _ => Player::register(&site.url, &format!("other{number}")).await,
+                },
+                clock: per_move(3600 + number),
+            };
+            let id = case.offer(way).await;
+            case.befall(fact).await;
+            assert_eq!(
+                case.answer(way, &id).await,
+                !bars.contains(&fact),
+                "{way:?} with {fact:?}"
+            );
+        }
+    }
+}
+
+async fn a_suspended_player_leaves_competitions_and_has_no_vacation(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let (admin, [bob, cyd]) = (
+        site.make_admin("ada").await,
+        site.register(["bob", "cyd"]).await,
+    );
+    for number in 0..16 {
+        bob.host(&cyd, None, true)
+            .await
+            .lose([&bob, &cyd][number % 2])
+            .await;
+    }
+    let await_leaders = async |count: usize| {
+        eventually("the leaderboard has that many", async || {
+            let board = call!(cyd.ratings().list_leaderboard(ListLeaderboardRequest {
+                variant: KB,
+                speed: v1::Speed::Slow
+            }));
+            (board.await.unwrap().entries.len() == count).then_some(())
+        })
+        .await;
+    };
+    await_leaders(2).await;
+    let cup = tournaments::create(&cyd, tournaments::settings(TournamentFormat::Sections, 2))
+        .await
+        .unwrap()
+        .id;
+    for player in [&bob, &cyd] {
+        ladders::join(player).await;
+        tournaments::join(player, &cup).await.unwrap();
+    }
+    let mut table = bob.host(&cyd, per_move(DAY), false).await;
+    table.play("a2a3 a7a6").await;
+    vacations::go_away(&bob).await.unwrap();
+
+    suspend(&site, &admin, &bob, 3).await;
+    await_leaders(1).await;
+    ladders::await_order(&cyd, "cyd").await;
+    eventually(
+        "only the one game is left, and its clock runs",
+        async || {
+            let running = cyd.list_games(v1::GameFilter::Running, 50).await;
+            matches!(&*running, [game] if !game.clocks.unwrap().paused).then_some(())
+        },
+    )
+    .await;
+    site.skip(DAY + 60);
+    let ended = eventually("the game ends", async || {
+        Some(cyd.get_game(&table.game.id).await.unwrap()).filter(|game| game.outcome.is_some())
+    });
+    assert_eq!(
+        result(&ended.await),
+        (v1::Color::White, v1::EndReason::Timeout)
+    );
+
+    site.skip(2 * DAY);
+    await_leaders(2).await;
+    assert!(days(vacations::vacation(&bob).await.remaining) > 29.9);
+}
+
+async fn concurrent_pairings_keep_to_a_players_limit(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let (admin, [bob]) = (site.make_admin("ada").await, site.register(["bob"]).await);
+    let others = site.register(["one", "two", "three", "four"]).await;
+    limit_games(&site, &admin, &bob, 2).await;
+    let mut challenges = Vec::new();
+    for number in 0..4 {
+        challenges.push(offer(&bob, "", None).await);
+        bob.queue(per_move(DAY + number)).await;
+    }
+    let accepts = others
+        .iter()
+        .zip(&challenges)
+        .map(|(other, id)| other.accept_challenge(id));
+    let tickets = others
+        .iter()
+        .zip(0..)
+        .map(|(other, number)| other.queue(per_move(DAY + number)));
+    let (accepts, _) = tokio::join!(join_all(accepts), join_all(tickets));
+    let running = bob.list_games(v1::GameFilter::Running, 50).await;
+    assert_eq!(running.len(), 2);
+    for refusal in accepts.into_iter().filter(Result::is_err) {
+        refused(refusal, Code::ResourceExhausted, ErrorReason::TooManyGames);
+    }
+
+    // The tickets were only held.
+    bob.resign(&running[0].id).await.unwrap();
+    eventually("a ticket fills the room", async || {
+        site.skip(16);
+        (bob.list_games(v1::GameFilter::Running, 50).await.len() == 2).then_some(())
+    })
+    .await;
+}
+
+async fn waiting_in_pools(viewer: &turnstone_client::Client) -> i32 {
+    let pools = call!(viewer.matchmaking().list_pools(ListPoolsRequest {}))
+        .await
+        .unwrap()
+        .pools;
+    pools.iter().map(|pool| pool.waiting_count).sum()
+}
+
+async fn tickets_made_before_the_third_abort_wait_out_its_delay(back_end: BackEnd) {
+    let site = Site::with_movable_clock(back_end).await;
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    for _ in 0..6 {
+        ada.queue(None).await;
+    }
+    for _ in 0..3 {
+        ada.resign(&bob.queue(None).await.game_id).await.unwrap();
+    }
+    eventually("the abort has arrived", async || {
+        (waiting_in_pools(&bob).await == 0).then_some(())
+    })
+    .await;
+    let ticket = bob.queue(None).await;
+    assert_eq!(ticket.status(), TicketStatus::Waiting);
+    site.skip(61);
+    assert_eq!(
+        bob.await_ticket(&ticket.id).await.unwrap().status(),
+        TicketStatus::Matched
+    );
+}
+
+async fn a_pool_counts_only_those_whom_the_caller_can_meet(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let ([ada, bob, cyd], guest) = (
+        site.register(["ada", "bob", "cyd"]).await,
+        site.guest().await,
+    );
+    let (robot, _) = site
+        .visitor()
+        .register_bot("robot", PASSWORD)
+        .await
+        .unwrap();
+    ada.queue(fischer(180, 2)).await;
+    robot.create_ticket(KB, None, false).await.unwrap();
+    ignore(&ada, &cyd).await;
+    let counts = join_all([&bob.client, &ada, &cyd, &guest, &robot].map(waiting_in_pools)).await;
+    assert_eq!(counts, [1, 0, 0, 0, 0]);
+    ada.create_ticket(KB, fischer(180, 2), false).await.unwrap();
+    assert_eq!(waiting_in_pools(&guest).await, 1);
+}
+
+async fn ignoring_an_organiser_ends_the_invitations_to_a_series(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob, cyd, dee] = site.register(["ada", "bob", "cyd", "dee"]).await;
+    let series = v1::TournamentSettings {
+        recurring: true,
+        invitation_only: true,
+        ..tournaments::settings(TournamentFormat::Swiss, 2)
+    };
+    let id = tournaments::create(&ada, series).await.unwrap().id;
+    invite(&ada, &id, &[&bob, &cyd, &dee]).await;
+    tournaments::join(&cyd, &id).await.unwrap();
+    ignore(&cyd, &ada).await;
+    ignore(&bob, &ada).await;
+    eventually("the invitation goes", async || {
+        invitations(&bob).await.is_empty().then_some(())
+    })
+    .await;
+
+    tournaments::join(&dee, &id).await.unwrap();
+    assert_eq!(invitations(&dee).await[0].edition, 2);
+    assert!(invitations(&bob).await.is_empty() && invitations(&cyd).await.is_empty());
+}
