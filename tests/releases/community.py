@@ -43,6 +43,12 @@ def addresses(site: Recorder, mailbox: Mailbox) -> None:
     site.ids["code.verify_bob"] = mailbox.code("bob@players.example", "/verify-email")
 
 
+def reminder(site: Recorder, mailbox: Mailbox) -> None:
+    """It is sent once a game has waited for 15 minutes."""
+    site.ids["game.reminded"] = site.start("ada", "dee", 2)
+    site.ids["code.unsubscribe_ada"] = mailbox.code("ada@players.example", "/unsubscribe", seconds=17 * 60)
+
+
 def relations(site: Recorder) -> None:
     site.call("ada", "RelationService/AddBuddy", playerId=site.id("bob"))
     site.call("ada", "RelationService/Ignore", playerId=site.id("muted"))

@@ -45,7 +45,7 @@ def administration(site: Recorder) -> None:
 def games(site: Recorder) -> None:
     for game in site.labelled("game"):
         site.read(None, "GameService/GetGame", gameId=game)
-    site.read("live1", "GameService/ListGames")
+    site.read("guest", "GameService/ListGames")
     site.read(None, "RecordService/ExportGame", gameId=site.ids["game.played_out"])
     for name in ("ada", "bob"):
         site.read(name, "NotebookService/GetNotebook", gameId=site.ids["game.per_move"])
@@ -69,7 +69,7 @@ def results(site: Recorder) -> None:
     for name in ("ada", "bob", "cyd", "dee", "hidden", "creme", "rival"):
         site.read(name, "RatingService/ListRatings")
         site.read(name, "ResultService/GetStatistics")
-    for name in ("ada", "creme", "rival"):
+    for name in ("ada", "creme"):
         site.read(name, "RatingService/ListRatingChanges")
     site.read(None, "RatingService/ListRatings", playerId=site.id("hidden"))
     site.read("ada", "ResultService/GetStatistics", opponentId=site.id("bob"))

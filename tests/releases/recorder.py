@@ -1,6 +1,7 @@
 """Calls a server as named players, and keeps what a later test needs to know of the site."""
 
 import json
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,13 +13,15 @@ from command_line import check
 
 Found = TypeVar("Found")
 PASSWORD = "correct horse"
+# Signals reach only the main thread, which ends the waits of the others with this.
+interrupted = threading.Event()
 
 
 def wait_for(what: str, look: Callable[[], Found | None], seconds: float = 20) -> Found:
     deadline = time.monotonic() + seconds
     while not (found := look()):
         check(time.monotonic() < deadline, f"gave up waiting for {what}")
-        time.sleep(0.2)
+        check(not interrupted.wait(0.2), "interrupted")
     return found
 
 

@@ -6,7 +6,10 @@ import re
 import sqlite3
 import subprocess
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import community
@@ -17,7 +20,7 @@ from command_line import check, program, progress, run
 from databases import Database, Postgres, Sqlite
 from mail_server import mail_server
 from processes import environment, free_ports, running
-from recorder import Recorder, wait_for
+from recorder import Recorder, interrupted, wait_for
 from stores import Stores, embedded, postgres_and_redis
 
 OUTBOXES = [f"{service}_outbox" for service in ("game", "ladder", "matchmaking", "player", "tournament")]
@@ -32,25 +35,32 @@ def is_settled(database: Database) -> bool:
     return not any(count(database, f"{table} WHERE id NOT LIKE '% again'") for table in OUTBOXES)
 
 
-def fill(turnstone: Path, stores: Stores, answers: Path) -> None:
-    (mail_port,) = free_ports(1)
+@contextmanager
+def serving(turnstone: Path, stores: Stores, mail_port: int) -> Iterator[Recorder]:
     settings = ["--listen=127.0.0.1:0", "--log-level=error", "--public-url=https://turnstone.example"]
     command = [str(turnstone), *settings, f"--smtp-url=smtp://127.0.0.1:{mail_port}", *stores.options]
     with running(command, stdout=subprocess.PIPE) as server:
         ready = server.stdout.readline() if server.stdout else ""
         check(ready.startswith("listening on "), "the server did not start")
-        site = Recorder(ready.split()[-1])
+        yield Recorder(ready.split()[-1])
+    check(server.returncode == 0, "the server did not stop cleanly")
+
+
+def fill(turnstone: Path, stores: Stores) -> Recorder:
+    (mail_port,) = free_ports(1)
+    with serving(turnstone, stores, mail_port) as site:
         community.accounts(site)
         subprocess.run([turnstone, "admin", "grant", "admin", stores.options[0]], check=True, env=environment())
+        wait_for("the admin's rights", lambda: site.call("admin", "ProfileService/GetProfile")["profile"].get("admin"))
         with mail_server(mail_port) as mailbox:
             community.addresses(site, mailbox)
+            community.reminder(site, mailbox)
         community.relations(site)
         games.finished(site)
         games.running(site)
         games.waiting(site)
         competitions.ladders(site)
         competitions.slow_tournaments(site)
-        wait_for("the admin's rights", lambda: site.call("admin", "ProfileService/GetProfile")["profile"].get("admin"))
         community.administration(site)
         community.departures(site)
         competitions.live_tournament(site)
@@ -61,8 +71,7 @@ def fill(turnstone: Path, stores: Stores, answers: Path) -> None:
         time.sleep(6)
         wait_for("the services' letters", lambda: is_settled(stores.database))
         reads.take(site)
-    check(server.returncode == 0, "the server did not stop cleanly")
-    site.save(answers, time.time_ns() // 1_000_000)
+    return site
 
 
 def sqlite_file(database: Sqlite) -> tuple[bytes, list[str]]:
@@ -83,7 +92,8 @@ def postgres_dump(database: Postgres) -> tuple[bytes, list[str]]:
 
 
 def store(turnstone: Path, stores: Stores, target: Path) -> None:
-    fill(turnstone, stores, target.with_name(f"{target.name.partition('.')[0]}.json"))
+    site = fill(turnstone, stores)
+    site.save(target.with_name(f"{target.name.partition('.')[0]}.json"), time.time_ns() // 1_000_000)
     match stores.database:
         case Sqlite():
             content, tables = sqlite_file(stores.database)
@@ -98,9 +108,13 @@ def main() -> None:
     parser.add_argument("turnstone", type=program, help="the released program")
     parser.add_argument("folder", type=Path, help="where the files go")
     arguments = parser.parse_args()
-    with embedded() as on_sqlite, postgres_and_redis() as on_postgres:
-        store(arguments.turnstone, on_sqlite, arguments.folder / "sqlite.db.gz")
-        store(arguments.turnstone, on_postgres, arguments.folder / "postgres.sql.gz")
+    progress("This takes 16 minutes, most of them in waiting for a reminder mail.")
+    with embedded() as on_sqlite, postgres_and_redis() as on_postgres, ThreadPoolExecutor() as pool:
+        targets = (arguments.folder / "sqlite.db.gz", arguments.folder / "postgres.sql.gz")
+        try:
+            list(pool.map(partial(store, arguments.turnstone), (on_sqlite, on_postgres), targets))
+        finally:
+            interrupted.set()
 
 
 if __name__ == "__main__":
