@@ -1,16 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { expect, expectFailedRequests, test } from "./support/fixtures.js";
+import { section, submit } from "./support/forms.js";
 import { button, confirm, field, link, status } from "./support/play.js";
 import { PASSWORD } from "./support/server.js";
-
-/** Fills fields by their labels, presses the button, and waits for a text. */
-async function submit(scope, values, verb, expected) {
-  for (const [label, value] of Object.entries(values)) await field(scope, label).fill(value);
-  await button(scope, verb).click();
-  await expect(scope.getByText(expected).first()).toBeVisible();
-}
-
-const section = (page, title) => page.locator("section", { hasText: title });
 
 test("a player changes each setting, exports the account and closes it", async ({ open, ada }) => {
   const page = await open("/settings", ada);

@@ -1,17 +1,7 @@
 import { expect, test } from "./support/fixtures.js";
-import { button, field, link } from "./support/play.js";
+import { withLateReply } from "./support/forms.js";
+import { field, link } from "./support/play.js";
 import { PASSWORD } from "./support/server.js";
-
-/** Holds back the method's next call while `meanwhile` runs, and returns once the page has handled the reply. */
-async function withLateReply(page, method, verb, meanwhile) {
-  const sender = await button(page.getByRole("main"), verb).elementHandle();
-  const held = new Promise((resolve) => page.route(`**/${method}`, resolve, { times: 1 }));
-  await sender.click();
-  const route = await held;
-  await meanwhile();
-  await route.continue();
-  await expect.poll(() => sender.getAttribute("aria-disabled")).toBeNull();
-}
 
 test("a player who moves on during a login stays where they went", async ({ open, ada }) => {
   const page = await open("/login");

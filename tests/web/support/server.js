@@ -12,10 +12,12 @@ export class Server {
   #folder = mkdtempSync(join(tmpdir(), "turnstone-web-"));
   #process;
   #port;
+  #options;
   #names = 0;
 
-  constructor(port) {
+  constructor(port, options = []) {
     this.#port = port;
+    this.#options = options;
   }
 
   get url() {
@@ -26,7 +28,7 @@ export class Server {
     const options = ["--listen", `127.0.0.1:${this.#port}`, "--data-dir", this.#folder, "--no-rate-limits"];
     // No other setting of the developer's may point a test at a real database or mail server.
     const { PATH, TURNSTONE_WEB_DIR } = process.env;
-    this.#process = spawn(process.env.TURNSTONE, options, { env: { PATH, TURNSTONE_WEB_DIR } });
+    this.#process = spawn(process.env.TURNSTONE, [...options, ...this.#options], { env: { PATH, TURNSTONE_WEB_DIR } });
     let output = "";
     this.#port = await new Promise((resolve, reject) => {
       for (const pipe of [this.#process.stdout, this.#process.stderr]) {
@@ -66,7 +68,14 @@ export class Server {
   }
 
   async register(stem) {
-    const { player, token } = await this.call("Player/Register", { name: this.freshName(stem), password: PASSWORD });
+    return this.#account(await this.call("Player/Register", { name: this.freshName(stem), password: PASSWORD }));
+  }
+
+  async guest() {
+    return this.#account(await this.call("Player/CreateGuest", {}));
+  }
+
+  #account({ player, token }) {
     return { ...player, login: { player, token }, call: (method, request = {}) => this.call(method, request, token) };
   }
 
