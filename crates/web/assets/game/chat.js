@@ -1,7 +1,8 @@
-import { call, newId } from "../api/call.js";
+import { call } from "../api/call.js";
 import { watch } from "../api/watch.js";
+import { send } from "../send.js";
 import { h } from "../ui/dom.js";
-import { field, form } from "../ui/form.js";
+import { field, form, sendAndClear } from "../ui/form.js";
 
 /**
  * @param {string} gameId
@@ -28,8 +29,7 @@ export function createChat(gameId, signal) {
 
   const text = field("Say something", { maxlength: 1000, autocomplete: "off" });
   const composer = form(text, "Send", async () => {
-    const { message } = await call("Chat/SendChatMessage", { gameId, text: text.value, requestId: newId() });
-    text.value = "";
+    const { message } = await sendAndClear(text, (typed) => send("Chat/SendChatMessage", { gameId, text: typed }));
     await catchUp(message.number);
   });
   composer.classList.add("inline");

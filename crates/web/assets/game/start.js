@@ -1,6 +1,7 @@
 // Ways into a game.
-import { call, newId } from "../api/call.js";
+import { call } from "../api/call.js";
 import { ifStillHere, navigate } from "../router.js";
+import { send } from "../send.js";
 import { ensureAccount } from "../session.js";
 import { perMove } from "../ui/fields.js";
 import { HOUR } from "../ui/format.js";
@@ -19,14 +20,13 @@ async function start(ask) {
 }
 
 /** @param {Api.CreateChallengeRequest} terms */
-export const createChallenge = (terms) =>
-  start(() => call("Challenge/CreateChallenge", { ...terms, requestId: newId() }));
+export const createChallenge = (terms) => start(() => send("Challenge/CreateChallenge", terms));
 
 /** @param {string} challengeId */
 export const acceptChallenge = (challengeId) => start(() => call("Challenge/AcceptChallenge", { challengeId }));
 
 /** @param {Api.CreateTicketRequest} terms */
-export const joinPool = (terms) => start(() => call("Matchmaking/CreateTicket", { ...terms, requestId: newId() }));
+export const joinPool = (terms) => start(() => send("Matchmaking/CreateTicket", terms));
 
 /**
  * @param {number} level

@@ -1,12 +1,13 @@
 /** @import { Page } from "../router.js" */
 import { unreadCount } from "../activity.js";
-import { call, newId } from "../api/call.js";
+import { call } from "../api/call.js";
 import { watch } from "../api/watch.js";
 import { ifStillHere, navigate } from "../router.js";
+import { send } from "../send.js";
 import { guardedButton, linkButton, row } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
-import { field, form } from "../ui/form.js";
+import { field, form, sendAndClear } from "../ui/form.js";
 import { dateTime, playerLink } from "../ui/format.js";
 import { narrowPage, section } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
@@ -95,8 +96,7 @@ export async function conversation({ key: name, query, signal }) {
 
   const text = field("Message", { rows: 3, maxlength: 4000 });
   const composer = form(text, "Send", async () => {
-    await call("Message/SendMessage", { playerId, text: text.value, requestId: newId() });
-    text.value = "";
+    await sendAndClear(text, (typed) => send("Message/SendMessage", { playerId, text: typed }));
     await list.reload();
   });
   async function erase() {

@@ -1,11 +1,12 @@
 /** @import { Page } from "../router.js" */
 /** @import { Content } from "../ui/dom.js" */
-import { call, newId } from "../api/call.js";
+import { call } from "../api/call.js";
 import { isMe, isRegistered } from "../api/login.js";
-import { changeQuery, ifStillHere, refresh } from "../router.js";
+import { changeQuery, ifStillHere, refresh, rewriteAddress } from "../router.js";
+import { send } from "../send.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { countryName, countryOptions } from "../ui/countries.js";
-import { h, link } from "../ui/dom.js";
+import { fill, h, link } from "../ui/dom.js";
 import { variantChoice } from "../ui/fields.js";
 import { choice, copyable, form, optionalField, sideBySide } from "../ui/form.js";
 import { playerLink, ratingText } from "../ui/format.js";
@@ -70,14 +71,23 @@ export const here = async () =>
 
 /** @type {Page} */
 export async function search({ query }) {
-  const request = { query: query.get("name") ?? "", country: query.get("country") ?? "" };
-  const name = optionalField("Name", { type: "search", value: request.query });
-  const country = choice("Country", countryOptions("Anywhere"), { value: request.country });
-  return playersPage(
-    form(sideBySide(name, country), "Search", () => changeQuery({ name: name.value, country: country.value })),
-    (request.query || request.country) &&
-      (await profileList("Profile/SearchPlayers", request, "Nobody matches. Try a shorter part of the name.")),
-  );
+  const name = optionalField("Name", { type: "search", value: query.get("name") ?? "" });
+  const country = choice("Country", countryOptions("Anywhere"), { value: query.get("country") ?? "" });
+  const results = h("div");
+  async function find() {
+    const request = { query: name.value, country: country.value };
+    const whenEmpty = "Nobody matches. Try a shorter part of the name.";
+    fill(
+      results,
+      (request.query || request.country) && (await profileList("Profile/SearchPlayers", request, whenEmpty)),
+    );
+  }
+  await find();
+  const finder = form(sideBySide(name, country), "Search", () => {
+    rewriteAddress(`?${new URLSearchParams({ name: name.value, country: country.value })}`);
+    return find();
+  });
+  return playersPage(finder, results);
 }
 
 /** @param {Api.GetLeaderboardEntryRequest} board */
@@ -159,7 +169,7 @@ export function invite() {
   return playersPage(
     lead("Whoever registers through your link becomes your buddy, and finds a challenge from you."),
     form(variant, "Make a link", async () => {
-      const { invitation } = await call("Relation/CreateInvitation", { variant: variant.value, requestId: newId() });
+      const { invitation } = await send("Relation/CreateInvitation", { variant: variant.value });
       return copyable("Your link, good for 20 friends and 90 days", new URL(invitation.url ?? "", location.href).href);
     }),
   );

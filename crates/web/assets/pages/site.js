@@ -1,9 +1,10 @@
 /** @import { Page } from "../router.js" */
 /** @import { Content } from "../ui/dom.js" */
-import { call, newId } from "../api/call.js";
+import { call } from "../api/call.js";
 import { isRegistered } from "../api/login.js";
+import { send } from "../send.js";
 import { h, link } from "../ui/dom.js";
-import { field, form } from "../ui/form.js";
+import { field, form, sendAndClear } from "../ui/form.js";
 import { date, playerLink } from "../ui/format.js";
 import { disclosure, empty, lead, section, table, tableRow, tabs } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
@@ -126,8 +127,7 @@ export async function testimonials() {
     hint: "Shown under your name, once an admin has approved them.",
   });
   const offer = form(words, "Send", async () => {
-    await call("Site/SubmitTestimonial", { text: words.value, requestId: newId() });
-    words.value = "";
+    await sendAndClear(words, (typed) => send("Site/SubmitTestimonial", { text: typed }));
     return "Thank you.";
   });
   return textPage(
@@ -155,8 +155,7 @@ export function contact() {
     "Contact",
     lead("Write to this site’s admins."),
     form([text, replyTo], "Send", async () => {
-      await call("Site/ContactAdmins", { text: text.value, replyTo: replyTo.value, requestId: newId() });
-      text.value = "";
+      await sendAndClear(text, (typed) => send("Site/ContactAdmins", { text: typed, replyTo: replyTo.value }));
       return "Sent. Thank you.";
     }),
   );

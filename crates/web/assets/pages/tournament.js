@@ -49,7 +49,7 @@ function invitationForm(tournamentId) {
   return form(player, "Invite", async () => {
     const { id, name } = await player.find();
     await call("Tournament/InviteToTournament", { tournamentId, playerIds: [id] });
-    player.value = "";
+    if (player.value.trim().toLowerCase() === name?.toLowerCase()) player.value = "";
     return `${name} is invited.`;
   });
 }

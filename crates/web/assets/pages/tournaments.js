@@ -1,7 +1,7 @@
 /** @import { Page } from "../router.js" */
-import { call, newId } from "../api/call.js";
 import { isRegistered, me } from "../api/login.js";
 import { address, ifStillHere, navigate } from "../router.js";
+import { send } from "../send.js";
 import { tournamentList } from "../tournament/summary.js";
 import { linkButton, row } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -77,7 +77,7 @@ export function newTournament() {
       repeatEvery: recurring.value && start.value ? `${Number(repeatDays.value) * DAY}s` : undefined,
       rounds: format.value === "TOURNAMENT_FORMAT_SWISS" ? Number(rounds.value) : undefined,
     };
-    await call("Tournament/CreateTournament", { settings, requestId: newId() }).then(
+    await send("Tournament/CreateTournament", { settings }).then(
       ifStillHere(({ tournament }) => navigate(`/tournaments/${tournament.id}`)),
     );
   }

@@ -78,8 +78,15 @@ export function choice(label, options, { value, onChange } = {}) {
   select.onchange = () => onChange?.(chosen());
   return {
     element: labelled(label, select),
+    control: select,
     get value() {
       return chosen();
+    },
+    set value(next) {
+      select.selectedIndex = Math.max(
+        options.findIndex(([option]) => option === next),
+        0,
+      );
     },
   };
 }
@@ -87,15 +94,16 @@ export function choice(label, options, { value, onChange } = {}) {
 /**
  * @param {string} label
  * @param {boolean} [checked]
- * @param {(checked: boolean) => unknown} [onChange]
  */
-export function checkbox(label, checked = false, onChange) {
+export function checkbox(label, checked = false) {
   const input = h("input", { type: "checkbox", checked });
-  input.onchange = () => onChange?.(input.checked);
   return {
     element: h("label.check", input, label),
     get value() {
       return input.checked;
+    },
+    set value(on) {
+      input.checked = on;
     },
   };
 }
@@ -127,6 +135,30 @@ export function form(fields, verb, submit) {
     });
   };
   return element;
+}
+
+/**
+ * Sends a field's text, then takes it out of the field. Whatever was typed meanwhile stays.
+ * @template T
+ * @param {ReturnType<typeof field>} text
+ * @param {(text: string) => Promise<T>} deliver
+ */
+export async function sendAndClear({ control }, deliver) {
+  const sent = control.value;
+  // A new text may begin like the old one, so it matters where the typing happened.
+  let isRewritten = false;
+  function noteEdit() {
+    isRewritten ||= (control.selectionStart ?? 0) < sent.length;
+  }
+  control.addEventListener("beforeinput", noteEdit);
+  try {
+    const reply = await deliver(sent);
+    if (control.value === sent || (!isRewritten && control.value.startsWith(sent)))
+      control.value = control.value.slice(sent.length).trimStart();
+    return reply;
+  } finally {
+    control.removeEventListener("beforeinput", noteEdit);
+  }
 }
 
 /**

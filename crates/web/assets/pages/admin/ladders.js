@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
-import { call, newId } from "../../api/call.js";
 import { ifStillHere, navigate } from "../../router.js";
+import { send } from "../../send.js";
 import { numberField, perMove, variantChoice } from "../../ui/fields.js";
 import { field, form, sideBySide } from "../../ui/form.js";
 import { DAY } from "../../ui/format.js";
@@ -24,12 +24,11 @@ export function ladders() {
       repeatWait: `${Number(repeat.value) * DAY}s`,
       idleLimit: `${Number(idle.value) * DAY}s`,
     };
-    await call("Ladder/CreateLadder", {
+    await send("Ladder/CreateLadder", {
       name: name.value,
       variant: variant.value,
       timeControl: perMove(Number(days.value) * DAY),
       rules,
-      requestId: newId(),
     }).then(ifStillHere(({ ladder }) => navigate(`/ladders/${ladder.id}`)));
   }
   return adminPage(

@@ -1,6 +1,7 @@
 /** @import { Page } from "../../router.js" */
-import { call, newId } from "../../api/call.js";
+import { call } from "../../api/call.js";
 import { ifStillHere, refresh } from "../../router.js";
+import { send } from "../../send.js";
 import { h } from "../../ui/dom.js";
 import { choice, form, optionalField } from "../../ui/form.js";
 import { date } from "../../ui/format.js";
@@ -15,9 +16,7 @@ function membershipRequestForm(tiers) {
   );
   const message = optionalField("A word to the admins", { rows: 3, maxlength: 4000 });
   return form([tier, message], "Ask for it", () =>
-    call("Account/RequestMembership", { tierId: tier.value, text: message.value, requestId: newId() }).then(
-      ifStillHere(refresh),
-    ),
+    send("Account/RequestMembership", { tierId: tier.value, text: message.value }).then(ifStillHere(refresh)),
   );
 }
 
