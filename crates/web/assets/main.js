@@ -8,6 +8,7 @@ import { navigate, refresh, startRouter } from "./router.js";
 import { routes } from "./routes.js";
 import { forEachLogin, refreshIdentity } from "./session.js";
 import { byId, fill, link } from "./ui/dom.js";
+import { loading } from "./ui/layout.js";
 import { toast } from "./ui/notices.js";
 
 const PROBE_MS = 3000;
@@ -54,5 +55,9 @@ forEachLogin((signal) => {
   loadPreferences();
   // Whatever is on show belonged to the login that has ended.
   const owner = me();
-  signal.addEventListener("abort", () => isMe(owner) || refresh());
+  signal.addEventListener("abort", () => {
+    if (isMe(owner)) return;
+    fill(byId("page"), loading());
+    refresh();
+  });
 });

@@ -1,5 +1,6 @@
 import { isRegistered, login, me } from "./api/login.js";
 import { ApiError } from "./api/transport.js";
+import { logOut } from "./logout.js";
 import { refreshIdentity } from "./session.js";
 import { createStore } from "./store.js";
 import { button, linkButton, row } from "./ui/controls.js";
@@ -101,7 +102,11 @@ function errorPage(error) {
   return narrowPage(
     "This page did not load",
     h("p", error instanceof ApiError ? error.message : "Check your connection, then try again."),
-    button("Try again", () => location.reload(), "primary"),
+    // Offline, the settings do not load either.
+    row(
+      button("Try again", () => location.reload(), "primary"),
+      isRegistered() && button("Log out", logOut),
+    ),
   );
 }
 

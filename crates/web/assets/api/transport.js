@@ -18,6 +18,13 @@ export class ApiError extends Error {
 export const isOutage = (error) =>
   error instanceof ApiError && ["unavailable", "deadline_exceeded"].includes(error.code);
 
+/** @param {unknown} error */
+export const mayPass = (error) =>
+  isOutage(error) || (error instanceof ApiError && ["resource_exhausted", "internal"].includes(error.code));
+
+/** They ignore the caller's token, so their refusals are about another account. */
+const SIGN_INS = ["Player/Login", "Player/Register", "Email/ResetPassword", "Email/VerifyEmail", "Email/Unsubscribe"];
+
 /**
  * Builds the error for a refusal, and forgets a token that has died.
  * @param {ConstructorParameters<typeof ApiError>[0]} body
@@ -35,9 +42,15 @@ function refusal(body, token) {
  * @param {string} contentType
  * @param {BodyInit} body
  * @param {AbortSignal} signal
+ * @param {string} [token]
  */
-async function post(method, contentType, body, signal) {
-  const { token } = login.get();
+async function post(
+  method,
+  contentType,
+  body,
+  signal,
+  token = SIGN_INS.includes(method) ? undefined : login.get().token,
+) {
   const headers = { "content-type": contentType, ...(token && { authorization: `Bearer ${token}` }) };
   const url = `/turnstone.v1.${method.replace("/", "Service/")}`;
   const response = await fetch(url, { method: "POST", headers, body, signal });
@@ -61,14 +74,16 @@ const CALL_TIMEOUT_MS = 15_000;
 /**
  * @param {string} method
  * @param {object} request
+ * @param {string} [token] In place of the login's.
  */
-export async function callOnce(method, request) {
+export async function callOnce(method, request, token) {
   try {
     const response = await post(
       method,
       "application/json",
       JSON.stringify(request),
       AbortSignal.timeout(CALL_TIMEOUT_MS),
+      token,
     );
     return await response.json();
   } catch (error) {

@@ -1,5 +1,5 @@
 import { lease } from "./lease.js";
-import { ApiError, isOutage, stream } from "./transport.js";
+import { mayPass, stream } from "./transport.js";
 import { backOff, pause } from "./wait.js";
 
 const GLANCE_MS = { single: 2000, list: 8000, idle: 20_000 };
@@ -24,10 +24,6 @@ setInterval(() => {
   if (Date.now() - lastCheck > 3 * SLEEP_CHECK_MS && !document.hidden) reconnect();
   lastCheck = Date.now();
 }, SLEEP_CHECK_MS);
-
-/** @param {unknown} error */
-const mayPass = (error) =>
-  isOutage(error) || (error instanceof ApiError && ["resource_exhausted", "internal"].includes(error.code));
 
 /**
  * Follows a stream through breaks, until it ends or the signal aborts. Without the lease it glances instead:

@@ -1,7 +1,10 @@
 /** @import { Page } from "../router.js" */
-import { call, newId } from "../api/call.js";
+import { call } from "../api/call.js";
 import { isRegistered, login, me } from "../api/login.js";
+import { mayPass } from "../api/transport.js";
+import { mayReplaceLogin } from "../guest-loss.js";
 import { ifStillHere, navigate } from "../router.js";
+import { send } from "../send.js";
 import { logIn } from "../session.js";
 import { linkButton } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
@@ -13,12 +16,25 @@ const NAME = { autocomplete: "username", autocapitalize: "none", spellcheck: "fa
 
 /**
  * Logs in, and goes on to the page that sent the player here, if it is one of this site's.
- * @param {Promise<Parameters<typeof logIn>[0]>} reply
+ * @param {() => Promise<Parameters<typeof logIn>[0]>} signIn
  * @param {string} otherwise
  */
-function enterBy(reply, otherwise) {
+async function enterBy(signIn, otherwise) {
   const next = new URLSearchParams(location.search).get("next") ?? "";
-  return reply.then(logIn).then(ifStillHere(() => navigate(/^\/\w/.test(next) ? next : otherwise, { replace: true })));
+  const goOn = ifStillHere(() => navigate(/^\/\w/.test(next) ? next : otherwise, { replace: true }));
+  const { token } = login.get();
+  const reply = await signIn();
+  // A visitor may have started a game as a guest while the reply was on its way.
+  if (login.get().token !== token && !(await mayReplaceLogin())) return;
+  await logIn(reply).then(goOn);
+}
+
+/**
+ * Enters an account that exists already, and so cannot take over a guest's games.
+ * @param {Parameters<typeof enterBy>[0]} signIn
+ */
+async function switchBy(signIn) {
+  if (await mayReplaceLogin()) await enterBy(signIn, "/games");
 }
 
 /** @type {Page} */
@@ -28,7 +44,7 @@ export function logInPage() {
   return narrowPage(
     "Log in",
     form([name, password], "Log in", () =>
-      enterBy(call("Player/Login", { name: name.value, password: password.value }), "/games"),
+      switchBy(() => call("Player/Login", { name: name.value, password: password.value })),
     ),
     h("p", link("/reset-password", "Forgot your password?")),
     h("p", "New here? ", link(`/register${location.search}`, "Register"), "."),
@@ -43,7 +59,8 @@ async function findInvitation(code) {
       code,
       text: `${inviter?.name} invites you to a game of ${variantName(variant)}. Register, and the challenge will be waiting.`,
     };
-  } catch {
+  } catch (error) {
+    if (mayPass(error)) throw error;
     return { text: "This invitation is no longer valid, but you are welcome all the same." };
   }
 }
@@ -58,17 +75,19 @@ export async function register({ query }) {
     );
   const code = query.get("invitation");
   const invitation = code ? await findInvitation(code) : undefined;
-  // Only a new account can take up an invitation.
   const keepsGuest = me() && !invitation?.code;
   const name = field("Name", { ...NAME, minlength: 3, maxlength: 20, hint: "3 to 20 letters, digits, _ or -." });
   const password = newPasswordField("Password");
 
   function submit() {
-    const credentials = { name: name.value, password: password.value };
-    const reply = keepsGuest
-      ? call("Player/KeepGuestAccount", credentials).then((kept) => ({ ...login.get(), ...kept }))
-      : call("Player/Register", { ...credentials, invitationCode: invitation?.code, requestId: newId() });
-    return enterBy(reply, keepsGuest || invitation?.code ? "/games" : "/play");
+    const request = { name: name.value, password: password.value, invitationCode: invitation?.code };
+    // Read now, since another tab may have made the visitor a guest.
+    const { token } = login.get();
+    const signIn = () =>
+      token
+        ? call("Player/KeepGuestAccount", request).then(({ player }) => ({ token, player }))
+        : send("Player/Register", request);
+    return enterBy(signIn, token || invitation?.code ? "/games" : "/play");
   }
 
   return narrowPage(
@@ -76,8 +95,9 @@ export async function register({ query }) {
     lead(
       invitation?.text ??
         (keepsGuest
-          ? "Choose a name and a password. Your games stay yours."
+          ? "Choose a name and a password."
           : "For ratings, ladders, tournaments and chat. No e-mail address is needed."),
+      me() && " Your games stay yours.",
     ),
     form([name, password], keepsGuest ? "Keep account" : "Register", submit),
     h("p", "Already registered? ", link(`/login${location.search}`, "Log in"), "."),
@@ -101,7 +121,7 @@ function chooseNewPassword(code) {
   const password = newPasswordField("New password");
   return [
     form(password, "Set password", () =>
-      enterBy(call("Email/ResetPassword", { code, newPassword: password.value }), "/games"),
+      switchBy(() => call("Email/ResetPassword", { code, newPassword: password.value })),
     ),
     h("p", "Has the link expired? ", link("/reset-password", "Ask for another"), "."),
   ];

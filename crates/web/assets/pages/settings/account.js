@@ -1,12 +1,14 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { isRegistered } from "../../api/login.js";
+import { isRegistered, login } from "../../api/login.js";
 import { stream } from "../../api/transport.js";
+import { WAY_TO_KEEP } from "../../guest-loss.js";
+import { logOut } from "../../logout.js";
 import { button, confirmed, download, guardedButton, row } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { form, passwordField } from "../../ui/form.js";
 import { section } from "../../ui/layout.js";
-import { leaveBy, logOut, settingsPage } from "./frame.js";
+import { leaveBy, settingsPage } from "./frame.js";
 
 async function exportGames() {
   const texts = [];
@@ -25,26 +27,33 @@ export function account() {
   const proof = isRegistered() ? passwordField() : undefined;
   async function close() {
     if (!(await confirmed("This cannot be undone.", "Close for good"))) return;
-    await leaveBy(call("Account/CloseAccount", { password: proof?.value }));
+    await leaveBy(() => call("Account/CloseAccount", { password: proof?.value }).then(() => login.set({})));
   }
+  const leave = () => leaveBy(logOut);
   return settingsPage(
     section(
       "Your data",
-      row(button("Export games", exportGames), isRegistered() && button("Export account", exportAccount)),
+      isRegistered() &&
+        h(
+          "p",
+          "“Export account” gives everything in one file, as lines of JSON: your profile, settings, lists, messages, games, notes, chat, ratings, ladders and tournaments.",
+        ),
+      h("p", "“Export games” gives only the games, as records that the analysis board can load."),
+      row(isRegistered() && button("Export account", exportAccount), button("Export games", exportGames)),
     ),
     section(
       "This device",
       row(
         isRegistered()
-          ? button("Log out", logOut)
-          : guardedButton("Log out", "A guest cannot log in again, so you will lose your games.", logOut),
+          ? button("Log out", leave)
+          : guardedButton("Log out", `A guest cannot log in again, so you will lose your games. ${WAY_TO_KEEP}`, leave),
       ),
     ),
     section(
       "Close your account",
       h(
         "p",
-        "Your name, profile, address, lists and messages are erased, and your running games are resigned. Opponents keep their games.",
+        "Your name, profile, address, lists and messages are erased, and your running games are resigned. Opponents keep their games. Export first whatever you want to keep.",
       ),
       form(proof, "Close account", close),
     ),

@@ -1,8 +1,9 @@
 /** @import { Content } from "../../ui/dom.js" */
-import { call } from "../../api/call.js";
 import { isRegistered, login, me } from "../../api/login.js";
 import { navigate } from "../../router.js";
 import { page, tabs } from "../../ui/layout.js";
+// Where logging out leads, which must work offline.
+import "../home.js";
 
 /** @returns {[string, string][]} */
 function sections() {
@@ -33,17 +34,18 @@ export function settingsPage(...content) {
 
 /**
  * Goes to the front page as soon as the login ends, which a stream may learn before the reply comes.
- * @param {Promise<unknown>} reply Of a call that ends the login.
+ * @param {() => Promise<unknown>} endLogin
  */
-export async function leaveBy(reply) {
+export async function leaveBy(endLogin) {
   const waiting = new AbortController();
-  login.follow(({ token }) => token || navigate("/"), waiting.signal);
+  login.follow(({ token }) => {
+    if (token) return;
+    waiting.abort();
+    navigate("/");
+  }, waiting.signal);
   try {
-    await reply;
-    login.set({});
+    await endLogin();
   } finally {
     waiting.abort();
   }
 }
-
-export const logOut = () => leaveBy(call("Player/Logout", {}));

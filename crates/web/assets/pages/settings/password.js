@@ -1,17 +1,26 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { form, newPasswordField, passwordField } from "../../ui/form.js";
+import { link } from "../../ui/dom.js";
+import { checkbox, form, newPasswordField, passwordField } from "../../ui/form.js";
+import { lead } from "../../ui/layout.js";
 import { settingsPage } from "./frame.js";
 
 /** @type {Page} */
 export function password() {
   const [current, next] = [passwordField("Current password"), newPasswordField("New password")];
+  const keep = checkbox("Keep my API tokens");
   return settingsPage(
-    form([current, next], "Change password", async () => {
-      await call("Player/ChangePassword", { currentPassword: current.value, newPassword: next.value });
-      current.value = "";
-      next.value = "";
-      return "Changed. Your other devices are logged out.";
+    lead(
+      "A new password logs your other devices out, and ends your ",
+      link("/settings/tokens", "tokens"),
+      " for the API. Keep those only if you made each of them yourself.",
+    ),
+    form([current, next, keep], "Change password", async () => {
+      const request = { currentPassword: current.value, newPassword: next.value, keepApiTokens: keep.value };
+      await call("Player/ChangePassword", request);
+      if (current.value === request.currentPassword) current.value = "";
+      if (next.value === request.newPassword) next.value = "";
+      return `Changed. Your other devices are logged out. Your API tokens ${request.keepApiTokens ? "still work" : "are ended"}.`;
     }),
   );
 }

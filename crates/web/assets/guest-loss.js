@@ -1,0 +1,26 @@
+// A guest has no password, so whatever ends their login loses their games for good.
+import { isPending, myChallenges } from "./activity.js";
+import { call } from "./api/call.js";
+import { isRegistered, me } from "./api/login.js";
+import { confirmed } from "./ui/controls.js";
+import { plural } from "./ui/format.js";
+
+export const WAY_TO_KEEP = "To keep them, cancel and choose “Keep account”.";
+
+/** Whether another login may take the place of this one. A guest with something to lose is asked. */
+export async function mayReplaceLogin() {
+  if (!me() || isRegistered()) return true;
+  const { games = [], nextPageToken } = await call("Game/ListGames", { pageSize: 200 });
+  const running = games.filter(({ outcome }) => !outcome).length;
+  const challenges = myChallenges.get()?.filter(isPending).length;
+  const losses = [
+    games.length &&
+      `${nextPageToken ? "over " : ""}${plural(games.length, "game")}${running ? ` (${running} still running)` : ""}`,
+    challenges && plural(challenges, "challenge"),
+  ].filter(Boolean);
+  if (!losses.length) return true;
+  return confirmed(
+    `As a guest you have ${losses.join(" and ")}. Logging in to another account loses your games for good. ${WAY_TO_KEEP}`,
+    "Log in and lose them",
+  );
+}
