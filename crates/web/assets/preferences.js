@@ -9,15 +9,16 @@ export const preferences = createSavedStore("preferences", /** @type {Api.Prefer
 export const colorScheme = createSavedStore("color-scheme", "system");
 
 export async function loadPreferences() {
-  if (!me()) return;
+  if (!me()) return preferences.get();
   const { preferences: stored } = await call("Profile/GetPreferences", {});
   // What a visitor chose lasts until their account says otherwise.
   const { boardTheme, pieceSet } = preferences.get();
   preferences.set({ ...stored, boardTheme: stored.boardTheme || boardTheme, pieceSet: stored.pieceSet || pieceSet });
+  return preferences.get();
 }
 
 /** @param {Api.Preferences} change */
 export async function changePreferences(change) {
-  preferences.set({ ...preferences.get(), ...change });
   if (me()) await call("Profile/UpdatePreferences", { preferences: change });
+  preferences.set({ ...preferences.get(), ...change });
 }

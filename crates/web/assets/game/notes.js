@@ -1,13 +1,14 @@
 import { call } from "../api/call.js";
 import { form, optionalField } from "../ui/form.js";
+import { messageOf, toast } from "../ui/notices.js";
+import { createEditor } from "../ui/saving.js";
 
 /** @param {string} gameId */
 export async function createNotes(gameId) {
-  const { note } = await call("Notebook/GetNotebook", { gameId });
-  const text = optionalField("Only you can read this", { rows: 4, maxlength: 10_000, value: note, onchange: save });
-  async function save() {
-    await call("Notebook/SetNote", { gameId, note: text.value });
-    return "Saved.";
-  }
-  return form(text, "Save note", save);
+  const read = () => call("Notebook/GetNotebook", { gameId });
+  const note = optionalField("Only you can read this", { rows: 4, maxlength: 10_000, value: (await read()).note });
+  const { save } = createEditor({ note }, read, (change) => call("Notebook/SetNote", { gameId, ...change }).then(read));
+  // Leaving the box saves too. The page may be gone by the time that fails.
+  note.control.onchange = () => save().catch((error) => toast("Your note: ", messageOf(error)));
+  return form(note, "Save note", save);
 }

@@ -56,11 +56,13 @@ export async function plan({ key: gameId, signal }) {
   const tree = createStore(notebook.conditionalMoves ?? []);
   const [saved, buttons] = [h("div"), row()];
 
-  /** @param {Api.ConditionalMove[]} conditionalMoves */
-  async function save(conditionalMoves) {
+  /** @param {(latest: Api.ConditionalMove[]) => Api.ConditionalMove[]} change */
+  async function save(change) {
+    // Another tab may have saved lines since.
+    const { conditionalMoves: latest = [] } = await call("Notebook/GetNotebook", { gameId });
     const reply = await call("Notebook/SetConditionalMoves", {
       gameId,
-      conditionalMoves,
+      conditionalMoves: change(latest),
       ply: plyOf(game),
       takebackCount: game.takebackCount ?? 0,
     });
@@ -72,14 +74,20 @@ export async function plan({ key: gameId, signal }) {
     const endsWithReply = ply > 0 && ply % 2 === 0;
     fill(
       buttons,
-      endsWithReply && button("Save this line", () => save(withLine(tree.get(), moves.slice(0, ply))), "primary"),
+      endsWithReply &&
+        button("Save this line", () => save((latest) => withLine(latest, moves.slice(0, ply))), "primary"),
       back,
     );
   });
   tree.follow((nodes) => {
     const lines = linesOf(nodes);
     /** @param {string[]} line */
-    const remove = (line) => save(lines.filter((other) => other !== line).reduce(withLine, []));
+    const remove = (line) =>
+      save((latest) =>
+        linesOf(latest)
+          .filter((other) => `${other}` !== `${line}`)
+          .reduce(withLine, []),
+      );
     const items = lines.map((line) =>
       h(
         "li",

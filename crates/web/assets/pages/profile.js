@@ -1,18 +1,33 @@
 /** @import { Page } from "../router.js" */
-import { call, newId } from "../api/call.js";
+import { call } from "../api/call.js";
 import { isMe, isRegistered, me } from "../api/login.js";
+import { ApiError } from "../api/transport.js";
 import { gameTable } from "../game/lists.js";
 import { changeQuery } from "../router.js";
+import { send } from "../send.js";
 import { tournamentList } from "../tournament/summary.js";
-import { button, guardedButton, linkButton, row } from "../ui/controls.js";
+import { button, confirmed, guardedButton, linkButton, row } from "../ui/controls.js";
 import { countryName } from "../ui/countries.js";
 import { h } from "../ui/dom.js";
-import { choice, field, form } from "../ui/form.js";
+import { choice, field, form, sendAndClear } from "../ui/form.js";
 import { date, enumText, ratingText } from "../ui/format.js";
 import { disclosure, facts, lead, page, section, table, tableRow } from "../ui/layout.js";
 import { toast } from "../ui/notices.js";
 import { ratingChart } from "../ui/rating-chart.js";
 import { variantInfo, variantName, variants } from "../variants.js";
+
+/** @param {Api.Player} player */
+async function addBuddy({ id: playerId, name }) {
+  try {
+    await call("Relation/AddBuddy", { playerId });
+  } catch (error) {
+    if (!(error instanceof ApiError && error.reason === "PLAYER_IGNORED")) throw error;
+    if (!(await confirmed(`You ignore ${name}. As your buddy, they could reach you again.`, "Stop ignoring"))) return;
+    await call("Relation/Unignore", { playerId });
+    await call("Relation/AddBuddy", { playerId });
+  }
+  toast(`${name} is on your buddy list.`);
+}
 
 /** @param {Api.Player} player */
 function actions(player) {
@@ -22,13 +37,12 @@ function actions(player) {
   return row(
     linkButton(`/play/new?opponent=${name}`, "Challenge", "primary"),
     isSocial && linkButton(`/messages/${name}`, "Message"),
-    isSocial &&
-      button("Add buddy", () =>
-        call("Relation/AddBuddy", { playerId }).then(() => toast(`${name} is on your buddy list.`)),
-      ),
+    isSocial && button("Add buddy", () => addBuddy(player)),
     isRegistered() &&
-      guardedButton("Ignore", `You and ${name} will not be able to reach each other.`, () =>
-        call("Relation/Ignore", { playerId }).then(() => toast(`You ignore ${name}.`)),
+      guardedButton(
+        "Ignore",
+        `You and ${name} will not be able to reach each other, and they leave your buddy list if they are on it.`,
+        () => call("Relation/Ignore", { playerId }).then(() => toast(`You ignore ${name}.`)),
       ),
   );
 }
@@ -37,8 +51,7 @@ function actions(player) {
 function reportForm(playerId) {
   const text = field("What should the admins know?", { rows: 4, maxlength: 4000 });
   return form(text, "Send the report", async () => {
-    await call("Site/ReportPlayer", { playerId, text: text.value, requestId: newId() });
-    text.value = "";
+    await sendAndClear(text, (typed) => send("Site/ReportPlayer", { playerId, text: typed }));
     return "Sent. The player is not told.";
   });
 }

@@ -1,30 +1,37 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
 import { isRegistered, me } from "../../api/login.js";
-import { changePreferences, loadPreferences, preferences } from "../../preferences.js";
+import { logOut } from "../../logout.js";
+import { changePreferences, loadPreferences } from "../../preferences.js";
 import { button, row } from "../../ui/controls.js";
 import { countryOptions } from "../../ui/countries.js";
-import { h } from "../../ui/dom.js";
+import { fill, h } from "../../ui/dom.js";
 import { variantChoice } from "../../ui/fields.js";
 import { checkbox, choice, form, optionalField, sideBySide } from "../../ui/form.js";
-import { section } from "../../ui/layout.js";
+import { loading, section } from "../../ui/layout.js";
+import { messageOf } from "../../ui/notices.js";
+import { createEditor, savedAtOnce } from "../../ui/saving.js";
 import { boardSettings } from "./board.js";
-import { logOut, settingsPage } from "./frame.js";
+import { leaveBy, settingsPage } from "./frame.js";
+
+const readProfile = async () => (await call("Profile/GetProfile", {})).profile;
 
 /** @param {Api.Profile} profile */
 function profileForm(profile) {
   const about = optionalField("About you", { rows: 4, maxlength: 2000, value: profile.about });
   const country = choice("Country", countryOptions("Not given"), { value: profile.country });
   const zones = [...new Set([profile.timeZone ?? "", "", ...Intl.supportedValuesOf("timeZone")])].sort();
-  const zone = choice(
+  const timeZone = choice(
     "Time zone",
     zones.map((name) => [name, name.replaceAll("_", " ") || "Not given"]),
     { value: profile.timeZone },
   );
-  return form([about, sideBySide(country, zone)], "Save", async () => {
-    await call("Profile/UpdateProfile", { about: about.value, country: country.value, timeZone: zone.value });
-    return "Saved.";
-  });
+  const { save } = createEditor(
+    { about, country, timeZone },
+    readProfile,
+    async (change) => (await call("Profile/UpdateProfile", change)).profile,
+  );
+  return form([about, sideBySide(country, timeZone)], "Save", save);
 }
 
 function startingLevelForm() {
@@ -44,25 +51,41 @@ function startingLevelForm() {
   });
 }
 
-/** @type {Page} */
-export async function general(visit) {
-  if (!isRegistered()) return boardSettings(visit);
-  const [{ profile }] = await Promise.all([call("Profile/GetProfile", {}), loadPreferences()]);
-  const { hideRatings, hidePresence } = preferences.get();
-  return settingsPage(
-    row(h("span", `Logged in as ${me()?.name}.`), button("Log out", logOut)),
+async function sections() {
+  const [profile, shown] = await Promise.all([readProfile(), loadPreferences()]);
+  const { hideRatings, hidePresence } = savedAtOnce(
+    {
+      hideRatings: checkbox("Hide my ratings, and keep me off leaderboards", shown.hideRatings),
+      hidePresence: checkbox("Hide that I am here", shown.hidePresence),
+    },
+    loadPreferences,
+    changePreferences,
+  );
+  return [
     section("Profile", profileForm(profile)),
-    section(
-      "Privacy",
-      checkbox("Hide my ratings, and keep me off leaderboards", hideRatings, (on) =>
-        changePreferences({ hideRatings: on }),
-      ),
-      checkbox("Hide that I am here", hidePresence, (on) => changePreferences({ hidePresence: on })),
-    ),
+    section("Privacy", hideRatings, hidePresence),
     section(
       "Starting level",
       h("p.muted", "Before your first rated game, you may say how strong you are."),
       startingLevelForm(),
     ),
+  ];
+}
+
+/** @type {Page} */
+export function general(visit) {
+  if (!isRegistered()) return boardSettings(visit);
+  // Drawn later, so that "Log out" does not wait for the server.
+  const rest = h("div", loading());
+  sections().then(
+    (content) => fill(rest, content),
+    (error) => fill(rest, h("p.problem", { role: "alert" }, messageOf(error))),
+  );
+  return settingsPage(
+    row(
+      h("span", `Logged in as ${me()?.name}.`),
+      button("Log out", () => leaveBy(logOut)),
+    ),
+    rest,
   );
 }

@@ -6,12 +6,19 @@ import { h } from "../../ui/dom.js";
 import { checkbox } from "../../ui/form.js";
 import { dateTime, secondsOf, span } from "../../ui/format.js";
 import { lead } from "../../ui/layout.js";
+import { savedAtOnce } from "../../ui/saving.js";
 import { settingsPage } from "./frame.js";
+
+const read = async () => (await call("Vacation/GetVacation", {})).vacation;
 
 /** @type {Page} */
 export async function vacation() {
-  const { active, endTime, remaining, allowance, startAutomatically } = (await call("Vacation/GetVacation", {}))
-    .vacation;
+  const { active, endTime, remaining, allowance, startAutomatically } = await read();
+  const boxes = savedAtOnce(
+    { startAutomatically: checkbox("Start one by itself when a clock would run out", startAutomatically) },
+    read,
+    (change) => call("Vacation/UpdateVacation", change),
+  );
   return settingsPage(
     lead("A vacation stops your clocks in all slow games. You may still move."),
     h("p", `You have ${span(secondsOf(remaining))} left of this year’s ${span(secondsOf(allowance))}.`),
@@ -23,8 +30,6 @@ export async function vacation() {
         "primary",
       ),
     ),
-    checkbox("Start one by itself when a clock would run out", startAutomatically, (on) =>
-      call("Vacation/UpdateVacation", { startAutomatically: on }),
-    ),
+    boxes.startAutomatically,
   );
 }
