@@ -1,12 +1,14 @@
 /** @import { Page } from "../../router.js" */
+/** @import { Content } from "../../ui/dom.js" */
 import { call } from "../../api/call.js";
-import { changeQuery, ifStillHere, navigate, refresh } from "../../router.js";
+import { ifStillHere, navigate, rewriteAddress } from "../../router.js";
 import { guardedButton, linkButton, row } from "../../ui/controls.js";
-import { link } from "../../ui/dom.js";
+import { fill, h, link } from "../../ui/dom.js";
 import { choice, field, form } from "../../ui/form.js";
 import { date, enumText } from "../../ui/format.js";
 import { section } from "../../ui/layout.js";
 import { asTable, paged } from "../../ui/paging.js";
+import { createEditor } from "../../ui/saving.js";
 import { adminPage, SLUG } from "./frame.js";
 
 /** @type {Api.PageKind[]} */
@@ -20,43 +22,74 @@ const PAGE_KINDS = [
   "PAGE_KIND_PRIVACY",
 ];
 
-/** @param {Api.Page} draft */
-function pageForm(draft) {
+/** @param {string} slug */
+const getPage = async (slug) => (await call("Site/GetPage", { slug })).page;
+
+/**
+ * @param {Api.Page} draft Without a slug for a new page.
+ * @param {{ value: Api.PageKind }} [kind] For a new page.
+ */
+function pageForm(draft, kind) {
   const title = field("Title", { maxlength: 200, value: draft.title });
   const slug = field("Slug", { ...SLUG, maxlength: 60, value: draft.slug, readonly: Boolean(draft.slug) });
   const markdown = field("Text, in Markdown", { rows: 12, value: draft.markdown });
-  return form([title, slug, markdown], "Publish", async () => {
-    await call("Admin/SetPage", {
-      page: { kind: draft.kind, slug: slug.value, title: title.value, markdown: markdown.value },
-    }).then(ifStillHere(() => navigate(`/page/${slug.value}`)));
+  let storedSlug = draft.slug;
+  /** @returns {Promise<Api.Page>} */
+  const read = async () => (storedSlug ? getPage(storedSlug) : { kind: kind?.value });
+  const editor = createEditor({ title, slug, markdown }, read, async (change, latest) => {
+    const { page } = await call("Admin/SetPage", {
+      page: { kind: latest.kind, slug: latest.slug, title: latest.title, markdown: latest.markdown, ...change },
+      createOnly: (change.slug ?? storedSlug) !== storedSlug,
+    });
+    storedSlug = page.slug;
+    return page;
   });
+  return form([title, slug, markdown], "Publish", async () => {
+    const leadTo = ifStillHere(navigate);
+    const outcome = await editor.save();
+    return editor.isSaved() ? leadTo(`/page/${storedSlug}`) : outcome;
+  });
+}
+
+/** @param {Api.PageKind} kind */
+async function pageList(kind) {
+  /** @type {(pages: Api.Page[]) => Content} */
+  const draw = asTable(["Title", "Updated", ""], ({ slug, title, updateTime }) => [
+    link(`/page/${slug}`, title),
+    date(updateTime),
+    row(
+      linkButton(`?edit=${slug}`, "Edit"),
+      guardedButton("Delete", `Delete “${title}”?`, () => call("Admin/DeletePage", { slug }).then(list.reload)),
+    ),
+  ]);
+  const list = await paged(
+    "Site/ListPages",
+    { kind },
+    (reply) => reply.pages,
+    draw,
+    "No page of this kind. Write one below.",
+  );
+  return list;
 }
 
 /** @type {Page} */
 export async function pages({ query }) {
   const editedSlug = query.get("edit");
-  if (editedSlug)
-    return adminPage(section("Edit a page", pageForm((await call("Site/GetPage", { slug: editedSlug })).page)));
-  const kind = PAGE_KINDS.find((each) => each === query.get("kind")) ?? PAGE_KINDS[0];
-  const draw = asTable(["Title", "Updated", ""], (/** @type {Api.Page} */ { slug, title, updateTime }) => [
-    link(`/page/${slug}`, title),
-    date(updateTime),
-    row(
-      linkButton(`?edit=${slug}`, "Edit"),
-      guardedButton("Delete", `Delete “${title}”?`, () =>
-        call("Admin/DeletePage", { slug }).then(ifStillHere(refresh)),
-      ),
-    ),
-  ]);
-  return adminPage(
-    row(
-      choice(
-        "Kind",
-        PAGE_KINDS.map((each) => [each, enumText(each, "KIND")]),
-        { value: kind, onChange: (next) => changeQuery({ kind: next }) },
-      ),
-    ),
-    await paged("Site/ListPages", { kind }, (reply) => reply.pages, draw, "No page of this kind. Write one below."),
-    section("New page of this kind", pageForm({ kind })),
+  if (editedSlug) return adminPage(section("Edit a page", pageForm(await getPage(editedSlug))));
+  const kind = choice(
+    "Kind",
+    PAGE_KINDS.map((each) => [each, enumText(each, "KIND")]),
+    { value: query.get("kind"), onChange: showKind },
   );
+  const listed = h("div", await pageList(kind.value));
+  /**
+   * Only the list is drawn again, so that a draft stays.
+   * @param {Api.PageKind} chosen
+   */
+  async function showKind(chosen) {
+    rewriteAddress(`?kind=${chosen}`);
+    const list = await pageList(chosen);
+    if (chosen === kind.value) fill(listed, list);
+  }
+  return adminPage(row(kind), listed, section("New page of this kind", pageForm({}, kind)));
 }

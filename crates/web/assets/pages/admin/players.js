@@ -3,26 +3,40 @@ import { call } from "../../api/call.js";
 import { confirmed } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { playerField, timestampOf } from "../../ui/fields.js";
-import { choice, copyable, field, form, optionalField, sideBySide } from "../../ui/form.js";
+import { choice, copyable, field, form, sideBySide } from "../../ui/form.js";
+import { date, dateTime } from "../../ui/format.js";
 import { section } from "../../ui/layout.js";
 import { adminPage } from "./frame.js";
 
+const STANDARD = "standard";
+
 const reasonField = () => field("Reason", { maxlength: 1000, hint: "For the audit log." });
 
-function sanctionForm() {
-  const [player, reason] = [playerField("Player"), reasonField()];
-  const method = choice("Sanction", [
-    ["Admin/MutePlayer", "Mute"],
-    ["Admin/SuspendPlayer", "Suspend"],
+const sanctionChoice = () =>
+  choice("Sanction", [
+    [{ method: "Admin/MutePlayer", state: "muted" }, "Mute"],
+    [{ method: "Admin/SuspendPlayer", state: "suspended" }, "Suspend"],
   ]);
-  const until = optionalField("Until", { type: "datetime-local", hint: "Leave it empty to lift the sanction." });
-  return form([sideBySide(player, method), until, reason], "Apply", async () => {
-    await call(method.value, {
-      playerId: (await player.find()).id,
-      endTime: timestampOf(until.value),
-      reason: reason.value,
-    });
-    return until.value ? "Applied." : "Lifted.";
+
+function sanctionForm() {
+  const [player, sanction, reason] = [playerField("Player"), sanctionChoice(), reasonField()];
+  // Required, since a request without it lifts the sanction.
+  const until = field("Until", { type: "datetime-local" });
+  return form([sideBySide(player, sanction), until, reason], "Apply", async () => {
+    const [{ method, state }, endTime] = [sanction.value, timestampOf(until.value)];
+    const { id: playerId, name } = await player.find();
+    await call(method, { playerId, endTime, reason: reason.value });
+    return [`Applied. ${name} is ${state} until `, dateTime(endTime), "."];
+  });
+}
+
+function liftForm() {
+  const [player, sanction, reason] = [playerField("Player"), sanctionChoice(), reasonField()];
+  return form([sideBySide(player, sanction), reason], "Lift", async () => {
+    const { method, state } = sanction.value;
+    const { id: playerId, name } = await player.find();
+    await call(method, { playerId, reason: reason.value });
+    return `${name} is not ${state}.`;
   });
 }
 
@@ -36,23 +50,42 @@ function passwordResetForm() {
   });
 }
 
+/**
+ * Sets a player's tier, and says what they now have.
+ * @param {ReturnType<typeof playerField>} player
+ * @param {string} tierId
+ * @param {string} [endTime]
+ */
+async function setMembership(player, tierId, endTime) {
+  const { id: playerId, name } = await player.find();
+  const { membership } = await call("Admin/GrantMembership", { playerId, tierId, endTime });
+  return [
+    `${name} has the tier ${membership.tier?.name}`,
+    membership.endTime && " until ",
+    date(membership.endTime),
+    ".",
+  ];
+}
+
 /** @param {Api.Tier[]} all */
 function grantForm(all) {
   const player = playerField("Player");
-  const tier = choice(
-    "Tier",
-    all.map(({ id, name = id }) => [id, name]),
-  );
-  const until = optionalField("Until", { type: "date", hint: "Needed for any tier but the standard one." });
+  // None is chosen at first, since a grant replaces whatever the player has.
+  const tier = choice("Tier", [
+    ["", "Choose…"],
+    ...all.filter(({ id }) => id !== STANDARD).map(({ id, name = id }) => /** @type {const} */ ([id, name])),
+  ]);
+  const until = field("Until", { type: "date" });
   return form([sideBySide(player, tier), until], "Grant", async () => {
-    await call("Admin/GrantMembership", {
-      playerId: (await player.find()).id,
-      tierId: tier.value,
-      // A bare date would mean midnight in UTC, which is the day before in the Americas.
-      endTime: timestampOf(until.value && `${until.value}T23:59:59`),
-    });
-    return "Granted.";
+    if (!tier.value) throw new Error("Choose a tier.");
+    // A bare date would mean midnight in UTC, which is the day before in the Americas.
+    return ["Granted. ", await setMembership(player, tier.value, timestampOf(`${until.value}T23:59:59`))];
   });
+}
+
+function endMembershipForm() {
+  const player = playerField("Player", { hint: "This also turns down their request for one." });
+  return form(player, "End it", () => setMembership(player, STANDARD));
 }
 
 function annulForm() {
@@ -71,7 +104,9 @@ export async function players() {
     h(
       "div.halves",
       section("Mute or suspend", sanctionForm()),
+      section("Lift a sanction", liftForm()),
       section("Grant a membership", grantForm(all)),
+      section("End a membership", endMembershipForm()),
       section("Reset a password", passwordResetForm()),
       section("Annul a game", annulForm()),
     ),

@@ -1,0 +1,75 @@
+import { expect, expectFailedRequests, test } from "./support/fixtures.js";
+import { fillIn, section, submit, withLateReply } from "./support/forms.js";
+import { button, field, link } from "./support/play.js";
+
+const TEXT = "Text, in Markdown";
+const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
+
+test("an admin's pages and tiers lose nothing to a taken id or an old tab", async ({ open, server, ada }) => {
+  await server.grantAdmin(ada);
+  const slug = server.freshName("taken-");
+  const stored = { slug, kind: "PAGE_KIND_HELP", title: "First", markdown: "First text" };
+  const storedPage = async () => (await ada.call("Site/GetPage", { slug })).page;
+  await ada.call("Admin/SetPage", { page: stored });
+  const page = await open("/admin/pages", ada);
+  expectFailedRequests(page);
+  await fillIn(page, { Title: "Second", Slug: slug, [TEXT]: "Second text" });
+  await field(page, "Kind").selectOption("Help");
+  await expect(link(page, "First")).toBeVisible();
+  await button(page, "Publish").click();
+  await expect(page.getByRole("alert")).not.toBeEmpty();
+  expect(await storedPage()).toMatchObject(stored);
+  await field(page, "Slug").fill(`${slug}-2`);
+  await withLateReply(page, "SetPage", "Publish", () => field(page, TEXT).fill("More text"));
+  await submit(page, {}, "Publish", "Updated");
+  await expect(page.locator(".prose")).toHaveText("More text");
+
+  await page.goto(`/admin/pages?edit=${slug}`);
+  await field(page, "Title").fill("Renamed");
+  await ada.call("Admin/SetPage", { page: { ...stored, markdown: "Newer text" } });
+  await submit(page, {}, "Publish", "Updated");
+  expect(await storedPage()).toMatchObject({ ...stored, title: "Renamed", markdown: "Newer text" });
+
+  const tier = { id: slug, name: slug, maxRunningGames: 7, maxTournaments: 7 };
+  const storedTier = async () => (await ada.call("Account/ListTiers")).tiers.find(({ id }) => id === slug);
+  await ada.call("Admin/SetTier", { tier });
+  await page.goto("/admin/tiers");
+  const fresh = section(page, "New tier");
+  await fillIn(fresh, { Id: slug, Name: "Usurper" });
+  await button(fresh, "Save tier").click();
+  await expect(fresh.getByRole("alert")).not.toBeEmpty();
+  await ada.call("Admin/SetTier", { tier: { ...tier, maxTournaments: 9 } });
+  const editor = page.locator("details", { hasText: slug });
+  await editor.locator("summary").click();
+  await submit(editor, { "Running games": "8" }, "Save tier", "Saved.");
+  expect(await storedTier()).toEqual({ ...tier, maxRunningGames: 8, maxTournaments: 9 });
+  await expect(field(fresh, "Name")).toHaveValue("Usurper");
+});
+
+test("no default ends a membership or lifts a sanction", async ({ open, server, ada, bob }) => {
+  await server.grantAdmin(ada);
+  const page = await open("/admin/players", ada);
+  const tierOfBob = async () => (await bob.call("Account/GetMembership")).membership.tier.id;
+  const { id, name } = (await ada.call("Account/ListTiers")).tiers.find((tier) => tier.id === "supporter");
+  const grant = section(page, "Grant a membership");
+  await submit(grant, { Player: bob.name, Until: inDays(9).slice(0, 10) }, "Grant", "Choose a tier.");
+  await field(grant, "Tier").selectOption(name);
+  await submit(grant, {}, "Grant", `${bob.name} has the tier ${name} until`);
+  expect(await tierOfBob()).toBe(id);
+  const end = section(page, "End a membership");
+  await submit(end, { Player: bob.name }, "End it", "has the tier Standard");
+  expect(await tierOfBob()).toBe("standard");
+
+  const isSuspended = async () => (await ada.call("Profile/GetProfile", { playerId: bob.id })).profile.suspended;
+  await ada.call("Admin/SuspendPlayer", { playerId: bob.id, endTime: inDays(9), reason: "Rude" });
+  const sanction = section(page, "Mute or suspend");
+  await field(sanction, "Sanction").selectOption("Suspend");
+  await fillIn(sanction, { Player: bob.name, Reason: "Again" });
+  await button(sanction, "Apply").click();
+  await expect(field(sanction, "Until")).toBeFocused();
+  expect(await isSuspended()).toBe(true);
+  const lift = section(page, "Lift a sanction");
+  await field(lift, "Sanction").selectOption("Suspend");
+  await submit(lift, { Player: bob.name, Reason: "Appeal" }, "Lift", `${bob.name} is not suspended.`);
+  expect(await isSuspended()).toBeUndefined();
+});
