@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import { expect, test } from "./support/fixtures.js";
+import { expect, expectFailedRequests, test } from "./support/fixtures.js";
 import { populate } from "./support/site.js";
 
 const DESKTOP = { width: 1280, height: 800 };
@@ -33,6 +33,8 @@ for (const group of ["visitor", "play", "account"]) {
     for (const [name, path] of Object.entries(pages[group])) {
       await page.setViewportSize(DESKTOP);
       await page.emulateMedia({ colorScheme: "light" });
+      // The last of its tour, and answered with a 404.
+      if (path === "/nowhere") expectFailedRequests(page);
       await page.goto(path);
       const heading = await page.locator("main h1").first().textContent();
       expect

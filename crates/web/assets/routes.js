@@ -12,6 +12,7 @@ const route = (path, module, name, access = "anyone") => ({ path, access, load: 
 
 const home = () => import("./pages/home.js");
 const signIn = () => import("./pages/sign-in.js");
+const mailLinks = () => import("./pages/mail-links.js");
 const games = () => import("./pages/games.js");
 const game = () => import("./pages/game.js");
 const plan = () => import("./pages/plan.js");
@@ -34,6 +35,8 @@ export const routes = [
   route("/register", signIn, "register"),
   route("/join", signIn, "register"),
   route("/reset-password", signIn, "resetPassword"),
+  route("/verify-email", mailLinks, "verifyEmail"),
+  route("/unsubscribe", mailLinks, "unsubscribe"),
   route("/games", games, "games", "guest"),
   route("/game/*", game, "game"),
   route("/game/*/plan", plan, "plan", "guest"),

@@ -58,9 +58,9 @@ export async function populate(server) {
         page: `/page/${slug}`,
         spectator: `/game/${running}`,
         bot: "/player/Computer-1",
-        guest: `/player/${(await server.call("Player/CreateGuest", {})).player.name}`,
+        guest: `/player/${(await server.guest()).name}`,
         ...named(`/login /register /reset-password /reset-password?code=x /rules /rules/HT /rules/KB /analysis
-          /help /news /tips /contact /terms /messages /nowhere`),
+          /verify-email?code=x /unsubscribe?code=x /help /news /tips /contact /terms /messages /nowhere`),
       },
       play: {
         game: `/game/${running}`,
