@@ -3,6 +3,7 @@ import { fillIn, submit } from "./support/forms.js";
 import { button, field, link, register, startGame } from "./support/play.js";
 import { PASSWORD } from "./support/server.js";
 
+const tomorrow = () => new Date(Date.now() + 86_400_000).toISOString();
 const savedLogin = (page) => page.evaluate(() => JSON.parse(localStorage.getItem("turnstone.login")));
 const isAlive = (server, token) => server.call("Profile/GetProfile", {}, token).then(Boolean, () => false);
 
@@ -39,8 +40,7 @@ test("a guest with games is asked before another login takes their place", async
 
   // A refusal that is about the other account says nothing of the guest's token.
   await server.grantAdmin(ada);
-  const endTime = new Date(Date.now() + 86_400_000).toISOString();
-  await ada.call("Admin/SuspendPlayer", { playerId: bob.id, endTime, reason: "Rude" });
+  await ada.call("Admin/SuspendPlayer", { playerId: bob.id, endTime: tomorrow(), reason: "Rude" });
   expectFailedRequests(page);
   const logInAs = async ({ name }) => {
     await submit(page, { Name: name }, "Log in", "1 game");

@@ -1,6 +1,6 @@
 import { isRegistered, login, me } from "./api/login.js";
 import { ApiError } from "./api/transport.js";
-import { logOut } from "./logout.js";
+import { logOutButton } from "./logout.js";
 import { refreshIdentity } from "./session.js";
 import { createStore } from "./store.js";
 import { button, linkButton, row } from "./ui/controls.js";
@@ -105,7 +105,7 @@ function errorPage(error) {
     // Offline, the settings do not load either.
     row(
       button("Try again", () => location.reload(), "primary"),
-      isRegistered() && button("Log out", logOut),
+      me() && logOutButton(),
     ),
   );
 }

@@ -18,12 +18,12 @@ export class ApiError extends Error {
 export const isOutage = (error) =>
   error instanceof ApiError && ["unavailable", "deadline_exceeded"].includes(error.code);
 
-/** @param {unknown} error */
+/**
+ * Whether the same request may succeed later.
+ * @param {unknown} error
+ */
 export const mayPass = (error) =>
   isOutage(error) || (error instanceof ApiError && ["resource_exhausted", "internal"].includes(error.code));
-
-/** They ignore the caller's token, so their refusals are about another account. */
-const SIGN_INS = ["Player/Login", "Player/Register", "Email/ResetPassword", "Email/VerifyEmail", "Email/Unsubscribe"];
 
 /**
  * Builds the error for a refusal, and forgets a token that has died.
@@ -32,8 +32,7 @@ const SIGN_INS = ["Player/Login", "Player/Register", "Email/ResetPassword", "Ema
  */
 function refusal(body, token) {
   const error = new ApiError(body);
-  const isDead = error.reason === "TOKEN_INVALID" || error.reason === "ACCOUNT_SUSPENDED";
-  if (isDead && token === login.get().token) login.set({});
+  if (error.reason === "TOKEN_INVALID" && token === login.get().token) login.set({});
   return error;
 }
 
@@ -42,15 +41,9 @@ function refusal(body, token) {
  * @param {string} contentType
  * @param {BodyInit} body
  * @param {AbortSignal} signal
- * @param {string} [token]
+ * @param {string | undefined} token
  */
-async function post(
-  method,
-  contentType,
-  body,
-  signal,
-  token = SIGN_INS.includes(method) ? undefined : login.get().token,
-) {
+async function post(method, contentType, body, signal, token) {
   const headers = { "content-type": contentType, ...(token && { authorization: `Bearer ${token}` }) };
   const url = `/turnstone.v1.${method.replace("/", "Service/")}`;
   const response = await fetch(url, { method: "POST", headers, body, signal });
@@ -74,9 +67,9 @@ const CALL_TIMEOUT_MS = 15_000;
 /**
  * @param {string} method
  * @param {object} request
- * @param {string} [token] In place of the login's.
+ * @param {{ token?: string }} [options]
  */
-export async function callOnce(method, request, token) {
+export async function callOnce(method, request, { token } = login.get()) {
   try {
     const response = await post(
       method,
@@ -140,7 +133,7 @@ export async function* stream(method, request, signal) {
   const either = AbortSignal.any(signal ? [signal, connection.signal] : [connection.signal]);
   let silence = setTimeout(hangUp, SILENCE_MS);
   try {
-    const response = await post(method, "application/connect+json", frame(request), either);
+    const response = await post(method, "application/connect+json", frame(request), either, token);
     for await (const { isLast, message } of readFrames(response)) {
       if (isLast && message.error) throw refusal(message.error, token);
       if (isLast || signal?.aborted) return;

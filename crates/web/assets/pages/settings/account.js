@@ -2,9 +2,8 @@
 import { call } from "../../api/call.js";
 import { isRegistered, login } from "../../api/login.js";
 import { stream } from "../../api/transport.js";
-import { WAY_TO_KEEP } from "../../guest-loss.js";
-import { logOut } from "../../logout.js";
-import { button, confirmed, download, guardedButton, row } from "../../ui/controls.js";
+import { logOutButton } from "../../logout.js";
+import { button, confirmed, download, row } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { form, passwordField } from "../../ui/form.js";
 import { section } from "../../ui/layout.js";
@@ -29,7 +28,6 @@ export function account() {
     if (!(await confirmed("This cannot be undone.", "Close for good"))) return;
     await leaveBy(() => call("Account/CloseAccount", { password: proof?.value }).then(() => login.set({})));
   }
-  const leave = () => leaveBy(logOut);
   return settingsPage(
     section(
       "Your data",
@@ -41,14 +39,7 @@ export function account() {
       h("p", "“Export games” gives only the games, as records that the analysis board can load."),
       row(isRegistered() && button("Export account", exportAccount), button("Export games", exportGames)),
     ),
-    section(
-      "This device",
-      row(
-        isRegistered()
-          ? button("Log out", leave)
-          : guardedButton("Log out", `A guest cannot log in again, so you will lose your games. ${WAY_TO_KEEP}`, leave),
-      ),
-    ),
+    section("This device", row(logOutButton(leaveBy))),
     section(
       "Close your account",
       h(

@@ -1,9 +1,9 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
 import { isRegistered, me } from "../../api/login.js";
-import { logOut } from "../../logout.js";
+import { logOutButton } from "../../logout.js";
 import { changePreferences, loadPreferences } from "../../preferences.js";
-import { button, row } from "../../ui/controls.js";
+import { row } from "../../ui/controls.js";
 import { countryOptions } from "../../ui/countries.js";
 import { fill, h } from "../../ui/dom.js";
 import { variantChoice } from "../../ui/fields.js";
@@ -81,11 +81,5 @@ export function general(visit) {
     (content) => fill(rest, content),
     (error) => fill(rest, h("p.problem", { role: "alert" }, messageOf(error))),
   );
-  return settingsPage(
-    row(
-      h("span", `Logged in as ${me()?.name}.`),
-      button("Log out", () => leaveBy(logOut)),
-    ),
-    rest,
-  );
+  return settingsPage(row(h("span", `Logged in as ${me()?.name}.`), logOutButton(leaveBy)), rest);
 }
