@@ -1,16 +1,5 @@
 import { expect, test } from "./support/fixtures.js";
-import { button, field, link, startGame, status, WINS } from "./support/play.js";
-
-async function hold(organiser, terms) {
-  const settings = {
-    name: "The corner cup",
-    format: "TOURNAMENT_FORMAT_KNOCKOUT",
-    variant: "VARIANT_BREAKTHROUGH",
-    maxPlayers: 3,
-    ...terms,
-  };
-  return (await organiser.call("Tournament/CreateTournament", { settings })).tournament.id;
-}
+import { button, field, hold, link, startGame, status, WINS } from "./support/play.js";
 
 test("only an invited player is offered entry, and finds the invitation among their games", async ({
   open,

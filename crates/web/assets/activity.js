@@ -28,13 +28,15 @@ export const incomingChallenges = () =>
  * @template {{ id: string }} T
  * @param {ReturnType<typeof createStore<T[] | undefined>>} store
  * @param {AbortSignal} signal
- * @param {(item: T) => void} onNew
+ * @param {(item: T) => void} onNew Called once the store has the item.
  */
 function gather(store, signal, onNew) {
   /** @type {Map<string, T>} */
   const items = new Map();
   /** @type {Set<string>} */
   let seenSinceOpening = new Set();
+  /** @type {string[]} */
+  const unannounced = [];
   let synced = false;
   signal.addEventListener("abort", () => store.set(undefined));
   return {
@@ -46,7 +48,7 @@ function gather(store, signal, onNew) {
     take(item) {
       if (signal.aborted) return;
       if (item) {
-        if (store.get() && !items.has(item.id)) onNew(item);
+        if (store.get() && !items.has(item.id)) unannounced.push(item.id);
         items.set(item.id, item);
         seenSinceOpening.add(item.id);
       } else {
@@ -54,7 +56,9 @@ function gather(store, signal, onNew) {
         for (const id of items.keys()) if (!seenSinceOpening.has(id)) items.delete(id);
         synced = true;
       }
-      if (synced) store.set([...items.values()]);
+      if (!synced) return;
+      store.set([...items.values()]);
+      for (const fresh of unannounced.splice(0).flatMap((id) => items.get(id) ?? [])) onNew(fresh);
     },
   };
 }

@@ -1,15 +1,18 @@
 import { followActivity, isPending } from "./activity.js";
-import { lease } from "./api/lease.js";
+import { reachable } from "./api/connection.js";
 import { isMe, me } from "./api/login.js";
-import { ApiError, callOnce, reachable } from "./api/transport.js";
+import { ApiError, callOnce } from "./api/transport.js";
+import { deliverMoves } from "./game/outbox.js";
+import { goIfFree, startSummons } from "./game/summons.js";
 import { startMasthead } from "./masthead.js";
 import { colorScheme, loadPreferences } from "./preferences.js";
-import { navigate, refresh, startRouter } from "./router.js";
+import { refresh, startRouter } from "./router.js";
 import { routes } from "./routes.js";
 import { forEachLogin, refreshIdentity } from "./session.js";
 import { byId, fill, link } from "./ui/dom.js";
 import { loading } from "./ui/layout.js";
 import { toast } from "./ui/notices.js";
+import { guardAgainstStrayPresses } from "./ui/stray-presses.js";
 
 const PROBE_MS = 3000;
 
@@ -17,9 +20,7 @@ const PROBE_MS = 3000;
 function onGame(game) {
   const path = `/game/${game.id}`;
   if (game.outcome || location.pathname === path) return;
-  // A live game allows 30 seconds for the first move. These pages either hold a game or lead to theirs.
-  const isOccupied = /^\/(game|match|challenge)\//.test(location.pathname);
-  if (game.speed === "SPEED_LIVE" && lease.get() && !isOccupied) navigate(path);
+  if (game.speed === "SPEED_LIVE") goIfFree(game);
   else toast("A game has started. ", link(path, "Open it"));
 }
 
@@ -48,10 +49,13 @@ colorScheme.follow((scheme) => {
 });
 showConnection();
 startMasthead();
+startSummons();
+guardAgainstStrayPresses();
 startRouter(routes);
 refreshIdentity();
 forEachLogin((signal) => {
   followActivity(signal, { onGame, onChallenge });
+  deliverMoves(signal);
   loadPreferences();
   // Whatever is on show belonged to the login that has ended.
   const owner = me();

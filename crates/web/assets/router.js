@@ -1,5 +1,6 @@
 import { isRegistered, login, me } from "./api/login.js";
-import { ApiError } from "./api/transport.js";
+import { ApiError, isOutage } from "./api/transport.js";
+import { pause } from "./api/wait.js";
 import { logOutButton } from "./logout.js";
 import { refreshIdentity } from "./session.js";
 import { createStore } from "./store.js";
@@ -20,6 +21,7 @@ import { loadVariants } from "./variants.js";
 /** @typedef {{ path: string, load: () => Promise<Page>, access: Access }} Route */
 
 const LOADING_DELAY_MS = 200;
+const RETRY_MS = 1000;
 const main = byId("page");
 /** @type {Route[]} */
 let routes = [];
@@ -88,8 +90,13 @@ function refusalPage(access) {
   );
 }
 
-/** @param {unknown} error */
-function errorPage(error) {
+/**
+ * @param {unknown} error
+ * @param {AbortSignal} signal
+ */
+function errorPage(error, signal) {
+  // It may be a game, whose clock starts again as soon as the server is back.
+  if (isOutage(error)) pause(RETRY_MS, signal).then(() => (signal.aborted ? undefined : refresh()));
   if (error instanceof ApiError && ["not_found", "invalid_argument"].includes(error.code)) {
     return narrowPage(
       "Not found",
@@ -131,7 +138,7 @@ async function show({ inPlace = false } = {}) {
   const isFirst = !currentPage.get().address;
   main.ariaBusy = "true";
   const slow = setTimeout(() => inPlace || signal.aborted || fill(main, loading()), LOADING_DELAY_MS);
-  const content = await buildPage(signal).catch(errorPage);
+  const content = await buildPage(signal).catch((error) => errorPage(error, signal));
   clearTimeout(slow);
   if (signal.aborted) return;
   fill(main, content);

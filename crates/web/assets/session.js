@@ -1,5 +1,5 @@
 import { call } from "./api/call.js";
-import { login, me } from "./api/login.js";
+import { login } from "./api/login.js";
 
 /** @param {{ token?: string, player: Api.Player }} reply */
 export async function logIn({ token, player }) {
@@ -13,11 +13,6 @@ export async function refreshIdentity() {
   if (!token) return;
   const { profile } = await call("Profile/GetProfile", {});
   if (token === login.get().token) login.set({ token, player: profile.player, admin: profile.admin });
-}
-
-/** Makes a visitor a guest. */
-export async function ensureAccount() {
-  if (!me()) login.set(await call("Player/CreateGuest", {}));
 }
 
 /**

@@ -42,7 +42,7 @@ export const test = base.extend({
     const errors = [];
     await use(async (path, player, options) => {
       const localStorage = player ? [{ name: "turnstone.login", value: JSON.stringify(player.login) }] : [];
-      const storageState = { cookies: [], origins: [{ origin: server.url, localStorage }] };
+      const storageState = { cookies: [], origins: [{ origin: options?.baseURL ?? server.url, localStorage }] };
       const context = await browser.newContext({ baseURL: server.url, storageState, ...options });
       contexts.push(context);
       context.on("weberror", (error) => errors.push(error.error().stack));

@@ -15,10 +15,12 @@ export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const status = (page) => page.locator(".actions .status");
 export const moves = (page) => page.locator("button.move");
 
-export async function centreOf(page, name) {
-  const { x, y, width, height } = await square(page, name).boundingBox();
+export async function middleOf(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
   return [x + width / 2, y + height / 2];
 }
+
+export const centreOf = (page, name) => middleOf(square(page, name));
 
 /** Waits until the piece may move, then clicks both squares. */
 export async function move(page, text) {
@@ -26,18 +28,18 @@ export async function move(page, text) {
   for (const name of [text.slice(0, 2), text.slice(2)]) await page.mouse.click(...(await centreOf(page, name)));
 }
 
-/** Drags with a finger, which Playwright itself cannot. */
-export async function swipe(page, from, to) {
+/** Puts a finger down, draws it through the other points and lifts it, which Playwright itself cannot. */
+export async function touch(page, ...points) {
   const session = await page.context().newCDPSession(page);
-  for (const [type, name] of [
-    ["touchStart", from],
-    ["touchMove", to],
-  ]) {
-    const [x, y] = await centreOf(page, name);
-    await session.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
-  }
+  for (const [index, [x, y]] of points.entries())
+    await session.send("Input.dispatchTouchEvent", {
+      type: index ? "touchMove" : "touchStart",
+      touchPoints: [{ x, y }],
+    });
   await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
+
+export const swipe = async (page, from, to) => touch(page, await centreOf(page, from), await centreOf(page, to));
 
 export async function register(page, name, verb = "Register") {
   await field(page, "Name").fill(name);
@@ -50,6 +52,20 @@ export async function confirm(page, verb) {
   await button(page, verb).click();
   await button(page.getByRole("dialog"), verb).click();
 }
+
+/** Holds a tournament through the API, and gives its id. */
+export async function hold(organiser, terms) {
+  const settings = {
+    name: "The corner cup",
+    format: "TOURNAMENT_FORMAT_KNOCKOUT",
+    variant: "VARIANT_BREAKTHROUGH",
+    maxPlayers: 3,
+    ...terms,
+  };
+  return (await organiser.call("Tournament/CreateTournament", { settings })).tournament.id;
+}
+
+export const LIVE = { timeControl: { perMove: "600s" } };
 
 /** Starts a game through the API, plays these moves, and gives its id. */
 export async function startGame(black, white, terms = {}, played = []) {

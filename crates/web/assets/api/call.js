@@ -1,8 +1,38 @@
-import { callOnce, isOutage } from "./transport.js";
+import { takeLine } from "./connection.js";
+import { login } from "./login.js";
+import { ApiError, callOnce, isOutage } from "./transport.js";
 import { backOff, pause } from "./wait.js";
 
 const PATIENCE_MS = 20_000;
-const READS = /\/(Get|List|Search|Validate|Read)/;
+const STALL_MS = 2000;
+const IDEMPOTENT = /\/(Get|List|Search|Validate|Read|Accept|Decline|Cancel)/;
+
+/**
+ * For when a clock runs. While there is no answer, it sends the call again on other connections. The first try stays
+ * open, since the link may only be slow.
+ * @type {typeof callOnce}
+ */
+async function callUrgently(method, request, options) {
+  const settled = new AbortController();
+  const { signal } = settled;
+  const firstLine = takeLine();
+  async function overtake() {
+    await pause(STALL_MS, signal);
+    if (!signal.aborted) firstLine.stalled();
+    while (!signal.aborted) {
+      try {
+        return await callOnce(method, request, { ...options, signal, timeoutMs: STALL_MS });
+      } catch (error) {
+        if (!(error instanceof ApiError && error.code === "deadline_exceeded")) throw error;
+      }
+    }
+  }
+  try {
+    return await Promise.race([callOnce(method, request, { ...options, signal }), overtake()]);
+  } finally {
+    settled.abort();
+  }
+}
 
 /**
  * Calls an RPC. Through a short outage it keeps trying, if a repeat can do no harm.
@@ -12,11 +42,14 @@ const READS = /\/(Get|List|Search|Validate|Read)/;
  * @returns {Promise<Api.Calls[M]["reply"]>}
  */
 export async function call(method, request) {
-  const repeatable = READS.test(method) || "requestId" in request || "ply" in request;
+  const repeatable = IDEMPOTENT.test(method) || "requestId" in request || "ply" in request;
+  const send = repeatable && method.startsWith("Game/") ? callUrgently : callOnce;
+  // A repeat must not go out as whoever has logged in since.
+  const { token } = login.get();
   const giveUpAt = Date.now() + PATIENCE_MS;
   for (let failures = 0; ; failures++) {
     try {
-      return await callOnce(method, request);
+      return await send(method, request, { token });
     } catch (error) {
       if (!repeatable || !isOutage(error) || Date.now() > giveUpAt) throw error;
       await pause(backOff(failures));

@@ -7,28 +7,29 @@ const tabs = new BroadcastChannel("turnstone.lease");
 const RELEASED = 0;
 let claimedAt = RELEASED;
 
+/** Whether this is the tab that was used last. */
+export const usedLast = createStore(false);
 /** Whether this tab may keep streams open. */
 export const lease = createStore(multiplexed);
+usedLast.follow((yes) => lease.set(multiplexed || yes));
 
 function claim() {
-  // The fraction breaks a tie between tabs that claim in the same millisecond.
-  claimedAt = Date.now() + Math.random();
+  // A hidden tab wins only where there is no other. The fraction breaks a tie.
+  claimedAt = (document.hidden ? 1 : Date.now()) + Math.random();
   tabs.postMessage(claimedAt);
-  lease.set(true);
+  usedLast.set(true);
 }
 
-if (!multiplexed) {
-  tabs.onmessage = ({ data: theirs }) => {
-    if (theirs === RELEASED) claim();
-    else if (theirs > claimedAt) lease.set(false);
-    else if (lease.get()) tabs.postMessage(claimedAt);
-  };
-  for (const use of ["focus", "pageshow", "pointerdown", "keydown", "visibilitychange"]) {
-    addEventListener(use, () => !lease.get() && !document.hidden && claim(), { capture: true });
-  }
-  addEventListener("pagehide", () => {
-    if (lease.get()) tabs.postMessage(RELEASED);
-    lease.set(false);
-  });
-  if (!document.hidden) claim();
+tabs.onmessage = ({ data: theirs }) => {
+  if (theirs === RELEASED) claim();
+  else if (theirs > claimedAt) usedLast.set(false);
+  else if (usedLast.get()) tabs.postMessage(claimedAt);
+};
+for (const use of ["focus", "pageshow", "pointerdown", "keydown", "visibilitychange"]) {
+  addEventListener(use, () => document.hidden || claim(), { capture: true });
 }
+addEventListener("pagehide", () => {
+  if (usedLast.get()) tabs.postMessage(RELEASED);
+  usedLast.set(false);
+});
+claim();

@@ -1,9 +1,6 @@
 // Connect's JSON protocol over fetch.
-import { createStore } from "../store.js";
+import { takeLine } from "./connection.js";
 import { login } from "./login.js";
-
-/** Whether the server answered the latest request. */
-export const reachable = createStore(true);
 
 export class ApiError extends Error {
   /** @param {{ code?: string, message?: string, details?: { debug?: { reason?: string } }[] }} body */
@@ -37,29 +34,56 @@ function refusal(body, token) {
 }
 
 /**
- * @param {string} method
- * @param {string} contentType
- * @param {BodyInit} body
- * @param {AbortSignal} signal
+ * One request and its reply. It is hung up if the server is silent for too long.
  * @param {string | undefined} token
+ * @param {number} silenceMs
+ * @param {AbortSignal} [signal]
  */
-async function post(method, contentType, body, signal, token) {
-  const headers = { "content-type": contentType, ...(token && { authorization: `Bearer ${token}` }) };
-  const url = `/turnstone.v1.${method.replace("/", "Service/")}`;
-  const response = await fetch(url, { method: "POST", headers, body, signal });
-  reachable.set(response.status < 502);
-  if (!response.ok) throw refusal(await response.json().catch(() => ({})), token);
-  return response;
-}
-
-/**
- * Anything but the server's own refusal means that the connection broke.
- * @param {unknown} error
- */
-function asApiError(error) {
-  if (error instanceof ApiError) return error;
-  reachable.set(false);
-  return new ApiError({});
+function createExchange(token, silenceMs, signal) {
+  const line = takeLine();
+  const closed = new AbortController();
+  let silence = setTimeout(() => closed.abort(), silenceMs);
+  return {
+    /**
+     * @param {string} method
+     * @param {string} contentType
+     * @param {BodyInit} body
+     */
+    async post(method, contentType, body) {
+      const response = await fetch(`/turnstone.v1.${method.replace("/", "Service/")}`, {
+        method: "POST",
+        headers: { "content-type": contentType, ...(token && { authorization: `Bearer ${token}` }) },
+        body,
+        credentials: line.credentials,
+        signal: AbortSignal.any(signal ? [signal, closed.signal] : [closed.signal]),
+      });
+      if (response.ok) return response;
+      const error = refusal(await response.json(), token);
+      if (isOutage(error)) line.failed();
+      else line.answered();
+      throw error;
+    },
+    heard() {
+      clearTimeout(silence);
+      silence = setTimeout(() => closed.abort(), silenceMs);
+      line.answered();
+    },
+    /**
+     * Anything but the server's own refusal means that the connection broke.
+     * @param {unknown} error
+     */
+    explain(error) {
+      if (error instanceof ApiError) return error;
+      if (signal?.aborted) return new ApiError({ code: "canceled" });
+      if (closed.signal.aborted) line.stalled();
+      else line.failed();
+      return new ApiError(closed.signal.aborted ? { code: "deadline_exceeded" } : {});
+    },
+    close() {
+      clearTimeout(silence);
+      closed.abort();
+    },
+  };
 }
 
 const CALL_TIMEOUT_MS = 15_000;
@@ -67,26 +91,25 @@ const CALL_TIMEOUT_MS = 15_000;
 /**
  * @param {string} method
  * @param {object} request
- * @param {{ token?: string }} [options]
+ * @param {{ token?: string, timeoutMs?: number, signal?: AbortSignal }} [options]
  */
-export async function callOnce(method, request, { token } = login.get()) {
+export async function callOnce(method, request, { token, timeoutMs = CALL_TIMEOUT_MS, signal } = login.get()) {
+  const exchange = createExchange(token, timeoutMs, signal);
   try {
-    const response = await post(
-      method,
-      "application/json",
-      JSON.stringify(request),
-      AbortSignal.timeout(CALL_TIMEOUT_MS),
-      token,
-    );
-    return await response.json();
+    const reply = await (await exchange.post(method, "application/json", JSON.stringify(request))).json();
+    exchange.heard();
+    return reply;
   } catch (error) {
-    throw asApiError(error);
+    throw exchange.explain(error);
+  } finally {
+    exchange.close();
   }
 }
 
 const HEADER_BYTES = 5;
 const END_FLAG = 2;
-const SILENCE_MS = 35_000;
+/** A heartbeat is due every 15 seconds, and a live game that starts meanwhile may allow only 30 for a move. */
+const SILENCE_MS = 20_000;
 
 /** @param {object} message */
 function frame(message) {
@@ -128,23 +151,18 @@ async function* readFrames(response) {
  */
 export async function* stream(method, request, signal) {
   const { token } = login.get();
-  const connection = new AbortController();
-  const hangUp = () => connection.abort();
-  const either = AbortSignal.any(signal ? [signal, connection.signal] : [connection.signal]);
-  let silence = setTimeout(hangUp, SILENCE_MS);
+  const exchange = createExchange(token, SILENCE_MS, signal);
   try {
-    const response = await post(method, "application/connect+json", frame(request), either, token);
+    const response = await exchange.post(method, "application/connect+json", frame(request));
     for await (const { isLast, message } of readFrames(response)) {
       if (isLast && message.error) throw refusal(message.error, token);
       if (isLast || signal?.aborted) return;
-      clearTimeout(silence);
-      silence = setTimeout(hangUp, SILENCE_MS);
+      exchange.heard();
       if (!message.heartbeat) yield message;
     }
   } catch (error) {
-    if (!signal?.aborted) throw asApiError(error);
+    if (!signal?.aborted) throw exchange.explain(error);
   } finally {
-    clearTimeout(silence);
-    hangUp();
+    exchange.close();
   }
 }

@@ -6,7 +6,8 @@
  */
 export function pause(milliseconds, signal) {
   return new Promise((resolve) => {
-    const timer = setTimeout(finish, signal?.aborted ? 0 : milliseconds);
+    if (signal?.aborted) return resolve();
+    const timer = setTimeout(finish, milliseconds);
     signal?.addEventListener("abort", finish);
     function finish() {
       clearTimeout(timer);

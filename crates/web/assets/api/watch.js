@@ -1,3 +1,4 @@
+import { reconnect, untilReconnect } from "./connection.js";
 import { lease } from "./lease.js";
 import { mayPass, stream } from "./transport.js";
 import { backOff, pause } from "./wait.js";
@@ -7,13 +8,6 @@ const SLEEP_CHECK_MS = 5000;
 /** Streams of many things, whose first state ends with `synced`. */
 const LISTS = ["Game/WatchMyGames", "Challenge/WatchChallenges"];
 
-// Aborts whenever every stream should start afresh.
-let epoch = new AbortController();
-function reconnect() {
-  const ended = epoch;
-  epoch = new AbortController();
-  ended.abort();
-}
 lease.follow(reconnect);
 addEventListener("online", reconnect);
 addEventListener("visibilitychange", () => document.hidden || reconnect());
@@ -41,7 +35,7 @@ export async function watch(method, request, signal, onReply, { onlyGlance = fal
   const isList = LISTS.includes(method);
   let failures = 0;
   while (!signal.aborted) {
-    const attempt = AbortSignal.any([signal, epoch.signal]);
+    const attempt = AbortSignal.any([signal, untilReconnect()]);
     const glancing = onlyGlance || !lease.get();
     let hungUp = false;
     onOpen?.();

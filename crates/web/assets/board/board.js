@@ -88,7 +88,7 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
     pieceLayer.show(pieces, moved[0]);
     fill(
       underlay,
-      moved.map((square) => svg("rect.moved", boxOf(geometry, square))),
+      moved.map((square) => svg(pendingMove ? "rect.moved.pending" : "rect.moved", boxOf(geometry, square))),
       selected && svg("rect.selected", boxOf(geometry, selected)),
       captured.map((square) =>
         pieces.has(square) ? drawRing(geometry, "captured", square, 44) : drawCross(geometry, square),
@@ -127,6 +127,7 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
     const hand = {
       geometry: () => geometry,
       selected: () => selected,
+      isMovable: (square) => targetsOf(square).length > 0,
       pick,
       hold: (square, point) => pieceLayer.hold(square, point),
       focus(square) {
@@ -136,10 +137,6 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
     };
     listenToPointer(element, hand);
     listenToKeys(element, hand);
-    // Only a touch on a piece that can move is a drag. Any other scrolls the page.
-    element.addEventListener("touchstart", (event) => selected && event.cancelable && event.preventDefault(), {
-      passive: false,
-    });
   }
   build();
 

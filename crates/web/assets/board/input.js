@@ -10,6 +10,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * @typedef {object} Hand
  * @property {() => Geometry} geometry
  * @property {() => string | undefined} selected
+ * @property {(square?: string) => boolean} isMovable
  * @property {(square?: string) => void} pick Moves there, selects it, or else clears the selection.
  * @property {(square: string, point?: Point) => void} hold
  * @property {(square: string) => void} focus
@@ -22,6 +23,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export function listenToPointer(surface, hand) {
   /** @type {{ from: string, start: Point, wasSelected: boolean, moved: boolean } | undefined} */
   let drag;
+  /** @type {{ square?: string } | undefined} Where a finger came down that may tap, or go on to scroll. */
+  let touch;
 
   /** @param {PointerEvent} event */
   function pointOf({ clientX, clientY }) {
@@ -37,9 +40,15 @@ export function listenToPointer(surface, hand) {
 
   surface.onpointerdown = (event) => {
     release();
+    touch = undefined;
+    if (!event.isPrimary) return;
     if (event.button !== 0) return hand.pick();
     const start = pointOf(event);
     const from = hand.geometry().squareAt(start);
+    if (event.pointerType !== "mouse" && !hand.isMovable(from)) {
+      touch = { square: from };
+      return;
+    }
     const wasSelected = from === hand.selected();
     if (!wasSelected) hand.pick(from);
     if (!from || from !== hand.selected()) return;
@@ -60,6 +69,15 @@ export function listenToPointer(surface, hand) {
     if (to !== from || wasSelected) hand.pick(to);
   };
   surface.onpointercancel = release;
+  // The browser knows a tap from a swipe, a pinch, or a touch that stops the scrolling.
+  surface.onclick = () => {
+    if (touch) hand.pick(touch.square);
+    touch = undefined;
+  };
+  // Only a touch on a piece that can move is a drag. Any other may scroll the page.
+  surface.addEventListener("touchstart", (event) => drag && event.cancelable && event.preventDefault(), {
+    passive: false,
+  });
   // The arrow keys should go on stepping through the game after a move by pointer.
   surface.onmousedown = (event) => {
     event.preventDefault();

@@ -60,6 +60,7 @@ export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
      */
     show(moves, shownPly, review) {
       [ply, length] = [shownPly, moves.length];
+      const firstEntry = list.firstChild;
       const entries = moves.map((move, index) => {
         const mark = MARKS[review?.moves?.[index]?.verdict ?? "VERDICT_FINE"];
         const isCurrent = index + 1 === ply;
@@ -77,7 +78,8 @@ export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
       });
       const gap = skipped > 0 && [h("span.number", 1), h("span.move", "…")];
       patch(list, moves.length ? [gap, ...entries] : h("p.muted", "No moves yet."));
-      requestAnimationFrame(revealCurrent);
+      // A game is read again every few seconds, which must not scroll the list from under its reader.
+      if (list.firstChild !== firstEntry) requestAnimationFrame(revealCurrent);
     },
   };
 }

@@ -7,12 +7,10 @@ import { sideToMove } from "../board/position.js";
 import { navigate } from "../router.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
-import { plyOf } from "./match.js";
-import { secondsToDeadline } from "./seat.js";
-import { colorName } from "./sides.js";
-import { outcomeText } from "./words.js";
-
-const FIRST_MOVE_SECONDS = 30;
+import { clockFace, MINUTE, secondsOf } from "../ui/format.js";
+import { secondsOnClock, secondsToDeadline } from "./seat.js";
+import { colorName, plyOf } from "./sides.js";
+import { drawStakeText, outcomeText } from "./words.js";
 
 /**
  * An abort's outcome gives no cause, but one that came at the deadline was the clock's.
@@ -23,6 +21,18 @@ const missedFirstMove = (game, lastRunning) =>
   game.outcome?.reason === "END_REASON_ABORTED" &&
   plyOf(game) === plyOf(lastRunning) &&
   Date.parse(game.endTime ?? "") >= Date.parse(lastRunning.clocks?.deadline ?? "");
+
+/**
+ * Says how long the first move may take, if that is less than the clock holds.
+ * @param {Api.Game} game
+ */
+function firstMoveText(game) {
+  const shortfall = Math.round(secondsOnClock(game, game.turn) - secondsToDeadline(game));
+  const { fischer } = game.timeControl ?? {};
+  if (!fischer || plyOf(game) >= 2 || shortfall <= 0) return "";
+  const seconds = secondsOf(fischer.initial) - shortfall;
+  return ` The first is due within ${seconds < 2 * MINUTE ? `${seconds} seconds` : clockFace(seconds)}.`;
+}
 
 /**
  * @param {MatchState} state
@@ -37,16 +47,27 @@ function statusText({ game, pending }, myColor, lastRunning) {
   if (pending) return pending.sent ? "Sending your move…" : `Play ${pending.move}?`;
   const paused = game.clocks?.paused ? " The clocks are stopped." : "";
   if (game.turn !== myColor) return `${colorName(game.turn)} to move.${paused}`;
-  const isHurried = plyOf(game) < 2 && secondsToDeadline(game) <= FIRST_MOVE_SECONDS;
-  return isHurried ? `Your move. The first is due within ${FIRST_MOVE_SECONDS} seconds.` : `Your move.${paused}`;
+  return `Your move.${paused || firstMoveText(game)}`;
 }
 
 /**
+ * A button that leads to a draw. It asks first if that would put someone out of a knockout.
+ * @param {Api.Game} game
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {"primary"} [look]
+ */
+const drawButton = (game, label, action, look) =>
+  game.drawFavors ? guardedButton(label, drawStakeText(game), action) : button(label, action, look);
+
+/**
  * @param {Match} match
+ * @param {Api.Game} game
  * @param {Api.Offer} offer
  */
-function offerPrompt({ gameId, myColor, accept }, { id: offerId, kind, offeredBy }) {
-  const what = kind === "OFFER_KIND_DRAW" ? "a draw" : "a takeback";
+function offerPrompt({ gameId, myColor, accept }, game, { id: offerId, kind, offeredBy }) {
+  const isDraw = kind === "OFFER_KIND_DRAW";
+  const what = isDraw ? "a draw" : "a takeback";
   const decline = async () => accept(await call("Game/DeclineOffer", { gameId, offerId }));
   const agree = async () => accept(await call("Game/AcceptOffer", { gameId, offerId }));
   const content =
@@ -54,7 +75,7 @@ function offerPrompt({ gameId, myColor, accept }, { id: offerId, kind, offeredBy
       ? [h("p", `You propose ${what}.`), button("Withdraw", decline)]
       : [
           h("p", `${colorName(offeredBy)} proposes ${what}.`),
-          button("Accept", agree, "primary"),
+          isDraw ? drawButton(game, "Accept", agree, "primary") : button("Accept", agree, "primary"),
           button("Decline", decline),
         ];
   return h("div.prompt", { "data-offer": offerId }, content);
@@ -72,7 +93,7 @@ function runningButtons({ gameId, myColor, accept }, game) {
   const hasMoved = plyOf(game) >= (sideToMove(game.startPosition) === myColor ? 1 : 2);
   return [
     !game.rated && hasMoved && !isOffered("OFFER_KIND_TAKEBACK") && button("Take back", request("Game/OfferTakeback")),
-    !isOffered("OFFER_KIND_DRAW") && button("Offer draw", request("Game/OfferDraw")),
+    !isOffered("OFFER_KIND_DRAW") && drawButton(game, "Offer draw", request("Game/OfferDraw")),
     game.abortable && plyOf(game) < 2
       ? button("Abort", request("Game/AbortGame"))
       : guardedButton("Resign", "Give this game up?", request("Game/Resign")),
@@ -113,6 +134,7 @@ function createRematch(gameId) {
  */
 export function createActions(match, signal) {
   const status = h("p.status");
+  const stake = h("p.stake");
   const prompts = h("div", { "aria-live": "polite" });
   const buttons = row();
   const rematchButton = createRematch(match.gameId);
@@ -141,11 +163,12 @@ export function createActions(match, signal) {
     if (!game.outcome) lastRunning = game;
     patch(status, statusText(state, match.myColor, lastRunning));
     status.classList.toggle("urgent", isMyTurn(game));
+    patch(stake, game.drawFavors && !game.outcome?.winner && drawStakeText(game));
     if (!match.myColor) return;
     patch(
       prompts,
       pending?.sent === false && confirmation(),
-      game.offers?.map((offer) => offerPrompt(match, offer)),
+      game.offers?.map((offer) => offerPrompt(match, game, offer)),
     );
     patch(
       buttons,
@@ -155,5 +178,5 @@ export function createActions(match, signal) {
   }
 
   for (const store of [match.state, myGames, myChallenges]) store.follow(draw, signal);
-  return h("div.actions", status, prompts, buttons);
+  return h("div.actions", status, stake, prompts, buttons);
 }

@@ -1,26 +1,25 @@
 // One game as this tab sees it: the server's copy, the move on its way there, and the ply on show.
 /** @import { View } from "../board/board.js" */
-import { call } from "../api/call.js";
-import { watch } from "../api/watch.js";
+import { reachable } from "../api/connection.js";
 import { positionAfter } from "../board/referee.js";
 import { preferences } from "../preferences.js";
 import { createStore } from "../store.js";
 import { announce } from "../ui/notices.js";
-import { colorOf } from "./sides.js";
+import { followGame } from "./follow.js";
+import { moveReply, sendMove, unsentMoveIn, unsentMoves } from "./outbox.js";
+import { colorOf, plyOf } from "./sides.js";
 import { moveText, outcomeText } from "./words.js";
 
 /**
  * @typedef {object} MatchState
  * @property {Api.Game} game
  * @property {number} receivedAt By `performance.now()`. The clocks count down from then.
+ * @property {number} [cutOffAt] When the server was lost since then. The clocks stand still from there.
  * @property {{ move: string, sent: boolean }} [pending]
  * @property {{ ply: number, view: View }} [past] Set while an earlier position is on show.
  * @property {Api.Review} [review]
  */
 /** @typedef {ReturnType<typeof createMatch>} Match */
-
-/** @param {Api.Game} game */
-export const plyOf = (game) => game.moves?.length ?? 0;
 
 /** @param {Api.ReviewedMove} move */
 export const isFaulty = ({ verdict }) => verdict !== "VERDICT_FINE";
@@ -39,6 +38,26 @@ function announceChange(before, game) {
 }
 
 /**
+ * Replies can overtake each other, and the clocks change without a new version.
+ * @param {Api.Game} game
+ * @param {Api.Game} other
+ */
+const isOlder = (game, other) =>
+  ((game.version ?? 0) - (other.version ?? 0) ||
+    Date.parse(game.clocks?.asOf ?? "") - Date.parse(other.clocks?.asOf ?? "")) < 0;
+
+/**
+ * The move that is on its way, or else the one that awaits the player's confirmation.
+ * @param {Api.Game} game
+ * @param {MatchState["pending"]} shown
+ */
+function pendingIn(game, shown) {
+  const move = unsentMoveIn(game);
+  if (move) return { move, sent: true };
+  return shown?.sent ? undefined : shown;
+}
+
+/**
  * @param {Api.Game} first
  * @param {AbortSignal} signal
  */
@@ -52,8 +71,8 @@ export function createMatch(first, signal) {
 
   /** @param {{ game?: Api.Game }} reply */
   function accept({ game }) {
-    const before = state.get().game;
-    if (!game || (game.version ?? 0) < (before.version ?? 0)) return;
+    const { game: before, pending } = state.get();
+    if (game?.id !== gameId || isOlder(game, before)) return;
     const movedOn =
       plyOf(game) !== plyOf(before) || game.takebackCount !== before.takebackCount || game.turn !== before.turn;
     announceChange(before, game);
@@ -63,24 +82,19 @@ export function createMatch(first, signal) {
     update({
       game,
       receivedAt: performance.now(),
-      ...(movedOn && { pending: undefined }),
+      cutOffAt: undefined,
+      pending: pendingIn(game, movedOn ? undefined : pending),
       ...(movedOn && !staysInPast && { past: undefined }),
     });
   }
 
   /** @param {string} move */
-  async function send(move) {
-    const { game } = state.get();
-    const pending = { move, sent: true };
-    update({ pending });
-    try {
-      accept(await call("Game/MakeMove", { gameId, move, ply: plyOf(game), takebackCount: game.takebackCount ?? 0 }));
-    } finally {
-      if (state.get().pending === pending) update({ pending: undefined });
-    }
-  }
+  const send = (move) => sendMove(state.get().game, move);
 
-  if (!first.outcome) watch("Game/WatchGame", { gameId }, AbortSignal.any([signal, ended.signal]), accept);
+  moveReply.follow((reply) => (reply.game?.version ?? 0) > (state.get().game.version ?? 0) && accept(reply), signal);
+  unsentMoves.follow(() => update({ pending: pendingIn(state.get().game, state.get().pending) }), signal);
+  reachable.follow((yes) => yes || update({ cutOffAt: state.get().cutOffAt ?? performance.now() }), signal);
+  if (!first.outcome) followGame(first, AbortSignal.any([signal, ended.signal]), accept);
 
   return {
     gameId,

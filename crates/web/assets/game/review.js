@@ -1,11 +1,12 @@
 // The engine's opinion of a finished game.
 /** @import { Match } from "./match.js" */
 import { stream } from "../api/transport.js";
-import { ensureAccount } from "../session.js";
+import { ensureAccount } from "../guest.js";
 import { button } from "../ui/controls.js";
 import { fill, h, patch, svg } from "../ui/dom.js";
 import { enumText } from "../ui/format.js";
-import { isFaulty, plyOf } from "./match.js";
+import { isFaulty } from "./match.js";
+import { plyOf } from "./sides.js";
 
 const [WIDTH, HEIGHT] = [300, 80];
 

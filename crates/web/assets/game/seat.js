@@ -6,8 +6,8 @@ import { countPieces } from "../board/position.js";
 import { fill, h, patch } from "../ui/dom.js";
 import { clockFace, date, playerLink, ratingDifference, ratingText, secondsOf } from "../ui/format.js";
 import { facts } from "../ui/layout.js";
-import { plyOf, viewOf } from "./match.js";
-import { BLACK, colorName, opposite, playerOf } from "./sides.js";
+import { viewOf } from "./match.js";
+import { BLACK, colorName, opposite, playerOf, plyOf } from "./sides.js";
 
 const TICK_MS = 100;
 const LOW_SECONDS = 20;
@@ -22,14 +22,20 @@ export const secondsToDeadline = ({ clocks }) =>
   (Date.parse(clocks?.deadline ?? "") - Date.parse(clocks?.asOf ?? "")) / 1000;
 
 /**
+ * @param {Api.Game} game
+ * @param {Api.Color | undefined} color
+ */
+export const secondsOnClock = ({ clocks }, color) =>
+  secondsOf(color === BLACK ? clocks?.blackRemaining : clocks?.whiteRemaining);
+
+/**
  * @param {MatchState} state
  * @param {Api.Color} color
  */
-function readClock({ game, receivedAt }, color) {
-  const running = game.turn === color && !game.clocks?.paused;
-  if (!running)
-    return { running, seconds: secondsOf(color === BLACK ? game.clocks?.blackRemaining : game.clocks?.whiteRemaining) };
-  return { running, seconds: Math.max(secondsToDeadline(game) - (performance.now() - receivedAt) / 1000, 0) };
+function readClock({ game, receivedAt, cutOffAt }, color) {
+  if (game.turn !== color || game.clocks?.paused) return { running: false, seconds: secondsOnClock(game, color) };
+  const elapsed = ((cutOffAt ?? performance.now()) - receivedAt) / 1000;
+  return { running: cutOffAt === undefined, seconds: Math.max(secondsToDeadline(game) - elapsed, 0) };
 }
 
 /** @param {Api.Color} color */

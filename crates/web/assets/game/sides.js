@@ -24,3 +24,15 @@ export const colorOf = (game) => (isMe(game.black) ? BLACK : isMe(game.white) ? 
  * @param {Api.Color | undefined} color
  */
 export const playerOf = (game, color) => (color === WHITE ? game.white : game.black);
+
+/** @param {Api.Game} game */
+export const plyOf = (game) => game.moves?.length ?? 0;
+
+/** @param {Api.Game} game One of the viewer's. */
+export const opponentIn = (game) => playerOf(game, opposite(colorOf(game)));
+
+/**
+ * Whether this is a built-in bot. Nobody else may take such a name.
+ * @param {Api.Player | undefined} player
+ */
+export const isComputer = (player) => player?.kind === "PLAYER_KIND_BOT" && /^Computer-/.test(player.name ?? "");

@@ -1,26 +1,50 @@
 // Ways into a game.
 import { call } from "../api/call.js";
-import { ifStillHere, navigate } from "../router.js";
+import { ensureAccount } from "../guest.js";
+import { address, currentPage, ifStillHere, navigate } from "../router.js";
 import { send } from "../send.js";
-import { ensureAccount } from "../session.js";
 import { perMove } from "../ui/fields.js";
 import { HOUR } from "../ui/format.js";
 
+/** @typedef {() => Promise<{ challenge?: Api.Challenge, ticket?: Api.Ticket, gameId?: string }>} Ask */
+
 /**
  * Makes a visitor a guest, asks for a game, and goes to it or to the page on which to wait.
- * @param {() => Promise<{ challenge?: Api.Challenge, ticket?: Api.Ticket }>} ask
+ * @param {Ask} ask
  */
-async function start(ask) {
+async function askAndGo(ask) {
   // News of a live game can overtake the reply, and has then led there already.
   const leadTo = ifStillHere(navigate);
   await ensureAccount();
-  const { challenge, ticket } = await ask();
-  const gameId = (challenge ?? ticket)?.gameId;
+  const reply = await ask();
+  const { challenge, ticket } = reply;
+  const { gameId } = challenge ?? ticket ?? reply;
   await leadTo(gameId ? `/game/${gameId}` : challenge ? `/challenge/${challenge.id}` : `/match/${ticket?.id}`);
 }
 
+/** @type {Map<string, Promise<void>>} By the path of the page that asked. */
+const starts = new Map();
+
+/**
+ * A page starts one game. A further press waits for the first, or is too late if the page is being left.
+ * @param {Ask} ask
+ */
+async function start(ask) {
+  if (address() !== currentPage.get().address) return;
+  const origin = location.pathname;
+  if (!starts.has(origin))
+    starts.set(
+      origin,
+      askAndGo(ask).finally(() => starts.delete(origin)),
+    );
+  await starts.get(origin);
+}
+
 /** @param {Api.CreateChallengeRequest} terms */
-export const createChallenge = (terms) => start(() => send("Challenge/CreateChallenge", terms));
+const sendChallenge = (terms) => send("Challenge/CreateChallenge", terms);
+
+/** @param {Api.CreateChallengeRequest} terms */
+export const createChallenge = (terms) => start(() => sendChallenge(terms));
 
 /** @param {string} challengeId */
 export const acceptChallenge = (challengeId) => start(() => call("Challenge/AcceptChallenge", { challengeId }));
@@ -28,12 +52,16 @@ export const acceptChallenge = (challengeId) => start(() => call("Challenge/Acce
 /** @param {Api.CreateTicketRequest} terms */
 export const joinPool = (terms) => start(() => send("Matchmaking/CreateTicket", terms));
 
+/** @param {Api.ChallengeRungRequest} rung */
+export const challengeRung = (rung) => start(() => send("Ladder/ChallengeRung", rung));
+
 /**
  * @param {number} level
  * @param {Api.CreateChallengeRequest} terms
  */
-export async function playComputer(level, terms) {
-  const { bots = [] } = await call("Bot/ListBots", {});
-  const opponentId = (bots.find((bot) => bot.level === level) ?? bots[0]).player?.id;
-  await createChallenge({ timeControl: perMove(HOUR), ...terms, opponentId });
-}
+export const playComputer = (level, terms) =>
+  start(async () => {
+    const { bots = [] } = await call("Bot/ListBots", {});
+    const opponentId = (bots.find((bot) => bot.level === level) ?? bots[0]).player?.id;
+    return sendChallenge({ timeControl: perMove(HOUR), ...terms, opponentId });
+  });

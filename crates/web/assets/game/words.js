@@ -1,5 +1,5 @@
 import { sideToMove, squaresOf } from "../board/position.js";
-import { colorName, opposite } from "./sides.js";
+import { colorName, colorOf, opposite, playerOf } from "./sides.js";
 
 /** @type {Partial<Record<Api.EndReason, string>>} */
 const CAUSES = {
@@ -19,6 +19,13 @@ const CAUSES = {
 export function outcomeText({ winner, reason = "END_REASON_UNSPECIFIED" }) {
   if (reason === "END_REASON_ABORTED") return "The game was aborted.";
   return `${winner ? `${colorName(winner)} wins` : "Drawn"}${CAUSES[reason] ?? ""}.`;
+}
+
+/** @param {Api.Game} game The deciding game of a knockout match. */
+export function drawStakeText(game) {
+  const loser = opposite(game.drawFavors);
+  const name = loser === colorOf(game) ? "you" : playerOf(game, loser)?.name;
+  return `This game decides the match. A draw puts ${name} (${colorName(loser)}) out of the tournament.`;
 }
 
 /**

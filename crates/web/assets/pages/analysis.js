@@ -37,12 +37,14 @@ async function studyOf(query) {
   };
 }
 
-/** @param {Api.Variant | undefined} variant The one to suppose, where the text does not say. */
-function importForm(variant) {
-  const text = field("Record or position", {
-    rows: 4,
-    hint: "Turnstone, Little Golem, trmph, OpenSpiel, or a plain list of moves.",
-  });
+/** What has been pasted, while a change of game draws the page anew. */
+let carriedText = "";
+
+/**
+ * @param {ReturnType<typeof field>} text
+ * @param {Api.Variant | undefined} variant The one to suppose, where the text does not say.
+ */
+function importForm(text, variant) {
   return form(text, "Load", async () => {
     const leadTo = ifStillHere(navigate);
     if (POSITION.test(text.value.trim())) {
@@ -82,7 +84,18 @@ export async function analysis({ query, signal }) {
   });
   const playOn = () =>
     navigate(`/play/computer?${new URLSearchParams({ variant: variantInfo(variant).code, position: position.value })}`);
-  const importer = disclosure("Paste a record", importForm(variant));
+  const text = field("Record or position", {
+    rows: 4,
+    value: carriedText,
+    hint: "Turnstone, Little Golem, trmph, OpenSpiel, or a plain list of moves.",
+  });
+  carriedText = "";
+  /** @param {Api.Variant} chosen */
+  function changeGame(chosen) {
+    carriedText = text.value;
+    return navigate(addressOf({ variant: chosen }));
+  }
+  const importer = disclosure("Paste a record", importForm(text, variant));
   importer.open = !moves;
 
   return h(
@@ -100,7 +113,7 @@ export async function analysis({ query, signal }) {
         ),
       ),
       explorer.createMoveList(signal),
-      variantChoice(variant, (chosen) => navigate(addressOf({ variant: chosen }))),
+      variantChoice(variant, changeGame),
       importer,
       position,
     ),

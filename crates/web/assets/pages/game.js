@@ -6,14 +6,15 @@ import { createBoard } from "../board/board.js";
 import { createMoveList } from "../board/move-list.js";
 import { createActions } from "../game/actions.js";
 import { createChat } from "../game/chat.js";
-import { createMatch, plyOf, viewOf } from "../game/match.js";
+import { createMatch, viewOf } from "../game/match.js";
 import { createNotes } from "../game/notes.js";
 import { createReview } from "../game/review.js";
 import { createSeat } from "../game/seat.js";
-import { BLACK, opposite, playerOf, WHITE } from "../game/sides.js";
+import { BLACK, isComputer, opponentIn, opposite, plyOf, WHITE } from "../game/sides.js";
 import { returningHere } from "../router.js";
 import { fill, h, link, patch } from "../ui/dom.js";
 import { disclosure, facts } from "../ui/layout.js";
+import { holdPageWhile } from "../ui/unsaved.js";
 import { termsText, variantInfo } from "../variants.js";
 
 /** @param {Match} match */
@@ -35,13 +36,35 @@ function createLinks({ state, myColor }) {
 }
 
 /**
+ * The chat, or why there is none. A guest may register during the game.
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+function chatCorner({ gameId, state }, signal) {
+  const element = h("div");
+  /** @type {HTMLDetailsElement | undefined} */
+  let chat;
+  state.follow(({ game }) => {
+    if (chat) return;
+    const opponent = opponentIn(game);
+    if (isComputer(opponent)) return patch(element, h("p.muted", "The computer does not chat."));
+    if (opponent?.kind === "PLAYER_KIND_GUEST")
+      return patch(element, h("p.muted", "There is no chat, since your opponent is a guest and could not read it."));
+    chat = disclosure("Chat", createChat(gameId, signal));
+    chat.open = opponent?.kind === "PLAYER_KIND_HUMAN";
+    fill(element, chat);
+  });
+  return element;
+}
+
+/**
  * Chat and notes, which only the players have.
  * @param {Match} match
  * @param {AbortSignal} signal
  */
-async function privateCorner({ gameId, myColor, state }, signal) {
-  if (!myColor) return undefined;
-  const notes = disclosure("Notes", await createNotes(gameId));
+async function privateCorner(match, signal) {
+  if (!match.myColor) return undefined;
+  const notes = disclosure("Notes", await createNotes(match.gameId));
   if (!isRegistered())
     return [
       notes,
@@ -52,15 +75,14 @@ async function privateCorner({ gameId, myColor, state }, signal) {
         " to keep your games, chat and earn a rating.",
       ),
     ];
-  const chat = disclosure("Chat", createChat(gameId, signal));
-  chat.open = playerOf(state.get().game, opposite(myColor))?.kind === "PLAYER_KIND_HUMAN";
-  return [chat, notes];
+  return [chatCorner(match, signal), notes];
 }
 
 /** @type {Page} */
 export async function game({ key: gameId, signal }) {
   const { game: first } = await call("Game/GetGame", { gameId });
   const match = createMatch(first, signal);
+  holdPageWhile(() => match.state.get().pending?.sent === false, signal);
   const board = createBoard({ variant: first.variant, label: "Board", viewer: match.myColor, onMove: match.play });
   const [black, white] = [createSeat(match, BLACK, signal), createSeat(match, WHITE, signal)];
   const [far, near] = [h("div.far-seat"), h("div.near-seat")];

@@ -2,11 +2,12 @@
 /** @import { Page } from "../router.js" */
 import { isMyTurn, isPending, myChallenges, myGames, runningGames } from "../activity.js";
 import { call } from "../api/call.js";
+import { reachable } from "../api/connection.js";
 import { isMe, isRegistered, me } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { boardPicture } from "../board/board.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
-import { colorOf, opposite, playerOf } from "../game/sides.js";
+import { colorOf, opponentIn } from "../game/sides.js";
 import { tournamentList } from "../tournament/summary.js";
 import { h, link, patch } from "../ui/dom.js";
 import { span } from "../ui/format.js";
@@ -24,7 +25,7 @@ function gameCard(game) {
     "a.game-card",
     { href: `/game/${game.id}` },
     boardPicture({ variant: game.variant, viewer, label: variantName(game.variant) }, position),
-    h("b", playerOf(game, opposite(viewer))?.name),
+    h("b", opponentIn(game)?.name),
     h("small", game.clocks?.paused ? "Clock stopped" : `${span(secondsLeft)} left`),
   );
 }
@@ -119,7 +120,7 @@ export async function games({ signal }) {
     if (endedCount !== undefined && count !== endedCount) finished.reload();
     endedCount = count;
   }, signal);
-  every(REDRAW_MS, signal, drawRunning);
+  every(REDRAW_MS, signal, () => reachable.get() && drawRunning());
   myChallenges.follow((all = []) => {
     const pending = all.filter(isPending);
     patch(challenges, pending.length > 0 && section("Challenges", h("ul.items", pending.map(challengeItem))));

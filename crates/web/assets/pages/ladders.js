@@ -1,8 +1,9 @@
 /** @import { Page } from "../router.js" */
-import { call, newId } from "../api/call.js";
+import { call } from "../api/call.js";
 import { isMe, isRegistered, me } from "../api/login.js";
 import { ApiError } from "../api/transport.js";
-import { ifStillHere, navigate, refresh, returningHere } from "../router.js";
+import { challengeRung } from "../game/start.js";
+import { ifStillHere, refresh, returningHere } from "../router.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
 import { date, enumText, playerLink, plural, secondsOf, span, timeControlText } from "../ui/format.js";
@@ -56,11 +57,7 @@ function rungAction(ladderId, { player, canChallenge, obstacle, obstacleText }) 
   if (isMe(player)) return h("b", "You");
   if (!canChallenge)
     return obstacle !== "OBSTACLE_NOT_ON_LADDER" && obstacle !== "OBSTACLE_NOT_ABOVE" && h("small", obstacleText);
-  return button("Challenge", () =>
-    call("Ladder/ChallengeRung", { ladderId, opponentId: player?.id, requestId: newId() }).then(
-      ifStillHere(({ gameId }) => navigate(`/game/${gameId}`)),
-    ),
-  );
+  return button("Challenge", () => challengeRung({ ladderId, opponentId: player?.id }));
 }
 
 /** @param {string} ladderId */

@@ -1,12 +1,12 @@
 /** @import { Page } from "../router.js" */
 import { call } from "../api/call.js";
 import { createExplorer } from "../board/explorer.js";
-import { plyOf } from "../game/match.js";
-import { colorOf, opposite } from "../game/sides.js";
+import { colorOf, opposite, plyOf } from "../game/sides.js";
 import { createStore } from "../store.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { empty, narrowPage, section } from "../ui/layout.js";
+import { holdPageWhile } from "../ui/unsaved.js";
 
 /**
  * Every path through a tree of conditional moves.
@@ -54,6 +54,7 @@ export async function plan({ key: gameId, signal }) {
     label: "Board",
   });
   const tree = createStore(notebook.conditionalMoves ?? []);
+  holdPageWhile(() => explorer.line.get().moves.length, signal);
   const [saved, buttons] = [h("div"), row()];
 
   /** @param {(latest: Api.ConditionalMove[]) => Api.ConditionalMove[]} change */

@@ -6,8 +6,9 @@ import { every } from "../api/wait.js";
 import { challengeButtons } from "../game/lists.js";
 import { createChallenge, joinPool, playComputer } from "../game/start.js";
 import { changeQuery, returningHere } from "../router.js";
+import { createSavedStore } from "../store.js";
 import { button } from "../ui/controls.js";
-import { h, link } from "../ui/dom.js";
+import { h, link, patch } from "../ui/dom.js";
 import { clockChoice, colorChoice, playerField, ratingRangeFields, variantChoice } from "../ui/fields.js";
 import { checkbox, choice, form, optionalField } from "../ui/form.js";
 import { playerLink, ratingRangeText, timeControlText } from "../ui/format.js";
@@ -30,9 +31,16 @@ const playPage = (...content) =>
     ...content,
   );
 
-/** Only a registered player's games can be rated. */
-function ratedChoice() {
-  if (isRegistered()) return checkbox("Rated", true);
+/** Auto-match's boxes stay as the player left them, through a change of game or another search. */
+const wishes = createSavedStore("auto-match", { rated: true, allowBots: false });
+
+/**
+ * Only a registered player's games can be rated.
+ * @param {boolean} [checked]
+ * @param {(checked: boolean) => unknown} [onChange]
+ */
+function ratedChoice(checked = true, onChange = undefined) {
+  if (isRegistered()) return checkbox("Rated", checked, onChange);
   return {
     element: h(
       "p.muted",
@@ -48,29 +56,34 @@ function ratedChoice() {
 export async function autoMatch({ query }) {
   const { variant } = variantInfo(query.get("variant"));
   const { pools = [] } = await call("Matchmaking/ListPools", { variant });
-  const rated = ratedChoice();
-  const bots = checkbox("Let a bot step in if nobody comes (unrated)");
-  const clocks = new Map(pools.map((pool) => [timeControlText(pool.timeControl), pool]));
-
-  const tiles = [...clocks].map(([text, { timeControl, speed }]) => {
-    const waiting = pools
-      .filter((pool) => timeControlText(pool.timeControl) === text)
-      .reduce((sum, pool) => sum + (pool.waitingCount ?? 0), 0);
-    const label = [
-      h("b", text),
-      h("small", facts(speed === "SPEED_LIVE" ? "Live" : "Slow", waiting > 0 && `${waiting} waiting`)),
-    ];
-    return button(label, () => joinPool({ variant, timeControl, rated: rated.value, allowBots: bots.value }), "tile");
+  const game = variantChoice(variant, (chosen) => changeQuery({ variant: variantInfo(chosen).code }));
+  const rated = ratedChoice(wishes.get().rated, (checked) => {
+    wishes.set({ ...wishes.get(), rated: checked });
+    drawTiles();
   });
+  const bots = checkbox("Let a bot step in if nobody comes (unrated)", wishes.get().allowBots, (allowBots) =>
+    wishes.set({ ...wishes.get(), allowBots }),
+  );
+  const tiles = h("div.tiles");
+
+  /** @param {Api.Pool} pool */
+  function tile({ timeControl, speed, waitingCount = 0 }) {
+    const label = [
+      h("b", timeControlText(timeControl)),
+      h("small", facts(speed === "SPEED_LIVE" ? "Live" : "Slow", waitingCount > 0 && `${waitingCount} waiting`)),
+    ];
+    const join = () => joinPool({ variant: game.value, timeControl, rated: rated.value, allowBots: bots.value });
+    return button(label, join, "tile");
+  }
+  function drawTiles() {
+    patch(tiles, pools.filter((pool) => Boolean(pool.rated) === rated.value).map(tile));
+  }
+
+  drawTiles();
   return playPage(
     lead("Choose a game and a clock. You will be paired with someone near your strength."),
-    h(
-      "div.form",
-      variantChoice(variant, (chosen) => changeQuery({ variant: variantInfo(chosen).code })),
-      rated,
-      bots,
-    ),
-    h("div.tiles", tiles),
+    h("div.form", game, rated, bots),
+    tiles,
   );
 }
 

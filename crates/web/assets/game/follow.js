@@ -1,0 +1,49 @@
+// Keeps a running game fresh, also when its stream has died without a word.
+import { call } from "../api/call.js";
+import { reachable, reconnect } from "../api/connection.js";
+import { mayPass } from "../api/transport.js";
+import { every } from "../api/wait.js";
+import { watch } from "../api/watch.js";
+import { colorOf } from "./sides.js";
+
+const CHECK_MS = 250;
+/** How long a game may go without news before it is read again. Heartbeats are too rare for a live player. */
+const QUIET_MS = { playingLive: 2000, otherwise: 15_000 };
+
+/**
+ * @param {Api.Game} first
+ * @param {AbortSignal} signal
+ * @param {(reply: { game?: Api.Game }) => void} onReply
+ */
+export function followGame(first, signal, onReply) {
+  const gameId = first.id;
+  const isPlayingLive = first.speed === "SPEED_LIVE" && colorOf(first);
+  const quietMs = isPlayingLive ? QUIET_MS.playingLive : QUIET_MS.otherwise;
+  let streamedVersion = first.version ?? 0;
+  let dueAt = performance.now() + quietMs;
+
+  watch("Game/WatchGame", { gameId }, signal, (reply) => {
+    if (!reply.game) return;
+    streamedVersion = reply.game.version ?? 0;
+    dueAt = performance.now() + quietMs;
+    onReply(reply);
+  });
+
+  // An outage may have moved the deadline, and no new version says so.
+  reachable.follow((yes) => {
+    if (!yes) dueAt = 0;
+  }, signal);
+
+  every(CHECK_MS, signal, async () => {
+    const isWanted = isPlayingLive || (reachable.get() && !document.hidden);
+    if (!isWanted || performance.now() < dueAt) return;
+    try {
+      const reply = await call("Game/GetGame", { gameId });
+      if ((reply.game.version ?? 0) > streamedVersion) reconnect();
+      onReply(reply);
+    } catch (error) {
+      if (!mayPass(error)) throw error;
+    }
+    dueAt = performance.now() + quietMs;
+  });
+}

@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+
+/** Stands between a browser and the server, and lets connections die without a word: no reset, and no answer. */
+export async function startRelay(server) {
+  const connections = new Set();
+  let doomed = () => false;
+
+  const listener = createServer((near) => {
+    const far = connect(Number(new URL(server.url).port), "127.0.0.1");
+    const connection = { near, request: "", isDead: false };
+    connections.add(connection);
+    near.on("data", (bytes) => {
+      connection.request = bytes.toString("latin1").match(/^(GET|POST) \S+/)?.[0] ?? connection.request;
+      connection.isDead ||= doomed(connection.request);
+      if (!connection.isDead) far.write(bytes);
+    });
+    far.on("data", (bytes) => connection.isDead || near.write(bytes));
+    far.on("close", () => connection.isDead || near.end());
+    near.on("close", () => connections.delete(connection) && far.destroy());
+    for (const socket of [near, far]) socket.on("error", () => {});
+  });
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+
+  const carrying = (method) => [...connections].filter(({ request }) => request.endsWith(method));
+  return {
+    url: `http://127.0.0.1:${listener.address().port}`,
+    /** How many living connections last carried this method. */
+    count: (method) => carrying(method).filter(({ isDead }) => !isDead).length,
+    deadCount: () => [...connections].filter(({ isDead }) => isDead).length,
+    /** Kills the open connections that last carried this method, or all of them. */
+    kill(method = "") {
+      for (const connection of carrying(method)) connection.isDead = true;
+    },
+    /** From now on, kills each connection whose request line passes the test. */
+    killWhen(test) {
+      doomed = test;
+    },
+    close() {
+      listener.close();
+      for (const { near } of connections) near.destroy();
+    },
+  };
+}
