@@ -1,6 +1,6 @@
 import { expect, expectFailedRequests, test } from "./support/fixtures.js";
 import { fillIn, section, submit, withLateReply } from "./support/forms.js";
-import { button, field, link } from "./support/play.js";
+import { button, field, link, startGame } from "./support/play.js";
 
 const TEXT = "Text, in Markdown";
 const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
@@ -72,4 +72,16 @@ test("no default ends a membership or lifts a sanction", async ({ open, server, 
   await field(lift, "Sanction").selectOption("Suspend");
   await submit(lift, { Player: bob.name, Reason: "Appeal" }, "Lift", `${bob.name} is not suspended.`);
   expect(await isSuspended()).toBeUndefined();
+});
+
+test("the chart of a rating leaves out an annulled game", async ({ open, server, ada, bob }) => {
+  await server.grantAdmin(ada);
+  const gameId = await startGame(ada, bob, { rated: true });
+  await ada.call("Game/MakeMove", { gameId, move: "a2a3" });
+  await bob.call("Game/MakeMove", { gameId, move: "a7a6" });
+  await bob.call("Game/Resign", { gameId });
+  await ada.call("Result/AnnulGame", { gameId, reason: "Agreed beforehand" });
+  await expect.poll(async () => (await ada.call("Rating/ListRatingChanges")).changes?.[0].annulled).toBe(true);
+  const page = await open(`/player/${ada.name}`, ada);
+  await expect(page.getByRole("img", { name: "Rating, from 1500 to 1500" })).toBeVisible();
 });

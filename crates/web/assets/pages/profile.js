@@ -112,7 +112,7 @@ async function chartSection(playerId, ratings, chosenKey) {
     played.map((rating) => [keyOf(rating), `${variantName(rating.variant)} · ${enumText(rating.speed, "SPEED")}`]),
     { value: keyOf(shown), onChange: (chart) => changeQuery({ chart }) },
   );
-  return section("Progress", h("div.form", picker), changes && ratingChart(changes));
+  return section("Progress", h("div.form", picker), changes && ratingChart(changes, shown.rating ?? 0));
 }
 
 /** @type {Page} */

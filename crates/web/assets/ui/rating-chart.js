@@ -4,10 +4,17 @@ import { date } from "./format.js";
 const [WIDTH, HEIGHT, MARGIN, LABEL_WIDTH] = [420, 170, 12, 40];
 const STEP = 50;
 
-/** @param {Api.RatingChange[]} changes Newest first. There must be one. */
-export function ratingChart(changes) {
+/**
+ * It is drawn back from the present rating, so that an annulled game moves nothing.
+ * @param {Api.RatingChange[]} changes Newest first. There must be one.
+ * @param {number} present
+ */
+export function ratingChart(changes, present) {
   const games = changes.toReversed();
-  const ratings = [games[0].ratingBefore ?? 0, ...games.map(({ ratingAfter = 0 }) => ratingAfter)];
+  const ratings = [present];
+  for (const { ratingBefore = 0, ratingAfter = 0, annulled } of changes) {
+    ratings.unshift(ratings[0] - (annulled ? 0 : ratingAfter - ratingBefore));
+  }
   const low = Math.floor(Math.min(...ratings) / STEP) * STEP;
   const high = Math.floor(Math.max(...ratings) / STEP + 1) * STEP;
   /** @param {number} rating */
