@@ -55,9 +55,16 @@ impl Online {
         let mut trial = *table.replay.position();
         let tried = trial.play(attempt);
         tried.map_err(|cause| wording::refusal(attempt, cause))?;
-        let text = attempt.to_string();
-        let game = self.client.make_move(&table.game, &text).await?;
-        self.hear_game(game)
+        let (seen, text) = (table.game.clone(), attempt.to_string());
+        // However long an outage lasts, the clock runs again the moment that it ends.
+        loop {
+            match self.client.make_move(&seen, &text).await {
+                Err(failure) if turnstone_client::will_pass(&failure) => self.console.say(
+                    format!("The server has not answered. Still sending {text}."),
+                )?,
+                answer => return self.hear_game(answer?),
+            }
+        }
     }
 
     pub(super) async fn resign(&mut self) -> anyhow::Result<()> {
