@@ -71,7 +71,15 @@ impl Stored {
         let clock = Clock::default();
         clock.set(Timestamp(record["time_ms"].as_i64().unwrap()));
         Self {
-            site: Site::in_process(stores, clock, &[]).await,
+            site: Site::in_process(
+                stores,
+                clock,
+                &[
+                    "--public-url=https://turnstone.example",
+                    &SmtpServer::new().setting(),
+                ],
+            )
+            .await,
             record,
         }
     }
@@ -123,9 +131,10 @@ impl Stored {
             self.id("ladder.main"),
             "leaver's cup",
         ];
-        is_of_competition
-            && rpc != "LadderService/ListRankEvents"
-            && concerned.iter().any(|text| answer.contains(text))
+        read["request"]["gameId"] == self.id("game.live_sections_unmoved")
+            || is_of_competition
+                && rpc != "LadderService/ListRankEvents"
+                && concerned.iter().any(|text| answer.contains(text))
     }
 }
 
@@ -269,6 +278,18 @@ async fn its_suspended_and_closed_players_get_todays_treatment(stored: &Stored) 
 }
 
 async fn its_games_and_competitions_go_on(stored: &Stored) {
+    stored.site.skip(60);
+    stored
+        .table("game.live_sections_unmoved")
+        .await
+        .play("a2a3")
+        .await;
+    let help = stored
+        .ask("SiteService/GetPage", None, json!({ "slug": "clocks" }))
+        .await
+        .to_string();
+    assert!(help.contains("a first move may be due early"), "{help}");
+
     let mut planned = stored.table("game.per_move").await;
     planned.play("e3e4").await;
     assert_eq!(planned.game.moves.last().unwrap(), "d6d5");

@@ -10,3 +10,9 @@ CREATE INDEX players_by_review ON players (review_at) WHERE review_at IS NOT NUL
 -- A login's last use, to the day. 0 until a sweep starts its count.
 ALTER TABLE player_tokens ADD COLUMN used_at BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX player_logins_by_use ON player_tokens (used_at) WHERE api_name IS NULL AND used_at >= 0;
+
+-- The help that came with the site, unless an admin has edited it.
+UPDATE site_pages SET markdown = REPLACE(REPLACE(markdown,
+        'each player has 30 seconds for their first move', 'a first move may be due early, after 30 seconds or more'),
+        'with both colours at once', 'with both colours')
+    WHERE slug IN ('clocks', 'tournaments') AND updated_at = created_at;
