@@ -8,6 +8,7 @@ use crate::{games::tables, harness::*};
 
 on_both_back_ends!(
     a_starting_level_stands_once_a_rated_game_has_begun,
+    offers_to_play_follow_a_change_of_starting_level,
     many_games_that_end_at_once_count_once_each,
     an_unrated_game_changes_nothing,
     the_leaderboard_holds_settled_ratings_until_they_go_idle,
@@ -187,20 +188,62 @@ async fn the_leaderboard_holds_settled_ratings_until_they_go_idle(back_end: Back
     assert_eq!(standing(&ada, "").await.unwrap(), (None, 0));
 }
 
+async fn set(
+    player: &Player,
+    variant: Variant,
+    level: v1::StartingLevel,
+) -> Result<(), tonic::Status> {
+    call!(
+        player
+            .ratings()
+            .set_starting_level(SetStartingLevelRequest {
+                variant: variant,
+                level: level
+            })
+    )
+    .await
+    .map(drop)
+}
+
+async fn offers_to_play_follow_a_change_of_starting_level(back_end: BackEnd) {
+    use v1::StartingLevel::{Beginner, Strong};
+    let site = Site::with_movable_clock(back_end).await;
+    let [ada, bob, cyd] = site.register(["ada", "bob", "cyd"]).await;
+    for (player, level) in [(&ada, Strong), (&bob, Strong), (&cyd, Beginner)] {
+        set(player, Variant::Breakthrough, level).await.unwrap();
+    }
+    call!(ada.challenges().create_challenge(CreateChallengeRequest {
+        variant: Variant::Breakthrough,
+        rated: true
+    }))
+    .await
+    .unwrap();
+    let ticket = ada.queue(None).await;
+    set(&ada, Variant::Breakthrough, Beginner).await.unwrap();
+    eventually("her ticket has the new rating", async || {
+        (ada.ticket(&ticket.id).await.rating == 1100).then_some(())
+    })
+    .await;
+    let open = call!(
+        bob.challenges()
+            .list_open_challenges(ListOpenChallengesRequest {})
+    )
+    .await
+    .unwrap();
+    assert_eq!(open.challenges[0].challenger_rating, 1100);
+    assert_eq!(bob.queue(None).await.status(), v1::TicketStatus::Waiting);
+    let theirs = cyd.queue(None).await;
+    site.skip(16);
+    assert_eq!(
+        cyd.await_ticket(&theirs.id).await.unwrap().game_id,
+        ada.await_ticket(&ticket.id).await.unwrap().game_id
+    );
+}
+
 async fn a_starting_level_stands_once_a_rated_game_has_begun(back_end: BackEnd) {
     use v1::StartingLevel::{Beginner, Strong};
     let site = Site::start(back_end);
     let [ada, bob] = site.register(["ada", "bob"]).await;
-    let set = |player: &Player, variant: Variant, level: v1::StartingLevel| {
-        call!(
-            player
-                .ratings()
-                .set_starting_level(SetStartingLevelRequest {
-                    variant: variant,
-                    level: level
-                })
-        )
-    };
     // Neither an aborted game nor an unrated one binds anybody.
     ada.resign(&ada.host(&bob, None, true).await.game.id)
         .await

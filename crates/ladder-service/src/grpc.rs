@@ -7,8 +7,8 @@ use turnstone_api::{
     v1::{self, rating_service_server::RatingService},
 };
 use turnstone_service_kit::{
-    Caller, Context, Cursor, Error, GameId, Names, PageRequest, PlayerId, Reply, Result, Speed,
-    Timestamp, variant,
+    Caller, Context, Cursor, Error, GameId, Names, Outbox, PageRequest, PlayerId, Reply, Result,
+    Speed, Timestamp, variant,
 };
 
 use crate::{
@@ -18,19 +18,23 @@ use crate::{
     store::{self, ChangeFilter, StoredRating},
 };
 
-pub struct Ratings(pub Context);
+#[derive(Clone)]
+pub struct Ratings {
+    pub context: Context,
+    pub outbox: Outbox,
+}
 
 impl Ratings {
     async fn are_hidden<T>(&self, request: &Request<T>, player: PlayerId) -> Result<bool> {
         Ok(Caller::player_if_any(request) != Some(player)
-            && self.0.directory.facts(player).await?.hides_ratings)
+            && self.context.directory.facts(player).await?.hides_ratings)
     }
 
     async fn of(&self, player: PlayerId) -> Result<Vec<v1::Rating>> {
-        Ok(store::ratings(&self.0.database, [player])
+        Ok(store::ratings(&self.context.database, [player])
             .await?
             .iter()
-            .map(|rating| message(rating, self.0.clock.now()))
+            .map(|rating| message(rating, self.context.clock.now()))
             .collect())
     }
 }
@@ -109,13 +113,20 @@ impl RatingService for Ratings {
             player_id: player.to_string(),
             variant: fields.variant,
         };
-        let answer = GameInternalServiceClient::new(self.0.mesh.clone())
+        let answer = GameInternalServiceClient::new(self.context.mesh.clone())
             .has_rated_game(question)
             .await?;
         if answer.get_ref().has_one {
             return Err(results::already_rated(variant).into());
         }
-        results::set_start(&self.0.database, player, variant, rating).await?;
+        results::set_start(
+            &self.context.database,
+            self.outbox.clone(),
+            player,
+            variant,
+            rating,
+        )
+        .await?;
         Ok(Response::new(v1::SetStartingLevelResponse {
             ratings: self.of(player).await?,
         }))
@@ -145,7 +156,7 @@ impl RatingService for Ratings {
         );
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
         let before = page.before_key();
-        let changes = store::changes(&self.0.database, &filter, before, page.limit()).await?;
+        let changes = store::changes(&self.context.database, &filter, before, page.limit()).await?;
 
         let page = page.finish(changes, |(number, _)| Cursor::new(0, *number, player));
         Ok(Response::new(v1::ListRatingChangesResponse {
@@ -159,7 +170,7 @@ impl RatingService for Ratings {
         &self,
         request: Request<v1::ListLeaderboardRequest>,
     ) -> Reply<v1::ListLeaderboardResponse> {
-        let (request, now) = (request.into_inner(), self.0.clock.now());
+        let (request, now) = (request.into_inner(), self.context.clock.now());
         let category = category(request.variant, request.speed)?;
         let list = format!("leaderboard {} {}", request.variant, request.speed);
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
@@ -172,7 +183,8 @@ impl RatingService for Ratings {
             ),
             None => (0, (f64::MAX, PlayerId::from_bits(0))),
         };
-        let ratings = leaderboard::page(&self.0.database, category, below, page.limit()).await?;
+        let ratings =
+            leaderboard::page(&self.context.database, category, below, page.limit()).await?;
         let page = page.finish(
             (last_rank + 1..).zip(ratings).collect(),
             |(rank, stored)| {
@@ -185,7 +197,7 @@ impl RatingService for Ratings {
         );
 
         let players: Vec<_> = page.items.iter().map(|(_, stored)| stored.player).collect();
-        let names = self.0.directory.names(players).await;
+        let names = self.context.directory.names(players).await;
         let entries = page
             .items
             .iter()
@@ -205,7 +217,7 @@ impl RatingService for Ratings {
             directory,
             clock,
             ..
-        } = &self.0;
+        } = &self.context;
         let fields = request.get_ref();
         let player = Caller::or_named(&request, &fields.player_id)?;
         let category = category(fields.variant, fields.speed)?;
@@ -232,7 +244,7 @@ impl RatingInternalService for Ratings {
         &self,
         request: Request<internal::RateGameRequest>,
     ) -> Reply<internal::RateGameResponse> {
-        let (request, now) = (request.into_inner(), self.0.clock.now());
+        let (request, now) = (request.into_inner(), self.context.clock.now());
         let result = GameResult {
             game: GameId::from_request(&request.game_id)?,
             category: category(request.variant, request.speed)?,
@@ -244,8 +256,8 @@ impl RatingInternalService for Ratings {
             ended_at: request.end_time.map_or(now, Timestamp::from),
         };
         match request.annul {
-            true => results::annul(&self.0.database, result, now).await?,
-            false => results::rate(&self.0.database, result, now).await?,
+            true => results::annul(&self.context.database, result, now).await?,
+            false => results::rate(&self.context.database, result, now).await?,
         }
         Ok(Response::new(internal::RateGameResponse {}))
     }
@@ -256,11 +268,11 @@ impl RatingInternalService for Ratings {
     ) -> Reply<internal::SetListingResponse> {
         let request = request.into_inner();
         leaderboard::set_listing(
-            &self.0.database,
+            &self.context.database,
             PlayerId::from_request(&request.player_id)?,
             request.version,
             request.listed,
-            self.0.clock.now(),
+            self.context.clock.now(),
         )
         .await?;
         Ok(Response::new(internal::SetListingResponse {}))
@@ -275,7 +287,7 @@ impl RatingInternalService for Ratings {
             let player = PlayerId::from_request(&key.player_id)?;
             keys.push((player, category(key.variant, key.speed)?));
         }
-        let stored = store::ratings(&self.0.database, keys.iter().map(|key| key.0)).await?;
+        let stored = store::ratings(&self.context.database, keys.iter().map(|key| key.0)).await?;
         let ratings = keys.into_iter().map(|key| {
             let found = stored
                 .iter()

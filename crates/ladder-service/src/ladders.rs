@@ -38,11 +38,11 @@ struct Ladders {
     outbox: Outbox,
 }
 
-pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
+pub async fn start(context: &Context, outbox: Outbox, routes: &mut Routes) -> Result<()> {
     ladder::add_main_ones(&context.database).await?;
     let ladders = Ladders {
         context: context.clone(),
-        outbox: Outbox::start(context, "ladder_outbox"),
+        outbox,
     };
     context.tasks.sweep(
         "take idle players off ladders",

@@ -15,7 +15,7 @@ use turnstone_api::{
     internal::v1::rating_internal_service_server::RatingInternalServiceServer,
     v1::rating_service_server::RatingServiceServer,
 };
-use turnstone_service_kit::{Context, Result, mesh::Routes};
+use turnstone_service_kit::{Context, Outbox, Result, mesh::Routes};
 use turnstone_storage::{Migration, Schema};
 
 pub const SCHEMA: Schema = Schema {
@@ -42,9 +42,12 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
             leaderboard::unlist_lapsed(&context.database, context.clock.now()).await
         },
     );
-    routes.add(RatingServiceServer::new(grpc::Ratings(context.clone())));
-    routes.add(RatingInternalServiceServer::new(grpc::Ratings(
-        context.clone(),
-    )));
-    ladders::start(context, routes).await
+    let outbox = Outbox::start(context, "ladder_outbox");
+    let ratings = grpc::Ratings {
+        context: context.clone(),
+        outbox: outbox.clone(),
+    };
+    routes.add(RatingServiceServer::new(ratings.clone()));
+    routes.add(RatingInternalServiceServer::new(ratings));
+    ladders::start(context, outbox, routes).await
 }

@@ -1,8 +1,8 @@
 //! What changes a rating: a game's result, exactly once, its annulment, and a starting level.
 
-use turnstone_api::v1::ErrorReason;
+use turnstone_api::{internal::v1::RefreshRatingsRequest, v1::ErrorReason};
 use turnstone_rules_core::{Color, Variant};
-use turnstone_service_kit::{Error, GameId, PlayerId, Result, Speed, Timestamp};
+use turnstone_service_kit::{Error, GameId, Outbox, PlayerId, Result, Speed, Timestamp, variant};
 use turnstone_storage::Database;
 
 use crate::{
@@ -10,6 +10,8 @@ use crate::{
     rating::{self, Category},
     store,
 };
+
+const REFRESH_RATINGS: &str = "/turnstone.internal.v1.MatchmakingInternalService/RefreshRatings";
 
 #[derive(Debug, Clone, Copy)]
 pub struct GameResult {
@@ -62,6 +64,7 @@ pub async fn annul(database: &Database, result: GameResult, now: Timestamp) -> R
 
 pub async fn set_start(
     database: &Database,
+    outbox: Outbox,
     player: PlayerId,
     variant: Variant,
     rating: f64,
@@ -73,7 +76,12 @@ pub async fn set_start(
             }
             store::set_start(&tx, player, category, rating).await?;
         }
-        Ok(())
+        // Otherwise an opponent would take on one rating, and be rated against another.
+        let request = RefreshRatingsRequest {
+            player_id: player.to_string(),
+            variant: variant::to_proto(variant),
+        };
+        outbox.post_unnamed(&tx, REFRESH_RATINGS, request).await
     };
     database.transaction(&[player.lock_key()], set).await
 }

@@ -2,9 +2,9 @@ use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, matchmaking_internal_service_server::MatchmakingInternalService,
 };
-use turnstone_service_kit::{PlayerId, Reply, export};
+use turnstone_service_kit::{PlayerId, Reply, Speed, export, variant};
 
-use crate::{Matchmaker, store};
+use crate::{Matchmaker, challenges, store};
 
 #[tonic::async_trait]
 impl MatchmakingInternalService for Matchmaker {
@@ -62,6 +62,33 @@ impl MatchmakingInternalService for Matchmaker {
             .await?;
         self.drop_from_queue(&cancelled).await;
         Ok(Response::new(internal::CancelLiveOffersResponse {}))
+    }
+
+    async fn refresh_ratings(
+        &self,
+        request: Request<internal::RefreshRatingsRequest>,
+    ) -> Reply<internal::RefreshRatingsResponse> {
+        let fields = request.get_ref();
+        let (player, variant) = (
+            PlayerId::from_request(&fields.player_id)?,
+            variant::from_request(fields.variant)?,
+        );
+        for speed in [Speed::Live, Speed::Slow] {
+            let rating = self
+                .context
+                .inquiries
+                .rating(player, variant, speed)
+                .await?;
+            let refresh = move |tx| async move {
+                challenges::store::set_rating(&tx, player, variant, speed, rating).await?;
+                store::set_rating(&tx, player, variant, speed, rating).await
+            };
+            self.context
+                .database
+                .transaction(&[player.lock_key()], refresh)
+                .await?;
+        }
+        Ok(Response::new(internal::RefreshRatingsResponse {}))
     }
 
     async fn export_matchmaking_records(

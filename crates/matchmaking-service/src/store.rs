@@ -3,8 +3,9 @@ use std::{
     time::Duration,
 };
 
+use turnstone_rules_core::Variant;
 use turnstone_service_kit::{
-    Error, GameId, PlayerId, RequestId, Result, TicketId, Timestamp, variant,
+    Error, GameId, PlayerId, RequestId, Result, Speed, TicketId, Timestamp, variant,
 };
 use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
@@ -160,6 +161,22 @@ pub async fn close(
 pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> Result<()> {
     let sql = "UPDATE tickets SET expires_at = $2 WHERE id = $1 AND status = 'waiting' AND expires_at < $2";
     database.write(sql, params![id, until]).await?;
+    Ok(())
+}
+
+/// The queue's entry with the old rating no longer fits its ticket, and is dropped when it is proposed.
+/// The ticket's next try puts the new one in.
+pub async fn set_rating(
+    tx: &Transaction,
+    player: PlayerId,
+    variant: Variant,
+    speed: Speed,
+    rating: i32,
+) -> Result<()> {
+    let sql = "UPDATE tickets SET rating = $4
+               WHERE player_id = $1 AND closed_at IS NULL AND variant = $2 AND speed = $3 AND rating <> $4";
+    tx.execute(sql, params![player, variant.code(), speed, rating])
+        .await?;
     Ok(())
 }
 

@@ -1,6 +1,6 @@
-use turnstone_rules_core::Color;
+use turnstone_rules_core::{Color, Variant};
 use turnstone_service_kit::{
-    ChallengeId, Error, GameId, PlayerId, RatingRange, RequestId, Result, Timestamp, variant,
+    ChallengeId, Error, GameId, PlayerId, RatingRange, RequestId, Result, Speed, Timestamp, variant,
 };
 use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
@@ -203,6 +203,20 @@ pub async fn close(
     );
     tx.first(&sql, params![id, name, game, accepter, now], read)
         .await
+}
+
+/// In the pending ones that the player has made.
+pub async fn set_rating(
+    tx: &Transaction,
+    player: PlayerId,
+    variant: Variant,
+    speed: Speed,
+    rating: i32,
+) -> Result<()> {
+    let sql = "UPDATE challenges SET challenger_rating = $4 WHERE challenger_id = $1 AND closed_at IS NULL AND variant = $2 AND speed = $3";
+    tx.execute(sql, params![player, variant.code(), speed, rating])
+        .await?;
+    Ok(())
 }
 
 /// Those that either player has made, except to the other.
