@@ -94,9 +94,11 @@ export function choice(label, options, { value, onChange } = {}) {
 /**
  * @param {string} label
  * @param {boolean} [checked]
+ * @param {(checked: boolean) => unknown} [onChange]
  */
-export function checkbox(label, checked = false) {
+export function checkbox(label, checked = false, onChange = undefined) {
   const input = h("input", { type: "checkbox", checked });
+  input.addEventListener("change", () => onChange?.(input.checked));
   return {
     element: h("label.check", input, label),
     get value() {
