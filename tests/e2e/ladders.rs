@@ -38,7 +38,7 @@ async fn leave(player: &Player) {
     .unwrap();
 }
 
-async fn ladder_of<const N: usize>(site: &Site, names: [&str; N]) -> [Player; N] {
+pub async fn ladder_of<const N: usize>(site: &Site, names: [&str; N]) -> [Player; N] {
     let players = site.register(names).await;
     for (rank, player) in (1..).zip(&players) {
         assert_eq!(join(player).await, rank);
@@ -459,11 +459,18 @@ async fn every_challenger_who_beats_a_departed_player_climbs(back_end: BackEnd) 
     await_order(&bob, "cyd dee bob").await;
 
     // Nor does leaving rob the winner.
-    let mut table = challenge(&bob, &cyd).await.unwrap();
+    let eve = Player::register(&site.url, "eve").await;
+    join(&eve).await;
+    let (mut first, mut second) = (
+        challenge(&bob, &cyd).await.unwrap(),
+        challenge(&eve, &cyd).await.unwrap(),
+    );
     leave(&cyd).await;
     join(&cyd).await;
-    table.lose(&cyd).await;
-    await_order(&bob, "bob dee cyd").await;
+    first.lose(&cyd).await;
+    await_order(&bob, "bob dee eve cyd").await;
+    second.lose(&cyd).await;
+    await_order(&bob, "bob eve dee cyd").await;
 }
 
 async fn nobody_idles_out_who_has_nobody_to_challenge(back_end: BackEnd) {

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use tonic::Code;
 use turnstone_api::v1::{self, ErrorReason, Speed, Variant};
 
-use crate::{games::tables, harness::*};
+use crate::{games::tables, harness::*, tournaments};
 
 on_both_back_ends!(
     a_starting_level_stands_once_a_rated_game_has_begun,
@@ -219,6 +219,16 @@ async fn offers_to_play_follow_a_change_of_starting_level(back_end: BackEnd) {
     .await
     .unwrap();
     let ticket = ada.queue(None).await;
+    let mut cups = Vec::new();
+    for min in [0, 1800] {
+        let rating_range = Some(v1::RatingRange { min, max: 0 });
+        let settings = v1::TournamentSettings {
+            rating_range,
+            ..tournaments::settings(v1::TournamentFormat::Swiss, 4)
+        };
+        let id = tournaments::create(&bob, settings).await.unwrap().id;
+        cups.push(tournaments::join(&ada, &id).await.unwrap().id);
+    }
     set(&ada, Variant::Breakthrough, Beginner).await.unwrap();
     eventually("her ticket has the new rating", async || {
         (ada.ticket(&ticket.id).await.rating == 1100).then_some(())
@@ -231,6 +241,23 @@ async fn offers_to_play_follow_a_change_of_starting_level(back_end: BackEnd) {
     .await
     .unwrap();
     assert_eq!(open.challenges[0].challenger_rating, 1100);
+    for (cup, expected) in cups.iter().zip([vec![1100], vec![]]) {
+        eventually("her entry has it too, or is gone", async || {
+            let table = call!(
+                bob.tournaments()
+                    .list_standings(ListStandingsRequest { tournament_id: cup })
+            )
+            .await
+            .unwrap();
+            table
+                .standings
+                .iter()
+                .map(|own| own.rating)
+                .eq(expected.clone())
+                .then_some(())
+        })
+        .await;
+    }
     assert_eq!(bob.queue(None).await.status(), v1::TicketStatus::Waiting);
     let theirs = cyd.queue(None).await;
     site.skip(16);

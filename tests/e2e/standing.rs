@@ -12,6 +12,8 @@ on_both_back_ends!(
     every_fact_meets_every_way_into_a_game,
     a_suspended_player_leaves_competitions_and_has_no_vacation,
     concurrent_pairings_keep_to_a_players_limit,
+    concurrent_ladder_challenges_keep_to_the_defenders_limit,
+    a_suspended_organisers_series_opens_no_further_edition,
     tickets_made_before_the_third_abort_wait_out_its_delay,
     a_pool_counts_only_those_whom_the_caller_can_meet,
     ignoring_an_organiser_ends_the_invitations_to_a_series,
@@ -501,6 +503,7 @@ async fn a_pool_counts_only_those_whom_the_caller_can_meet(back_end: BackEnd) {
     ignore(&ada, &cyd).await;
     let counts = join_all([&bob.client, &ada, &cyd, &guest, &robot].map(waiting_in_pools)).await;
     assert_eq!(counts, [1, 0, 0, 0, 0]);
+    assert_eq!(cyd.queue(fischer(180, 2)).await.waiting_count, 1);
     ada.create_ticket(KB, fischer(180, 2), false).await.unwrap();
     assert_eq!(waiting_in_pools(&guest).await, 1);
 }
@@ -526,4 +529,38 @@ async fn ignoring_an_organiser_ends_the_invitations_to_a_series(back_end: BackEn
     tournaments::join(&dee, &id).await.unwrap();
     assert_eq!(invitations(&dee).await[0].edition, 2);
     assert!(invitations(&bob).await.is_empty() && invitations(&cyd).await.is_empty());
+}
+
+async fn concurrent_ladder_challenges_keep_to_the_defenders_limit(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let admin = site.make_admin("ada").await;
+    let [top, others @ ..] = ladders::ladder_of(&site, ["top", "one", "two", "three"]).await;
+    limit_games(&site, &admin, &top, 1).await;
+    let started = join_all(others.iter().map(|other| ladders::challenge(other, &top))).await;
+    assert_eq!(started.iter().filter(|game| game.is_ok()).count(), 1);
+}
+
+async fn a_suspended_organisers_series_opens_no_further_edition(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let (admin, [bob, cyd]) = (
+        site.make_admin("ada").await,
+        site.register(["bob", "cyd"]).await,
+    );
+    let series = v1::TournamentSettings {
+        recurring: true,
+        ..tournaments::settings(TournamentFormat::Swiss, 2)
+    };
+    let id = tournaments::create(&bob, series).await.unwrap().id;
+    tournaments::join(&cyd, &id).await.unwrap();
+    suspend(&site, &admin, &bob, 300).await;
+    assert_eq!(
+        tournaments::join(&admin, &id).await.unwrap().status(),
+        v1::TournamentStatus::Running
+    );
+    assert!(
+        tournaments::open_ones(&cyd)
+            .await
+            .iter()
+            .all(|open| open.organiser.is_none())
+    );
 }

@@ -22,8 +22,8 @@ use turnstone_api::{
 };
 use turnstone_rules_core::{Color, Position};
 use turnstone_service_kit::{
-    Backlog, Context, Error, GameId, NewGame, Outbox, PlayerId, RequestId, Result, Source, Way,
-    mesh::Routes,
+    Backlog, Context, Error, GameId, NewGame, Outbox, Pairer, PlayerId, RequestId, Result, Source,
+    Way, mesh::Routes,
 };
 
 use changes::Change;
@@ -106,18 +106,40 @@ impl Ladders {
         defender: PlayerId,
         request_id: Option<RequestId>,
     ) -> Result<GameId> {
-        let (absentees, outbox) = (
-            self.absentees(&[challenger, defender]).await?,
+        let (players, outbox, now) = (
+            [challenger, defender],
             self.outbox.clone(),
+            self.context.clock.now(),
         );
-        let room = self.context.require_standing(Way::Ladder, challenger).await;
+        let on_vacation = self.away(&players).await?;
+        let pairer = Pairer {
+            way: Way::Ladder,
+            games_made: games::MADE,
+        };
+        let [own_room, room] = pairer.rooms(&self.context, &outbox, players).await?;
+        let locks = [
+            ladder.id.lock_key(),
+            challenger.lock_key(),
+            defender.lock_key(),
+        ];
         let challenge = move |change: Change| async move {
             let Change { tx, ladder, .. } = &change;
             if let Some(first) = games::requested(tx, challenger, request_id.clone()).await? {
                 let is_same = (first.ladder, first.defender) == (ladder.id, defender);
                 return RequestId::repeat(first.id, is_same);
             }
-            room?;
+            own_room.confirm(tx).await?.admit_caller()?;
+            let barred = room
+                .confirm(tx)
+                .await?
+                .bar
+                .map(|_| defender)
+                .into_iter()
+                .collect();
+            let absentees = Absentees {
+                on_vacation,
+                barred,
+            };
             let game = change
                 .challenge(challenger, defender, &absentees, request_id)
                 .await?;
@@ -135,7 +157,11 @@ impl Ladders {
             };
             outbox.start_game(tx, new_game).await.map(|()| game.id)
         };
-        let game = self.change(ladder, challenge).await?;
+        let game = self
+            .context
+            .database
+            .transaction(&locks, move |tx| challenge(Change { tx, ladder, now }))
+            .await?;
         self.outbox.ensure_started(game).await.map(|()| game)
     }
 

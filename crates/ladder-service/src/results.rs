@@ -1,6 +1,9 @@
 //! What changes a rating: a game's result, exactly once, its annulment, and a starting level.
 
-use turnstone_api::{internal::v1::RefreshRatingsRequest, v1::ErrorReason};
+use turnstone_api::{
+    internal::v1::{RefreshEntriesRequest, RefreshRatingsRequest},
+    v1::ErrorReason,
+};
 use turnstone_rules_core::{Color, Variant};
 use turnstone_service_kit::{Error, GameId, Outbox, PlayerId, Result, Speed, Timestamp, variant};
 use turnstone_storage::Database;
@@ -12,6 +15,7 @@ use crate::{
 };
 
 const REFRESH_RATINGS: &str = "/turnstone.internal.v1.MatchmakingInternalService/RefreshRatings";
+const REFRESH_ENTRIES: &str = "/turnstone.internal.v1.TournamentInternalService/RefreshEntries";
 
 #[derive(Debug, Clone, Copy)]
 pub struct GameResult {
@@ -77,11 +81,19 @@ pub async fn set_start(
             store::set_start(&tx, player, category, rating).await?;
         }
         // Otherwise an opponent would take on one rating, and be rated against another.
+        let (player_id, variant) = (player.to_string(), variant::to_proto(variant));
         let request = RefreshRatingsRequest {
-            player_id: player.to_string(),
-            variant: variant::to_proto(variant),
+            player_id: player_id.clone(),
+            variant,
         };
-        outbox.post_unnamed(&tx, REFRESH_RATINGS, request).await
+        outbox.post_unnamed(&tx, REFRESH_RATINGS, request).await?;
+        outbox
+            .post_unnamed(
+                &tx,
+                REFRESH_ENTRIES,
+                RefreshEntriesRequest { player_id, variant },
+            )
+            .await
     };
     database.transaction(&[player.lock_key()], set).await
 }

@@ -9,11 +9,12 @@ mod waiting_room;
 
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_service_kit::{
-    Bar, ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result, Speed, Way,
+    Bar, ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result, Room, Speed,
+    Way,
 };
 use turnstone_storage::Transaction;
 
-use crate::{Matchmaker, room::Room, ticket::Ticket};
+use crate::{Matchmaker, ticket::Ticket};
 pub use challenge::Challenge;
 use challenge::{Proposal, Status};
 pub use present::RECENT;

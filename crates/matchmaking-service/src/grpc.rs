@@ -113,22 +113,19 @@ impl MatchmakingService for Matchmaker {
         let wanted = variant::from_filter(request.get_ref().variant)?;
         let mut pools = Vec::new();
         let (kind, avoided) = match Caller::of(&request) {
-            Ok(caller) => {
-                let estranged = self.context.mesh.all_estranged(caller.player).await?;
-                (caller.kind, [estranged, vec![caller.player]].concat())
-            }
+            Ok(caller) => (caller.kind, self.avoided_by(caller.player).await?),
             Err(_) => (PlayerKind::Human, Vec::new()),
         };
-        let unsuited = if kind == PlayerKind::Bot {
-            Company::Human
-        } else {
+        let company = if kind == PlayerKind::Bot {
             Company::Bot
+        } else {
+            Company::Human
         };
         for pool in Pool::presets().filter(|pool| wanted.is_none_or(|v| v == pool.variant)) {
             let count = match pool.rated && kind == PlayerKind::Guest {
                 true => 0,
                 false => {
-                    store::count_opponents(&self.context.database, pool, unsuited, &avoided).await?
+                    store::count_opponents(&self.context.database, pool, company, &avoided).await?
                 }
             };
             pools.push(pool.to_proto(count));

@@ -11,7 +11,6 @@ mod pairing;
 mod pool;
 mod present;
 mod queue;
-mod room;
 mod seating;
 mod store;
 mod sweeps;

@@ -2,14 +2,15 @@
 
 use futures_util::future::{join_all, try_join_all};
 use turnstone_rules_core::Position;
-use turnstone_service_kit::{Bar, GameId, NewGame, PlayerId, Result, Source, Timestamp};
+use turnstone_service_kit::{
+    Bar, GameId, NewGame, Pairer, PlayerId, Result, Room, Source, Timestamp, Way,
+};
 use turnstone_storage::Transaction;
 
 use crate::{
     Matchmaker,
     colors::{self, Balances},
     pool::Pool,
-    room::Room,
     seating::Seating,
     store,
     ticket::{Company, Entry, Ticket},
@@ -39,6 +40,13 @@ pub enum Verdict {
 }
 
 impl Matchmaker {
+    pub async fn rooms(&self, players: [PlayerId; 2]) -> Result<[Room; 2]> {
+        let pairer = Pairer {
+            way: Way::Matchmaking,
+            games_made: store::GAMES_MADE,
+        };
+        pairer.rooms(&self.context, &self.outbox, players).await
+    }
     /// Pairs a waiting ticket if a partner fits, and otherwise leaves it in the queue.
     pub async fn find_partner(&self, pool: Pool, entry: Entry) -> Result<()> {
         // Each entry to offer, with the players that it has turned out not to want.

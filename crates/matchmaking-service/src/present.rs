@@ -7,7 +7,7 @@ use turnstone_api::v1::{self, TicketStatus, watch_ticket_response::Event};
 use turnstone_service_kit::{PlayerId, Result, TicketId, variant};
 
 use crate::{
-    Matchmaker,
+    Matchmaker, store,
     ticket::{Company, Status, Ticket},
     window,
 };
@@ -15,7 +15,31 @@ use crate::{
 /// The window and the pool's count change without a hint.
 const REFRESH_EVERY: Duration = Duration::from_secs(2);
 
+/// In a fuller pool, those whom a ticket cannot meet do not explain its wait.
+const MOST_SIFTED: i32 = 20;
+
 impl Matchmaker {
+    /// Those whom the player cannot be paired with, the player among them.
+    pub async fn avoided_by(&self, player: PlayerId) -> Result<Vec<PlayerId>> {
+        Ok([self.context.mesh.all_estranged(player).await?, vec![player]].concat())
+    }
+
+    /// The ticket itself, and those that it could be paired with.
+    async fn waiting_count(&self, &Ticket { entry, pool, .. }: &Ticket) -> Result<i32> {
+        let all = self.waiting_counts.read(pool).await?.max(1);
+        if !(2..=MOST_SIFTED).contains(&all) {
+            return Ok(all);
+        }
+        // The ticket is worth showing while player-service is down.
+        let avoided = self
+            .avoided_by(entry.player)
+            .await
+            .unwrap_or_else(|_| vec![entry.player]);
+        Ok(
+            1 + store::count_opponents(&self.context.database, pool, entry.company, &avoided)
+                .await?,
+        )
+    }
     /// The ticket's status, once it is safe to show: a game's id waits until the game exists.
     pub async fn confirmed_status(&self, ticket: &Ticket) -> Result<Status> {
         if let Status::Matched(game) = ticket.status {
@@ -65,7 +89,7 @@ impl Matchmaker {
                     max_difference: width.unwrap_or(0).cast_signed(),
                     anyone: width.is_none(),
                 });
-                message.waiting_count = self.waiting_counts.read(pool).await?.max(1);
+                message.waiting_count = self.waiting_count(ticket).await?;
                 message.expire_time = Some(ticket.expires_at.into());
             }
         }

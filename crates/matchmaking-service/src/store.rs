@@ -16,6 +16,9 @@ use crate::{
 
 const COLUMNS: &str = "id, player_id, rating, created_at, company, variant, time_control, rated, status, game_id, expires_at, closed_at, held_until";
 const IN_POOL: &str = "FROM tickets WHERE variant = $1 AND time_control = $2 AND rated = $3 AND status = 'waiting' AND variant <> ''";
+pub const GAMES_MADE: &str = "SELECT game_id FROM tickets WHERE player_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
+    UNION ALL SELECT game_id FROM challenges WHERE challenger_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
+    UNION ALL SELECT game_id FROM challenges WHERE opponent_id = $1 AND closed_at > $2 AND game_id IS NOT NULL";
 const MOST_COUNTED: i64 = 1000;
 /// Before every ticket, for [`closed`].
 pub const LATEST: (Timestamp, TicketId) = (Timestamp(i64::MAX), TicketId::NEWEST);
@@ -194,11 +197,11 @@ pub async fn release(database: &Database, id: TicketId, now: Timestamp) -> Resul
     Ok(!database.write(sql, params![id, now]).await?.is_empty())
 }
 
-/// How many wait in a pool who are not held, not of the `unsuited` company, and not among `avoided`.
+/// How many wait in a pool who are not held, suit `company`, and are not among `avoided`.
 pub async fn count_opponents(
     database: &Database,
     pool: Pool,
-    unsuited: Company,
+    company: Company,
     avoided: &[PlayerId],
 ) -> Result<i32> {
     let sql = format!(
@@ -206,12 +209,15 @@ pub async fn count_opponents(
          WHERE held_until IS NULL AND company <> $5 AND NOT (player_id = ANY($6))"
     );
     let avoided = Value::list(avoided.iter().copied());
+    let unsuited = Company::ALL
+        .into_iter()
+        .find(|&other| !company.suits(other));
     let values = params![
         pool.variant.code(),
         pool.time_control,
         pool.rated,
         MOST_COUNTED,
-        unsuited.letter(),
+        unsuited.map_or("", Company::letter),
         avoided
     ];
     Ok(database.column(&sql, values).await?.pop().unwrap_or(0))

@@ -40,6 +40,7 @@ pub enum Company {
 }
 
 impl Company {
+    pub const ALL: [Self; 3] = [Self::Bot, Self::Human, Self::HumanOpenToBots];
     pub fn letter(self) -> &'static str {
         match self {
             Self::Bot => "b",
@@ -49,7 +50,7 @@ impl Company {
     }
 
     pub fn parse(letter: &str) -> Option<Self> {
-        [Self::Bot, Self::Human, Self::HumanOpenToBots]
+        Self::ALL
             .into_iter()
             .find(|company| company.letter() == letter)
     }

@@ -28,7 +28,6 @@ impl Players {
                 "player_relations WHERE owner_id",
                 "player_relations WHERE other_id",
                 "player_invitations WHERE inviter_id",
-                "player_codes WHERE player_id",
                 "site_reports WHERE author_id",
             ] {
                 tx.execute(&format!("DELETE FROM {rows} = $1"), params![player])

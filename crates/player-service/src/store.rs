@@ -5,7 +5,7 @@ mod tokens;
 use turnstone_service_kit::{PlayerId, PlayerKind, RequestId, Result, Timestamp};
 use turnstone_storage::{Read, Row, Transaction, params};
 
-use crate::{codes, name::Name, search};
+use crate::{name::Name, search};
 pub use tokens::*;
 
 pub struct Account {
@@ -87,12 +87,14 @@ pub async fn has_same_password(tx: &Transaction, account: &Account) -> Result<bo
         .await?)
 }
 
-/// Also drops what belonged to the old one: its reset links, the wrong guesses at it, and a change of
-/// address that was asked for with it.
+/// Also drops what belonged to the old one: the links that were sent, the wrong guesses at it, and a
+/// change of address that was asked for with it.
 pub async fn set_password(tx: &Transaction, player: PlayerId, hash: String) -> Result<()> {
-    let sql = "DELETE FROM player_codes WHERE player_id = $1
-                   AND (purpose = $2 OR (SELECT pending_email FROM players WHERE id = $1) <> '')";
-    tx.execute(sql, params![player, codes::RESET]).await?;
+    tx.execute(
+        "DELETE FROM player_codes WHERE player_id = $1",
+        params![player],
+    )
+    .await?;
     let sql = "UPDATE players SET password_hash = $2, pending_email = '' WHERE id = $1";
     tx.execute(sql, params![player, hash]).await?;
     tx.execute(

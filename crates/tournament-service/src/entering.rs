@@ -4,6 +4,7 @@ use turnstone_api::{
     internal::v1::ForfeitGameRequest,
     v1::{EntryStatus, ErrorReason, TournamentStatus},
 };
+use turnstone_rules_core::Variant;
 use turnstone_service_kit::{Error, PlayerId, Result, TournamentId, Way};
 
 use crate::{
@@ -71,6 +72,42 @@ impl Tournaments {
             .transaction(&[id.lock_key(), player.lock_key()], join)
             .await?;
         Ok(self.advance_if_due(tournament).await)
+    }
+
+    /// For a player who has chosen another starting level since they joined.
+    pub async fn refresh_rating(&self, player: PlayerId, variant: Variant) -> Result<()> {
+        let database = &self.context.database;
+        for id in entries::unfinished(database, player).await? {
+            let Tournament {
+                status, settings, ..
+            } = store::tournament(database, id).await?;
+            if status != TournamentStatus::Open || settings.variant != variant {
+                continue;
+            }
+            let rating = self
+                .context
+                .inquiries
+                .rating(player, variant, settings.time_control.speed())
+                .await?;
+            if settings.range.admit(rating).is_err() {
+                self.withdraw(player, id).await?;
+                continue;
+            }
+            let service = self.clone();
+            let refresh = move |tx| async move {
+                // The seeding is fixed once it has started.
+                let tournament = store::tournament(&tx, id).await?;
+                if tournament.status == TournamentStatus::Open
+                    && entries::status(&tx, id, player).await? == EntryStatus::Joined
+                {
+                    entries::join(&tx, id, player, rating).await?;
+                    service.save(&tx, tournament).await?;
+                }
+                Ok::<_, Error>(())
+            };
+            database.transaction(&[id.lock_key()], refresh).await?;
+        }
+        Ok(())
     }
 
     /// For a closed or suspended account.

@@ -274,6 +274,19 @@ impl TournamentInternalService for Tournaments {
         Ok(Response::new(internal::WithdrawEntriesResponse {}))
     }
 
+    async fn refresh_entries(
+        &self,
+        request: Request<internal::RefreshEntriesRequest>,
+    ) -> Reply<internal::RefreshEntriesResponse> {
+        let fields = request.get_ref();
+        self.refresh_rating(
+            PlayerId::from_request(&fields.player_id)?,
+            variant::from_request(fields.variant)?,
+        )
+        .await?;
+        Ok(Response::new(internal::RefreshEntriesResponse {}))
+    }
+
     async fn close_invitations_with(
         &self,
         request: Request<internal::CloseInvitationsWithRequest>,

@@ -126,12 +126,9 @@ impl Tournaments {
         if self.withdraw_barred(id, &sheet).await? {
             return Box::pin(self.advance(id)).await;
         }
-        let invited = match read.status {
-            TournamentStatus::Open => {
-                self.invitable(&entries::invited(database, id).await?, read.organiser)
-                    .await?
-            }
-            _ => Vec::new(),
+        let next_invited = match read.status {
+            TournamentStatus::Open => self.invited_to_next_edition(&read).await?,
+            _ => None,
         };
         let can_pair = sheet.entries.len() >= read.settings.min_players as usize
             && !sheet
@@ -150,7 +147,7 @@ impl Tournaments {
             let mut tournament = store::tournament(&tx, id).await?;
             if tournament.version == read.version {
                 if tournament.status == TournamentStatus::Open {
-                    start_or_cancel(&tx, &mut tournament, &invited, now).await?;
+                    start_or_cancel(&tx, &mut tournament, next_invited, now).await?;
                 }
                 service.take_step(&tx, &mut tournament, step, now).await?;
                 return service.save(&tx, tournament).await;
@@ -169,6 +166,22 @@ impl Tournaments {
             Ok(tournament)
         };
         database.transaction(&[id.lock_key()], commit).await
+    }
+
+    /// `None` if there is to be no next edition, since the organiser is suspended.
+    async fn invited_to_next_edition(
+        &self,
+        tournament: &Tournament,
+    ) -> Result<Option<Vec<PlayerId>>> {
+        if let Some(organiser) = tournament.organiser
+            && self.invitable(&[organiser], None).await?.is_empty()
+        {
+            return Ok(None);
+        }
+        let invited = entries::invited(&self.context.database, tournament.id).await?;
+        self.invitable(&invited, tournament.organiser)
+            .await
+            .map(Some)
     }
 
     /// For those whose closing or suspension has yet to be delivered. Tells whether there were any.
@@ -242,11 +255,11 @@ fn is_ready(tournament: &Tournament, now: Timestamp) -> bool {
     }
 }
 
-/// Starts the tournament or cancels it, and opens its next edition to those who are still `invited`.
+/// Starts the tournament or cancels it, and opens its next edition.
 async fn start_or_cancel(
     tx: &Transaction,
     tournament: &mut Tournament,
-    invited: &[PlayerId],
+    next_invited: Option<Vec<PlayerId>>,
     now: Timestamp,
 ) -> Result<()> {
     let (joined, needed) = (tournament.player_count, tournament.settings.min_players);
@@ -258,9 +271,9 @@ async fn start_or_cancel(
     } else {
         (tournament.status, tournament.starts_at) = (TournamentStatus::Running, now);
     }
-    if let Some(next) = tournament.next_edition(now) {
+    if let Some((next, invited)) = tournament.next_edition(now).zip(next_invited) {
         store::insert(tx, &next, None).await?;
-        entries::invite(tx, next.id, invited).await?;
+        entries::invite(tx, next.id, &invited).await?;
     }
     entries::delete_unused_invitations(tx, tournament.id).await
 }

@@ -112,7 +112,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, ladder] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1

@@ -137,6 +137,27 @@ impl Change {
             .map(|()| game)
     }
 
+    /// A departed defender moves down when beaten, as one who stayed would. Otherwise a later winner
+    /// would pass an earlier one.
+    async fn lower_vacated_place(&self, won: LadderGame, place: i64) -> Result<()> {
+        if won.vacated_place.is_none() {
+            return Ok(());
+        }
+        for game in self.running_games(won.defender).await? {
+            if (game.defender, game.vacated_place) == (won.defender, won.vacated_place) {
+                games::update(
+                    &self.tx,
+                    LadderGame {
+                        vacated_place: Some(place),
+                        ..game
+                    },
+                )
+                .await?;
+            }
+        }
+        Ok(())
+    }
+
     /// A repeat changes nothing.
     pub async fn count_result(
         &self,
@@ -180,6 +201,7 @@ impl Change {
             }
             self.record(challenger.player, Kind::Climbed, target.rank, Some(id))
                 .await?;
+            self.lower_vacated_place(game, target.place + 1).await?;
         } else {
             for rung in [Some(challenger), defender].into_iter().flatten() {
                 self.record(rung.player, Kind::Held, rung.rank, Some(id))

@@ -6,6 +6,8 @@ use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 /// The end time of a game that runs, so that one range finds those and the recent ones.
 pub const NOT_ENDED: Timestamp = Timestamp(i64::MAX);
+pub const MADE: &str = "SELECT id FROM ladder_games WHERE challenger_id = $1 AND ended_at > $2
+    UNION ALL SELECT id FROM ladder_games WHERE defender_id = $1 AND ended_at > $2";
 const SELECT: &str = "SELECT id, ladder_id, challenger_id, defender_id, challenger_color, counts, ended_at, vacated_place FROM ladder_games";
 
 #[derive(Debug, Clone, Copy)]

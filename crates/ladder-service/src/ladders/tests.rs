@@ -33,8 +33,8 @@ struct Model {
     /// Running, or ended within the last week.
     games: Vec<LadderGame>,
     climbs: usize,
-    /// For each game whose defender has left: how many now stand above the spot that they left.
-    vacated: HashMap<GameId, usize>,
+    /// For each game whose defender has left: when, and how many now stand above the spot that they left.
+    vacated: HashMap<GameId, (Timestamp, usize)>,
 }
 
 impl Model {
@@ -48,12 +48,13 @@ impl Model {
         self.outside.push(player);
         self.vacated
             .values_mut()
+            .map(|(_, above)| above)
             .filter(|above| **above > index)
             .for_each(|above| *above -= 1);
         for game in self.games.iter_mut().filter(|game| game.is_running()) {
             game.counts &= game.challenger != player;
             if game.defender == player {
-                self.vacated.entry(game.id).or_insert(index);
+                self.vacated.entry(game.id).or_insert((self.now, index));
             }
         }
     }
@@ -151,12 +152,17 @@ impl Model {
         }
         let (own, other, has_won) = (
             self.index(game.challenger).unwrap(),
-            vacated.unwrap_or_else(|| self.index(game.defender).unwrap()),
+            vacated.map_or_else(|| self.index(game.defender).unwrap(), |(_, above)| above),
             winner == Some(game.challenger_color),
         );
         if has_won && own > other {
             self.order[other..=own].rotate_right(1);
             self.climbs += 1;
+            let same_spot = self
+                .vacated
+                .values_mut()
+                .filter(|spot| Some(**spot) == vacated);
+            same_spot.for_each(|(_, above)| *above += 1);
         }
         if timed_out && !(has_won && vacated.is_some()) {
             self.take_off(if has_won {
