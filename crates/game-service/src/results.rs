@@ -7,6 +7,7 @@ use turnstone_api::{
     },
     v1::{EndReason, ErrorReason, Origin},
 };
+use turnstone_rules_core::Color;
 use turnstone_service_kit::{GameId, OrRefuse, Outbox, PlayerId, Result, variant};
 use turnstone_storage::Transaction;
 
@@ -99,6 +100,20 @@ fn abort(game: &Game) -> Option<ReportAbortRequest> {
 }
 
 impl Games {
+    /// A game that has ended stays as it was played.
+    pub async fn mark_deciding(&self, id: GameId, draw_favors: Option<Color>) -> Result<()> {
+        let games = self.clone();
+        let mark = move |tx| async move {
+            let game = store::locked_game(&tx, id).await?;
+            if game.end.is_none() && game.terms.draw_favors != draw_favors {
+                store::set_draw_favors(&tx, id, draw_favors).await?;
+                let marked = store::locked_game(&tx, id).await?;
+                tx.after_commit(games.watchers.announcement(&marked));
+            }
+            Ok(())
+        };
+        self.context.database.transaction(&[], mark).await
+    }
     pub async fn annul(&self, admin: PlayerId, id: GameId, reason: String) -> Result<()> {
         let games = self.clone();
         let annul = move |tx| async move {

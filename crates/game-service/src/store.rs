@@ -208,3 +208,9 @@ pub async fn mark_annulled(tx: &Transaction, id: GameId) -> Result<()> {
     tx.execute(sql, params![id]).await?;
     Ok(())
 }
+
+pub async fn set_draw_favors(tx: &Transaction, id: GameId, side: Option<Color>) -> Result<()> {
+    let sql = "UPDATE games SET draw_favors = $2, version = version + 1, revision = revision + 1 WHERE id = $1";
+    tx.execute(sql, params![id, side.map(Color::name)]).await?;
+    Ok(())
+}

@@ -3,16 +3,20 @@
 //! Pairing can take seconds, so it happens outside the transaction, which then commits only if the
 //! tournament still has the version that was read. That is also why no round starts twice.
 
-use turnstone_api::v1::{EntryStatus, TournamentStatus};
+use turnstone_api::{
+    internal::v1::MarkDecidingGameRequest,
+    v1::{EntryStatus, TournamentStatus},
+};
 use turnstone_rules_core::{Color, Position};
 use turnstone_service_kit::{
     Backlog, Error, GameId, NewGame, PlayerId, Result, Source, Timestamp, TournamentId, Way,
+    variant,
 };
 use turnstone_storage::Transaction;
 
 use crate::{
     Tournaments,
-    formats::{GameResult, Seed},
+    formats::{Format, GameResult, Seed},
     store::{
         self, Sheet, entries,
         pairings::{self, Stored},
@@ -20,6 +24,7 @@ use crate::{
     tournament::Tournament,
 };
 
+const MARK_DECIDING_GAME: &str = "/turnstone.internal.v1.GameInternalService/MarkDecidingGame";
 const SWEEP_BATCH: i64 = 4;
 /// Up to this size, the call that makes a tournament due also advances it.
 const QUICK_TO_PAIR: i32 = 32;
@@ -77,6 +82,20 @@ impl Tournaments {
         let count = move |tx| async move {
             if pairings::set_result(&tx, game, result).await? {
                 let mut tournament = store::tournament(&tx, id).await?;
+                if let Format::Knockout { .. } = tournament.settings.format
+                    && let Some(winner) = result.winner
+                    && let Some(other) = pairings::running_beside(&tx, id, game).await?
+                {
+                    // The winner has the other colour there, and now needs only a draw.
+                    let request = MarkDecidingGameRequest {
+                        game_id: other.to_string(),
+                        draw_favors: variant::color_to_proto(Some(!winner)),
+                    };
+                    service
+                        .outbox
+                        .post_unnamed(&tx, MARK_DECIDING_GAME, request)
+                        .await?;
+                }
                 if !pairings::any_running(&tx, id).await? {
                     tournament.due_at = Some(service.context.clock.now());
                 }

@@ -268,7 +268,19 @@ async fn live_sections_are_played_one_game_at_a_time(back_end: BackEnd) {
 async fn the_deciding_game_says_whom_a_draw_sends_through(back_end: BackEnd) {
     let site = Site::start(back_end);
     let cup = Cup::start(&site, settings(Knockout, 2)).await;
-    cup.play(|black, _| black).await;
+    // The two games run together. Whoever wins the first as Black needs only a draw as White.
+    let games = cup.pairings(0).await;
+    let players = [&cup.players[0], &cup.players[1]];
+    let mut first = Table::of(&games[0].game_id, players).await;
+    let mut second = Table::of(&games[1].game_id, players).await;
+    assert_eq!(second.game.draw_favors(), v1::Color::Unspecified);
+    first.lose(&first.white.clone()).await;
+    eventually("the second game is a decider", async || {
+        (second.reload().await.draw_favors() == v1::Color::White).then_some(())
+    })
+    .await;
+
+    cup.play(|_, white| white).await;
     let mut favored = Vec::new();
     for pairing in cup.pairings(0).await {
         favored.push(
@@ -281,10 +293,6 @@ async fn the_deciding_game_says_whom_a_draw_sends_through(back_end: BackEnd) {
     }
     assert_eq!(
         favored,
-        [
-            v1::Color::Unspecified,
-            v1::Color::Unspecified,
-            v1::Color::White
-        ]
+        [v1::Color::Unspecified, v1::Color::White, v1::Color::White]
     );
 }

@@ -57,6 +57,16 @@ impl GameInternalService for Games {
         Ok(Response::new(internal::ForfeitGameResponse {}))
     }
 
+    async fn mark_deciding_game(
+        &self,
+        request: Request<internal::MarkDecidingGameRequest>,
+    ) -> Reply<internal::MarkDecidingGameResponse> {
+        let id = GameId::from_request(&request.get_ref().game_id)?;
+        self.mark_deciding(id, request.get_ref().draw_favors().to_rules())
+            .await?;
+        Ok(Response::new(internal::MarkDecidingGameResponse {}))
+    }
+
     async fn close_games(
         &self,
         request: Request<internal::CloseGamesRequest>,

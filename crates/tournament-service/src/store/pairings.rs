@@ -147,6 +147,19 @@ pub async fn any_running(tx: &Transaction, id: TournamentId) -> Result<bool> {
         .await?)
 }
 
+/// The game that still runs in the same round and group as `ended`.
+pub async fn running_beside(
+    tx: &Transaction,
+    id: TournamentId,
+    ended: GameId,
+) -> Result<Option<GameId>> {
+    let sql = format!(
+        "SELECT game_id {RUNNING}
+         AND (round, group_index) = (SELECT round, group_index FROM tournament_pairings WHERE game_id = $2)"
+    );
+    Ok(tx.column(&sql, params![id, ended]).await?.pop())
+}
+
 pub async fn running_games(
     tx: &Transaction,
     id: TournamentId,
