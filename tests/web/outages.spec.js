@@ -146,3 +146,43 @@ test("a clock that the server has paused stands still", async ({ table: { page }
   await page.clock.runFor(1500);
   await expect(myClock(page)).toHaveText("8:20");
 });
+
+const WAITS = {
+  async search(ada, bob) {
+    const terms = { variant: "VARIANT_BREAKTHROUGH", ...LIVE };
+    const { ticket } = await ada.call("Matchmaking/CreateTicket", terms);
+    return [`/match/${ticket.id}`, () => bob.call("Matchmaking/CreateTicket", terms)];
+  },
+  async challenge(ada, bob) {
+    const terms = { variant: "VARIANT_BREAKTHROUGH", opponentId: bob.id, ...LIVE };
+    const { challenge } = await ada.call("Challenge/CreateChallenge", terms);
+    return [`/challenge/${challenge.id}`, () => bob.call("Challenge/AcceptChallenge", { challengeId: challenge.id })];
+  },
+};
+
+for (const [name, wait] of Object.entries(WAITS)) {
+  test(`the game of a live ${name} opens in 5 seconds, though every connection died`, async ({
+    open,
+    server,
+    ada,
+    bob,
+  }) => {
+    const relay = await startRelay(server);
+    const [path, arrive] = await wait(ada, bob);
+    const page = await open("/assets/favicon.svg", ada, { baseURL: relay.url });
+    expectFailedRequests(page);
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(Date.now());
+    await page.goto(path);
+    await expect(page.locator(".lead")).toContainText("Breakthrough");
+    await expect.poll(() => relay.count("WatchMyGames")).toBe(1);
+
+    relay.kill();
+    relay.killWhen((request) => request.endsWith(".js"));
+    await arrive();
+    await expect.poll(async () => (await ada.call("Game/ListGames", { playerId: ada.id })).games?.length).toBe(1);
+    await page.clock.runFor(5000);
+    await expect(square(page, "a2")).toBeVisible();
+    relay.close();
+  });
+}

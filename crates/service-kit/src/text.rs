@@ -10,7 +10,14 @@ use crate::{Error, Result};
 /// Whether a character leaves a mark by itself.
 fn is_visible(character: char) -> bool {
     // These have a width, and are drawn empty.
-    const BLANKS: [char; 4] = ['\u{115F}', '\u{2800}', '\u{FFFC}', '\u{1D159}'];
+    const BLANKS: [char; 6] = [
+        '\u{115F}',
+        '\u{2800}',
+        '\u{FFFC}',
+        '\u{13441}',
+        '\u{13442}',
+        '\u{1D159}',
+    ];
     !character.is_whitespace()
         && !is_stray(character)
         && !BLANKS.contains(&character)
@@ -93,7 +100,7 @@ mod tests {
     #[test]
     fn text_that_shows_as_nothing_counts_as_empty() {
         let blanks = "\u{200B}\u{3164}\u{200C}\u{200D}\u{200E}\u{2060}\u{FEFF}\u{115F}\u{1160}\u{FFA0}\u{2800}\
-                      \u{AD}\u{34F}\u{61C}\u{180E}\u{17B4}\u{FE0F}\u{E0041}\u{A0}\u{3000}\u{301}\u{202E}";
+                      \u{AD}\u{34F}\u{61C}\u{180E}\u{17B4}\u{FE0F}\u{E0041}\u{A0}\u{3000}\u{301}\u{202E}\u{13441}";
         for blank in blanks.chars() {
             let text = format!("{blank}{blank} {blank}");
             assert!(line("A name", &text, 1..=60).is_err(), "{blank:?}");

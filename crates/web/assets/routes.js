@@ -1,4 +1,5 @@
 /** @import { Access, Page, Route } from "./router.js" */
+import * as gamePage from "./pages/game.js";
 
 /**
  * @template {string} Name
@@ -14,7 +15,8 @@ const home = () => import("./pages/home.js");
 const signIn = () => import("./pages/sign-in.js");
 const mailLinks = () => import("./pages/mail-links.js");
 const games = () => import("./pages/games.js");
-const game = () => import("./pages/game.js");
+// Fetched at the start: when a live game begins, its clock must not wait for a file.
+const game = async () => gamePage;
 const plan = () => import("./pages/plan.js");
 const analysis = () => import("./pages/analysis.js");
 const play = () => import("./pages/play.js");

@@ -24,8 +24,9 @@ fn is_page(path: &str) -> bool {
     fn segments(path: &str) -> impl Iterator<Item = &str> {
         path.strip_suffix('/').unwrap_or(path).split('/')
     }
-    let fits =
-        |(wanted, given): (&str, &str)| wanted == given || wanted == "*" && !given.is_empty();
+    // No id, name or slug has a dot, and a file's name does.
+    let is_key = |given: &str| !given.is_empty() && !given.contains('.');
+    let fits = |(wanted, given): (&str, &str)| wanted == given || wanted == "*" && is_key(given);
     ROUTES.iter().any(|route| {
         segments(route).count() == segments(path).count()
             && segments(route).zip(segments(path)).all(fits)

@@ -7,6 +7,9 @@ const PATIENCE_MS = 20_000;
 const STALL_MS = 2000;
 const IDEMPOTENT = /\/(Get|List|Search|Validate|Read|Accept|Decline|Cancel)/;
 
+/** The calls made while a clock runs, or may start at any moment. */
+const URGENT = /^Game\/|\/(GetTicket|GetChallenge)$/;
+
 /**
  * For when a clock runs. While there is no answer, it sends the call again on other connections. The first try stays
  * open, since the link may only be slow.
@@ -43,7 +46,7 @@ async function callUrgently(method, request, options) {
  */
 export async function call(method, request) {
   const repeatable = IDEMPOTENT.test(method) || "requestId" in request || "ply" in request;
-  const send = repeatable && method.startsWith("Game/") ? callUrgently : callOnce;
+  const send = repeatable && URGENT.test(method) ? callUrgently : callOnce;
   // A repeat must not go out as whoever has logged in since.
   const { token } = login.get();
   const giveUpAt = Date.now() + PATIENCE_MS;

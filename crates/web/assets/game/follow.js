@@ -1,9 +1,10 @@
-// Keeps a running game fresh, also when its stream has died without a word.
+// Keeps a game fresh, or the wait for one, also when its stream has died without a word.
 import { call } from "../api/call.js";
 import { reachable, reconnect } from "../api/connection.js";
 import { mayPass } from "../api/transport.js";
-import { every } from "../api/wait.js";
+import { every, pause } from "../api/wait.js";
 import { watch } from "../api/watch.js";
+import { navigate } from "../router.js";
 import { colorOf } from "./sides.js";
 
 const CHECK_MS = 250;
@@ -46,4 +47,28 @@ export function followGame(first, signal, onReply) {
     }
     dueAt = performance.now() + quietMs;
   });
+}
+
+/**
+ * Reads a live ticket or challenge again and again for as long as it waits, and goes to its game.
+ * @template {{ gameId?: string }} T
+ * @param {() => Promise<T>} read
+ * @param {(offer: T) => boolean} isWaiting
+ * @param {AbortSignal} signal
+ */
+export async function awaitLiveGame(read, isWaiting, signal) {
+  for (await pause(QUIET_MS.playingLive, signal); !signal.aborted; await pause(QUIET_MS.playingLive, signal)) {
+    try {
+      const offer = await read();
+      if (signal.aborted) return;
+      if (offer.gameId) {
+        // The streams would have been quicker, if they were alive.
+        reconnect();
+        navigate(`/game/${offer.gameId}`, { replace: true });
+      }
+      if (!isWaiting(offer)) return;
+    } catch (error) {
+      if (!mayPass(error)) throw error;
+    }
+  }
 }

@@ -3,6 +3,7 @@ import { isPending, myChallenges } from "../activity.js";
 import { call } from "../api/call.js";
 import { isMe } from "../api/login.js";
 import { boardPicture } from "../board/board.js";
+import { awaitLiveGame } from "../game/follow.js";
 import { challengeButtons } from "../game/lists.js";
 import { colorName } from "../game/sides.js";
 import { navigate } from "../router.js";
@@ -39,7 +40,9 @@ function describe(challenge) {
 
 /** @type {Page} */
 export async function challenge({ key: challengeId, signal }) {
-  const { challenge: first } = await call("Challenge/GetChallenge", { challengeId });
+  const read = async () => (await call("Challenge/GetChallenge", { challengeId })).challenge;
+  const first = await read();
+  if (first.speed === "SPEED_LIVE" && isMe(first.challenger)) awaitLiveGame(read, isPending, signal);
   const body = h("div.form");
   myChallenges.follow((all) => {
     const latest = (isPending(first) && all?.find(({ id }) => id === challengeId)) || first;

@@ -2,6 +2,7 @@
 import { call } from "../api/call.js";
 import { every } from "../api/wait.js";
 import { watch } from "../api/watch.js";
+import { awaitLiveGame } from "../game/follow.js";
 import { playComputer } from "../game/start.js";
 import { ifStillHere, navigate } from "../router.js";
 import { button, linkButton, row } from "../ui/controls.js";
@@ -17,9 +18,13 @@ function windowText({ rating = 1500, window: { anyone, maxDifference = 0 } = {} 
   return anyone ? "Any rating" : `${Math.max(rating - maxDifference, 0)} to ${rating + maxDifference}`;
 }
 
+/** @param {Api.Ticket} ticket */
+const isWaiting = ({ status }) => status === "TICKET_STATUS_WAITING";
+
 /** @type {Page} */
 export async function ticket({ key: ticketId, signal }) {
-  let { ticket: current } = await call("Matchmaking/GetTicket", { ticketId });
+  const read = async () => (await call("Matchmaking/GetTicket", { ticketId })).ticket;
+  let current = await read();
   const isLive = current.speed === "SPEED_LIVE";
   const [figures, choices] = [h("dl.figures"), h("div")];
 
@@ -36,7 +41,7 @@ export async function ticket({ key: ticketId, signal }) {
 
   function draw() {
     if (current.gameId) return navigate(`/game/${current.gameId}`, { replace: true });
-    if (current.status !== "TICKET_STATUS_WAITING") {
+    if (!isWaiting(current)) {
       patch(figures);
       return patch(choices, h("p", "This search has ended."), linkButton("/play", "Search again", "primary"));
     }
@@ -69,6 +74,7 @@ export async function ticket({ key: ticketId, signal }) {
     current = reply.ticket ?? current;
     if (!signal.aborted) draw();
   });
+  if (isLive) awaitLiveGame(read, isWaiting, signal);
   every(1000, signal, draw);
   draw();
   return narrowPage("Looking for an opponent", lead(termsText(current)), figures, choices);
