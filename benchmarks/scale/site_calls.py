@@ -80,7 +80,7 @@ class Visitor:
 def page_token(real_token: str, rank: int, rating: float) -> str:
     """Moves a leaderboard's token, since paging that far would take minutes and fill the server's caches.
 
-    A token is service-kit's `Cursor`, and in Protobuf a field that comes again replaces the earlier one.
+    A token is the rpc crate's `Cursor`, and in Protobuf a field that comes again replaces the earlier one.
     """
     cursor = bytearray(base64.urlsafe_b64decode(real_token + "=="))
     for field, value in enumerate([rank, int.from_bytes(struct.pack(">d", rating))], start=1):

@@ -7,7 +7,7 @@ use prost_reflect::DynamicMessage;
 use serde_json::Value;
 use tonic::Code;
 use turnstone_api::v1;
-use turnstone_service_kit::catalog::DESCRIPTORS;
+use turnstone_rpc::catalog::DESCRIPTORS;
 
 use crate::harness::*;
 

@@ -5,7 +5,7 @@ use prost::Message;
 use prost_reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, Value};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use turnstone_api::v1;
-use turnstone_service_kit::catalog::DESCRIPTORS;
+use turnstone_rpc::catalog::DESCRIPTORS;
 
 use crate::harness::{plain_http::*, *};
 

@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf, process::Command};
 
 use serde_json::{Value, json};
 use turnstone_api::v1::{self, GameFilter};
-use turnstone_service_kit::{Clock, Timestamp};
+use turnstone_domain::{Clock, Timestamp};
 use turnstone_test_stores::run;
 
 use crate::{

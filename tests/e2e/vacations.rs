@@ -1,7 +1,7 @@
 use futures_util::TryStreamExt;
 use tonic::{Code, Status};
 use turnstone_api::v1::{self, Color, EndReason, ErrorReason};
-use turnstone_service_kit::{Clock, Timestamp};
+use turnstone_domain::{Clock, Timestamp};
 
 use crate::harness::*;
 

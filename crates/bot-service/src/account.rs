@@ -8,10 +8,9 @@ use turnstone_api::{
     internal::v1::{EnsureBotRequest, player_internal_service_client::PlayerInternalServiceClient},
     v1,
 };
+use turnstone_domain::{BUILT_IN_BOT_PREFIX, Error, PlayerId, PlayerKind, Result};
 use turnstone_engine::Level;
-use turnstone_service_kit::{
-    BUILT_IN_BOT_PREFIX, Caller, Error, Mesh, PlayerId, PlayerKind, Result, catalog, mesh::Call,
-};
+use turnstone_rpc::{Caller, Mesh, catalog, mesh::Call};
 
 pub struct Account {
     pub level: Level,

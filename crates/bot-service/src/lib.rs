@@ -14,11 +14,10 @@ use turnstone_api::v1::{
     bot_service_server::{BotService, BotServiceServer},
     review_game_response::Event,
 };
+use turnstone_background::Tasks;
+use turnstone_domain::{Error, GameId, Result, variant};
 use turnstone_engine::Level;
-use turnstone_service_kit::{
-    Caller, Error, GameId, Mesh, Reply, ResponseStream, Result, Tasks, mesh::Routes, variant,
-    with_heartbeats,
-};
+use turnstone_rpc::{Caller, Mesh, Reply, ResponseStream, mesh::Routes, with_heartbeats};
 
 use account::Account;
 use reviews::Reviews;

@@ -8,7 +8,8 @@ use tonic::Code;
 use turnstone_api::v1::{
     self, ErrorReason, OfferKind, watch_challenges_response, watch_my_games_response,
 };
-use turnstone_service_kit::{Backlog, Error, Result, Tasks};
+use turnstone_background::{Backlog, Tasks};
+use turnstone_domain::{Error, Result};
 
 use crate::{Account, Thinkers, replay};
 
@@ -64,7 +65,7 @@ async fn next<T>(stream: &mut BoxStream<'static, Result<T>>) -> Result<Option<T>
 fn unless_refused(result: Result<()>) -> Result<()> {
     result.or_else(|error| {
         if matches!(
-            error.status().code(),
+            error.reason().code(),
             Code::Unavailable | Code::DeadlineExceeded
         ) {
             Err(error)
@@ -102,7 +103,7 @@ impl Opponent {
             .call("ChallengeService/AcceptChallenge", accept)
             .await
         {
-            Err(error) if error.reason() == Some(ErrorReason::TooManyGames) => {
+            Err(error) if error.reason() == ErrorReason::TooManyGames => {
                 self.account
                     .call(
                         "ChallengeService/DeclineChallenge",
@@ -176,7 +177,7 @@ impl Opponent {
             return Ok(());
         }
         let clocks = game.clocks.unwrap_or_default();
-        let left = turnstone_service_kit::Timestamp::from(clocks.deadline.unwrap_or_default())
+        let left = turnstone_domain::Timestamp::from(clocks.deadline.unwrap_or_default())
             .since(clocks.as_of.unwrap_or_default().into());
         let (play, level, budget) = (
             replay(&game)?,

@@ -10,8 +10,10 @@ use futures_util::{Stream, StreamExt, future::Either, stream};
 use moka::sync::Cache;
 use tokio::sync::Semaphore;
 use turnstone_api::v1::{self, ErrorReason, review_game_response::Event};
+use turnstone_domain::{Error, GameId, PlayerId, Result, variant};
 use turnstone_engine::{Limits, Review, Reviewer, Score, Verdict};
-use turnstone_service_kit::{Error, GameId, Mesh, PlayerId, Result, lock, variant};
+use turnstone_rpc::Mesh;
+use turnstone_storage::lock;
 
 use crate::{Thinkers, replay};
 
@@ -82,7 +84,7 @@ impl Reviews {
         if let Some(review) = self.finished.get(&id) {
             return Ok(Either::Left(stream::iter([Event::Review(review)]).map(Ok)));
         }
-        let game = self.mesh.game(id).await?;
+        let game = turnstone_peers::get_game(&self.mesh, id).await?;
         if game.outcome.is_none() {
             return Err(Error::new(
                 ErrorReason::GameRunning,

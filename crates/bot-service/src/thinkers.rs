@@ -9,8 +9,9 @@ use std::{
 };
 
 use tokio::sync::oneshot;
+use turnstone_domain::{Error, Result};
 use turnstone_engine::Engine;
-use turnstone_service_kit::{Error, Result, lock};
+use turnstone_storage::lock;
 
 const TABLE_MEGABYTES: usize = 16;
 /// Each job gets less time as more wait, so that the whole queue takes about this long.

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use futures_util::Stream;
 use turnstone_api::v1::{ErrorReason, watch_chat_response::Event};
-use turnstone_service_kit::{Error, GameId, PlayerId, RequestId, Result, Timestamp};
-use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, Timestamp};
+use turnstone_storage::{Database, Lockable, Read, Row, Transaction, Value, params};
 
 use crate::{Games, game::Game};
 

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use turnstone_service_kit::{GameId, PlayerId, Result};
+use turnstone_domain::{GameId, PlayerId, Result};
 use turnstone_storage::params;
 
 use crate::{

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
+use turnstone_domain::{GameId, Result};
 use turnstone_rules_core::Position;
-use turnstone_service_kit::{GameId, Result};
-use turnstone_storage::Transaction;
+use turnstone_storage::{Lockable, Transaction};
 
 use crate::{
     Games,

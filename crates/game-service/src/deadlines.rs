@@ -1,7 +1,8 @@
 //! What happens when a deadline passes.
 
 use futures_util::{StreamExt, stream};
-use turnstone_service_kit::{Backlog, GameId, PlayerId, Result, Speed, TimeControl};
+use turnstone_background::Backlog;
+use turnstone_domain::{GameId, PlayerId, Result, Speed, TimeControl};
 use turnstone_storage::{Read, Row, Value, params};
 
 use crate::{

@@ -7,10 +7,10 @@ mod plan;
 use std::time::Duration;
 
 use turnstone_api::v1::{EndReason, ErrorReason, Origin};
-use turnstone_rules_core::{self as rules, Color, Move, Position};
-use turnstone_service_kit::{
+use turnstone_domain::{
     Error, GameId, OrRefuse, PlayerId, RequestId, Result, TimeControl, Timestamp,
 };
+use turnstone_rules_core::{self as rules, Color, Move, Position};
 
 use crate::{
     game_time::{GameTime, Now},

@@ -3,8 +3,9 @@
 
 use std::{ops::Add, sync::Mutex, time::Duration};
 
-use turnstone_service_kit::{Clock, Context, Error, Result, Timestamp, lock};
-use turnstone_storage::{Database, FromValue, Row, Value, params};
+use turnstone_domain::{Clock, Error, Result, Timestamp};
+use turnstone_peers::Context;
+use turnstone_storage::{Database, FromValue, Row, Value, lock, params};
 
 /// Gateways report four times a second. A longer gap than this is an outage, all of it.
 pub const LONGEST_GAP: Duration = Duration::from_secs(1);

@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use tonic::Request;
 use turnstone_api::v1;
+use turnstone_domain::{GameId, Result};
+use turnstone_rpc::{Caller, mesh::delay_of};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{Caller, GameId, Result, mesh::delay_of};
 
 use crate::{
     Games,

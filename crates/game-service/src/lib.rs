@@ -35,7 +35,9 @@ use turnstone_api::{
         vacation_service_server::VacationServiceServer,
     },
 };
-use turnstone_service_kit::{Context, Outbox, SharedTransactions, mesh::Routes};
+use turnstone_background::SharedTransactions;
+use turnstone_peers::{Context, Outbox};
+use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
 const RECORD_READERS: usize = 8;

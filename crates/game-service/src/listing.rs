@@ -1,7 +1,8 @@
 //! A player's games, in three sections: waiting on them, waiting on an opponent, finished.
 
 use turnstone_api::v1::GameFilter;
-use turnstone_service_kit::{Cursor, Page, PageRequest, PlayerId, Result, Timestamp};
+use turnstone_domain::{PlayerId, Result, Timestamp};
+use turnstone_rpc::{Cursor, Page, PageRequest};
 
 use crate::{Games, game::Game, store};
 

@@ -1,6 +1,6 @@
 //! A player's private note on a game.
 
-use turnstone_service_kit::{GameId, PlayerId, Result};
+use turnstone_domain::{GameId, PlayerId, Result};
 use turnstone_storage::{Database, Read, params};
 
 pub async fn note(database: &Database, player: PlayerId, game: GameId) -> Result<String> {

@@ -2,9 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
+use turnstone_domain::{Error, GameId, PlayerId, Result};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{Error, GameId, PlayerId, Result};
-use turnstone_storage::{GuardedWrite, Transaction};
+use turnstone_storage::{GuardedWrite, Lockable, Transaction};
 
 use crate::{
     Games,

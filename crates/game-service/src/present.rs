@@ -1,8 +1,9 @@
 //! Games as the API shows them, in real time and with names.
 
 use turnstone_api::v1::{self, EndReason};
+use turnstone_domain::{Result, proto_duration, variant};
+use turnstone_peers::Names;
 use turnstone_rules_core::{self as rules, Color};
-use turnstone_service_kit::{Names, Result, proto_duration, variant};
 
 use crate::{Games, game::Game, game_time::Now};
 

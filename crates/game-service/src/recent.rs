@@ -4,7 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use moka::{policy::EvictionPolicy, sync::Cache};
-use turnstone_service_kit::GameId;
+use turnstone_domain::GameId;
 
 use crate::game::Game;
 

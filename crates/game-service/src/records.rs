@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use futures_util::Stream;
 use turnstone_api::v1::{self, read_result};
+use turnstone_domain::{PlayerId, Result, variant};
+use turnstone_peers::Names;
 use turnstone_rules_core::{
     Color, Variant,
     record::{self, Cause, Ending, Reason, Record},
 };
-use turnstone_service_kit::{Names, PlayerId, Result, variant};
 
 use crate::{Games, game::Game, present, store};
 

@@ -1,8 +1,8 @@
 //! The rules' verdicts, as the API words them.
 
 use turnstone_api::v1::{EndReason, ErrorReason};
+use turnstone_domain::{Error, Result};
 use turnstone_rules_core::{Game, Move, Outcome, Position, record::Ending};
-use turnstone_service_kit::{Error, Result};
 
 /// `subject` starts the sentence of a refusal: "The move", or "Move 3".
 pub fn parse_move(text: &str, subject: &str) -> Result<Move> {

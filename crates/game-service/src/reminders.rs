@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use turnstone_api::internal::v1::{RemindPlayerRequest, WaitingGame};
+use turnstone_background::Backlog;
+use turnstone_domain::{EntryId, GameId, PlayerId, Result, TimeControl, Timestamp, variant};
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{
-    Backlog, EntryId, GameId, PlayerId, Result, TimeControl, Timestamp, variant,
-};
-use turnstone_storage::{Read, Row, Transaction, params};
+use turnstone_storage::{Lockable, Read, Row, Transaction, params};
 
 use crate::{
     Games,
@@ -64,7 +63,7 @@ async fn waiting_on(tx: &Transaction, player: PlayerId) -> Result<Vec<Waiting>> 
     let read = |row: &mut Row| -> Result<_> {
         Ok(Waiting {
             id: row.take()?,
-            variant: variant::take(row)?,
+            variant: row.take()?,
             opponent: row.take()?,
             control: row.take()?,
             since: row.take()?,
@@ -79,7 +78,7 @@ async fn waiting_on(tx: &Transaction, player: PlayerId) -> Result<Vec<Waiting>> 
             read,
         )
         .await?;
-    games.retain(|game| game.control.speed() == turnstone_service_kit::Speed::Slow);
+    games.retain(|game| game.control.speed() == turnstone_domain::Speed::Slow);
     games.sort_by_key(|game| game.deadline);
     Ok(games)
 }

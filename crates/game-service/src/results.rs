@@ -7,8 +7,9 @@ use turnstone_api::{
     },
     v1::{EndReason, ErrorReason, Origin},
 };
+use turnstone_domain::{GameId, OrRefuse, PlayerId, Result, variant};
+use turnstone_peers::Outbox;
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{GameId, OrRefuse, Outbox, PlayerId, Result, variant};
 use turnstone_storage::Transaction;
 
 use crate::{Games, game::Game, store};

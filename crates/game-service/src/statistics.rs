@@ -1,8 +1,8 @@
 //! Wins, losses and draws, counted as each game ends.
 
 use turnstone_api::v1::{EndReason, VariantStatistics};
+use turnstone_domain::{PlayerId, Result, variant};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{PlayerId, Result, variant};
 use turnstone_storage::{Database, Read, Row, Transaction, params};
 
 use crate::game::Game;
@@ -50,7 +50,7 @@ pub async fn of(
                WHERE player_id = $1 AND opponent_id = COALESCE($2, '') ORDER BY variant";
     let read = |row: &mut Row| {
         Ok(VariantStatistics {
-            variant: variant::to_proto(variant::take(row)?),
+            variant: variant::to_proto(row.take()?),
             wins: row.take()?,
             losses: row.take()?,
             draws: row.take()?,

@@ -2,8 +2,8 @@ mod lists;
 
 use prost::Message;
 use turnstone_api::v1::{EndReason, Origin};
+use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp, variant};
 use turnstone_rules_core::{self as rules, Color};
-use turnstone_service_kit::{Error, GameId, PlayerId, Result, Timestamp, variant};
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 use crate::{
@@ -121,7 +121,7 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
 fn read(row: &mut Row) -> Result<Game> {
     let id: GameId = row.take()?;
     let damaged = |part: &str| Error::fault(format_args!("game {id} has a damaged {part}"));
-    let mut play = rules::Game::new(variant::take_start(row)?);
+    let mut play = rules::Game::new(row.take_start()?);
     for text in row.take::<String>()?.split_ascii_whitespace() {
         text.parse()
             .ok()
@@ -139,7 +139,7 @@ fn read(row: &mut Row) -> Result<Game> {
             origin: Origin::from_str_name(&row.take::<String>()?).unwrap_or_default(),
             abortable: row.take()?,
             limits_first_moves: row.take()?,
-            draw_favors: variant::take_color(row)?,
+            draw_favors: row.take()?,
         },
         origin_id: row.take()?,
         created_at: row.take()?,
@@ -162,8 +162,8 @@ fn read_end(at: Timestamp, row: &mut Row) -> Result<End> {
     Ok(End {
         at,
         reason: EndReason::from_str_name(&row.take::<String>()?).unwrap_or_default(),
-        winner: variant::take_color(row)?,
-        by: variant::take_color(row)?,
+        winner: row.take()?,
+        by: row.take()?,
         timed_out: row.take()?,
         request_id: row.take()?,
     })

@@ -9,8 +9,8 @@ mod tests;
 use std::time::Duration;
 
 use futures_util::future::try_join_all;
-use turnstone_service_kit::{Error, PlayerId, PlayerKind, Result};
-use turnstone_storage::LockKey;
+use turnstone_domain::{Error, PlayerId, PlayerKind, Result};
+use turnstone_storage::{LockKey, Lockable};
 
 use crate::{
     Games,

@@ -5,7 +5,9 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use async_stream::try_stream;
 use futures_util::Stream;
 use turnstone_api::v1::{self, watch_game_response, watch_my_games_response};
-use turnstone_service_kit::{Change, Context, GameId, Hub, PlayerId, Result, Topic, id_kind};
+use turnstone_background::{Change, Hub, Topic};
+use turnstone_domain::{GameId, PlayerId, Result, id_kind};
+use turnstone_peers::Context;
 
 use crate::{Games, chat, game::Game, store};
 
@@ -25,11 +27,11 @@ impl Watchers {
     pub fn start(context: &Context) -> Self {
         let clock = context.clock.clone();
         Self {
-            of_game: Hub::start(context, Topic::Game, store::versions),
-            of_player: Hub::start(context, Topic::PlayersGames, move |database, players| {
+            of_game: context.start_hub(Topic::Game, store::versions),
+            of_player: context.start_hub(Topic::PlayersGames, move |database, players| {
                 store::fingerprints(database, players, clock.now() - RECENT)
             }),
-            of_chat: Hub::start(context, Topic::Chat, chat::latest_numbers),
+            of_chat: context.start_hub(Topic::Chat, chat::latest_numbers),
         }
     }
 

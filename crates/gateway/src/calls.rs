@@ -6,11 +6,12 @@ use bytes::Bytes;
 use futures_util::future::OptionFuture;
 use http::{HeaderMap, Request};
 use prost_reflect::DynamicMessage;
-use tonic::body::Body;
+use tonic::{Status, body::Body};
 use tracing::Instrument;
 use turnstone_api::v1::{Access, ErrorReason, SignIn};
-use turnstone_service_kit::{
-    Caller, Error, PlayerKind, Result,
+use turnstone_domain::{Error, PlayerKind, Result};
+use turnstone_rpc::{
+    Caller,
     catalog::{self, Method},
     frames::{self, Messages},
     mesh::{self, Call},
@@ -36,7 +37,7 @@ impl Gateway {
         request: Request<Body>,
         address: IpAddr,
         decode: impl FnOnce(Bytes) -> Result<Bytes>,
-    ) -> Result<Messages> {
+    ) -> Result<Messages, Status> {
         let (started, (head, body)) = (Instant::now(), request.into_parts());
         let forwarded = async {
             let body = mesh::read_body(body, mesh::LARGEST_REQUEST).await?;
@@ -48,10 +49,9 @@ impl Gateway {
             if method.role.is_none()
                 && DynamicMessage::decode(method.descriptor.input(), &*message).is_err()
             {
-                return Err(Error::new(
-                    ErrorReason::MalformedRequest,
-                    "The message is malformed.",
-                ));
+                return Err(
+                    Error::new(ErrorReason::MalformedRequest, "The message is malformed.").into(),
+                );
             }
             // The headers are made afresh, so nothing that a client sent can pose as an identity.
             let caller = identity.map(|identity| identity.caller);
@@ -123,7 +123,7 @@ impl Gateway {
         call: Call,
         identity: Option<Identity>,
         address: IpAddr,
-    ) -> Result<Messages> {
+    ) -> Result<Messages, Status> {
         let caller = identity.map(|identity| identity.caller);
         let slot = self
             .0

@@ -10,9 +10,10 @@ use http::{HeaderValue, Request, Response, header};
 use http_body::Frame;
 use http_body_util::Full;
 use serde_json::json;
-use tonic::body::Body;
+use tonic::{Status, body::Body};
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, Result, catalog::Method, frames};
+use turnstone_domain::{Error, Result};
+use turnstone_rpc::{catalog::Method, frames};
 
 use crate::{Gateway, calls::public_method};
 use encoding::Encoding;
@@ -37,7 +38,7 @@ impl Gateway {
         media_type: &str,
         request: Request<Body>,
         address: IpAddr,
-    ) -> Result<Response<Body>> {
+    ) -> Result<Response<Body>, Status> {
         let method = public_method(request.uri().path())?;
         let encoding = Encoding::for_call(method, media_type)?;
         if request
@@ -48,7 +49,8 @@ impl Gateway {
             return Err(Error::new(
                 ErrorReason::UnsupportedEncoding,
                 "Send the request uncompressed.",
-            ));
+            )
+            .into());
         }
         let body = if method.is_stream() {
             self.stream_body(method, encoding, request, address).await
@@ -87,7 +89,7 @@ impl Gateway {
             messages.unwrap_or_else(|error| futures_util::stream::iter([Err(error)]).boxed());
         frames::body_of(async_stream::stream! {
             let end = loop {
-                match messages.next().await.map(|message| encoding.write(method, message?)) {
+                match messages.next().await.map(|message| Ok(encoding.write(method, message?)?)) {
                     Some(Ok(message)) => yield Frame::data(frames::frame(0, &message)),
                     Some(Err(error)) => break json!({ "error": errors::to_json(&error) }),
                     None => break json!({}),

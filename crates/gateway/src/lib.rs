@@ -26,7 +26,8 @@ use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 use tower::{Layer, ServiceExt, service_fn};
 use tower_http::cors::CorsLayer;
-use turnstone_service_kit::{Hints, Mesh, Tasks};
+use turnstone_background::{Hints, Tasks};
+use turnstone_rpc::Mesh;
 
 pub use cors::parse_origin;
 pub use protocols::refuse;

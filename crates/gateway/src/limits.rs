@@ -12,7 +12,9 @@ use std::{
 use governor::{DefaultDirectRateLimiter, Quota, clock::Clock};
 use moka::sync::Cache;
 use turnstone_api::v1::{ErrorReason, SignIn};
-use turnstone_service_kit::{Caller, Error, PlayerId, Result, TokenId, lock};
+use turnstone_domain::{Error, PlayerId, Result, TokenId};
+use turnstone_rpc::Caller;
+use turnstone_storage::lock;
 
 const REMEMBERED_KEYS: u64 = 100_000;
 const STREAMS_PER_PLAYER: usize = 200;

@@ -7,9 +7,10 @@ use http::{HeaderValue, Request, Response, header};
 use http_body_util::Full;
 use prost::Message;
 use prost_reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, Value};
-use tonic::body::Body;
+use tonic::{Status, body::Body};
 use turnstone_api::v1::Document;
-use turnstone_service_kit::{Error, Result, catalog::Method, frames, variant};
+use turnstone_domain::{Error, Result, variant};
+use turnstone_rpc::{catalog::Method, frames};
 
 use crate::{Gateway, connect};
 
@@ -31,7 +32,7 @@ impl Gateway {
             let mut response = connect::error_response(&error);
             // A person who followed a link, such as a stale one from a mail, needs only the sentence.
             if is_browser {
-                *response.body_mut() = Body::new(Full::from(error.status().message().to_owned()));
+                *response.body_mut() = Body::new(Full::from(error.message().to_owned()));
                 response
                     .headers_mut()
                     .insert(header::CONTENT_TYPE, PLAIN_TEXT);
@@ -45,7 +46,7 @@ impl Gateway {
         method: &'static Method,
         request: Request<Body>,
         address: IpAddr,
-    ) -> Result<Response<Body>> {
+    ) -> Result<Response<Body>, Status> {
         let message = read_query(
             method.descriptor.input(),
             request.uri().query().unwrap_or_default(),
@@ -66,7 +67,7 @@ impl Gateway {
             .header(header::CONTENT_SECURITY_POLICY, POLICY);
         response
             .body(Body::new(Full::from(document.text)))
-            .map_err(Error::fault)
+            .map_err(|error| Error::fault(error).into())
     }
 }
 

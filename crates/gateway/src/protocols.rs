@@ -4,11 +4,12 @@ use std::{convert::Infallible, net::IpAddr, path::Path};
 
 use http::{HeaderValue, Method, Request, Response, StatusCode, header};
 use http_body_util::Full;
-use tonic::body::Body;
+use tonic::{Status, body::Body};
 use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt, service_fn};
 use turnstone_api::v1::{ErrorReason, SignIn};
-use turnstone_service_kit::{Error, Result, catalog, frames};
+use turnstone_domain::{Error, Result};
+use turnstone_rpc::{catalog, frames};
 
 use crate::{Gateway, calls::public_method, connect, reflection};
 
@@ -93,7 +94,11 @@ impl Gateway {
             .unwrap_or_else(frames::error_response)
     }
 
-    async fn try_grpc(&self, request: Request<Body>, address: IpAddr) -> Result<Response<Body>> {
+    async fn try_grpc(
+        &self,
+        request: Request<Body>,
+        address: IpAddr,
+    ) -> Result<Response<Body>, Status> {
         if request.uri().path().starts_with(reflection::PATH_PREFIX) {
             let slot = self.0.limits.as_ref().map(|limits| {
                 limits.admit_address(address, SignIn::Unspecified)?;
@@ -111,6 +116,7 @@ impl Gateway {
 
 /// Refuses a request in a form that its sender can read.
 pub fn refuse(request: &Request<Body>, error: Error) -> Response<Body> {
+    let error = Status::from(error);
     match Protocol::of(request) {
         Protocol::Grpc => frames::error_response(error),
         Protocol::GrpcWeb(media_type) => {
@@ -134,12 +140,11 @@ fn answer_without_post(request: &Request<Body>, web_dir: Option<&Path>) -> Respo
             .map(|body| Body::new(Full::new(body)));
     }
     if public_method(path).is_err() {
-        return connect::error_response(&catalog::unknown_method());
+        return connect::error_response(&catalog::unknown_method().into());
     }
-    let mut response = connect::error_response(&Error::new(
-        ErrorReason::UnknownMethod,
-        "Call an RPC with POST.",
-    ));
+    let mut response = connect::error_response(
+        &Error::new(ErrorReason::UnknownMethod, "Call an RPC with POST.").into(),
+    );
     *response.status_mut() = StatusCode::METHOD_NOT_ALLOWED;
     response
         .headers_mut()

@@ -10,7 +10,9 @@ use turnstone_api::internal::v1::{
     game_internal_service_client::GameInternalServiceClient,
     player_internal_service_client::PlayerInternalServiceClient,
 };
-use turnstone_service_kit::{Error, Mesh, Result, Tasks, mesh::within};
+use turnstone_background::Tasks;
+use turnstone_domain::{Error, Result};
+use turnstone_rpc::{Mesh, mesh::within};
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 const PATIENCE: Duration = Duration::from_secs(1);

@@ -8,7 +8,7 @@ use prost_types::FileDescriptorSet;
 use tonic::{Code, body::Body};
 use tonic_reflection::server::Builder;
 use tower::{ServiceExt, util::BoxCloneSyncService};
-use turnstone_service_kit::{catalog::DESCRIPTORS, mesh::LARGEST_REQUEST};
+use turnstone_rpc::{catalog::DESCRIPTORS, mesh::LARGEST_REQUEST};
 
 use crate::limits::StreamSlot;
 

@@ -13,10 +13,10 @@ use tokio::sync::watch;
 use turnstone_api::internal::v1::{
     CheckTokensRequest, player_internal_service_client::PlayerInternalServiceClient,
 };
-use turnstone_service_kit::{
-    Backlog, Caller, Error, Hints, Mesh, PlayerId, PlayerKind, Result, Tasks, TokenHash, TokenId,
-    Topic, lock, mesh::within,
-};
+use turnstone_background::{Backlog, Hints, Tasks, Topic};
+use turnstone_domain::{Error, PlayerId, PlayerKind, Result, TokenHash, TokenId};
+use turnstone_rpc::{Caller, Mesh, mesh::within};
+use turnstone_storage::lock;
 
 const CACHED_TOKENS: u64 = 100_000;
 /// How long one check vouches for a token, counted from when it was asked.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use turnstone_service_kit::Result;
+use turnstone_domain::Result;
 use turnstone_storage::{Read, Transaction, params};
 
 pub const SMALL: i64 = 128;

@@ -6,10 +6,9 @@ use turnstone_api::{
     },
     v1::{self, rating_service_server::RatingService},
 };
-use turnstone_service_kit::{
-    Caller, Context, Cursor, Error, GameId, Names, Outbox, PageRequest, PlayerId, Reply, Result,
-    Speed, Timestamp, variant,
-};
+use turnstone_domain::{Error, GameId, PlayerId, Result, Speed, Timestamp, variant};
+use turnstone_peers::{Context, Names, Outbox};
+use turnstone_rpc::{Caller, Cursor, PageRequest, Reply};
 
 use crate::{
     leaderboard,

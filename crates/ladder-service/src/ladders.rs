@@ -20,14 +20,16 @@ use turnstone_api::{
     },
     v1::ladder_service_server::LadderServiceServer,
 };
+use turnstone_background::Backlog;
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
+use turnstone_peers::{Context, NewGame, Outbox, Pairer, Source, Way};
+use turnstone_rpc::mesh::Routes;
 use turnstone_rules_core::{Color, Position};
-use turnstone_service_kit::{
-    Backlog, Context, Error, GameId, NewGame, Outbox, Pairer, PlayerId, RequestId, Result, Source,
-    Way, mesh::Routes,
-};
+use turnstone_storage::Lockable;
 
 use changes::Change;
 use ladder::Ladder;
+pub use ladder::add_main_ones;
 use rules::Absentees;
 
 const SWEEP_BATCH: i64 = 100;
@@ -38,8 +40,7 @@ struct Ladders {
     outbox: Outbox,
 }
 
-pub async fn start(context: &Context, outbox: Outbox, routes: &mut Routes) -> Result<()> {
-    ladder::add_main_ones(&context.database).await?;
+pub fn start(context: &Context, outbox: Outbox, routes: &mut Routes) {
     let ladders = Ladders {
         context: context.clone(),
         outbox,
@@ -52,7 +53,6 @@ pub async fn start(context: &Context, outbox: Outbox, routes: &mut Routes) -> Re
     );
     routes.add(LadderServiceServer::new(ladders.clone()));
     routes.add(LadderInternalServiceServer::new(ladders));
-    Ok(())
 }
 
 impl Ladders {

@@ -1,7 +1,8 @@
 //! The settled ratings of the players who do not hide them, in order.
 
-use turnstone_service_kit::{Backlog, PlayerId, Result, Timestamp};
-use turnstone_storage::{Database, Read, Transaction, Value, params};
+use turnstone_background::Backlog;
+use turnstone_domain::{PlayerId, Result, Timestamp};
+use turnstone_storage::{Database, Lockable, Read, Transaction, Value, params};
 
 use crate::{
     blocks::{self, SMALL},

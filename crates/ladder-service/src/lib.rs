@@ -15,7 +15,9 @@ use turnstone_api::{
     internal::v1::rating_internal_service_server::RatingInternalServiceServer,
     v1::rating_service_server::RatingServiceServer,
 };
-use turnstone_service_kit::{Context, Outbox, Result, mesh::Routes};
+use turnstone_domain::Result;
+use turnstone_peers::{Context, Outbox};
+use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
 pub const SCHEMA: Schema = Schema {
@@ -34,6 +36,13 @@ pub const SCHEMA: Schema = Schema {
 
 /// Starts the service on a database that has [`SCHEMA`].
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
+    ladders::add_main_ones(&context.database).await?;
+    serve(context, routes);
+    Ok(())
+}
+
+/// Not async, or the caller's crate would compile the servers again.
+fn serve(context: &Context, routes: &mut Routes) {
     context.tasks.sweep(
         "unlist idle ratings",
         Duration::from_secs(1),
@@ -49,5 +58,5 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
     };
     routes.add(RatingServiceServer::new(ratings.clone()));
     routes.add(RatingInternalServiceServer::new(ratings));
-    ladders::start(context, outbox, routes).await
+    ladders::start(context, outbox, routes);
 }

@@ -6,8 +6,8 @@ use skillratings::{
     Outcomes,
     glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period},
 };
+use turnstone_domain::{Result, Speed, Timestamp};
 use turnstone_rules_core::{Color, Variant};
-use turnstone_service_kit::{Result, Speed, Timestamp, variant};
 use turnstone_storage::Row;
 
 const START: Glicko2Rating = Glicko2Rating {
@@ -35,7 +35,7 @@ pub struct Category {
 impl Category {
     pub fn take(row: &mut Row) -> Result<Self> {
         Ok(Self {
-            variant: variant::take(row)?,
+            variant: row.take()?,
             speed: row.take()?,
         })
     }

@@ -4,9 +4,10 @@ use turnstone_api::{
     internal::v1::{RefreshEntriesRequest, RefreshRatingsRequest},
     v1::ErrorReason,
 };
+use turnstone_domain::{Error, GameId, PlayerId, Result, Speed, Timestamp, variant};
+use turnstone_peers::Outbox;
 use turnstone_rules_core::{Color, Variant};
-use turnstone_service_kit::{Error, GameId, Outbox, PlayerId, Result, Speed, Timestamp, variant};
-use turnstone_storage::Database;
+use turnstone_storage::{Database, Lockable};
 
 use crate::{
     leaderboard,

@@ -1,7 +1,7 @@
 use skillratings::glicko2::Glicko2Rating;
 use turnstone_api::v1::RatingChange;
+use turnstone_domain::{GameId, PlayerId, Result, Speed, Timestamp, variant};
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{GameId, PlayerId, Result, Speed, Timestamp, variant};
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 use crate::{
@@ -208,7 +208,7 @@ pub async fn changes(
         let number = row.take()?;
         let change = RatingChange {
             game_id: row.take()?,
-            variant: variant::to_proto(variant::take(row)?),
+            variant: variant::to_proto(row.take()?),
             speed: row.take::<Speed>()?.to_proto(),
             rating_before: row.take()?,
             rating_after: row.take()?,

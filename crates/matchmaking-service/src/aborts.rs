@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use turnstone_api::{internal::v1::ReportAbortRequest, v1::ErrorReason};
-use turnstone_service_kit::{Error, GameId, PlayerId, Result, Timestamp};
-use turnstone_storage::{Read, Transaction, Value, params};
+use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp};
+use turnstone_storage::{Lockable, Read, Transaction, Value, params};
 
 use crate::{Matchmaker, colors, store};
 

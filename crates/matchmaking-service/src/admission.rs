@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Clock, Error, RequestId, Result};
+use turnstone_domain::{Clock, Error, RequestId, Result};
 use turnstone_storage::Transaction;
 
 use crate::{aborts::RecentAborts, store, ticket::Ticket};

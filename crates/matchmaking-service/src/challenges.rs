@@ -8,11 +8,11 @@ pub mod store;
 mod waiting_room;
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_service_kit::{
-    Bar, ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RequestId, Result, Room, Speed,
-    Way,
+use turnstone_domain::{
+    ChallengeId, Error, GameId, PlayerId, PlayerKind, RequestId, Result, Speed,
 };
-use turnstone_storage::Transaction;
+use turnstone_peers::{Bar, NewGame, Room, Way};
+use turnstone_storage::{Lockable, Transaction};
 
 use crate::{Matchmaker, ticket::Ticket};
 pub use challenge::Challenge;

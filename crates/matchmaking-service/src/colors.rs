@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use turnstone_service_kit::{PlayerId, Result};
+use turnstone_domain::{PlayerId, Result};
 use turnstone_storage::{Read, Transaction, Value, params};
 
 /// How much more often some players have had Black than White.

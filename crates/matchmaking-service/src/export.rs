@@ -1,6 +1,6 @@
 //! What this service holds of a player.
 
-use turnstone_service_kit::export::{
+use turnstone_peers::export::{
     Field::{self, Flag, Plain, Time},
     Key, Part,
 };

@@ -2,10 +2,8 @@ use tonic::{Request, Response};
 use turnstone_api::v1::{
     self, matchmaking_service_server::MatchmakingService, watch_ticket_response::Event,
 };
-use turnstone_service_kit::{
-    Caller, PageRequest, PlayerKind, Reply, RequestId, ResponseStream, TicketId, TimeControl,
-    variant, with_heartbeats,
-};
+use turnstone_domain::{PlayerKind, RequestId, TicketId, TimeControl, variant};
+use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
 
 use crate::{Matchmaker, pool::Pool, store, ticket::Company};
 

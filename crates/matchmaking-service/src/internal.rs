@@ -2,7 +2,10 @@ use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, matchmaking_internal_service_server::MatchmakingInternalService,
 };
-use turnstone_service_kit::{PlayerId, Reply, Speed, export, variant};
+use turnstone_domain::{PlayerId, Speed, variant};
+use turnstone_peers::export;
+use turnstone_rpc::Reply;
+use turnstone_storage::Lockable;
 
 use crate::{Matchmaker, challenges, store};
 

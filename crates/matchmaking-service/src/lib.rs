@@ -28,9 +28,10 @@ use turnstone_api::{
         matchmaking_service_server::MatchmakingServiceServer,
     },
 };
-use turnstone_service_kit::{
-    Batches, Context, Outbox, Result, SharedTransactions, TicketId, mesh::Routes,
-};
+use turnstone_background::{Batches, SharedTransactions};
+use turnstone_domain::{Result, TicketId};
+use turnstone_peers::{Context, Outbox};
+use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Redis, Schema};
 
 use crate::{pool::Pool, seating::Seating, ticket::Ticket, watchers::Watchers};

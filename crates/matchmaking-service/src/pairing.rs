@@ -1,11 +1,10 @@
 //! Turns the queue's proposals into games.
 
 use futures_util::future::{join_all, try_join_all};
+use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
+use turnstone_peers::{Bar, NewGame, Pairer, Room, Source, Way};
 use turnstone_rules_core::Position;
-use turnstone_service_kit::{
-    Bar, GameId, NewGame, Pairer, PlayerId, Result, Room, Source, Timestamp, Way,
-};
-use turnstone_storage::Transaction;
+use turnstone_storage::{Lockable, Transaction};
 
 use crate::{
     Matchmaker,

@@ -1,8 +1,8 @@
 use std::{fmt, time::Duration};
 
 use turnstone_api::v1;
+use turnstone_domain::{Speed, TimeControl, variant};
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{Speed, TimeControl, variant};
 
 const PRESET_TIME_CONTROLS: [TimeControl; 5] = [
     fischer(3, 2),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::Stream;
 use turnstone_api::v1::{self, TicketStatus, watch_ticket_response::Event};
-use turnstone_service_kit::{PlayerId, Result, TicketId, variant};
+use turnstone_domain::{PlayerId, Result, TicketId, variant};
 
 use crate::{
     Matchmaker, store,
@@ -21,7 +21,14 @@ const MOST_SIFTED: i32 = 20;
 impl Matchmaker {
     /// Those whom the player cannot be paired with, the player among them.
     pub async fn avoided_by(&self, player: PlayerId) -> Result<Vec<PlayerId>> {
-        Ok([self.context.mesh.all_estranged(player).await?, vec![player]].concat())
+        Ok([
+            self.context
+                .inquiries
+                .ignored_either_way(player, None)
+                .await?,
+            vec![player],
+        ]
+        .concat())
     }
 
     /// The ticket itself, and those that it could be paired with.

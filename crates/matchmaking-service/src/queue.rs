@@ -8,7 +8,7 @@ mod tests;
 
 use std::time::Duration;
 
-use turnstone_service_kit::{Error, PlayerId, Result, Timestamp};
+use turnstone_domain::{Error, PlayerId, Result, Timestamp};
 use turnstone_storage::Redis;
 
 use crate::{pool::Pool, ticket::Entry};

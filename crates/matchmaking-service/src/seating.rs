@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use turnstone_service_kit::{Clock, NewGame, Outbox, PlayerId, Result, Speed};
+use turnstone_domain::{Clock, PlayerId, Result, Speed};
+use turnstone_peers::{NewGame, Outbox};
 use turnstone_storage::Transaction;
 
 use crate::{challenges, store, ticket::Ticket, watchers::Watchers};

@@ -3,10 +3,10 @@ use std::{
     time::Duration,
 };
 
-use turnstone_rules_core::Variant;
-use turnstone_service_kit::{
+use turnstone_domain::{
     Error, GameId, PlayerId, RequestId, Result, Speed, TicketId, Timestamp, variant,
 };
+use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
 use crate::{
@@ -48,7 +48,7 @@ fn read(row: &mut Row) -> Result<Ticket> {
 
 fn read_pool(row: &mut Row) -> Result<Pool> {
     Ok(Pool {
-        variant: variant::take(row)?,
+        variant: row.take()?,
         time_control: row.take()?,
         rated: row.take()?,
     })

@@ -3,7 +3,9 @@
 use std::{collections::HashMap, time::Duration};
 
 use futures_util::{StreamExt, stream};
-use turnstone_service_kit::{Backlog, Result, Way};
+use turnstone_background::Backlog;
+use turnstone_domain::Result;
+use turnstone_peers::Way;
 use turnstone_storage::DueRows;
 
 use crate::{Matchmaker, challenges, pool::Pool, store, ticket::Ticket};

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use turnstone_service_kit::{GameId, PlayerId, Speed, TicketId, Timestamp};
+use turnstone_domain::{GameId, PlayerId, Speed, TicketId, Timestamp};
 
 use crate::pool::Pool;
 

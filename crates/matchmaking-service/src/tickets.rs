@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TicketId, Timestamp, Way,
-};
+use turnstone_domain::{Error, PlayerId, RequestId, Result, TicketId, Timestamp};
+use turnstone_peers::Way;
+use turnstone_rpc::{Cursor, Page, PageRequest};
+use turnstone_storage::Lockable;
 
 use crate::{
     Matchmaker,

@@ -1,6 +1,8 @@
 //! Wakes the streams of tickets and of challenges.
 
-use turnstone_service_kit::{Context, Hub, TicketId, Topic, id_kind};
+use turnstone_background::{Hub, Topic};
+use turnstone_domain::{TicketId, id_kind};
+use turnstone_peers::Context;
 
 use crate::{
     challenges::{self, Challenge},
@@ -19,8 +21,8 @@ impl Watchers {
             challenges::store::fingerprints(database, players, clock.now() - challenges::RECENT)
         };
         Self {
-            of_ticket: Hub::start(context, Topic::Ticket, store::versions),
-            of_challenges: Hub::start(context, Topic::PlayersChallenges, fingerprints),
+            of_ticket: context.start_hub(Topic::Ticket, store::versions),
+            of_challenges: context.start_hub(Topic::PlayersChallenges, fingerprints),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnstone_service_kit::Speed;
+use turnstone_domain::Speed;
 
 pub const FIRST_WIDTH: u32 = 150;
 /// What the width has gained just before anyone fits.

@@ -3,8 +3,9 @@
 use std::net::IpAddr;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Caller, Error, PlayerId, PlayerKind, RequestId, Result};
-use turnstone_storage::LockKey;
+use turnstone_domain::{Error, PlayerId, PlayerKind, RequestId, Result};
+use turnstone_rpc::Caller;
+use turnstone_storage::{LockKey, Lockable};
 
 use crate::{
     Players, guessing, moderation,

@@ -1,4 +1,4 @@
-use turnstone_service_kit::{Clock, PlayerId, Result};
+use turnstone_domain::{Clock, PlayerId, Result};
 use turnstone_storage::{Database, Read, Transaction, params};
 
 use crate::{audit, name::Name};

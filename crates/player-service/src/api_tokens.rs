@@ -1,9 +1,9 @@
 //! Named tokens for bots and scripts.
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{
-    Caller, Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, TokenId, text,
-};
+use turnstone_domain::{Error, PlayerId, RequestId, Result, TokenId, text};
+use turnstone_rpc::{Caller, Cursor, Page, PageRequest};
+use turnstone_storage::Lockable;
 
 use crate::{
     Players,

@@ -1,7 +1,8 @@
 //! The log of what admins have done. An entry commits together with the deed.
 
 use turnstone_api::{internal::v1::RecordAuditRequest, v1};
-use turnstone_service_kit::{Cursor, EntryId, Page, PageRequest, PlayerId, Result, Timestamp};
+use turnstone_domain::{EntryId, PlayerId, Result, Timestamp};
+use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::{Read, Row, Transaction, params};
 
 use crate::Players;

@@ -1,6 +1,6 @@
 //! The accounts of the built-in bots.
 
-use turnstone_service_kit::{PlayerId, PlayerKind, Result};
+use turnstone_domain::{PlayerId, PlayerKind, Result};
 
 use crate::{
     Players,

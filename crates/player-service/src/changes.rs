@@ -1,7 +1,8 @@
 //! The frame around a change of a player.
 
-use turnstone_service_kit::{Hint, PlayerId, Result, Topic};
-use turnstone_storage::Transaction;
+use turnstone_background::{Hint, Topic};
+use turnstone_domain::{PlayerId, Result};
+use turnstone_storage::{Lockable, Transaction};
 
 use crate::{Players, store};
 

@@ -1,7 +1,7 @@
 //! Closing an account. Its row stays, without anything that tells who it was.
 
-use turnstone_service_kit::{PlayerId, Result};
-use turnstone_storage::{Transaction, params};
+use turnstone_domain::{PlayerId, Result};
+use turnstone_storage::{Lockable, Transaction, params};
 
 use crate::{Players, search, store};
 

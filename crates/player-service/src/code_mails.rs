@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use turnstone_api::internal::v1::{SendCodeRequest, SendMailRequest};
-use turnstone_service_kit::{EntryId, Error, PlayerId, Result};
-use turnstone_storage::Transaction;
+use turnstone_domain::{EntryId, Error, PlayerId, Result};
+use turnstone_storage::{Lockable, Transaction};
 
 use crate::{
     Players,

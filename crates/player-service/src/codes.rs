@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{OrRefuse, PlayerId, Result, Timestamp, TokenHash};
+use turnstone_domain::{OrRefuse, PlayerId, Result, Timestamp, TokenHash};
 use turnstone_storage::{Database, Read, Transaction, params};
 
 pub const VERIFY: &str = "verify";

@@ -1,4 +1,4 @@
-use turnstone_service_kit::{Error, Result};
+use turnstone_domain::{Error, Result};
 
 /// The assigned codes of ISO 3166-1.
 const CODES: &str = "AD AE AF AG AI AL AM AO AQ AR AS AT AU AW AX AZ BA BB BD BE BF BG BH BI BJ BL \

@@ -1,7 +1,7 @@
 //! A player's address: verifying it, and what to send to it.
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_service_kit::{Error, OrRefuse, PlayerId, Result};
+use turnstone_domain::{Error, OrRefuse, PlayerId, Result};
 use turnstone_storage::{Read, Row, Transaction, params};
 
 use crate::{
@@ -100,7 +100,7 @@ impl Players {
         }
         // By address too, so that many accounts cannot fill a stranger's mailbox.
         let recipient =
-            turnstone_service_kit::TokenHash::of(address.to_ascii_lowercase().as_bytes()).key();
+            turnstone_domain::TokenHash::of(address.to_ascii_lowercase().as_bytes()).key();
         VERIFYING.spend(tx, player, now).await?;
         VERIFYING.spend(tx, recipient, now).await?;
         self.post_code(tx, player, address.into(), VERIFY).await

@@ -1,6 +1,8 @@
 //! Deletes the rows that were only kept for a while.
 
-use turnstone_service_kit::{Backlog, Context, Result};
+use turnstone_background::Backlog;
+use turnstone_domain::Result;
+use turnstone_peers::Context;
 use turnstone_storage::DueRows;
 
 use crate::{presence, store::LOGIN_KEPT_UNUSED};

@@ -8,14 +8,13 @@ use turnstone_api::internal::v1::{
     matchmaking_internal_service_client::MatchmakingInternalServiceClient,
     tournament_internal_service_client::TournamentInternalServiceClient,
 };
-use turnstone_service_kit::{
-    PlayerId, Result, Role,
-    export::{
-        self,
-        Field::{Flag, Plain, Time},
-        Key, Part,
-    },
+use turnstone_domain::{PlayerId, Result};
+use turnstone_peers::export::{
+    self,
+    Field::{Flag, Plain, Time},
+    Key, Part,
 };
+use turnstone_rpc::Role;
 
 use crate::Players;
 

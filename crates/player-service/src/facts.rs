@@ -1,7 +1,7 @@
 //! What other services are told of players.
 
 use turnstone_api::{internal::v1::PlayerFacts, v1};
-use turnstone_service_kit::{PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_domain::{PlayerId, PlayerKind, Result, Timestamp};
 use turnstone_storage::{Read, Row, Value, params};
 
 use crate::{Players, membership};

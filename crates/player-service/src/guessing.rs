@@ -2,7 +2,8 @@
 
 use std::{net::IpAddr, time::Duration};
 
-use turnstone_service_kit::{Context, Error, PlayerId, Result, Timestamp};
+use turnstone_domain::{Error, PlayerId, Result, Timestamp};
+use turnstone_peers::Context;
 use turnstone_storage::params;
 
 /// A count is forgotten this long after the last wrong password.

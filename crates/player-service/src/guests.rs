@@ -1,8 +1,8 @@
 //! Accounts for playing without a form to fill in.
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, PlayerId, PlayerKind, Result, Timestamp};
-use turnstone_storage::{LockKey, Transaction, params};
+use turnstone_domain::{Error, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_storage::{LockKey, Lockable, Transaction, params};
 
 use crate::{
     Players,

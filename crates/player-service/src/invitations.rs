@@ -4,8 +4,8 @@ use turnstone_api::{
     internal::v1::ChallengeFriendRequest,
     v1::{self, ErrorReason},
 };
+use turnstone_domain::{OrRefuse, PlayerId, RequestId, Result, Timestamp, variant};
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{OrRefuse, PlayerId, RequestId, Result, Timestamp, variant};
 use turnstone_storage::{Read, Row, Transaction, params};
 
 use crate::{
@@ -37,7 +37,7 @@ fn read(row: &mut Row) -> Result<Invitation> {
     Ok(Invitation {
         code: row.take()?,
         inviter: row.take()?,
-        variant: variant::take(row)?,
+        variant: row.take()?,
         expires_at: row.take()?,
     })
 }

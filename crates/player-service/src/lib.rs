@@ -44,7 +44,10 @@ use std::{sync::Arc, time::Duration};
 use turnstone_api::{
     internal::v1::player_internal_service_server::PlayerInternalServiceServer, v1,
 };
-use turnstone_service_kit::{Context, Hub, Outbox, Topic, id_kind, mesh::Routes};
+use turnstone_background::{Hub, Topic};
+use turnstone_domain::id_kind;
+use turnstone_peers::{Context, Outbox};
+use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
 pub use admins::set_admin;
@@ -89,6 +92,12 @@ pub async fn start(
     settings: Settings,
     routes: &mut Routes,
 ) -> anyhow::Result<()> {
+    pages::add_shipped(context).await?;
+    serve(context, settings, routes)
+}
+
+/// Not async, or the caller's crate would compile the servers again.
+fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::Result<()> {
     let players = Players {
         context: context.clone(),
         hashers: Arc::new(password::Hashers::new()),
@@ -96,9 +105,8 @@ pub async fn start(
         mailer: mail::Mailer::start(context, &settings)?.map(Arc::new),
         public_url: settings.public_url.unwrap_or_default().into(),
         presence: Arc::default(),
-        inboxes: Arc::new(Hub::start(context, Topic::Inbox, messages::versions)),
+        inboxes: Arc::new(context.start_hub(Topic::Inbox, messages::versions)),
     };
-    pages::add_shipped(context).await?;
     let (tasks, minute) = (&context.tasks, Duration::from_mins(1));
 
     tasks.sweep(

@@ -14,7 +14,8 @@ use lettre::{
     },
 };
 use turnstone_api::{internal::v1::SendMailRequest, v1::ErrorReason};
-use turnstone_service_kit::{Context, EntryId, Error, OrRefuse, Outbox, PlayerId, Result};
+use turnstone_domain::{EntryId, Error, OrRefuse, PlayerId, Result};
+use turnstone_peers::{Context, Outbox};
 use turnstone_storage::{Read, Transaction, params};
 
 use crate::{Players, Settings, smtp};

@@ -1,7 +1,8 @@
 //! Tiers, and who is in which.
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_service_kit::{EVERYONE, Error, OrRefuse, PlayerId, Result, Timestamp, text};
+use turnstone_domain::{Error, OrRefuse, PlayerId, Result, Timestamp, text};
+use turnstone_peers::EVERYONE;
 use turnstone_storage::{LockKey, Read, Row, Transaction, params};
 
 use crate::{Players, audit, reports};

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use futures_util::Stream;
 use turnstone_api::v1::{self, watch_inbox_response::Event};
-use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, RequestId, Result, Timestamp,
-};
-use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
+use turnstone_domain::{Error, PlayerId, RequestId, Result, Timestamp};
+use turnstone_rpc::{Cursor, Page, PageRequest};
+use turnstone_storage::{Database, Lockable, Read, Row, Transaction, Value, params};
 
 use crate::{
     Players, facts, moderation,
@@ -279,7 +278,7 @@ impl Players {
         let values = params![
             owner,
             page.before_key(),
-            page.before_id::<turnstone_service_kit::id_kind::Player>(),
+            page.before_id::<turnstone_domain::id_kind::Player>(),
             page.limit()
         ];
         Ok(page.finish_placed(self.context.database.all(&sql, values, read).await?))

@@ -1,9 +1,7 @@
 //! What an admin can do to an account.
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{
-    BUILT_IN_BOT_PREFIX, Error, PlayerId, PlayerKind, Result, Timestamp, text,
-};
+use turnstone_domain::{BUILT_IN_BOT_PREFIX, Error, PlayerId, PlayerKind, Result, Timestamp, text};
 use turnstone_storage::{Read, Transaction, params};
 
 use crate::{Players, audit, codes, quota::DAY, store, token::announce_revoked};

@@ -1,5 +1,5 @@
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{BUILT_IN_BOT_PREFIX, Error, Result, text};
+use turnstone_domain::{BUILT_IN_BOT_PREFIX, Error, Result, text};
 
 /// A player's name, as typed but for what does not show.
 #[derive(Debug, Clone)]

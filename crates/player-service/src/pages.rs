@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use turnstone_api::v1::{self, ErrorReason, PageKind};
-use turnstone_service_kit::{
-    Context, Cursor, EntryId, Error, OrRefuse, Page, PageRequest, PlayerId, Result, Timestamp, text,
-};
+use turnstone_domain::{EntryId, Error, OrRefuse, PlayerId, Result, Timestamp, text};
+use turnstone_peers::Context;
+use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 use crate::{

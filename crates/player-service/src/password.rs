@@ -3,7 +3,7 @@ use std::{num::NonZero, ops::RangeInclusive, sync::Arc, thread};
 use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, Result};
+use turnstone_domain::{Error, Result};
 use unicode_normalization::UnicodeNormalization;
 
 const LENGTH: RangeInclusive<usize> = 8..=256;

@@ -4,8 +4,10 @@
 use std::{collections::HashMap, sync::Mutex, time::Duration};
 
 use turnstone_api::v1;
-use turnstone_service_kit::{Backlog, Page, PageRequest, Result, Timestamp, lock};
-use turnstone_storage::{Read, Transaction, Value, params};
+use turnstone_background::Backlog;
+use turnstone_domain::{Result, Timestamp};
+use turnstone_rpc::{Page, PageRequest};
+use turnstone_storage::{Read, Transaction, Value, lock, params};
 
 use crate::{Players, profiles};
 

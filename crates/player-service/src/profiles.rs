@@ -1,7 +1,7 @@
 //! Profiles and preferences.
 
 use turnstone_api::{internal::v1::SetListingRequest, v1};
-use turnstone_service_kit::{Error, PlayerId, Result, Timestamp, text};
+use turnstone_domain::{Error, PlayerId, Result, Timestamp, text};
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 use crate::{Players, countries, facts, moderation, name::Name, presence::HERE_FOR, search};
@@ -173,8 +173,8 @@ fn parse_time_zone(text: &str) -> Result<&'static str> {
 }
 
 /// The place of a profile in a list by name.
-pub fn place(profile: &v1::Profile) -> turnstone_service_kit::Cursor {
-    turnstone_service_kit::Cursor::at_text(
+pub fn place(profile: &v1::Profile) -> turnstone_rpc::Cursor {
+    turnstone_rpc::Cursor::at_text(
         profile
             .player
             .as_ref()

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, time::Duration};
 
-use turnstone_service_kit::{Error, Result, Timestamp};
+use turnstone_domain::{Error, Result, Timestamp};
 use turnstone_storage::{Read, Row, Transaction, params};
 
 pub const DAY: Duration = Duration::from_hours(24);
@@ -46,7 +46,7 @@ impl Quota {
         now: Timestamp,
     ) -> Result<bool> {
         match self.spend(tx, who, now).await {
-            Err(error) if error.reason() == Some(turnstone_api::v1::ErrorReason::RateLimited) => {
+            Err(error) if error.reason() == turnstone_api::v1::ErrorReason::RateLimited => {
                 Ok(false)
             }
             spent => spent.map(|()| true),

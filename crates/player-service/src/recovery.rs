@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnstone_service_kit::{PlayerId, Result};
+use turnstone_domain::{PlayerId, Result};
 use turnstone_storage::Transaction;
 
 use crate::{

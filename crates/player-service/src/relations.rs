@@ -2,7 +2,8 @@
 
 use turnstone_api::internal::v1::{CloseChallengesWithRequest, CloseInvitationsWithRequest};
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_service_kit::{Error, Page, PageRequest, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_domain::{Error, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_rpc::{Page, PageRequest};
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 use crate::{Players, profiles, store};

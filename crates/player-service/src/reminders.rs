@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use turnstone_api::internal::v1::RemindPlayerRequest;
-use turnstone_service_kit::{PlayerId, Result, Timestamp, variant};
-use turnstone_storage::{Read, params};
+use turnstone_domain::{PlayerId, Result, Timestamp, variant};
+use turnstone_storage::{Lockable, Read, params};
 
 use crate::{
     Players,

@@ -3,10 +3,9 @@
 use std::net::IpAddr;
 
 use turnstone_api::v1::{self, ReportKind, ReportStatus};
-use turnstone_service_kit::{
-    Cursor, Error, Page, PageRequest, PlayerId, ReportId, RequestId, Result, Timestamp, TokenHash,
-};
-use turnstone_storage::{Database, LockKey, Read, Row, Transaction, params};
+use turnstone_domain::{Error, PlayerId, ReportId, RequestId, Result, Timestamp, TokenHash};
+use turnstone_rpc::{Cursor, Page, PageRequest};
+use turnstone_storage::{Database, LockKey, Lockable, Read, Row, Transaction, params};
 
 use crate::{
     Players, audit,

@@ -4,8 +4,9 @@
 use std::time::Duration;
 
 use turnstone_api::internal::v1::CloseGamesRequest;
-use turnstone_service_kit::{Backlog, PlayerId, PlayerKind, Result, Timestamp};
-use turnstone_storage::{DueRows, Read, Row, Transaction, params};
+use turnstone_background::Backlog;
+use turnstone_domain::{PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_storage::{DueRows, Lockable, Read, Row, Transaction, params};
 
 use crate::Players;
 
@@ -121,7 +122,7 @@ mod tests {
     #[test]
     fn every_service_to_tell_takes_only_the_players_id() {
         for rpc in [super::ON_CLOSING, super::ON_SUSPENSION].concat() {
-            let request = turnstone_service_kit::catalog::find(rpc)
+            let request = turnstone_rpc::catalog::find(rpc)
                 .unwrap()
                 .descriptor
                 .input();

@@ -4,7 +4,8 @@
 //! range of it, on both databases and however many players there are.
 
 use turnstone_api::v1;
-use turnstone_service_kit::{Cursor, Error, Page, PageRequest, Result};
+use turnstone_domain::{Error, Result};
+use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::{Read, Transaction, Value, params};
 
 use crate::{Players, countries, profiles};

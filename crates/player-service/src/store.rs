@@ -2,7 +2,7 @@
 
 mod tokens;
 
-use turnstone_service_kit::{PlayerId, PlayerKind, RequestId, Result, Timestamp};
+use turnstone_domain::{PlayerId, PlayerKind, RequestId, Result, Timestamp};
 use turnstone_storage::{Read, Row, Transaction, params};
 
 use crate::{name::Name, search};

@@ -1,5 +1,6 @@
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use turnstone_service_kit::{Hint, Hints, TokenHash, Topic};
+use turnstone_background::{Hint, Hints, Topic};
+use turnstone_domain::TokenHash;
 use turnstone_storage::Transaction;
 
 /// A token as its owner holds it. It has no `Debug`, which keeps it out of logs.

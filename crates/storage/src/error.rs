@@ -21,6 +21,16 @@ impl Error {
     }
 }
 
+impl From<Error> for turnstone_domain::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Overloaded => Self::overloaded(),
+            Error::Unavailable(_) | Error::Setup(_) => Self::unavailable(error),
+            Error::Fault(_) => Self::fault(error),
+        }
+    }
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::ErrorCode::*;

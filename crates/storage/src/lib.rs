@@ -8,6 +8,7 @@
 mod backup;
 mod crypto;
 mod database;
+mod domain_values;
 mod due_rows;
 mod error;
 mod migration;
@@ -31,7 +32,7 @@ pub use due_rows::DueRows;
 pub use error::Error;
 pub use migration::{Migration, Schema};
 pub use read::Read;
-pub use transaction::{LockKey, Transaction};
+pub use transaction::{LockKey, Lockable, Transaction};
 pub use value::{FromValue, Row, Value};
 
 /// Locks a mutex whose data stays sound even if a holder panicked.

@@ -4,6 +4,7 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
+use turnstone_domain::{Id, IdKind};
 
 use crate::{Error, Row, Value, lock, postgres, sqlite_statement, stable_hash};
 
@@ -14,6 +15,17 @@ pub struct LockKey(pub(crate) i64);
 impl LockKey {
     pub fn new(kind: &str, name: impl Display) -> Self {
         Self(stable_hash(&format!("{kind}:{name}")))
+    }
+}
+
+/// Something that has a lock of its own.
+pub trait Lockable {
+    fn lock_key(self) -> LockKey;
+}
+
+impl<K: IdKind> Lockable for Id<K> {
+    fn lock_key(self) -> LockKey {
+        LockKey::new(K::NOUN, self)
     }
 }
 

@@ -4,8 +4,10 @@ use turnstone_api::{
     internal::v1::ForfeitGameRequest,
     v1::{EntryStatus, ErrorReason, TournamentStatus},
 };
+use turnstone_domain::{Error, PlayerId, Result, TournamentId};
+use turnstone_peers::Way;
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{Error, PlayerId, Result, TournamentId, Way};
+use turnstone_storage::Lockable;
 
 use crate::{
     Tournaments,

@@ -2,7 +2,7 @@
 
 use prost::Message;
 use turnstone_api::v1;
-use turnstone_service_kit::export::{
+use turnstone_peers::export::{
     Field::{Encoded, Flag, Plain, Time},
     Json, Key, Part, json,
 };

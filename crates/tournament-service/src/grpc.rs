@@ -8,10 +8,11 @@ use turnstone_api::{
         watch_tournament_response::Event,
     },
 };
-use turnstone_service_kit::{
-    Caller, Cursor, Error, GameId, PageRequest, PlayerId, PlayerKind, Reply, RequestId,
-    ResponseStream, Result, TournamentId, export, variant, with_heartbeats,
+use turnstone_domain::{
+    Error, GameId, PlayerId, PlayerKind, RequestId, Result, TournamentId, variant,
 };
+use turnstone_peers::export;
+use turnstone_rpc::{Caller, Cursor, PageRequest, Reply, ResponseStream, with_heartbeats};
 
 use crate::{
     Tournaments,

@@ -19,9 +19,10 @@ use turnstone_api::{
     internal::v1::tournament_internal_service_server::TournamentInternalServiceServer,
     v1::tournament_service_server::TournamentServiceServer,
 };
-use turnstone_service_kit::{
-    Context, Hub, Outbox, Result, Topic, TournamentId, id_kind, mesh::Routes,
-};
+use turnstone_background::{Hub, Topic};
+use turnstone_domain::{Result, TournamentId, id_kind};
+use turnstone_peers::{Context, Outbox};
+use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
 pub const SCHEMA: Schema = Schema {
@@ -46,6 +47,11 @@ struct Tournaments {
 
 /// Starts the service on a database that has [`SCHEMA`].
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
+    serve(context, routes).open_the_sites_own().await
+}
+
+/// Not async, or the caller's crate would compile the servers again.
+fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
     let sheets = Cache::builder()
         .max_capacity(CACHED_ROWS)
         .weigher(|_, sheet: &Arc<store::Sheet>| {
@@ -55,10 +61,9 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
     let tournaments = Tournaments {
         context: context.clone(),
         outbox: Outbox::start(context, "tournament_outbox"),
-        watchers: Arc::new(Hub::start(context, Topic::Tournament, store::versions)),
+        watchers: Arc::new(context.start_hub(Topic::Tournament, store::versions)),
         sheets: sheets.build(),
     };
-    tournaments.open_the_sites_own().await?;
     context.tasks.sweep(
         "advance tournaments",
         Duration::from_millis(250),
@@ -66,6 +71,6 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
         Tournaments::advance_due,
     );
     routes.add(TournamentServiceServer::new(tournaments.clone()));
-    routes.add(TournamentInternalServiceServer::new(tournaments));
-    Ok(())
+    routes.add(TournamentInternalServiceServer::new(tournaments.clone()));
+    tournaments
 }

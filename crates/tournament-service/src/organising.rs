@@ -1,9 +1,11 @@
 //! Creating a tournament, inviting to it and calling it off.
 
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
+use turnstone_domain::{Error, PlayerId, RequestId, Result, TournamentId};
+use turnstone_peers::Way;
+use turnstone_rpc::Caller;
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{Caller, Error, PlayerId, RequestId, Result, TournamentId, Way};
-use turnstone_storage::Transaction;
+use turnstone_storage::{Lockable, Transaction};
 
 use crate::{
     Tournaments,

@@ -2,7 +2,7 @@
 
 use futures_util::Stream;
 use turnstone_api::v1::{self, watch_tournament_response::Event};
-use turnstone_service_kit::{PlayerId, Result, TournamentId};
+use turnstone_domain::{PlayerId, Result, TournamentId};
 
 use crate::{
     Tournaments,

@@ -7,12 +7,11 @@ use turnstone_api::{
     internal::v1::MarkDecidingGameRequest,
     v1::{EntryStatus, TournamentStatus},
 };
+use turnstone_background::Backlog;
+use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp, TournamentId, variant};
+use turnstone_peers::{NewGame, Source, Way};
 use turnstone_rules_core::{Color, Position};
-use turnstone_service_kit::{
-    Backlog, Error, GameId, NewGame, PlayerId, Result, Source, Timestamp, TournamentId, Way,
-    variant,
-};
-use turnstone_storage::Transaction;
+use turnstone_storage::{Lockable, Transaction};
 
 use crate::{
     Tournaments,

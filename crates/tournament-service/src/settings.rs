@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use turnstone_api::v1::{self, TournamentFormat};
-use turnstone_rules_core::Variant;
-use turnstone_service_kit::{
+use turnstone_domain::{
     Error, RatingRange, Result, Speed, TimeControl, Timestamp, proto_duration, text, variant,
     whole_seconds,
 };
+use turnstone_rules_core::Variant;
 
 use crate::formats::Format;
 

@@ -3,8 +3,8 @@ pub mod pairings;
 
 use prost::Message;
 use turnstone_api::v1::{self, EntryStatus, TournamentStatus};
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, Timestamp, TournamentId};
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{Error, GameId, PlayerId, RequestId, Result, Timestamp, TournamentId};
 use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
 use crate::{formats::Record, settings::Settings, tournament::Tournament};

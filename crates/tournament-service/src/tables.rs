@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use turnstone_api::v1::{self, ErrorReason, PairingResult};
+use turnstone_domain::{Error, Result, TournamentId};
+use turnstone_peers::Names;
+use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{Cursor, Error, Names, Page, PageRequest, Result, TournamentId};
 
 use crate::{
     Tournaments,

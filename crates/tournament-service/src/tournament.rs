@@ -1,5 +1,5 @@
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
-use turnstone_service_kit::{Error, PlayerId, Result, Timestamp, TournamentId};
+use turnstone_domain::{Error, PlayerId, Result, Timestamp, TournamentId};
 
 use crate::settings::{Settings, Start};
 

@@ -3,7 +3,7 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::{Context, ensure};
-use turnstone_service_kit::Role;
+use turnstone_rpc::Role;
 use turnstone_storage::{Database, Redis};
 
 use crate::{server::stores, settings::DEFAULT_DATA_DIR};

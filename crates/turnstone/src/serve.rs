@@ -2,7 +2,7 @@
 
 use std::{io::Write, pin::pin};
 
-use turnstone_service_kit::Clock;
+use turnstone_domain::Clock;
 
 use crate::{Server, Settings, logging};
 

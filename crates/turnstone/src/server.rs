@@ -11,9 +11,12 @@ mod tls;
 use std::time::Duration;
 
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use turnstone_background::{Hints, Tasks};
+use turnstone_domain::Clock;
 use turnstone_gateway::Gateway;
-use turnstone_service_kit::{
-    Clock, Context, Directory, Hints, Inquiries, Mesh, Role, Tasks,
+use turnstone_peers::{Context, Directory, Inquiries};
+use turnstone_rpc::{
+    Mesh, Role,
     mesh::{ClusterSecret, Peer, Routes},
 };
 use turnstone_storage::Redis;

@@ -4,7 +4,7 @@ use anyhow::{bail, ensure};
 use clap::builder::BoolishValueParser;
 use http::HeaderValue;
 use ipnet::IpNet;
-use turnstone_service_kit::{
+use turnstone_rpc::{
     Role,
     mesh::{ClusterSecret, PeerAddress},
 };

@@ -5,7 +5,7 @@ use opentelemetry_otlp::SpanExporter;
 use opentelemetry_sdk::{Resource, propagation::TraceContextPropagator, trace::SdkTracerProvider};
 use tracing::{Level, Subscriber};
 use tracing_subscriber::{Layer, filter::Targets, registry::LookupSpan};
-use turnstone_service_kit::Role;
+use turnstone_rpc::Role;
 
 pub struct Exporter(SdkTracerProvider);
 

@@ -8,7 +8,7 @@ use opentelemetry_proto::tonic::{
 };
 use prost::Message;
 use tokio::net::TcpListener;
-use turnstone_service_kit::frames;
+use turnstone_rpc::frames;
 
 use crate::harness::*;
 

@@ -5,7 +5,7 @@ use tempfile::TempDir;
 use turnstone::{Server, Settings};
 use turnstone_api::v1;
 use turnstone_client::Client;
-use turnstone_service_kit::Clock;
+use turnstone_domain::Clock;
 use turnstone_test_stores::{PostgresServer, RedisServer, free_port};
 
 use super::{BackEnd, Binary, Player, Table};

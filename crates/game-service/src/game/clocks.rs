@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use turnstone_domain::{PlayerId, Speed, TimeControl};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{PlayerId, Speed, TimeControl};
 
 use super::Game;
 use crate::game_time::GameTime;

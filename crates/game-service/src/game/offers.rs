@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use prost::Message;
 use turnstone_api::v1::{self, EndReason, ErrorReason, OfferKind};
+use turnstone_domain::{Error, OrRefuse, RequestId, Result, TimeControl, variant};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{Error, OrRefuse, RequestId, Result, TimeControl, variant};
 
 use super::{Attempt, Effect, End, Game, Plan};
 use crate::game_time::Now;

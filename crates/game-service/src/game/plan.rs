@@ -2,11 +2,9 @@
 
 use prost::Message;
 use turnstone_api::v1::{ConditionalMove, ErrorReason};
+use turnstone_domain::{Error, Result};
+use turnstone_peers::export::{Json, json};
 use turnstone_rules_core::{self as rules, Color, Move};
-use turnstone_service_kit::{
-    Error, Result,
-    export::{Json, json},
-};
 
 use super::{Effect, Game};
 use crate::referee;

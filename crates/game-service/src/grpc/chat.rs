@@ -1,8 +1,8 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, chat_service_server::ChatService, watch_chat_response::Event};
-use turnstone_service_kit::{
-    Cursor, Names, PageRequest, Reply, RequestId, ResponseStream, text, with_heartbeats,
-};
+use turnstone_domain::{RequestId, text};
+use turnstone_peers::Names;
+use turnstone_rpc::{Cursor, PageRequest, Reply, ResponseStream, with_heartbeats};
 
 use crate::{
     Games,

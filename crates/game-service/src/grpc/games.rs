@@ -2,9 +2,8 @@ use tonic::{Request, Response};
 use turnstone_api::v1::{
     self, game_service_server::GameService, watch_game_response, watch_my_games_response,
 };
-use turnstone_service_kit::{
-    Caller, Error, GameId, PageRequest, Reply, RequestId, ResponseStream, Result, with_heartbeats,
-};
+use turnstone_domain::{Error, GameId, RequestId, Result};
+use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
 
 use crate::{Games, game::Attempt, referee, store};
 

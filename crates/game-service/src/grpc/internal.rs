@@ -2,8 +2,9 @@ use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, game_internal_service_server::GameInternalService,
 };
-
-use turnstone_service_kit::{GameId, PlayerId, Reply, TimeControl, export, variant};
+use turnstone_domain::{GameId, PlayerId, TimeControl, variant};
+use turnstone_peers::export;
+use turnstone_rpc::Reply;
 
 use crate::{Games, game::Terms, store, vacation};
 

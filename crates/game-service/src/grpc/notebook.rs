@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, notebook_service_server::NotebookService};
-use turnstone_service_kit::{Caller, GameId, Reply, mesh::delay_of, text};
+use turnstone_domain::{GameId, text};
+use turnstone_rpc::{Caller, Reply, mesh::delay_of};
 
 use crate::{Games, notebook, referee};
 

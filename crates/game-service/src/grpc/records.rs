@@ -1,8 +1,9 @@
 use futures_util::{StreamExt, TryStreamExt};
 use tonic::{Request, Response, Status};
 use turnstone_api::v1::{self, read_records_request::Source, record_service_server::RecordService};
+use turnstone_domain::{Error, GameId, variant};
+use turnstone_rpc::{Caller, Reply, ResponseStream};
 use turnstone_rules_core::{Color, Diagram, Square, record};
-use turnstone_service_kit::{Caller, Error, GameId, Reply, ResponseStream, variant};
 
 use crate::{Games, records, referee, store};
 

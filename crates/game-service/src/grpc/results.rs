@@ -1,6 +1,7 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, result_service_server::ResultService};
-use turnstone_service_kit::{Caller, GameId, PlayerId, Reply, text};
+use turnstone_domain::{GameId, PlayerId, text};
+use turnstone_rpc::{Caller, Reply};
 
 use crate::{Games, statistics, store};
 

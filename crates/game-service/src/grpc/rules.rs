@@ -1,7 +1,8 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, rules_service_server::RulesService};
+use turnstone_domain::variant;
+use turnstone_rpc::Reply;
 use turnstone_rules_core::{Color, Position, Variant};
-use turnstone_service_kit::{Reply, variant};
 
 use crate::{present, referee};
 

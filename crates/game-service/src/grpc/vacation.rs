@@ -1,6 +1,7 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, vacation_service_server::VacationService};
-use turnstone_service_kit::{Caller, Reply, Result, proto_duration};
+use turnstone_domain::{Result, proto_duration};
+use turnstone_rpc::{Caller, Reply};
 
 use crate::{
     Games,

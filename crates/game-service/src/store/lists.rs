@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Row, Value, params};
 
 use crate::game_time::GameTime;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnstone_service_kit::Timestamp;
+use turnstone_domain::Timestamp;
 
 use crate::game_time::{GameTime, Now};
 

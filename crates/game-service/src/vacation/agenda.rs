@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, GameId, PlayerId, Result};
+use turnstone_domain::{Error, GameId, PlayerId, Result};
 
 use super::Vacation;
 use crate::{

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use turnstone_service_kit::{PlayerId, Result};
+use turnstone_domain::{PlayerId, Result};
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 use super::{Vacation, account::Absence};

@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use turnstone_api::v1::{EndReason, Origin};
+use turnstone_domain::{GameId, PlayerId, TimeControl, Timestamp};
 use turnstone_rules_core::{Color, Position, Variant};
-use turnstone_service_kit::{GameId, PlayerId, TimeControl, Timestamp};
 
 use super::{Agenda, Vacation};
 use crate::{

@@ -2,7 +2,8 @@ use bytes::Bytes;
 use prost::Message;
 use prost_reflect::DynamicMessage;
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, Result, catalog::Method};
+use turnstone_domain::{Error, Result};
+use turnstone_rpc::catalog::Method;
 
 /// A parser's complaint can quote the input, which may be as large as a request.
 const LONGEST_CAUSE: usize = 200;

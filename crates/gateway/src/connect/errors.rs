@@ -4,13 +4,12 @@ use http_body_util::Full;
 use prost::Message;
 use prost_reflect::DynamicMessage;
 use serde_json::{Value, json};
-use tonic::{Code, body::Body};
+use tonic::{Code, Status, body::Body};
 use tonic_types::StatusExt;
 use turnstone_api::v1::ErrorReason;
-use turnstone_service_kit::{Error, catalog::DESCRIPTORS, mesh::code_name};
+use turnstone_rpc::{catalog::DESCRIPTORS, mesh::code_name};
 
-pub fn to_json(error: &Error) -> Value {
-    let status = error.status();
+pub fn to_json(status: &Status) -> Value {
     let details = tonic_types::pb::Status::decode(status.details())
         .unwrap_or_default()
         .details;
@@ -23,13 +22,13 @@ pub fn to_json(error: &Error) -> Value {
     json!({ "code": code_name(status.code()), "message": status.message(), "details": details.collect::<Value>() })
 }
 
-pub fn error_response(error: &Error) -> Response<Body> {
-    let mut response = Response::new(Body::new(Full::from(to_json(error).to_string())));
-    let status = http_status(error);
-    *response.status_mut() = status;
+pub fn error_response(status: &Status) -> Response<Body> {
+    let mut response = Response::new(Body::new(Full::from(to_json(status).to_string())));
+    let http_status = http_status(status);
+    *response.status_mut() = http_status;
     let headers = response.headers_mut();
-    if status == StatusCode::UNAUTHORIZED {
-        let challenge = match error.reason() {
+    if http_status == StatusCode::UNAUTHORIZED {
+        let challenge = match ErrorReason::of(status) {
             Some(ErrorReason::TokenInvalid) => {
                 "Bearer realm=\"turnstone\", error=\"invalid_token\""
             }
@@ -48,8 +47,7 @@ pub fn error_response(error: &Error) -> Response<Body> {
         header::X_CONTENT_TYPE_OPTIONS,
         HeaderValue::from_static("nosniff"),
     );
-    if let Some(wait) = error
-        .status()
+    if let Some(wait) = status
         .get_details_retry_info()
         .and_then(|info| info.retry_delay)
     {
@@ -58,8 +56,8 @@ pub fn error_response(error: &Error) -> Response<Body> {
     response
 }
 
-fn http_status(error: &Error) -> StatusCode {
-    match (error.reason(), error.status().code()) {
+fn http_status(status: &Status) -> StatusCode {
+    match (ErrorReason::of(status), status.code()) {
         (Some(ErrorReason::UnknownMethod), _) | (_, Code::NotFound) => StatusCode::NOT_FOUND,
         (Some(ErrorReason::UnsupportedEncoding), _) => StatusCode::UNSUPPORTED_MEDIA_TYPE,
         (_, Code::InvalidArgument | Code::FailedPrecondition | Code::OutOfRange) => {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use turnstone_api::v1::{ErrorReason, RankEventKind as Kind};
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, Timestamp};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{Error, GameId, PlayerId, RequestId, Result, Timestamp};
 use turnstone_storage::Transaction;
 
 use super::{

@@ -1,7 +1,7 @@
 //! The games that ladders have started.
 
+use turnstone_domain::{GameId, LadderId, PlayerId, RequestId, Result, Timestamp};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{GameId, LadderId, PlayerId, RequestId, Result, Timestamp, variant};
 use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 /// The end time of a game that runs, so that one range finds those and the recent ones.
@@ -36,7 +36,7 @@ fn read(row: &mut Row) -> Result<LadderGame> {
         ladder: row.take()?,
         challenger: row.take()?,
         defender: row.take()?,
-        challenger_color: variant::take_color(row)?.unwrap_or(Color::Black),
+        challenger_color: row.take()?,
         counts: row.take()?,
         ended_at: row.take()?,
         vacated_place: row.take()?,

@@ -3,9 +3,9 @@ use turnstone_api::{
     internal::v1::{self as internal, ladder_internal_service_server::LadderInternalService},
     v1::{self, RankEventKind, ladder_service_server::LadderService},
 };
-use turnstone_service_kit::{
-    Caller, Cursor, GameId, PageRequest, PlayerId, Reply, RequestId, export,
-};
+use turnstone_domain::{GameId, PlayerId, RequestId};
+use turnstone_peers::export;
+use turnstone_rpc::{Caller, Cursor, PageRequest, Reply};
 
 use super::{
     Ladders, games, history,

@@ -1,7 +1,7 @@
 //! Each player's rank history.
 
 use turnstone_api::v1::{RankEvent, RankEventKind};
-use turnstone_service_kit::{GameId, LadderId, PlayerId, Result, Timestamp};
+use turnstone_domain::{GameId, LadderId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Row, params};
 
 use super::Change;

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_rules_core::Variant;
-use turnstone_service_kit::{
-    Error, LadderId, Outbox, PlayerId, RequestId, Result, Speed, TimeControl, text, variant,
+use turnstone_domain::{
+    Error, LadderId, PlayerId, RequestId, Result, Speed, TimeControl, text, variant,
 };
+use turnstone_peers::Outbox;
+use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, LockKey, Read, Row, Transaction, Value, params};
 
 use super::rules::Rules;
@@ -58,7 +59,7 @@ fn read(row: &mut Row) -> Result<Ladder> {
         is_main: row.take::<Option<String>>()?.is_some(),
         settings: Settings {
             name: row.take()?,
-            variant: variant::take(row)?,
+            variant: row.take()?,
             time_control: row.take()?,
             rules: Rules {
                 reach: row.take()?,

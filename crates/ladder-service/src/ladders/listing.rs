@@ -1,7 +1,8 @@
 //! Ladders and rungs as the API shows them to one viewer.
 
 use turnstone_api::v1;
-use turnstone_service_kit::{Cursor, Page, PageRequest, PlayerId, Result, variant};
+use turnstone_domain::{PlayerId, Result, variant};
+use turnstone_rpc::{Cursor, Page, PageRequest};
 
 use super::{
     Ladder, Ladders, games,

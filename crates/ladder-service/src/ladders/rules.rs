@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use turnstone_api::v1::{self, Obstacle};
-use turnstone_service_kit::{Error, PlayerId, Result, proto_duration, whole_seconds};
+use turnstone_domain::{Error, PlayerId, Result, proto_duration, whole_seconds};
 
 use super::games::LadderGame;
 

@@ -3,7 +3,7 @@
 //! Each holds a *place*, and places have gaps. A rank is the number of taken places up to one's own,
 //! so ranks are 1 to N by construction, and a departure changes no other player's row.
 
-use turnstone_service_kit::{LadderId, PlayerId, Result, Timestamp};
+use turnstone_domain::{LadderId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Row, Transaction, params};
 
 use crate::blocks::{self, SMALL};

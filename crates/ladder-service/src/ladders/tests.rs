@@ -7,7 +7,7 @@ use std::{
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use turnstone_api::v1::RankEventKind;
-use turnstone_service_kit::{GameId, PlayerId, Result, Timestamp};
+use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, params};
 use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
 

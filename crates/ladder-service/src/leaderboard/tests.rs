@@ -4,8 +4,8 @@ use std::{collections::HashSet, time::Duration};
 
 use futures_util::future::try_join_all;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+use turnstone_domain::{GameId, Speed};
 use turnstone_rules_core::{Color, Variant};
-use turnstone_service_kit::{GameId, Speed};
 use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
 
 use super::*;

@@ -1,12 +1,13 @@
 use std::time::Duration;
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_rules_core::{Color, Position};
-use turnstone_service_kit::{
-    ChallengeId, Error, GameId, NewGame, PlayerId, PlayerKind, RatingRange, Result, Source, Speed,
-    TimeControl, Timestamp, variant, whole_seconds,
+use turnstone_domain::{
+    ChallengeId, Error, GameId, PlayerId, PlayerKind, RatingRange, Result, Speed, TimeControl,
+    Timestamp, variant, whole_seconds,
 };
-use turnstone_storage::LockKey;
+use turnstone_peers::{NewGame, Source};
+use turnstone_rules_core::{Color, Position};
+use turnstone_storage::{LockKey, Lockable};
 
 const SHORTEST_LIFETIME: Duration = Duration::from_secs(10);
 const LONGEST_LIFETIME: Duration = Duration::from_hours(30 * 24);

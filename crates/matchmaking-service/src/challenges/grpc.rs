@@ -2,10 +2,8 @@ use tonic::{Request, Response};
 use turnstone_api::v1::{
     self, challenge_service_server::ChallengeService, watch_challenges_response::Event,
 };
-use turnstone_service_kit::{
-    Caller, ChallengeId, GameId, PageRequest, Reply, RequestId, ResponseStream, Speed, variant,
-    with_heartbeats,
-};
+use turnstone_domain::{ChallengeId, GameId, RequestId, Speed, variant};
+use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
 
 use super::{Proposal, Status, store, waiting_room::Filter};
 use crate::Matchmaker;
@@ -174,9 +172,13 @@ impl ChallengeService for Matchmaker {
                 .iter()
                 .map(|challenge| challenge.proposal.challenger)
                 .collect();
-            let estranged = self.context.mesh.estranged(viewer, &makers).await?;
+            let ignored = self
+                .context
+                .inquiries
+                .ignored_either_way(viewer, Some(&makers))
+                .await?;
             page.items
-                .retain(|challenge| !estranged.contains(&challenge.proposal.challenger));
+                .retain(|challenge| !ignored.contains(&challenge.proposal.challenger));
         }
         Ok(Response::new(v1::ListOpenChallengesResponse {
             challenges: self.present_challenges(&page.items).await,

@@ -4,9 +4,9 @@ use std::{collections::HashMap, time::Duration};
 
 use futures_util::{Stream, future::join_all};
 use turnstone_api::v1::{self, ChallengeStatus, watch_challenges_response::Event};
-use turnstone_service_kit::{
-    ChallengeId, Cursor, Names, Page, PageRequest, PlayerId, Result, Timestamp, variant,
-};
+use turnstone_domain::{ChallengeId, PlayerId, Result, Timestamp, variant};
+use turnstone_peers::Names;
+use turnstone_rpc::{Cursor, Page, PageRequest};
 
 use super::{Challenge, Status, store};
 use crate::Matchmaker;

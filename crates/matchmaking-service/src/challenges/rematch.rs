@@ -1,5 +1,5 @@
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_service_kit::{Error, GameId, PlayerId, RequestId, Result};
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
 
 use super::{Challenge, Proposal, Status, repeated, store};
 use crate::Matchmaker;
@@ -12,7 +12,7 @@ impl Matchmaker {
         game: GameId,
         request_id: Option<RequestId>,
     ) -> Result<Challenge> {
-        let played = self.context.mesh.game(game).await?;
+        let played = turnstone_peers::get_game(&self.context.mesh, game).await?;
         let proposal = Proposal {
             rematch_of: Some(game),
             ..swapped(player, played)?

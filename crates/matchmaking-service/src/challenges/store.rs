@@ -1,7 +1,7 @@
-use turnstone_rules_core::{Color, Variant};
-use turnstone_service_kit::{
+use turnstone_domain::{
     ChallengeId, Error, GameId, PlayerId, RatingRange, RequestId, Result, Speed, Timestamp, variant,
 };
+use turnstone_rules_core::{Color, Variant};
 use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
 use super::challenge::{Challenge, Proposal, Status};
@@ -19,10 +19,10 @@ pub(super) fn read(row: &mut Row) -> Result<Challenge> {
         proposal: Proposal {
             opponent: opponent.filter(|_| !is_open),
             challenger: row.take()?,
-            start: variant::take_start(row)?,
+            start: row.take_start()?,
             time_control: row.take()?,
             rated: row.take()?,
-            color: variant::take_color(row)?,
+            color: row.take()?,
             range: RatingRange {
                 min: row.take()?,
                 max: row.take()?,

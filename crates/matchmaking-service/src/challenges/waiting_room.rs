@@ -1,8 +1,7 @@
 use futures_util::future::try_join_all;
+use turnstone_domain::{ChallengeId, PlayerId, PlayerKind, Result, Speed};
+use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_rules_core::Variant;
-use turnstone_service_kit::{
-    ChallengeId, Cursor, Page, PageRequest, PlayerId, PlayerKind, Result, Speed,
-};
 use turnstone_storage::{Read, Value, params};
 
 use super::{Challenge, store};

@@ -7,7 +7,8 @@ use std::{
     time::Instant,
 };
 
-use turnstone_service_kit::{PlayerId, TicketId, Timestamp, lock};
+use turnstone_domain::{PlayerId, TicketId, Timestamp};
+use turnstone_storage::lock;
 
 use super::{NEIGHBOURS, POOL_LIFETIME};
 use crate::{pool::Pool, ticket::Entry, window};

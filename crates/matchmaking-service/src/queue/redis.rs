@@ -1,5 +1,5 @@
 use redis::{RedisResult, Script};
-use turnstone_service_kit::{PlayerId, TicketId, Timestamp};
+use turnstone_domain::{PlayerId, TicketId, Timestamp};
 use turnstone_storage::Redis;
 
 use super::{NEIGHBOURS, POOL_LIFETIME};

@@ -4,7 +4,7 @@ use std::{any::Any, collections::HashSet};
 
 use futures_util::future::join_all;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
-use turnstone_service_kit::{PlayerId, Speed, TicketId};
+use turnstone_domain::{PlayerId, Speed, TicketId};
 use turnstone_test_stores::{RedisCluster, RedisServer};
 
 use super::*;

@@ -1,7 +1,8 @@
 use futures_util::StreamExt;
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, account_service_server::AccountService};
-use turnstone_service_kit::{Caller, PlayerKind, Reply, ResponseStream, text};
+use turnstone_domain::{PlayerKind, text};
+use turnstone_rpc::{Caller, Reply, ResponseStream};
 
 use crate::{Players, membership, reports::Report};
 

@@ -1,6 +1,7 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, admin_service_server::AdminService};
-use turnstone_service_kit::{Caller, PageRequest, PlayerId, Reply, ReportId, Timestamp};
+use turnstone_domain::{PlayerId, ReportId, Timestamp};
+use turnstone_rpc::{Caller, PageRequest, Reply};
 
 use crate::{Players, moderation::Sanction};
 

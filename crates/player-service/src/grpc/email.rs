@@ -1,6 +1,6 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, email_service_server::EmailService};
-use turnstone_service_kit::{Caller, Reply};
+use turnstone_rpc::{Caller, Reply};
 
 use super::players::player;
 use crate::{Players, password::NewPassword};

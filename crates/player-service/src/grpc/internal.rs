@@ -2,7 +2,8 @@ use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, player_internal_service_server::PlayerInternalService,
 };
-use turnstone_service_kit::{PlayerId, PlayerKind, Reply};
+use turnstone_domain::{PlayerId, PlayerKind};
+use turnstone_rpc::Reply;
 
 use crate::{Players, moderation, name::Name, relations, store};
 

@@ -1,8 +1,7 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, message_service_server::MessageService};
-use turnstone_service_kit::{
-    Caller, Error, PageRequest, PlayerId, Reply, RequestId, ResponseStream, text, with_heartbeats,
-};
+use turnstone_domain::{Error, PlayerId, RequestId, text};
+use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
 
 use crate::{Players, messages};
 

@@ -1,6 +1,7 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, get_player_request::Key, player_service_server::PlayerService};
-use turnstone_service_kit::{Caller, PageRequest, PlayerKind, Reply, RequestId, TokenId};
+use turnstone_domain::{PlayerKind, RequestId, TokenId};
+use turnstone_rpc::{Caller, PageRequest, Reply};
 
 use crate::{
     Players,

@@ -1,6 +1,6 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, get_profile_request::Key, profile_service_server::ProfileService};
-use turnstone_service_kit::{Caller, PageRequest, Reply};
+use turnstone_rpc::{Caller, PageRequest, Reply};
 
 use crate::Players;
 

@@ -1,6 +1,7 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, relation_service_server::RelationService};
-use turnstone_service_kit::{Caller, PlayerId, Reply, RequestId, variant};
+use turnstone_domain::{PlayerId, RequestId, variant};
+use turnstone_rpc::{Caller, Reply};
 
 use crate::{Players, relations::Relation};
 

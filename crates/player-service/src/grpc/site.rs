@@ -1,6 +1,7 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, site_service_server::SiteService};
-use turnstone_service_kit::{Caller, GameId, PageRequest, PlayerId, Reply, text};
+use turnstone_domain::{GameId, PlayerId, text};
+use turnstone_rpc::{Caller, PageRequest, Reply};
 
 use crate::{Players, pages, reports::Report};
 

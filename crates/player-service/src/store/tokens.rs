@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use turnstone_api::internal::v1::LiveToken;
-use turnstone_service_kit::{
-    Caller, Error, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId,
+use turnstone_domain::{
+    Error, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId,
 };
+use turnstone_rpc::Caller;
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 pub const LOGIN_KEPT_UNUSED: Duration = Duration::from_hours(90 * 24);

@@ -1,5 +1,5 @@
 use turnstone_api::v1::EntryStatus;
-use turnstone_service_kit::{PlayerId, Result, TournamentId};
+use turnstone_domain::{PlayerId, Result, TournamentId};
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
 
 const INVITED: &str = "ENTRY_STATUS_INVITED";

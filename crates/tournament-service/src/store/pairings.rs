@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
+use turnstone_domain::{Error, GameId, PlayerId, Result, TournamentId};
 use turnstone_rules_core::Color;
-use turnstone_service_kit::{Error, GameId, PlayerId, Result, TournamentId, variant};
 use turnstone_storage::{Database, Read, Row, Transaction, params};
 
 use super::entries::Entry;
@@ -29,11 +29,7 @@ fn read(row: &mut Row) -> Result<Stored> {
         row.take()?,
     );
     let (white, game) = (row.take()?, row.take()?);
-    let (plies, winner, timed_out) = (
-        row.take::<Option<i32>>()?,
-        variant::take_color(row)?,
-        row.take()?,
-    );
+    let (plies, winner, timed_out) = (row.take::<Option<i32>>()?, row.take()?, row.take()?);
     Ok(Stored {
         round,
         group,

@@ -7,13 +7,14 @@ use std::{
 
 use http::{Method, Request, Response, StatusCode, header};
 use tokio_util::sync::CancellationToken;
-use tonic::body::Body;
+use tonic::{Status, body::Body};
 use tonic_health::pb::health_server::HealthServer;
 use tower::ServiceExt;
 use turnstone_api::v1::ErrorReason;
+use turnstone_domain::{Error, Result};
 use turnstone_gateway::Gateway;
-use turnstone_service_kit::{
-    Error, Mesh, Result, frames,
+use turnstone_rpc::{
+    Mesh, frames,
     mesh::{Call, ClusterSecret},
 };
 
@@ -84,7 +85,7 @@ impl FrontDoor {
         }
     }
 
-    async fn answer_peer(&self, request: Request<Body>) -> Result<Response<Body>> {
+    async fn answer_peer(&self, request: Request<Body>) -> Result<Response<Body>, Status> {
         if !self
             .0
             .secret
@@ -102,10 +103,9 @@ impl FrontDoor {
         let method = call.method;
         // Passing a call on could send it round in a circle, if a --peer names the wrong process.
         if !self.0.mesh.is_local(method) {
-            return Err(Error::unavailable(format_args!(
-                "{} is not served here",
-                method.label
-            )));
+            return Err(
+                Error::unavailable(format_args!("{} is not served here", method.label)).into(),
+            );
         }
         let mut messages = self.0.mesh.send(call).await?;
         if method.is_stream() {

@@ -15,7 +15,9 @@ use tonic_health::{
     },
     server::{self, HealthReporter},
 };
-use turnstone_service_kit::{Backlog, Error, Reply, ResponseStream, Result, Role, Tasks, catalog};
+use turnstone_background::{Backlog, Tasks};
+use turnstone_domain::{Error, Result};
+use turnstone_rpc::{Reply, ResponseStream, Role, catalog};
 use turnstone_storage::Database;
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);

@@ -25,7 +25,7 @@ use tokio::{
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tonic::body::Body;
-use turnstone_service_kit::Tasks;
+use turnstone_background::Tasks;
 
 use super::{front_door::FrontDoor, gathering::Gathering, tls::Tls};
 use crate::Settings;
@@ -76,8 +76,7 @@ pub async fn accept(socket: &TcpListener) -> (TcpStream, IpAddr) {
 
 impl Listener {
     pub async fn bind(settings: &Settings, has_secret: bool) -> anyhow::Result<Self> {
-        let serves_peers =
-            has_secret && settings.services != [turnstone_service_kit::Role::Gateway];
+        let serves_peers = has_secret && settings.services != [turnstone_rpc::Role::Gateway];
         let mut http = auto::Builder::new(TokioExecutor::new());
         http.http1()
             .timer(TokioTimer::new())

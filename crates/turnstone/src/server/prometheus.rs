@@ -7,7 +7,7 @@ use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 use tokio::sync::Semaphore;
-use turnstone_service_kit::{Backlog, Tasks};
+use turnstone_background::{Backlog, Tasks};
 
 use super::listener;
 

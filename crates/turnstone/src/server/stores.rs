@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use tokio::time::Instant;
-use turnstone_service_kit::Role;
+use turnstone_rpc::Role;
 use turnstone_storage::{Database, Error, Schema};
 
 use crate::Settings;

@@ -10,7 +10,9 @@ use rustls::{
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
 use tokio_rustls::TlsAcceptor;
-use turnstone_service_kit::{Backlog, Error, Tasks, lock};
+use turnstone_background::{Backlog, Tasks};
+use turnstone_domain::Error;
+use turnstone_storage::lock;
 
 const RELOAD_EVERY: Duration = Duration::from_secs(60);
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use futures_util::{StreamExt, stream};
 use turnstone_api::v1::{self, EndReason, GameFilter, TicketStatus};
+use turnstone_domain::variant;
 use turnstone_rules_core::{Game, Position};
-use turnstone_service_kit::variant;
 use turnstone_storage::{Database, Read, params};
 
 use super::crowd::Diary;

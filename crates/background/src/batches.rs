@@ -1,0 +1,195 @@
+//! Lets concurrent callers share one statement, transaction or call, which costs little more than
+//! one of their own. A batch is whatever arrived while the last one ran, so a lone caller never waits.
+
+#[cfg(test)]
+mod tests;
+
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
+
+use futures_util::{
+    FutureExt,
+    future::{BoxFuture, join_all},
+};
+use tokio::sync::{mpsc, oneshot};
+use tracing::{Instrument, Span};
+use turnstone_api::v1::ErrorReason;
+use turnstone_domain::{Error, Result};
+use turnstone_storage::{Database, LockKey, Transaction};
+
+use crate::Tasks;
+
+const WAITING_REQUESTS: usize = 4096;
+/// At two locks a request, this fits the 64 that PostgreSQL sets aside for a transaction.
+const LARGEST_BATCH: usize = 32;
+/// How long a slow batch may hold up the next.
+const PATIENCE: Duration = Duration::from_millis(25);
+
+/// Takes requests of type `Q`, and gives each an `A`. A batch begins after its requests were made, so
+/// it reads nothing staler than their own reads would have.
+pub struct Batches<Q, A>(mpsc::Sender<Waiting<Q, A>>);
+
+struct Waiting<Q, A> {
+    request: Q,
+    locks: Vec<LockKey>,
+    span: Span,
+    reply: oneshot::Sender<Result<A>>,
+}
+
+type Work<Q, A> =
+    Arc<dyn Fn(Vec<Q>, Vec<LockKey>) -> BoxFuture<'static, Result<Vec<A>>> + Send + Sync>;
+
+impl<Q, A> Clone for Batches<Q, A> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
+    /// `read` answers a batch's requests, in their order.
+    pub fn of_reads<S, F>(tasks: &Tasks, state: &S, read: fn(S, Vec<Q>) -> F) -> Self
+    where
+        S: Clone + Send + Sync + 'static,
+        F: Future<Output = Result<Vec<A>>> + Send + 'static,
+    {
+        let state = state.clone();
+        let work = move |requests, _| read(state.clone(), requests).boxed();
+        Self::start(tasks, Arc::new(work), PATIENCE)
+    }
+
+    async fn submit(&self, request: Q, locks: Vec<LockKey>) -> Result<A> {
+        let (reply, answer) = oneshot::channel();
+        let waiting = Waiting {
+            request,
+            locks,
+            span: Span::current(),
+            reply,
+        };
+        self.0.try_send(waiting).map_err(|error| match error {
+            mpsc::error::TrySendError::Full(_) => Error::overloaded(),
+            closed => Error::unavailable(closed),
+        })?;
+        answer.await.map_err(Error::unavailable)?
+    }
+
+    pub async fn read(&self, request: Q) -> Result<A> {
+        self.submit(request, Vec::new()).await
+    }
+
+    fn start(tasks: &Tasks, work: Work<Q, A>, patience: Duration) -> Self {
+        let (sender, mut queue) = mpsc::channel(WAITING_REQUESTS);
+        tasks.spawn(async move {
+            let mut waiting = Vec::new();
+            while !waiting.is_empty() || queue.recv_many(&mut waiting, LARGEST_BATCH).await > 0 {
+                let room = LARGEST_BATCH - waiting.len();
+                waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));
+                let batch = take_compatible(&mut waiting);
+                let is_full = batch.len() == LARGEST_BATCH;
+                let running = tokio::spawn(settle(work.clone(), batch));
+                // Waiting lets the next batch grow, which gains nothing once they are full.
+                if !is_full && !patience.is_zero() {
+                    let _ = tokio::time::timeout(patience, running).await;
+                }
+            }
+        });
+        Self(sender)
+    }
+}
+
+/// [`Batches`] that each are one transaction, under the locks of all of their requests. No two requests
+/// of a batch name the same lock.
+pub struct SharedTransactions<Q, A>(Batches<Q, A>);
+
+impl<Q: Clone + Send + 'static, A: Send + 'static> SharedTransactions<Q, A> {
+    /// `body` answers a batch's requests, in their order. Its error fails them all, so a refusal of one
+    /// belongs in `A`, and must come before that request's writes.
+    pub fn start<S, F>(
+        tasks: &Tasks,
+        database: &Database,
+        state: S,
+        body: fn(S, Transaction, Vec<Q>) -> F,
+    ) -> Self
+    where
+        S: Clone + Send + Sync + 'static,
+        F: Future<Output = Result<Vec<A>>> + Send + 'static,
+    {
+        let patience = match database.shares_commits() {
+            true => Duration::ZERO,
+            false => PATIENCE,
+        };
+        let database = database.clone();
+        let work = move |requests, locks: Vec<LockKey>| {
+            let (database, state) = (database.clone(), state.clone());
+            let body = move |tx| body(state, tx, requests);
+            async move { database.transaction(&locks, body).await }.boxed()
+        };
+        Self(Batches::start(tasks, Arc::new(work), patience))
+    }
+
+    /// Returns once the commit is durable. Dropping the future cancels nothing.
+    pub async fn commit(&self, locks: Vec<LockKey>, request: Q) -> Result<A> {
+        self.0.submit(request, locks).await
+    }
+}
+
+impl<Q, A> Clone for SharedTransactions<Q, A> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+/// Leaves each request that shares a lock with an earlier one, taken or not, so none waits for ever.
+fn take_compatible<Q, A>(waiting: &mut Vec<Waiting<Q, A>>) -> Vec<Waiting<Q, A>> {
+    let mut named = BTreeSet::new();
+    let is_free = |each: &mut Waiting<Q, A>| {
+        let is_free = !each.locks.iter().any(|lock| named.contains(lock));
+        named.extend(each.locks.iter().copied());
+        is_free
+    };
+    waiting.extract_if(.., is_free).collect()
+}
+
+async fn settle<Q: Clone, A>(work: Work<Q, A>, batch: Vec<Waiting<Q, A>>) {
+    match attempt(&work, &batch).await {
+        // One damaged row must not fail the others. After a fault, nothing has been committed.
+        Err(error) if batch.len() > 1 && error.reason() == ErrorReason::ServerFault => {
+            let alone = batch.into_iter().map(|waiting| {
+                let batch = vec![waiting];
+                attempt(&work, &batch).map(|answers| answer(batch, answers))
+            });
+            join_all(alone).await;
+        }
+        answers => answer(batch, answers),
+    }
+}
+
+/// The work joins the trace of the batch's first request.
+fn attempt<Q: Clone, A>(
+    work: &Work<Q, A>,
+    batch: &[Waiting<Q, A>],
+) -> impl Future<Output = Result<Vec<A>>> + use<Q, A> {
+    let requests = batch.iter().map(|each| each.request.clone()).collect();
+    let locks = batch.iter().flat_map(|each| &each.locks).copied().collect();
+    let span = batch
+        .first()
+        .map_or_else(Span::none, |first| first.span.clone());
+    work(requests, locks).instrument(span)
+}
+
+fn answer<Q, A>(batch: Vec<Waiting<Q, A>>, answers: Result<Vec<A>>) {
+    let answers = answers.and_then(|answers| match answers.len() == batch.len() {
+        true => Ok(answers),
+        false => Err(Error::fault("a batch has the wrong number of answers")),
+    });
+    match answers {
+        Ok(answers) => {
+            for (waiting, answer) in batch.into_iter().zip(answers) {
+                let _ = waiting.reply.send(Ok(answer));
+            }
+        }
+        Err(error) => {
+            for waiting in batch {
+                let _ = waiting.reply.send(Err(error.clone()));
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The values that every part of the server speaks of, and the rules that they keep. There is no
+//! SQL and nothing async here. Internal to Turnstone.
+
+mod error;
+mod id;
+mod player_kind;
+mod rating_range;
+mod request_id;
+mod status;
+pub mod text;
+mod time;
+mod time_control;
+mod token_hash;
+pub mod variant;
+
+pub use error::{Error, OrRefuse, Result};
+pub use id::{
+    ChallengeId, EntryId, GameId, Id, IdKind, LadderId, PlayerId, ReportId, TicketId, TokenId,
+    TournamentId, id_kind,
+};
+pub use player_kind::{BUILT_IN_BOT_PREFIX, PlayerKind};
+pub use rating_range::RatingRange;
+pub use request_id::RequestId;
+pub use time::{Clock, Timestamp, proto_duration, whole_seconds};
+pub use time_control::{Speed, TimeControl};
+pub use token_hash::TokenHash;

@@ -1,0 +1,219 @@
+use std::{fmt, time::Duration};
+
+use turnstone_api::v1::{self, ErrorReason, time_control::Kind};
+
+use crate::{Error, Result, proto_duration, whole_seconds};
+
+const SHORTEST: Duration = Duration::from_secs(5);
+const LONGEST: Duration = Duration::from_hours(30 * 24);
+const SLOW_FROM: Duration = Duration::from_hours(4);
+
+/// Stored, and named in pools, as seconds: `60` a move, or Fischer's `300+5` or `300+5/600`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TimeControl {
+    PerMove(Duration),
+    Fischer {
+        initial: Duration,
+        increment: Duration,
+        cap: Option<Duration>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Speed {
+    Live,
+    Slow,
+}
+
+impl TimeControl {
+    pub const DEFAULT: Self = Self::PerMove(Duration::from_hours(3 * 24));
+
+    pub fn from_request(message: Option<v1::TimeControl>) -> Result<Self> {
+        match message.and_then(|message| message.kind) {
+            None => Ok(Self::DEFAULT),
+            Some(Kind::PerMove(each)) => {
+                checked("time for each move", each, SHORTEST).map(Self::PerMove)
+            }
+            Some(Kind::Fischer(fischer)) => {
+                let initial = checked(
+                    "initial time",
+                    fischer.initial.unwrap_or_default(),
+                    SHORTEST,
+                )?;
+                Ok(Self::Fischer {
+                    initial,
+                    increment: checked(
+                        "increment",
+                        fischer.increment.unwrap_or_default(),
+                        Duration::ZERO,
+                    )?,
+                    cap: fischer
+                        .cap
+                        .map(|cap| checked("cap", cap, initial))
+                        .transpose()?,
+                })
+            }
+        }
+    }
+
+    /// What each clock holds at the start.
+    pub fn initial(self) -> Duration {
+        match self {
+            Self::PerMove(initial) | Self::Fischer { initial, .. } => initial,
+        }
+    }
+
+    /// What a clock holds after a move that was made with `left` on it.
+    pub fn after_move(self, left: Duration) -> Duration {
+        match self {
+            Self::PerMove(each) => each,
+            Self::Fischer { increment, cap, .. } => {
+                (left + increment).min(cap.unwrap_or(Duration::MAX))
+            }
+        }
+    }
+
+    pub fn speed(self) -> Speed {
+        if self.initial() >= SLOW_FROM {
+            Speed::Slow
+        } else {
+            Speed::Live
+        }
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let seconds = |text: &str| text.parse().ok().map(Duration::from_secs);
+        let Some((initial, rest)) = text.split_once('+') else {
+            return seconds(text).map(Self::PerMove);
+        };
+        let (increment, cap) = match rest.split_once('/') {
+            Some((increment, cap)) => (increment, Some(seconds(cap)?)),
+            None => (rest, None),
+        };
+        Some(Self::Fischer {
+            initial: seconds(initial)?,
+            increment: seconds(increment)?,
+            cap,
+        })
+    }
+}
+
+fn checked(name: &str, value: prost_types::Duration, least: Duration) -> Result<Duration> {
+    whole_seconds(value, least..=LONGEST).ok_or_else(|| {
+        let least = least.as_secs();
+        let sentence = format!("The {name} must be whole seconds, from {least} s to 30 days.");
+        Error::new(ErrorReason::InvalidTimeControl, sentence)
+    })
+}
+
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.initial().as_secs())?;
+        let Self::Fischer { increment, cap, .. } = self else {
+            return Ok(());
+        };
+        write!(f, "+{}", increment.as_secs())?;
+        cap.map_or(Ok(()), |cap| write!(f, "/{}", cap.as_secs()))
+    }
+}
+
+impl From<TimeControl> for v1::TimeControl {
+    fn from(control: TimeControl) -> Self {
+        let kind = match control {
+            TimeControl::PerMove(each) => Kind::PerMove(proto_duration(each)),
+            TimeControl::Fischer {
+                initial,
+                increment,
+                cap,
+            } => Kind::Fischer(v1::Fischer {
+                initial: Some(proto_duration(initial)),
+                increment: Some(proto_duration(increment)),
+                cap: cap.map(proto_duration),
+            }),
+        };
+        Self { kind: Some(kind) }
+    }
+}
+
+impl Speed {
+    pub fn from_request(number: i32) -> Result<Self> {
+        match v1::Speed::try_from(number) {
+            Ok(v1::Speed::Live) => Ok(Self::Live),
+            Ok(v1::Speed::Slow) => Ok(Self::Slow),
+            _ => Err(Error::invalid_field(
+                "The speed must be SPEED_LIVE or SPEED_SLOW.",
+            )),
+        }
+    }
+
+    /// Reads a filter, where unspecified means both speeds.
+    pub fn from_filter(number: i32) -> Result<Option<Self>> {
+        (number != 0)
+            .then(|| Self::from_request(number))
+            .transpose()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Live => "live",
+            Self::Slow => "slow",
+        }
+    }
+
+    /// The number of the API's enum value.
+    pub fn to_proto(self) -> i32 {
+        match self {
+            Self::Live => v1::Speed::Live.into(),
+            Self::Slow => v1::Speed::Slow.into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_control_survives_storage_and_the_api() {
+        for text in [
+            "5",
+            "2592000",
+            "300+0",
+            "300+5/300",
+            "86400+2592000/2592000",
+        ] {
+            let control = TimeControl::parse(text).unwrap();
+            assert_eq!(control.to_string(), text);
+            assert_eq!(
+                TimeControl::from_request(Some(control.into())).unwrap(),
+                control
+            );
+        }
+    }
+
+    #[test]
+    fn a_time_control_out_of_range_is_refused() {
+        for text in [
+            "4",
+            "2592001",
+            "4+10",
+            "300+2592001",
+            "300+5/299",
+            "300+5/2592001",
+        ] {
+            let message = TimeControl::parse(text).unwrap().into();
+            assert!(TimeControl::from_request(Some(message)).is_err(), "{text}");
+        }
+        let fractional = TimeControl::PerMove(Duration::from_millis(5500));
+        assert!(TimeControl::from_request(Some(fractional.into())).is_err());
+    }
+
+    #[test]
+    fn four_hours_is_the_first_slow_allowance() {
+        assert_eq!(
+            TimeControl::parse("14399+86400").unwrap().speed(),
+            Speed::Live
+        );
+        assert_eq!(TimeControl::parse("14400").unwrap().speed(), Speed::Slow);
+    }
+}

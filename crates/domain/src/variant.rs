@@ -1,0 +1,67 @@
+//! The rules' variants and colours, as the API writes them.
+
+use turnstone_api::v1::{self, ErrorReason};
+use turnstone_rules_core::{Color, Position, Variant};
+
+use crate::{Error, Result};
+
+pub fn from_request(number: i32) -> Result<Variant> {
+    let named = v1::Variant::try_from(number).unwrap_or_default();
+    named.to_rules().ok_or_else(|| {
+        let names: Vec<_> = Variant::ALL
+            .iter()
+            .map(|&variant| v1::Variant::from(variant).as_str_name())
+            .collect();
+        Error::invalid_field(format!("The variant must be one of {}.", names.join(", ")))
+    })
+}
+
+/// Reads a filter, where unspecified means every variant.
+pub fn from_filter(number: i32) -> Result<Option<Variant>> {
+    (number != 0).then(|| from_request(number)).transpose()
+}
+
+pub fn to_proto(variant: Variant) -> i32 {
+    v1::Variant::from(variant).into()
+}
+
+/// Reads a request's position. Empty text means the usual start.
+pub fn position_from_request(variant: Variant, text: &str) -> Result<Position> {
+    if text.trim().is_empty() {
+        return Ok(Position::start(variant));
+    }
+    Position::parse(variant, text).map_err(|cause| {
+        Error::new(
+            ErrorReason::InvalidPosition,
+            format!("The position is not valid: {cause}."),
+        )
+    })
+}
+
+/// A start position as tables hold it: `None` for the usual one.
+pub fn unusual_start(start: &Position) -> Option<String> {
+    (*start != Position::start(start.variant())).then(|| start.to_string())
+}
+
+pub fn color_from_request(number: i32) -> Result<Option<Color>> {
+    let color = v1::Color::try_from(number).map(v1::Color::to_rules);
+    color.map_err(|_| {
+        Error::invalid_field("The colour must be COLOR_BLACK or COLOR_WHITE, or be left out.")
+    })
+}
+
+pub fn color_to_proto(color: Option<Color>) -> i32 {
+    color.map(v1::Color::from).unwrap_or_default().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_variant_of_the_rules_has_a_value_in_the_api() {
+        for &variant in Variant::ALL {
+            assert_eq!(from_request(to_proto(variant)).unwrap(), variant);
+        }
+    }
+}

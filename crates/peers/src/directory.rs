@@ -1,0 +1,207 @@
+//! What the services that store only ids need to know of players.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use moka::sync::Cache;
+use turnstone_api::{
+    internal::v1::{
+        CheckContactRequest, GetPlayersRequest, PlayerFacts,
+        player_internal_service_client::PlayerInternalServiceClient,
+    },
+    v1::{self, ErrorReason},
+};
+use turnstone_background::{Hints, Topic};
+use turnstone_domain::{
+    BUILT_IN_BOT_PREFIX, Clock, Error, PlayerId, PlayerKind, Result, Timestamp,
+};
+use turnstone_rpc::{Mesh, mesh::within};
+
+const CACHED_PLAYERS: u64 = 100_000;
+/// A hint ends an entry sooner, unless it is lost.
+const KEPT_FOR: Duration = Duration::from_secs(60);
+const PLAYERS_PER_CALL: usize = 500;
+/// A reply goes out without names rather than wait longer for them.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// The key of a hint about every player.
+pub const EVERYONE: u128 = 0;
+
+#[derive(Clone)]
+pub struct Directory {
+    mesh: Mesh,
+    clock: Clock,
+    known: Cache<PlayerId, Arc<PlayerFacts>>,
+}
+
+/// The result of one look-up.
+#[derive(Default)]
+pub struct Names(HashMap<PlayerId, Arc<PlayerFacts>>);
+
+impl Names {
+    pub(crate) fn facts(&self, id: PlayerId) -> Option<&PlayerFacts> {
+        self.0.get(&id).map(|facts| &**facts)
+    }
+
+    pub fn knows(&self, id: PlayerId) -> bool {
+        self.0.contains_key(&id)
+    }
+
+    /// Whether it is one of the built-in bots.
+    pub fn is_computer(&self, id: PlayerId) -> bool {
+        self.player(id).name.starts_with(BUILT_IN_BOT_PREFIX)
+    }
+
+    /// Whether the account is closed or suspended.
+    pub fn is_inactive(&self, id: PlayerId, now: Timestamp) -> bool {
+        self.facts(id).is_some_and(|facts| {
+            facts.player.as_ref().is_some_and(|player| player.closed)
+                || facts
+                    .suspended_until
+                    .is_some_and(|until| now < until.into())
+        })
+    }
+    pub fn player(&self, id: PlayerId) -> v1::Player {
+        let known = self.0.get(&id).and_then(|facts| facts.player.clone());
+        known.unwrap_or_else(|| v1::Player {
+            id: id.to_string(),
+            ..Default::default()
+        })
+    }
+
+    /// 0 if the player hides their ratings, or if that could not be found out.
+    pub fn rating(&self, id: PlayerId, rating: i32) -> i32 {
+        if self.0.get(&id).is_some_and(|facts| !facts.hides_ratings) {
+            rating
+        } else {
+            0
+        }
+    }
+}
+
+impl Directory {
+    pub fn new(mesh: Mesh, clock: Clock, hints: &Hints) -> Self {
+        let known = Cache::builder()
+            .max_capacity(CACHED_PLAYERS)
+            .time_to_live(KEPT_FOR)
+            .build();
+        let cache = known.clone();
+        hints.listen(Topic::Player, move |hint| match hint.key {
+            EVERYONE => cache.invalidate_all(),
+            key => cache.invalidate(&PlayerId::from_bits(key)),
+        });
+        Self { mesh, clock, known }
+    }
+
+    fn players(&self) -> PlayerInternalServiceClient<Mesh> {
+        PlayerInternalServiceClient::new(self.mesh.clone())
+    }
+
+    /// Never fails: a name that cannot be had is left empty.
+    pub async fn names(&self, ids: impl IntoIterator<Item = PlayerId>) -> Names {
+        let mut names = Names::default();
+        let _ = self.look_up(ids.into_iter().collect(), &mut names).await;
+        names
+    }
+
+    /// Refuses an id that player-service does not know. If it cannot be asked, the id passes.
+    pub async fn refuse_unknown(&self, id: PlayerId) -> Result<()> {
+        match self.facts(id).await {
+            Err(error) if error.reason() == ErrorReason::PlayerNotFound => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails unless the player is known to exist.
+    pub async fn facts(&self, id: PlayerId) -> Result<Arc<PlayerFacts>> {
+        self.require_all(&[id])
+            .await?
+            .0
+            .remove(&id)
+            .ok_or_else(PlayerId::not_found)
+    }
+
+    pub async fn require_all(&self, ids: &[PlayerId]) -> Result<Names> {
+        let mut names = Names::default();
+        self.look_up(ids.into(), &mut names)
+            .await
+            .map_err(Error::unavailable)?;
+        ids.iter()
+            .all(|id| names.0.contains_key(id))
+            .then_some(names)
+            .ok_or_else(PlayerId::not_found)
+    }
+
+    pub async fn kind(&self, id: PlayerId) -> Result<PlayerKind> {
+        Ok(PlayerKind::from_proto(
+            self.facts(id)
+                .await?
+                .player
+                .as_ref()
+                .map_or(0, |player| player.kind),
+        ))
+    }
+
+    /// The limits of the player's membership.
+    pub async fn tier(&self, id: PlayerId) -> Result<v1::Tier> {
+        Ok(self.facts(id).await?.tier.clone().unwrap_or_default())
+    }
+
+    pub async fn refuse_muted(&self, id: PlayerId) -> Result<()> {
+        match self
+            .facts(id)
+            .await?
+            .muted_until
+            .map(Timestamp::from)
+            .filter(|&until| until > self.clock.now())
+        {
+            Some(until) => Err(Error::new(
+                ErrorReason::Muted,
+                format!("An admin has muted you until {}.", until.to_rfc3339()),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails if either ignores the other, or the recipient is gone. It is never cached.
+    pub async fn check_contact(
+        &self,
+        sender: PlayerId,
+        recipient: PlayerId,
+        in_words: bool,
+    ) -> Result<()> {
+        let request = CheckContactRequest {
+            sender_id: sender.to_string(),
+            recipient_id: recipient.to_string(),
+            in_words,
+        };
+        self.players().check_contact(request).await?;
+        Ok(())
+    }
+
+    async fn look_up(&self, mut ids: Vec<PlayerId>, Names(found): &mut Names) -> Result<()> {
+        ids.sort_unstable();
+        ids.dedup();
+        let is_current = |facts: &Arc<PlayerFacts>| {
+            facts
+                .tier_end_time
+                .is_none_or(|end| Timestamp::from(end) > self.clock.now())
+        };
+        found.extend(
+            ids.iter()
+                .filter_map(|&id| Some((id, self.known.get(&id).filter(is_current)?))),
+        );
+        ids.retain(|id| !found.contains_key(id));
+        for batch in ids.chunks(PLAYERS_PER_CALL) {
+            let player_ids = batch.iter().map(ToString::to_string).collect();
+            let (mut players, request) = (self.players(), GetPlayersRequest { player_ids });
+            // Boxed, since most look-ups never get here.
+            let reply = Box::pin(players.get_players(within(PATIENCE, request))).await?;
+            for facts in reply.into_inner().players.into_iter().map(Arc::new) {
+                let id =
+                    PlayerId::from_request(facts.player.as_ref().map_or("", |player| &player.id))?;
+                self.known.insert(id, facts.clone());
+                found.insert(id, facts);
+            }
+        }
+        Ok(())
+    }
+}

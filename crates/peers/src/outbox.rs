@@ -1,0 +1,334 @@
+//! Carries an effect on another service: at least once, in any order.
+//!
+//! A service that uses it creates this table:
+//!
+//! ```sql
+//! CREATE TABLE x_outbox (
+//!     id TEXT NOT NULL PRIMARY KEY, method TEXT NOT NULL, request BYTEA NOT NULL,
+//!     created_at BIGINT NOT NULL, due_at BIGINT NOT NULL, attempts BIGINT NOT NULL);
+//! CREATE INDEX x_outbox_due ON x_outbox (due_at);
+//! ```
+
+use std::{sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use futures_util::{
+    FutureExt, StreamExt, TryStreamExt,
+    future::{Shared, join_all},
+    stream,
+};
+use moka::sync::Cache;
+use tokio::sync::{Semaphore, mpsc, oneshot};
+use turnstone_api::internal::v1::RecordAuditRequest;
+use turnstone_background::Backlog;
+use turnstone_domain::{EntryId, Error, PlayerId, Result, Timestamp};
+use turnstone_rpc::{catalog, mesh::Call};
+use turnstone_storage::{DueRows, Read, Row, Transaction, Value, params};
+
+use crate::Context;
+
+const BATCH: i64 = 128;
+const WAITING_LETTERS: usize = 4096;
+const DELIVERIES_AT_ONCE: usize = 64;
+const DELETED_AT_ONCE: usize = 512;
+/// Lets delivered letters gather, so that they share a commit.
+const BETWEEN_DELETIONS: Duration = Duration::from_millis(20);
+
+const MOST_STEPS: i64 = 10;
+/// How long a first delivery is awaited, before the one who waits makes another.
+const PATIENCE: Duration = Duration::from_millis(250);
+const RECEIPTS_KEPT_FOR: Duration = Duration::from_secs(5);
+
+/// Resolves once a letter's first delivery has succeeded, and fails if it did not.
+type Receipt = Shared<oneshot::Receiver<()>>;
+type Fresh = (Letter, Option<oneshot::Sender<()>>);
+
+#[derive(Clone)]
+pub struct Outbox(Arc<Inner>);
+
+struct Inner {
+    context: Context,
+    table: &'static str,
+    /// The wait before a retry grows by this with each attempt.
+    back_off_step: Duration,
+    fresh: mpsc::Sender<Fresh>,
+    /// By the ids of the awaited letters that this process has just posted.
+    receipts: Cache<String, Receipt>,
+    delivered: mpsc::Sender<String>,
+}
+
+struct Letter {
+    id: String,
+    method: String,
+    request: Bytes,
+}
+
+impl Letter {
+    fn new(id: String, method: &str, request: impl prost::Message) -> Self {
+        Self {
+            id,
+            method: method.to_owned(),
+            request: request.encode_to_vec().into(),
+        }
+    }
+
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self {
+            id: row.take()?,
+            method: row.take()?,
+            request: row.take::<Vec<u8>>()?.into(),
+        })
+    }
+}
+
+impl Outbox {
+    pub fn start(context: &Context, table: &'static str) -> Self {
+        Self::with_back_off(context, table, Duration::from_secs(1))
+    }
+
+    /// A delivery that takes longer than `back_off_step` may be made twice.
+    pub fn with_back_off(context: &Context, table: &'static str, back_off_step: Duration) -> Self {
+        let (fresh, fresh_letters) = mpsc::channel(WAITING_LETTERS);
+        let (delivered, delivered_ids) = mpsc::channel(WAITING_LETTERS);
+        let outbox = Self(Arc::new(Inner {
+            context: context.clone(),
+            table,
+            back_off_step,
+            fresh,
+            receipts: Cache::builder()
+                .max_capacity(WAITING_LETTERS as u64)
+                .time_to_live(RECEIPTS_KEPT_FOR)
+                .build(),
+            delivered,
+        }));
+        context
+            .tasks
+            .spawn(outbox.clone().deliver_fresh(fresh_letters));
+        context
+            .tasks
+            .spawn(outbox.clone().delete_delivered(delivered_ids));
+        context.tasks.sweep(
+            "relay the outbox",
+            Duration::from_millis(250),
+            &outbox,
+            Self::deliver_overdue,
+        );
+        context.tasks.sweep(
+            "measure the outbox",
+            Duration::from_secs(5),
+            &outbox,
+            Self::measure_lag,
+        );
+        outbox
+    }
+
+    /// Commits a call to the idempotent RPC at `method` together with its cause.
+    pub async fn post(
+        &self,
+        tx: &Transaction,
+        id: String,
+        method: &str,
+        request: impl prost::Message,
+    ) -> Result<()> {
+        self.post_now(tx, Letter::new(id, method, request), None)
+            .await
+    }
+
+    /// As [`Outbox::post`], for a letter that [`Outbox::ensure_delivered`] is about to be asked for.
+    pub(crate) async fn post_awaited(
+        &self,
+        tx: &Transaction,
+        id: String,
+        method: &str,
+        request: impl prost::Message,
+    ) -> Result<()> {
+        let (Self(outbox), key) = (self.clone(), id.clone());
+        let (done, receipt) = oneshot::channel();
+        tx.after_commit(move || outbox.receipts.insert(key, receipt.shared()));
+        self.post_now(tx, Letter::new(id, method, request), Some(done))
+            .await
+    }
+
+    async fn post_now(
+        &self,
+        tx: &Transaction,
+        letter: Letter,
+        done: Option<oneshot::Sender<()>>,
+    ) -> Result<()> {
+        // This replica delivers it right after the commit. The sweep is for when that fails.
+        let now = self.0.context.clock.now();
+        let sql = format!(
+            "INSERT INTO {} (id, method, request, created_at, due_at, attempts) VALUES ($1, $2, $3, $4, $5, 0)",
+            self.0.table
+        );
+        let due = now + self.0.back_off_step;
+        tx.execute(
+            &sql,
+            params![&*letter.id, &*letter.method, &*letter.request, now, due],
+        )
+        .await?;
+        let fresh = self.0.fresh.clone();
+        tx.after_commit(move || drop(fresh.try_send((letter, done))));
+        Ok(())
+    }
+
+    /// As [`Outbox::post`], for a letter that nothing will ask for by its id.
+    pub async fn post_unnamed(
+        &self,
+        tx: &Transaction,
+        method: &str,
+        request: impl prost::Message,
+    ) -> Result<()> {
+        self.post(tx, EntryId::generate().to_string(), method, request)
+            .await
+    }
+
+    /// Has player-service add what an admin did to the audit log.
+    pub async fn audit(
+        &self,
+        tx: &Transaction,
+        admin: PlayerId,
+        action: &str,
+        subject: impl ToString,
+        detail: &str,
+    ) -> Result<()> {
+        let entry_id = EntryId::generate().to_string();
+        let request = RecordAuditRequest {
+            entry_id: entry_id.clone(),
+            admin_id: admin.to_string(),
+            action: action.into(),
+            subject: subject.to_string(),
+            detail: detail.into(),
+        };
+        self.post(
+            tx,
+            entry_id,
+            "/turnstone.internal.v1.PlayerInternalService/RecordAudit",
+            request,
+        )
+        .await
+    }
+
+    /// Returns once the letters posted as `ids` have been delivered, by this call if need be.
+    pub(crate) async fn ensure_delivered(&self, ids: Vec<String>) -> Result<()> {
+        let in_doubt = async |id: String| match self.0.receipts.get(&id) {
+            Some(receipt) => {
+                (tokio::time::timeout(PATIENCE, receipt).await != Ok(Ok(()))).then_some(id)
+            }
+            None => Some(id),
+        };
+        let ids: Vec<_> = join_all(ids.into_iter().map(in_doubt))
+            .await
+            .into_iter()
+            .flatten()
+            .collect();
+        if ids.is_empty() {
+            return Ok(());
+        }
+        let Inner { context, table, .. } = &*self.0;
+        let sql = format!("SELECT id, method, request FROM {table} WHERE id = ANY($1)");
+        let letters = context
+            .database
+            .few(&sql, params![Value::list(ids)], Letter::read)
+            .await?;
+        stream::iter(letters)
+            .map(Ok)
+            .try_for_each_concurrent(DELIVERIES_AT_ONCE, |letter| self.deliver(letter))
+            .await
+    }
+
+    async fn deliver(
+        &self,
+        Letter {
+            id,
+            method,
+            request,
+        }: Letter,
+    ) -> Result<()> {
+        let method = catalog::find(&method).ok_or_else(catalog::unknown_method)?;
+        self.0
+            .context
+            .mesh
+            .unary(Call::new(method, request))
+            .await?;
+        let _ = self.0.delivered.try_send(id);
+        Ok(())
+    }
+
+    async fn deliver_fresh(self, mut letters: mpsc::Receiver<Fresh>) {
+        let permits = Arc::new(Semaphore::new(DELIVERIES_AT_ONCE));
+        while let Some((letter, done)) = letters.recv().await {
+            let (outbox, permit) = (self.clone(), permits.clone().acquire_owned().await);
+            self.0.context.tasks.spawn(async move {
+                if outbox.deliver(letter).await.is_ok()
+                    && let Some(done) = done
+                {
+                    let _ = done.send(());
+                }
+                drop(permit);
+            });
+        }
+    }
+
+    async fn delete_delivered(self, mut ids: mpsc::Receiver<String>) {
+        let sql = format!("DELETE FROM {} WHERE id = ANY($1)", self.0.table);
+        let mut batch = Vec::new();
+        while ids.recv_many(&mut batch, DELETED_AT_ONCE).await > 0 {
+            // A row that stays is only delivered again.
+            let _ = self
+                .0
+                .context
+                .database
+                .write(&sql, params![Value::list(batch.drain(..))])
+                .await;
+            if ids.len() < DELETED_AT_ONCE {
+                tokio::time::sleep(BETWEEN_DELETIONS).await;
+            }
+        }
+    }
+
+    async fn deliver_overdue(self) -> Result<Backlog> {
+        let Inner { context, table, .. } = &*self.0;
+        let due = DueRows::new(
+            table,
+            "due_at <= $1 ORDER BY due_at",
+            context.clock.now(),
+            BATCH,
+        );
+        let claim = format!(
+            "attempts = attempts + 1,
+             due_at = CAST($1 AS BIGINT) + {} * CASE WHEN attempts < {MOST_STEPS} THEN attempts + 1 ELSE {MOST_STEPS} END",
+            self.0.back_off_step.as_millis()
+        );
+        let letters = due
+            .update(
+                &context.database,
+                &claim,
+                "id, method, request",
+                Letter::read,
+            )
+            .await?;
+        let backlog = Backlog::after(letters.len(), BATCH);
+        let results = join_all(letters.into_iter().map(|letter| self.deliver(letter))).await;
+        let failure: Option<Error> = results.into_iter().find_map(Result::err);
+        failure.map_or(Ok(backlog), Err)
+    }
+
+    async fn measure_lag(self) -> Result<Backlog> {
+        let Inner { context, table, .. } = &*self.0;
+        let sql = format!(
+            "SELECT MIN(created_at) FROM
+                 (SELECT created_at FROM {table} WHERE due_at > 0 ORDER BY due_at LIMIT 10000) AS limited"
+        );
+        // Not `value`, which may hold up the thread: this can read many rows.
+        let oldest: Option<Timestamp> = context
+            .database
+            .column(&sql, params![])
+            .await?
+            .pop()
+            .flatten();
+        let lag = oldest.map_or(Duration::ZERO, |oldest| context.clock.now().since(oldest));
+        metrics::gauge!("turnstone_outbox_lag_seconds", "outbox" => *table).set(lag);
+        Ok(Backlog::Cleared)
+    }
+}

@@ -1,0 +1,106 @@
+//! Keeps a service's concurrent pairings within a player's limit of games. game-service counts a game
+//! only once it has been delivered, so those that are made after its count are added under the
+//! player's lock.
+
+use std::time::Duration;
+
+use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
+use turnstone_storage::{Read, Transaction, params};
+
+use crate::{Bar, Context, Outbox, Standing, Way};
+
+/// More than a player's tickets and challenges together. With this much room, no race matters.
+const AMPLE: i32 = 300;
+/// Far longer than a pairing takes to commit, or than two machines' clocks differ.
+const RECENT: Duration = Duration::from_mins(5);
+const MOST_COUNTS: usize = 4;
+
+/// How a service pairs players.
+#[derive(Clone, Copy)]
+pub struct Pairer {
+    pub way: Way,
+    /// Selects the ids of the games that it has made for the player `$1`, at least those since `$2`.
+    pub games_made: &'static str,
+}
+
+/// A player's standing, as of just before a pairing.
+#[derive(Clone)]
+pub struct Room {
+    pub standing: Standing,
+    pairer: Pairer,
+    /// For a player near their limit: how many of the games made since a time the standing includes.
+    counted: Option<(Timestamp, usize)>,
+}
+
+impl Pairer {
+    /// Of two players who are about to be paired. `outbox` is the one that starts the service's games.
+    pub async fn rooms(
+        self,
+        context: &Context,
+        outbox: &Outbox,
+        [first, second]: [PlayerId; 2],
+    ) -> Result<[Room; 2]> {
+        // Ignoring holds both ways, so it is asked once.
+        let rooms = tokio::try_join!(
+            self.room(context, outbox, first, None),
+            self.room(context, outbox, second, Some(first))
+        )?;
+        Ok(rooms.into())
+    }
+
+    async fn room(
+        self,
+        context: &Context,
+        outbox: &Outbox,
+        player: PlayerId,
+        opponent: Option<PlayerId>,
+    ) -> Result<Room> {
+        let ask = || context.standing(self.way, player, opponent);
+        let mut room = Room {
+            standing: ask().await?,
+            pairer: self,
+            counted: None,
+        };
+        if room.standing.bar.is_some() || room.standing.room.is_none_or(|room| room >= AMPLE) {
+            return Ok(room);
+        }
+        let since = context.clock.now() - RECENT;
+        let mut made = self.games_made(&context.database, player, since).await?;
+        for _ in 0..MOST_COUNTS {
+            outbox.ensure_all_started(&made).await?;
+            let counted = made.len();
+            (room.standing, room.counted) = (ask().await?, Some((since, counted)));
+            // A game that was made meanwhile may or may not be in the count.
+            made = self.games_made(&context.database, player, since).await?;
+            if made.len() == counted {
+                break;
+            }
+        }
+        Ok(room)
+    }
+
+    async fn games_made(
+        self,
+        source: &impl Read,
+        player: PlayerId,
+        since: Timestamp,
+    ) -> Result<Vec<GameId>> {
+        Ok(source
+            .column(self.games_made, params![player, since])
+            .await?)
+    }
+}
+
+impl Room {
+    /// The standing now. The transaction holds the player's lock.
+    pub async fn confirm(&self, tx: &Transaction) -> Result<Standing> {
+        let mut standing = self.standing;
+        if let (Some((since, counted)), Some(room)) = (self.counted, standing.room) {
+            let made = self.pairer.games_made(tx, standing.player, since).await?;
+            if made.len().saturating_sub(counted) as i32 >= room {
+                standing.bar = standing.bar.or(Some(Bar::AtLimit));
+            }
+        }
+        Ok(standing)
+    }
+}

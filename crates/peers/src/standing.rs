@@ -1,0 +1,150 @@
+//! Whether a player may be brought into a game. Every way into one asks here, when the game or the
+//! entry is about to be made.
+
+use futures_util::{StreamExt, stream};
+use turnstone_api::v1::ErrorReason;
+use turnstone_domain::{Error, PlayerId, Result};
+
+use crate::{Context, Names};
+
+const ASKED_AT_ONCE: usize = 32;
+
+/// A way into a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    /// Auto-match, a challenge or a rematch, where players choose whom they meet.
+    Matchmaking,
+    Ladder,
+    TournamentEntry,
+    /// Its players gave their word when they entered, so no limit holds a round up.
+    TournamentRound,
+    /// To a tournament, or by a link. It starts no game by itself.
+    Invitation,
+}
+
+impl Way {
+    fn heeds_limit(self) -> bool {
+        matches!(
+            self,
+            Self::Matchmaking | Self::Ladder | Self::TournamentEntry
+        )
+    }
+
+    /// In a competition, ignoring would let a player dodge a rival.
+    fn heeds_ignoring(self) -> bool {
+        matches!(self, Self::Matchmaking | Self::Invitation)
+    }
+}
+
+/// What keeps a player out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bar {
+    /// Closed or suspended.
+    Inactive,
+    /// One of the two ignores the other.
+    Ignoring,
+    /// They have as many running games as their membership allows.
+    AtLimit,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Standing {
+    pub player: PlayerId,
+    pub bar: Option<Bar>,
+    /// How many more games they may start. `None` if that does not matter, or is not known.
+    pub room: Option<i32>,
+}
+
+impl Standing {
+    /// The refusal for the player who asks.
+    pub fn admit_caller(self) -> Result<()> {
+        match self.bar {
+            None => Ok(()),
+            Some(Bar::Inactive) => Err(Error::new(
+                ErrorReason::AccountSuspended,
+                "This account is suspended or closed.",
+            )),
+            Some(Bar::Ignoring) => Err(Error::player_unavailable()),
+            Some(Bar::AtLimit) => Err(Error::new(
+                ErrorReason::TooManyGames,
+                "You have as many running games as your membership allows. Finish one first.",
+            )),
+        }
+    }
+
+    /// The refusal for someone who asks to play them.
+    pub fn admit_opponent(self) -> Result<()> {
+        match self.bar {
+            None => Ok(()),
+            Some(Bar::Inactive | Bar::Ignoring) => Err(Error::player_unavailable()),
+            Some(Bar::AtLimit) => Err(Error::new(
+                ErrorReason::TooManyGames,
+                "This player has as many running games as their membership allows. Try again later.",
+            )),
+        }
+    }
+}
+
+impl Context {
+    /// `toward` is the opponent or the organiser, if there is one yet. It fails only if ignoring
+    /// matters and cannot be found out. Any other fact that cannot be had keeps nobody out.
+    pub async fn standing(
+        &self,
+        way: Way,
+        player: PlayerId,
+        toward: Option<PlayerId>,
+    ) -> Result<Standing> {
+        self.judge(way, player, toward, &self.directory.names([player]).await)
+            .await
+    }
+
+    /// Refuses a caller who may not come in this way.
+    pub async fn require_standing(&self, way: Way, caller: PlayerId) -> Result<()> {
+        self.standing(way, caller, None).await?.admit_caller()
+    }
+
+    /// As [`Context::standing`], in the order of `players`.
+    pub async fn standings(
+        &self,
+        way: Way,
+        players: &[PlayerId],
+        toward: Option<PlayerId>,
+    ) -> Result<Vec<Standing>> {
+        let names = self.directory.names(players.to_vec()).await;
+        let asked: Vec<_> = players
+            .iter()
+            .map(|&player| self.judge(way, player, toward, &names))
+            .collect();
+        let standings: Vec<_> = stream::iter(asked).buffered(ASKED_AT_ONCE).collect().await;
+        standings.into_iter().collect()
+    }
+
+    async fn judge(
+        &self,
+        way: Way,
+        player: PlayerId,
+        toward: Option<PlayerId>,
+        names: &Names,
+    ) -> Result<Standing> {
+        let limit = names
+            .facts(player)
+            .and_then(|facts| Some(facts.tier.as_ref()?.max_running_games))
+            .filter(|_| way.heeds_limit());
+        let room = async { Some(limit? - self.inquiries.running_games(player).await.ok()?) };
+        let is_ignoring = async {
+            match toward.filter(|_| way.heeds_ignoring()) {
+                Some(other) => self.inquiries.are_estranged(player, other).await,
+                None => Ok(false),
+            }
+        };
+        let (room, is_ignoring) = tokio::join!(room, is_ignoring);
+        let bar = if is_ignoring? {
+            Some(Bar::Ignoring)
+        } else if names.is_inactive(player, self.clock.now()) {
+            Some(Bar::Inactive)
+        } else {
+            room.filter(|&room| room <= 0).map(|_| Bar::AtLimit)
+        };
+        Ok(Standing { player, bar, room })
+    }
+}

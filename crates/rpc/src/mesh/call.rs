@@ -1,0 +1,172 @@
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use http::{HeaderMap, HeaderValue, Request, header};
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use tokio::time::timeout;
+use tonic::body::Body;
+use turnstone_api::v1::ErrorReason;
+use turnstone_domain::{Error, Result};
+
+use crate::{Caller, catalog, catalog::Method, frames};
+
+pub const LARGEST_REQUEST: usize = 1 << 20;
+const DELAY_HEADER: &str = "x-turnstone-delay-ms";
+const LONGEST_CALL: Duration = Duration::from_secs(10);
+const SLOWEST_BODY: Duration = Duration::from_secs(10);
+
+/// One request, in a form that can be sent more than once.
+pub struct Call {
+    pub method: &'static Method,
+    pub message: Bytes,
+    pub headers: HeaderMap,
+    /// The caller's own time limit.
+    pub timeout: Option<Duration>,
+    /// When the request reached the first Turnstone process on its way.
+    pub received_at: Instant,
+}
+
+impl Call {
+    pub fn new(method: &'static Method, message: Bytes) -> Self {
+        Self {
+            method,
+            message,
+            headers: HeaderMap::new(),
+            timeout: None,
+            received_at: Instant::now(),
+        }
+    }
+
+    /// Reads a gRPC request from inside the cluster, whose identity headers can be trusted.
+    pub async fn from_request(request: Request<Body>) -> Result<Self> {
+        let (head, body) = request.into_parts();
+        let method = catalog::find(head.uri.path()).ok_or_else(catalog::unknown_method)?;
+        // Twice the public limit, since a message can grow when it is translated from JSON.
+        let mut call = Self::new(
+            method,
+            frames::only_message(read_body(body, 2 * LARGEST_REQUEST).await?)?,
+        );
+        call.timeout = requested_timeout(&head.headers);
+        let delay = read_delay(head.headers.get(DELAY_HEADER).map(HeaderValue::as_bytes));
+        call.received_at = call
+            .received_at
+            .checked_sub(delay)
+            .unwrap_or(call.received_at);
+        for name in Caller::HEADERS
+            .into_iter()
+            .chain([super::telemetry::TRACE_HEADER])
+        {
+            if let Some(value) = head.headers.get(name) {
+                call.headers.insert(name, value.clone());
+            }
+        }
+        Ok(call)
+    }
+
+    pub(super) fn to_request(&self) -> Request<Body> {
+        let mut request = Request::new(Body::new(Full::new(frames::frame(0, &self.message))));
+        *request.method_mut() = http::Method::POST;
+        *request.version_mut() = http::Version::HTTP_2;
+        *request.uri_mut() = self.method.uri.clone();
+        *request.headers_mut() = self.headers.clone();
+        request
+            .headers_mut()
+            .insert(header::CONTENT_TYPE, frames::CONTENT_TYPE_GRPC);
+        request
+            .headers_mut()
+            .insert(header::TE, HeaderValue::from_static("trailers"));
+        request.headers_mut().insert(
+            DELAY_HEADER,
+            HeaderValue::from(self.received_at.elapsed().as_millis() as u64),
+        );
+        request
+    }
+
+    pub(super) fn time_limit(&self) -> Duration {
+        self.timeout
+            .map_or(LONGEST_CALL, |timeout| timeout.min(LONGEST_CALL))
+    }
+
+    pub(super) fn timed_out(&self) -> Error {
+        if self.timeout.is_some_and(|timeout| timeout <= LONGEST_CALL) {
+            return Error::deadline_passed();
+        }
+        Error::unavailable(format_args!("{} gave no answer in time", self.method.label))
+    }
+}
+
+/// How long a request has spent inside the cluster, on token checks and retries.
+pub fn delay_of<T>(request: &tonic::Request<T>) -> Duration {
+    read_delay(
+        request
+            .metadata()
+            .get(DELAY_HEADER)
+            .map(|value| value.as_bytes()),
+    )
+}
+
+fn read_delay(header: Option<&[u8]>) -> Duration {
+    let millis = header.and_then(|bytes| str::from_utf8(bytes).ok()?.parse().ok());
+    Duration::from_millis(millis.unwrap_or(0))
+}
+
+/// A request to another service that gives up after `timeout`.
+pub fn within<T>(timeout: Duration, message: T) -> tonic::Request<T> {
+    let mut request = tonic::Request::new(message);
+    request.set_timeout(timeout);
+    request
+}
+
+/// The time limit that a gRPC or Connect client asks for.
+pub fn requested_timeout(headers: &HeaderMap) -> Option<Duration> {
+    if let Some(millis) = headers.get("connect-timeout-ms") {
+        return millis
+            .to_str()
+            .ok()?
+            .parse()
+            .ok()
+            .map(Duration::from_millis);
+    }
+    let text = headers.get("grpc-timeout")?.to_str().ok()?;
+    let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
+    let unit = match unit {
+        "H" => Duration::from_hours(1),
+        "M" => Duration::from_mins(1),
+        "S" => Duration::from_secs(1),
+        "m" => Duration::from_millis(1),
+        "u" => Duration::from_micros(1),
+        "n" => Duration::from_nanos(1),
+        _ => return None,
+    };
+    unit.checked_mul(count.parse().ok()?)
+}
+
+/// Reads a whole request body, within limits of size and time.
+pub async fn read_body(mut body: Body, largest: usize) -> Result<Bytes> {
+    if http_body::Body::size_hint(&body).lower() <= largest as u64 {
+        match timeout(SLOWEST_BODY, Limited::new(&mut body, largest).collect()).await {
+            Ok(Ok(collected)) => return Ok(collected.to_bytes()),
+            Ok(Err(error)) if error.is::<LengthLimitError>() => {}
+            Ok(Err(_)) => {
+                return Err(Error::new(
+                    ErrorReason::MalformedRequest,
+                    "The body is damaged or cut short.",
+                ));
+            }
+            Err(_) => {
+                return Err(Error::new(
+                    ErrorReason::DeadlinePassed,
+                    "The request's body came too slowly.",
+                ));
+            }
+        }
+    }
+    // A client that is still sending when the connection closes would never read the refusal.
+    let mut rest = Limited::new(body, 16 * largest);
+    let discard = async { while let Some(Ok(_)) = rest.frame().await {} };
+    let _ = timeout(Duration::from_millis(500), discard).await;
+    Err(Error::new(
+        ErrorReason::RequestTooLarge,
+        "A request may be at most 1 MiB.",
+    ))
+}

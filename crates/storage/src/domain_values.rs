@@ -1,0 +1,72 @@
+//! How the domain's types are stored.
+
+use turnstone_domain::{Id, IdKind, PlayerKind, RequestId, Speed, TimeControl, Timestamp, variant};
+use turnstone_rules_core::{Color, Position, Variant};
+
+use crate::{Error, FromValue, Row, Value};
+
+/// For each type: what writes it as text, and what reads it back.
+macro_rules! stored_as_text {
+    ($($type:ty: $write:expr, $read:expr;)*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::Text($write(value).into())
+            }
+        }
+
+        impl FromValue for $type {
+            fn from_value(value: &Value) -> Option<Self> {
+                $read(text(value)?)
+            }
+        }
+    )*};
+}
+stored_as_text! {
+    Color: Color::name, |name| Color::ALL.into_iter().find(|color| color.name() == name);
+    PlayerKind: PlayerKind::name, PlayerKind::parse;
+    RequestId: String::from, |id| RequestId::from_request(id).ok()?;
+    Speed: Speed::name, |name| [Speed::Live, Speed::Slow].into_iter().find(|speed| speed.name() == name);
+    TimeControl: |control: TimeControl| control.to_string(), TimeControl::parse;
+    Variant: Variant::code, |code: &str| code.parse().ok();
+}
+
+fn text(value: &Value) -> Option<&str> {
+    match value {
+        Value::Text(text) => Some(text),
+        _ => None,
+    }
+}
+
+impl<K> From<Id<K>> for Value {
+    fn from(id: Id<K>) -> Self {
+        Self::Text(id.to_string())
+    }
+}
+
+impl<K: IdKind> FromValue for Id<K> {
+    fn from_value(value: &Value) -> Option<Self> {
+        Self::parse(text(value)?)
+    }
+}
+
+impl From<Timestamp> for Value {
+    fn from(time: Timestamp) -> Self {
+        Self::Integer(time.0)
+    }
+}
+
+impl FromValue for Timestamp {
+    fn from_value(value: &Value) -> Option<Self> {
+        i64::from_value(value).map(Self)
+    }
+}
+
+impl Row {
+    /// Reads the next two columns, which hold a variant and its [`variant::unusual_start`].
+    pub fn take_start(&mut self) -> Result<Position, Error> {
+        let variant = self.take()?;
+        let text = self.take::<Option<String>>()?.unwrap_or_default();
+        variant::position_from_request(variant, &text)
+            .map_err(|error| Error::Fault(error.to_string()))
+    }
+}
