@@ -59,7 +59,7 @@ def work_off(turnstone: Path, stores: Stores, tickets: int) -> Run:
     with serving(turnstone, *stores.options) as server:
         ready_at, parts = time.time(), stores.pids | {"server": [server.pid]}
         cpu_before = sum(cpu_seconds(parts).values())
-        wait_until_done(stores.database, patience=60 + tickets / 20)
+        wait_until_done(stores.database, timeout=60 + tickets / 20)
         cpu = sum(cpu_seconds(parts).values()) - cpu_before
         read, written = bytes_moved(server.pid)
     seated, games, first_pairing, last_game = stores.database.numbers(OUTCOME)
@@ -71,10 +71,10 @@ def work_off(turnstone: Path, stores: Stores, tickets: int) -> Run:
     return Run(tickets, last_game / 1000 - min(ready_at, first_pairing / 1000), cpu, read, written)
 
 
-def wait_until_done(database: Database, patience: float) -> None:
-    deadline = time.monotonic() + patience
+def wait_until_done(database: Database, timeout: float) -> None:
+    deadline = time.monotonic() + timeout
     while any(database.numbers(WORK_LEFT)):
-        check(time.monotonic() < deadline, f"the backlog was not cleared in {patience:.0f} s")
+        check(time.monotonic() < deadline, f"the backlog was not cleared in {timeout:.0f} s")
         time.sleep(0.5)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from harness import PATIENCE
+from harness import TIMEOUT
 
 VERSIONS = {"1.1": "--http1.1", "2": "--http2-prior-knowledge"}
 each_version = pytest.mark.parametrize("version", VERSIONS)
@@ -27,7 +27,7 @@ def fetch(version, url, *headers, body=None, head=False):
         command += ["--request", "HEAD", "--ignore-content-length", "--header", "connection: close"]
     for header in headers:
         command += ["--header", header]
-    run = subprocess.run(command, input=body, capture_output=True, timeout=PATIENCE)
+    run = subprocess.run(command, input=body, capture_output=True, timeout=TIMEOUT)
     assert run.returncode == 0, run.stderr.decode()
     top, _, content = run.stdout.partition(b"\r\n\r\n")
     first, *lines = top.decode().split("\r\n")

@@ -20,7 +20,7 @@ from bot import connect
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 PASSWORD = "correct horse"
-PATIENCE = 60
+TIMEOUT = 60
 BLITZ = {"fischer": {"initial": {"seconds": 180}, "increment": {"seconds": 2}}}
 
 
@@ -37,7 +37,7 @@ def environment(**settings):
 
 
 def wait_for(what, look):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (found := look()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}"
         time.sleep(0.02)
@@ -45,7 +45,7 @@ def wait_for(what, look):
 
 
 def first_line(process):
-    assert select.select([process.stdout], [], [], PATIENCE)[0], f"{process.args} printed nothing"
+    assert select.select([process.stdout], [], [], TIMEOUT)[0], f"{process.args} printed nothing"
     return process.stdout.readline().strip()
 
 
@@ -97,7 +97,7 @@ class Opponent:
         self.options = {
             "metadata": [("authorization", f"Bearer {account.token}")],
             "wait_for_ready": True,
-            "timeout": PATIENCE,
+            "timeout": TIMEOUT,
         }
 
     def challenge(self, variant=common_pb2.VARIANT_BREAKTHROUGH, **terms):

@@ -4,7 +4,7 @@ import grpc
 import pytest
 from turnstone.v1 import challenge_pb2, common_pb2
 
-from harness import EXAMPLES, PATIENCE, Opponent, start_client, wait_for
+from harness import EXAMPLES, TIMEOUT, Opponent, start_client, wait_for
 
 each_client = pytest.mark.parametrize("client", ["python", "typescript", "rust", "openspiel"])
 
@@ -23,7 +23,7 @@ def test_queues_for_one_game_through_two_crashes_and_exits(client, server, ada, 
     wait_for("the client's ticket", ada.waiting_tickets)
     server.crash_and_restart()
     ada.play(ada.queue(), server.crash_and_restart)
-    assert process.wait(PATIENCE) == 0
+    assert process.wait(TIMEOUT) == 0
     assert "Game over" in process.stdout.read()
     assert ada.waiting_tickets() == 0
 
@@ -42,7 +42,7 @@ def test_logs_in_again_and_picks_its_game_up(client, ada, launch):
 @each_client
 def test_gives_up_on_a_wrong_password(client, server, launch, capfd):
     Opponent(server.url, "bob").channel.close()
-    assert launch(client, password="not the password", expect="").wait(PATIENCE) == 1
+    assert launch(client, password="not the password", expect="").wait(TIMEOUT) == 1
     assert "password" in capfd.readouterr().err
 
 
@@ -56,7 +56,7 @@ def test_gives_up_on_a_server_that_is_not_turnstone(client):
     stranger.start()
     process = start_client(client, f"http://127.0.0.1:{port}")
     try:
-        assert process.wait(PATIENCE) == 1
+        assert process.wait(TIMEOUT) == 1
     finally:
         process.kill()
         process.communicate()

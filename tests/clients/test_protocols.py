@@ -8,7 +8,7 @@ import grpc
 import pytest
 
 from curl import each_version, fetch
-from harness import PATIENCE, ROOT, environment
+from harness import TIMEOUT, ROOT, environment
 
 PING = "/turnstone.v1.RulesService/Ping"
 EMPTY_MESSAGE = bytes(5)
@@ -21,7 +21,7 @@ def test_calls_by_the_javascript_clients(server):
     command = ["node", "--import", "tsx", "--test", "--test-force-exit", "--test-reporter=tap", "calls.test.ts"]
     settings = environment(TURNSTONE_URL=server.url)
     run = subprocess.run(
-        command, cwd=ROOT / "tests/clients/protocols", env=settings, stdout=subprocess.PIPE, text=True, timeout=PATIENCE
+        command, cwd=ROOT / "tests/clients/protocols", env=settings, stdout=subprocess.PIPE, text=True, timeout=TIMEOUT
     )
     print(run.stdout)
     assert re.findall(r"not ok \d+ - (.*)", run.stdout) == []
@@ -37,9 +37,9 @@ def channel(server):
 
 def test_health_check_of_an_unknown_name_is_not_found(channel):
     check = channel.unary_unary("/grpc.health.v1.Health/Check")
-    assert check(NO_NAME, timeout=PATIENCE) == SERVING
+    assert check(NO_NAME, timeout=TIMEOUT) == SERVING
     with pytest.raises(grpc.RpcError) as failure:
-        check(UNKNOWN_NAME, timeout=PATIENCE)
+        check(UNKNOWN_NAME, timeout=TIMEOUT)
     assert failure.value.code() == grpc.StatusCode.NOT_FOUND
 
 

@@ -52,7 +52,7 @@ async fn challenge_computer(
 async fn play_badly(player: &Player, game_id: &str, plies: usize) -> v1::Game {
     let mut states = player.watch_game(game_id);
     loop {
-        let game = tokio::time::timeout(PATIENCE, states.try_next())
+        let game = tokio::time::timeout(TIMEOUT, states.try_next())
             .await
             .expect("the bot moves")
             .unwrap()
@@ -140,7 +140,7 @@ async fn a_built_in_bot_takes_back_declines_draws_and_joins_a_pool_when_wanted()
     .unwrap();
     site.skip(10);
     assert_eq!(
-        tokio::time::timeout(PATIENCE, ada.await_ticket(&ticket.ticket.unwrap().id))
+        tokio::time::timeout(TIMEOUT, ada.await_ticket(&ticket.ticket.unwrap().id))
             .await
             .unwrap()
             .unwrap()

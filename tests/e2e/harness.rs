@@ -36,7 +36,7 @@ pub use smtp::SmtpServer;
 pub use turnstone_test_stores::{BackEnd, on_both_back_ends};
 
 /// Far beyond what anything takes, so that a busy machine fails no test.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const TIMEOUT: Duration = Duration::from_secs(30);
 pub const VARIANTS: [v1::Variant; 3] = [
     v1::Variant::HasamiClassic,
     v1::Variant::HasamiModern,
@@ -81,7 +81,7 @@ pub fn result(game: &v1::Game) -> (v1::Color, v1::EndReason) {
 
 /// Asks again and again until `probe` gives something.
 pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
-    let deadline = tokio::time::Instant::now() + PATIENCE;
+    let deadline = tokio::time::Instant::now() + TIMEOUT;
     loop {
         if let Some(found) = probe().await {
             return found;
@@ -111,7 +111,7 @@ pub async fn is_serving(url: &str, service: &str) -> Option<bool> {
 
 /// The next message of a stream, or how it ended.
 pub async fn next<T>(stream: &mut tonic::Streaming<T>) -> Result<Option<T>, Status> {
-    tokio::time::timeout(PATIENCE, stream.message())
+    tokio::time::timeout(TIMEOUT, stream.message())
         .await
         .expect("the stream stays silent")
 }

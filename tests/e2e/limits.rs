@@ -168,7 +168,7 @@ async fn a_connection_that_never_finishes_its_headers_is_closed() {
     let stalls = openings.map(async |opening| {
         let mut stream = TcpStream::connect(authority(&site.url)).await.unwrap();
         stream.write_all(opening.as_bytes()).await.unwrap();
-        tokio::time::timeout(PATIENCE, stream.read_to_end(&mut Vec::new()))
+        tokio::time::timeout(TIMEOUT, stream.read_to_end(&mut Vec::new()))
             .await
             .is_ok()
     });

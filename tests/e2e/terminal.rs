@@ -41,7 +41,7 @@ impl Terminal {
 
     /// `None` once the program has ended.
     async fn next_line(&mut self) -> Option<String> {
-        let line = tokio::time::timeout(PATIENCE, self.lines.recv()).await;
+        let line = tokio::time::timeout(TIMEOUT, self.lines.recv()).await;
         let line = line.unwrap_or_else(|_| panic!("silence after:\n{}", self.transcript))?;
         assert!(!line.contains(char::is_control), "{line:?}");
         self.transcript.extend([line.as_str(), "\n"]);

@@ -31,7 +31,7 @@ def count(database: Database, table: str) -> int:
 
 
 def is_settled(database: Database) -> bool:
-    # Closing an account tells each service again later. Those letters stay, for the next server to deliver.
+    # Closing an account tells each service again later. Those messages stay, for the next server to deliver.
     return not any(count(database, f"{table} WHERE id NOT LIKE '% again'") for table in OUTBOXES)
 
 
@@ -69,7 +69,7 @@ def fill(turnstone: Path, stores: Stores) -> Recorder:
         # Reading as a player marks them as here, a moment later. So only the second answers stay true.
         reads.take(site)
         time.sleep(6)
-        wait_for("the services' letters", lambda: is_settled(stores.database))
+        wait_for("the services' messages", lambda: is_settled(stores.database))
         reads.take(site)
     return site
 

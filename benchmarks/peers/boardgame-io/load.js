@@ -10,14 +10,14 @@ import { Table } from "./table.js";
 const GAMES_AT_ONCE = 64;
 /** Untimed. The server's first moves cost several times as much, until V8 has compiled its hot code. */
 const WARM_UP_MOVES_EACH = 400;
-const PATIENCE_SECONDS = 60;
+const TIMEOUT_SECONDS = 60;
 
 /** @type {(usage: NodeJS.CpuUsage) => number} */
 const micros = ({ user, system }) => user + system;
 
 /** @type {(tables: Table[]) => Promise<void>} */
 const warmUp = async (tables) => {
-  const deadline = performance.now() + PATIENCE_SECONDS * 1e3;
+  const deadline = performance.now() + TIMEOUT_SECONDS * 1e3;
   while (tables.some((table) => table.moves < WARM_UP_MOVES_EACH)) {
     if (performance.now() > deadline) throw new Error("boardgame.io did not get through its warm-up");
     await sleep(100);
@@ -29,7 +29,7 @@ export const timeBoardgameIo = async (seconds) => {
   // No other variable is passed on, since FLATFILE_DIR would move its games to disk.
   const server = fork(new URL("server.js", import.meta.url), { env: { NODE_ENV: "production" } });
   const answer = async () =>
-    (await once(server, "message", { signal: AbortSignal.timeout(PATIENCE_SECONDS * 1e3) }))[0];
+    (await once(server, "message", { signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1e3) }))[0];
   /** @type {Table[]} */
   let tables = [];
   const reading = async () => {

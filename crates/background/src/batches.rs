@@ -22,7 +22,7 @@ const WAITING_REQUESTS: usize = 4096;
 /// At two locks a request, this fits the 64 that PostgreSQL sets aside for a transaction.
 const LARGEST_BATCH: usize = 32;
 /// How long a slow batch may hold up the next.
-const PATIENCE: Duration = Duration::from_millis(25);
+const LONGEST_HOLD_UP: Duration = Duration::from_millis(25);
 
 /// Takes requests of type `Q`, and gives each an `A`. A batch begins after its requests were made, so
 /// it reads nothing staler than their own reads would have.
@@ -53,7 +53,7 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
     {
         let state = state.clone();
         let work = move |requests, _| read(state.clone(), requests).boxed();
-        Self::start(tasks, Arc::new(work), PATIENCE)
+        Self::start(tasks, Arc::new(work), LONGEST_HOLD_UP)
     }
 
     async fn submit(&self, request: Q, locks: Vec<LockKey>) -> Result<A> {
@@ -75,7 +75,7 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
         self.submit(request, Vec::new()).await
     }
 
-    fn start(tasks: &Tasks, work: Work<Q, A>, patience: Duration) -> Self {
+    fn start(tasks: &Tasks, work: Work<Q, A>, longest_hold_up: Duration) -> Self {
         let (sender, mut queue) = mpsc::channel(WAITING_REQUESTS);
         tasks.spawn(async move {
             let mut waiting = Vec::new();
@@ -86,8 +86,8 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
                 let is_full = batch.len() == LARGEST_BATCH;
                 let running = tokio::spawn(settle(work.clone(), batch));
                 // Waiting lets the next batch grow, which gains nothing once they are full.
-                if !is_full && !patience.is_zero() {
-                    let _ = tokio::time::timeout(patience, running).await;
+                if !is_full && !longest_hold_up.is_zero() {
+                    let _ = tokio::time::timeout(longest_hold_up, running).await;
                 }
             }
         });
@@ -112,9 +112,9 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> SharedTransactions<Q, A> {
         S: Clone + Send + Sync + 'static,
         F: Future<Output = Result<Vec<A>>> + Send + 'static,
     {
-        let patience = match database.shares_commits() {
+        let longest_hold_up = match database.shares_commits() {
             true => Duration::ZERO,
-            false => PATIENCE,
+            false => LONGEST_HOLD_UP,
         };
         let database = database.clone();
         let work = move |requests, locks: Vec<LockKey>| {
@@ -122,7 +122,7 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> SharedTransactions<Q, A> {
             let body = move |tx| body(state, tx, requests);
             async move { database.transaction(&locks, body).await }.boxed()
         };
-        Self(Batches::start(tasks, Arc::new(work), patience))
+        Self(Batches::start(tasks, Arc::new(work), longest_hold_up))
     }
 
     /// Returns once the commit is durable. Dropping the future cancels nothing.

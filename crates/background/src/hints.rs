@@ -89,10 +89,10 @@ pub struct Hints(Arc<Inner>);
 
 struct Inner {
     listeners: Listeners,
-    reach: Reach,
+    transport: Transport,
 }
 
-enum Reach {
+enum Transport {
     /// No other process writes, so no hint is missed.
     OnlyProcess,
     /// Other processes may write, and nothing carries their hints.
@@ -110,18 +110,18 @@ struct Link {
 }
 
 impl Hints {
-    fn new(reach: Reach) -> Self {
+    fn new(transport: Transport) -> Self {
         Self(Arc::new(Inner {
             listeners: Listeners::default(),
-            reach,
+            transport,
         }))
     }
 
     pub fn in_process(is_only_process: bool) -> Self {
         Self::new(if is_only_process {
-            Reach::OnlyProcess
+            Transport::OnlyProcess
         } else {
-            Reach::Unconnected
+            Transport::Unconnected
         })
     }
 
@@ -130,7 +130,7 @@ impl Hints {
         let sender_id = rand::random();
         tasks.spawn(publish_batches(redis.clone(), sender_id, queue));
         let (tasks, last_heard) = (tasks.clone(), Arc::default());
-        Self::new(Reach::Redis(Box::new(Link {
+        Self::new(Transport::Redis(Box::new(Link {
             redis,
             tasks,
             sender_id,
@@ -142,7 +142,7 @@ impl Hints {
     /// Never blocks, so a commit hook may call it.
     pub fn publish(&self, topic: Topic, hint: Hint) {
         self.0.listeners.notify(topic, hint);
-        if let Reach::Redis(link) = &self.0.reach {
+        if let Transport::Redis(link) = &self.0.transport {
             let _ = link.outgoing.try_send((topic, hint));
         }
     }
@@ -150,17 +150,17 @@ impl Hints {
     /// Adds a listener to `topic`, for the life of the process. It must not block.
     pub fn listen(&self, topic: Topic, listener: impl Fn(Hint) + Send + Sync + 'static) {
         let is_first = self.0.listeners.add(topic, Arc::new(listener));
-        if is_first && let Reach::Redis(link) = &self.0.reach {
+        if is_first && let Transport::Redis(link) = &self.0.transport {
             link.stay_subscribed(topic, self.0.listeners.clone());
         }
     }
 
     /// Whether hints from every writer are arriving just now.
     pub fn are_arriving(&self, topic: Topic) -> bool {
-        match &self.0.reach {
-            Reach::OnlyProcess => true,
-            Reach::Unconnected => false,
-            Reach::Redis(link) => was_heard_lately(&link.last_heard, topic),
+        match &self.0.transport {
+            Transport::OnlyProcess => true,
+            Transport::Unconnected => false,
+            Transport::Redis(link) => was_heard_lately(&link.last_heard, topic),
         }
     }
 }

@@ -3,7 +3,7 @@
 mod account;
 mod opponent;
 mod reviews;
-mod thinkers;
+mod worker_pool;
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ use turnstone_rpc::{Caller, Mesh, Reply, ResponseStream, mesh::Routes, with_hear
 
 use account::Account;
 use reviews::Reviews;
-use thinkers::Thinkers;
+use worker_pool::WorkerPool;
 
 struct Bots {
     accounts: Vec<Arc<Account>>,
@@ -35,16 +35,16 @@ pub fn start(
     threads: usize,
     routes: &mut Routes,
 ) -> std::io::Result<()> {
-    let thinkers = Arc::new(Thinkers::start(threads)?);
+    let workers = Arc::new(WorkerPool::start(threads)?);
     let accounts: Vec<_> = Level::ALL
         .map(|level| Arc::new(Account::new(mesh.clone(), level)))
         .into();
     for account in &accounts {
-        opponent::start(account.clone(), thinkers.clone(), tasks);
+        opponent::start(account.clone(), workers.clone(), tasks);
     }
     routes.add(BotServiceServer::new(Bots {
         accounts,
-        reviews: Reviews::new(mesh.clone(), thinkers),
+        reviews: Reviews::new(mesh.clone(), workers),
     }));
     Ok(())
 }

@@ -11,7 +11,7 @@ use turnstone_api::v1::{
 use turnstone_background::{Backlog, Tasks};
 use turnstone_domain::{Error, Result};
 
-use crate::{Account, Thinkers, replay};
+use crate::{Account, WorkerPool, replay};
 
 const RECONNECT_AFTER: Duration = Duration::from_millis(250);
 /// More than two missed heartbeats.
@@ -24,11 +24,11 @@ const LONGEST_WAIT_IN_LINE: Duration = Duration::from_secs(5);
 #[derive(Clone)]
 struct Opponent {
     account: Arc<Account>,
-    thinkers: Arc<Thinkers>,
+    workers: Arc<WorkerPool>,
 }
 
-pub fn start(account: Arc<Account>, thinkers: Arc<Thinkers>, tasks: &Tasks) {
-    let (opponent, spawner) = (Opponent { account, thinkers }, tasks.clone());
+pub fn start(account: Arc<Account>, workers: Arc<WorkerPool>, tasks: &Tasks) {
+    let (opponent, spawner) = (Opponent { account, workers }, tasks.clone());
     tasks.spawn(async move {
         // The other services of this process are not in reach yet.
         tokio::time::sleep(RECONNECT_AFTER).await;
@@ -188,7 +188,7 @@ impl Opponent {
             engine.choose(&play, level, share.min(budget), rand::random())
         };
         let Some(chosen) = self
-            .thinkers
+            .workers
             .run(budget.min(LONGEST_WAIT_IN_LINE), think)
             .await?
         else {

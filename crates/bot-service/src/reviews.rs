@@ -15,7 +15,7 @@ use turnstone_engine::{Limits, Review, Reviewer, Score, Verdict};
 use turnstone_rpc::Mesh;
 use turnstone_storage::lock;
 
-use crate::{Thinkers, replay};
+use crate::{WorkerPool, replay};
 
 const MOST_WAITING: usize = 16;
 const TIME_FOR_A_GAME: Duration = Duration::from_secs(10);
@@ -29,7 +29,7 @@ type Waiting = Arc<Mutex<HashSet<PlayerId>>>;
 #[derive(Clone)]
 pub struct Reviews {
     mesh: Mesh,
-    thinkers: Arc<Thinkers>,
+    workers: Arc<WorkerPool>,
     waiting: Waiting,
     /// One at a time, in the order of asking.
     turn: Arc<Semaphore>,
@@ -62,14 +62,14 @@ impl Drop for Place {
 }
 
 impl Reviews {
-    pub fn new(mesh: Mesh, thinkers: Arc<Thinkers>) -> Self {
+    pub fn new(mesh: Mesh, workers: Arc<WorkerPool>) -> Self {
         let finished = Cache::builder()
             .max_capacity(CACHED_MOVES)
             .weigher(|_, review: &v1::Review| 1 + review.moves.len() as u32)
             .build();
         Self {
             mesh,
-            thinkers,
+            workers,
             waiting: Arc::default(),
             turn: Arc::new(Semaphore::new(1)),
             finished,
@@ -116,7 +116,7 @@ impl Reviews {
                     return Ok(review);
                 }
                 while reviewer.remaining() > 0 {
-                    reviewer = reviews.thinkers.run(WANTED_WITHIN, move |engine, share| {
+                    reviewer = reviews.workers.run(WANTED_WITHIN, move |engine, share| {
                         reviewer.step(engine, Limits::time(time.min(share)));
                         reviewer
                     }).await?;

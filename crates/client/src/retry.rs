@@ -13,7 +13,7 @@ const LONGEST_ATTEMPT: Duration = Duration::from_secs(15);
 /// The waits between the attempts of one call.
 pub(crate) struct Retries {
     back_off: ExponentialBackoff,
-    patience_left: Duration,
+    time_left: Duration,
 }
 
 impl Retries {
@@ -25,7 +25,7 @@ impl Retries {
             .with_jitter();
         Self {
             back_off: back_off.build(),
-            patience_left: patience,
+            time_left: patience,
         }
     }
 
@@ -36,10 +36,10 @@ impl Retries {
             .and_then(|info| info.retry_delay);
         let wait = self.back_off.next().unwrap_or_default() + asked.unwrap_or_default();
         let left = self
-            .patience_left
+            .time_left
             .checked_sub(wait)
             .filter(|_| will_pass(&failure));
-        self.patience_left = left.ok_or(failure)?;
+        self.time_left = left.ok_or(failure)?;
         tokio::time::sleep(wait).await;
         Ok(())
     }

@@ -8,15 +8,15 @@ use turnstone_storage::params;
 use crate::{
     Games,
     game::{Effect, Game},
-    play::Asked,
+    play::Requester,
     store,
 };
 
 impl Games {
     pub async fn forfeit(&self, id: GameId, player: PlayerId) -> Result<()> {
-        let resign = |game: &mut Game, asked: Asked| match game.end {
+        let resign = |game: &mut Game, requester: Requester| match game.end {
             Some(_) => Ok(Effect::Repeated),
-            None => game.resign(asked.by, None, asked.now),
+            None => game.resign(requester.by, None, requester.now),
         };
         self.change(id, player, Duration::ZERO, Arc::new(resign))
             .await

@@ -136,13 +136,13 @@ impl Record {
     }
 }
 
-pub struct Timekeeper {
+pub struct GameTimeSource {
     database: Database,
     clock: Clock,
     latest: Mutex<Record>,
 }
 
-impl Timekeeper {
+impl GameTimeSource {
     pub fn new(context: &Context) -> Self {
         Self {
             database: context.database.clone(),

@@ -18,7 +18,7 @@ use turnstone_rules_core::Color;
 use crate::{
     Games,
     game::{Effect, Game},
-    play::Asked,
+    play::Requester,
     store,
 };
 pub use rules::Rules;
@@ -37,7 +37,7 @@ impl Games {
         &self,
         request: &Request<T>,
         game_id: &str,
-        decide: impl Fn(&mut Game, Asked) -> Result<Effect> + Send + Sync + 'static,
+        decide: impl Fn(&mut Game, Requester) -> Result<Effect> + Send + Sync + 'static,
     ) -> Result<Option<v1::Game>> {
         let (player, id) = (Caller::of(request)?.player, GameId::from_request(game_id)?);
         let (game, now) = self

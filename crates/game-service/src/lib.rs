@@ -59,7 +59,7 @@ pub const SCHEMA: Schema = Schema {
 #[derive(Clone)]
 struct Games {
     context: Context,
-    time: Arc<game_time::Timekeeper>,
+    time: Arc<game_time::GameTimeSource>,
     watchers: Arc<watch::Watchers>,
     recent: recent::RecentGames,
     publisher: publisher::Publisher,
@@ -81,7 +81,7 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
     } = context;
     let games = Games {
         context: context.clone(),
-        time: Arc::new(game_time::Timekeeper::new(context)),
+        time: Arc::new(game_time::GameTimeSource::new(context)),
         watchers: publisher.watchers.clone(),
         recent: publisher.recent.clone(),
         creations: SharedTransactions::start(

@@ -19,7 +19,7 @@ const MOST_ATTEMPTS: usize = 4;
 
 /// Who asks for a change, and when.
 #[derive(Clone, Copy)]
-pub struct Asked {
+pub struct Requester {
     pub by: Color,
     /// When the request reached the gateway.
     pub arrived: GameTime,
@@ -27,7 +27,7 @@ pub struct Asked {
 }
 
 /// What a request does to a game. It may be tried on several readings of the game.
-pub type Decide = Arc<dyn Fn(&mut Game, Asked) -> Result<Effect> + Send + Sync>;
+pub type Decide = Arc<dyn Fn(&mut Game, Requester) -> Result<Effect> + Send + Sync>;
 
 impl Games {
     /// Applies `decide` for one of the game's players. `delay` is how long ago the gateway received
@@ -41,29 +41,29 @@ impl Games {
     ) -> Result<(Arc<Game>, Now)> {
         let now = self.time.now().await?;
         let asked_of = |game: &Game| -> Result<_> {
-            Ok(Asked {
+            Ok(Requester {
                 by: game.color_of(player)?,
                 arrived: GameTime(now.game.0 - delay),
                 now,
             })
         };
-        let is_ordinary = |game: &Game, asked: Asked| {
-            !game.is_overdue(asked.arrived) && game.saved_by_vacation().is_none()
+        let is_ordinary = |game: &Game, requester: Requester| {
+            !game.is_overdue(requester.arrived) && game.saved_by_vacation().is_none()
         };
         // A remembered game may be stale, so nothing but a swap that succeeds may rest on it.
         if let Some(mut game) = self.recent.get(id).map(Arc::unwrap_or_clone)
-            && let Ok(asked) = asked_of(&game)
-            && is_ordinary(&game, asked)
-            && let Ok(effect @ (Effect::Changed | Effect::Hidden)) = decide(&mut game, asked)
+            && let Ok(requester) = asked_of(&game)
+            && is_ordinary(&game, requester)
+            && let Ok(effect @ (Effect::Changed | Effect::Hidden)) = decide(&mut game, requester)
             && let Some(game) = self.swap(game, effect, now).await?
         {
             return Ok((game, now));
         }
         let mut game = store::game(&self.context.database, id).await?;
-        let asked = asked_of(&game)?;
+        let requester = asked_of(&game)?;
         // Most changes meet no rival, so they need not hold the row while they are decided.
-        if is_ordinary(&game, asked) {
-            let effect = decide(&mut game, asked)?;
+        if is_ordinary(&game, requester) {
+            let effect = decide(&mut game, requester)?;
             if effect == Effect::Repeated {
                 return Ok((Arc::new(game), now));
             }
@@ -71,7 +71,7 @@ impl Games {
                 return Ok((game, now));
             }
         }
-        Box::pin(self.change_under_lock(id, asked, decide)).await
+        Box::pin(self.change_under_lock(id, requester, decide)).await
     }
 
     /// `None` if it missed.
@@ -110,31 +110,31 @@ impl Games {
     async fn change_under_lock(
         &self,
         id: GameId,
-        first: Asked,
+        first: Requester,
         decide: Decide,
     ) -> Result<(Arc<Game>, Now)> {
         for _ in 0..MOST_ATTEMPTS {
             // The first reading may not include an outage that has just been recorded.
             let now = self.time.now_from_database().await?;
-            let asked = Asked {
+            let requester = Requester {
                 arrived: first.arrived.min(now.game),
                 now,
                 ..first
             };
             let game = store::game(&self.context.database, id).await?;
-            if let Some(turn) = game.turn().filter(|_| game.is_overdue(asked.arrived)) {
+            if let Some(turn) = game.turn().filter(|_| game.is_overdue(requester.arrived)) {
                 let overdue = Overdue::new(id, game.player(turn), game.terms.time_control.speed());
-                self.judge(overdue, asked.arrived, now).await?;
+                self.judge(overdue, requester.arrived, now).await?;
                 continue;
             }
             let (games, decide) = (self.clone(), decide.clone());
             let change = move |tx| async move {
                 let mut game = store::locked_game(&tx, id).await?;
-                if game.is_overdue(asked.arrived) {
+                if game.is_overdue(requester.arrived) {
                     return Ok(None);
                 }
                 let saved = game.saved_by_vacation();
-                let effect = decide(&mut game, asked)?;
+                let effect = decide(&mut game, requester)?;
                 if effect != Effect::Repeated && !games.write(&tx, &mut game, effect, now).await? {
                     return Ok(None);
                 }

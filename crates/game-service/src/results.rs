@@ -31,14 +31,14 @@ pub async fn post(outbox: &Outbox, tx: &Transaction, game: &Game) -> Result<()> 
             .post(tx, format!("abort {}", game.id), REPORT_ABORT, request)
             .await?;
     }
-    let letter = format!("report {}", game.id);
+    let message = format!("report {}", game.id);
     match (result(game), game.terms.origin) {
         (None, _) => Ok(()),
         (result, Origin::Ladder) => {
             outbox
                 .post(
                     tx,
-                    letter,
+                    message,
                     REPORT_TO_LADDER,
                     ReportLadderResultRequest { result },
                 )
@@ -48,7 +48,7 @@ pub async fn post(outbox: &Outbox, tx: &Transaction, game: &Game) -> Result<()> 
             outbox
                 .post(
                     tx,
-                    letter,
+                    message,
                     REPORT_TO_TOURNAMENT,
                     ReportTournamentResultRequest { result },
                 )

@@ -15,21 +15,21 @@ use turnstone_domain::{Error, Result};
 use turnstone_rpc::{Mesh, mesh::within};
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
-const PATIENCE: Duration = Duration::from_secs(1);
+const TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Reads the site's address as players use it.
 pub fn parse_probe_url(text: &str) -> Result<Endpoint, String> {
     let malformed = || "the URL must look like https://turnstone.example.org".to_owned();
     let endpoint = Endpoint::from_shared(text.trim().to_owned())
         .map_err(|_| malformed())?
-        .connect_timeout(PATIENCE)
-        .timeout(PATIENCE)
-        .http2_keep_alive_interval(PATIENCE)
-        .keep_alive_timeout(2 * PATIENCE);
+        .connect_timeout(TIMEOUT)
+        .timeout(TIMEOUT)
+        .http2_keep_alive_interval(TIMEOUT)
+        .keep_alive_timeout(2 * TIMEOUT);
     match endpoint.uri().scheme_str() {
         Some("http") => Ok(endpoint),
         Some("https") => endpoint
-            .tls_config(ClientTlsConfig::new().with_native_roots().timeout(PATIENCE))
+            .tls_config(ClientTlsConfig::new().with_native_roots().timeout(TIMEOUT))
             .map_err(|error| error.to_string()),
         _ => Err(malformed()),
     }
@@ -77,7 +77,7 @@ async fn report(mesh: &Mesh, front: Option<&Channel>, after_break: bool) -> Resu
         })?;
     }
     let check = within(
-        PATIENCE,
+        TIMEOUT,
         CheckTokensRequest {
             token_hashes: vec![vec![0; 32]],
         },
@@ -85,7 +85,7 @@ async fn report(mesh: &Mesh, front: Option<&Channel>, after_break: bool) -> Resu
     PlayerInternalServiceClient::new(mesh.clone())
         .check_tokens(check)
         .await?;
-    let report = within(PATIENCE, ReportReachableRequest { after_break });
+    let report = within(TIMEOUT, ReportReachableRequest { after_break });
     GameInternalServiceClient::new(mesh.clone())
         .report_reachable(report)
         .await?;

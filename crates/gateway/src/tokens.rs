@@ -21,9 +21,9 @@ use turnstone_storage::lock;
 const CACHED_TOKENS: u64 = 100_000;
 /// How long one check vouches for a token, counted from when it was asked.
 const TRUSTED_FOR: Duration = Duration::from_secs(3);
-const CHECK_PATIENCE: Duration = Duration::from_secs(8);
+const CHECK_TIMEOUT: Duration = Duration::from_secs(8);
 const RECHECK_STREAMS_EVERY: Duration = Duration::from_secs(1);
-const RECHECK_PATIENCE: Duration = Duration::from_secs(1);
+const RECHECK_TIMEOUT: Duration = Duration::from_secs(1);
 const TOKENS_PER_CHECK: usize = 500;
 
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ impl Tokens {
         match cached {
             Some(identity) => Ok(Some(identity)),
             None => {
-                let mut alive = Box::pin(self.check(&[hash], CHECK_PATIENCE))
+                let mut alive = Box::pin(self.check(&[hash], CHECK_TIMEOUT))
                     .await
                     .map_err(Error::unavailable)?;
                 alive.remove(&hash).map(Some).ok_or_else(Caller::invalid)
@@ -105,14 +105,14 @@ impl Tokens {
     async fn check(
         &self,
         hashes: &[TokenHash],
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<HashMap<TokenHash, Identity>> {
         let checked_at = Instant::now();
         let request = CheckTokensRequest {
             token_hashes: hashes.iter().map(|hash| hash.0.into()).collect(),
         };
         let reply = PlayerInternalServiceClient::new(self.mesh.clone())
-            .check_tokens(within(patience, request))
+            .check_tokens(within(timeout, request))
             .await?;
         let mut alive = HashMap::new();
         for token in reply.into_inner().tokens {
@@ -181,7 +181,7 @@ impl Tokens {
     }
 
     async fn recheck(&self, hashes: &[TokenHash]) {
-        let checked = self.check(hashes, RECHECK_PATIENCE).await;
+        let checked = self.check(hashes, RECHECK_TIMEOUT).await;
         for hash in hashes {
             let mut streaming = lock(&self.streaming);
             let Some(token) = streaming.get_mut(&hash.key()) else {

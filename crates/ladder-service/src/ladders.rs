@@ -30,7 +30,7 @@ use turnstone_storage::Lockable;
 use changes::Change;
 use ladder::Ladder;
 pub use ladder::add_main_ones;
-use rules::Absentees;
+use rules::UnavailablePlayers;
 
 const SWEEP_BATCH: i64 = 100;
 
@@ -72,11 +72,13 @@ impl Ladders {
             .await
     }
 
-    async fn absentees(&self, players: &[PlayerId]) -> Result<Absentees> {
+    async fn unavailable(&self, players: &[PlayerId]) -> Result<UnavailablePlayers> {
         let on_vacation = self.away(players).await?;
         let standings = self.context.standings(Way::Ladder, players, None).await?;
-        let barred = standings.iter().filter(|standing| standing.bar.is_some());
-        Ok(Absentees {
+        let barred = standings
+            .iter()
+            .filter(|standing| standing.restriction.is_some());
+        Ok(UnavailablePlayers {
             on_vacation,
             barred: barred.map(|standing| standing.player).collect(),
         })
@@ -116,7 +118,7 @@ impl Ladders {
             way: Way::Ladder,
             games_made: games::MADE,
         };
-        let [own_room, room] = pairer.rooms(&self.context, &outbox, players).await?;
+        let [own_capacity, capacity] = pairer.capacities(&self.context, &outbox, players).await?;
         let locks = [
             ladder.id.lock_key(),
             challenger.lock_key(),
@@ -128,20 +130,20 @@ impl Ladders {
                 let is_same = (first.ladder, first.defender) == (ladder.id, defender);
                 return RequestId::repeat(first.id, is_same);
             }
-            own_room.confirm(tx).await?.admit_caller()?;
-            let barred = room
+            own_capacity.confirm(tx).await?.admit_caller()?;
+            let barred = capacity
                 .confirm(tx)
                 .await?
-                .bar
+                .restriction
                 .map(|_| defender)
                 .into_iter()
                 .collect();
-            let absentees = Absentees {
+            let unavailable = UnavailablePlayers {
                 on_vacation,
                 barred,
             };
             let game = change
-                .challenge(challenger, defender, &absentees, request_id)
+                .challenge(challenger, defender, &unavailable, request_id)
                 .await?;
             let new_game = NewGame {
                 id: game.id,

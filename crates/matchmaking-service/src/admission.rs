@@ -18,7 +18,7 @@ pub struct Application {
     pub ticket: Ticket,
     pub request_id: Option<RequestId>,
     /// Whether the player may start another game.
-    pub room: Result<()>,
+    pub capacity: Result<()>,
 }
 
 /// Gives each application its ticket or its refusal. Each is by another player, whose lock is held.
@@ -40,7 +40,7 @@ pub async fn admit_all(
         let player = application.ticket.entry.player;
         let held = waiting.iter().filter(|each| each.entry.player == player);
         let permission = refuse_too_many(held.count())
-            .and(application.room)
+            .and(application.capacity)
             .and(aborts.refuse_if_delayed(player));
         admit(&tx, application.ticket, application.request_id, permission)
     });
@@ -69,8 +69,8 @@ async fn admit(
     Ok(
         match store::requested(tx, ticket.entry.player, request_id).await? {
             Some(first) => {
-                let is_same =
-                    (first.pool, first.entry.company) == (ticket.pool, ticket.entry.company);
+                let is_same = (first.pool, first.entry.ticket_kind)
+                    == (ticket.pool, ticket.entry.ticket_kind);
                 RequestId::repeat(first, is_same)
             }
             // Or the first ticket has just been deleted for its age, and a retry will make a new one.

@@ -11,7 +11,7 @@ use turnstone_api::v1::{self, ErrorReason};
 use turnstone_domain::{
     ChallengeId, Error, GameId, PlayerId, PlayerKind, RequestId, Result, Speed,
 };
-use turnstone_peers::{Bar, NewGame, Room, Way};
+use turnstone_peers::{Capacity, NewGame, Restriction, Way};
 use turnstone_storage::{Lockable, Transaction};
 
 use crate::{Matchmaker, ticket::Ticket};
@@ -27,18 +27,18 @@ impl Matchmaker {
     /// The challenge as it would be stored, and whether its maker has room for another game.
     async fn draft(&self, proposal: Proposal) -> (Challenge, Result<()>) {
         let player = proposal.challenger;
-        let rating = self.context.inquiries.rating(
+        let rating = self.context.lookups.rating(
             player,
             proposal.start.variant(),
             proposal.time_control.speed(),
         );
-        let (rating, room) = tokio::join!(
+        let (rating, capacity) = tokio::join!(
             rating,
             self.context.require_standing(Way::Matchmaking, player)
         );
         (
             Challenge::new(proposal, rating.unwrap_or(0), self.context.clock.now()),
-            room,
+            capacity,
         )
     }
 
@@ -59,12 +59,12 @@ impl Matchmaker {
             }
             None => kind,
         });
-        let ((challenge, room), matchmaker) = (self.draft(proposal).await, self.clone());
+        let ((challenge, capacity), matchmaker) = (self.draft(proposal).await, self.clone());
         let create = move |tx| async move {
             if let Some(first) = repeated(&tx, proposal, request_id.clone()).await? {
                 return Ok(first);
             }
-            room?;
+            capacity?;
             matchmaker.add(&tx, challenge, request_id).await
         };
         self.context
@@ -97,10 +97,10 @@ impl Matchmaker {
             return challenge.as_taken_by(player);
         }
         let proposal = challenge.proposal;
-        let rooms = self.rooms([player, proposal.challenger]).await?;
-        if rooms
+        let capacities = self.capacities([player, proposal.challenger]).await?;
+        if capacities
             .iter()
-            .any(|room| room.standing.bar == Some(Bar::Ignoring))
+            .any(|capacity| capacity.standing.restriction == Some(Restriction::Ignoring))
         {
             return Err(ChallengeId::not_found());
         }
@@ -111,7 +111,7 @@ impl Matchmaker {
         if proposal.range.is_bounded() {
             proposal.range.admit(
                 self.context
-                    .inquiries
+                    .lookups
                     .rating(
                         player,
                         proposal.start.variant(),
@@ -124,16 +124,20 @@ impl Matchmaker {
             self.clone(),
             [proposal.challenger.lock_key(), player.lock_key()],
         );
-        let take = move |tx| async move { matchmaker.take(&tx, id, &rooms, is_rated).await };
+        let take = move |tx| async move { matchmaker.take(&tx, id, &capacities, is_rated).await };
         let (challenge, cancelled) = self.context.database.transaction(&locks, take).await?;
         self.drop_from_queue(&cancelled).await;
         Ok(challenge)
     }
 
     /// To a player who ignores its maker, or is ignored by them, a challenge does not exist.
-    async fn refuse_estranged(&self, challenge: &Challenge, player: PlayerId) -> Result<()> {
-        let (inquiries, maker) = (&self.context.inquiries, challenge.proposal.challenger);
-        match inquiries.are_estranged(player, maker).await? {
+    async fn refuse_if_either_ignores(
+        &self,
+        challenge: &Challenge,
+        player: PlayerId,
+    ) -> Result<()> {
+        let (lookups, maker) = (&self.context.lookups, challenge.proposal.challenger);
+        match lookups.either_ignores(player, maker).await? {
             true => Err(ChallengeId::not_found()),
             false => Ok(()),
         }
@@ -150,7 +154,7 @@ impl Matchmaker {
             .context
             .standing(Way::Invitation, inviter, Some(friend))
             .await?
-            .bar
+            .restriction
             .is_some()
         {
             return Ok(());
@@ -206,7 +210,7 @@ impl Matchmaker {
         &self,
         tx: &Transaction,
         id: ChallengeId,
-        [accepter, challenger]: &[Room; 2],
+        [accepter, challenger]: &[Capacity; 2],
         rated: bool,
     ) -> Result<(Challenge, Vec<Ticket>)> {
         let (accepter, challenger) = (accepter.confirm(tx).await?, challenger.confirm(tx).await?);
@@ -233,7 +237,7 @@ impl Matchmaker {
             Speed::Live => crate::store::waiting(tx, &game.players).await?,
             Speed::Slow => Vec::new(),
         };
-        Ok((challenge, self.seating.seat(tx, game, tickets).await?))
+        Ok((challenge, self.starter.start_game(tx, game, tickets).await?))
     }
 
     /// Declines or cancels. Returns the challenge as it ended up, whoever got there first.
@@ -255,7 +259,7 @@ impl Matchmaker {
             ),
         };
         if entitled != Some(player) {
-            self.refuse_estranged(&challenge, player).await?;
+            self.refuse_if_either_ignores(&challenge, player).await?;
             return Err(Error::new(ErrorReason::NotYourChallenge, sentence));
         }
         let (announce, now) = (

@@ -5,7 +5,7 @@ use turnstone_api::v1::{
 use turnstone_domain::{PlayerKind, RequestId, TicketId, TimeControl, variant};
 use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
 
-use crate::{Matchmaker, pool::Pool, store, ticket::Company};
+use crate::{Matchmaker, pool::Pool, store, ticket::TicketKind};
 
 /// How long a human who allows bots is kept for other humans.
 const HEAD_START: std::time::Duration = std::time::Duration::from_secs(10);
@@ -22,15 +22,15 @@ impl MatchmakingService for Matchmaker {
             time_control: TimeControl::from_request(request.time_control)?,
             rated: request.rated && caller.kind != PlayerKind::Guest,
         };
-        let company = match (caller.kind, request.allow_bots) {
-            (PlayerKind::Bot, _) => Company::Bot,
-            (_, true) => Company::HumanOpenToBots,
-            (_, false) => Company::Human,
+        let ticket_kind = match (caller.kind, request.allow_bots) {
+            (PlayerKind::Bot, _) => TicketKind::Bot,
+            (_, true) => TicketKind::HumanOpenToBots,
+            (_, false) => TicketKind::Human,
         };
         let ticket = self
             .create(
                 caller.player,
-                company,
+                ticket_kind,
                 pool,
                 RequestId::from_request(&request.request_id)?,
             )
@@ -114,16 +114,17 @@ impl MatchmakingService for Matchmaker {
             Ok(caller) => (caller.kind, self.avoided_by(caller.player).await?),
             Err(_) => (PlayerKind::Human, Vec::new()),
         };
-        let company = if kind == PlayerKind::Bot {
-            Company::Bot
+        let ticket_kind = if kind == PlayerKind::Bot {
+            TicketKind::Bot
         } else {
-            Company::Human
+            TicketKind::Human
         };
         for pool in Pool::presets().filter(|pool| wanted.is_none_or(|v| v == pool.variant)) {
             let count = match pool.rated && kind == PlayerKind::Guest {
                 true => 0,
                 false => {
-                    store::count_opponents(&self.context.database, pool, company, &avoided).await?
+                    store::count_opponents(&self.context.database, pool, ticket_kind, &avoided)
+                        .await?
                 }
             };
             pools.push(pool.to_proto(count));

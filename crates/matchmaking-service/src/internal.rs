@@ -49,14 +49,14 @@ impl MatchmakingInternalService for Matchmaker {
         &self,
         request: Request<internal::CancelLiveOffersRequest>,
     ) -> Reply<internal::CancelLiveOffersResponse> {
-        let (fields, seating) = (request.get_ref(), self.seating.clone());
+        let (fields, starter) = (request.get_ref(), self.starter.clone());
         let players = [
             PlayerId::from_request(&fields.black_id)?,
             PlayerId::from_request(&fields.white_id)?,
         ];
         let cancel = move |tx| async move {
             let waiting = store::waiting(&tx, &players).await?;
-            seating.cancel_live_offers(&tx, players, waiting).await
+            starter.cancel_live_offers(&tx, players, waiting).await
         };
         let cancelled = self
             .context
@@ -77,11 +77,7 @@ impl MatchmakingInternalService for Matchmaker {
             variant::from_request(fields.variant)?,
         );
         for speed in [Speed::Live, Speed::Slow] {
-            let rating = self
-                .context
-                .inquiries
-                .rating(player, variant, speed)
-                .await?;
+            let rating = self.context.lookups.rating(player, variant, speed).await?;
             let refresh = move |tx| async move {
                 challenges::store::set_rating(&tx, player, variant, speed, rating).await?;
                 store::set_rating(&tx, player, variant, speed, rating).await

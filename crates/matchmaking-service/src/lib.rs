@@ -5,13 +5,13 @@ mod admission;
 mod challenges;
 mod colors;
 mod export;
+mod game_starter;
 mod grpc;
 mod internal;
 mod pairing;
 mod pool;
 mod present;
 mod queue;
-mod seating;
 mod store;
 mod sweeps;
 mod ticket;
@@ -34,7 +34,7 @@ use turnstone_peers::{Context, Outbox};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Redis, Schema};
 
-use crate::{pool::Pool, seating::Seating, ticket::Ticket, watchers::Watchers};
+use crate::{game_starter::GameStarter, pool::Pool, ticket::Ticket, watchers::Watchers};
 pub use queue::request_refill;
 
 pub const SCHEMA: Schema = Schema {
@@ -57,7 +57,7 @@ struct Matchmaker {
     queue: Arc<queue::Queue>,
     watchers: Arc<Watchers>,
     outbox: Outbox,
-    seating: Seating,
+    starter: GameStarter,
     admissions: SharedTransactions<admission::Application, Result<Ticket>>,
     pairings: SharedTransactions<pairing::Proposal, pairing::Verdict>,
     tickets: Batches<TicketId, Option<Ticket>>,
@@ -69,7 +69,7 @@ pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
     let Context {
         database, tasks, ..
     } = context;
-    let seating = Seating {
+    let starter = GameStarter {
         clock: context.clock.clone(),
         watchers: Arc::new(Watchers::start(context)),
         outbox: Outbox::start(context, "matchmaking_outbox"),
@@ -77,18 +77,18 @@ pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
     let matchmaker = Matchmaker {
         context: context.clone(),
         queue: Arc::new(queue::Queue::new(redis)),
-        watchers: seating.watchers.clone(),
-        outbox: seating.outbox.clone(),
+        watchers: starter.watchers.clone(),
+        outbox: starter.outbox.clone(),
         admissions: SharedTransactions::start(
             tasks,
             database,
             context.clock.clone(),
             admission::admit_all,
         ),
-        pairings: SharedTransactions::start(tasks, database, seating.clone(), pairing::pair_all),
+        pairings: SharedTransactions::start(tasks, database, starter.clone(), pairing::pair_all),
         tickets: Batches::of_reads(tasks, database, store::tickets),
         waiting_counts: Batches::of_reads(tasks, database, store::count_waiting),
-        seating,
+        starter,
     };
     matchmaker.start_sweeps();
     routes.add(ChallengeServiceServer::new(matchmaker.clone()));

@@ -2,17 +2,17 @@
 
 use futures_util::future::{join_all, try_join_all};
 use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
-use turnstone_peers::{Bar, NewGame, Pairer, Room, Source, Way};
+use turnstone_peers::{Capacity, NewGame, Pairer, Restriction, Source, Way};
 use turnstone_rules_core::Position;
 use turnstone_storage::{Lockable, Transaction};
 
 use crate::{
     Matchmaker,
     colors::{self, Balances},
+    game_starter::GameStarter,
     pool::Pool,
-    seating::Seating,
     store,
-    ticket::{Company, Entry, Ticket},
+    ticket::{Entry, Ticket, TicketKind},
 };
 
 /// Each refused proposal drops a stale entry. Whatever is left after these waits for its next try.
@@ -22,7 +22,7 @@ const MOST_PROPOSALS: usize = 16;
 pub struct Proposal {
     pool: Pool,
     pair: [Entry; 2],
-    rooms: [Room; 2],
+    capacities: [Capacity; 2],
 }
 
 impl Proposal {
@@ -39,12 +39,14 @@ pub enum Verdict {
 }
 
 impl Matchmaker {
-    pub async fn rooms(&self, players: [PlayerId; 2]) -> Result<[Room; 2]> {
+    pub async fn capacities(&self, players: [PlayerId; 2]) -> Result<[Capacity; 2]> {
         let pairer = Pairer {
             way: Way::Matchmaking,
             games_made: store::GAMES_MADE,
         };
-        pairer.rooms(&self.context, &self.outbox, players).await
+        pairer
+            .capacities(&self.context, &self.outbox, players)
+            .await
     }
     /// Pairs a waiting ticket if a partner fits, and otherwise leaves it in the queue.
     pub async fn find_partner(&self, pool: Pool, entry: Entry) -> Result<()> {
@@ -61,10 +63,10 @@ impl Matchmaker {
             else {
                 continue;
             };
-            let rooms = self.rooms([entry.player, partner.player]).await?;
-            if rooms
+            let capacities = self.capacities([entry.player, partner.player]).await?;
+            if capacities
                 .iter()
-                .any(|room| room.standing.bar == Some(Bar::Ignoring))
+                .any(|capacity| capacity.standing.restriction == Some(Restriction::Ignoring))
             {
                 avoided.push(partner.player);
                 offers.extend([(partner, vec![entry.player]), (entry, avoided)]);
@@ -73,7 +75,7 @@ impl Matchmaker {
             let proposal = Proposal {
                 pool,
                 pair: [entry, partner],
-                rooms,
+                capacities,
             };
             let locks = proposal.players().map(PlayerId::lock_key).into();
             match self.pairings.commit(locks, proposal).await? {
@@ -95,7 +97,7 @@ impl Matchmaker {
 
 /// Judges each proposal. No two have a player in common, and every player's lock is held.
 pub async fn pair_all(
-    seating: Seating,
+    starter: GameStarter,
     tx: Transaction,
     proposals: Vec<Proposal>,
 ) -> Result<Vec<Verdict>> {
@@ -110,27 +112,34 @@ pub async fn pair_all(
         let theirs = waiting
             .iter()
             .filter(|each| players.contains(&each.entry.player));
-        pair(&seating, &tx, proposal, players, theirs.copied().collect())
+        pair(&starter, &tx, proposal, players, theirs.copied().collect())
     });
     try_join_all(verdicts).await
 }
 
-/// Commits the pair, its game's id and the letter that starts the game, if both tickets are among
+/// Commits the pair, its game's id and the message that starts the game, if both tickets are among
 /// the players' `waiting` ones.
 async fn pair(
-    seating: &Seating,
+    starter: &GameStarter,
     tx: &Transaction,
     proposal: Proposal,
     [black, white]: [PlayerId; 2],
     waiting: Vec<Ticket>,
 ) -> Result<Verdict> {
-    let (Proposal { pool, pair, rooms }, now) = (proposal, seating.clock.now());
+    let (
+        Proposal {
+            pool,
+            pair,
+            capacities,
+        },
+        now,
+    ) = (proposal, starter.clock.now());
     let (mut paired, others): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|ticket| {
         pair.contains(&ticket.entry) && ticket.expires_at > now && ticket.held_until.is_none()
     });
-    for room in &rooms {
-        let standing = room.confirm(tx).await?;
-        if standing.bar.is_some() {
+    for capacity in &capacities {
+        let standing = capacity.confirm(tx).await?;
+        if standing.restriction.is_some() {
             store::hold(tx, standing.player, now).await?;
             paired.retain(|ticket| ticket.entry.player != standing.player);
         }
@@ -144,17 +153,18 @@ async fn pair(
         start: Position::start(pool.variant),
         players: [black, white],
         time_control: pool.time_control,
-        rated: pool.rated && (pair[0].company == Company::Bot) == (pair[1].company == Company::Bot),
+        rated: pool.rated
+            && (pair[0].ticket_kind == TicketKind::Bot) == (pair[1].ticket_kind == TicketKind::Bot),
         origin: Source::AutoMatch,
     };
     let ids = pair.map(|entry| entry.id);
     let ((), (), cancelled) = tokio::try_join!(
         store::close(tx, &ids, Some(game.id), now),
         colors::count(tx, black, white),
-        seating.seat(tx, game, others)
+        starter.start_game(tx, game, others)
     )?;
     for id in ids {
-        tx.after_commit(seating.watchers.ticket_announcement(id));
+        tx.after_commit(starter.watchers.ticket_announcement(id));
     }
     // In a hook, since the commit goes on if the caller leaves.
     tx.after_commit(move || record(pool, pair, now));

@@ -8,7 +8,7 @@ use turnstone_domain::{PlayerId, Result, TicketId, variant};
 
 use crate::{
     Matchmaker, store,
-    ticket::{Company, Status, Ticket},
+    ticket::{Status, Ticket, TicketKind},
     window,
 };
 
@@ -16,14 +16,14 @@ use crate::{
 const REFRESH_EVERY: Duration = Duration::from_secs(2);
 
 /// In a fuller pool, those whom a ticket cannot meet do not explain its wait.
-const MOST_SIFTED: i32 = 20;
+const LARGEST_FILTERED_POOL: i32 = 20;
 
 impl Matchmaker {
     /// Those whom the player cannot be paired with, the player among them.
     pub async fn avoided_by(&self, player: PlayerId) -> Result<Vec<PlayerId>> {
         Ok([
             self.context
-                .inquiries
+                .lookups
                 .ignored_either_way(player, None)
                 .await?,
             vec![player],
@@ -34,7 +34,7 @@ impl Matchmaker {
     /// The ticket itself, and those that it could be paired with.
     async fn waiting_count(&self, &Ticket { entry, pool, .. }: &Ticket) -> Result<i32> {
         let all = self.waiting_counts.read(pool).await?.max(1);
-        if !(2..=MOST_SIFTED).contains(&all) {
+        if !(2..=LARGEST_FILTERED_POOL).contains(&all) {
             return Ok(all);
         }
         // The ticket is worth showing while player-service is down.
@@ -43,7 +43,7 @@ impl Matchmaker {
             .await
             .unwrap_or_else(|_| vec![entry.player]);
         Ok(
-            1 + store::count_opponents(&self.context.database, pool, entry.company, &avoided)
+            1 + store::count_opponents(&self.context.database, pool, entry.ticket_kind, &avoided)
                 .await?,
         )
     }
@@ -75,7 +75,7 @@ impl Matchmaker {
             speed: pool.speed().to_proto(),
             rated: pool.rated,
             rating: entry.rating,
-            allow_bots: entry.company != Company::Human,
+            allow_bots: entry.ticket_kind != TicketKind::Human,
             create_time: Some(entry.created_at.into()),
             ..Default::default()
         };

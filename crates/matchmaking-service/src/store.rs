@@ -3,15 +3,13 @@ use std::{
     time::Duration,
 };
 
-use turnstone_domain::{
-    Error, GameId, PlayerId, RequestId, Result, Speed, TicketId, Timestamp, variant,
-};
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, Speed, TicketId, Timestamp};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
 
 use crate::{
     pool::Pool,
-    ticket::{Company, Entry, Status, Ticket},
+    ticket::{Entry, Status, Ticket, TicketKind},
 };
 
 const COLUMNS: &str = "id, player_id, rating, created_at, company, variant, time_control, rated, status, game_id, expires_at, closed_at, held_until";
@@ -30,7 +28,7 @@ fn read(row: &mut Row) -> Result<Ticket> {
             player: row.take()?,
             rating: row.take()?,
             created_at: row.take()?,
-            company: Company::parse(&row.take::<String>()?).unwrap_or(Company::Human),
+            ticket_kind: TicketKind::parse(&row.take::<String>()?).unwrap_or(TicketKind::Human),
         },
         pool: read_pool(row)?,
         status: match (row.take::<String>()?.as_str(), row.take()?) {
@@ -138,7 +136,7 @@ pub async fn insert(
         entry.created_at,
         ticket.expires_at,
         next_try_at,
-        entry.company.letter(),
+        entry.ticket_kind.letter(),
     ];
     Ok(tx.execute(sql, values).await? == 1)
 }
@@ -197,11 +195,11 @@ pub async fn release(database: &Database, id: TicketId, now: Timestamp) -> Resul
     Ok(!database.write(sql, params![id, now]).await?.is_empty())
 }
 
-/// How many wait in a pool who are not held, suit `company`, and are not among `avoided`.
+/// How many wait in a pool who are not held, suit `ticket_kind`, and are not among `avoided`.
 pub async fn count_opponents(
     database: &Database,
     pool: Pool,
-    company: Company,
+    ticket_kind: TicketKind,
     avoided: &[PlayerId],
 ) -> Result<i32> {
     let sql = format!(
@@ -209,15 +207,15 @@ pub async fn count_opponents(
          WHERE held_until IS NULL AND company <> $5 AND NOT (player_id = ANY($6))"
     );
     let avoided = Value::list(avoided.iter().copied());
-    let unsuited = Company::ALL
+    let unsuited = TicketKind::ALL
         .into_iter()
-        .find(|&other| !company.suits(other));
+        .find(|&other| !ticket_kind.suits(other));
     let values = params![
         pool.variant.code(),
         pool.time_control,
         pool.rated,
         MOST_COUNTED,
-        unsuited.map_or("", Company::letter),
+        unsuited.map_or("", TicketKind::letter),
         avoided
     ];
     Ok(database.column(&sql, values).await?.pop().unwrap_or(0))

@@ -74,7 +74,7 @@ impl Matchmaker {
                 && context
                     .standing(Way::Matchmaking, ticket.entry.player, None)
                     .await?
-                    .bar
+                    .restriction
                     .is_none()
                 && store::release(&context.database, ticket.entry.id, now).await?;
             if !is_free {

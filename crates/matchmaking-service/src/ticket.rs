@@ -5,7 +5,7 @@ use turnstone_domain::{GameId, PlayerId, Speed, TicketId, Timestamp};
 use crate::pool::Pool;
 
 /// A live ticket lasts at least this long after it was last read.
-pub const LIVE_PATIENCE: Duration = Duration::from_secs(60);
+pub const LIVE_TICKET_TIMEOUT: Duration = Duration::from_secs(60);
 /// Granted on top, so that not every read is a write.
 pub const KEEP_ALIVE_SLACK: Duration = Duration::from_secs(3);
 const SLOW_LIFETIME: Duration = Duration::from_hours(14 * 24);
@@ -28,18 +28,18 @@ pub struct Entry {
     pub created_at: Timestamp,
     pub id: TicketId,
     pub player: PlayerId,
-    pub company: Company,
+    pub ticket_kind: TicketKind,
 }
 
 /// Who holds a ticket, and whom they will meet. `queue/offer.lua` knows the letters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Company {
+pub enum TicketKind {
     Bot,
     Human,
     HumanOpenToBots,
 }
 
-impl Company {
+impl TicketKind {
     pub const ALL: [Self; 3] = [Self::Bot, Self::Human, Self::HumanOpenToBots];
     pub fn letter(self) -> &'static str {
         match self {
@@ -52,7 +52,7 @@ impl Company {
     pub fn parse(letter: &str) -> Option<Self> {
         Self::ALL
             .into_iter()
-            .find(|company| company.letter() == letter)
+            .find(|ticket_kind| ticket_kind.letter() == letter)
     }
 
     pub fn suits(self, other: Self) -> bool {
@@ -74,13 +74,13 @@ pub enum Status {
 impl Ticket {
     pub fn new(
         player: PlayerId,
-        company: Company,
+        ticket_kind: TicketKind,
         pool: Pool,
         rating: i32,
         now: Timestamp,
     ) -> Self {
         let lifetime = match pool.speed() {
-            Speed::Live => LIVE_PATIENCE + KEEP_ALIVE_SLACK,
+            Speed::Live => LIVE_TICKET_TIMEOUT + KEEP_ALIVE_SLACK,
             Speed::Slow => SLOW_LIFETIME,
         };
         let entry = Entry {
@@ -88,7 +88,7 @@ impl Ticket {
             created_at: now,
             id: TicketId::generate(),
             player,
-            company,
+            ticket_kind,
         };
         Self {
             entry,
@@ -103,6 +103,6 @@ impl Ticket {
     pub fn needs_keeping_alive(&self, now: Timestamp) -> bool {
         self.status == Status::Waiting
             && self.pool.speed() == Speed::Live
-            && self.expires_at < now + LIVE_PATIENCE
+            && self.expires_at < now + LIVE_TICKET_TIMEOUT
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     admission::Application,
     pool::Pool,
     store,
-    ticket::{Company, KEEP_ALIVE_SLACK, LIVE_PATIENCE, Status, Ticket},
+    ticket::{KEEP_ALIVE_SLACK, LIVE_TICKET_TIMEOUT, Status, Ticket, TicketKind},
 };
 
 /// The section of a list that follows the waiting tickets.
@@ -24,19 +24,19 @@ impl Matchmaker {
     pub async fn create(
         &self,
         player: PlayerId,
-        company: Company,
+        ticket_kind: TicketKind,
         pool: Pool,
         request_id: Option<RequestId>,
     ) -> Result<Ticket> {
-        let (rating, room) = tokio::join!(
+        let (rating, capacity) = tokio::join!(
             self.rating(player, pool),
             self.context.require_standing(Way::Matchmaking, player)
         );
-        let ticket = Ticket::new(player, company, pool, rating?, self.context.clock.now());
+        let ticket = Ticket::new(player, ticket_kind, pool, rating?, self.context.clock.now());
         let application = Application {
             ticket,
             request_id,
-            room,
+            capacity,
         };
         let stored = self
             .admissions
@@ -58,7 +58,7 @@ impl Matchmaker {
     async fn rating(&self, player: PlayerId, pool: Pool) -> Result<i32> {
         if let Ok(rating) = self
             .context
-            .inquiries
+            .lookups
             .rating(player, pool.variant, pool.speed())
             .await
         {
@@ -96,7 +96,7 @@ impl Matchmaker {
     async fn keep_alive(&self, ticket: &mut Ticket) -> Result<()> {
         let now = self.context.clock.now();
         if ticket.needs_keeping_alive(now) {
-            ticket.expires_at = now + LIVE_PATIENCE + KEEP_ALIVE_SLACK;
+            ticket.expires_at = now + LIVE_TICKET_TIMEOUT + KEEP_ALIVE_SLACK;
             store::keep_alive(&self.context.database, ticket.entry.id, ticket.expires_at).await?;
         }
         Ok(())

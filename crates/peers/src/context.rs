@@ -3,7 +3,7 @@ use turnstone_domain::{Clock, Id, IdKind, Result};
 use turnstone_rpc::Mesh;
 use turnstone_storage::Database;
 
-use crate::{Directory, Inquiries};
+use crate::{Directory, Lookups};
 
 /// Everything that a service is given to run with.
 #[derive(Clone)]
@@ -14,7 +14,7 @@ pub struct Context {
     pub hints: Hints,
     pub tasks: Tasks,
     pub directory: Directory,
-    pub inquiries: Inquiries,
+    pub lookups: Lookups,
 }
 
 impl Context {

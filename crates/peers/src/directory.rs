@@ -21,7 +21,7 @@ const CACHED_PLAYERS: u64 = 100_000;
 const KEPT_FOR: Duration = Duration::from_secs(60);
 const PLAYERS_PER_CALL: usize = 500;
 /// A reply goes out without names rather than wait longer for them.
-const PATIENCE: Duration = Duration::from_secs(1);
+const TIMEOUT: Duration = Duration::from_secs(1);
 /// The key of a hint about every player.
 pub const EVERYONE: u128 = 0;
 
@@ -194,7 +194,7 @@ impl Directory {
             let player_ids = batch.iter().map(ToString::to_string).collect();
             let (mut players, request) = (self.players(), GetPlayersRequest { player_ids });
             // Boxed, since most look-ups never get here.
-            let reply = Box::pin(players.get_players(within(PATIENCE, request))).await?;
+            let reply = Box::pin(players.get_players(within(TIMEOUT, request))).await?;
             for facts in reply.into_inner().players.into_iter().map(Arc::new) {
                 let id =
                     PlayerId::from_request(facts.player.as_ref().map_or("", |player| &player.id))?;

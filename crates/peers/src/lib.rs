@@ -1,18 +1,18 @@
 //! What a service asks of the others, and the outbox that tells them what to do. Internal to Turnstone.
 
+mod capacity;
 mod context;
 mod directory;
 pub mod export;
-mod inquiries;
+mod lookups;
 mod new_game;
 mod outbox;
-mod room;
 mod standing;
 
+pub use capacity::{Capacity, Pairer};
 pub use context::Context;
 pub use directory::{Directory, EVERYONE, Names};
-pub use inquiries::{Inquiries, get_game};
+pub use lookups::{Lookups, get_game};
 pub use new_game::{NewGame, Source};
 pub use outbox::Outbox;
-pub use room::{Pairer, Room};
-pub use standing::{Bar, Standing, Way};
+pub use standing::{Restriction, Standing, Way};

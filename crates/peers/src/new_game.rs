@@ -41,7 +41,7 @@ pub enum Source {
 }
 
 impl Outbox {
-    /// Commits the letter that starts a game together with its pairing.
+    /// Commits the message that starts a game together with its pairing.
     pub async fn start_game(&self, tx: &Transaction, game: NewGame) -> Result<()> {
         let [black_id, white_id] = game.players.map(|player| player.to_string());
         let (origin, origin_id, abortable) = match game.origin {

@@ -28,20 +28,20 @@ use turnstone_storage::{DueRows, Read, Row, Transaction, Value, params};
 use crate::Context;
 
 const BATCH: i64 = 128;
-const WAITING_LETTERS: usize = 4096;
+const WAITING_MESSAGES: usize = 4096;
 const DELIVERIES_AT_ONCE: usize = 64;
 const DELETED_AT_ONCE: usize = 512;
-/// Lets delivered letters gather, so that they share a commit.
+/// Lets delivered messages gather, so that they share a commit.
 const BETWEEN_DELETIONS: Duration = Duration::from_millis(20);
 
 const MOST_STEPS: i64 = 10;
 /// How long a first delivery is awaited, before the one who waits makes another.
-const PATIENCE: Duration = Duration::from_millis(250);
+const FIRST_DELIVERY_TIMEOUT: Duration = Duration::from_millis(250);
 const RECEIPTS_KEPT_FOR: Duration = Duration::from_secs(5);
 
-/// Resolves once a letter's first delivery has succeeded, and fails if it did not.
+/// Resolves once a message's first delivery has succeeded, and fails if it did not.
 type Receipt = Shared<oneshot::Receiver<()>>;
-type Fresh = (Letter, Option<oneshot::Sender<()>>);
+type Fresh = (OutboxMessage, Option<oneshot::Sender<()>>);
 
 #[derive(Clone)]
 pub struct Outbox(Arc<Inner>);
@@ -52,18 +52,18 @@ struct Inner {
     /// The wait before a retry grows by this with each attempt.
     back_off_step: Duration,
     fresh: mpsc::Sender<Fresh>,
-    /// By the ids of the awaited letters that this process has just posted.
+    /// By the ids of the awaited messages that this process has just posted.
     receipts: Cache<String, Receipt>,
     delivered: mpsc::Sender<String>,
 }
 
-struct Letter {
+struct OutboxMessage {
     id: String,
     method: String,
     request: Bytes,
 }
 
-impl Letter {
+impl OutboxMessage {
     fn new(id: String, method: &str, request: impl prost::Message) -> Self {
         Self {
             id,
@@ -88,22 +88,22 @@ impl Outbox {
 
     /// A delivery that takes longer than `back_off_step` may be made twice.
     pub fn with_back_off(context: &Context, table: &'static str, back_off_step: Duration) -> Self {
-        let (fresh, fresh_letters) = mpsc::channel(WAITING_LETTERS);
-        let (delivered, delivered_ids) = mpsc::channel(WAITING_LETTERS);
+        let (fresh, fresh_messages) = mpsc::channel(WAITING_MESSAGES);
+        let (delivered, delivered_ids) = mpsc::channel(WAITING_MESSAGES);
         let outbox = Self(Arc::new(Inner {
             context: context.clone(),
             table,
             back_off_step,
             fresh,
             receipts: Cache::builder()
-                .max_capacity(WAITING_LETTERS as u64)
+                .max_capacity(WAITING_MESSAGES as u64)
                 .time_to_live(RECEIPTS_KEPT_FOR)
                 .build(),
             delivered,
         }));
         context
             .tasks
-            .spawn(outbox.clone().deliver_fresh(fresh_letters));
+            .spawn(outbox.clone().deliver_fresh(fresh_messages));
         context
             .tasks
             .spawn(outbox.clone().delete_delivered(delivered_ids));
@@ -130,11 +130,11 @@ impl Outbox {
         method: &str,
         request: impl prost::Message,
     ) -> Result<()> {
-        self.post_now(tx, Letter::new(id, method, request), None)
+        self.post_now(tx, OutboxMessage::new(id, method, request), None)
             .await
     }
 
-    /// As [`Outbox::post`], for a letter that [`Outbox::ensure_delivered`] is about to be asked for.
+    /// As [`Outbox::post`], for a message that [`Outbox::ensure_delivered`] is about to be asked for.
     pub(crate) async fn post_awaited(
         &self,
         tx: &Transaction,
@@ -145,14 +145,14 @@ impl Outbox {
         let (Self(outbox), key) = (self.clone(), id.clone());
         let (done, receipt) = oneshot::channel();
         tx.after_commit(move || outbox.receipts.insert(key, receipt.shared()));
-        self.post_now(tx, Letter::new(id, method, request), Some(done))
+        self.post_now(tx, OutboxMessage::new(id, method, request), Some(done))
             .await
     }
 
     async fn post_now(
         &self,
         tx: &Transaction,
-        letter: Letter,
+        message: OutboxMessage,
         done: Option<oneshot::Sender<()>>,
     ) -> Result<()> {
         // This replica delivers it right after the commit. The sweep is for when that fails.
@@ -164,15 +164,15 @@ impl Outbox {
         let due = now + self.0.back_off_step;
         tx.execute(
             &sql,
-            params![&*letter.id, &*letter.method, &*letter.request, now, due],
+            params![&*message.id, &*message.method, &*message.request, now, due],
         )
         .await?;
         let fresh = self.0.fresh.clone();
-        tx.after_commit(move || drop(fresh.try_send((letter, done))));
+        tx.after_commit(move || drop(fresh.try_send((message, done))));
         Ok(())
     }
 
-    /// As [`Outbox::post`], for a letter that nothing will ask for by its id.
+    /// As [`Outbox::post`], for a message that nothing will ask for by its id.
     pub async fn post_unnamed(
         &self,
         tx: &Transaction,
@@ -209,12 +209,12 @@ impl Outbox {
         .await
     }
 
-    /// Returns once the letters posted as `ids` have been delivered, by this call if need be.
+    /// Returns once the messages posted as `ids` have been delivered, by this call if need be.
     pub(crate) async fn ensure_delivered(&self, ids: Vec<String>) -> Result<()> {
         let in_doubt = async |id: String| match self.0.receipts.get(&id) {
-            Some(receipt) => {
-                (tokio::time::timeout(PATIENCE, receipt).await != Ok(Ok(()))).then_some(id)
-            }
+            Some(receipt) => (tokio::time::timeout(FIRST_DELIVERY_TIMEOUT, receipt).await
+                != Ok(Ok(())))
+            .then_some(id),
             None => Some(id),
         };
         let ids: Vec<_> = join_all(ids.into_iter().map(in_doubt))
@@ -227,23 +227,23 @@ impl Outbox {
         }
         let Inner { context, table, .. } = &*self.0;
         let sql = format!("SELECT id, method, request FROM {table} WHERE id = ANY($1)");
-        let letters = context
+        let messages = context
             .database
-            .few(&sql, params![Value::list(ids)], Letter::read)
+            .few(&sql, params![Value::list(ids)], OutboxMessage::read)
             .await?;
-        stream::iter(letters)
+        stream::iter(messages)
             .map(Ok)
-            .try_for_each_concurrent(DELIVERIES_AT_ONCE, |letter| self.deliver(letter))
+            .try_for_each_concurrent(DELIVERIES_AT_ONCE, |message| self.deliver(message))
             .await
     }
 
     async fn deliver(
         &self,
-        Letter {
+        OutboxMessage {
             id,
             method,
             request,
-        }: Letter,
+        }: OutboxMessage,
     ) -> Result<()> {
         let method = catalog::find(&method).ok_or_else(catalog::unknown_method)?;
         self.0
@@ -255,12 +255,12 @@ impl Outbox {
         Ok(())
     }
 
-    async fn deliver_fresh(self, mut letters: mpsc::Receiver<Fresh>) {
+    async fn deliver_fresh(self, mut messages: mpsc::Receiver<Fresh>) {
         let permits = Arc::new(Semaphore::new(DELIVERIES_AT_ONCE));
-        while let Some((letter, done)) = letters.recv().await {
+        while let Some((message, done)) = messages.recv().await {
             let (outbox, permit) = (self.clone(), permits.clone().acquire_owned().await);
             self.0.context.tasks.spawn(async move {
-                if outbox.deliver(letter).await.is_ok()
+                if outbox.deliver(message).await.is_ok()
                     && let Some(done) = done
                 {
                     let _ = done.send(());
@@ -300,16 +300,16 @@ impl Outbox {
              due_at = CAST($1 AS BIGINT) + {} * CASE WHEN attempts < {MOST_STEPS} THEN attempts + 1 ELSE {MOST_STEPS} END",
             self.0.back_off_step.as_millis()
         );
-        let letters = due
+        let messages = due
             .update(
                 &context.database,
                 &claim,
                 "id, method, request",
-                Letter::read,
+                OutboxMessage::read,
             )
             .await?;
-        let backlog = Backlog::after(letters.len(), BATCH);
-        let results = join_all(letters.into_iter().map(|letter| self.deliver(letter))).await;
+        let backlog = Backlog::after(messages.len(), BATCH);
+        let results = join_all(messages.into_iter().map(|message| self.deliver(message))).await;
         let failure: Option<Error> = results.into_iter().find_map(Result::err);
         failure.map_or(Ok(backlog), Err)
     }

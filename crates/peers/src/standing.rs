@@ -38,7 +38,7 @@ impl Way {
 
 /// What keeps a player out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Bar {
+pub enum Restriction {
     /// Closed or suspended.
     Inactive,
     /// One of the two ignores the other.
@@ -50,22 +50,22 @@ pub enum Bar {
 #[derive(Debug, Clone, Copy)]
 pub struct Standing {
     pub player: PlayerId,
-    pub bar: Option<Bar>,
+    pub restriction: Option<Restriction>,
     /// How many more games they may start. `None` if that does not matter, or is not known.
-    pub room: Option<i32>,
+    pub free_games: Option<i32>,
 }
 
 impl Standing {
     /// The refusal for the player who asks.
     pub fn admit_caller(self) -> Result<()> {
-        match self.bar {
+        match self.restriction {
             None => Ok(()),
-            Some(Bar::Inactive) => Err(Error::new(
+            Some(Restriction::Inactive) => Err(Error::new(
                 ErrorReason::AccountSuspended,
                 "This account is suspended or closed.",
             )),
-            Some(Bar::Ignoring) => Err(Error::player_unavailable()),
-            Some(Bar::AtLimit) => Err(Error::new(
+            Some(Restriction::Ignoring) => Err(Error::player_unavailable()),
+            Some(Restriction::AtLimit) => Err(Error::new(
                 ErrorReason::TooManyGames,
                 "You have as many running games as your membership allows. Finish one first.",
             )),
@@ -74,10 +74,10 @@ impl Standing {
 
     /// The refusal for someone who asks to play them.
     pub fn admit_opponent(self) -> Result<()> {
-        match self.bar {
+        match self.restriction {
             None => Ok(()),
-            Some(Bar::Inactive | Bar::Ignoring) => Err(Error::player_unavailable()),
-            Some(Bar::AtLimit) => Err(Error::new(
+            Some(Restriction::Inactive | Restriction::Ignoring) => Err(Error::player_unavailable()),
+            Some(Restriction::AtLimit) => Err(Error::new(
                 ErrorReason::TooManyGames,
                 "This player has as many running games as their membership allows. Try again later.",
             )),
@@ -130,21 +130,27 @@ impl Context {
             .facts(player)
             .and_then(|facts| Some(facts.tier.as_ref()?.max_running_games))
             .filter(|_| way.heeds_limit());
-        let room = async { Some(limit? - self.inquiries.running_games(player).await.ok()?) };
+        let free_games = async { Some(limit? - self.lookups.running_games(player).await.ok()?) };
         let is_ignoring = async {
             match toward.filter(|_| way.heeds_ignoring()) {
-                Some(other) => self.inquiries.are_estranged(player, other).await,
+                Some(other) => self.lookups.either_ignores(player, other).await,
                 None => Ok(false),
             }
         };
-        let (room, is_ignoring) = tokio::join!(room, is_ignoring);
-        let bar = if is_ignoring? {
-            Some(Bar::Ignoring)
+        let (free_games, is_ignoring) = tokio::join!(free_games, is_ignoring);
+        let restriction = if is_ignoring? {
+            Some(Restriction::Ignoring)
         } else if names.is_inactive(player, self.clock.now()) {
-            Some(Bar::Inactive)
+            Some(Restriction::Inactive)
         } else {
-            room.filter(|&room| room <= 0).map(|_| Bar::AtLimit)
+            free_games
+                .filter(|&free_games| free_games <= 0)
+                .map(|_| Restriction::AtLimit)
         };
-        Ok(Standing { player, bar, room })
+        Ok(Standing {
+            player,
+            restriction,
+            free_games,
+        })
     }
 }

@@ -66,7 +66,7 @@ impl Players {
         invitation: String,
         request_id: Option<RequestId>,
     ) -> Result<Option<(Account, Secret)>> {
-        let password_hash = self.hashers.acquire().await?.hash(password).await?;
+        let password_hash = self.hash_pool.acquire().await?.hash(password).await?;
         let account = Account {
             id: PlayerId::generate(),
             name: name.as_str().into(),
@@ -124,7 +124,7 @@ impl Players {
             return Ok(false);
         }
         // The limit is checked after the wait for a hasher, or a burst of guesses would all pass it.
-        let hasher = self.hashers.acquire().await?;
+        let hasher = self.hash_pool.acquire().await?;
         let Some(address) = address else {
             return hasher.verify(password, &account.password_hash).await;
         };
@@ -189,7 +189,7 @@ impl Players {
             false => Tokens::Others(caller),
         };
         let account = self.confirm(caller.player, current, address).await?;
-        let hash = self.hashers.acquire().await?.hash(new).await?;
+        let hash = self.hash_pool.acquire().await?.hash(new).await?;
         let (hints, locks) = (self.context.hints.clone(), [account.id.lock_key()]);
         let changed = self
             .context

@@ -53,7 +53,7 @@ impl Players {
         invitation: String,
     ) -> Result<Account> {
         let (hash, players) = (
-            self.hashers.acquire().await?.hash(password).await?,
+            self.hash_pool.acquire().await?.hash(password).await?,
             self.clone(),
         );
         let locks = [player.lock_key(), LockKey::new("name", name.folded())];
@@ -100,7 +100,7 @@ impl Players {
         let last_use = store::last_use(&self.context.database, guest, now).await?;
         match last_use.map(|time| time + LOGIN_KEPT_UNUSED) {
             Some(until) if until > now => Ok(Some(until)),
-            _ => Ok((self.context.inquiries.running_games(guest).await? > 0).then(|| now + DAY)),
+            _ => Ok((self.context.lookups.running_games(guest).await? > 0).then(|| now + DAY)),
         }
     }
 }

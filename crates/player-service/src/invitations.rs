@@ -112,7 +112,7 @@ return RequestId::repeat(first, is_same);
             .await?,
         )?;
         // A guest may be ignored already. They are not told, and the inviter's list stays as it is.
-        if !relations::estrangements(tx, vec![inviter], vec![friend])
+        if !relations::ignore_pairs(tx, vec![inviter], vec![friend])
             .await?
             .is_empty()
         {

@@ -77,7 +77,7 @@ pub struct Settings {
 #[derive(Clone)]
 struct Players {
     context: Context,
-    hashers: Arc<password::Hashers>,
+    hash_pool: Arc<password::HashPool>,
     outbox: Outbox,
     /// Empty if it is not known, which makes each link a bare path.
     public_url: Arc<str>,
@@ -100,7 +100,7 @@ pub async fn start(
 fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::Result<()> {
     let players = Players {
         context: context.clone(),
-        hashers: Arc::new(password::Hashers::new()),
+        hash_pool: Arc::new(password::HashPool::new()),
         outbox: Outbox::start(context, "player_outbox"),
         mailer: mail::Mailer::start(context, &settings)?.map(Arc::new),
         public_url: settings.public_url.unwrap_or_default().into(),

@@ -46,7 +46,7 @@ fn forms(password: String) -> Vec<String> {
 }
 
 /// Bounds how many Argon2id hashes run, and how many wait.
-pub struct Hashers {
+pub struct HashPool {
     running: Arc<Semaphore>,
     waiting: Semaphore,
 }
@@ -54,7 +54,7 @@ pub struct Hashers {
 /// The right to run one hash, off the async threads.
 pub struct Hasher(OwnedSemaphorePermit);
 
-impl Hashers {
+impl HashPool {
     pub fn new() -> Self {
         // One core is left for the games.
         let cores = thread::available_parallelism().map_or(1, NonZero::get);

@@ -18,10 +18,10 @@ const MOST_COUNTED: i64 = 10_000;
 
 /// By folded name.
 #[derive(Default)]
-pub struct Presence(Mutex<HashMap<String, Sighting>>);
+pub struct Presence(Mutex<HashMap<String, LastSeen>>);
 
 #[derive(Default)]
-struct Sighting {
+struct LastSeen {
     unwritten: Option<Timestamp>,
     written_at: Timestamp,
 }

@@ -54,7 +54,7 @@ impl Players {
     ) -> Result<(Account, Secret)> {
         let now = self.context.clock.now();
         let player = codes::owner(&self.context.database, &code, RESET, now).await?;
-        let hash = self.hashers.acquire().await?.hash(password).await?;
+        let hash = self.hash_pool.acquire().await?.hash(password).await?;
         let reset = self.change(player, move |players, tx| async move {
             codes::owner(&tx, &code, RESET, now).await?;
             players.replace_credentials(&tx, player, hash).await?;

@@ -14,7 +14,7 @@ const CLOSE_INVITATIONS: &str =
     "/turnstone.internal.v1.TournamentInternalService/CloseInvitationsWith";
 const LONGEST_LIST: i64 = 1000;
 /// The player's own list, and then some of those who ignore them.
-const MOST_ESTRANGED: i64 = 5000;
+const MOST_IGNORE_PAIRS: i64 = 5000;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Relation {
@@ -49,7 +49,7 @@ pub async fn add(
 }
 
 /// Two players of whom one ignores the other.
-pub struct Estrangement {
+pub struct IgnorePair {
     pub player: PlayerId,
     pub other: PlayerId,
     /// Otherwise it is `other` who ignores.
@@ -57,45 +57,45 @@ pub struct Estrangement {
 }
 
 /// Between any of `players` and any of `others`.
-pub async fn estrangements(
+pub async fn ignore_pairs(
     source: &impl Read,
     players: Vec<PlayerId>,
     others: Vec<PlayerId>,
-) -> Result<Vec<Estrangement>> {
+) -> Result<Vec<IgnorePair>> {
     let sql = "SELECT owner_id, other_id, 1 FROM player_relations WHERE owner_id = ANY($1) AND other_id = ANY($2) AND relation = 'ignored'
                UNION ALL
                SELECT other_id, owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = ANY($1) AND relation = 'ignored'";
     let values = params![Value::list(players), Value::list(others)];
-    source.few(sql, values, read_estrangement).await
+    source.few(sql, values, read_ignore_pair).await
 }
 
-/// As [`estrangements`], with anyone.
-pub async fn all_estrangements(
+/// As [`ignore_pairs`], with anyone.
+pub async fn all_ignore_pairs(
     source: &impl Read,
     players: Vec<PlayerId>,
-) -> Result<Vec<Estrangement>> {
+) -> Result<Vec<IgnorePair>> {
     let sql = "SELECT owner_id, other_id, 1 FROM player_relations WHERE owner_id = ANY($1) AND relation = 'ignored'
                UNION ALL
                SELECT other_id, owner_id, 0 FROM player_relations WHERE other_id = ANY($1) AND relation = 'ignored' LIMIT $2";
     source
         .all(
             sql,
-            params![Value::list(players), MOST_ESTRANGED],
-            read_estrangement,
+            params![Value::list(players), MOST_IGNORE_PAIRS],
+            read_ignore_pair,
         )
         .await
 }
 
-fn read_estrangement(row: &mut Row) -> Result<Estrangement> {
-    Ok(Estrangement {
+fn read_ignore_pair(row: &mut Row) -> Result<IgnorePair> {
+    Ok(IgnorePair {
         player: row.take()?,
         other: row.take()?,
         player_ignores: row.take()?,
     })
 }
 
-fn refuse_if_ignoring(estranged: &[Estrangement]) -> Result<()> {
-    if estranged.iter().any(|each| each.player_ignores) {
+fn refuse_if_ignoring(pairs: &[IgnorePair]) -> Result<()> {
+    if pairs.iter().any(|each| each.player_ignores) {
         return Err(Error::new(
             ErrorReason::PlayerIgnored,
             "You ignore this player. Take them off your ignore list first.",
@@ -123,9 +123,9 @@ pub async fn check_contact(
         .first(sql, params![recipient, now], Row::take)
         .await?
         .ok_or_else(PlayerId::not_found)?;
-    let estranged = estrangements(source, vec![sender], vec![recipient]).await?;
-    refuse_if_ignoring(&estranged)?;
-    (is_active && estranged.is_empty())
+    let pairs = ignore_pairs(source, vec![sender], vec![recipient]).await?;
+    refuse_if_ignoring(&pairs)?;
+    (is_active && pairs.is_empty())
         .then_some(())
         .ok_or_else(Error::player_unavailable)
 }
@@ -143,7 +143,7 @@ impl Players {
         let is_added = self
             .change(owner, move |players, tx| async move {
                 if matches!(relation, Relation::Buddy) {
-                    refuse_if_ignoring(&estrangements(&tx, vec![owner], vec![other]).await?)?;
+                    refuse_if_ignoring(&ignore_pairs(&tx, vec![owner], vec![other]).await?)?;
                 }
                 let is_added = add(&tx, owner, other, relation).await?;
                 if is_added && matches!(relation, Relation::Ignored) {

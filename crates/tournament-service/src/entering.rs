@@ -22,9 +22,9 @@ impl Tournaments {
         let settings = store::tournament(&self.context.database, id)
             .await?
             .settings;
-        let (rating, room) = tokio::join!(
+        let (rating, capacity) = tokio::join!(
             self.context
-                .inquiries
+                .lookups
                 .rating(player, settings.variant, settings.time_control.speed()),
             self.context.require_standing(Way::TournamentEntry, player)
         );
@@ -62,7 +62,7 @@ impl Tournaments {
                     ),
                 ));
             }
-            let rating = room.and(rating)?;
+            let rating = capacity.and(rating)?;
             settings.range.admit(rating)?;
             entries::join(&tx, id, player, rating).await?;
             tournament.count_entries(1, now);
@@ -88,7 +88,7 @@ impl Tournaments {
             }
             let rating = self
                 .context
-                .inquiries
+                .lookups
                 .rating(player, variant, settings.time_control.speed())
                 .await?;
             if settings.range.admit(rating).is_err() {

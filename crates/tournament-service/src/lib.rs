@@ -42,7 +42,7 @@ struct Tournaments {
     outbox: Outbox,
     watchers: Arc<Hub<id_kind::Tournament, ()>>,
     /// By id and version. Every watcher asks for the tables after each result.
-    sheets: Cache<(TournamentId, i32), Arc<store::Sheet>>,
+    snapshots: Cache<(TournamentId, i32), Arc<store::Snapshot>>,
 }
 
 /// Starts the service on a database that has [`SCHEMA`].
@@ -52,17 +52,17 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
 
 /// Not async, or the caller's crate would compile the servers again.
 fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
-    let sheets = Cache::builder()
+    let snapshots = Cache::builder()
         .max_capacity(CACHED_ROWS)
-        .weigher(|_, sheet: &Arc<store::Sheet>| {
-            (1 + sheet.entries.len() + sheet.games.len()) as u32
+        .weigher(|_, snapshot: &Arc<store::Snapshot>| {
+            (1 + snapshot.entries.len() + snapshot.games.len()) as u32
         })
         .time_to_live(Duration::from_secs(10));
     let tournaments = Tournaments {
         context: context.clone(),
         outbox: Outbox::start(context, "tournament_outbox"),
         watchers: Arc::new(context.start_hub(Topic::Tournament, store::versions)),
-        sheets: sheets.build(),
+        snapshots: snapshots.build(),
     };
     context.tasks.sweep(
         "advance tournaments",

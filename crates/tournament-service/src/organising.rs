@@ -128,7 +128,7 @@ impl Tournaments {
             .await?;
         let free = standings
             .into_iter()
-            .filter(|standing| standing.bar.is_none());
+            .filter(|standing| standing.restriction.is_none());
         Ok(free.map(|standing| standing.player).collect())
     }
 

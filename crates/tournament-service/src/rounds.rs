@@ -17,7 +17,7 @@ use crate::{
     Tournaments,
     formats::{Format, GameResult, Seed},
     store::{
-        self, Sheet, entries,
+        self, Snapshot, entries,
         pairings::{self, Stored},
     },
     tournament::Tournament,
@@ -40,11 +40,11 @@ struct Step {
 
 impl Step {
     fn after(
-        Sheet {
+        Snapshot {
             entries,
             mut record,
             ..
-        }: Sheet,
+        }: Snapshot,
     ) -> Self {
         let players =
             |seeds: Vec<Seed>| seeds.into_iter().map(|seed| entries[seed].player).collect();
@@ -140,22 +140,22 @@ impl Tournaments {
         if !is_ready(&read, now) {
             return Ok(read);
         }
-        let sheet = store::sheet(database, &read).await?;
-        if self.withdraw_barred(id, &sheet).await? {
+        let snapshot = store::snapshot(database, &read).await?;
+        if self.withdraw_barred(id, &snapshot).await? {
             return Box::pin(self.advance(id)).await;
         }
         let next_invited = match read.status {
             TournamentStatus::Open => self.invited_to_next_edition(&read).await?,
             _ => None,
         };
-        let can_pair = sheet.entries.len() >= read.settings.min_players as usize
-            && !sheet
+        let can_pair = snapshot.entries.len() >= read.settings.min_players as usize
+            && !snapshot
                 .record
                 .pairings
                 .iter()
                 .any(|pairing| pairing.is_running());
         let step = match can_pair {
-            true => tokio::task::spawn_blocking(|| Step::after(sheet))
+            true => tokio::task::spawn_blocking(|| Step::after(snapshot))
                 .await
                 .map_err(Error::fault)?,
             false => Step::default(),
@@ -203,8 +203,8 @@ impl Tournaments {
     }
 
     /// For those whose closing or suspension has yet to be delivered. Tells whether there were any.
-    async fn withdraw_barred(&self, id: TournamentId, sheet: &Sheet) -> Result<bool> {
-        let present = sheet
+    async fn withdraw_barred(&self, id: TournamentId, snapshot: &Snapshot) -> Result<bool> {
+        let present = snapshot
             .entries
             .iter()
             .filter(|entry| entry.status == EntryStatus::Joined);
@@ -213,7 +213,7 @@ impl Tournaments {
             .context
             .standings(Way::TournamentRound, &players, None)
             .await?;
-        barred.retain(|standing| standing.bar.is_some());
+        barred.retain(|standing| standing.restriction.is_some());
         for standing in &barred {
             self.withdraw(standing.player, id).await?;
         }

@@ -22,7 +22,7 @@ fn read(row: &mut Row) -> Result<Tournament> {
         organiser: row.take()?,
         settings: settings(row.take()?)?,
         edition: row.take()?,
-        flops: row.take()?,
+        cancelled_in_a_row: row.take()?,
         created_at: row.take()?,
         version: row.take()?,
         status: TournamentStatus::from_str_name(&row.take::<String>()?).unwrap_or_default(),
@@ -123,7 +123,7 @@ pub async fn insert(
         id,
         organiser,
         edition,
-        flops,
+        cancelled_in_a_row,
         created_at,
         ref settings,
         ..
@@ -137,7 +137,7 @@ pub async fn insert(
         settings.to_proto().encode_to_vec(),
         settings.variant.code(),
         edition,
-        flops,
+        cancelled_in_a_row,
         created_at
     ];
     tx.execute(sql, [fixed, state(tournament)].concat()).await?;
@@ -224,7 +224,7 @@ pub async fn claim_due(
 }
 
 /// A tournament's players and games.
-pub struct Sheet {
+pub struct Snapshot {
     /// By seed.
     pub entries: Vec<entries::Entry>,
     pub record: Record,
@@ -232,7 +232,7 @@ pub struct Sheet {
     pub games: Vec<Option<GameId>>,
 }
 
-pub async fn sheet(database: &Database, tournament: &Tournament) -> Result<Sheet> {
+pub async fn snapshot(database: &Database, tournament: &Tournament) -> Result<Snapshot> {
     // The entries are fixed once there is a pairing, so in this order the two always fit.
     let stored = pairings::all(database, tournament.id).await?;
     let entries = entries::seeded(database, tournament.id).await?;
@@ -241,7 +241,7 @@ pub async fn sheet(database: &Database, tournament: &Tournament) -> Result<Sheet
         .iter()
         .map(|entry| entry.status != EntryStatus::Joined)
         .collect();
-    Ok(Sheet {
+    Ok(Snapshot {
         entries,
         games,
         record: Record {

@@ -11,14 +11,14 @@ use turnstone_rules_core::Color;
 use crate::{
     Tournaments,
     formats::{Format, Seed, Standing, knockout, sections},
-    store::{self, Sheet},
+    store::{self, Snapshot},
 };
 
 /// One version of a tournament's tables.
 pub struct Tables<'a> {
     service: &'a Tournaments,
     pub id: TournamentId,
-    sheet: Arc<Sheet>,
+    snapshot: Arc<Snapshot>,
     names: Names,
 }
 
@@ -27,19 +27,20 @@ impl Tournaments {
         let tournament =
             store::tournament(&self.context.database, TournamentId::from_request(id)?).await?;
         let key = (tournament.id, tournament.version);
-        let sheet = match self.sheets.get(&key) {
-            Some(sheet) => sheet,
+        let snapshot = match self.snapshots.get(&key) {
+            Some(snapshot) => snapshot,
             None => {
-                let sheet = Arc::new(store::sheet(&self.context.database, &tournament).await?);
-                self.sheets.insert(key, sheet.clone());
-                sheet
+                let snapshot =
+                    Arc::new(store::snapshot(&self.context.database, &tournament).await?);
+                self.snapshots.insert(key, snapshot.clone());
+                snapshot
             }
         };
         let names = self
             .context
             .directory
             .names(
-                sheet
+                snapshot
                     .entries
                     .iter()
                     .map(|entry| entry.player)
@@ -49,7 +50,7 @@ impl Tournaments {
         Ok(Tables {
             service: self,
             id: tournament.id,
-            sheet,
+            snapshot,
             names,
         })
     }
@@ -78,11 +79,11 @@ impl Tables<'_> {
     }
 
     fn player(&self, seed: Seed) -> v1::Player {
-        self.names.player(self.sheet.entries[seed].player)
+        self.names.player(self.snapshot.entries[seed].player)
     }
 
     fn standing(&self, own: Standing) -> v1::Standing {
-        let entry = self.sheet.entries[own.seed];
+        let entry = self.snapshot.entries[own.seed];
         v1::Standing {
             rank: own.rank as i32,
             player: Some(self.player(own.seed)),
@@ -93,7 +94,8 @@ impl Tables<'_> {
             buchholz: f64::from(own.buchholz) / 2.0,
             sonneborn_berger: f64::from(own.sonneborn_berger) / 4.0,
             round: own.round as i32,
-            section: if matches!(self.sheet.record.format, Format::Sections { .. }) && own.round > 0
+            section: if matches!(self.snapshot.record.format, Format::Sections { .. })
+                && own.round > 0
             {
                 own.group as i32 + 1
             } else {
@@ -106,15 +108,15 @@ impl Tables<'_> {
     async fn have_started(&self, numbers: &[usize]) -> bool {
         let running = numbers
             .iter()
-            .filter(|&&number| self.sheet.record.pairings[number].is_running());
+            .filter(|&&number| self.snapshot.record.pairings[number].is_running());
         let games: Vec<_> = running
-            .filter_map(|&number| self.sheet.games[number])
+            .filter_map(|&number| self.snapshot.games[number])
             .collect();
         self.service.outbox.ensure_all_started(&games).await.is_ok()
     }
 
     fn pairing(&self, number: usize, has_started: bool) -> v1::Pairing {
-        let pairing = self.sheet.record.pairings[number];
+        let pairing = self.snapshot.record.pairings[number];
         let result = match (pairing.white, pairing.result.map(|result| result.winner)) {
             (None, _) => PairingResult::Bye,
             (_, None) => PairingResult::Unspecified,
@@ -122,7 +124,7 @@ impl Tables<'_> {
             (_, Some(Some(Color::Black))) => PairingResult::BlackWon,
             (_, Some(Some(Color::White))) => PairingResult::WhiteWon,
         };
-        let game = self.sheet.games[number].filter(|_| has_started || !pairing.is_running());
+        let game = self.snapshot.games[number].filter(|_| has_started || !pairing.is_running());
         v1::Pairing {
             round: pairing.round as i32,
             group: pairing.group as i32 + 1,
@@ -135,7 +137,7 @@ impl Tables<'_> {
 
     /// The numbers of a round's pairings, or of all for round 0.
     fn numbers_in(&self, round: usize) -> impl Iterator<Item = usize> {
-        let pairings = self.sheet.record.pairings.iter().enumerate();
+        let pairings = self.snapshot.record.pairings.iter().enumerate();
         pairings
             .filter(move |(_, pairing)| round == 0 || pairing.round == round)
             .map(|(number, _)| number)
@@ -145,7 +147,7 @@ impl Tables<'_> {
         let Page {
             items,
             next_page_token,
-        } = self.page(self.sheet.record.standings(), page);
+        } = self.page(self.snapshot.record.standings(), page);
         v1::ListStandingsResponse {
             standings: items.into_iter().map(|own| self.standing(own)).collect(),
             next_page_token,
@@ -173,7 +175,7 @@ impl Tables<'_> {
         section: usize,
         page: PageRequest,
     ) -> Result<v1::ListCrosstableRowsResponse> {
-        let record = &self.sheet.record;
+        let record = &self.snapshot.record;
         let (round, table, section_count) = match record.format {
             Format::Sections { .. } if record.round() > 0 => {
                 let round = if round == 0 { record.round() } else { round };
@@ -215,7 +217,7 @@ impl Tables<'_> {
     }
 
     pub fn bracket(&self) -> Result<v1::GetBracketResponse> {
-        let record = &self.sheet.record;
+        let record = &self.snapshot.record;
         if !matches!(record.format, Format::Knockout { .. }) {
             return Err(Error::new(
                 ErrorReason::NotAKnockout,

@@ -4,7 +4,7 @@ use turnstone_domain::{Error, PlayerId, Result, Timestamp, TournamentId};
 use crate::settings::{Settings, Start};
 
 /// A player's series ends after this many editions in a row with too few entrants.
-const MOST_FLOPS: i32 = 3;
+const MOST_CANCELLED_IN_A_ROW: i32 = 3;
 
 #[derive(Debug, Clone)]
 pub struct Tournament {
@@ -14,7 +14,7 @@ pub struct Tournament {
     pub settings: Settings,
     pub edition: i32,
     /// How many editions in a row before this one had too few entrants.
-    pub flops: i32,
+    pub cancelled_in_a_row: i32,
     pub created_at: Timestamp,
     pub version: i32,
     pub status: TournamentStatus,
@@ -36,7 +36,7 @@ impl Tournament {
             organiser,
             settings,
             edition: 1,
-            flops: 0,
+            cancelled_in_a_row: 0,
             created_at: now,
             version: 1,
             status: TournamentStatus::Open,
@@ -89,19 +89,18 @@ impl Tournament {
 
     /// What opens once this one has started, or been cancelled for want of entrants.
     pub fn next_edition(&self, now: Timestamp) -> Option<Self> {
-        let flops = if self.status == TournamentStatus::Cancelled {
-            self.flops + 1
+        let cancelled_in_a_row = if self.status == TournamentStatus::Cancelled {
+            self.cancelled_in_a_row + 1
         } else {
             0
         };
-        let start = self
-            .settings
-            .start
-            .following(now)
-            .filter(|_| flops < MOST_FLOPS || self.organiser.is_none())?;
+        let start =
+            self.settings.start.following(now).filter(|_| {
+                cancelled_in_a_row < MOST_CANCELLED_IN_A_ROW || self.organiser.is_none()
+            })?;
         Some(Self {
             edition: self.edition + 1,
-            flops,
+            cancelled_in_a_row,
             ..Self::new(
                 self.organiser,
                 Settings {

@@ -1,12 +1,12 @@
 //! Wires the stores, the services and the gateway of one process together.
 
-mod front_door;
-mod gathering;
+mod dispatcher;
 mod health;
 mod listener;
 mod prometheus;
 pub mod stores;
 mod tls;
+mod write_batching;
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use turnstone_background::{Hints, Tasks};
 use turnstone_domain::Clock;
 use turnstone_gateway::Gateway;
-use turnstone_peers::{Context, Directory, Inquiries};
+use turnstone_peers::{Context, Directory, Lookups};
 use turnstone_rpc::{
     Mesh, Role,
     mesh::{ClusterSecret, Peer, Routes},
@@ -22,7 +22,7 @@ use turnstone_rpc::{
 use turnstone_storage::Redis;
 
 use crate::Settings;
-use front_door::FrontDoor;
+use dispatcher::Dispatcher;
 use health::Health;
 use listener::Listener;
 
@@ -66,7 +66,7 @@ impl Server {
 
         let mesh = connect_peers(&settings, secret.as_ref(), &tasks.0);
         let health = Health::new(&settings.services).await;
-        let front_door = FrontDoor::new(
+        let dispatcher = Dispatcher::new(
             mesh.clone(),
             health.service(),
             secret.clone(),
@@ -77,7 +77,7 @@ impl Server {
             tracing::warn!("links in mail lead to {url}; to change that, set --public-url");
             settings.public_url = Some(url.clone());
         }
-        let connections = listener.serve(front_door.clone(), &tasks.0, closing.clone());
+        let connections = listener.serve(dispatcher.clone(), &tasks.0, closing.clone());
 
         let hints = match &redis {
             Some(redis) => Hints::through_redis(redis.clone(), &tasks.0),
@@ -95,7 +95,7 @@ impl Server {
                 hints: hints.clone(),
                 tasks: tasks.0.clone(),
                 directory,
-                inquiries: Inquiries::start(&mesh, &tasks.0),
+                lookups: Lookups::start(&mesh, &tasks.0),
             };
             start_services(&settings, &context, redis, &mut routes).await?;
         }
@@ -125,7 +125,7 @@ impl Server {
             ),
             false => None,
         };
-        front_door.open(gateway);
+        dispatcher.open(gateway);
         health.follow(database, &tasks.0).await;
         Ok(Self {
             url,

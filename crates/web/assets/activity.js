@@ -81,7 +81,7 @@ export function followActivity(signal, { onGame, onChallenge }) {
   signal.addEventListener("abort", () => unreadCount.set(0));
   if (isRegistered()) {
     watch("Message/WatchInbox", {}, signal, ({ inbox }) => unreadCount.set(inbox?.unreadCount ?? 0), {
-      onlyGlance: true,
+      onlyPoll: true,
     });
   }
 }

@@ -3,7 +3,7 @@ import { reachable } from "./api/connection.js";
 import { isMe, me } from "./api/login.js";
 import { ApiError, callOnce } from "./api/transport.js";
 import { deliverMoves } from "./game/outbox.js";
-import { goIfFree, startSummons } from "./game/summons.js";
+import { goIfFree, showStartAlerts } from "./game/start-alert.js";
 import { startMasthead } from "./masthead.js";
 import { colorScheme, loadPreferences } from "./preferences.js";
 import { refresh, startRouter } from "./router.js";
@@ -49,7 +49,7 @@ colorScheme.follow((scheme) => {
 });
 showConnection();
 startMasthead();
-startSummons();
+showStartAlerts();
 guardAgainstStrayPresses();
 startRouter(routes);
 refreshIdentity();

@@ -2,7 +2,7 @@
 /** @import { Content } from "./ui/dom.js" */
 import { incomingChallenges, isMyTurn, myChallenges, myGames, runningGames, unreadCount } from "./activity.js";
 import { isRegistered, login } from "./api/login.js";
-import { isSummoned } from "./game/summons.js";
+import { hasStartAlert } from "./game/start-alert.js";
 import { currentPage } from "./router.js";
 import { byId, h, patch } from "./ui/dom.js";
 
@@ -36,7 +36,7 @@ function accountLinks() {
 function draw() {
   const myTurns = runningGames().filter(isMyTurn).length;
   const { title } = currentPage.get();
-  const alert = isSummoned.get() ? "Your game has started! · " : "";
+  const alert = hasStartAlert.get() ? "Your game has started! · " : "";
   document.title = `${myTurns ? `(${myTurns}) ` : ""}${alert}${title ? `${title} · ` : ""}Turnstone`;
   patch(
     byId("site-links"),
@@ -51,5 +51,5 @@ function draw() {
 }
 
 export function startMasthead() {
-  for (const store of [login, currentPage, myGames, myChallenges, unreadCount, isSummoned]) store.follow(draw);
+  for (const store of [login, currentPage, myGames, myChallenges, unreadCount, hasStartAlert]) store.follow(draw);
 }

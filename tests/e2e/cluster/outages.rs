@@ -229,7 +229,7 @@ async fn a_database_that_hangs_fails_readiness() {
     };
     tokio::select! {
         () = stays_unready => {}
-        () = cluster.proxies[0].lose_replies(2 * PATIENCE) => unreachable!(),
+        () = cluster.proxies[0].lose_replies(2 * TIMEOUT) => unreachable!(),
     }
     cluster.proxies[0].lose_replies(Duration::ZERO).await;
     cluster.await_readiness("game", true).await;

@@ -133,7 +133,7 @@ async fn auto_match_passes_over_an_ignored_player_and_keeps_both_waiting(back_en
         (&bob, waiting[1].clone()),
     ] {
         games.push(
-            tokio::time::timeout(PATIENCE, player.await_ticket(&ticket.id))
+            tokio::time::timeout(TIMEOUT, player.await_ticket(&ticket.id))
                 .await
                 .unwrap()
                 .unwrap()

@@ -95,7 +95,7 @@ impl Player {
             .unwrap();
         let both =
             async { tokio::join!(self.await_ticket(&first.id), other.await_ticket(&second.id)) };
-        let (first, second) = tokio::time::timeout(2 * super::PATIENCE, both)
+        let (first, second) = tokio::time::timeout(2 * super::TIMEOUT, both)
             .await
             .expect("they are matched");
         assert_eq!(first.as_ref().unwrap().game_id, second.unwrap().game_id);

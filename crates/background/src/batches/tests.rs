@@ -69,7 +69,7 @@ async fn a_stuck_batch_does_not_stop_the_next() {
     let (batches, log) = doubler();
     assert!(batches.read(STUCK).now_or_never().is_none());
     tokio::time::sleep(Duration::from_millis(2)).await;
-    let answer = tokio::time::timeout(2 * PATIENCE, batches.read(1)).await;
+    let answer = tokio::time::timeout(2 * LONGEST_HOLD_UP, batches.read(1)).await;
     assert_eq!(answer.unwrap().unwrap(), 2);
     assert_eq!(*log.lock().unwrap(), [[STUCK], [1]]);
 }

@@ -53,7 +53,7 @@ impl RootMove {
 
 impl<K: Knowledge> Search<'_, K> {
     pub(crate) fn run(mut self, first_depth: u8) -> Option<Analysis> {
-        let mut moves = self.glance();
+        let mut moves = self.shallow_pass();
         let (mut finished, deepest) = (0, self.task.budget.depth.min(MOST_PLIES as u8 / 2));
         self.is_stopped |= self.task.budget.is_late();
         for depth in first_depth..=deepest {
@@ -96,7 +96,7 @@ impl<K: Knowledge> Search<'_, K> {
     }
 
     /// Every move, best first by the position right after it. No limit cuts this short.
-    fn glance(&mut self) -> Vec<RootMove> {
+    fn shallow_pass(&mut self) -> Vec<RootMove> {
         let (position, style) = (self.task.game.position(), self.task.style);
         let seed = hash::mix(style.seed) ^ hash::key(position);
         let judge = |play| {

@@ -16,8 +16,8 @@ impl Games {
         kind: v1::OfferKind,
     ) -> Result<Option<v1::Game>> {
         let request_id = RequestId::from_request(request_id)?;
-        self.act(request, game_id, move |game, asked| {
-            game.offer(asked.by, kind, request_id.as_ref(), asked.now)
+        self.act(request, game_id, move |game, requester| {
+            game.offer(requester.by, kind, request_id.as_ref(), requester.now)
         })
         .await
     }
@@ -68,8 +68,8 @@ impl GameService for Games {
             takebacks: fields.takeback_count,
         };
         let game = self
-            .act(&request, &fields.game_id, move |game, asked| {
-                game.make_move(asked.by, attempt, asked.arrived, asked.now)
+            .act(&request, &fields.game_id, move |game, requester| {
+                game.make_move(requester.by, attempt, requester.arrived, requester.now)
             })
             .await?;
         Ok(Response::new(v1::MakeMoveResponse { game }))
@@ -79,8 +79,8 @@ impl GameService for Games {
         let fields = request.get_ref();
         let request_id = RequestId::from_request(&fields.request_id)?;
         let game = self
-            .act(&request, &fields.game_id, move |game, asked| {
-                game.resign(asked.by, request_id.clone(), asked.now)
+            .act(&request, &fields.game_id, move |game, requester| {
+                game.resign(requester.by, request_id.clone(), requester.now)
             })
             .await?;
         Ok(Response::new(v1::ResignResponse { game }))
@@ -93,8 +93,8 @@ impl GameService for Games {
         let fields = request.get_ref();
         let request_id = RequestId::from_request(&fields.request_id)?;
         let game = self
-            .act(&request, &fields.game_id, move |game, asked| {
-                game.abort(asked.by, request_id.clone(), asked.now)
+            .act(&request, &fields.game_id, move |game, requester| {
+                game.abort(requester.by, request_id.clone(), requester.now)
             })
             .await?;
         Ok(Response::new(v1::AbortGameResponse { game }))
@@ -139,8 +139,8 @@ impl GameService for Games {
         let fields = request.get_ref();
         let offer = fields.offer_id.clone();
         let game = self
-            .act(&request, &fields.game_id, move |game, asked| {
-                game.accept_offer(asked.by, &offer, asked.now)
+            .act(&request, &fields.game_id, move |game, requester| {
+                game.accept_offer(requester.by, &offer, requester.now)
             })
             .await?;
         Ok(Response::new(v1::AcceptOfferResponse { game }))

@@ -46,9 +46,9 @@ impl NotebookService for Games {
                 id,
                 player,
                 delay,
-                Arc::new(move |game, asked| {
+                Arc::new(move |game, requester| {
                     game.set_plan(
-                        asked.by,
+                        requester.by,
                         &fields.conditional_moves,
                         ply,
                         fields.takeback_count,

@@ -10,7 +10,7 @@ use turnstone_storage::Transaction;
 use super::{
     Ladder,
     games::{self, LadderGame, NOT_ENDED},
-    rules::Absentees,
+    rules::UnavailablePlayers,
     rungs::{self, Rung},
 };
 use crate::blocks;
@@ -100,7 +100,7 @@ impl Change {
         &self,
         challenger: PlayerId,
         defender: PlayerId,
-        absentees: &Absentees,
+        unavailable: &UnavailablePlayers,
         request_id: Option<RequestId>,
     ) -> Result<LadderGame> {
         let rules = self.ladder.settings.rules;
@@ -113,9 +113,12 @@ impl Change {
             self.now - rules.repeat_wait,
         )
         .await?;
-        if let Some((_, sentence)) =
-            rules.obstacle((challenger, own_rank), (defender, rank), &recent, absentees)
-        {
+        if let Some((_, sentence)) = rules.obstacle(
+            (challenger, own_rank),
+            (defender, rank),
+            &recent,
+            unavailable,
+        ) {
             return Err(Error::new(ErrorReason::CannotChallenge, sentence));
         }
         let game = LadderGame {

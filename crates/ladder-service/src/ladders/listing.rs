@@ -6,7 +6,7 @@ use turnstone_rpc::{Cursor, Page, PageRequest};
 
 use super::{
     Ladder, Ladders, games,
-    rules::Absentees,
+    rules::UnavailablePlayers,
     rungs::{self, Rung},
 };
 use crate::blocks;
@@ -80,12 +80,12 @@ impl Ladders {
             .filter(is_in_reach)
             .map(|rung| rung.player)
             .collect();
-        let (mut recent, mut absentees) = (Vec::new(), Absentees::default());
+        let (mut recent, mut unavailable) = (Vec::new(), UnavailablePlayers::default());
         if !concerned.is_empty() {
             concerned.push(viewer);
             let since = self.context.clock.now() - rules.repeat_wait;
             recent = games::since(&self.context.database, ladder.id, &concerned, since).await?;
-            absentees = match self.absentees(&concerned).await {
+            unavailable = match self.unavailable(&concerned).await {
                 Err(error) if must_know => return Err(error),
                 known => known.unwrap_or_default(),
             };
@@ -95,7 +95,7 @@ impl Ladders {
                 (viewer, own_rank),
                 (rung.player, Some(rung.rank)),
                 &recent,
-                &absentees,
+                &unavailable,
             )
         };
         Ok(rungs.iter().map(obstacle).collect())

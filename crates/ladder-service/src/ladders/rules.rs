@@ -20,7 +20,7 @@ pub struct Rules {
 
 /// Players whom something outside the ladder keeps out of a new game.
 #[derive(Debug, Default)]
-pub struct Absentees {
+pub struct UnavailablePlayers {
     pub on_vacation: Vec<PlayerId>,
     /// By their standing.
     pub barred: Vec<PlayerId>,
@@ -81,7 +81,7 @@ impl Rules {
         (challenger, own_rank): Ranked,
         (defender, rank): Ranked,
         games: &[LadderGame],
-        absentees: &Absentees,
+        unavailable: &UnavailablePlayers,
     ) -> Option<(Obstacle, String)> {
         let running = |counts: &dyn Fn(&LadderGame) -> bool| {
             games
@@ -125,17 +125,17 @@ impl Rules {
                     format!("You have played each other within {days} days."),
                 )
             }
-            _ if absentees.on_vacation.contains(&challenger) => {
+            _ if unavailable.on_vacation.contains(&challenger) => {
                 (Obstacle::OnVacation, "You are on vacation.".into())
             }
-            _ if absentees.on_vacation.contains(&defender) => {
+            _ if unavailable.on_vacation.contains(&defender) => {
                 (Obstacle::OnVacation, "This player is on vacation.".into())
             }
-            _ if absentees.barred.contains(&challenger) => (
+            _ if unavailable.barred.contains(&challenger) => (
                 Obstacle::Unavailable,
                 "You cannot start another game now.".into(),
             ),
-            _ if absentees.barred.contains(&defender) => (
+            _ if unavailable.barred.contains(&defender) => (
                 Obstacle::Unavailable,
                 "This player cannot start another game now.".into(),
             ),

@@ -11,7 +11,7 @@ use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, params};
 use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
 
-use super::{Change, games::LadderGame, ladder, rules::Absentees, rungs};
+use super::{Change, games::LadderGame, ladder, rules::UnavailablePlayers, rungs};
 use crate::blocks;
 
 on_both_back_ends!(random_operations_keep_the_order_of_a_plain_list);
@@ -114,7 +114,7 @@ impl Model {
                     .contains(&(game.challenger, game.defender))
             });
         let started = change
-            .challenge(challenger, defender, &Absentees::default(), None)
+            .challenge(challenger, defender, &UnavailablePlayers::default(), None)
             .await;
         assert_eq!(started.is_ok(), is_allowed, "{started:?}");
         self.games.extend(started);
@@ -310,7 +310,7 @@ async fn compare_sizes(back_end: BackEnd) {
             .map(|index| players[index]);
             let game = in_one_change(&database, ladder, move |change| async move {
                 change
-                    .challenge(challenger, defender, &Absentees::default(), None)
+                    .challenge(challenger, defender, &UnavailablePlayers::default(), None)
                     .await
                     .unwrap()
             })

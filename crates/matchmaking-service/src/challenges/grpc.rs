@@ -107,7 +107,7 @@ impl ChallengeService for Matchmaker {
         let reader = Caller::player_if_any(&request);
         challenge.refuse_as_reader(reader)?;
         if let Some(reader) = reader.filter(|_| challenge.opponent().is_none()) {
-            self.refuse_estranged(&challenge, reader).await?;
+            self.refuse_if_either_ignores(&challenge, reader).await?;
         }
         Ok(Response::new(v1::GetChallengeResponse {
             challenge: self.present_challenges(&[challenge]).await.pop(),
@@ -174,7 +174,7 @@ impl ChallengeService for Matchmaker {
                 .collect();
             let ignored = self
                 .context
-                .inquiries
+                .lookups
                 .ignored_either_way(viewer, Some(&makers))
                 .await?;
             page.items

@@ -120,8 +120,8 @@ impl Matchmaker {
                 if let Some(synced) = synced.take() {
                     yield synced;
                 }
-                let patience = if owes_an_end { RETRY_START_EVERY } else { RECENT };
-                let _ = tokio::time::timeout(patience, subscription.changes()).await;
+                let timeout = if owes_an_end { RETRY_START_EVERY } else { RECENT };
+                let _ = tokio::time::timeout(timeout, subscription.changes()).await;
             }
         }
     }

@@ -22,8 +22,8 @@ impl Matchmaker {
             .directory
             .check_contact(player, opponent, false)
             .await?;
-        let rooms = self.rooms([player, opponent]).await?;
-        let ((draft, room), matchmaker) = (self.draft(proposal).await, self.clone());
+        let capacities = self.capacities([player, opponent]).await?;
+        let ((draft, capacity), matchmaker) = (self.draft(proposal).await, self.clone());
         let ask = move |tx| async move {
             let earlier = match repeated(&tx, proposal, request_id.clone()).await? {
                 Some(first) => Some(first),
@@ -34,12 +34,12 @@ impl Matchmaker {
                     if theirs.status == Status::Pending && theirs.proposal.challenger != player =>
                 {
                     matchmaker
-                        .take(&tx, theirs.id, &rooms, theirs.proposal.rated)
+                        .take(&tx, theirs.id, &capacities, theirs.proposal.rated)
                         .await
                 }
                 Some(earlier) => Ok((earlier, Vec::new())),
                 None => {
-                    room?;
+                    capacity?;
                     Ok((matchmaker.add(&tx, draft, request_id).await?, Vec::new()))
                 }
             }

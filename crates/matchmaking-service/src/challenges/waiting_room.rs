@@ -47,7 +47,7 @@ impl Matchmaker {
                 .collect();
             let ratings: Vec<_> = categories
                 .iter()
-                .map(|&(variant, speed)| self.context.inquiries.rating(player, variant, speed))
+                .map(|&(variant, speed)| self.context.lookups.rating(player, variant, speed))
                 .collect();
             let mut rating = "CASE variant || speed".to_owned();
             for ((variant, speed), own) in categories.iter().zip(try_join_all(ratings).await?) {

@@ -49,7 +49,9 @@ impl MemoryQueue {
         let below = entries.range(..first_of_rating).rev().take(NEIGHBOURS);
         let partner = above
             .chain(below)
-            .filter(|other| other.player != entry.player && other.company.suits(entry.company))
+            .filter(|other| {
+                other.player != entry.player && other.ticket_kind.suits(entry.ticket_kind)
+            })
             .filter(|other| !avoided.contains(&other.player))
             .filter(|other| accepts(&entry, gap(other)) && accepts(other, gap(other)))
             .min_by_key(|other| (gap(other), other.created_at, other.id))

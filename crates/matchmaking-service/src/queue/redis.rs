@@ -5,7 +5,7 @@ use turnstone_storage::Redis;
 use super::{NEIGHBOURS, POOL_LIFETIME};
 use crate::{
     pool::Pool,
-    ticket::{Company, Entry},
+    ticket::{Entry, TicketKind},
     window,
 };
 
@@ -27,7 +27,7 @@ fn member(entry: Entry) -> String {
         "{:015}:{}:{}:{}",
         entry.created_at.0,
         entry.id,
-        entry.company.letter(),
+        entry.ticket_kind.letter(),
         entry.player
     )
 }
@@ -39,7 +39,7 @@ fn parse_entry(text: &str) -> Option<Entry> {
         rating: parts.next()?.parse().ok()?,
         created_at: Timestamp(parts.next()?.parse().ok()?),
         id: TicketId::parse(parts.next()?)?,
-        company: Company::parse(parts.next()?)?,
+        ticket_kind: TicketKind::parse(parts.next()?)?,
         player: PlayerId::parse(parts.next()?)?,
     })
 }

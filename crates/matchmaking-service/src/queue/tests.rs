@@ -8,7 +8,7 @@ use turnstone_domain::{PlayerId, Speed, TicketId};
 use turnstone_test_stores::{RedisCluster, RedisServer};
 
 use super::*;
-use crate::ticket::Company;
+use crate::ticket::TicketKind;
 
 macro_rules! on_every_queue {
     ($($name:ident),+ $(,)?) => {$(
@@ -61,7 +61,7 @@ fn entry(rating: i32, created_at: i64) -> Entry {
         created_at: Timestamp(created_at),
         id: TicketId::generate(),
         player: PlayerId::generate(),
-        company: Company::Human,
+        ticket_kind: TicketKind::Human,
     }
 }
 
@@ -185,8 +185,11 @@ async fn random_offers_are_answered_as_the_memory_queue_answers(queue: Queue) {
             now - random.random_range(0..20_000),
         );
         let offered = Entry {
-            company: [Company::Bot, Company::Human, Company::HumanOpenToBots]
-                [random.random_range(0..3)],
+            ticket_kind: [
+                TicketKind::Bot,
+                TicketKind::Human,
+                TicketKind::HumanOpenToBots,
+            ][random.random_range(0..3)],
             player: players[random.random_range(0..5)],
             ..fresh
         };

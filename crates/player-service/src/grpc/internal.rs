@@ -81,8 +81,8 @@ impl PlayerInternalService for Players {
         let fields = request.get_ref();
         let (players, others) = (known(&fields.player_ids), known(&fields.other_ids));
         let found = match fields.with_anyone {
-            true => relations::all_estrangements(&self.context.database, players).await?,
-            false => relations::estrangements(&self.context.database, players, others).await?,
+            true => relations::all_ignore_pairs(&self.context.database, players).await?,
+            false => relations::ignore_pairs(&self.context.database, players, others).await?,
         };
         let estrangements = found.iter().map(|each| internal::Estrangement {
             player_id: each.player.to_string(),

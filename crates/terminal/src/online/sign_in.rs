@@ -6,7 +6,7 @@ use turnstone_client::{Client, v1};
 use crate::{Arguments, console::Console};
 
 /// A mistyped address should fail soon.
-const FIRST_PATIENCE: Duration = Duration::from_secs(2);
+const FIRST_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Account {
     pub client: Client,
@@ -26,7 +26,7 @@ pub async fn sign_in(
     );
     let visitor = Client::new(url).context("the server's address is not valid")?;
     // Before anyone types a password for nothing.
-    let hasty = visitor.clone().with_patience(FIRST_PATIENCE);
+    let hasty = visitor.clone().with_patience(FIRST_TIMEOUT);
     call!(hasty, rules.list_variants(ListVariantsRequest {})).await?;
 
     let wants_password = arguments.name.is_some() || arguments.register;

@@ -21,7 +21,7 @@ use turnstone_rpc::{Reply, ResponseStream, Role, catalog};
 use turnstone_storage::Database;
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone)]
 pub struct Health {
@@ -74,7 +74,7 @@ impl Health {
     }
 
     async fn check((health, database): (Self, Database)) -> Result<Backlog> {
-        let result = match tokio::time::timeout(PATIENCE, database.ping()).await {
+        let result = match tokio::time::timeout(TIMEOUT, database.ping()).await {
             Ok(Ok(())) => Ok(Backlog::Cleared),
             Ok(Err(error)) => Err(Error::unavailable(error)),
             Err(_) => Err(Error::unavailable("the database does not answer")),

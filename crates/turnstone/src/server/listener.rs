@@ -27,7 +27,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tonic::body::Body;
 use turnstone_background::Tasks;
 
-use super::{front_door::FrontDoor, gathering::Gathering, tls::Tls};
+use super::{dispatcher::Dispatcher, tls::Tls, write_batching::BatchedWrites};
 use crate::Settings;
 
 const MOST_CONNECTIONS: usize = 100_000;
@@ -120,7 +120,12 @@ impl Listener {
     }
 
     /// Serves until `closing` is cancelled. The tracker holds the connections that are still open.
-    pub fn serve(self, door: FrontDoor, tasks: &Tasks, closing: CancellationToken) -> TaskTracker {
+    pub fn serve(
+        self,
+        dispatcher: Dispatcher,
+        tasks: &Tasks,
+        closing: CancellationToken,
+    ) -> TaskTracker {
         let connections = TaskTracker::new();
         if let Some(tls) = &self.tls {
             tls.keep_fresh(tasks);
@@ -128,7 +133,7 @@ impl Listener {
         let shared = Arc::new(Shared {
             http: self.http,
             tls: self.tls,
-            door,
+            dispatcher,
             closing,
         });
         let (tracker, spawner) = (connections.clone(), tasks.clone());
@@ -150,7 +155,7 @@ impl Listener {
 struct Shared {
     http: auto::Builder<TokioExecutor>,
     tls: Option<Tls>,
-    door: FrontDoor,
+    dispatcher: Dispatcher,
     closing: CancellationToken,
 }
 
@@ -176,10 +181,10 @@ impl Shared {
         peer: IpAddr,
     ) {
         let has_asked = Arc::new(AtomicBool::new(false));
-        let (door, asked) = (self.door.clone(), has_asked.clone());
+        let (dispatcher, asked) = (self.dispatcher.clone(), has_asked.clone());
         let service = service_fn(move |request: http::Request<Incoming>| {
             asked.store(true, Relaxed);
-            let response = door.clone().handle(request.map(Body::new), peer);
+            let response = dispatcher.clone().handle(request.map(Body::new), peer);
             async { Ok::<_, Infallible>(response.await) }
         });
         let never_asks = async {
@@ -190,7 +195,7 @@ impl Shared {
         };
         let mut connection = pin!(
             self.http
-                .serve_connection(TokioIo::new(Gathering::new(stream)), service)
+                .serve_connection(TokioIo::new(BatchedWrites::new(stream)), service)
         );
         tokio::select! {
             _ = &mut connection => return,

@@ -3,7 +3,7 @@ import { login } from "./login.js";
 import { ApiError, callOnce, isOutage } from "./transport.js";
 import { backOff, pause } from "./wait.js";
 
-const PATIENCE_MS = 20_000;
+const RETRY_FOR_MS = 20_000;
 const STALL_MS = 2000;
 const IDEMPOTENT = /\/(Get|List|Search|Validate|Read|Accept|Decline|Cancel)/;
 
@@ -49,7 +49,7 @@ export async function call(method, request) {
   const send = repeatable && URGENT.test(method) ? callUrgently : callOnce;
   // A repeat must not go out as whoever has logged in since.
   const { token } = login.get();
-  const giveUpAt = Date.now() + PATIENCE_MS;
+  const giveUpAt = Date.now() + RETRY_FOR_MS;
   for (let failures = 0; ; failures++) {
     try {
       return await send(method, request, { token });

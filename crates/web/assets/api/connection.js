@@ -16,21 +16,21 @@ export function reconnect() {
   ended.abort();
 }
 
-const KNOCK_MS = 2000;
+const PROBE_MS = 2000;
 /** Enough for six idle connections, or for a browser to find that its ping goes unanswered. */
-const MOST_KNOCKS = 15;
+const MOST_PROBES = 15;
 
 /**
  * Uses up a line's dead connections, so that they hold up neither the next page's files nor the next switch.
  * @param {RequestCredentials} credentials
  */
 async function clearLine(credentials) {
-  for (let knocks = 0; knocks < MOST_KNOCKS; knocks++) {
-    const knock = new AbortController();
-    pause(KNOCK_MS).then(() => knock.abort());
-    const options = { credentials, cache: /** @type {const} */ ("no-store"), signal: knock.signal };
+  for (let probes = 0; probes < MOST_PROBES; probes++) {
+    const probe = new AbortController();
+    pause(PROBE_MS).then(() => probe.abort());
+    const options = { credentials, cache: /** @type {const} */ ("no-store"), signal: probe.signal };
     const reply = await fetch("/assets/favicon.svg", options).catch(() => undefined);
-    if (reply || !knock.signal.aborted) return;
+    if (reply || !probe.signal.aborted) return;
   }
 }
 

@@ -3,7 +3,7 @@ import { lease } from "./lease.js";
 import { mayPass, stream } from "./transport.js";
 import { backOff, pause } from "./wait.js";
 
-const GLANCE_MS = { single: 2000, list: 8000, idle: 20_000 };
+const POLL_MS = { single: 2000, list: 8000, idle: 20_000 };
 const SLEEP_CHECK_MS = 5000;
 /** Streams of many things, whose first state ends with `synced`. */
 const LISTS = ["Game/WatchMyGames", "Challenge/WatchChallenges"];
@@ -20,7 +20,7 @@ setInterval(() => {
 }, SLEEP_CHECK_MS);
 
 /**
- * Follows a stream through breaks, until it ends or the signal aborts. Without the lease it glances instead:
+ * Follows a stream through breaks, until it ends or the signal aborts. Without the lease it polls instead:
  * every stream starts with the whole state, so it reads that, hangs up, and comes back later.
  * @template {keyof Api.Streams} M
  * @param {M} method
@@ -28,15 +28,15 @@ setInterval(() => {
  * @param {AbortSignal} signal
  * @param {(reply: Api.Streams[M]["reply"]) => unknown} onReply
  * @param {object} [options]
- * @param {boolean} [options.onlyGlance] For what is not worth a connection.
+ * @param {boolean} [options.onlyPoll] For what is not worth a connection.
  * @param {() => void} [options.onOpen] Called before each fresh start.
  */
-export async function watch(method, request, signal, onReply, { onlyGlance = false, onOpen } = {}) {
+export async function watch(method, request, signal, onReply, { onlyPoll = false, onOpen } = {}) {
   const isList = LISTS.includes(method);
   let failures = 0;
   while (!signal.aborted) {
     const attempt = AbortSignal.any([signal, untilReconnect()]);
-    const glancing = onlyGlance || !lease.get();
+    const polling = onlyPoll || !lease.get();
     let hungUp = false;
     onOpen?.();
     try {
@@ -44,12 +44,12 @@ export async function watch(method, request, signal, onReply, { onlyGlance = fal
         failures = 0;
         // Not awaited, so that a slow listener never holds the connection.
         Promise.resolve(reply).then(onReply);
-        hungUp = glancing && (!isList || "synced" in reply);
+        hungUp = polling && (!isList || "synced" in reply);
         if (hungUp) break;
       }
       if (!hungUp && !attempt.aborted) return;
-      const pace = onlyGlance || document.hidden ? "idle" : isList ? "list" : "single";
-      await pause(GLANCE_MS[pace], attempt);
+      const pace = onlyPoll || document.hidden ? "idle" : isList ? "list" : "single";
+      await pause(POLL_MS[pace], attempt);
     } catch (error) {
       if (!mayPass(error)) throw error;
       await pause(backOff(failures++), attempt);

@@ -74,7 +74,7 @@ impl Competitors {
     pub async fn finish_and_check(mut self, cluster: &Cluster) {
         self.is_closing.send_replace(true);
         let ended = tokio::select! {
-            ended = timeout(4 * PATIENCE, self.entering.join_all()) => ended.expect("every tournament ends"),
+            ended = timeout(4 * TIMEOUT, self.entering.join_all()) => ended.expect("every tournament ends"),
             stopped = self.playing.join_next() => panic!("a player met an error: {stopped:?}"),
         };
         ended

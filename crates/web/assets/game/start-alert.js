@@ -14,7 +14,7 @@ const MOST_REMEMBERED = 50;
 /** The live games that the player has had before their eyes, in any tab. */
 const seenIds = createSavedStore("seen-games", /** @type {string[]} */ ([]));
 /** Whether a live game waits for the player to come. */
-export const isSummoned = createStore(false);
+export const hasStartAlert = createStore(false);
 
 const liveGames = () => runningGames().filter(({ speed }) => speed === "SPEED_LIVE");
 /** @param {Api.Game} game */
@@ -53,11 +53,11 @@ function draw() {
   const shown = document.hidden ? undefined : liveGames().find(isOnShow);
   if (shown && !isSeen(shown)) seenIds.set([...seenIds.get(), shown.id].slice(-MOST_REMEMBERED));
   const waiting = liveGames().filter((game) => game !== shown && awaitsPlayer(game));
-  patch(byId("summons"), waiting.filter((game) => !isOnShow(game)).map(notice));
-  isSummoned.set(waiting.length > 0);
+  patch(byId("start-alert"), waiting.filter((game) => !isOnShow(game)).map(notice));
+  hasStartAlert.set(waiting.length > 0);
 }
 
-export function startSummons() {
+export function showStartAlerts() {
   for (const store of [myGames, currentPage, seenIds]) store.follow(draw);
   addEventListener("visibilitychange", draw);
 }

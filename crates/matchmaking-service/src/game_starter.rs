@@ -9,16 +9,16 @@ use turnstone_storage::Transaction;
 use crate::{challenges, store, ticket::Ticket, watchers::Watchers};
 
 #[derive(Clone)]
-pub struct Seating {
+pub struct GameStarter {
     pub clock: Clock,
     pub watchers: Arc<Watchers>,
     pub outbox: Outbox,
 }
 
-impl Seating {
+impl GameStarter {
     /// Starts a game, under both players' locks. `others` are their other waiting tickets, of which it
     /// returns those that the game cancelled.
-    pub async fn seat(
+    pub async fn start_game(
         &self,
         tx: &Transaction,
         game: NewGame,

@@ -17,7 +17,7 @@ use turnstone_rpc::{Mesh, mesh::within};
 use turnstone_rules_core::Variant;
 
 /// How long a pairing waits for another service before it does without.
-const PATIENCE: Duration = Duration::from_secs(1);
+const TIMEOUT: Duration = Duration::from_secs(1);
 
 type Pair = (PlayerId, PlayerId);
 
@@ -47,7 +47,7 @@ async fn ignore_pairs(
         with_anyone: others.is_none(),
     };
     let reply = PlayerInternalServiceClient::new(mesh.clone())
-        .list_estranged(within(PATIENCE, request))
+        .list_estranged(within(TIMEOUT, request))
         .await
         .map_err(Error::unavailable)?;
     let found = reply.into_inner().estrangements.into_iter();
@@ -58,19 +58,19 @@ async fn ignore_pairs(
 
 /// The questions that each ticket and challenge raises. Concurrent ones share a call.
 #[derive(Clone)]
-pub struct Inquiries {
+pub struct Lookups {
     mesh: Mesh,
     ratings: Batches<RatingKey, f64>,
     running_games: Batches<String, i32>,
     either_ignores: Batches<Pair, bool>,
 }
 
-impl Inquiries {
+impl Lookups {
     pub fn start(mesh: &Mesh, tasks: &Tasks) -> Self {
         Self {
             ratings: Batches::of_reads(tasks, mesh, ratings),
             running_games: Batches::of_reads(tasks, mesh, running_games),
-            either_ignores: Batches::of_reads(tasks, mesh, are_estranged),
+            either_ignores: Batches::of_reads(tasks, mesh, either_ignores),
             mesh: mesh.clone(),
         }
     }
@@ -89,7 +89,7 @@ impl Inquiries {
         self.running_games.read(player.to_string()).await
     }
 
-    pub async fn are_estranged(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
+    pub async fn either_ignores(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
         self.either_ignores.read((player, other)).await
     }
 
@@ -105,7 +105,7 @@ impl Inquiries {
 }
 
 async fn ratings(mesh: Mesh, keys: Vec<RatingKey>) -> Result<Vec<f64>> {
-    let request = within(PATIENCE, GetRatingsRequest { keys });
+    let request = within(TIMEOUT, GetRatingsRequest { keys });
     let reply = RatingInternalServiceClient::new(mesh)
         .get_ratings(request)
         .await?;
@@ -113,14 +113,14 @@ async fn ratings(mesh: Mesh, keys: Vec<RatingKey>) -> Result<Vec<f64>> {
 }
 
 async fn running_games(mesh: Mesh, player_ids: Vec<String>) -> Result<Vec<i32>> {
-    let request = within(PATIENCE, CountRunningGamesRequest { player_ids });
+    let request = within(TIMEOUT, CountRunningGamesRequest { player_ids });
     let reply = GameInternalServiceClient::new(mesh)
         .count_running_games(request)
         .await?;
     Ok(reply.into_inner().counts)
 }
 
-async fn are_estranged(mesh: Mesh, pairs: Vec<Pair>) -> Result<Vec<bool>> {
+async fn either_ignores(mesh: Mesh, pairs: Vec<Pair>) -> Result<Vec<bool>> {
     let (players, others): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
     let found = ignore_pairs(&mesh, &players, Some(&others)).await?;
     Ok(pairs.iter().map(|pair| found.contains(pair)).collect())

@@ -28,18 +28,18 @@ struct Queue {
     is_closed: bool,
 }
 
-pub struct Thinkers(Arc<(Mutex<Queue>, Condvar)>);
+pub struct WorkerPool(Arc<(Mutex<Queue>, Condvar)>);
 
-impl Thinkers {
+impl WorkerPool {
     pub fn start(count: usize) -> std::io::Result<Self> {
-        let thinkers = Self(Arc::default());
+        let workers = Self(Arc::default());
         for _ in 0..count {
-            let shared = thinkers.0.clone();
+            let shared = workers.0.clone();
             thread::Builder::new()
                 .name("engine".into())
                 .spawn(move || work(&shared.0, &shared.1, count))?;
         }
-        Ok(thinkers)
+        Ok(workers)
     }
 
     /// `job` is given the most time that it should take. It is skipped if the future is dropped first.
@@ -65,7 +65,7 @@ impl Thinkers {
     }
 }
 
-impl Drop for Thinkers {
+impl Drop for WorkerPool {
     fn drop(&mut self) {
         lock(&self.0.0).is_closed = true;
         self.0.1.notify_all();

@@ -24,7 +24,7 @@ const HEALTH_CHECK: &str = "/grpc.health.v1.Health/Check";
 const HEALTH_WATCH: &str = "/grpc.health.v1.Health/Watch";
 
 #[derive(Clone)]
-pub struct FrontDoor(Arc<Inner>);
+pub struct Dispatcher(Arc<Inner>);
 
 struct Inner {
     mesh: Mesh,
@@ -35,7 +35,7 @@ struct Inner {
     gateway: OnceLock<Option<Gateway>>,
 }
 
-impl FrontDoor {
+impl Dispatcher {
     pub fn new(
         mesh: Mesh,
         health: HealthServer<HealthService>,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Read, Transaction, params};
 
-use crate::{Bar, Context, Outbox, Standing, Way};
+use crate::{Context, Outbox, Restriction, Standing, Way};
 
 /// More than a player's tickets and challenges together. With this much room, no race matters.
 const AMPLE: i32 = 300;
@@ -25,7 +25,7 @@ pub struct Pairer {
 
 /// A player's standing, as of just before a pairing.
 #[derive(Clone)]
-pub struct Room {
+pub struct Capacity {
     pub standing: Standing,
     pairer: Pairer,
     /// For a player near their limit: how many of the games made since a time the standing includes.
@@ -34,49 +34,54 @@ pub struct Room {
 
 impl Pairer {
     /// Of two players who are about to be paired. `outbox` is the one that starts the service's games.
-    pub async fn rooms(
+    pub async fn capacities(
         self,
         context: &Context,
         outbox: &Outbox,
         [first, second]: [PlayerId; 2],
-    ) -> Result<[Room; 2]> {
+    ) -> Result<[Capacity; 2]> {
         // Ignoring holds both ways, so it is asked once.
-        let rooms = tokio::try_join!(
-            self.room(context, outbox, first, None),
-            self.room(context, outbox, second, Some(first))
+        let capacities = tokio::try_join!(
+            self.capacity(context, outbox, first, None),
+            self.capacity(context, outbox, second, Some(first))
         )?;
-        Ok(rooms.into())
+        Ok(capacities.into())
     }
 
-    async fn room(
+    async fn capacity(
         self,
         context: &Context,
         outbox: &Outbox,
         player: PlayerId,
         opponent: Option<PlayerId>,
-    ) -> Result<Room> {
+    ) -> Result<Capacity> {
         let ask = || context.standing(self.way, player, opponent);
-        let mut room = Room {
+        let mut capacity = Capacity {
             standing: ask().await?,
             pairer: self,
             counted: None,
         };
-        if room.standing.bar.is_some() || room.standing.room.is_none_or(|room| room >= AMPLE) {
-            return Ok(room);
+        if capacity.standing.restriction.is_some()
+            || capacity
+                .standing
+                .free_games
+                .is_none_or(|free| free >= AMPLE)
+        {
+            return Ok(capacity);
         }
         let since = context.clock.now() - RECENT;
         let mut made = self.games_made(&context.database, player, since).await?;
         for _ in 0..MOST_COUNTS {
             outbox.ensure_all_started(&made).await?;
             let counted = made.len();
-            (room.standing, room.counted) = (ask().await?, Some((since, counted)));
+            (capacity.standing, capacity.counted) = (ask().await?, Some((since, counted)));
             // A game that was made meanwhile may or may not be in the count.
             made = self.games_made(&context.database, player, since).await?;
             if made.len() == counted {
                 break;
             }
         }
-        Ok(room)
+        Ok(capacity)
     }
 
     async fn games_made(
@@ -91,14 +96,14 @@ impl Pairer {
     }
 }
 
-impl Room {
+impl Capacity {
     /// The standing now. The transaction holds the player's lock.
     pub async fn confirm(&self, tx: &Transaction) -> Result<Standing> {
         let mut standing = self.standing;
-        if let (Some((since, counted)), Some(room)) = (self.counted, standing.room) {
+        if let (Some((since, counted)), Some(free)) = (self.counted, standing.free_games) {
             let made = self.pairer.games_made(tx, standing.player, since).await?;
-            if made.len().saturating_sub(counted) as i32 >= room {
-                standing.bar = standing.bar.or(Some(Bar::AtLimit));
+            if made.len().saturating_sub(counted) as i32 >= free {
+                standing.restriction = standing.restriction.or(Some(Restriction::AtLimit));
             }
         }
         Ok(standing)

@@ -13,12 +13,12 @@ const BUFFER_BYTES: usize = 16 << 10;
 /// HTTP/2 flushes after each message of 256 bytes or more, so the moves that shared a commit would
 /// each take a write of their own. This puts a flush off for as long as each turn brings more to
 /// send. It sets no timer, and a full buffer goes out at once.
-pub struct Gathering<S> {
+pub struct BatchedWrites<S> {
     stream: BufWriter<S>,
     has_grown: bool,
 }
 
-impl<S: AsyncWrite> Gathering<S> {
+impl<S: AsyncWrite> BatchedWrites<S> {
     pub fn new(stream: S) -> Self {
         Self {
             stream: BufWriter::with_capacity(BUFFER_BYTES, stream),
@@ -27,7 +27,7 @@ impl<S: AsyncWrite> Gathering<S> {
     }
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> AsyncRead for Gathering<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin> AsyncRead for BatchedWrites<S> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -37,7 +37,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> AsyncRead for Gathering<S> {
     }
 }
 
-impl<S: AsyncWrite + Unpin> AsyncWrite for Gathering<S> {
+impl<S: AsyncWrite + Unpin> AsyncWrite for BatchedWrites<S> {
     fn poll_write(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -81,18 +81,18 @@ mod tests {
 
     #[tokio::test]
     async fn a_flush_waits_only_while_more_is_written() {
-        let mut gathering = Gathering::new(Vec::new());
+        let mut stream = BatchedWrites::new(Vec::new());
         for reply in ["one ", "two"] {
-            gathering.write_all(reply.as_bytes()).await.unwrap();
-            assert!(gathering.flush().now_or_never().is_none());
+            stream.write_all(reply.as_bytes()).await.unwrap();
+            assert!(stream.flush().now_or_never().is_none());
         }
-        assert_eq!(gathering.stream.get_ref(), b"");
-        gathering.flush().now_or_never().unwrap().unwrap();
-        assert_eq!(gathering.stream.get_ref(), b"one two");
+        assert_eq!(stream.stream.get_ref(), b"");
+        stream.flush().now_or_never().unwrap().unwrap();
+        assert_eq!(stream.stream.get_ref(), b"one two");
 
         // It wakes itself, since nothing else may happen on the connection.
-        gathering.write_all(b" three").await.unwrap();
-        gathering.flush().await.unwrap();
-        assert_eq!(gathering.stream.get_ref(), b"one two three");
+        stream.write_all(b" three").await.unwrap();
+        stream.flush().await.unwrap();
+        assert_eq!(stream.stream.get_ref(), b"one two three");
     }
 }
