@@ -14,11 +14,10 @@ use flate2::{Compression, write::GzEncoder};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=assets");
-    let (root, out) = (
-        env::current_dir()?.join("assets"),
-        PathBuf::from(env::var("OUT_DIR")?),
-    );
-    let (mut pending, mut entries) = (vec![root.clone()], Vec::new());
+    let root = env::current_dir()?.join("assets");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let mut pending = vec![root.clone()];
+    let mut entries = Vec::new();
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             for entry in fs::read_dir(path)? {
@@ -26,20 +25,18 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
             continue;
         }
-        let (content, packed) = (fs::read(&path)?, out.join(format!("{}.gz", entries.len())));
-        let (mut encoder, mut hasher) = (
-            GzEncoder::new(fs::File::create(&packed)?, Compression::best()),
-            DefaultHasher::new(),
-        );
+        let content = fs::read(&path)?;
+        let packed = out.join(format!("{}.gz", entries.len()));
+        let mut encoder = GzEncoder::new(fs::File::create(&packed)?, Compression::best());
+        let mut hasher = DefaultHasher::new();
         encoder.write_all(&content)?;
         encoder.finish()?;
         hasher.write(&content);
-        let (name, tag) = (
-            path.strip_prefix(&root)?
-                .to_string_lossy()
-                .replace('\\', "/"),
-            format!("W/\"{:x}\"", hasher.finish()),
-        );
+        let name = path
+            .strip_prefix(&root)?
+            .to_string_lossy()
+            .replace('\\', "/");
+        let tag = format!("W/\"{:x}\"", hasher.finish());
         entries.push(format!("Asset {{ name: {name:?}, tag: {tag:?}, plain: include_bytes!({path:?}), gzipped: include_bytes!({packed:?}) }}"));
     }
     let routes = fs::read_to_string(root.join("routes.js"))?;

@@ -20,11 +20,9 @@ const TABLE: &str = include_str!("access.txt");
 
 async fn each_rpc_admits_exactly_whom_it_should(back_end: BackEnd) {
     let site = Site::start_with(back_end, &["--no-rate-limits"]);
-    let (admin, [owner, opponent, other], visitor) = (
-        site.make_admin("admin").await,
-        site.register(["owner", "opponent", "other"]).await,
-        site.visitor(),
-    );
+    let admin = site.make_admin("admin").await;
+    let [owner, opponent, other] = site.register(["owner", "opponent", "other"]).await;
+    let visitor = site.visitor();
     let guest = visitor.with_token(
         call!(visitor.players().create_guest(CreateGuestRequest {}))
             .await

@@ -47,7 +47,8 @@ async fn make_token(
 
 async fn a_name_is_kept_as_typed_and_unique_without_regard_to_case(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let (visitor, [ada]) = (site.visitor(), site.register(["Ada_L-1"]).await);
+    let visitor = site.visitor();
+    let [ada] = site.register(["Ada_L-1"]).await;
     let register = async |name, password| {
         visitor
             .register(name, password)
@@ -252,10 +253,8 @@ async fn api_tokens_are_made_listed_and_revoked(back_end: BackEnd) {
         (repeated.api_token.as_ref(), "")
     );
 
-    let (bot, api_token_id) = (
-        ada.with_token(repeated.token),
-        repeated.api_token.unwrap().id,
-    );
+    let bot = ada.with_token(repeated.token);
+    let api_token_id = repeated.api_token.unwrap().id;
     let revoke = v1::RevokeApiTokenRequest { api_token_id };
     refused(
         bob.players().revoke_api_token(revoke.clone()).await,
@@ -448,11 +447,9 @@ async fn a_login_ends_after_ninety_days_without_use(back_end: BackEnd) {
 
 async fn a_reset_ends_the_lock_out(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let (admin, [bob], visitor) = (
-        site.make_admin("ada").await,
-        site.register(["bob"]).await,
-        site.visitor(),
-    );
+    let admin = site.make_admin("ada").await;
+    let [bob] = site.register(["bob"]).await;
+    let visitor = site.visitor();
     let log_in = |password: &str| {
         call!(visitor.players().login(LoginRequest {
             name: "bob",

@@ -151,10 +151,8 @@ async fn a_built_in_bot_takes_back_declines_draws_and_joins_a_pool_when_wanted()
 
 async fn a_bot_meets_only_humans_who_allow_it_and_never_for_a_rating(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let ([ada, bob], robot) = (
-        site.register(["ada", "bob"]).await,
-        register_bot(&site, "robot").await,
-    );
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let robot = register_bot(&site, "robot").await;
     let wary = ada.queue(None).await;
     assert_eq!(robot.queue(None).await.status(), TicketStatus::Waiting);
     ada.cancel_ticket(&wary.id).await.unwrap();
@@ -201,7 +199,8 @@ async fn bots_stay_out_of_ladders_tournaments_and_leaderboards(back_end: BackEnd
         register_bot(&site, "robot").await,
         register_bot(&site, "golem").await,
     ];
-    let ([ada, bob], robot) = (site.register(["ada", "bob"]).await, &bots[0]);
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let robot = &bots[0];
     let cup = call!(
         robot
             .tournaments()
@@ -260,7 +259,8 @@ async fn bots_stay_out_of_ladders_tournaments_and_leaderboards(back_end: BackEnd
 async fn only_a_finished_game_is_reviewed() {
     let site = Site::start(BackEnd::Embedded);
     let mut table = site.table(None).await;
-    let (white, id) = (table.white.clone(), table.game.id.clone());
+    let white = table.white.clone();
+    let id = table.game.id.clone();
     let review = || call!(white.bots().review_game(ReviewGameRequest { game_id: &id }));
     table
         .play("a2a3 h7h6 a3a4 h6h5 a4a5 h5h4 a5a6 h4h3 a6b7 g7g6")

@@ -7,8 +7,8 @@ on_both_back_ends!(only_the_two_players_chat, a_note_is_its_writers_alone);
 
 async fn only_the_two_players_chat(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let (Table { game, black, white }, [cyd]) =
-        (site.table(None).await, site.register(["cyd"]).await);
+    let Table { game, black, white } = site.table(None).await;
+    let [cyd] = site.register(["cyd"]).await;
     let say = |player: &Player, text: &str, request_id: &str| {
         call!(player.chat().send_chat_message(SendChatMessageRequest {
             game_id: &game.id,
@@ -102,8 +102,8 @@ async fn only_the_two_players_chat(back_end: BackEnd) {
 
 async fn a_note_is_its_writers_alone(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let (Table { game, black, white }, [cyd]) =
-        (site.table(None).await, site.register(["cyd"]).await);
+    let Table { game, black, white } = site.table(None).await;
+    let [cyd] = site.register(["cyd"]).await;
     let read = |player: &Player| {
         call!(
             player

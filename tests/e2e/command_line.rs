@@ -135,7 +135,8 @@ async fn a_database_from_a_later_release_stops_the_start(back_end: BackEnd) {
 fn the_operations_page_lists_every_setting() {
     use clap::CommandFactory;
     for setting in turnstone::Settings::command().get_arguments() {
-        let (flag, variable) = (setting.get_long().unwrap(), setting.get_env().unwrap());
+        let flag = setting.get_long().unwrap();
+        let variable = setting.get_env().unwrap();
         let row = format!("| `--{flag}` | `{}` |", variable.display());
         assert!(
             include_str!("../../docs/operations.md").contains(&row),

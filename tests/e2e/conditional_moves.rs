@@ -74,7 +74,8 @@ async fn a_tree_is_hidden_and_followed_until_the_opponent_leaves_it(back_end: Ba
         (5, vec![])
     );
 
-    let (mut states, before) = (ada.watch_game(&table.game.id), table.game.clone());
+    let mut states = ada.watch_game(&table.game.id);
+    let before = table.game.clone();
     states.try_next().await.unwrap();
     table.play("c3c4").await;
     assert_eq!(
@@ -173,10 +174,8 @@ async fn a_tree_that_races_its_trigger_is_either_played_or_refused(back_end: Bac
     let site = Site::start(back_end);
     let [ada, bob] = site.register(["ada", "bob"]).await;
     for _ in 0..10 {
-        let (table, tree) = (
-            ada.host(&bob, None, false).await,
-            [branch("a2a3", "a7a6", &[])],
-        );
+        let table = ada.host(&bob, None, false).await;
+        let tree = [branch("a2a3", "a7a6", &[])];
         // However many writes the opponent sends, the move gets in at its first attempt.
         let saves = futures_util::future::join_all((0..8).map(|_| plan(&bob, &table.game, &tree)));
         let (moved, saves) = tokio::join!(ada.try_move(&table.game, "a2a3", Some(0)), saves);

@@ -103,7 +103,8 @@ async fn a_backup_of_a_busy_server_is_restored() {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 #[ignore = "needs PostgreSQL and Redis: use tests/run"]
 async fn a_dump_of_postgres_is_restored() {
-    let (site, fresh) = (Site::start(BackEnd::Cluster), Stores::new(BackEnd::Cluster));
+    let site = Site::start(BackEnd::Cluster);
+    let fresh = Stores::new(BackEnd::Cluster);
     let history = History::make(&site).await;
     let (Stores::Cluster(source, _), Stores::Cluster(target, _)) = (&site.stores, &fresh) else {
         unreachable!()
@@ -126,10 +127,8 @@ async fn a_dump_of_postgres_is_restored() {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 #[ignore = "needs PostgreSQL and Redis: use tests/run"]
 async fn an_embedded_site_moves_to_postgres_and_redis_whole_or_not_at_all() {
-    let (mut site, target) = (
-        Site::start(BackEnd::Embedded),
-        Stores::new(BackEnd::Cluster),
-    );
+    let mut site = Site::start(BackEnd::Embedded);
+    let target = Stores::new(BackEnd::Cluster);
     let history = History::make(&site).await;
     let migrate = [
         vec!["migrate-data".into()],

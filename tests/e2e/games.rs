@@ -21,7 +21,8 @@ async fn a_bad_move_is_refused_with_its_reason_and_changes_nothing(back_end: Bac
     let site = Site::start(back_end);
     let mut table = site.table(None).await;
     table.play("D2-D3 d7d6 d3d4 d6d5").await;
-    let ([eve], Table { game, black, white }) = (site.register(["eve"]).await, &table);
+    let [eve] = site.register(["eve"]).await;
+    let Table { game, black, white } = &table;
     let visitor = Player {
         client: site.visitor(),
         ..eve.clone()
@@ -204,7 +205,9 @@ async fn games_are_listed_by_urgency_and_paged(back_end: BackEnd) {
     let site = Site::start(back_end);
     let [ada, bob] = site.register(["ada", "bob"]).await;
     let mut tables = tables(&ada, &bob, 8).await;
-    let (mine, theirs, finished) = ([1, 4, 7], [0, 5], [3, 6, 2]);
+    let mine = [1, 4, 7];
+    let theirs = [0, 5];
+    let finished = [3, 6, 2];
     for index in mine.into_iter().chain(theirs) {
         if (tables[index].mover().id == ada.id) != mine.contains(&index) {
             tables[index].play("a2a3").await;

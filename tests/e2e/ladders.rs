@@ -56,7 +56,8 @@ pub async fn challenge(player: &Player, opponent: &Player) -> Result<Table, Stat
 }
 
 async fn rungs(viewer: &Player) -> Vec<v1::Rung> {
-    let (mut rungs, mut token) = (Vec::new(), String::new());
+    let mut rungs = Vec::new();
+    let mut token = String::new();
     loop {
         let page = call!(viewer.ladders().list_rungs(ListRungsRequest {
             variant: KB,
@@ -165,10 +166,8 @@ async fn a_player_climbs_from_the_bottom_to_the_top(back_end: BackEnd) {
 async fn the_list_says_why_a_rung_cannot_be_challenged(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
     let names: [String; 24] = std::array::from_fn(|index| format!("player{index}"));
-    let (players, [outsider]) = (
-        ladder_of(&site, names.each_ref().map(String::as_str)).await,
-        site.register(["ada"]).await,
-    );
+    let players = ladder_of(&site, names.each_ref().map(String::as_str)).await;
+    let [outsider] = site.register(["ada"]).await;
     let last = &players[23];
     let expect = async |index: usize, obstacle: Obstacle| {
         let rung = rungs(last).await.remove(index);
@@ -283,11 +282,9 @@ async fn every_way_of_ending_a_game_reaches_the_ladder(back_end: BackEnd) {
         }
         let mut table = challenge(&bob, &ada).await.unwrap();
         entries = history(&bob, entries).await.len() + 1;
-        let (black, white, id) = (
-            table.black.clone(),
-            table.white.clone(),
-            table.game.id.clone(),
-        );
+        let black = table.black.clone();
+        let white = table.white.clone();
+        let id = table.game.id.clone();
         let all_but_the_last_two = "a2a3 h7h6 a3a4 h6h5 a4a5 h5h4 a5a6 h4h3 a6b7";
         match ending {
             "board" => {
@@ -366,7 +363,8 @@ async fn leaving_forfeits_nothing_and_idle_players_drop_off(back_end: BackEnd) {
     await_order(&ada, "ada cyd dee bob").await;
 
     site.skip(89 * DAY);
-    let (ada, cyd) = (ada.log_in_again("ada").await, cyd.log_in_again("cyd").await);
+    let ada = ada.log_in_again("ada").await;
+    let cyd = cyd.log_in_again("cyd").await;
     challenge(&dee, &ada).await.unwrap();
     join(&bob).await;
     site.skip(DAY + 1);
@@ -379,10 +377,8 @@ async fn leaving_forfeits_nothing_and_idle_players_drop_off(back_end: BackEnd) {
 
 async fn an_admin_adds_a_ladder_with_its_own_rules(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let (admin, [bob, cyd]) = (
-        site.make_admin("ada").await,
-        site.register(["bob", "cyd"]).await,
-    );
+    let admin = site.make_admin("ada").await;
+    let [bob, cyd] = site.register(["bob", "cyd"]).await;
     let create = |player: &Player| {
         let rules = v1::LadderRules {
             reach: 1,
@@ -461,10 +457,8 @@ async fn every_challenger_who_beats_a_departed_player_climbs(back_end: BackEnd) 
     // Nor does leaving rob the winner.
     let eve = Player::register(&site.url, "eve").await;
     join(&eve).await;
-    let (mut first, mut second) = (
-        challenge(&bob, &cyd).await.unwrap(),
-        challenge(&eve, &cyd).await.unwrap(),
-    );
+    let mut first = challenge(&bob, &cyd).await.unwrap();
+    let mut second = challenge(&eve, &cyd).await.unwrap();
     leave(&cyd).await;
     join(&cyd).await;
     first.lose(&cyd).await;

@@ -25,10 +25,8 @@ async fn registrations_let_through(site: &Site, forwarded_for: impl Fn(usize) ->
 
 #[tokio::test]
 async fn forwarded_addresses_count_only_from_a_configured_proxy() {
-    let (each_its_own, all_the_same) = (
-        |n| format!("192.0.2.{n}"),
-        |n| format!("192.0.2.{n}, 198.51.100.1"),
-    );
+    let each_its_own = |n| format!("192.0.2.{n}");
+    let all_the_same = |n| format!("192.0.2.{n}, 198.51.100.1");
     let direct = Site::start(BackEnd::Embedded);
     assert!((150..160).contains(&registrations_let_through(&direct, each_its_own).await));
     let status = direct

@@ -99,7 +99,8 @@ async fn every_acknowledged_move_survives_sigkill(back_end: BackEnd) {
         tables.push(ada.meet(&bob, variant, None).await);
     }
     for (seed, mut table) in (0..).zip(tables) {
-        let (mut random, acknowledge) = (StdRng::seed_from_u64(seed), acknowledge.clone());
+        let mut random = StdRng::seed_from_u64(seed);
+        let acknowledge = acknowledge.clone();
         tokio::spawn(async move {
             // No retries, so each game stops at the kill with a move in flight.
             while let Some(text) = table.game.legal_moves.choose(&mut random)

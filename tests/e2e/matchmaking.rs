@@ -43,7 +43,8 @@ async fn waiting_in(site: &Site, time_control: Option<v1::TimeControl>) -> i32 {
 async fn far_ratings_meet_once_both_windows_have_widened(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
     let mut table = site.table(None).await;
-    let (strong, weak) = (table.black.clone(), table.white.clone());
+    let strong = table.black.clone();
+    let weak = table.white.clone();
     table.lose(&weak).await;
     strong.rating_after(1).await;
 
@@ -243,11 +244,9 @@ async fn a_player_holds_twenty_tickets_and_never_meets_themselves(back_end: Back
 async fn a_live_match_cancels_the_other_live_tickets(back_end: BackEnd) {
     let site = Site::start(back_end);
     let [ada, bob, eve] = site.register(["ada", "bob", "eve"]).await;
-    let (live, slow, bobs) = (
-        ada.queue(fischer(600, 5)).await,
-        ada.queue(None).await,
-        bob.queue(per_move(60)).await,
-    );
+    let live = ada.queue(fischer(600, 5)).await;
+    let slow = ada.queue(None).await;
+    let bobs = bob.queue(per_move(60)).await;
     ada.meet(&bob, Variant::HasamiClassic, fischer(180, 2))
         .await;
     let after = [
@@ -265,11 +264,9 @@ async fn a_live_match_cancels_the_other_live_tickets(back_end: BackEnd) {
 async fn tickets_expire_unless_a_live_one_is_read(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
     let [ada, bob] = site.register(["ada", "bob"]).await;
-    let (read, ignored, slow) = (
-        ada.queue(fischer(180, 2)).await,
-        ada.queue(fischer(600, 5)).await,
-        ada.queue(None).await,
-    );
+    let read = ada.queue(fischer(180, 2)).await;
+    let ignored = ada.queue(fischer(600, 5)).await;
+    let slow = ada.queue(None).await;
     for _ in 0..3 {
         site.skip(40);
         assert_eq!(ada.ticket(&read.id).await.status(), Waiting);

@@ -173,7 +173,8 @@ async fn two_draw_offers_at_once_are_an_agreement(back_end: BackEnd) {
 
 async fn a_draw_and_a_timeout_have_one_winner(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let ([ada, bob], mut endings) = (site.register(["ada", "bob"]).await, Vec::new());
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let mut endings = Vec::new();
     for head_start in 0..12 {
         let mut table = ada.host(&bob, per_move(600), true).await;
         table.play("a2a3 a7a6").await;
@@ -255,10 +256,8 @@ async fn a_late_retry_never_replays_a_move_that_was_taken_back(back_end: BackEnd
 async fn a_takeback_needs_an_unrated_game_and_the_offer_that_was_meant(back_end: BackEnd) {
     let site = Site::start(back_end);
     let [ada, bob] = site.register(["ada", "bob"]).await;
-    let (mut rated, mut table) = (
-        ada.host(&bob, None, true).await,
-        ada.host(&bob, None, false).await,
-    );
+    let mut rated = ada.host(&bob, None, true).await;
+    let mut table = ada.host(&bob, None, false).await;
     rated.play("a2a3").await;
     table.play("a2a3").await;
     for (asker, game) in [(&ada, &rated.game), (&bob, &table.game)] {
@@ -294,10 +293,8 @@ async fn a_takeback_needs_an_unrated_game_and_the_offer_that_was_meant(back_end:
 async fn a_game_is_aborted_only_until_both_have_moved(back_end: BackEnd) {
     let site = Site::start(back_end);
     let [ada, bob] = site.register(["ada", "bob"]).await;
-    let (mut early, mut late) = (
-        ada.host(&bob, None, true).await,
-        ada.host(&bob, None, true).await,
-    );
+    let mut early = ada.host(&bob, None, true).await;
+    let mut late = ada.host(&bob, None, true).await;
     early.play("a2a3").await;
     late.play("a2a3 a7a6").await;
     let abort = |game: &v1::Game| {

@@ -16,10 +16,8 @@ on_both_back_ends!(
 
 /// Each change starts where the one before it ended, and the newest ends at the rating.
 pub async fn assert_unbroken_history(player: &Player, games: usize) {
-    let (rating, changes) = (
-        player.rating_after(games as i32).await,
-        player.rating_changes().await,
-    );
+    let rating = player.rating_after(games as i32).await;
+    let changes = player.rating_changes().await;
     assert_eq!((rating.games as usize, changes.len()), (games, games));
     assert_eq!(
         changes
@@ -112,7 +110,8 @@ async fn the_leaderboard_holds_settled_ratings_until_they_go_idle(back_end: Back
         ada.rating_after(number).await;
     }
     let leaderboard = async |page_token| {
-        let (variant, speed) = (Variant::Breakthrough.into(), Speed::Slow.into());
+        let variant = Variant::Breakthrough.into();
+        let speed = Speed::Slow.into();
         let request = v1::ListLeaderboardRequest {
             variant,
             speed,

@@ -16,7 +16,8 @@ on_both_back_ends!(exported_games_read_back_as_they_were_played);
 
 async fn exported_games_read_back_as_they_were_played(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let ([ada, bob], visitor) = (site.register(["ada", "bob"]).await, site.visitor());
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let visitor = site.visitor();
     let mut ids = BTreeSet::new();
     // More than one batch.
     for _ in 0..52 {

@@ -121,7 +121,8 @@ impl Stored {
 
     /// What today's server does of its own accord to this site, as CHANGELOG.md says.
     fn is_changed_on_purpose(&self, read: &Value) -> bool {
-        let (rpc, answer) = (read["rpc"].as_str().unwrap(), read["response"].to_string());
+        let rpc = read["rpc"].as_str().unwrap();
+        let answer = read["response"].to_string();
         let is_of_competition = ["Ladder", "Tournament", "RatingService/ListLeaderboard"]
             .iter()
             .any(|start| rpc.starts_with(start));
@@ -185,7 +186,8 @@ async fn a_site_of_format_1_opens_whole_and_plays_on(back_end: BackEnd) {
 }
 
 async fn it_gives_the_same_answers(stored: &Stored) {
-    let (mut differences, mut compared) = (Vec::new(), 0);
+    let mut differences = Vec::new();
+    let mut compared = 0;
     let reads = stored.record["reads"].as_array().unwrap();
     for read in reads
         .iter()
@@ -316,7 +318,8 @@ async fn its_games_and_competitions_go_on(stored: &Stored) {
     .unwrap();
     assert!(days(capped.reload().await.clocks.unwrap().black_remaining) > 2.9);
 
-    let (cyd, dee) = (stored.player("cyd"), stored.player("dee"));
+    let cyd = stored.player("cyd");
+    let dee = stored.player("dee");
     cyd.accept_challenge(stored.id("challenge.direct"))
         .await
         .unwrap();

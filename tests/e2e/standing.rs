@@ -336,7 +336,8 @@ impl Case<'_> {
 async fn every_fact_meets_every_way_into_a_game(back_end: BackEnd) {
     use Fact::*;
     let site = Site::start_with(back_end, &["--no-rate-limits"]);
-    let (admin, mut number) = (site.make_admin("admin").await, 0);
+    let admin = site.make_admin("admin").await;
+    let mut number = 0;
     for (way, bars) in BARS {
         for fact in [
             Nothing, Muted, Suspended, Closed, Ignoring, AtLimit, InLiveGame,
@@ -365,10 +366,8 @@ async fn every_fact_meets_every_way_into_a_game(back_end: BackEnd) {
 
 async fn a_suspended_player_leaves_competitions_and_has_no_vacation(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let (admin, [bob, cyd]) = (
-        site.make_admin("ada").await,
-        site.register(["bob", "cyd"]).await,
-    );
+    let admin = site.make_admin("ada").await;
+    let [bob, cyd] = site.register(["bob", "cyd"]).await;
     for number in 0..16 {
         bob.host(&cyd, None, true)
             .await
@@ -425,7 +424,8 @@ async fn a_suspended_player_leaves_competitions_and_has_no_vacation(back_end: Ba
 
 async fn concurrent_pairings_keep_to_a_players_limit(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let (admin, [bob]) = (site.make_admin("ada").await, site.register(["bob"]).await);
+    let admin = site.make_admin("ada").await;
+    let [bob] = site.register(["bob"]).await;
     let others = site.register(["one", "two", "three", "four"]).await;
     limit_games(&site, &admin, &bob, 2).await;
     let mut challenges = Vec::new();
@@ -489,10 +489,8 @@ async fn tickets_made_before_the_third_abort_wait_out_its_delay(back_end: BackEn
 
 async fn a_pool_counts_only_those_whom_the_caller_can_meet(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let ([ada, bob, cyd], guest) = (
-        site.register(["ada", "bob", "cyd"]).await,
-        site.guest().await,
-    );
+    let [ada, bob, cyd] = site.register(["ada", "bob", "cyd"]).await;
+    let guest = site.guest().await;
     let (robot, _) = site
         .visitor()
         .register_bot("robot", PASSWORD)
@@ -542,10 +540,8 @@ async fn concurrent_ladder_challenges_keep_to_the_defenders_limit(back_end: Back
 
 async fn a_suspended_organisers_series_opens_no_further_edition(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let (admin, [bob, cyd]) = (
-        site.make_admin("ada").await,
-        site.register(["bob", "cyd"]).await,
-    );
+    let admin = site.make_admin("ada").await;
+    let [bob, cyd] = site.register(["bob", "cyd"]).await;
     let series = v1::TournamentSettings {
         recurring: true,
         ..tournaments::settings(TournamentFormat::Swiss, 2)

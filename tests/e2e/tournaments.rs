@@ -118,7 +118,8 @@ impl Cup {
     /// Plays every game as it appears. `loser` picks one from Black's and White's seeds.
     async fn play(&self, loser: fn(usize, usize) -> usize) -> v1::Tournament {
         let finished = eventually("it is finished", async || {
-            let (tournament, pairings) = (self.read().await, self.pairings(0).await);
+            let tournament = self.read().await;
+            let pairings = self.pairings(0).await;
             let running = pairings
                 .iter()
                 .filter(|pairing| pairing.result() == PairingResult::Unspecified);

@@ -15,10 +15,8 @@ on_both_back_ends!(
 
 /// A site early in January, so that no test meets the end of a year.
 async fn site_in_january(back_end: BackEnd) -> (Site, [Player; 2]) {
-    let (site, now) = (
-        Site::with_movable_clock(back_end).await,
-        Clock::system_time(),
-    );
+    let site = Site::with_movable_clock(back_end).await;
+    let now = Clock::system_time();
     site.skip(
         Timestamp::start_of_year(now.year() + 1)
             .since(now)
@@ -75,10 +73,8 @@ async fn a_vacation_stops_slow_clocks_and_opponents_see_it(back_end: BackEnd) {
     let (site, [ada, bob]) = site_in_january(back_end).await;
     let mut slow = under_way(&ada, &bob, 3 * DAY).await;
     site.skip(DAY);
-    let (mut live, mut states) = (
-        under_way(&ada, &bob, 600).await,
-        bob.watch_game(&slow.game.id),
-    );
+    let mut live = under_way(&ada, &bob, 600).await;
+    let mut states = bob.watch_game(&slow.game.id);
     states.try_next().await.unwrap();
     let started = go_away(&ada).await.unwrap();
     let seen = states.try_next().await.unwrap().unwrap().clocks.unwrap();
@@ -111,10 +107,8 @@ async fn a_vacation_stops_slow_clocks_and_opponents_see_it(back_end: BackEnd) {
 async fn a_vacation_starts_and_ends_by_itself(back_end: BackEnd) {
     let (site, [ada, bob]) = site_in_january(back_end).await;
     let mut never_begun = ada.host(&bob, per_move(DAY), true).await;
-    let (mut urgent, mut relaxed) = (
-        under_way(&ada, &bob, 3 * DAY).await,
-        under_way(&ada, &bob, 7 * DAY).await,
-    );
+    let mut urgent = under_way(&ada, &bob, 3 * DAY).await;
+    let mut relaxed = under_way(&ada, &bob, 7 * DAY).await;
     site.skip(8 * DAY);
     let away = eventually("it starts", async || {
         Some(vacation(&ada).await).filter(|away| away.started_automatically)
@@ -150,10 +144,8 @@ async fn a_vacation_starts_and_ends_by_itself(back_end: BackEnd) {
 
 async fn a_game_is_lost_when_the_vacation_is_used_up_or_turned_off(back_end: BackEnd) {
     let (site, [ada, bob]) = site_in_january(back_end).await;
-    let (mut saved, mut unsaved) = (
-        under_way(&ada, &bob, DAY).await,
-        under_way(&bob, &ada, DAY).await,
-    );
+    let mut saved = under_way(&ada, &bob, DAY).await;
+    let mut unsaved = under_way(&bob, &ada, DAY).await;
     call!(bob.vacations().update_vacation(UpdateVacationRequest {
         start_automatically: false
     }))
@@ -226,7 +218,8 @@ async fn an_outage_across_new_year_uses_no_allowance(back_end: BackEnd) {
     go_away(&ada).await.unwrap();
     let mut await_days_left = async |expected: f64| {
         eventually("the vacation and the game agree on it", async || {
-            let (own, clocks) = (vacation(&ada).await, table.reload().await.clocks.unwrap());
+            let own = vacation(&ada).await;
+            let clocks = table.reload().await.clocks.unwrap();
             let ends = [own.end_time, clocks.black_vacation_end_time];
             let days_to = ends.map(|end| (seconds(end) - seconds(clocks.as_of)) / DAY as f64);
             [days(own.remaining), days_to[0], days_to[1]]

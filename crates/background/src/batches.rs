@@ -118,7 +118,8 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> SharedTransactions<Q, A> {
         };
         let database = database.clone();
         let work = move |requests, locks: Vec<LockKey>| {
-            let (database, state) = (database.clone(), state.clone());
+            let database = database.clone();
+            let state = state.clone();
             let body = move |tx| body(state, tx, requests);
             async move { database.transaction(&locks, body).await }.boxed()
         };

@@ -129,7 +129,8 @@ impl Hints {
         let (outgoing, queue) = mpsc::channel(WAITING_HINTS);
         let sender_id = rand::random();
         tasks.spawn(publish_batches(redis.clone(), sender_id, queue));
-        let (tasks, last_heard) = (tasks.clone(), Arc::default());
+        let tasks = tasks.clone();
+        let last_heard = Arc::default();
         Self::new(Transport::Redis(Box::new(Link {
             redis,
             tasks,
@@ -174,8 +175,9 @@ fn was_heard_lately(last_heard: &Mutex<HashMap<Topic, Instant>>, topic: Topic) -
 impl Link {
     /// A subscription can die without a word, so it is probed with empty messages.
     fn stay_subscribed(&self, topic: Topic, listeners: Listeners) {
-        let (redis, own_id, last_heard) =
-            (self.redis.clone(), self.sender_id, self.last_heard.clone());
+        let redis = self.redis.clone();
+        let own_id = self.sender_id;
+        let last_heard = self.last_heard.clone();
         let heard = last_heard.clone();
         let deliver = move |mut message: &[u8]| {
             lock(&heard).insert(topic, Instant::now());

@@ -164,7 +164,9 @@ impl<K: IdKind, V: Send + 'static> Hub<K, V> {
     }
 
     fn hook(&self, key: Id<K>, item: u128) -> impl FnOnce() + Send + use<K, V> {
-        let (hints, topic, key) = (self.hints.clone(), self.topic, key.bits());
+        let hints = self.hints.clone();
+        let topic = self.topic;
+        let key = key.bits();
         move || hints.publish(topic, Hint { key, item })
     }
 }

@@ -170,13 +170,15 @@ impl Bench {
         players: &Players,
     ) -> anyhow::Result<Row> {
         self.progress.set_message(work.title());
-        let (cpu_before, started) = (self.processes.cpu_time(), Instant::now());
+        let cpu_before = self.processes.cpu_time();
+        let started = Instant::now();
         let load = Load {
             started,
             length: Duration::from_secs(self.arguments.seconds.into()),
             rate,
         };
-        let (tally, mut resident_bytes) = (Tally::new()?, Vec::new());
+        let tally = Tally::new()?;
+        let mut resident_bytes = Vec::new();
         tokio::select! {
             done = work.perform(load, tables, players, &tally) => done.context(work.title())?,
             () = self.follow(load, &mut resident_bytes) => {}

@@ -20,7 +20,8 @@ pub async fn queue(players: &[Player], load: Load, tally: &Tally) -> anyhow::Res
     let heard_once = RefCell::new(HashSet::new());
     let lane = async |Player { client, .. }: &Player| {
         for _ in 0..MOST_GAMES_EACH {
-            let (since, time_control) = (Instant::now(), Some(players::time_control()));
+            let since = Instant::now();
+            let time_control = Some(players::time_control());
             let created = client.create_ticket(v1::Variant::Breakthrough, time_control, false);
             let mut ticket = created.await?;
             if ticket.status() == v1::TicketStatus::Waiting {

@@ -78,7 +78,8 @@ mod tests {
             assert_eq!(pace.turn().await, Some(due));
         }
 
-        let (mut pace, before) = (load.pace(1, 2), Instant::now());
+        let mut pace = load.pace(1, 2);
+        let before = Instant::now();
         pace.resume();
         assert!(pace.turn().await >= Some(before));
     }

@@ -34,7 +34,8 @@ impl Players {
             reply.map_err(|status| anyhow!("no server answers at {url}: {}", status.message()))?;
         }
         let random_text = |length| Alphanumeric.sample_string(&mut rand::rng(), length);
-        let (run, password) = (random_text(8), random_text(24));
+        let run = random_text(8);
+        let password = random_text(24);
         let register = async |(number, connection): (usize, &Client)| {
             let name = format!("bench-{run}-{number}");
             let (client, player) = connection.register_bot(&name, &password).await?;

@@ -95,7 +95,8 @@ impl Table {
         };
         let chosen = self.unanswered.take().or_else(at_random);
         let chosen = chosen.context("a running game has no legal move")?;
-        let (text, ply) = (String::from(chosen), self.acknowledged.count);
+        let text = String::from(chosen);
+        let ply = self.acknowledged.count;
         let request = v1::MakeMoveRequest {
             game_id: self.acknowledged.game_id.clone(),
             r#move: text.clone(),

@@ -28,7 +28,8 @@ struct Opponent {
 }
 
 pub fn start(account: Arc<Account>, workers: Arc<WorkerPool>, tasks: &Tasks) {
-    let (opponent, spawner) = (Opponent { account, workers }, tasks.clone());
+    let opponent = Opponent { account, workers };
+    let spawner = tasks.clone();
     tasks.spawn(async move {
         // The other services of this process are not in reach yet.
         tokio::time::sleep(RECONNECT_AFTER).await;
@@ -153,7 +154,8 @@ impl Opponent {
 
     async fn act(self, game: v1::Game, color: v1::Color) -> Result<()> {
         if let Some(offer) = game.offers.first() {
-            let (game_id, offer_id) = (game.id.clone(), offer.id.clone());
+            let game_id = game.id.clone();
+            let offer_id = offer.id.clone();
             return match offer.kind() {
                 OfferKind::Takeback => {
                     self.account
@@ -179,11 +181,9 @@ impl Opponent {
         let clocks = game.clocks.unwrap_or_default();
         let left = turnstone_domain::Timestamp::from(clocks.deadline.unwrap_or_default())
             .since(clocks.as_of.unwrap_or_default().into());
-        let (play, level, budget) = (
-            replay(&game)?,
-            self.account.level,
-            left / MOVES_TO_BUDGET_FOR,
-        );
+        let play = replay(&game)?;
+        let level = self.account.level;
+        let budget = left / MOVES_TO_BUDGET_FOR;
         let think = move |engine: &mut turnstone_engine::Engine, share: Duration| {
             engine.choose(&play, level, share.min(budget), rand::random())
         };

@@ -91,11 +91,9 @@ impl Reviews {
                 "A game can be reviewed once it has ended.",
             ));
         }
-        let (mut reviewer, place, reviews) = (
-            Reviewer::new(replay(&game)?),
-            Place::take(&self.waiting, player)?,
-            self.clone(),
-        );
+        let mut reviewer = Reviewer::new(replay(&game)?);
+        let place = Place::take(&self.waiting, player)?;
+        let reviews = self.clone();
         let total = reviewer.remaining();
         let time = TIME_FOR_A_POSITION.min(TIME_FOR_A_GAME / total.max(1) as u32);
         let progress = move |remaining: usize| {

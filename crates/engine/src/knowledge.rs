@@ -28,7 +28,8 @@ pub(crate) trait Knowledge {
     /// A move that wins at once.
     #[inline]
     fn winning_move(position: &Position) -> Option<Move> {
-        let (squares, mut found) = (Self::winning_squares(position), None);
+        let squares = Self::winning_squares(position);
+        let mut found = None;
         if squares != 0 {
             position.for_each_move_to(squares, |candidate| {
                 if found.is_none() && position.after(candidate).win(position.turn()).is_some() {

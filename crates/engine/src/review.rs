@@ -88,7 +88,8 @@ impl Reviewer {
         let pairs = self.analysed.windows(2).zip(self.game.moves()).enumerate();
         let moves: Vec<_> = pairs
             .map(|(ply, (pair, &played))| {
-                let ((before, best_line), (after, _)) = (pair[0].clone(), &pair[1]);
+                let (before, best_line) = pair[0].clone();
+                let (after, _) = &pair[1];
                 let cost = before.chances(self.game.mover_at(ply))
                     - after.chances(self.game.mover_at(ply));
                 let is_best = best_line.first() == Some(&played);
@@ -110,8 +111,10 @@ impl Reviewer {
     /// out better than the engine's choice, it becomes the best line.
     fn apply_hindsight(&mut self) {
         for ply in (0..self.analysed.len().saturating_sub(1)).rev() {
-            let (mover, played) = (self.game.mover_at(ply), self.game.moves()[ply]);
-            let ((before, _), (after, replies)) = (&self.analysed[ply], &self.analysed[ply + 1]);
+            let mover = self.game.mover_at(ply);
+            let played = self.game.moves()[ply];
+            let (before, _) = &self.analysed[ply];
+            let (after, replies) = &self.analysed[ply + 1];
             if after.chances(mover) > before.chances(mover) {
                 let score = match *after {
                     Score::Win { winner, plies } => Score::Win {

@@ -87,7 +87,8 @@ impl<'a, K: Knowledge> Search<'a, K> {
     }
 
     fn evaluate(&self, position: &Position) -> i32 {
-        let (weights, mut sum) = (&self.task.weights[..K::FEATURES], 0);
+        let weights = &self.task.weights[..K::FEATURES];
+        let mut sum = 0;
         K::features(position, |index, amount| sum += weights[index] * amount);
         sum.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE)
     }

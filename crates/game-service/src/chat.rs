@@ -91,11 +91,9 @@ impl Games {
         text: String,
         request_id: Option<RequestId>,
     ) -> Result<ChatMessage> {
-        let (id, ply, now) = (
-            game.id,
-            game.play.moves().len() as i32,
-            self.context.clock.now(),
-        );
+        let id = game.id;
+        let ply = game.play.moves().len() as i32;
+        let now = self.context.clock.now();
         let announce = self.watchers.of_chat.announcement(id, id);
         let say = move |tx: Transaction| async move {
             let sql = format!("{SELECT} WHERE game_id = $1 AND sender_id = $2 AND request_id = $3");

@@ -65,7 +65,8 @@ impl Games {
     }
 
     pub async fn end_overdue(self) -> Result<Backlog> {
-        let (database, now) = (&self.context.database, self.time.now_from_database().await?);
+        let database = &self.context.database;
+        let now = self.time.now_from_database().await?;
         let sql = "SELECT id, waiting_on, time_control, deadline FROM games
                    WHERE judge_at <= $1 ORDER BY judge_at LIMIT $2";
         let read = |row: &mut Row| -> Result<_> {

@@ -87,7 +87,8 @@ impl Now {
 
     /// The calendar year that holds `time`.
     pub fn year_of(self, time: GameTime) -> i32 {
-        let (estimate, present) = (self.real_time_of(time).year(), self.real.year());
+        let estimate = self.real_time_of(time).year();
+        let present = self.real.year();
         match time < self.start_of_year(present) {
             true => estimate.min(present - 1),
             false => estimate.max(present),

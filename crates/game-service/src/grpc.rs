@@ -39,7 +39,8 @@ impl Games {
         game_id: &str,
         decide: impl Fn(&mut Game, Requester) -> Result<Effect> + Send + Sync + 'static,
     ) -> Result<Option<v1::Game>> {
-        let (player, id) = (Caller::of(request)?.player, GameId::from_request(game_id)?);
+        let player = Caller::of(request)?.player;
+        let id = GameId::from_request(game_id)?;
         let (game, now) = self
             .change(id, player, delay_of(request), Arc::new(decide))
             .await?;

@@ -98,7 +98,8 @@ impl Games {
         effect: Effect,
         now: Now,
     ) -> Result<Option<Arc<Game>>> {
-        let (games, locks) = (self.clone(), vacation::locks(&game));
+        let games = self.clone();
+        let locks = vacation::locks(&game);
         let write = move |tx| async move {
             let is_applied = games.write(&tx, &mut game, effect, now).await?;
             Ok(is_applied.then(|| Arc::new(game)))
@@ -127,7 +128,8 @@ impl Games {
                 self.judge(overdue, requester.arrived, now).await?;
                 continue;
             }
-            let (games, decide) = (self.clone(), decide.clone());
+            let games = self.clone();
+            let decide = decide.clone();
             let change = move |tx| async move {
                 let mut game = store::locked_game(&tx, id).await?;
                 if game.is_overdue(requester.arrived) {

@@ -16,7 +16,8 @@ pub struct Publisher {
 impl Publisher {
     /// A commit hook that remembers a game as stored, and then wakes its watchers.
     pub fn publication(&self, game: Arc<Game>, effect: Effect) -> impl FnOnce() + Send + use<> {
-        let (recent, announce) = (self.recent.clone(), self.watchers.announcement(&game));
+        let recent = self.recent.clone();
+        let announce = self.watchers.announcement(&game);
         move || {
             recent.remember(game);
             if effect == Effect::Changed {

@@ -110,7 +110,8 @@ impl Games {
         async_stream::try_stream! {
             let database = &self.context.database;
             let mut ids: Vec<_> = store::running(database, player).await?.iter().map(|game| game.id).collect();
-            let (were_running, mut before) = (ids.iter().copied().collect::<HashSet<_>>(), store::LATEST);
+            let were_running = ids.iter().copied().collect::<HashSet<_>>();
+            let mut before = store::LATEST;
             loop {
                 for batch in ids.chunks(GAMES_PER_READ) {
                     let games = store::games(database, batch).await?;

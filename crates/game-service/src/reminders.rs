@@ -85,7 +85,8 @@ async fn waiting_on(tx: &Transaction, player: PlayerId) -> Result<Vec<Waiting>> 
 
 impl Games {
     pub async fn remind_due(self) -> Result<Backlog> {
-        let (database, now) = (&self.context.database, self.time.now().await?);
+        let database = &self.context.database;
+        let now = self.time.now().await?;
         let sql = "SELECT waiting_on FROM games WHERE remind_at <= $1 ORDER BY remind_at LIMIT $2";
         let mut players: Vec<PlayerId> =
             database.column(sql, params![now.game, SWEEP_BATCH]).await?;
@@ -93,10 +94,8 @@ impl Games {
         players.sort_unstable();
         players.dedup();
         for player in players {
-            let (games, wants_mail) = (
-                self.clone(),
-                self.context.directory.facts(player).await?.wants_reminders,
-            );
+            let games = self.clone();
+            let wants_mail = self.context.directory.facts(player).await?.wants_reminders;
             database
                 .transaction(&[player.lock_key()], move |tx| async move {
                     games.remind(&tx, player, wants_mail, now).await

@@ -22,10 +22,8 @@ pub async fn count(tx: &Transaction, game: &Game) -> Result<()> {
                VALUES ($1, '', $3, $4, $5, $6), ($1, $2, $3, $4, $5, $6), ($2, '', $3, $5, $4, $6), ($2, $1, $3, $5, $4, $6)
                ON CONFLICT (player_id, opponent_id, variant) DO UPDATE
                SET wins = old.wins + excluded.wins, losses = old.losses + excluded.losses, draws = old.draws + excluded.draws";
-    let ([first, second], [first_won, second_won]) = (
-        sides.map(|color| game.player(color)),
-        sides.map(|color| end.winner == Some(color)),
-    );
+    let [first, second] = sides.map(|color| game.player(color));
+    let [first_won, second_won] = sides.map(|color| end.winner == Some(color));
     tx.execute(
         sql,
         params![

@@ -95,7 +95,8 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
                    $19, $20, $21, $22, $23, $24, $22, $25, $26)
                ON CONFLICT (id) DO NOTHING";
-    let (terms, start) = (&game.terms, game.play.start());
+    let terms = &game.terms;
+    let start = game.play.start();
     let mut values = params![
         game.id,
         start.variant().code(),

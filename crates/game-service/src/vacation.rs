@@ -52,7 +52,8 @@ impl Games {
         now: Now,
         wish: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
     ) -> Result<Vacation> {
-        let (service, allowance) = (self.clone(), self.allowance(player).await?);
+        let service = self.clone();
+        let allowance = self.allowance(player).await?;
         let mut computers =
             crate::store::overdue_opponents(&self.context.database, player, judged_at).await?;
         let names = self.context.directory.require_all(&computers).await?;

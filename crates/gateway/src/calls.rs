@@ -38,7 +38,8 @@ impl Gateway {
         address: IpAddr,
         decode: impl FnOnce(Bytes) -> Result<Bytes>,
     ) -> Result<Messages, Status> {
-        let (started, (head, body)) = (Instant::now(), request.into_parts());
+        let started = Instant::now();
+        let (head, body) = request.into_parts();
         let forwarded = async {
             let body = mesh::read_body(body, mesh::LARGEST_REQUEST).await?;
             self.0.mesh.refuse_if_full(method)?;

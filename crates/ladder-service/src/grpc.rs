@@ -94,7 +94,8 @@ impl RatingService for Ratings {
         &self,
         request: Request<v1::SetStartingLevelRequest>,
     ) -> Reply<v1::SetStartingLevelResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let rating = match fields.level() {
             v1::StartingLevel::Beginner => 1100.0,
             v1::StartingLevel::Intermediate => 1500.0,
@@ -169,7 +170,8 @@ impl RatingService for Ratings {
         &self,
         request: Request<v1::ListLeaderboardRequest>,
     ) -> Reply<v1::ListLeaderboardResponse> {
-        let (request, now) = (request.into_inner(), self.context.clock.now());
+        let request = request.into_inner();
+        let now = self.context.clock.now();
         let category = category(request.variant, request.speed)?;
         let list = format!("leaderboard {} {}", request.variant, request.speed);
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
@@ -243,7 +245,8 @@ impl RatingInternalService for Ratings {
         &self,
         request: Request<internal::RateGameRequest>,
     ) -> Reply<internal::RateGameResponse> {
-        let (request, now) = (request.into_inner(), self.context.clock.now());
+        let request = request.into_inner();
+        let now = self.context.clock.now();
         let result = GameResult {
             game: GameId::from_request(&request.game_id)?,
             category: category(request.variant, request.speed)?,

@@ -65,7 +65,8 @@ impl Ladders {
         T: Send + 'static,
         F: Future<Output = Result<T>> + Send + 'static,
     {
-        let (now, locks) = (self.context.clock.now(), [ladder.id.lock_key()]);
+        let now = self.context.clock.now();
+        let locks = [ladder.id.lock_key()];
         self.context
             .database
             .transaction(&locks, move |tx| body(Change { tx, ladder, now }))
@@ -108,11 +109,9 @@ impl Ladders {
         defender: PlayerId,
         request_id: Option<RequestId>,
     ) -> Result<GameId> {
-        let (players, outbox, now) = (
-            [challenger, defender],
-            self.outbox.clone(),
-            self.context.clock.now(),
-        );
+        let players = [challenger, defender];
+        let outbox = self.outbox.clone();
+        let now = self.context.clock.now();
         let on_vacation = self.away(&players).await?;
         let pairer = Pairer {
             way: Way::Ladder,

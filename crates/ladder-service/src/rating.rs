@@ -87,7 +87,8 @@ impl Rating {
 /// Black's and White's ratings after a game, each computed from both ratings before it.
 pub fn after_game(before: [Rating; 2], winner: Option<Color>, ended_at: Timestamp) -> [Rating; 2] {
     Color::ALL.map(|color| {
-        let (own, opponent) = (before[color.index()], before[(!color).index()]);
+        let own = before[color.index()];
+        let opponent = before[(!color).index()];
         let outcome = match winner {
             None => Outcomes::DRAW,
             Some(winner) if winner == color => Outcomes::WIN,

@@ -82,7 +82,8 @@ pub async fn set_start(
             store::set_start(&tx, player, category, rating).await?;
         }
         // Otherwise an opponent would take on one rating, and be rated against another.
-        let (player_id, variant) = (player.to_string(), variant::to_proto(variant));
+        let player_id = player.to_string();
+        let variant = variant::to_proto(variant);
         let request = RefreshRatingsRequest {
             player_id: player_id.clone(),
             variant,

@@ -75,7 +75,8 @@ pub async fn record_change(
     before: Rating,
     after: Rating,
 ) -> Result<()> {
-    let (variant, speed) = (result.category.variant.code(), result.category.speed);
+    let variant = result.category.variant.code();
+    let speed = result.category.speed;
     let Glicko2Rating {
         rating,
         deviation,

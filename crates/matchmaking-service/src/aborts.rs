@@ -54,14 +54,10 @@ impl RecentAborts {
 impl Matchmaker {
     /// A repeat changes nothing.
     pub async fn note_abort(&self, report: ReportAbortRequest) -> Result<()> {
-        let (black, white) = (
-            PlayerId::from_request(&report.black_id)?,
-            PlayerId::from_request(&report.white_id)?,
-        );
-        let (leaver, now) = (
-            PlayerId::from_request(&report.leaver_id)?,
-            self.context.clock.now(),
-        );
+        let black = PlayerId::from_request(&report.black_id)?;
+        let white = PlayerId::from_request(&report.white_id)?;
+        let leaver = PlayerId::from_request(&report.leaver_id)?;
+        let now = self.context.clock.now();
         let ended_at = report.end_time.map_or(now, Timestamp::from);
         let values = params![GameId::from_request(&report.game_id)?, leaver, ended_at];
         let note = move |tx: Transaction| async move {

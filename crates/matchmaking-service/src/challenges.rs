@@ -59,7 +59,8 @@ impl Matchmaker {
             }
             None => kind,
         });
-        let ((challenge, capacity), matchmaker) = (self.draft(proposal).await, self.clone());
+        let (challenge, capacity) = self.draft(proposal).await;
+        let matchmaker = self.clone();
         let create = move |tx| async move {
             if let Some(first) = repeated(&tx, proposal, request_id.clone()).await? {
                 return Ok(first);
@@ -120,10 +121,8 @@ impl Matchmaker {
                     .await?,
             )?;
         }
-        let (matchmaker, locks) = (
-            self.clone(),
-            [proposal.challenger.lock_key(), player.lock_key()],
-        );
+        let matchmaker = self.clone();
+        let locks = [proposal.challenger.lock_key(), player.lock_key()];
         let take = move |tx| async move { matchmaker.take(&tx, id, &capacities, is_rated).await };
         let (challenge, cancelled) = self.context.database.transaction(&locks, take).await?;
         self.drop_from_queue(&cancelled).await;
@@ -136,7 +135,8 @@ impl Matchmaker {
         challenge: &Challenge,
         player: PlayerId,
     ) -> Result<()> {
-        let (lookups, maker) = (&self.context.lookups, challenge.proposal.challenger);
+        let lookups = &self.context.lookups;
+        let maker = challenge.proposal.challenger;
         match lookups.either_ignores(player, maker).await? {
             true => Err(ChallengeId::not_found()),
             false => Ok(()),
@@ -167,10 +167,8 @@ impl Matchmaker {
                 ..Default::default()
             },
         )?;
-        let (request_id, (challenge, _)) = (
-            RequestId::from_request(&format!("invitation of {friend}"))?,
-            self.draft(proposal).await,
-        );
+        let request_id = RequestId::from_request(&format!("invitation of {friend}"))?;
+        let (challenge, _) = self.draft(proposal).await;
         let announce = self.watchers.challenge_announcement(&challenge);
         let create = move |tx| async move {
             if store::requested(&tx, inviter, request_id.clone())
@@ -213,9 +211,11 @@ impl Matchmaker {
         [accepter, challenger]: &[Capacity; 2],
         rated: bool,
     ) -> Result<(Challenge, Vec<Ticket>)> {
-        let (accepter, challenger) = (accepter.confirm(tx).await?, challenger.confirm(tx).await?);
+        let accepter = accepter.confirm(tx).await?;
+        let challenger = challenger.confirm(tx).await?;
         let player = accepter.player;
-        let (game, now) = (GameId::generate(), self.context.clock.now());
+        let game = GameId::generate();
+        let now = self.context.clock.now();
         let Some(challenge) =
             store::close(tx, id, Status::Accepted { game, by: player }, now).await?
         else {
@@ -262,10 +262,8 @@ impl Matchmaker {
             self.refuse_if_either_ignores(&challenge, player).await?;
             return Err(Error::new(ErrorReason::NotYourChallenge, sentence));
         }
-        let (announce, now) = (
-            self.watchers.challenge_announcement(&challenge),
-            self.context.clock.now(),
-        );
+        let announce = self.watchers.challenge_announcement(&challenge);
+        let now = self.context.clock.now();
         let close = move |tx: Transaction| async move {
             store::close(&tx, id, status, now).await?;
             tx.after_commit(announce);

@@ -16,7 +16,8 @@ impl MatchmakingService for Matchmaker {
         &self,
         request: Request<v1::CreateTicketRequest>,
     ) -> Reply<v1::CreateTicketResponse> {
-        let (caller, request) = (Caller::of(&request)?, request.into_inner());
+        let caller = Caller::of(&request)?;
+        let request = request.into_inner();
         let pool = Pool {
             variant: variant::from_request(request.variant)?,
             time_control: TimeControl::from_request(request.time_control)?,
@@ -57,7 +58,8 @@ impl MatchmakingService for Matchmaker {
         &self,
         request: Request<v1::ListTicketsRequest>,
     ) -> Reply<v1::ListTicketsResponse> {
-        let (player, request) = (Caller::of(&request)?.player, request.into_inner());
+        let player = Caller::of(&request)?.player;
+        let request = request.into_inner();
         let page = PageRequest::new(
             request.page_size,
             &request.page_token,

@@ -49,7 +49,8 @@ impl MatchmakingInternalService for Matchmaker {
         &self,
         request: Request<internal::CancelLiveOffersRequest>,
     ) -> Reply<internal::CancelLiveOffersResponse> {
-        let (fields, starter) = (request.get_ref(), self.starter.clone());
+        let fields = request.get_ref();
+        let starter = self.starter.clone();
         let players = [
             PlayerId::from_request(&fields.black_id)?,
             PlayerId::from_request(&fields.white_id)?,
@@ -72,10 +73,8 @@ impl MatchmakingInternalService for Matchmaker {
         request: Request<internal::RefreshRatingsRequest>,
     ) -> Reply<internal::RefreshRatingsResponse> {
         let fields = request.get_ref();
-        let (player, variant) = (
-            PlayerId::from_request(&fields.player_id)?,
-            variant::from_request(fields.variant)?,
-        );
+        let player = PlayerId::from_request(&fields.player_id)?;
+        let variant = variant::from_request(fields.variant)?;
         for speed in [Speed::Live, Speed::Slow] {
             let rating = self.context.lookups.rating(player, variant, speed).await?;
             let refresh = move |tx| async move {

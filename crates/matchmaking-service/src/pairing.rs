@@ -126,14 +126,12 @@ async fn pair(
     [black, white]: [PlayerId; 2],
     waiting: Vec<Ticket>,
 ) -> Result<Verdict> {
-    let (
-        Proposal {
-            pool,
-            pair,
-            capacities,
-        },
-        now,
-    ) = (proposal, starter.clock.now());
+    let Proposal {
+        pool,
+        pair,
+        capacities,
+    } = proposal;
+    let now = starter.clock.now();
     let (mut paired, others): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|ticket| {
         pair.contains(&ticket.entry) && ticket.expires_at > now && ticket.held_until.is_none()
     });

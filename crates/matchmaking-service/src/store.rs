@@ -123,7 +123,8 @@ pub async fn insert(
                    rating, created_at, status, expires_at, next_try_at, company)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'waiting', $10, $11, $12)
                ON CONFLICT (request_id, player_id) WHERE request_id IS NOT NULL DO NOTHING";
-    let (entry, pool) = (ticket.entry, ticket.pool);
+    let entry = ticket.entry;
+    let pool = ticket.pool;
     let values = params![
         entry.id,
         entry.player,

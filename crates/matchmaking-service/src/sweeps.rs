@@ -52,7 +52,8 @@ impl Matchmaker {
     }
 
     async fn retry_due(self) -> Result<Backlog> {
-        let (database, now) = (&self.context.database, self.context.clock.now());
+        let database = &self.context.database;
+        let now = self.context.clock.now();
         // This also fails while Redis is down, which leaves the due tickets due.
         if self.queue.was_emptied().await? {
             while store::try_by(database, now, BATCH).await? > 0 {}
@@ -68,7 +69,8 @@ impl Matchmaker {
     }
 
     async fn retry(&self, ticket: Ticket) -> Result<()> {
-        let (context, now) = (&self.context, self.context.clock.now());
+        let context = &self.context;
+        let now = self.context.clock.now();
         if let Some(time) = ticket.held_until {
             let is_free = time <= now
                 && context
@@ -95,7 +97,8 @@ impl Matchmaker {
     }
 
     async fn delete_old(self) -> Result<Backlog> {
-        let (before, mut most) = (self.context.clock.now() - HISTORY_KEPT, 0);
+        let before = self.context.clock.now() - HISTORY_KEPT;
+        let mut most = 0;
         for (table, condition) in [
             ("tickets", "closed_at < $1"),
             ("challenges", "closed_at > 0 AND closed_at < $1"),

@@ -104,7 +104,8 @@ impl Matchmaker {
 
     pub async fn list(&self, player: PlayerId, page: PageRequest) -> Result<Page<Ticket>> {
         let database = &self.context.database;
-        let (mut tickets, mut before) = (Vec::new(), store::LATEST);
+        let mut tickets = Vec::new();
+        let mut before = store::LATEST;
         match &page.after {
             Some(cursor) if cursor.section == CLOSED => {
                 before = (Timestamp(cursor.key), cursor.id())
@@ -138,11 +139,9 @@ impl Matchmaker {
         if ticket.status != Status::Waiting {
             return Ok(ticket);
         }
-        let (announce, now, locks) = (
-            self.watchers.ticket_announcement(id),
-            self.context.clock.now(),
-            [player.lock_key()],
-        );
+        let announce = self.watchers.ticket_announcement(id);
+        let now = self.context.clock.now();
+        let locks = [player.lock_key()];
         let cancelled = self
             .context
             .database

@@ -17,6 +17,7 @@ pub fn time_to_open(speed: Speed) -> Duration {
 
 /// The largest difference that a ticket accepts after a wait. `None` once anyone fits.
 pub fn width(speed: Speed, waited: Duration) -> Option<u32> {
-    let (waited, total) = (waited.as_millis(), time_to_open(speed).as_millis());
+    let waited = waited.as_millis();
+    let total = time_to_open(speed).as_millis();
     (waited < total).then(|| FIRST_WIDTH + (u128::from(GROWTH) * waited / total) as u32)
 }

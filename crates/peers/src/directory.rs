@@ -192,7 +192,8 @@ impl Directory {
         ids.retain(|id| !found.contains_key(id));
         for batch in ids.chunks(PLAYERS_PER_CALL) {
             let player_ids = batch.iter().map(ToString::to_string).collect();
-            let (mut players, request) = (self.players(), GetPlayersRequest { player_ids });
+            let mut players = self.players();
+            let request = GetPlayersRequest { player_ids };
             // Boxed, since most look-ups never get here.
             let reply = Box::pin(players.get_players(within(TIMEOUT, request))).await?;
             for facts in reply.into_inner().players.into_iter().map(Arc::new) {

@@ -75,7 +75,8 @@ impl Part {
         let after: Vec<_> = (2..keys.len() + 2)
             .map(|number| format!("${number}"))
             .collect();
-        let (order, after) = (keys.join(", "), after.join(", "));
+        let order = keys.join(", ");
+        let after = after.join(", ");
         // The first key stands alone too, which gives an index its start when the keys span two tables.
         format!(
             "SELECT {order}, {} FROM {} AND {} >= $2 AND ({order}) > ({after}) ORDER BY {order} LIMIT {ROWS_PER_PAGE}",

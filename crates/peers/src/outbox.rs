@@ -142,7 +142,8 @@ impl Outbox {
         method: &str,
         request: impl prost::Message,
     ) -> Result<()> {
-        let (Self(outbox), key) = (self.clone(), id.clone());
+        let Self(outbox) = self.clone();
+        let key = id.clone();
         let (done, receipt) = oneshot::channel();
         tx.after_commit(move || outbox.receipts.insert(key, receipt.shared()));
         self.post_now(tx, OutboxMessage::new(id, method, request), Some(done))
@@ -258,7 +259,8 @@ impl Outbox {
     async fn deliver_fresh(self, mut messages: mpsc::Receiver<Fresh>) {
         let permits = Arc::new(Semaphore::new(DELIVERIES_AT_ONCE));
         while let Some((message, done)) = messages.recv().await {
-            let (outbox, permit) = (self.clone(), permits.clone().acquire_owned().await);
+            let outbox = self.clone();
+            let permit = permits.clone().acquire_owned().await;
             self.0.context.tasks.spawn(async move {
                 if outbox.deliver(message).await.is_ok()
                     && let Some(done) = done

@@ -74,7 +74,8 @@ impl Players {
             password_hash,
             request_id,
         };
-        let (now, players) = (self.context.clock.now(), self.clone());
+        let now = self.context.clock.now();
+        let players = self.clone();
         // A guest may be taking the same name.
         let locks = [LockKey::new("name", name.folded())];
         let created = self
@@ -137,11 +138,9 @@ impl Players {
     }
 
     pub async fn add_login(&self, account: Account) -> Result<(Account, Secret)> {
-        let (hints, now, locks) = (
-            self.context.hints.clone(),
-            self.context.clock.now(),
-            [account.id.lock_key()],
-        );
+        let hints = self.context.hints.clone();
+        let now = self.context.clock.now();
+        let locks = [account.id.lock_key()];
         let added = self
             .context
             .database
@@ -190,7 +189,8 @@ impl Players {
         };
         let account = self.confirm(caller.player, current, address).await?;
         let hash = self.hash_pool.acquire().await?.hash(new).await?;
-        let (hints, locks) = (self.context.hints.clone(), [account.id.lock_key()]);
+        let hints = self.context.hints.clone();
+        let locks = [account.id.lock_key()];
         let changed = self
             .context
             .database

@@ -28,7 +28,8 @@ impl Players {
             request_id,
             created_at: self.context.clock.now(),
         };
-        let (hints, locks) = (self.context.hints.clone(), [player.lock_key()]);
+        let hints = self.context.hints.clone();
+        let locks = [player.lock_key()];
         let created =
             self.context
                 .database

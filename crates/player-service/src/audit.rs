@@ -52,7 +52,8 @@ impl Players {
     pub async fn audit_log(&self, page: PageRequest) -> Result<Page<v1::AuditEntry>> {
         let sql = "SELECT id, admin_id, action, subject, detail, created_at FROM site_audit_log WHERE id < $1 ORDER BY id DESC LIMIT $2";
         let read = |row: &mut Row| -> Result<(EntryId, Option<PlayerId>, _)> {
-            let (id, admin) = (row.take()?, row.take()?);
+            let id = row.take()?;
+            let admin = row.take()?;
             Ok((
                 id,
                 admin,

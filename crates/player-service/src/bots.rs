@@ -18,7 +18,9 @@ impl Players {
             password_hash: String::new(),
             request_id: None,
         };
-        let (now, new_name, players) = (self.context.clock.now(), name.clone(), self.clone());
+        let now = self.context.clock.now();
+        let new_name = name.clone();
+        let players = self.clone();
         let create = move |tx| async move {
             match store::insert_account(&tx, &account, &new_name, now).await? {
                 true => players.update_listing(&tx, account.id).await,

@@ -8,7 +8,8 @@ use crate::{Players, search, store};
 impl Players {
     /// It does nothing if the password has changed since it was checked, or the account is closed.
     pub async fn close_account(&self, player: PlayerId, password_hash: String) -> Result<()> {
-        let (players, now) = (self.clone(), self.context.clock.now());
+        let players = self.clone();
+        let now = self.context.clock.now();
         let close = move |tx: Transaction| async move {
             let name = store::account(&tx, player).await?.name.to_ascii_lowercase();
             let sql = "UPDATE players SET closed_at = $2, name = '(closed)', folded_name = '#' || id, request_id = NULL,

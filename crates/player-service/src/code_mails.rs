@@ -35,7 +35,8 @@ impl Players {
     }
 
     pub async fn deliver_code(&self, request: SendCodeRequest) -> Result<()> {
-        let (mailer, database) = (self.mailer()?, &self.context.database);
+        let mailer = self.mailer()?;
+        let database = &self.context.database;
         let player = PlayerId::from_request(&request.player_id)?;
         let Some(code) = self.issue_if_wanted(player, request.clone()).await? else {
             return Ok(());
@@ -81,7 +82,8 @@ impl Players {
         player: PlayerId,
         request: SendCodeRequest,
     ) -> Result<Option<String>> {
-        let (players, now) = (self.clone(), self.context.clock.now());
+        let players = self.clone();
+        let now = self.context.clock.now();
         let issue = move |tx| async move {
             let settings = players.email_settings(&tx, player).await?;
             let (address, purpose, lifetime) = match (request.resets_password, settings.verified) {

@@ -31,10 +31,8 @@ impl Players {
         source: &impl Read,
         player: PlayerId,
     ) -> Result<v1::EmailSettings> {
-        let (sql, available) = (
-            "SELECT email, is_email_verified, wants_digests, wants_warnings, pending_email FROM players WHERE id = $1",
-            self.mailer.is_some(),
-        );
+        let sql = "SELECT email, is_email_verified, wants_digests, wants_warnings, pending_email FROM players WHERE id = $1";
+        let available = self.mailer.is_some();
         let read = |row: &mut Row| {
             Ok::<_, Error>(v1::EmailSettings {
                 address: row.take()?,
@@ -69,10 +67,8 @@ impl Players {
     }
 
     async fn set_address(&self, tx: &Transaction, player: PlayerId, address: &str) -> Result<()> {
-        let (old, now) = (
-            self.email_settings(tx, player).await?,
-            self.context.clock.now(),
-        );
+        let old = self.email_settings(tx, player).await?;
+        let now = self.context.clock.now();
         if !address.is_empty() {
             mail::parse_address(address)?;
         }

@@ -25,7 +25,8 @@ impl Players {
              FROM players JOIN membership_tiers AS tier ON tier.id = {} WHERE players.id = ANY($1)",
             membership::TIER, membership::PRESENT_TIER
         );
-        let (now, can_mail) = (self.context.clock.now(), self.mailer.is_some());
+        let now = self.context.clock.now();
+        let can_mail = self.mailer.is_some();
         let read = |row: &mut Row| {
             let take_time = |row: &mut Row| {
                 row.take::<Timestamp>()

@@ -52,10 +52,8 @@ impl Players {
         password: NewPassword,
         invitation: String,
     ) -> Result<Account> {
-        let (hash, players) = (
-            self.hash_pool.acquire().await?.hash(password).await?,
-            self.clone(),
-        );
+        let hash = self.hash_pool.acquire().await?.hash(password).await?;
+        let players = self.clone();
         let locks = [player.lock_key(), LockKey::new("name", name.folded())];
         let keep = move |tx: Transaction| async move {
             let account = store::account(&tx, player).await?;

@@ -107,7 +107,8 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         presence: Arc::default(),
         inboxes: Arc::new(context.start_hub(Topic::Inbox, messages::versions)),
     };
-    let (tasks, minute) = (&context.tasks, Duration::from_mins(1));
+    let tasks = &context.tasks;
+    let minute = Duration::from_mins(1);
 
     tasks.sweep(
         "delete what has expired",

@@ -61,7 +61,8 @@ fn checked(tier: v1::Tier) -> Result<v1::Tier> {
 
 impl Players {
     pub async fn membership(&self, player: PlayerId) -> Result<v1::Membership> {
-        let (database, now) = (&self.context.database, self.context.clock.now());
+        let database = &self.context.database;
+        let now = self.context.clock.now();
         let sql = format!(
             "SELECT {TIER}, tier_until FROM players JOIN membership_tiers AS tier ON tier.id = {PRESENT_TIER} WHERE players.id = $1"
         );
@@ -115,7 +116,8 @@ impl Players {
         tier: v1::Tier,
         only_if_new: bool,
     ) -> Result<v1::Tier> {
-        let (tier, players) = (checked(tier)?, self.clone());
+        let tier = checked(tier)?;
+        let players = self.clone();
         let set = move |tx: Transaction| async move {
             let (namesakes, others): (Vec<_>, Vec<_>) = tiers(&tx)
                 .await?

@@ -100,7 +100,8 @@ impl Players {
             return Err(Error::invalid_field("You cannot write to yourself."));
         }
         relations::require_reader(&self.context.database, recipient).await?;
-        let (players, now) = (self.clone(), self.context.clock.now());
+        let players = self.clone();
+        let now = self.context.clock.now();
         let send = move |tx: Transaction| async move {
             let sql = format!(
                 "SELECT {COLUMNS}, other_id FROM player_messages AS message WHERE owner_id = $1 AND request_id = $2"
@@ -213,10 +214,8 @@ impl Players {
 
     /// Deletes both copies of each of a closed account's conversations. It can be cut short and repeated.
     pub async fn erase_messages(&self, player: PlayerId) -> Result<()> {
-        let (database, sql) = (
-            &self.context.database,
-            "SELECT other_id FROM player_conversations WHERE owner_id = $1 LIMIT 1",
-        );
+        let database = &self.context.database;
+        let sql = "SELECT other_id FROM player_conversations WHERE owner_id = $1 LIMIT 1";
         while let Some(other) = database.column(sql, params![player]).await?.pop() {
             for (owner, other) in [(other, player), (player, other)] {
                 self.delete_messages(owner, other, 0, i32::MAX).await?;

@@ -76,10 +76,8 @@ impl Players {
         until: Option<Timestamp>,
         reason: &str,
     ) -> Result<()> {
-        let (reason, now) = (
-            text::paragraphs("The reason", reason, 1..=1000)?,
-            self.context.clock.now(),
-        );
+        let reason = text::paragraphs("The reason", reason, 1..=1000)?;
+        let now = self.context.clock.now();
         if until.is_some_and(|until| !until.lies_ahead_of(now)) {
             return Err(Error::invalid_field(
                 "The end time must lie in the future. Leave it out to lift the sanction.",
@@ -131,10 +129,8 @@ impl Players {
         player: PlayerId,
         reason: &str,
     ) -> Result<String> {
-        let (reason, now) = (
-            text::paragraphs("The reason", reason, 1..=1000)?,
-            self.context.clock.now(),
-        );
+        let reason = text::paragraphs("The reason", reason, 1..=1000)?;
+        let now = self.context.clock.now();
         self.change(player, move |players, tx| async move {
             refuse_admin(&tx, player).await?;
             let account = store::account(&tx, player).await?;

@@ -131,14 +131,10 @@ impl Players {
         page: v1::Page,
         only_if_new: bool,
     ) -> Result<v1::Page> {
-        let (slug, title) = (
-            text::slug("A page's slug", &page.slug, 1..=60)?,
-            text::line("A page's title", &page.title, 1..=200)?,
-        );
-        let (markdown, now) = (
-            text::paragraphs("A page", &page.markdown, 0..=100_000)?,
-            self.context.clock.now(),
-        );
+        let slug = text::slug("A page's slug", &page.slug, 1..=60)?;
+        let title = text::line("A page's title", &page.title, 1..=200)?;
+        let markdown = text::paragraphs("A page", &page.markdown, 0..=100_000)?;
+        let now = self.context.clock.now();
         let values = params![
             EntryId::generate(),
             &*slug,
@@ -170,10 +166,8 @@ impl Players {
     }
 
     pub async fn delete_page(&self, admin: PlayerId, slug: &str) -> Result<()> {
-        let (slug, now) = (
-            text::slug("A page's slug", slug, 1..=60)?,
-            self.context.clock.now(),
-        );
+        let slug = text::slug("A page's slug", slug, 1..=60)?;
+        let now = self.context.clock.now();
         let delete = move |tx: Transaction| async move {
             match tx.execute("UPDATE site_pages SET kind = '', title = '', markdown = '' WHERE slug = $1 AND kind <> ''", params![&*slug]).await? {
                 0 => Ok(()),
@@ -195,14 +189,12 @@ impl Players {
             )
             .await?;
         let time = |time: Option<prost_types::Timestamp>| Timestamp::from(time.unwrap_or_default());
-        let (site, updated) = (
-            escape(&self.public_url),
-            pages
-                .iter()
-                .map(|(_, page)| time(page.update_time))
-                .max()
-                .unwrap_or_default(),
-        );
+        let site = escape(&self.public_url);
+        let updated = pages
+            .iter()
+            .map(|(_, page)| time(page.update_time))
+            .max()
+            .unwrap_or_default();
         let mut feed = format!(
             "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<feed xmlns=\"http://www.w3.org/2005/Atom\">\n<title>Turnstone news</title>\n\
              <id>urn:turnstone:news:{site}</id>\n<author><name>Turnstone</name></author>\n<updated>{}</updated>\n\

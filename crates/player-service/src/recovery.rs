@@ -31,10 +31,8 @@ impl Players {
             return Ok(());
         };
         self.change(id, move |players, tx| async move {
-            let (settings, now) = (
-                players.email_settings(&tx, id).await?,
-                players.context.clock.now(),
-            );
+            let settings = players.email_settings(&tx, id).await?;
+            let now = players.context.clock.now();
             if !settings.verified || !RESETTING.try_spend(&tx, id, now).await? {
                 return Ok(());
             }

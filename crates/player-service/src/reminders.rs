@@ -20,11 +20,10 @@ const ONCE: Quota = Quota {
 
 impl Players {
     pub async fn remind(&self, reminder: RemindPlayerRequest) -> Result<()> {
-        let (player, now) = (
-            PlayerId::from_request(&reminder.player_id)?,
-            self.context.clock.now(),
-        );
-        let (players, list) = (self.clone(), self.list_games(&reminder, now).await?);
+        let player = PlayerId::from_request(&reminder.player_id)?;
+        let now = self.context.clock.now();
+        let players = self.clone();
+        let list = self.list_games(&reminder, now).await?;
         let remind = move |tx| async move {
             let settings = players.email_settings(&tx, player).await?;
             let (is_wanted, subject, opening) = match reminder.is_warning {
@@ -81,14 +80,13 @@ impl Players {
             .iter()
             .filter_map(|game| PlayerId::parse(&game.opponent_id))
             .collect();
-        let (names, mut list) = (self.context.directory.names(opponents).await, String::new());
+        let names = self.context.directory.names(opponents).await;
+        let mut list = String::new();
         for game in &reminder.games {
-            let (opponent, deadline) = (
-                names
-                    .player(PlayerId::from_request(&game.opponent_id)?)
-                    .name,
-                Timestamp::from(game.deadline.unwrap_or_default()),
-            );
+            let opponent = names
+                .player(PlayerId::from_request(&game.opponent_id)?)
+                .name;
+            let deadline = Timestamp::from(game.deadline.unwrap_or_default());
             let left = match deadline.since(now).as_secs() / 60 {
                 minutes @ ..120 => format!("{minutes} minutes"),
                 minutes @ ..2880 => format!("{} hours", minutes / 60),

@@ -50,10 +50,8 @@ impl Players {
         address: Option<IpAddr>,
         request_id: &str,
     ) -> Result<()> {
-        let (request_id, now) = (
-            RequestId::from_request(request_id)?,
-            self.context.clock.now(),
-        );
+        let request_id = RequestId::from_request(request_id)?;
+        let now = self.context.clock.now();
         let author = report
             .author
             .map(|author| author.to_string())
@@ -92,7 +90,8 @@ impl Players {
             }
             let sql = "INSERT INTO site_reports (id, kind, status, author_id, request_id, subject_id, detail, text, created_at)
                        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
-            let (kind, status) = (report.kind.as_str_name(), ReportStatus::Open.as_str_name());
+            let kind = report.kind.as_str_name();
+            let status = ReportStatus::Open.as_str_name();
             tx.execute(
                 sql,
                 params![

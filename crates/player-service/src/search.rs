@@ -49,10 +49,8 @@ fn name_at_first_match(tail: &[u8], query: &str) -> Option<String> {
 
 impl Players {
     pub async fn search(&self, request: &v1::SearchPlayersRequest) -> Result<Page<v1::Profile>> {
-        let (query, country) = (
-            request.query.trim().to_ascii_lowercase(),
-            countries::parse(&request.country)?,
-        );
+        let query = request.query.trim().to_ascii_lowercase();
+        let country = countries::parse(&request.country)?;
         let page = PageRequest::new(
             request.page_size,
             &request.page_token,

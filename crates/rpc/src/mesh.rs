@@ -168,7 +168,8 @@ mod tests {
 
     #[tokio::test]
     async fn a_call_waits_for_the_services_to_start() {
-        let (mesh, mut routes) = (Mesh::new(HashMap::new()), Routes::default());
+        let mesh = Mesh::new(HashMap::new());
+        let mut routes = Routes::default();
         let mut client = HealthClient::new(mesh.clone());
         let mut call = Box::pin(client.check(HealthCheckRequest::default()));
         assert!((&mut call).now_or_never().is_none());

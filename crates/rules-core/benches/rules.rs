@@ -18,7 +18,8 @@ fn perft(bencher: Bencher, (variant, depth): (Variant, u32)) {
 /// Items are games, cut off at 1,000 plies.
 #[divan::bench(args = Variant::ALL, sample_size = 100)]
 fn random_game(bencher: Bencher, variant: Variant) {
-    let (start, mut random) = (Position::start(variant), SmallRng::seed_from_u64(1));
+    let start = Position::start(variant);
+    let mut random = SmallRng::seed_from_u64(1);
     let game = || black_box(start).play_out(1_000, |count| random.random_range(..count));
     bencher.counter(ItemsCount::new(1_u32)).bench_local(game);
 }

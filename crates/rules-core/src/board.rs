@@ -34,7 +34,8 @@ pub(crate) trait Board: Copy {
     /// The board after one of the moves, for an `index` below [`Board::count_moves`].
     #[inline(always)]
     fn after_nth(&self, index: u32) -> Self {
-        let (mut visited, mut next) = (0, *self);
+        let mut visited = 0;
+        let mut next = *self;
         self.for_each_move(|legal| {
             if visited == index {
                 next = self.after(legal);

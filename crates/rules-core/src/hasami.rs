@@ -154,7 +154,8 @@ impl Board for Hasami {
             shift(run_from(self.mover, self.waiter, direction), direction)
         }));
         for from in unpack(self.mover).iter() {
-            let (mut reach, others) = (self.reach_of(bit(from)), self.mover ^ bit(from));
+            let mut reach = self.reach_of(bit(from));
+            let others = self.mover ^ bit(from);
             while reach != 0 {
                 let rest = reach & (reach - 1);
                 visit(self.after_landing(others, reach ^ rest, capturing));
@@ -170,10 +171,8 @@ impl Board for Hasami {
 
     #[inline]
     fn for_each_move_to(&self, targets: u128, mut visit: impl FnMut(Move)) {
-        let (landings, targets) = (
-            self.landings_by_direction(self.mover),
-            pack(SquareSet(targets)),
-        );
+        let landings = self.landings_by_direction(self.mover);
+        let targets = pack(SquareSet(targets));
         let SquareSet(movers) = unpack(self.mover);
         for (direction, [slides, jumps]) in DIRECTIONS.into_iter().zip(landings) {
             for (reached, least_steps) in [(slides, 1), (jumps, 2)] {

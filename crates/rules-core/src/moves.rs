@@ -38,7 +38,8 @@ impl FromStr for Move {
 impl Move {
     /// The text form, such as `*b"e2e3"`.
     pub const fn to_ascii(self) -> [u8; 4] {
-        let ([a, b], [c, d]) = (self.from.to_ascii(), self.to.to_ascii());
+        let [a, b] = self.from.to_ascii();
+        let [c, d] = self.to.to_ascii();
         [a, b, c, d]
     }
 

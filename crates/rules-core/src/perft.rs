@@ -22,7 +22,8 @@ fn count<B: Board>(board: &B, depth: u32) -> u64 {
     if depth == 1 {
         return board.count_moves().into();
     }
-    let (mover, mut total) = (board.turn(), 0);
+    let mover = board.turn();
+    let mut total = 0;
     board.for_each_successor(
         #[inline(always)]
         |next| {

@@ -21,7 +21,8 @@ impl Position {
 #[multiversion::multiversion(targets("x86_64+popcnt+bmi1+bmi2"))]
 fn play_out<B: Board, P: FnMut(u32) -> u32>(mut board: B, most_plies: u32, mut pick: P) -> B {
     for _ in 0..most_plies {
-        let (mover, count) = (board.turn(), board.count_moves());
+        let mover = board.turn();
+        let count = board.count_moves();
         if count == 0 {
             break;
         }

@@ -47,8 +47,10 @@ impl Position {
         turn: Color,
     ) -> Result<Self, PositionError> {
         for color in Color::ALL {
-            let (own, other) = (pieces[color.index()], pieces[(!color).index()]);
-            let (found, most) = (own.len(), variant.pieces_per_side());
+            let own = pieces[color.index()];
+            let other = pieces[(!color).index()];
+            let found = own.len();
+            let most = variant.pieces_per_side();
             if found > most {
                 return Err(PositionError::TooManyPieces { color, found, most });
             }

@@ -40,7 +40,8 @@ impl Position {
             (Some(ranks), Some("w" | "W"), None) => (ranks, Color::White),
             _ => return Err(PositionError::NoSideToMove),
         };
-        let (expected, found) = (variant.size(), ranks.split('/').count());
+        let expected = variant.size();
+        let found = ranks.split('/').count();
         if found != usize::from(expected) {
             return Err(PositionError::RankCount { expected, found });
         }

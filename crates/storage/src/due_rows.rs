@@ -68,10 +68,8 @@ impl<'a> DueRows<'a> {
             condition,
             ..
         } = self;
-        let (due, time) = (
-            format!("SELECT {key} FROM {table} WHERE {condition}"),
-            Value::from(self.time),
-        );
+        let due = format!("SELECT {key} FROM {table} WHERE {condition}");
+        let time = Value::from(self.time);
         if !database
             .exists(&format!("{due} LIMIT 1"), vec![time.clone()])
             .await?

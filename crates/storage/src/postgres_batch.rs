@@ -142,7 +142,8 @@ fn batch_form(sql: &str, types: &[Type]) -> String {
 }
 
 async fn commit_alone(pool: Pool, mut waiting: Waiting) {
-    let (sql, params) = (waiting.0.sql, std::mem::take(&mut waiting.0.params));
+    let sql = waiting.0.sql;
+    let params = std::mem::take(&mut waiting.0.params);
     let changed = async move { postgres::execute(&pool.get().await?, sql, &params).await };
     finish(waiting, changed.await.map(|rows| rows > 0));
 }

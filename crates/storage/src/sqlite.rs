@@ -87,11 +87,9 @@ impl Sqlite {
         sql: &str,
         params: Vec<Value>,
     ) -> BoxFuture<'static, Result<Vec<Row>, Error>> {
-        let (permits, idle, sql) = (
-            self.reader_permits.clone(),
-            self.idle_readers.clone(),
-            sql.to_owned(),
-        );
+        let permits = self.reader_permits.clone();
+        let idle = self.idle_readers.clone();
+        let sql = sql.to_owned();
         Box::pin(async move {
             let permit = permits.acquire_owned().await;
             let task = tokio::task::spawn_blocking(move || {

@@ -106,7 +106,8 @@ async fn values_come_back_as_they_went_in(back_end: BackEnd) {
 
 async fn a_lock_makes_check_then_write_safe(back_end: BackEnd) {
     let (database, _store) = open(back_end).await;
-    let (a, b) = (LockKey::new("thing", "a"), LockKey::new("thing", "b"));
+    let a = LockKey::new("thing", "a");
+    let b = LockKey::new("thing", "b");
     let orders = [[a, b], [b, a]];
     let increments = (0..40).map(|n| {
         database.transaction(&orders[n % 2], |tx| async move {

@@ -63,7 +63,8 @@ impl Console {
     pub fn draw(&mut self, diagram: &Diagram, caption: impl Fn(Color) -> String) -> io::Result<()> {
         let look = self.look;
         let line = |side| format!("    {} {}", look.swatch(side), printable(&caption(side)));
-        let (top, bottom) = (line(!diagram.viewer), line(diagram.viewer));
+        let top = line(!diagram.viewer);
+        let bottom = line(diagram.viewer);
         self.leave_prompt()?;
         let board = board::draw(diagram, look);
         writeln!(io::stdout(), "\n{top}\n{board}{bottom}\n")
@@ -74,7 +75,8 @@ impl Console {
         if !self.is_interactive {
             return Ok(());
         }
-        let (text, mut out) = (printable(text), io::stdout());
+        let text = printable(text);
+        let mut out = io::stdout();
         match &self.prompt {
             None => write!(out, "{text}")?,
             Some(old) if self.can_move_cursor && *old != text && old.len() == text.len() => {

@@ -103,7 +103,8 @@ impl Offline {
     }
 
     async fn begin(&mut self) -> anyhow::Result<()> {
-        let (variant, side) = (self.game.start().variant(), wording::side(self.me));
+        let variant = self.game.start().variant();
+        let side = wording::side(self.me);
         self.console.say(format!(
             "{variant}. You are {side}. Type a move as two squares, such as e2e3, or help."
         ))?;

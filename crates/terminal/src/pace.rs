@@ -59,7 +59,8 @@ fn span(time: Option<prost_types::Duration>) -> String {
 
 pub fn clock(left: Duration) -> String {
     let seconds = left.as_secs();
-    let (minutes, hours) = (seconds / 60, seconds / 3600);
+    let minutes = seconds / 60;
+    let hours = seconds / 3600;
     match hours {
         0 => format!("{minutes}:{:02}", seconds % 60),
         1..24 => format!("{hours}h {:02}m", minutes % 60),

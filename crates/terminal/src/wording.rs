@@ -45,7 +45,8 @@ pub fn refusal(attempt: Move, cause: IllegalMove) -> anyhow::Error {
 }
 
 pub fn last_move(game: &Game) -> Option<String> {
-    let (played, mover) = (game.moves().last()?, side(!game.position().turn()));
+    let played = game.moves().last()?;
+    let mover = side(!game.position().turn());
     let captured: Vec<_> = game.last_captured().iter().map(|s| s.to_string()).collect();
     Some(match captured.is_empty() {
         true => format!("{mover} played {played}."),

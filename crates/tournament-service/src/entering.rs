@@ -29,12 +29,11 @@ impl Tournaments {
             self.context.require_standing(Way::TournamentEntry, player)
         );
         let most = self.context.directory.tier(player).await?.max_tournaments;
-        let (service, now) = (self.clone(), self.context.clock.now());
+        let service = self.clone();
+        let now = self.context.clock.now();
         let join = move |tx| async move {
-            let (mut tournament, status) = (
-                store::tournament(&tx, id).await?,
-                entries::status(&tx, id, player).await?,
-            );
+            let mut tournament = store::tournament(&tx, id).await?;
+            let status = entries::status(&tx, id, player).await?;
             if status == EntryStatus::Joined {
                 return Ok(tournament);
             }
@@ -122,7 +121,8 @@ impl Tournaments {
 
     /// Running games are resigned in game-service, and count here when their results come back.
     pub async fn withdraw(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
-        let (service, now) = (self.clone(), self.context.clock.now());
+        let service = self.clone();
+        let now = self.context.clock.now();
         let withdraw = move |tx| async move {
             let mut tournament = store::tournament(&tx, id).await?;
             match (tournament.status, entries::status(&tx, id, player).await?) {

@@ -11,7 +11,8 @@ use crate::settings::Settings;
 
 fn settings(stored: &[u8]) -> Option<Json> {
     let message = v1::TournamentSettings::decode(stored).ok()?;
-    let (format, recurring) = (message.format(), message.recurring);
+    let format = message.format();
+    let recurring = message.recurring;
     let settings = Settings::from_stored(message).ok()?;
     Some(json!({
         "name": settings.name,

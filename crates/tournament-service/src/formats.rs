@@ -131,10 +131,8 @@ impl Record {
     /// Drops those who let a first move lapse in the latest round and made no move in it at all.
     /// Returns them.
     pub fn drop_no_shows(&mut self) -> Vec<Seed> {
-        let (mut has_moved, mut has_lapsed) = (
-            vec![false; self.has_left.len()],
-            vec![false; self.has_left.len()],
-        );
+        let mut has_moved = vec![false; self.has_left.len()];
+        let mut has_lapsed = vec![false; self.has_left.len()];
         for pairing in self.in_round(self.round()) {
             let Some(result) = pairing.result else {
                 continue;

@@ -39,7 +39,8 @@ impl TournamentService for Tournaments {
         &self,
         request: Request<v1::CreateTournamentRequest>,
     ) -> Reply<v1::CreateTournamentResponse> {
-        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let caller = Caller::of(&request)?;
+        let fields = request.get_ref();
         let settings = Settings::from_request(fields.settings.clone().unwrap_or_default())?;
         let tournament = self
             .create(
@@ -57,7 +58,8 @@ impl TournamentService for Tournaments {
         &self,
         request: Request<v1::InviteToTournamentRequest>,
     ) -> Reply<v1::InviteToTournamentResponse> {
-        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let caller = Caller::of(&request)?;
+        let fields = request.get_ref();
         let tournament = self
             .invite(
                 caller,
@@ -75,7 +77,8 @@ impl TournamentService for Tournaments {
         request: Request<v1::JoinTournamentRequest>,
     ) -> Reply<v1::JoinTournamentResponse> {
         Caller::of(&request)?.kind.require_human("Tournaments")?;
-        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let caller = Caller::of(&request)?;
+        let fields = request.get_ref();
         let tournament = self
             .join(
                 caller.player,
@@ -91,7 +94,8 @@ impl TournamentService for Tournaments {
         &self,
         request: Request<v1::WithdrawFromTournamentRequest>,
     ) -> Reply<v1::WithdrawFromTournamentResponse> {
-        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let caller = Caller::of(&request)?;
+        let fields = request.get_ref();
         let tournament = self
             .withdraw(
                 caller.player,
@@ -107,7 +111,8 @@ impl TournamentService for Tournaments {
         &self,
         request: Request<v1::CancelTournamentRequest>,
     ) -> Reply<v1::CancelTournamentResponse> {
-        let (caller, fields) = (Caller::of(&request)?, request.get_ref());
+        let caller = Caller::of(&request)?;
+        let fields = request.get_ref();
         let tournament = self
             .cancel(caller, TournamentId::from_request(&fields.tournament_id)?)
             .await?;
@@ -136,7 +141,8 @@ impl TournamentService for Tournaments {
         &self,
         request: Request<v1::ListTournamentsRequest>,
     ) -> Reply<v1::ListTournamentsResponse> {
-        let (viewer, fields) = (Caller::player_if_any(&request), request.get_ref());
+        let viewer = Caller::player_if_any(&request);
+        let fields = request.get_ref();
         let status = TournamentStatus::try_from(fields.status)
             .map_err(|_| Error::invalid_field("The status is not a TournamentStatus."))?;
         let player = (fields.won_only || !fields.player_id.is_empty())
@@ -173,12 +179,11 @@ impl TournamentService for Tournaments {
         request: Request<v1::WatchTournamentRequest>,
     ) -> Reply<Self::WatchTournamentStream> {
         let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
-        let (events, heartbeat) = (
-            self.clone()
-                .events(id, Caller::player_if_any(&request))
-                .await?,
-            Event::Heartbeat(v1::Heartbeat {}),
-        );
+        let events = self
+            .clone()
+            .events(id, Caller::player_if_any(&request))
+            .await?;
+        let heartbeat = Event::Heartbeat(v1::Heartbeat {});
         Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
             v1::WatchTournamentResponse { event: Some(e) }
         })))
@@ -203,10 +208,8 @@ impl TournamentService for Tournaments {
         request: Request<v1::ListPairingsRequest>,
     ) -> Reply<v1::ListPairingsResponse> {
         let fields = request.get_ref();
-        let (tables, round) = (
-            self.tables(&fields.tournament_id).await?,
-            ordinal(fields.round)?,
-        );
+        let tables = self.tables(&fields.tournament_id).await?;
+        let round = ordinal(fields.round)?;
         let page = PageRequest::new(
             fields.page_size,
             &fields.page_token,
@@ -220,11 +223,9 @@ impl TournamentService for Tournaments {
         request: Request<v1::ListCrosstableRowsRequest>,
     ) -> Reply<v1::ListCrosstableRowsResponse> {
         let fields = request.get_ref();
-        let (tables, round, section) = (
-            self.tables(&fields.tournament_id).await?,
-            ordinal(fields.round)?,
-            ordinal(fields.section)?,
-        );
+        let tables = self.tables(&fields.tournament_id).await?;
+        let round = ordinal(fields.round)?;
+        let section = ordinal(fields.section)?;
         let page = PageRequest::new(
             fields.page_size,
             &fields.page_token,
@@ -253,10 +254,8 @@ impl TournamentInternalService for Tournaments {
         &self,
         request: Request<internal::CloseEntriesRequest>,
     ) -> Reply<internal::CloseEntriesResponse> {
-        let (player, database) = (
-            PlayerId::from_request(&request.get_ref().player_id)?,
-            &self.context.database,
-        );
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        let database = &self.context.database;
         for id in store::open_ones(database, player).await? {
             self.cancel(Caller::without_token(player, PlayerKind::Human), id)
                 .await?;
@@ -293,10 +292,8 @@ impl TournamentInternalService for Tournaments {
         request: Request<internal::CloseInvitationsWithRequest>,
     ) -> Reply<internal::CloseInvitationsWithResponse> {
         let fields = request.get_ref();
-        let (player, other) = (
-            PlayerId::from_request(&fields.player_id)?,
-            PlayerId::from_request(&fields.other_id)?,
-        );
+        let player = PlayerId::from_request(&fields.player_id)?;
+        let other = PlayerId::from_request(&fields.other_id)?;
         self.uninvite(other, player).await?;
         self.uninvite(player, other).await?;
         Ok(Response::new(internal::CloseInvitationsWithResponse {}))

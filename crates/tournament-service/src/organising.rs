@@ -174,7 +174,8 @@ impl Tournaments {
     }
 
     pub async fn cancel(&self, caller: Caller, id: TournamentId) -> Result<Tournament> {
-        let (service, now) = (self.clone(), self.context.clock.now());
+        let service = self.clone();
+        let now = self.context.clock.now();
         let cancel = move |tx| async move {
             let mut tournament = store::tournament(&tx, id).await?;
             refuse_unless_organiser(&tournament, caller)?;

@@ -26,13 +26,11 @@ impl Tournaments {
         tournaments: &[Tournament],
         viewer: Option<PlayerId>,
     ) -> Result<Vec<v1::Tournament>> {
-        let (database, ids) = (
-            &self.context.database,
-            tournaments
-                .iter()
-                .map(|tournament| tournament.id)
-                .collect::<Vec<_>>(),
-        );
+        let database = &self.context.database;
+        let ids = tournaments
+            .iter()
+            .map(|tournament| tournament.id)
+            .collect::<Vec<_>>();
         let winners = entries::winners(database, &ids).await?;
         let own_entries = match viewer {
             Some(viewer) => entries::statuses(database, &ids, viewer).await?,

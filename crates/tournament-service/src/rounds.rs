@@ -48,7 +48,8 @@ impl Step {
     ) -> Self {
         let players =
             |seeds: Vec<Seed>| seeds.into_iter().map(|seed| entries[seed].player).collect();
-        let (no_shows, next) = (players(record.drop_no_shows()), record.next_pairings());
+        let no_shows = players(record.drop_no_shows());
+        let next = record.next_pairings();
         let pairings = next.iter().map(|pairing| Stored {
             round: pairing.round,
             group: pairing.group,
@@ -74,10 +75,8 @@ impl Step {
 impl Tournaments {
     /// A repeat changes nothing.
     pub async fn count_result(&self, game: GameId, result: GameResult) -> Result<()> {
-        let (id, service) = (
-            pairings::tournament_of(&self.context.database, game).await?,
-            self.clone(),
-        );
+        let id = pairings::tournament_of(&self.context.database, game).await?;
+        let service = self.clone();
         let count = move |tx| async move {
             if pairings::set_result(&tx, game, result).await? {
                 let mut tournament = store::tournament(&tx, id).await?;
@@ -135,7 +134,8 @@ impl Tournaments {
 
     /// Returns the tournament as it then is.
     async fn advance(&self, id: TournamentId) -> Result<Tournament> {
-        let (database, now) = (&self.context.database, self.context.clock.now());
+        let database = &self.context.database;
+        let now = self.context.clock.now();
         let read = store::tournament(database, id).await?;
         if !is_ready(&read, now) {
             return Ok(read);
@@ -280,7 +280,8 @@ async fn start_or_cancel(
     next_invited: Option<Vec<PlayerId>>,
     now: Timestamp,
 ) -> Result<()> {
-    let (joined, needed) = (tournament.player_count, tournament.settings.min_players);
+    let joined = tournament.player_count;
+    let needed = tournament.settings.min_players;
     if joined < needed {
         tournament.cancel(
             format!("It needed {needed} players, and {joined} had joined."),

@@ -74,14 +74,12 @@ impl Settings {
 
     /// A stored name stands, whatever the rule for new ones.
     pub fn from_stored(message: v1::TournamentSettings) -> Result<Self> {
-        let (time_control, min_players) = (
-            TimeControl::from_request(message.time_control)?,
-            if message.min_players == 0 {
-                2
-            } else {
-                message.min_players
-            },
-        );
+        let time_control = TimeControl::from_request(message.time_control)?;
+        let min_players = if message.min_players == 0 {
+            2
+        } else {
+            message.min_players
+        };
         let is_live = time_control.speed() == Speed::Live;
         let format = match message.format() {
             TournamentFormat::Sections => Format::Sections { is_live },

@@ -95,7 +95,8 @@ fn analyse_position(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 fn review_file(file: &Path, arguments: &Arguments) -> anyhow::Result<()> {
-    let (mut engine, mut out) = (Engine::new(TABLE_MEGABYTES), io::stdout().lock());
+    let mut engine = Engine::new(TABLE_MEGABYTES);
+    let mut out = io::stdout().lock();
     let limits = arguments.limits(MILLIS_FOR_A_REVIEWED_MOVE);
     record_file::for_each(file, arguments.variant, |number, record| {
         let review = review(&mut engine, &record.game, limits);
@@ -123,7 +124,8 @@ fn write_review(
     record: &Record,
     review: &Review,
 ) -> io::Result<()> {
-    let (black, white) = (player_name(&record.black), player_name(&record.white));
+    let black = player_name(&record.black);
+    let white = player_name(&record.white);
     let start = record.game.start();
     writeln!(
         out,
@@ -152,7 +154,8 @@ fn write_review(
     }
     match review.losing_ply {
         Some(ply) => {
-            let (loser, played) = (mover(ply), review.moves[ply].played);
+            let loser = mover(ply);
+            let played = review.moves[ply].played;
             writeln!(
                 out,
                 "\nThe move that lost: {loser}'s {played}, ply {}\n",

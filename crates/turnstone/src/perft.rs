@@ -44,11 +44,9 @@ fn count(position: &Position, depth: u32, threads: u16) -> u64 {
     let Some(rest) = depth.checked_sub(1) else {
         return perft(position, 0);
     };
-    let (first_moves, taken, total) = (
-        position.legal_moves(),
-        AtomicUsize::new(0),
-        AtomicU64::new(0),
-    );
+    let first_moves = position.legal_moves();
+    let taken = AtomicUsize::new(0);
+    let total = AtomicU64::new(0);
     let work = || {
         while let Some(&first) = first_moves.get(taken.fetch_add(1, Relaxed)) {
             let mut next = *position;

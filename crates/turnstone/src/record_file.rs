@@ -21,7 +21,8 @@ pub fn for_each(
     mut visit: impl FnMut(usize, &Record) -> io::Result<()>,
 ) -> anyhow::Result<()> {
     let text = read_text(file).with_context(|| format!("cannot read {file:?}"))?;
-    let (mut games, mut failures) = (0, 0);
+    let mut games = 0;
+    let mut failures = 0;
     for game in record::read(&text, variant) {
         games += 1;
         match game {
@@ -53,7 +54,8 @@ fn read_text(file: &Path) -> anyhow::Result<String> {
     } else {
         Box::new(File::open(file)?)
     };
-    let (mut bytes, most) = (Vec::new(), LARGEST_FILE_MIB << 20);
+    let mut bytes = Vec::new();
+    let most = LARGEST_FILE_MIB << 20;
     source.take(most + 1).read_to_end(&mut bytes)?;
     ensure!(
         bytes.len() as u64 <= most,

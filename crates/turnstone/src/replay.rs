@@ -53,7 +53,8 @@ fn write_json(out: &mut impl Write, Record { game, ending, .. }: &Record) -> io:
 }
 
 fn write_board(out: &mut impl Write, number: usize, record: &Record) -> io::Result<()> {
-    let (position, plies) = (*record.game.position(), record.game.moves().len());
+    let position = *record.game.position();
+    let plies = record.game.moves().len();
     let diagram = Diagram::of_game(&record.game, Color::Black, None);
     let result = record.ending.map_or_else(
         || format!("unfinished, {} to move", position.turn()),

@@ -68,14 +68,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         }
         None => Box::new(io::sink()),
     };
-    let (first, second) = (
-        arguments.level,
-        arguments.against.unwrap_or(arguments.level),
-    );
+    let first = arguments.level;
+    let second = arguments.against.unwrap_or(arguments.level);
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
     let progress = ProgressBar::new(arguments.games.into()).with_style(style);
     progress.tick();
-    let (mut engine, mut tally) = (Engine::new(TABLE_MEGABYTES), Tally::default());
+    let mut engine = Engine::new(TABLE_MEGABYTES);
+    let mut tally = Tally::default();
     for number in 0..arguments.games {
         let (first_color, levels) = match number % 2 {
             0 => (Color::Black, [first, second]),

@@ -53,7 +53,8 @@ impl Server {
     /// check, and waits.
     pub async fn start(mut settings: Settings, clock: Clock) -> anyhow::Result<Self> {
         let secret = settings.cluster_secret()?;
-        let (tasks, closing) = (StopOnDrop(Tasks::default()), CancellationToken::new());
+        let tasks = StopOnDrop(Tasks::default());
+        let closing = CancellationToken::new();
         let listener = Listener::bind(&settings, secret.is_some()).await?;
         if let Some(address) = &settings.metrics_listen {
             prometheus::serve(address, &tasks.0).await?;

@@ -164,7 +164,8 @@ pub struct Peers(Vec<(Role, PeerAddress)>);
 
 /// Reads `game=URL,URL,player=URL`: a URL without a name belongs to the name before it.
 fn parse_peers(text: &str) -> Result<Peers, String> {
-    let (mut peers, mut role) = (Vec::new(), None);
+    let mut peers = Vec::new();
+    let mut role = None;
     for mut item in text.split([',', ' ', '\n']).filter(|item| !item.is_empty()) {
         if let Some((name, address)) = item.split_once('=') {
             (role, item) = (Some(name.parse()?), address);

@@ -10,7 +10,8 @@ on_both_back_ends!(
 
 async fn an_accept_and_a_cancel_have_one_winner(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let ([ada, bob], mut games) = (site.register(["ada", "bob"]).await, 0);
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let mut games = 0;
     for head_start in 0..30 {
         let challenge = ada.create_challenge(to(&bob)).await.unwrap();
         let cancel = async {
@@ -95,7 +96,8 @@ async fn every_challenge_reaches_a_final_status_in_the_stream_and_the_list(back_
     for _ in 0..3 {
         bob.create_challenge(to(&ada)).await.unwrap();
     }
-    let (mut statuses, mut token) = (Vec::new(), String::new());
+    let mut statuses = Vec::new();
+    let mut token = String::new();
     for _ in 0..4 {
         let page = call!(ada.challenges().list_challenges(ListChallengesRequest {
             page_size: 2,
@@ -144,10 +146,8 @@ async fn a_live_game_withdraws_other_live_offers_to_play(back_end: BackEnd) {
         .create_challenge(open(Variant::HasamiClassic))
         .await
         .unwrap();
-    let (first, ticket) = (
-        ada.create_challenge(live.clone()).await.unwrap(),
-        bob.queue(per_move(77)).await,
-    );
+    let first = ada.create_challenge(live.clone()).await.unwrap();
+    let ticket = bob.queue(per_move(77)).await;
     ada.host(&bob, per_move(60), false).await;
     assert_eq!(
         (

@@ -9,7 +9,8 @@ on_both_back_ends!(
 
 async fn the_waiting_room_is_filtered_and_paged(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let ([ada, bob], visitor) = (site.register(["ada", "bob"]).await, site.visitor());
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let visitor = site.visitor();
     let range = |min, max| Some(v1::RatingRange { min, max });
     let mut ids = Vec::new();
     for request in [

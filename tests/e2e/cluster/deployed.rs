@@ -12,7 +12,8 @@ pub struct Replica {
 }
 
 pub async fn play_through(replicas: Vec<Replica>) {
-    let (postgres, redis) = (PostgresServer::start(), RedisServer::start());
+    let postgres = PostgresServer::start();
+    let redis = RedisServer::start();
     let addresses: Vec<_> = replicas
         .iter()
         .map(|replica| (&replica.host, format!("127.0.0.1:{}", free_port())))

@@ -71,16 +71,15 @@ async fn start(is_proxied: bool) -> Cluster {
 }
 
 async fn nothing_is_lost_or_doubled_while_parts_die() {
-    let (seed, duration) = (
-        setting("FAULT_SEED", 1),
-        Duration::from_secs(setting("FAULT_SECONDS", 0)),
-    );
+    let seed = setting("FAULT_SEED", 1);
+    let duration = Duration::from_secs(setting("FAULT_SECONDS", 0));
     let mut cluster = start(true).await;
     let balancer = cluster.load_balancer();
     let crowd = Crowd::start(&balancer.url(), 200, seed).await;
     let competitors = Competitors::start(&balancer.url(), seed).await;
 
-    let (mut random, started) = (StdRng::seed_from_u64(seed), Instant::now());
+    let mut random = StdRng::seed_from_u64(seed);
+    let started = Instant::now();
     loop {
         let mut round = ROUND;
         round.shuffle(&mut random);

@@ -24,8 +24,8 @@ struct ApiServer {
 
 impl ApiServer {
     async fn start() -> Self {
-        let (folder, [port, etcd_port, peer_port]) =
-            (TempDir::new().unwrap(), [(); 3].map(|()| free_port()));
+        let folder = TempDir::new().unwrap();
+        let [port, etcd_port, peer_port] = [(); 3].map(|()| free_port());
         let command = |line: String| {
             let mut words = line.split_whitespace();
             let mut command = Command::new(words.next().unwrap());
@@ -182,10 +182,8 @@ impl Objects {
 
     /// Checks the references that the API server does not follow.
     fn check_and_read(&self, deployment: &Value) -> Replica {
-        let (name, labels) = (
-            text(&deployment["metadata"]["name"]),
-            &deployment["spec"]["selector"]["matchLabels"],
-        );
+        let name = text(&deployment["metadata"]["name"]);
+        let labels = &deployment["spec"]["selector"]["matchLabels"];
         let service = &self.named("Service", name)["spec"];
         assert_eq!(
             (&service["selector"], text(&service["clusterIP"])),

@@ -28,10 +28,8 @@ async fn prometheus_has_every_metric_that_the_alerts_and_the_dashboard_use() {
         },
     )
     .await;
-    let (folder, address) = (
-        tempfile::tempdir().unwrap(),
-        format!("127.0.0.1:{}", free_port()),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let address = format!("127.0.0.1:{}", free_port());
     let settings = json!({
         "global": { "scrape_interval": "1s", "evaluation_interval": "1s" },
         "rule_files": ["alerts.yaml"],

@@ -87,10 +87,8 @@ async fn without_redis_games_go_on_and_tickets_wait() {
         Cluster::start("gateway player game game ladder matchmaking matchmaking").await;
     let [ada, bob, cyd] = cluster.register(["ada", "bob", "cyd"]).await;
     let mut table = ada.meet(&bob, Variant::Breakthrough, None).await;
-    let (queued_before, states) = (
-        cyd.queue(per_move(DAY)).await,
-        cyd.watch_game(&table.game.id),
-    );
+    let queued_before = cyd.queue(per_move(DAY)).await;
+    let states = cyd.watch_game(&table.game.id);
     cluster.redis.stop();
 
     let queued_during = ada.queue(per_move(DAY)).await;
@@ -138,7 +136,8 @@ async fn a_match_shows_its_game_only_once_that_exists() {
     let mut cluster = Cluster::start(Cluster::ONE_OF_EACH).await;
     let [ada, bob] = cluster.register(["ada", "bob"]).await;
     cluster.replica("game", 0).process.kill();
-    let (first, second) = (ada.queue(None).await, bob.queue(None).await);
+    let first = ada.queue(None).await;
+    let second = bob.queue(None).await;
     assert_eq!(
         (second.status(), second.game_id.as_str()),
         (TicketStatus::Waiting, "")
@@ -193,10 +192,8 @@ async fn an_outage_anywhere_on_a_moves_path_stops_the_clock() {
 
 async fn an_outage_in_front_of_the_gateway_stops_the_clock() {
     let address = format!("127.0.0.1:{}", turnstone_test_stores::free_port());
-    let (ingress, stores) = (
-        Proxy::start(vec![address.clone()]),
-        Stores::new(BackEnd::Embedded),
-    );
+    let ingress = Proxy::start(vec![address.clone()]);
+    let stores = Stores::new(BackEnd::Embedded);
     let settings = [
         format!("--listen={address}"),
         format!("--probe-url={}", ingress.url()),

@@ -54,10 +54,8 @@ fn two_replicas(postgres: &PostgresServer, redis_url: Option<String>) -> [Binary
 }
 
 async fn play_across(here: &Binary, there: &Binary) {
-    let (ada, bob) = (
-        Player::register(&here.url, "ada").await,
-        Player::register(&there.url, "bob").await,
-    );
+    let ada = Player::register(&here.url, "ada").await;
+    let bob = Player::register(&there.url, "bob").await;
     for variant in VARIANTS {
         let mut table = ada.meet(&bob, variant, None).await;
         let mut states = table.white.watch_game(&table.game.id);
@@ -94,7 +92,8 @@ async fn a_replica_never_trusts_its_memory_of_a_game() {
     };
     let [here, there] = two_replicas(postgres, Some(redis.url()));
     let [ada, bob] = Player::register_all(&here.url, ["ada", "bob"]).await;
-    let (ada_there, bob_there) = (ada.through(&there.url), bob.through(&there.url));
+    let ada_there = ada.through(&there.url);
+    let bob_there = bob.through(&there.url);
     let game = ada.host(&bob, None, false).await.game;
     let mut states = bob.watch_game(&game.id);
     states.try_next().await.unwrap();
@@ -130,7 +129,8 @@ async fn a_replica_never_trusts_its_memory_of_a_game() {
 }
 
 async fn the_queue_and_the_hints_work_on_redis_cluster() {
-    let (postgres, redis) = (PostgresServer::start(), RedisCluster::start());
+    let postgres = PostgresServer::start();
+    let redis = RedisCluster::start();
     let dead_node_first = format!("redis://127.0.0.1:{},{}", free_port(), redis.url());
     let [here, there] = two_replicas(&postgres, Some(dead_node_first));
     play_across(&here, &there).await;
@@ -277,14 +277,13 @@ async fn revocations_and_wrong_passwords_hold_across_gateways() {
 }
 
 async fn a_service_waits_for_a_database_that_starts_later() {
-    let (mut postgres, address) = (
-        PostgresServer::start(),
-        format!("127.0.0.1:{}", free_port()),
-    );
+    let mut postgres = PostgresServer::start();
+    let address = format!("127.0.0.1:{}", free_port());
     postgres.crash();
     let mut command = turnstone();
     command.args(["--listen", &address, "--database-url", &postgres.url()]);
-    let (binary, url) = (Binary::launch(command), format!("http://{address}"));
+    let binary = Binary::launch(command);
+    let url = format!("http://{address}");
     assert!(eventually("it is alive", async || is_serving(&url, "liveness").await).await);
     assert_eq!(is_serving(&url, "").await, Some(false));
     assert_eq!(

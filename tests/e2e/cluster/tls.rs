@@ -31,12 +31,14 @@ fn make_certificates() -> TempDir {
 }
 
 async fn every_connection_can_use_tls_and_is_verified() {
-    let (folder, strangers) = (make_certificates(), make_certificates());
+    let folder = make_certificates();
+    let strangers = make_certificates();
     let [authority, certificate, key] =
         ["ca.crt", "tls.crt", "tls.key"].map(|name| folder.path().join(name));
     let postgres = PostgresServer::start_with_tls(&certificate, &key);
     let (redis, redis_port) = RedisServer::start_with_tls(&certificate, &key);
-    let (gateway_port, services_port) = (free_port(), free_port());
+    let gateway_port = free_port();
+    let services_port = free_port();
 
     let command = |services: &str, port: u16, authority: &std::path::Path| {
         let mut command = turnstone();
@@ -110,7 +112,8 @@ async fn every_connection_can_use_tls_and_is_verified() {
     })
     .await;
 
-    let (port, other_authority) = (free_port(), strangers.path().join("ca.crt"));
+    let port = free_port();
+    let other_authority = strangers.path().join("ca.crt");
     let _doubting_gateway = Binary::launch(command("gateway", port, &other_authority)).ready();
     assert_eq!(
         call(port, "PlayerService/Register", "", register)["code"],
@@ -141,7 +144,8 @@ async fn postgresql_gets_tls_without_being_asked() {
 }
 
 async fn a_mail_password_never_travels_in_clear() {
-    let (folder, strangers) = (make_certificates(), make_certificates());
+    let folder = make_certificates();
+    let strangers = make_certificates();
     // Whether STARTTLS is offered, the login, whom the site trusts, and the mail's state on arrival.
     for (offers_tls, login, trusted, expected) in [
         (true, "club:hunter2@", &folder, Some("tls login")),
@@ -152,7 +156,8 @@ async fn a_mail_password_never_travels_in_clear() {
         let mut smtp = SmtpServer::new();
         smtp.certificates = offers_tls.then(|| folder.path().into());
         smtp.start().await;
-        let (data, mut command) = (TempDir::new().unwrap(), turnstone());
+        let data = TempDir::new().unwrap();
+        let mut command = turnstone();
         command.args([
             "--listen=127.0.0.1:0",
             &smtp

@@ -42,10 +42,8 @@ async fn collect(listener: TcpListener, spans: Arc<Mutex<Vec<Span>>>) {
 }
 
 async fn a_trace_follows_a_call_across_services() {
-    let (listener, spans) = (
-        TcpListener::bind("127.0.0.1:0").await.unwrap(),
-        Arc::<Mutex<Vec<Span>>>::default(),
-    );
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let spans = Arc::<Mutex<Vec<Span>>>::default();
     let endpoint = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(collect(listener, spans.clone()));
     let cluster = Cluster::start_with(Cluster::ONE_OF_EACH, false, |command| {

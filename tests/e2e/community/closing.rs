@@ -173,10 +173,8 @@ async fn nothing_that_closing_erases_stays_in_the_files() {
     // Among others' rows, and enough to split pages and to overflow them.
     for number in 0..60 {
         site.skip(10);
-        let (game, text) = (
-            leaver.host(&bob, None, false).await.game,
-            "quixotic ".repeat(1 + number * 7 % 100),
-        );
+        let game = leaver.host(&bob, None, false).await.game;
+        let text = "quixotic ".repeat(1 + number * 7 % 100);
         write_to(&leaver, &bob, &text.repeat(4)).await.unwrap();
         write_to(&bob, &cyd, &"kept ".repeat(1 + number * 11 % 300))
             .await

@@ -10,7 +10,8 @@ on_both_back_ends!(
 
 async fn a_guest_is_closed_only_when_long_unused_and_in_no_game(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let ([ada], visitor) = (site.register(["ada"]).await, site.visitor());
+    let [ada] = site.register(["ada"]).await;
+    let visitor = site.visitor();
     let [playing, returning, gone] = [site.guest().await, site.guest().await, site.guest().await];
     let is_closed = async |guest: &Player| {
         let key = v1::get_player_request::Key::PlayerId(guest.id.clone());
@@ -46,7 +47,8 @@ async fn a_guest_is_closed_only_when_long_unused_and_in_no_game(back_end: BackEn
 
 async fn a_guest_who_registers_through_an_invitation_keeps_their_games(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let ([ada], guest) = (site.register(["ada"]).await, site.guest().await);
+    let [ada] = site.register(["ada"]).await;
+    let guest = site.guest().await;
     let game = guest.host(&ada, None, false).await.game;
     refused(
         say(&ada, &game).await,

@@ -89,7 +89,8 @@ mod stories {
         site: Site,
         mut smtp: SmtpServer,
     ) {
-        let ([ada], visitor) = (site.register(["ada"]).await, site.visitor());
+        let [ada] = site.register(["ada"]).await;
+        let visitor = site.visitor();
         for forged in [
             "ada@example.org\r\nBcc: bob@example.org",
             "Ada <ada@example.org>",
@@ -156,10 +157,8 @@ mod stories {
         smtp.start().await;
         set_address(&ada, "ada@example.org").await.unwrap();
         verify(&site, &mut smtp, &ada).await;
-        let (urgent, relaxed) = (
-            ada.host(&bob, per_move(DAY), false).await.game,
-            ada.host(&bob, None, false).await.game,
-        );
+        let urgent = ada.host(&bob, per_move(DAY), false).await.game;
+        let relaxed = ada.host(&bob, None, false).await.game;
         let theirs = bob.host(&ada, None, false).await.game;
         let listed = |mail: &Value| {
             [&urgent, &relaxed, &theirs]

@@ -11,11 +11,9 @@ on_both_back_ends!(
 
 async fn an_admin_suspends_mutes_and_resets_a_password(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let (admin, [bob, cyd], visitor) = (
-        site.make_admin("ada").await,
-        site.register(["bob", "cyd"]).await,
-        site.visitor(),
-    );
+    let admin = site.make_admin("ada").await;
+    let [bob, cyd] = site.register(["bob", "cyd"]).await;
+    let visitor = site.visitor();
     let mut table = bob.host(&cyd, None, false).await;
     call!(admin.admin().mute_player(MutePlayerRequest {
         player_id: &bob.id,
@@ -104,10 +102,8 @@ async fn an_admin_suspends_mutes_and_resets_a_password(back_end: BackEnd) {
 
 async fn annulling_a_game_undoes_its_rating_change_and_nothing_else(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let (admin, [bob, cyd]) = (
-        site.make_admin("ada").await,
-        site.register(["bob", "cyd"]).await,
-    );
+    let admin = site.make_admin("ada").await;
+    let [bob, cyd] = site.register(["bob", "cyd"]).await;
     let annul = |game: &v1::Game| {
         call!(admin.results().annul_game(AnnulGameRequest {
             game_id: &game.id,
@@ -148,10 +144,8 @@ async fn annulling_a_game_undoes_its_rating_change_and_nothing_else(back_end: Ba
 
 async fn a_tier_is_asked_for_granted_sets_limits_and_ends(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let (admin, [bob, cyd]) = (
-        site.make_admin("ada").await,
-        site.register(["bob", "cyd"]).await,
-    );
+    let admin = site.make_admin("ada").await;
+    let [bob, cyd] = site.register(["bob", "cyd"]).await;
     let small = v1::Tier {
         id: "small".into(),
         name: "Small".into(),

@@ -14,7 +14,8 @@ on_both_back_ends!(
 
 async fn a_profile_and_preferences_change_only_where_asked(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let ([ada], visitor) = (site.register(["Ada"]).await, site.visitor());
+    let [ada] = site.register(["Ada"]).await;
+    let visitor = site.visitor();
     let about = "<b>hej</b>\n'; --".to_owned();
     call!(ada.profiles().update_profile(UpdateProfileRequest {
         about: about.clone(),
@@ -104,7 +105,8 @@ async fn players_are_found_by_a_part_of_their_name_and_by_country(back_end: Back
         ("ol", "", "anatol"),
         ("l", "", "anatol"),
     ] {
-        let (mut found, mut token) = (Vec::new(), String::new());
+        let mut found = Vec::new();
+        let mut token = String::new();
         loop {
             let page = call!(bob.profiles().search_players(SearchPlayersRequest {
                 query: query,
@@ -126,10 +128,8 @@ async fn players_are_found_by_a_part_of_their_name_and_by_country(back_end: Back
 
 async fn those_active_in_the_last_five_minutes_are_here_unless_they_hide(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;
-    let ([ada, bob, cyd, _idle], visitor) = (
-        site.register(["ada", "bob", "cyd", "dee"]).await,
-        site.visitor(),
-    );
+    let [ada, bob, cyd, _idle] = site.register(["ada", "bob", "cyd", "dee"]).await;
+    let visitor = site.visitor();
     let await_here = async |expected: &[&str]| {
         eventually("they are here", async || {
             let here = call!(

@@ -168,7 +168,8 @@ async fn a_friend_who_registers_through_an_invitation_finds_a_buddy_and_a_challe
     back_end: BackEnd,
 ) {
     let site = Site::start_with(back_end, &["--public-url=https://example.org/"]);
-    let ([ada], visitor) = (site.register(["ada"]).await, site.visitor());
+    let [ada] = site.register(["ada"]).await;
+    let visitor = site.visitor();
     let invitation = call!(
         ada.relations()
             .create_invitation(CreateInvitationRequest { variant: 2 })

@@ -12,7 +12,8 @@ on_both_back_ends!(
 
 async fn admins_edit_pages_which_are_rendered_safely_and_fed(back_end: BackEnd) {
     let mut site = Site::start(back_end);
-    let (admin, visitor) = (site.make_admin("ada").await, site.visitor());
+    let admin = site.make_admin("ada").await;
+    let visitor = site.visitor();
     let list = async |kind: v1::PageKind| {
         visitor
             .retry(|| async {
@@ -78,11 +79,9 @@ async fn admins_edit_pages_which_are_rendered_safely_and_fed(back_end: BackEnd) 
 
 async fn reports_reach_the_admins_and_only_an_approved_testimonial_shows(back_end: BackEnd) {
     let site = Site::start(back_end);
-    let (admin, [bob], visitor) = (
-        site.make_admin("ada").await,
-        site.register(["bob"]).await,
-        site.visitor(),
-    );
+    let admin = site.make_admin("ada").await;
+    let [bob] = site.register(["bob"]).await;
+    let visitor = site.visitor();
     let contact = || {
         call!(visitor.site().contact_admins(ContactAdminsRequest {
             text: "help",

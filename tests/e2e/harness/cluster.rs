@@ -28,8 +28,9 @@ impl Cluster {
         is_proxied: bool,
         mut adjust: impl FnMut(&mut Command),
     ) -> Self {
-        let (postgres, redis, mut proxies) =
-            (PostgresServer::start(), RedisServer::start(), Vec::new());
+        let postgres = PostgresServer::start();
+        let redis = RedisServer::start();
+        let mut proxies = Vec::new();
         let mut reach = |address: &str| {
             proxies.extend(is_proxied.then(|| Proxy::start(vec![address.to_owned()])));
             proxies

@@ -30,7 +30,8 @@ impl Answer {
 
     /// Each frame's flags and content.
     pub fn frames(&self) -> Vec<(u8, Bytes)> {
-        let (mut rest, mut frames) = (self.body.clone(), Vec::new());
+        let mut rest = self.body.clone();
+        let mut frames = Vec::new();
         while !rest.is_empty() {
             let prefix = rest.split_to(5);
             frames.push((

@@ -27,11 +27,11 @@ impl Proxy {
         let address = format!("127.0.0.1:{}", free_port());
         let listener = StdListener::bind(&address).unwrap();
         listener.set_nonblocking(true).unwrap();
-        let (listener, mode) = (
-            TcpListener::from_std(listener).unwrap(),
-            Arc::new(watch::Sender::new(Mode::Pass)),
-        );
-        let (mut task, modes, mut upstreams) = (JoinSet::new(), mode.clone(), upstreams);
+        let listener = TcpListener::from_std(listener).unwrap();
+        let mode = Arc::new(watch::Sender::new(Mode::Pass));
+        let mut task = JoinSet::new();
+        let modes = mode.clone();
+        let mut upstreams = upstreams;
         task.spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
                 upstreams.rotate_left(1);
@@ -71,8 +71,8 @@ async fn relay(
     let mut server: TcpStream = connected?;
     client.set_nodelay(true)?;
     server.set_nodelay(true)?;
-    let ((mut requests, mut to_client), (mut replies, mut to_server)) =
-        (client.split(), server.split());
+    let (mut requests, mut to_client) = client.split();
+    let (mut replies, mut to_server) = server.split();
     let pass_replies = async {
         let mut buffer = vec![0; 16 << 10];
         while let length @ 1.. = replies.read(&mut buffer).await? {

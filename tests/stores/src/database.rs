@@ -14,10 +14,8 @@ pub struct TestDatabase {
 
 impl TestDatabase {
     pub async fn new(back_end: BackEnd, schema: Schema) -> Self {
-        let (folder, server) = (
-            TempDir::new().unwrap(),
-            (back_end == BackEnd::Cluster).then(PostgresServer::start),
-        );
+        let folder = TempDir::new().unwrap();
+        let server = (back_end == BackEnd::Cluster).then(PostgresServer::start);
         let database = match &server {
             Some(server) => Database::open_postgres(&server.url(), 4).unwrap(),
             None => Database::open_sqlite(folder.path()).unwrap(),

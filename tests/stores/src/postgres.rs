@@ -22,7 +22,8 @@ static FRESH_FILES: LazyLock<Vec<(PathBuf, Option<Vec<u8>>)>> = LazyLock::new(||
     let model = PostgresServer::in_empty_folder();
     let options = "-U turnstone -A trust -E UTF8 --locale=C --no-sync --wal-segsize=2";
     run(model.command("initdb").args(options.split(' ')));
-    let (root, mut files) = (model.folder.path(), Vec::new());
+    let root = model.folder.path();
+    let mut files = Vec::new();
     let mut folders = vec![root.to_owned()];
     while let Some(folder) = folders.pop() {
         for path in folder
@@ -143,7 +144,8 @@ impl PostgresServer {
         ));
         wait_until("PostgreSQL is ready", || {
             let state = fs::read_to_string(self.folder.path().join("postmaster.pid"));
-            let (state, process) = (state.unwrap_or_default(), self.process.as_ref().unwrap());
+            let state = state.unwrap_or_default();
+            let process = self.process.as_ref().unwrap();
             state.starts_with(&format!("{}\n", process.0.id())) && state.contains("\nready")
         });
     }

@@ -18,7 +18,8 @@ pub fn fit(samples: &[&Sample], prior: &[i32]) -> Vec<i32> {
         .iter()
         .map(|&weight| f64::from(weight) / ODDS_SCALE)
         .collect();
-    let (mut weights, size) = (prior.clone(), prior.len() - 1);
+    let mut weights = prior.clone();
+    let size = prior.len() - 1;
     for _ in 0..NEWTON_STEPS {
         // Each row is one of the Hessian, followed by an element of the gradient.
         let mut system = vec![vec![0.0; size + 1]; size];

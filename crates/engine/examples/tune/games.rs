@@ -18,7 +18,8 @@ pub struct PlayedGame {
 
 /// Plays one game between the weights of Black and of White.
 pub fn play(variant: Variant, weights: [&[i32]; 2], seed: u64) -> PlayedGame {
-    let (mut game, mut engine) = (Game::new(Position::start(variant)), Engine::new(1));
+    let mut game = Game::new(Position::start(variant));
+    let mut engine = Engine::new(1);
     let mut searched = Vec::new();
     let (nodes, later_noise) = match variant {
         // Careful play draws nearly every game of Modern, and draws teach nothing.
@@ -32,7 +33,8 @@ pub fn play(variant: Variant, weights: [&[i32]; 2], seed: u64) -> PlayedGame {
         } else {
             later_noise
         };
-        let (limits, weights) = (Limits::nodes(nodes), weights[position.turn().index()]);
+        let limits = Limits::nodes(nodes);
+        let weights = weights[position.turn().index()];
         let Some(analysis) = tuning::analyse(&mut engine, &game, limits, weights, noise, seed)
         else {
             break;
@@ -62,7 +64,8 @@ pub fn points(variant: Variant, weights: &[i32], opponent: &[i32], games: u64) -
 impl PlayedGame {
     /// The quiet and undecided positions: the search takes care of the others.
     pub fn samples(&self) -> Vec<Sample> {
-        let (mut samples, mut black_chances) = (Vec::new(), self.black_points);
+        let mut samples = Vec::new();
+        let mut black_chances = self.black_points;
         for (position, score, is_capture) in self.searched.iter().rev() {
             black_chances = HINDSIGHT * black_chances + (1.0 - HINDSIGHT) * score.black_chances();
             if !is_capture && matches!(score, Score::Estimate(_)) {

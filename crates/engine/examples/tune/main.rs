@@ -29,7 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut remembered = Vec::new();
     for generation in 1..=GENERATIONS {
-        let (mut samples, mut played) = (Vec::new(), 0);
+        let mut samples = Vec::new();
+        let mut played = 0;
         while samples.len() < POSITIONS_PER_GENERATION {
             played += 1;
             samples

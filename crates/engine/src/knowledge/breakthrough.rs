@@ -60,7 +60,8 @@ impl Knowledge for Breakthrough {
     #[inline]
     fn threatening_squares(position: &Position) -> u128 {
         let (own, enemy) = moving_up(position);
-        let (supported_twice, guarded) = (left(own << 8) & right(own << 8), beside(enemy >> 8));
+        let supported_twice = left(own << 8) & right(own << 8);
+        let guarded = beside(enemy >> 8);
         for_mover(position, rank(6) | rank(5) & (supported_twice | !guarded))
     }
 
@@ -78,8 +79,10 @@ impl Knowledge for Breakthrough {
 /// The squares that show each feature of a side that moves up the board.
 #[inline(always)]
 fn structure(own: u64, enemy: u64) -> [u64; STRUCTURE_FEATURES] {
-    let (covered, covered_twice) = (beside(own << 8), left(own << 8) & right(own << 8));
-    let (attacked, attacked_twice) = (beside(enemy >> 8), left(enemy >> 8) & right(enemy >> 8));
+    let covered = beside(own << 8);
+    let covered_twice = left(own << 8) & right(own << 8);
+    let attacked = beside(enemy >> 8);
+    let attacked_twice = left(enemy >> 8) & right(enemy >> 8);
     let safe = !attacked | covered & !attacked_twice | covered_twice;
     // One of the pieces that cover a square is used up by stepping there, unless another can.
     let can_enter = (covered | own << 8 & !enemy) & !own;

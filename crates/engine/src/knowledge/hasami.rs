@@ -48,7 +48,8 @@ impl Knowledge for Hasami {
         let (own, enemy) = sides(position);
         let mut ends = 0;
         for step in [EAST, NORTH] {
-            let (mut up, mut down) = (own << step & enemy, own >> step & enemy);
+            let mut up = own << step & enemy;
+            let mut down = own >> step & enemy;
             while up | down != 0 {
                 ends |= up << step | down >> step;
                 (up, down) = (up << step & enemy, down >> step & enemy);

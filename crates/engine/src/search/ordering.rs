@@ -58,7 +58,8 @@ impl Ordering {
         targets: Targets,
         table_move: u16,
     ) {
-        let (untried, killers) = (&mut self.untried[ply], self.killers[ply]);
+        let untried = &mut self.untried[ply];
+        let killers = self.killers[ply];
         untried.clear();
         let mut unlisted = u128::MAX;
         for (squares, kind) in [

@@ -18,7 +18,8 @@ impl<K: Knowledge> Search<'_, K> {
         mut alpha: i32,
         beta: i32,
     ) -> i32 {
-        let (mut best, mut targets) = (-win_at(ply + 2), Targets::default());
+        let mut best = -win_at(ply + 2);
+        let mut targets = Targets::default();
         match K::winning_move(&position.passed()) {
             Some(threat) if beyond < 2 * CAPTURE_PLIES => {
                 targets.others = K::defending_squares(position, threat);

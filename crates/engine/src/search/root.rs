@@ -54,7 +54,8 @@ impl RootMove {
 impl<K: Knowledge> Search<'_, K> {
     pub(crate) fn run(mut self, first_depth: u8) -> Option<Analysis> {
         let mut moves = self.shallow_pass();
-        let (mut finished, deepest) = (0, self.task.budget.depth.min(MOST_PLIES as u8 / 2));
+        let mut finished = 0;
+        let deepest = self.task.budget.depth.min(MOST_PLIES as u8 / 2);
         self.is_stopped |= self.task.budget.is_late();
         for depth in first_depth..=deepest {
             if self.is_stopped || is_decisive(moves.first()?.value) {
@@ -97,7 +98,8 @@ impl<K: Knowledge> Search<'_, K> {
 
     /// Every move, best first by the position right after it. No limit cuts this short.
     fn shallow_pass(&mut self) -> Vec<RootMove> {
-        let (position, style) = (self.task.game.position(), self.task.style);
+        let position = self.task.game.position();
+        let style = self.task.style;
         let seed = hash::mix(style.seed) ^ hash::key(position);
         let judge = |play| {
             let next = position.after(play);

@@ -18,7 +18,8 @@ fn a_search_stops_at_its_depth_or_its_nodes() {
 
 #[test]
 fn time_alone_stops_a_search() {
-    let (mut engine, game) = (Engine::new(1), new_game(Variant::HasamiModern));
+    let mut engine = Engine::new(1);
+    let game = new_game(Variant::HasamiModern);
     assert_eq!(
         engine
             .analyse(&game, Limits::time(Duration::ZERO))
@@ -54,13 +55,11 @@ fn extreme_limits_are_harmless() {
 #[test]
 fn threads_give_a_legal_line() {
     for &variant in Variant::ALL {
-        let (mut game, limits) = (
-            new_game(variant),
-            Limits {
-                threads: 3,
-                ..Limits::depth(6)
-            },
-        );
+        let mut game = new_game(variant);
+        let limits = Limits {
+            threads: 3,
+            ..Limits::depth(6)
+        };
         let analysis = Engine::new(1).analyse(&game, limits).unwrap();
         assert_eq!((analysis.depth, analysis.line[0]), (6, analysis.best));
         assert!(analysis.line.iter().all(|&next| game.play(next).is_ok()));
@@ -71,7 +70,8 @@ fn threads_give_a_legal_line() {
 fn earlier_searches_do_not_change_an_answer() {
     let mut used = Engine::new(1);
     for &variant in Variant::ALL.iter().chain(Variant::ALL) {
-        let (game, limits) = (new_game(variant), Limits::nodes(5_000));
+        let game = new_game(variant);
+        let limits = Limits::nodes(5_000);
         assert_eq!(
             used.analyse(&game, limits),
             Engine::new(1).analyse(&game, limits)

@@ -22,7 +22,8 @@ fn new_game(variant: Variant) -> Game {
 
 /// A whole game between Black's level and White's, with few enough nodes to be quick.
 fn play_out(variant: Variant, levels: [Level; 2], seed: u64) -> Game {
-    let (mut game, mut engine) = (new_game(variant), Engine::new(1));
+    let mut game = new_game(variant);
+    let mut engine = Engine::new(1);
     loop {
         let level = levels[game.position().turn().index()];
         match engine.choose_within(&game, level, Limits::nodes(4_000), seed) {

@@ -4,7 +4,8 @@ use turnstone_rules_core::{Color, Game, Variant};
 use crate::{game, new_game};
 
 fn review(game: Game, steps: usize) -> Review {
-    let (mut reviewer, mut engine) = (Reviewer::new(game), Engine::new(1));
+    let mut reviewer = Reviewer::new(game);
+    let mut engine = Engine::new(1);
     (0..steps).for_each(|_| reviewer.step(&mut engine, Limits::depth(4)));
     reviewer.finish()
 }

@@ -24,9 +24,11 @@ fn wins_within(position: Position, plies: u16) -> bool {
 
 #[test]
 fn the_shortest_win_is_the_one_that_brute_force_finds() {
-    let (mut engine, mut longer_than_one) = (Engine::new(1), 0);
+    let mut engine = Engine::new(1);
+    let mut longer_than_one = 0;
     for game in endings() {
-        let (position, winner) = (*game.position(), game.position().turn());
+        let position = *game.position();
+        let winner = game.position().turn();
         let most = if position.variant() == Variant::Breakthrough {
             5
         } else {
@@ -56,7 +58,8 @@ fn the_shortest_win_is_the_one_that_brute_force_finds() {
 
 #[test]
 fn every_level_wins_in_one_and_blocks_a_loss_in_one_even_with_no_time() {
-    let (mut engine, mut blocks) = (Engine::new(1), 0);
+    let mut engine = Engine::new(1);
+    let mut blocks = 0;
     for (game, seed) in endings().zip(0..) {
         let position = *game.position();
         let is_safe = |&play: &_| !wins_within(position.after(play), 1);

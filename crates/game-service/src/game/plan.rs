@@ -94,7 +94,8 @@ fn checked(
                 "There may be {MOST_BRANCHES} conditional moves, {DEEPEST} deep."
             )));
         }
-        let (mut play, mut line) = (play.clone(), line.to_vec());
+        let mut play = play.clone();
+        let mut line = line.to_vec();
         let mut step = |text: &str| -> Result<String> {
             let subject = match line.is_empty() {
                 true => "The opponent's move".to_owned(),
@@ -105,7 +106,8 @@ fn checked(
             line.push(wanted.to_string());
             Ok(wanted.to_string())
         };
-        let (if_move, then_move) = (step(&branch.if_move)?, step(&branch.then_move)?);
+        let if_move = step(&branch.if_move)?;
+        let then_move = step(&branch.then_move)?;
         if plain.iter().any(|other| other.if_move == if_move) {
             return Err(Error::invalid_field(format!(
                 "There are two answers to {if_move} in one position. Keep one."

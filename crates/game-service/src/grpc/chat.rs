@@ -81,10 +81,8 @@ impl ChatService for Games {
         request: Request<v1::WatchChatRequest>,
     ) -> Reply<Self::WatchChatStream> {
         let (game, _) = self.own_game(&request, &request.get_ref().game_id).await?;
-        let (events, heartbeat) = (
-            self.clone().chat_events(game.id),
-            Event::Heartbeat(v1::Heartbeat {}),
-        );
+        let events = self.clone().chat_events(game.id);
+        let heartbeat = Event::Heartbeat(v1::Heartbeat {});
         Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
             v1::WatchChatResponse { event: Some(e) }
         })))

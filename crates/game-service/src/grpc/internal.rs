@@ -50,10 +50,8 @@ impl GameInternalService for Games {
         &self,
         request: Request<internal::ForfeitGameRequest>,
     ) -> Reply<internal::ForfeitGameResponse> {
-        let (game, player) = (
-            GameId::from_request(&request.get_ref().game_id)?,
-            PlayerId::from_request(&request.get_ref().player_id)?,
-        );
+        let game = GameId::from_request(&request.get_ref().game_id)?;
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
         self.forfeit(game, player).await?;
         Ok(Response::new(internal::ForfeitGameResponse {}))
     }
@@ -97,10 +95,8 @@ impl GameInternalService for Games {
         request: Request<internal::HasRatedGameRequest>,
     ) -> Reply<internal::HasRatedGameResponse> {
         let fields = request.get_ref();
-        let (player, variant) = (
-            PlayerId::from_request(&fields.player_id)?,
-            variant::from_request(fields.variant)?,
-        );
+        let player = PlayerId::from_request(&fields.player_id)?;
+        let variant = variant::from_request(fields.variant)?;
         let has_one = store::has_rated_game(&self.context.database, player, variant).await?;
         Ok(Response::new(internal::HasRatedGameResponse { has_one }))
     }
@@ -128,10 +124,8 @@ impl GameInternalService for Games {
             .iter()
             .filter_map(|id| PlayerId::parse(id))
             .collect();
-        let (absences, now) = (
-            vacation::store::absences(&self.context.database, &players).await?,
-            self.time.now().await?,
-        );
+        let absences = vacation::store::absences(&self.context.database, &players).await?;
+        let now = self.time.now().await?;
         let away = absences.into_iter().filter(|(_, until)| *until > now.game);
         Ok(Response::new(internal::ListAwayResponse {
             player_ids: away.map(|(player, _)| player.to_string()).collect(),

@@ -32,15 +32,11 @@ impl NotebookService for Games {
         &self,
         request: Request<v1::SetConditionalMovesRequest>,
     ) -> Reply<v1::SetConditionalMovesResponse> {
-        let (player, delay, fields) = (
-            Caller::of(&request)?.player,
-            delay_of(&request),
-            request.into_inner(),
-        );
-        let (id, ply) = (
-            GameId::from_request(&fields.game_id)?,
-            referee::parse_ply(fields.ply)?,
-        );
+        let player = Caller::of(&request)?.player;
+        let delay = delay_of(&request);
+        let fields = request.into_inner();
+        let id = GameId::from_request(&fields.game_id)?;
+        let ply = referee::parse_ply(fields.ply)?;
         let (game, now) = self
             .change(
                 id,

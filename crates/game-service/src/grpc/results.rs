@@ -12,10 +12,8 @@ impl ResultService for Games {
         request: Request<v1::GetStatisticsRequest>,
     ) -> Reply<v1::GetStatisticsResponse> {
         let fields = request.get_ref();
-        let (player, opponent) = (
-            Caller::or_named(&request, &fields.player_id)?,
-            PlayerId::from_optional(&fields.opponent_id)?,
-        );
+        let player = Caller::or_named(&request, &fields.player_id)?;
+        let opponent = PlayerId::from_optional(&fields.opponent_id)?;
         let statistics = statistics::of(&self.context.database, player, opponent).await?;
         for player in [player]
             .into_iter()
@@ -31,7 +29,8 @@ impl ResultService for Games {
         &self,
         request: Request<v1::AnnulGameRequest>,
     ) -> Reply<v1::AnnulGameResponse> {
-        let (fields, admin) = (request.get_ref(), Caller::of(&request)?.player);
+        let fields = request.get_ref();
+        let admin = Caller::of(&request)?.player;
         let id = GameId::from_request(&fields.game_id)?;
         self.annul(
             admin,

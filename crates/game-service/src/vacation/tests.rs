@@ -15,7 +15,8 @@ const DAY: Duration = Duration::from_hours(24);
 
 /// Black is the player, and is to move in a game for each of `clocks`.
 fn agenda(start: Timestamp, clocks: &[Duration]) -> Agenda {
-    let (players, now) = ([PlayerId::generate(), PlayerId::generate()], Now::at(start));
+    let players = [PlayerId::generate(), PlayerId::generate()];
+    let now = Now::at(start);
     let games = clocks.iter().map(|&each| {
         let terms = Terms {
             players,

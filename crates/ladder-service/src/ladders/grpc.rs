@@ -32,11 +32,10 @@ impl LadderService for Ladders {
         &self,
         request: Request<v1::CreateLadderRequest>,
     ) -> Reply<v1::CreateLadderResponse> {
-        let (admin, fields) = (Caller::of(&request)?.player, request.get_ref());
-        let (settings, request_id) = (
-            Settings::from_request(fields)?,
-            RequestId::from_request(&fields.request_id)?,
-        );
+        let admin = Caller::of(&request)?.player;
+        let fields = request.get_ref();
+        let settings = Settings::from_request(fields)?;
+        let request_id = RequestId::from_request(&fields.request_id)?;
         let ladder = ladder::create(
             &self.context.database,
             self.outbox.clone(),
@@ -55,7 +54,8 @@ impl LadderService for Ladders {
         request: Request<v1::JoinLadderRequest>,
     ) -> Reply<v1::JoinLadderResponse> {
         Caller::of(&request)?.kind.require_human("Ladders")?;
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let ladder =
             ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
         let rank = self
@@ -71,7 +71,8 @@ impl LadderService for Ladders {
         &self,
         request: Request<v1::LeaveLadderRequest>,
     ) -> Reply<v1::LeaveLadderResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let ladder =
             ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
         self.change(ladder, move |change| async move {
@@ -85,7 +86,8 @@ impl LadderService for Ladders {
         &self,
         request: Request<v1::ListRungsRequest>,
     ) -> Reply<v1::ListRungsResponse> {
-        let (viewer, fields) = (Caller::player_if_any(&request), request.get_ref());
+        let viewer = Caller::player_if_any(&request);
+        let fields = request.get_ref();
         let ladder =
             ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
         let page = PageRequest::new(
@@ -110,13 +112,12 @@ impl LadderService for Ladders {
         &self,
         request: Request<v1::ChallengeRungRequest>,
     ) -> Reply<v1::ChallengeRungResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let ladder =
             ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
-        let (opponent, request_id) = (
-            PlayerId::from_request(&fields.opponent_id)?,
-            RequestId::from_request(&fields.request_id)?,
-        );
+        let opponent = PlayerId::from_request(&fields.opponent_id)?;
+        let request_id = RequestId::from_request(&fields.request_id)?;
         self.context.directory.refuse_unknown(opponent).await?;
         let game = self.challenge(ladder, player, opponent, request_id).await?;
         Ok(Response::new(v1::ChallengeRungResponse {
@@ -194,7 +195,8 @@ impl LadderInternalService for Ladders {
         request: Request<internal::ReportLadderResultRequest>,
     ) -> Reply<internal::ReportLadderResultResponse> {
         let result = request.into_inner().result.unwrap_or_default();
-        let (database, winner) = (&self.context.database, result.winner().to_rules());
+        let database = &self.context.database;
+        let winner = result.winner().to_rules();
         let game = games::game(database, GameId::from_request(&result.game_id)?).await?;
         let ladder = ladder::by_id(database, game.ladder).await?;
         self.change(ladder, move |change| async move {

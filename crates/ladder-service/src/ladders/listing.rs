@@ -80,7 +80,8 @@ impl Ladders {
             .filter(is_in_reach)
             .map(|rung| rung.player)
             .collect();
-        let (mut recent, mut unavailable) = (Vec::new(), UnavailablePlayers::default());
+        let mut recent = Vec::new();
+        let mut unavailable = UnavailablePlayers::default();
         if !concerned.is_empty() {
             concerned.push(viewer);
             let since = self.context.clock.now() - rules.repeat_wait;
@@ -106,7 +107,8 @@ impl Ladders {
         ladder: &Ladder,
         player: PlayerId,
     ) -> Result<bool> {
-        let (database, reach) = (&self.context.database, ladder.settings.rules.reach);
+        let database = &self.context.database;
+        let reach = ladder.settings.rules.reach;
         let Some(own) = self.rung_of(ladder, Some(player)).await? else {
             return Ok(false);
         };

@@ -101,7 +101,8 @@ impl Model {
         let other = (own + 2)
             .saturating_sub(self.random.random_range(0..26))
             .min(self.order.len() - 1);
-        let (challenger, defender) = (self.order[own], self.order[other]);
+        let challenger = self.order[own];
+        let defender = self.order[other];
         let running = || self.games.iter().filter(|game| game.is_running());
         let is_allowed = (1..=20).contains(&(own as i64 - other as i64))
             && running()
@@ -150,11 +151,9 @@ impl Model {
         if !game.counts {
             return;
         }
-        let (own, other, has_won) = (
-            self.index(game.challenger).unwrap(),
-            vacated.map_or_else(|| self.index(game.defender).unwrap(), |(_, above)| above),
-            winner == Some(game.challenger_color),
-        );
+        let own = self.index(game.challenger).unwrap();
+        let other = vacated.map_or_else(|| self.index(game.defender).unwrap(), |(_, above)| above);
+        let has_won = winner == Some(game.challenger_color);
         if has_won && own > other {
             self.order[other..=own].rotate_right(1);
             self.climbs += 1;
@@ -238,10 +237,8 @@ async fn random_operations_keep_the_order_of_a_plain_list(back_end: BackEnd) {
     } else {
         10_000
     };
-    let ((database, ladders), outside) = (
-        open(back_end).await,
-        (0..300).map(|_| PlayerId::generate()).collect(),
-    );
+    let (database, ladders) = open(back_end).await;
+    let outside = (0..300).map(|_| PlayerId::generate()).collect();
     let mut model = Model {
         random: StdRng::seed_from_u64(5),
         now: Timestamp(0) + 7 * DAY,
@@ -361,7 +358,8 @@ async fn compare_sizes(back_end: BackEnd) {
     .iter()
     .enumerate()
     {
-        let (small, large) = (rows[0][index], rows[1][index]);
+        let small = rows[0][index];
+        let large = rows[1][index];
         println!(
             "{back_end:?} {work}: {small:.2?} and {large:.2?}, ratio {:.2}",
             large.div_duration_f64(small)

@@ -74,7 +74,9 @@ async fn ranks_follow_results_hiding_and_idle_time(back_end: BackEnd) {
     let database = TestDatabase::new(back_end, crate::SCHEMA).await;
     let mut random = StdRng::seed_from_u64(9);
     let mut players: Vec<_> = (1..=12).map(PlayerId::from_bits).collect();
-    let (mut now, mut hidden, mut sizes) = (Timestamp(0) + DAY, HashSet::new(), Vec::new());
+    let mut now = Timestamp(0) + DAY;
+    let mut hidden = HashSet::new();
+    let mut sizes = Vec::new();
     for round in 1..=12 {
         // At once, so that on PostgreSQL they meet at the same blocks.
         let games: Vec<_> = (0..48)

@@ -58,10 +58,8 @@ impl Proposal {
             variant::from_request(request.variant)?,
             &request.start_position,
         )?;
-        let (time_control, range) = (
-            TimeControl::from_request(request.time_control)?,
-            RatingRange::from_request(request.rating_range)?,
-        );
+        let time_control = TimeControl::from_request(request.time_control)?;
+        let range = RatingRange::from_request(request.rating_range)?;
         if opponent == Some(challenger) {
             return Err(Error::invalid_field("You cannot challenge yourself."));
         }

@@ -14,7 +14,8 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::CreateChallengeRequest>,
     ) -> Reply<v1::CreateChallengeResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let challenge = self
             .challenge(
                 Caller::of(&request)?.kind,
@@ -31,7 +32,8 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::CreateRematchRequest>,
     ) -> Reply<v1::CreateRematchResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let challenge = self
             .rematch(
                 player,
@@ -48,7 +50,8 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::AcceptChallengeRequest>,
     ) -> Reply<v1::AcceptChallengeResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let challenge = self
             .accept_challenge(
                 player,
@@ -65,7 +68,8 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::DeclineChallengeRequest>,
     ) -> Reply<v1::DeclineChallengeResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let challenge = self
             .drop_challenge(
                 player,
@@ -82,7 +86,8 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::CancelChallengeRequest>,
     ) -> Reply<v1::CancelChallengeResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let challenge = self
             .drop_challenge(
                 player,
@@ -118,7 +123,8 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::ListChallengesRequest>,
     ) -> Reply<v1::ListChallengesResponse> {
-        let (player, fields) = (Caller::of(&request)?.player, request.get_ref());
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
         let page = PageRequest::new(
             fields.page_size,
             &fields.page_token,
@@ -137,10 +143,8 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::WatchChallengesRequest>,
     ) -> Reply<Self::WatchChallengesStream> {
-        let (events, heartbeat) = (
-            self.clone().challenge_events(Caller::of(&request)?.player),
-            Event::Heartbeat(v1::Heartbeat {}),
-        );
+        let events = self.clone().challenge_events(Caller::of(&request)?.player);
+        let heartbeat = Event::Heartbeat(v1::Heartbeat {});
         Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
             v1::WatchChallengesResponse { event: Some(e) }
         })))

@@ -109,7 +109,8 @@ impl Matchmaker {
             let mut sent: HashMap<ChallengeId, bool> = HashMap::new();
             let mut synced = Some(Event::Synced(v1::Synced {}));
             loop {
-                let (news, mut owes_an_end) = (self.news(player, &mut sent).await?, false);
+                let news = self.news(player, &mut sent).await?;
+                let mut owes_an_end = false;
                 for (challenge, message) in news.iter().zip(self.present_challenges(&news).await) {
                     let is_final = message.status() != ChallengeStatus::Pending;
                     owes_an_end |= challenge.closed_at.is_some() && !is_final;

@@ -23,7 +23,8 @@ impl Matchmaker {
             .check_contact(player, opponent, false)
             .await?;
         let capacities = self.capacities([player, opponent]).await?;
-        let ((draft, capacity), matchmaker) = (self.draft(proposal).await, self.clone());
+        let (draft, capacity) = self.draft(proposal).await;
+        let matchmaker = self.clone();
         let ask = move |tx| async move {
             let earlier = match repeated(&tx, proposal, request_id.clone()).await? {
                 Some(first) => Some(first),

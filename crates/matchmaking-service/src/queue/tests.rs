@@ -112,7 +112,8 @@ async fn both_windows_must_hold_the_other_rating(queue: Queue) {
                 .await
                 .unwrap()
         };
-        let (old, young) = (entry(5000, 0), entry(9000, 10));
+        let old = entry(5000, 0);
+        let young = entry(9000, 10);
         assert_eq!(offer(old, 0).await, None);
         assert_eq!(offer(young, open + 9).await, None);
         assert_eq!(offer(old, open + 9).await, None);
@@ -147,7 +148,8 @@ async fn a_player_never_meets_themselves_and_pools_never_mix(queue: Queue) {
 }
 
 async fn a_removed_entry_is_gone_and_a_repeated_one_is_in_once(queue: Queue) {
-    let (removed, repeated) = (entry(1500, 0), entry(1510, 0));
+    let removed = entry(1500, 0);
+    let repeated = entry(1510, 0);
     offer(&queue, removed, 0).await;
     queue.remove(pool(Speed::Live), removed).await;
     assert_eq!(
@@ -176,7 +178,8 @@ async fn concurrent_offers_put_no_ticket_in_two_pairs(queue: Queue) {
 }
 
 async fn random_offers_are_answered_as_the_memory_queue_answers(queue: Queue) {
-    let (model, mut random) = (Queue::new(None), StdRng::seed_from_u64(7));
+    let model = Queue::new(None);
+    let mut random = StdRng::seed_from_u64(7);
     let players = [(); 5].map(|()| PlayerId::generate());
     let mut pairs = 0;
     for now in (40_000..).step_by(100).take(1000) {

@@ -17,7 +17,8 @@ impl PlayerInternalService for Players {
         &self,
         request: Request<internal::CheckTokensRequest>,
     ) -> Reply<internal::CheckTokensResponse> {
-        let (now, mut tokens) = (self.context.clock.now(), Vec::new());
+        let now = self.context.clock.now();
+        let mut tokens = Vec::new();
         for (token, name) in store::live_tokens(
             &self.context.database,
             request.into_inner().token_hashes,
@@ -60,11 +61,9 @@ impl PlayerInternalService for Players {
         request: Request<internal::CheckContactRequest>,
     ) -> Reply<internal::CheckContactResponse> {
         let fields = request.get_ref();
-        let (database, now, sender) = (
-            &self.context.database,
-            self.context.clock.now(),
-            PlayerId::from_request(&fields.sender_id)?,
-        );
+        let database = &self.context.database;
+        let now = self.context.clock.now();
+        let sender = PlayerId::from_request(&fields.sender_id)?;
         let recipient = PlayerId::from_request(&fields.recipient_id)?;
         if fields.in_words {
             moderation::refuse_muted(database, sender, now).await?;
@@ -79,7 +78,8 @@ impl PlayerInternalService for Players {
         request: Request<internal::ListEstrangedRequest>,
     ) -> Reply<internal::ListEstrangedResponse> {
         let fields = request.get_ref();
-        let (players, others) = (known(&fields.player_ids), known(&fields.other_ids));
+        let players = known(&fields.player_ids);
+        let others = known(&fields.other_ids);
         let found = match fields.with_anyone {
             true => relations::all_ignore_pairs(&self.context.database, players).await?,
             false => relations::ignore_pairs(&self.context.database, players, others).await?,

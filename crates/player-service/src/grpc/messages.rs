@@ -125,10 +125,8 @@ impl MessageService for Players {
         &self,
         request: Request<v1::WatchInboxRequest>,
     ) -> Reply<Self::WatchInboxStream> {
-        let (events, heartbeat) = (
-            self.clone().inbox_events(Caller::of(&request)?.player),
-            v1::watch_inbox_response::Event::Heartbeat(v1::Heartbeat {}),
-        );
+        let events = self.clone().inbox_events(Caller::of(&request)?.player);
+        let heartbeat = v1::watch_inbox_response::Event::Heartbeat(v1::Heartbeat {});
         Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
             v1::WatchInboxResponse { event: Some(e) }
         })))

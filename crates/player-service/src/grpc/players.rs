@@ -30,11 +30,10 @@ fn api_token(token: ApiToken) -> v1::ApiToken {
 #[tonic::async_trait]
 impl PlayerService for Players {
     async fn register(&self, request: Request<v1::RegisterRequest>) -> Reply<v1::RegisterResponse> {
-        let (address, request) = (Caller::address_of(&request), request.into_inner());
-        let (name, request_id) = (
-            Name::parse_new(&request.name)?,
-            RequestId::from_request(&request.request_id)?,
-        );
+        let address = Caller::address_of(&request);
+        let request = request.into_inner();
+        let name = Name::parse_new(&request.name)?;
+        let request_id = RequestId::from_request(&request.request_id)?;
         let (account, secret) = self
             .register(
                 name,
@@ -56,7 +55,8 @@ impl PlayerService for Players {
     }
 
     async fn login(&self, request: Request<v1::LoginRequest>) -> Reply<v1::LoginResponse> {
-        let (address, request) = (Caller::address_of(&request), request.into_inner());
+        let address = Caller::address_of(&request);
+        let request = request.into_inner();
         let (account, secret) = self
             .log_in(&request.name, request.password, address)
             .await?;
@@ -75,7 +75,8 @@ impl PlayerService for Players {
         &self,
         request: Request<v1::ChangePasswordRequest>,
     ) -> Reply<v1::ChangePasswordResponse> {
-        let (caller, address) = (Caller::of(&request)?, Caller::address_of(&request));
+        let caller = Caller::of(&request)?;
+        let address = Caller::address_of(&request);
         let request = request.into_inner();
         let new_password = NewPassword::parse(request.new_password)?;
         self.change_password(
@@ -118,7 +119,8 @@ impl PlayerService for Players {
         &self,
         request: Request<v1::KeepGuestAccountRequest>,
     ) -> Reply<v1::KeepGuestAccountResponse> {
-        let (caller, request) = (Caller::of(&request)?, request.into_inner());
+        let caller = Caller::of(&request)?;
+        let request = request.into_inner();
         let account = self
             .keep_guest(
                 caller.player,
@@ -136,7 +138,8 @@ impl PlayerService for Players {
         &self,
         request: Request<v1::CreateApiTokenRequest>,
     ) -> Reply<v1::CreateApiTokenResponse> {
-        let (caller, request) = (Caller::of(&request)?, request.into_inner());
+        let caller = Caller::of(&request)?;
+        let request = request.into_inner();
         let request_id = RequestId::from_request(&request.request_id)?;
         let (token, secret) = self
             .create_api_token(caller, &request.name, request_id)
@@ -151,7 +154,8 @@ impl PlayerService for Players {
         &self,
         request: Request<v1::ListApiTokensRequest>,
     ) -> Reply<v1::ListApiTokensResponse> {
-        let (player, request) = (Caller::of(&request)?.player, request.into_inner());
+        let player = Caller::of(&request)?.player;
+        let request = request.into_inner();
         let page = PageRequest::new(
             request.page_size,
             &request.page_token,

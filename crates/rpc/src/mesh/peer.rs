@@ -172,7 +172,8 @@ mod tests {
     #[tokio::test]
     async fn the_replicas_follow_what_a_name_resolves_to() {
         let [a, b, c] = [1, 2, 3].map(|host| SocketAddr::from(([127, 0, 0, host], 8080)));
-        let (address, mut replicas) = ("game".parse().unwrap(), Vec::new());
+        let address = "game".parse().unwrap();
+        let mut replicas = Vec::new();
         follow(&mut replicas, &address, &[a, b]).unwrap();
         let kept = replicas[1].clone();
         follow(&mut replicas, &address, &[c, b, c]).unwrap();

@@ -109,11 +109,13 @@ impl Svg<'_> {
             f,
             r#"<g fill="{WOOD}" font-family="sans-serif" font-size="14" text-anchor="middle">"#
         )?;
-        let (left, bottom) = (MARGIN / 2, self.board_side() + MARGIN * 3 / 2);
+        let left = MARGIN / 2;
+        let bottom = self.board_side() + MARGIN * 3 / 2;
         let files = along(self.0.files()).map(|(file, x)| (b'a' + file, x, bottom));
         let ranks = along(self.0.ranks()).map(|(rank, y)| (b'1' + rank, left, y));
         for (label, x, y) in files.chain(ranks) {
-            let (label, baseline) = (char::from(label), y + 5);
+            let label = char::from(label);
+            let baseline = y + 5;
             writeln!(f, r#"<text x="{x}" y="{baseline}">{label}</text>"#)?;
         }
         f.write_str("</g>\n")
@@ -126,7 +128,8 @@ impl Svg<'_> {
             Some(last) if last.from == square => (LAST_MOVE, 0.45),
             _ => return Ok(()),
         };
-        let (left, top) = (x - HALF, y - HALF);
+        let left = x - HALF;
+        let top = y - HALF;
         writeln!(
             f,
             r#"<rect x="{left}" y="{top}" width="{CELL}" height="{CELL}" fill="{fill}" fill-opacity="{opacity}"/>"#

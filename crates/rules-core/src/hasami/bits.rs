@@ -49,7 +49,9 @@ pub(super) const fn ranks(from: u32, until: u32) -> u128 {
 /// Moves every square by `by` places of a [`SquareSet`]. One that leaves its rank sideways may be lost.
 #[inline(always)]
 pub(super) fn shift(bits: u128, by: i32) -> u128 {
-    let (lower, upper, far) = (bits as u64, (bits >> 64) as u64, by.abs());
+    let lower = bits as u64;
+    let upper = (bits >> 64) as u64;
+    let far = by.abs();
     match (by > 0, far < NORTH - EAST) {
         (true, true) => join(lower << far & LOWER, upper << far),
         (false, true) => join(lower >> far, upper >> far),

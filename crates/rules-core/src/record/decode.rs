@@ -8,7 +8,9 @@ pub fn decode(bytes: &[u8]) -> String {
         let every_other = bytes.iter().skip(first).step_by(2);
         every_other.filter(|&&byte| byte == 0).count()
     };
-    let (even, odd, noise) = (zeros_from(0), zeros_from(1), bytes.len() / 16);
+    let even = zeros_from(0);
+    let odd = zeros_from(1);
+    let noise = bytes.len() / 16;
     match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => utf8_or_windows_1252(rest),
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),

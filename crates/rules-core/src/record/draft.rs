@@ -162,7 +162,8 @@ impl<'a> Gatherer<'a> {
                 gap: Gap::None,
             });
         }
-        let (number, gap) = (self.number.take(), mem::take(&mut self.gap));
+        let number = self.number.take();
+        let gap = mem::take(&mut self.gap);
         self.draft.plies.push(Ply {
             line,
             text,

@@ -45,7 +45,8 @@ fn record(draft: &Draft, fallback: Option<Variant>) -> Result<Record, Fault> {
         return Err(broken.clone().into());
     }
     let source = Source::of(draft);
-    let (mut games, mut faults) = (Vec::new(), Vec::new());
+    let mut games = Vec::new();
+    let mut faults = Vec::new();
     for variant in candidates(draft, source, fallback)? {
         match replay(draft, source, variant) {
             Ok(game) => games.push(game),
@@ -176,10 +177,8 @@ fn replay(draft: &Draft, source: Source, variant: Variant) -> Result<Game, Fault
             Some(Err(refusal)) => Some(orientation.as_written(refusal)),
             None => None,
         };
-        let (number, text) = (
-            move_number(&draft.plies[..=index], start.turn()),
-            excerpt(ply.text),
-        );
+        let number = move_number(&draft.plies[..=index], start.turn());
+        let text = excerpt(ply.text);
         let cause = match refusal {
             Some(refusal) => Cause::IllegalMove {
                 number,

@@ -57,7 +57,8 @@ impl<'a> Scanner<'a> {
 
     /// Skips `{a comment}` or `(a variation)`. One left open stops at the next game's tags.
     fn skip_comment(&mut self, opener: char) -> Result<(), Cause> {
-        let (mut depth, mut is_in_braces) = (0usize, false);
+        let mut depth = 0usize;
+        let mut is_in_braces = false;
         while let Some(character) = self.take() {
             match character {
                 '\n' if tag::opening(self.rest).is_some() || opens_numbered_game(self.rest) => {
@@ -105,8 +106,10 @@ impl<'a> Iterator for Scanner<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let (number, mut tokens) = (self.line, Vec::new());
-        let (mut has_comment, mut semicolons_separate) = (false, false);
+        let number = self.line;
+        let mut tokens = Vec::new();
+        let mut has_comment = false;
+        let mut semicolons_separate = false;
         // A comment over several lines ends this one, so that later moves get their own number.
         while self.line == number
             && let Some(next) = self.rest.chars().next()

@@ -38,7 +38,8 @@ fn later_starts(draft: &Draft) -> Vec<usize> {
     // Where moves are numbered, the numbers tell where a game starts.
     let last_numbered = draft.plies.iter().rposition(|ply| ply.number.is_some());
     let is_bare = draft.tags.is_empty() && last_numbered.is_none();
-    let (mut starts, mut boards) = (Vec::new(), Vec::new());
+    let mut starts = Vec::new();
+    let mut boards = Vec::new();
     for (start, block) in blocks(&draft.plies) {
         let opening = |&variant| {
             (
@@ -47,7 +48,8 @@ fn later_starts(draft: &Draft) -> Vec<usize> {
             )
         };
         let mut fresh = Variant::ALL.iter().map(opening).collect();
-        let (as_new, as_sequel) = (play(&mut fresh, block), play(&mut boards, block));
+        let as_new = play(&mut fresh, block);
+        let as_sequel = play(&mut boards, block);
         let is_convincing = match block[0].gap {
             Gap::Title if is_bare => as_new > 0,
             Gap::None if !is_bare && starts.is_empty() => false,

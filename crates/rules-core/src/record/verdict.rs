@@ -95,7 +95,9 @@ pub(super) fn ending(
         }
     }
     let ours = |color: Color| if swaps_colors { !color } else { color };
-    let (mut stated, mut score_line, mut has_colour) = (None, None, false);
+    let mut stated = None;
+    let mut score_line = None;
+    let mut has_colour = false;
     for (line, claim) in result_tag(draft)?.iter().chain(&draft.claims).copied() {
         match claim {
             Claim::Resigns(_) => reason = Reason::Resignation,

@@ -69,10 +69,8 @@ fn a_list_as_people_type_it_reads_as_the_clean_one() {
 #[test]
 fn several_games_are_told_apart() {
     let link = "trmph.com/breakthrough/board#8,d2d3e7e6d3d4e6e5d4e5";
-    let (numbered, column) = (
-        "1. d2d3 e7e6 2. d3d4 e6e5 3. d4e5",
-        MOVES.replace(' ', "\n"),
-    );
+    let numbered = "1. d2d3 e7e6 2. d3d4 e6e5 3. d4e5";
+    let column = MOVES.replace(' ', "\n");
     for (game, between) in [
         (LITTLE_GOLEM, ""),
         (LITTLE_GOLEM, "\u{feff}"),

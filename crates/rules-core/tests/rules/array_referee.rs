@@ -76,7 +76,8 @@ impl Referee {
         for direction in STRAIGHT {
             let ray = (1..).map(|steps| walk(from, direction, steps));
             reach.extend(ray.take_while(|&to| self.at(to) == Some(None)));
-            let (over, behind) = (walk(from, direction, 1), walk(from, direction, 2));
+            let over = walk(from, direction, 1);
+            let behind = walk(from, direction, 2);
             if matches!(self.at(over), Some(Some(_))) && self.at(behind) == Some(None) {
                 reach.push(behind);
             }
@@ -100,7 +101,8 @@ impl Referee {
     }
 
     pub fn play(&mut self, Move { from, to }: Move) -> SquareSet {
-        let (mover, landing) = (self.turn, cell(to));
+        let mover = self.turn;
+        let landing = cell(to);
         let mut captured = SquareSet::EMPTY;
         if self.at(landing) == Some(Some(!mover)) {
             captured.insert(to);

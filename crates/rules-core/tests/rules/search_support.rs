@@ -22,7 +22,8 @@ fn the_unchecked_methods_agree_with_the_checked_ones() {
             );
             assert_eq!(position.passed().passed(), position);
 
-            let (targets, mut visited) = ((u128::MAX / 3) << (step % 2), Vec::new());
+            let targets = (u128::MAX / 3) << (step % 2);
+            let mut visited = Vec::new();
             position.for_each_move_to(targets, |found| visited.push(found));
             visited.sort();
             legal.sort();
@@ -33,7 +34,8 @@ fn the_unchecked_methods_agree_with_the_checked_ones() {
                     .eq(&visited)
             );
 
-            let (before, chosen) = (position, legal[step * 7919 % legal.len()]);
+            let before = position;
+            let chosen = legal[step * 7919 % legal.len()];
             position.play(chosen).unwrap();
             assert_eq!(before.after(chosen), position);
             assert_ne!(position.bitboard(before.turn()) & landing(&chosen), 0);

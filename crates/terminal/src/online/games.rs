@@ -42,7 +42,8 @@ impl Online {
     }
 
     pub(super) fn open(&mut self, game: v1::Game) -> anyhow::Result<()> {
-        let (heading, number) = (self.heading(&game), self.games.put(game.clone()));
+        let heading = self.heading(&game);
+        let number = self.games.put(game.clone());
         let table = self.table.insert(Table::new(game, &self.me)?);
         let side = wording::side(table.me);
         self.console
@@ -82,7 +83,8 @@ impl Online {
             None if self.running().is_err() => return self.open(game),
             None => true,
         };
-        let (summary, number) = (self.summary(&game), self.games.put(game));
+        let summary = self.summary(&game);
+        let number = self.games.put(game);
         if is_news {
             self.console
                 .say(format!("Game {number} {summary} Type open {number}."))?;
@@ -91,7 +93,8 @@ impl Online {
     }
 
     async fn running_games(&self) -> anyhow::Result<Vec<v1::Game>> {
-        let (mut games, mut page_token) = (Vec::new(), String::new());
+        let mut games = Vec::new();
+        let mut page_token = String::new();
         loop {
             let page = call!(
                 self.client,
@@ -111,7 +114,8 @@ impl Online {
 
     fn list(&mut self, games: Vec<v1::Game>) -> anyhow::Result<()> {
         for game in games {
-            let (summary, number) = (self.summary(&game), self.games.put(game));
+            let summary = self.summary(&game);
+            let number = self.games.put(game);
             self.console.say(format!("Game {number} {summary}"))?;
         }
         Ok(())

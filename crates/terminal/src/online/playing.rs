@@ -55,7 +55,8 @@ impl Online {
         let mut trial = *table.replay.position();
         let tried = trial.play(attempt);
         tried.map_err(|cause| wording::refusal(attempt, cause))?;
-        let (seen, text) = (table.game.clone(), attempt.to_string());
+        let seen = table.game.clone();
+        let text = attempt.to_string();
         // However long an outage lasts, the clock runs again the moment that it ends.
         loop {
             match self.client.make_move(&seen, &text).await {

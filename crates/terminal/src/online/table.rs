@@ -159,7 +159,8 @@ impl Table {
     }
 
     fn describe(&self, offer: &v1::Offer) -> String {
-        let (what, opponent) = (offer_name(offer.kind()), self.name(!self.me));
+        let what = offer_name(offer.kind());
+        let opponent = self.name(!self.me);
         let verb = match offer.kind() {
             OfferKind::Takeback => "asked for",
             _ => "offered",

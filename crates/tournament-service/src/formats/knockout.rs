@@ -31,7 +31,8 @@ fn slots(players: usize) -> Vec<Option<Seed>> {
 
 /// Every round's matches, including those to come.
 pub fn bracket(record: &Record) -> Vec<Vec<Match>> {
-    let (mut field, mut rounds) = (slots(record.has_left.len()), Vec::new());
+    let mut field = slots(record.has_left.len());
+    let mut rounds = Vec::new();
     while field.len() > 1 {
         let mut matches: Vec<_> = field
             .chunks(2)

@@ -72,7 +72,8 @@ fn legs(players: &[Seed]) -> impl Iterator<Item = Vec<[Seed; 2]>> {
             _ => [(leg + board) % turns, (leg + turns - board) % turns],
         });
         let games = seats.enumerate().filter_map(|(board, [first, second])| {
-            let (first, second) = (*players.get(first)?, *players.get(second)?);
+            let first = *players.get(first)?;
+            let second = *players.get(second)?;
             // Alternating keeps each player's runs of one colour short.
             let is_swapped =
                 (if board == 0 { leg % turns } else { board } % 2 == 1) != (leg >= turns);
@@ -146,7 +147,8 @@ pub fn tables(record: &Record, round: usize) -> Vec<Vec<Standing>> {
 
 /// The best of each section in the latest round who are still there, by seed.
 pub fn qualifiers(record: &Record) -> Vec<Seed> {
-    let (tables, mut through) = (tables(record, record.round()), Vec::new());
+    let tables = tables(record, record.round());
+    let mut through = Vec::new();
     // Otherwise players who all draw would meet again for ever. In the final they share the win.
     let must_halve = record.round() > 1 && tables.len() > 1;
     for mut table in tables {

@@ -14,7 +14,8 @@ const SAME_COLOR_DUE: i64 = 1 << 12;
 
 pub fn next(record: &Record) -> Vec<Pairing> {
     let rounds = record.format.round_count(record.has_left.len());
-    let (field, round) = (Field::of(record), record.round() + 1);
+    let field = Field::of(record);
+    let round = record.round() + 1;
     if round > rounds || field.players.len() < 2 {
         return Vec::new();
     }

@@ -72,14 +72,12 @@ fn play_round(record: &mut Record, mut pairings: Vec<Pairing>, odds: Odds, rando
 }
 
 fn play(format: Format, players: usize, odds: Odds, seed: u64) -> Record {
-    let (mut record, mut random) = (
-        Record {
-            format,
-            has_left: vec![false; players],
-            pairings: Vec::new(),
-        },
-        StdRng::seed_from_u64(seed),
-    );
+    let mut record = Record {
+        format,
+        has_left: vec![false; players],
+        pairings: Vec::new(),
+    };
+    let mut random = StdRng::seed_from_u64(seed);
     for step in 0.. {
         assert!(step < 100, "it never ends");
         let pairings = record.next_pairings();
@@ -93,7 +91,8 @@ fn play(format: Format, players: usize, odds: Odds, seed: u64) -> Record {
         );
         play_round(&mut record, pairings, odds, &mut random);
     }
-    let (standings, winners) = (record.standings(), record.winners());
+    let standings = record.standings();
+    let winners = record.winners();
     assert_eq!(
         standings
             .iter()
@@ -150,10 +149,8 @@ fn sections_are_double_round_robins_whose_winners_go_on() {
                     .map(|pairing| pairing.black)
                     .collect();
                 for table in &tables {
-                    let (winners, through) = (
-                        table.iter().filter(|own| own.rank == 1).count(),
-                        table.iter().filter(|own| next.contains(&own.seed)),
-                    );
+                    let winners = table.iter().filter(|own| own.rank == 1).count();
+                    let through = table.iter().filter(|own| next.contains(&own.seed));
                     assert!(through.clone().all(|own| own.rank == 1));
                     assert_eq!(
                         through.count(),
@@ -237,7 +234,8 @@ fn a_knockout_game_says_whom_a_draw_sends_through() {
         }
         record.draw_favors(&record.next_pairings())
     };
-    let (black, white) = (Some(Color::Black), Some(Color::White));
+    let black = Some(Color::Black);
+    let white = Some(Color::White);
     assert_eq!(favored(false, &[]), [None, None]);
     assert_eq!(favored(false, &[black, black]), [white]);
     assert_eq!(favored(true, &[]), [None]);
@@ -264,11 +262,9 @@ fn tied_players_do_not_go_on_tying_for_ever() {
 
 /// Returns the largest difference between anyone's games as Black and as White.
 fn check_swiss(record: &Record) -> i32 {
-    let (mut met, mut seated, mut balances) = (
-        HashSet::new(),
-        HashSet::new(),
-        vec![0i32; record.has_left.len()],
-    );
+    let mut met = HashSet::new();
+    let mut seated = HashSet::new();
+    let mut balances = vec![0i32; record.has_left.len()];
     for pairing in &record.pairings {
         let pair = pairing.white.map_or((pairing.black, usize::MAX), |white| {
             (pairing.black.min(white), pairing.black.max(white))
@@ -379,7 +375,8 @@ fn a_knockout_is_seeded_and_each_match_swaps_colors() {
     for (record, is_whole) in simulations(|players| Format::Knockout {
         is_live: players % 2 == 0,
     }) {
-        let (bracket, players) = (knockout::bracket(&record), record.has_left.len());
+        let bracket = knockout::bracket(&record);
+        let players = record.has_left.len();
         assert!(bracket[0].iter().all(|one| {
             one.players[1].is_none_or(|seed| {
                 seed + one.players[0].unwrap() == players.next_power_of_two() - 1
@@ -424,17 +421,17 @@ fn a_knockout_is_seeded_and_each_match_swaps_colors() {
 #[test]
 #[ignore = "a benchmark: use tests/run --benchmarks"]
 fn benchmark_pairing_a_swiss_of_1000() {
-    let (format, mut random) = (Format::Swiss { rounds: Some(20) }, StdRng::seed_from_u64(1));
-    let (mut record, mut times) = (
-        Record {
-            format,
-            has_left: vec![false; 1000],
-            pairings: Vec::new(),
-        },
-        Vec::new(),
-    );
+    let format = Format::Swiss { rounds: Some(20) };
+    let mut random = StdRng::seed_from_u64(1);
+    let mut record = Record {
+        format,
+        has_left: vec![false; 1000],
+        pairings: Vec::new(),
+    };
+    let mut times = Vec::new();
     for _ in 0..20 {
-        let (started, pairings) = (Instant::now(), record.next_pairings());
+        let started = Instant::now();
+        let pairings = record.next_pairings();
         times.push(started.elapsed());
         play_round(
             &mut record,

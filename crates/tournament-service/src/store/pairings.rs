@@ -23,13 +23,14 @@ pub struct Stored {
 }
 
 fn read(row: &mut Row) -> Result<Stored> {
-    let (round, group, black) = (
-        row.take::<i32>()? as usize,
-        row.take::<i32>()? as usize,
-        row.take()?,
-    );
-    let (white, game) = (row.take()?, row.take()?);
-    let (plies, winner, timed_out) = (row.take::<Option<i32>>()?, row.take()?, row.take()?);
+    let round = row.take::<i32>()? as usize;
+    let group = row.take::<i32>()? as usize;
+    let black = row.take()?;
+    let white = row.take()?;
+    let game = row.take()?;
+    let plies = row.take::<Option<i32>>()?;
+    let winner = row.take()?;
+    let timed_out = row.take()?;
     Ok(Stored {
         round,
         group,

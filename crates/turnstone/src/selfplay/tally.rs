@@ -59,8 +59,10 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([black, white], games) = (self.wins, self.games);
-        let (distinct, length) = (self.distinct.len(), self.plies as f64 / f64::from(games));
+        let [black, white] = self.wins;
+        let games = self.games;
+        let distinct = self.distinct.len();
+        let length = self.plies as f64 / f64::from(games);
         writeln!(
             f,
             "Games: {games} ({distinct} distinct), {length:.0} plies on average"

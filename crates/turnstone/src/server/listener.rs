@@ -136,7 +136,8 @@ impl Listener {
             dispatcher,
             closing,
         });
-        let (tracker, spawner) = (connections.clone(), tasks.clone());
+        let tracker = connections.clone();
+        let spawner = tasks.clone();
         tasks.spawn(async move {
             while let Some((stream, peer)) = shared
                 .closing
@@ -181,7 +182,8 @@ impl Shared {
         peer: IpAddr,
     ) {
         let has_asked = Arc::new(AtomicBool::new(false));
-        let (dispatcher, asked) = (self.dispatcher.clone(), has_asked.clone());
+        let dispatcher = self.dispatcher.clone();
+        let asked = has_asked.clone();
         let service = service_fn(move |request: http::Request<Incoming>| {
             asked.store(true, Relaxed);
             let response = dispatcher.clone().handle(request.map(Body::new), peer);

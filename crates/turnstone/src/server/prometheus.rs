@@ -46,7 +46,8 @@ pub async fn serve(address: &str, tasks: &Tasks) -> anyhow::Result<()> {
     let permits = Arc::new(Semaphore::new(SCRAPES_AT_ONCE));
     tasks.spawn(async move {
         while let Ok(permit) = permits.clone().acquire_owned().await {
-            let ((stream, _), recorder) = (listener::accept(&socket).await, recorder.clone());
+            let (stream, _) = listener::accept(&socket).await;
+            let recorder = recorder.clone();
             let service = service_fn(move |request| {
                 std::future::ready(Ok::<_, Infallible>(answer(&recorder, request.uri().path())))
             });

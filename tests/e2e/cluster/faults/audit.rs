@@ -149,10 +149,8 @@ async fn check_ratings(player: &Player, games: &Games) {
         .filter(|game| game.rated)
         .map(|game| &game.id)
         .collect();
-    let (changes, ratings) = (
-        player.rating_changes().await,
-        player.list_ratings(&player.id).await.unwrap(),
-    );
+    let changes = player.rating_changes().await;
+    let ratings = player.list_ratings(&player.id).await.unwrap();
     assert_eq!(
         changes
             .iter()

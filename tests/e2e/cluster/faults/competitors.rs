@@ -43,8 +43,9 @@ impl Competitors {
             .buffered(4)
             .collect()
             .await;
-        let (is_closing, mut entering, mut playing) =
-            (watch::Sender::new(false), JoinSet::new(), JoinSet::new());
+        let is_closing = watch::Sender::new(false);
+        let mut entering = JoinSet::new();
+        let mut playing = JoinSet::new();
         for (number, player) in (0..).zip(&players) {
             playing.spawn(play_every_game(
                 player.clone(),
@@ -86,10 +87,8 @@ impl Competitors {
         })
         .await;
 
-        let (challenges, pairings) = (
-            count("ladder_games").await,
-            count("tournament_pairings WHERE game_id IS NOT NULL").await,
-        );
+        let challenges = count("ladder_games").await;
+        let pairings = count("tournament_pairings WHERE game_id IS NOT NULL").await;
         for (rows, expected) in [
             ("games WHERE origin = 'ORIGIN_LADDER'", challenges),
             (
@@ -203,7 +202,8 @@ async fn hold_tournaments(
     players: Vec<Player>,
     is_closing: watch::Receiver<bool>,
 ) -> Result<(), Status> {
-    let (organiser, settings) = (&players[0], settings(format, players.len() as i32));
+    let organiser = &players[0];
+    let settings = settings(format, players.len() as i32);
     for edition in (0..).take_while(|_| !*is_closing.borrow()) {
         let created = retried!(organiser.tournaments().create_tournament(
             CreateTournamentRequest {

@@ -148,10 +148,8 @@ impl Visit {
     }
 
     async fn queue_and_play(&mut self) -> Result<(), Status> {
-        let (player, pool) = (
-            self.diary.player.clone(),
-            self.random.random_range(0..POOLS.len()),
-        );
+        let player = self.diary.player.clone();
+        let pool = self.random.random_range(0..POOLS.len());
         let id = player
             .create_ticket(POOLS[pool].0, fischer(600, 0), POOLS[pool].1)
             .await?
@@ -176,7 +174,8 @@ impl Visit {
     }
 
     async fn play(&mut self, player: &Player, game_id: &str) -> Result<(), Status> {
-        let (mut states, last_ply) = (player.watch_game(game_id), self.random.random_range(2..12));
+        let mut states = player.watch_game(game_id);
+        let last_ply = self.random.random_range(2..12);
         while let Some(game) = states.try_next().await? {
             if player_to_move(&game).is_none_or(|mover| mover.id != player.id) {
                 continue;

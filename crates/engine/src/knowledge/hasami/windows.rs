@@ -18,11 +18,13 @@ impl Windows {
             let pairs = squares & squares >> step;
             pairs & pairs >> (2 * step) & squares >> (4 * step)
         };
-        let (inside, open) = (all_five(area), all_five(area & !enemy));
+        let inside = all_five(area);
+        let open = all_five(area & !enemy);
         // Counts the pieces of every window at once, in binary.
         let (odd, first_pair) = add_bits(own, own >> step, own >> (2 * step));
         let (odd, second_pair) = add_bits(odd, own >> (3 * step), own >> (4 * step));
-        let (one_pair, two_pairs) = (first_pair ^ second_pair, first_pair & second_pair);
+        let one_pair = first_pair ^ second_pair;
+        let two_pairs = first_pair & second_pair;
         Self {
             step,
             two: open & one_pair & !odd,

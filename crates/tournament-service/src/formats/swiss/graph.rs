@@ -42,7 +42,8 @@ impl Graph {
     /// The cheapest matching that leaves nobody out.
     fn cheapest(&self, cost: impl Fn(usize, usize) -> i64) -> Option<Matching> {
         let weight = |(cell, &is_open): (usize, &bool)| {
-            let (a, b) = (cell / self.size, cell % self.size);
+            let a = cell / self.size;
+            let b = cell % self.size;
             if is_open {
                 WORTH_OF_A_PAIR - cost(a.min(b), a.max(b))
             } else {
