@@ -47,5 +47,5 @@ def test_every_401_names_its_scheme(server, version):
 @each_version
 def test_only_the_web_clients_own_pages_are_found(server, ada, version):
     pages = dict.fromkeys(["/", "/games", f"/game/{ada.id}", f"/game/{ada.id}/plan", "/play?variant=KB"], 200)
-    unknown = dict.fromkeys(["/no/such/page.png", "/no/such/page", "/games/more", "/rules/no.png", "/assets/no-such.js"], 404)
+    unknown = dict.fromkeys(["/no/such/page.png", "/no/such/page", "/games/more", "/rules/a.png", "/assets/no-such.js"], 404)
     assert {path: fetch(version, server.url + path).status for path in pages | unknown} == pages | unknown
