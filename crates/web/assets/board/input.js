@@ -1,5 +1,6 @@
 // Turns clicks, drags, touches and keys into picks of squares.
 /** @import { Geometry, Point } from "./geometry.js" */
+import { listen } from "../ui/dom.js";
 import { UNIT } from "./geometry.js";
 
 const DRAG_THRESHOLD = UNIT / 8;
@@ -38,7 +39,7 @@ export function listenToPointer(surface, hand) {
     drag = undefined;
   }
 
-  surface.onpointerdown = (event) => {
+  listen(surface, "pointerdown", (event) => {
     release();
     touch = undefined;
     if (!event.isPrimary) return;
@@ -54,35 +55,35 @@ export function listenToPointer(surface, hand) {
     if (!from || from !== hand.selected()) return;
     drag = { from, start, wasSelected, moved: false };
     surface.setPointerCapture(event.pointerId);
-  };
-  surface.onpointermove = (event) => {
+  });
+  listen(surface, "pointermove", (event) => {
     if (!drag) return;
     const point = pointOf(event);
     drag.moved ||= Math.hypot(point.x - drag.start.x, point.y - drag.start.y) > DRAG_THRESHOLD;
     if (drag.moved) hand.hold(drag.from, point);
-  };
-  surface.onpointerup = (event) => {
+  });
+  listen(surface, "pointerup", (event) => {
     if (!drag) return;
     const { from, wasSelected } = drag;
     const to = hand.geometry().squareAt(pointOf(event));
     release();
     if (to !== from || wasSelected) hand.pick(to);
-  };
-  surface.onpointercancel = release;
+  });
+  listen(surface, "pointercancel", release);
   // The browser knows a tap from a swipe, a pinch, or a touch that stops the scrolling.
-  surface.onclick = () => {
+  listen(surface, "click", () => {
     if (touch) hand.pick(touch.square);
     touch = undefined;
-  };
+  });
   // Only a touch on a piece that can move is a drag. Any other may scroll the page.
-  surface.addEventListener("touchstart", (event) => drag && event.cancelable && event.preventDefault(), {
+  listen(surface, "touchstart", (event) => drag && event.cancelable && event.preventDefault(), {
     passive: false,
   });
   // The arrow keys should go on stepping through the game after a move by pointer.
-  surface.onmousedown = (event) => {
+  listen(surface, "mousedown", (event) => {
     event.preventDefault();
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  };
+  });
 }
 
 /**
@@ -90,7 +91,7 @@ export function listenToPointer(surface, hand) {
  * @param {Hand} hand
  */
 export function listenToKeys(surface, hand) {
-  surface.addEventListener("keydown", (event) => {
+  listen(surface, "keydown", (event) => {
     const square = event.target instanceof SVGElement && event.target.dataset.square;
     if (!square || event.altKey || event.ctrlKey || event.metaKey) return;
     const step = ARROWS[event.key];

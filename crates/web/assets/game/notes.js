@@ -1,4 +1,5 @@
 import { call } from "../api/call.js";
+import { listen } from "../ui/dom.js";
 import { form, optionalField } from "../ui/form.js";
 import { messageOf, toast } from "../ui/notices.js";
 import { createEditor } from "../ui/saving.js";
@@ -9,6 +10,6 @@ export async function createNotes(gameId) {
   const note = optionalField("Only you can read this", { rows: 4, maxlength: 10_000, value: (await read()).note });
   const { save } = createEditor({ note }, read, (change) => call("Notebook/SetNote", { gameId, ...change }).then(read));
   // Leaving the box saves too. The page may be gone by the time that fails.
-  note.control.onchange = () => save().catch((error) => toast("Your note: ", messageOf(error)));
+  listen(note.control, "change", () => save().catch((error) => toast("Your note: ", messageOf(error))));
   return form(note, "Save note", save);
 }

@@ -3,7 +3,7 @@
 import { stream } from "../api/transport.js";
 import { ensureAccount } from "../guest.js";
 import { button } from "../ui/controls.js";
-import { fill, h, patch, svg } from "../ui/dom.js";
+import { fill, h, listen, patch, svg } from "../ui/dom.js";
 import { enumText } from "../ui/format.js";
 import { isFaulty } from "./match.js";
 import { plyOf } from "./sides.js";
@@ -41,10 +41,10 @@ function drawReview(match, { moves = [], losingPly }) {
     moves.map((move, index) => isFaulty(move) && svg("circle", { cx: xOf(index + 1), cy: yOf(move.after), r: 3 })),
     cursor,
   );
-  graph.onclick = ({ clientX }) => {
+  listen(graph, "click", ({ clientX }) => {
     const { left, width } = graph.getBoundingClientRect();
     match.stepTo(Math.round(((clientX - left) / width) * moves.length));
-  };
+  });
   const remark = h("p", { "aria-live": "polite" });
   match.state.follow(({ past }) => {
     const ply = past?.ply ?? moves.length;

@@ -1,5 +1,5 @@
 /** @import { Content } from "./dom.js" */
-import { h } from "./dom.js";
+import { h, listen } from "./dom.js";
 
 /**
  * A button that ignores clicks while its action runs. main.js shows the player a refusal.
@@ -8,9 +8,9 @@ import { h } from "./dom.js";
  * @param {"primary" | "danger" | "quiet" | "tile" | ""} [look]
  */
 export function button(label, action, look = "") {
-  const element = h(`button.${look}`, { type: "button" }, label);
-  element.onclick = () => whileBusy(element, action);
-  return element;
+  /** @param {{ currentTarget: HTMLElement }} event */
+  const onclick = ({ currentTarget }) => whileBusy(currentTarget, action);
+  return h(`button.${look}`, { type: "button", onclick }, label);
 }
 
 /**
@@ -48,10 +48,10 @@ export function confirmed(question, verb) {
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.onclose = () => {
+    listen(dialog, "close", () => {
       dialog.remove();
       resolve(dialog.returnValue === "yes");
-    };
+    });
   });
 }
 

@@ -27,6 +27,45 @@ function toNodes(content) {
 const isAttributes = (part) => part?.constructor === Object && !("element" in Object(part));
 
 /**
+ * The handlers that `h` was given, by event. `patch` hands them on to the element that it keeps, so they reach their
+ * own element through `event.currentTarget`.
+ * @type {WeakMap<Node, Record<string, (event: Event) => unknown>>}
+ */
+const handlers = new WeakMap();
+/**
+ * The elements that `listen` was given. Nothing can take their place, so `patch` keeps none.
+ * @type {WeakSet<Node>}
+ */
+const listened = new WeakSet();
+
+/** @param {Event} event */
+function dispatch(event) {
+  handlers.get(/** @type {Node} */ (event.currentTarget))?.[event.type]?.(event);
+}
+
+/**
+ * @param {Node} node
+ * @param {Record<string, (event: Event) => unknown>} byEvent
+ */
+function setHandlers(node, byEvent) {
+  handlers.set(node, byEvent);
+  for (const type of Object.keys(byEvent)) node.addEventListener(type, dispatch);
+}
+
+/**
+ * Adds a listener that belongs to this very element, such as one that reads a field's value.
+ * @template {keyof HTMLElementEventMap} Type
+ * @param {Element} element
+ * @param {Type} type
+ * @param {(event: HTMLElementEventMap[Type]) => unknown} listener
+ * @param {AddEventListenerOptions} [options]
+ */
+export function listen(element, type, listener, options) {
+  listened.add(element);
+  element.addEventListener(type, /** @type {EventListener} */ (listener), options);
+}
+
+/**
  * @param {string} namespace
  * @param {string} selector
  * @param {(Content | Attributes)[]} parts
@@ -41,7 +80,8 @@ function build(namespace, selector, parts) {
       continue;
     }
     for (const [name, value] of Object.entries(part)) {
-      if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+      if (typeof value === "function")
+        setHandlers(element, { ...handlers.get(element), [name.slice("on".length)]: value });
       else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : `${value}`);
     }
   }
@@ -82,14 +122,18 @@ export function fill(parent, ...content) {
 
 /**
  * Like `fill`, but leaves the elements alone if they would look the same, so that no click or announcement is lost.
- * Their listeners stay too, so those must not capture state that the markup does not show.
+ * Either way, only the new content's handlers run from then on.
  * @param {Element} parent
  * @param {Content[]} content
  */
 export function patch(parent, ...content) {
   const draft = parent.cloneNode();
   for (const node of toNodes(content)) draft.appendChild(typeof node === "string" ? new Text(node) : node);
-  if (!draft.isEqualNode(parent)) fill(parent, [...draft.childNodes]);
+  const drafted = [.../** @type {Element} */ (draft).querySelectorAll("*")];
+  const shown = [...parent.querySelectorAll("*")];
+  if (!draft.isEqualNode(parent) || [...drafted, ...shown].some((element) => listened.has(element)))
+    return fill(parent, [...draft.childNodes]);
+  for (const [index, element] of shown.entries()) setHandlers(element, handlers.get(drafted[index]) ?? {});
 }
 
 /** @param {string} id Of an element in index.html. */

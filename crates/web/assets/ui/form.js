@@ -1,6 +1,6 @@
 /** @import { Attributes, Content } from "./dom.js" */
 import { row, whileBusy } from "./controls.js";
-import { fill, h } from "./dom.js";
+import { fill, h, listen } from "./dom.js";
 import { messageOf } from "./notices.js";
 
 let fieldCount = 0;
@@ -75,7 +75,7 @@ export function choice(label, options, { value, onChange } = {}) {
     options.map(([option, text]) => h("option", { selected: option === value }, text)),
   );
   const chosen = () => options[select.selectedIndex][0];
-  select.onchange = () => onChange?.(chosen());
+  listen(select, "change", () => onChange?.(chosen()));
   return {
     element: labelled(label, select),
     control: select,
@@ -98,7 +98,7 @@ export function choice(label, options, { value, onChange } = {}) {
  */
 export function checkbox(label, checked = false, onChange = undefined) {
   const input = h("input", { type: "checkbox", checked });
-  input.addEventListener("change", () => onChange?.(input.checked));
+  listen(input, "change", () => onChange?.(input.checked));
   return {
     element: h("label.check", input, label),
     get value() {
@@ -124,7 +124,7 @@ export function form(fields, verb, submit) {
   const result = h("div.result", { role: "status" });
   const send = h("button.primary", verb);
   const element = h("form.form", fields, row(send), problem, result);
-  element.onsubmit = (event) => {
+  listen(element, "submit", (event) => {
     event.preventDefault();
     whileBusy(send, async () => {
       fill(problem);
@@ -135,7 +135,7 @@ export function form(fields, verb, submit) {
         fill(problem, messageOf(error));
       }
     });
-  };
+  });
   return element;
 }
 
@@ -152,7 +152,7 @@ export async function sendAndClear({ control }, deliver) {
   function noteEdit() {
     isRewritten ||= (control.selectionStart ?? 0) < sent.length;
   }
-  control.addEventListener("beforeinput", noteEdit);
+  listen(control, "beforeinput", noteEdit);
   try {
     const reply = await deliver(sent);
     if (control.value === sent || (!isRewritten && control.value.startsWith(sent)))
@@ -169,6 +169,6 @@ export async function sendAndClear({ control }, deliver) {
  * @param {string} value
  */
 export function copyable(label, value) {
-  const text = field(label, { value, readonly: true, onfocus: () => text.control.select() });
+  const text = field(label, { value, readonly: true, onfocus: ({ currentTarget }) => currentTarget.select() });
   return text;
 }

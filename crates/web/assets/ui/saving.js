@@ -1,6 +1,8 @@
 // Keeps what a form shows and what the server holds in step.
+
 import { isOutage } from "../api/transport.js";
 import { confirmed } from "./controls.js";
+import { listen } from "./dom.js";
 
 /** Runs tasks one at a time, so that an earlier write never lands after a later one. */
 function createQueue() {
@@ -26,7 +28,7 @@ export function savedAtOnce(controls, read, write) {
   for (const [name, control] of Object.entries(controls)) {
     let saved = control.value;
     let changes = 0;
-    control.element.addEventListener("change", async () => {
+    listen(control.element, "change", async () => {
       const { value } = control;
       const thisChange = ++changes;
       /** @param {unknown} stored */
