@@ -20,6 +20,7 @@ mod reminders;
 mod results;
 mod statistics;
 mod store;
+mod subscriptions;
 mod vacation;
 mod watch;
 
@@ -41,6 +42,9 @@ use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
 const RECORD_READERS: usize = 8;
+
+pub use export::tables;
+pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "game",

@@ -20,7 +20,6 @@ const BETWEEN_DIGESTS: Duration = Duration::from_hours(6);
 const WARNING: Duration = Duration::from_hours(12);
 const MOST_LISTED: usize = 50;
 const SWEEP_BATCH: i64 = 64;
-const REMIND_PLAYER: &str = "/turnstone.internal.v1.PlayerInternalService/RemindPlayer";
 
 /// When the sweep should next look at a game that has just changed.
 pub fn first_look(game: &Game) -> Option<GameTime> {
@@ -184,6 +183,6 @@ impl Games {
             games: listed.collect(),
             total: games.len() as i32,
         };
-        self.outbox.post(tx, id, REMIND_PLAYER, request).await
+        self.outbox.post(tx, id, request).await
     }
 }

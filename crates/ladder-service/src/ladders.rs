@@ -75,7 +75,11 @@ impl Ladders {
 
     async fn unavailable(&self, players: &[PlayerId]) -> Result<UnavailablePlayers> {
         let on_vacation = self.away(players).await?;
-        let standings = self.context.standings(Way::Ladder, players, None).await?;
+        let standings = self
+            .context
+            .standing
+            .of_all(Way::Ladder, players, None)
+            .await?;
         let barred = standings
             .iter()
             .filter(|standing| standing.restriction.is_some());
@@ -114,10 +118,13 @@ impl Ladders {
         let now = self.context.clock.now();
         let on_vacation = self.away(&players).await?;
         let pairer = Pairer {
+            database: self.context.database.clone(),
+            standing: self.context.standing.clone(),
+            outbox: outbox.clone(),
             way: Way::Ladder,
             games_made: games::MADE,
         };
-        let [own_capacity, capacity] = pairer.capacities(&self.context, &outbox, players).await?;
+        let [own_capacity, capacity] = pairer.capacities(players).await?;
         let locks = [
             ladder.id.lock_key(),
             challenger.lock_key(),

@@ -8,6 +8,7 @@ mod leaderboard;
 mod rating;
 mod results;
 mod store;
+mod subscriptions;
 
 use std::time::Duration;
 
@@ -19,6 +20,9 @@ use turnstone_domain::Result;
 use turnstone_peers::{Context, Outbox};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
+
+pub use export::tables;
+pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "ladder",

@@ -15,9 +15,6 @@ use crate::{
     store,
 };
 
-const REFRESH_RATINGS: &str = "/turnstone.internal.v1.MatchmakingInternalService/RefreshRatings";
-const REFRESH_ENTRIES: &str = "/turnstone.internal.v1.TournamentInternalService/RefreshEntries";
-
 #[derive(Debug, Clone, Copy)]
 pub struct GameResult {
     pub game: GameId,
@@ -81,19 +78,10 @@ pub async fn set_start(
             }
             store::set_start(&tx, player, category, rating).await?;
         }
-        // Otherwise an opponent would take on one rating, and be rated against another.
-        let player_id = player.to_string();
-        let variant = variant::to_proto(variant);
-        let request = RefreshRatingsRequest {
-            player_id: player_id.clone(),
-            variant,
-        };
-        outbox.post_unnamed(&tx, REFRESH_RATINGS, request).await?;
         outbox
-            .post_unnamed(
+            .publish(
                 &tx,
-                REFRESH_ENTRIES,
-                RefreshEntriesRequest { player_id, variant },
+                turnstone_peers::events::StartingLevelChanged { player, variant },
             )
             .await
     };

@@ -34,7 +34,7 @@ impl Matchmaker {
         );
         let (rating, capacity) = tokio::join!(
             rating,
-            self.context.require_standing(Way::Matchmaking, player)
+            self.context.standing.require(Way::Matchmaking, player)
         );
         (
             Challenge::new(proposal, rating.unwrap_or(0), self.context.clock.now()),
@@ -152,7 +152,8 @@ impl Matchmaker {
     ) -> Result<()> {
         if self
             .context
-            .standing(Way::Invitation, inviter, Some(friend))
+            .standing
+            .of(Way::Invitation, inviter, Some(friend))
             .await?
             .restriction
             .is_some()

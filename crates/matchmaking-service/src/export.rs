@@ -45,3 +45,12 @@ pub fn parts() -> Vec<Part> {
     })
     .collect()
 }
+
+pub fn tables() -> Vec<turnstone_peers::personal_data::Table> {
+    use turnstone_peers::personal_data::*;
+    vec![Table::personal(
+        "TODO",
+        Export::Parts(parts().into_iter().collect()),
+        OnClosing::Kept("TODO"),
+    )]
+}

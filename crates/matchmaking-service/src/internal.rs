@@ -95,7 +95,7 @@ impl MatchmakingInternalService for Matchmaker {
     ) -> Reply<internal::ExportMatchmakingRecordsResponse> {
         let page = export::page(
             &self.context.database,
-            &crate::export::parts(),
+            &crate::tables(),
             request.into_inner().cursor,
         )
         .await?;

@@ -13,6 +13,7 @@ mod pool;
 mod present;
 mod queue;
 mod store;
+mod subscriptions;
 mod sweeps;
 mod ticket;
 mod tickets;
@@ -36,6 +37,9 @@ use turnstone_storage::{Migration, Redis, Schema};
 
 use crate::{game_starter::GameStarter, pool::Pool, ticket::Ticket, watchers::Watchers};
 pub use queue::request_refill;
+
+pub use export::tables;
+pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "matchmaking",

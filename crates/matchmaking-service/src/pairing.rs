@@ -41,12 +41,13 @@ pub enum Verdict {
 impl Matchmaker {
     pub async fn capacities(&self, players: [PlayerId; 2]) -> Result<[Capacity; 2]> {
         let pairer = Pairer {
+            database: self.context.database.clone(),
+            standing: self.context.standing.clone(),
+            outbox: self.outbox.clone(),
             way: Way::Matchmaking,
             games_made: store::GAMES_MADE,
         };
-        pairer
-            .capacities(&self.context, &self.outbox, players)
-            .await
+        pairer.capacities(players).await
     }
     /// Pairs a waiting ticket if a partner fits, and otherwise leaves it in the queue.
     pub async fn find_partner(&self, pool: Pool, entry: Entry) -> Result<()> {

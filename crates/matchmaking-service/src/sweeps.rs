@@ -74,7 +74,8 @@ impl Matchmaker {
         if let Some(time) = ticket.held_until {
             let is_free = time <= now
                 && context
-                    .standing(Way::Matchmaking, ticket.entry.player, None)
+                    .standing
+                    .of(Way::Matchmaking, ticket.entry.player, None)
                     .await?
                     .restriction
                     .is_none()

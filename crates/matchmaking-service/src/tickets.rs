@@ -30,7 +30,7 @@ impl Matchmaker {
     ) -> Result<Ticket> {
         let (rating, capacity) = tokio::join!(
             self.rating(player, pool),
-            self.context.require_standing(Way::Matchmaking, player)
+            self.context.standing.require(Way::Matchmaking, player)
         );
         let ticket = Ticket::new(player, ticket_kind, pool, rating?, self.context.clock.now());
         let application = Application {

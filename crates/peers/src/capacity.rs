@@ -5,9 +5,9 @@
 use std::time::Duration;
 
 use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
-use turnstone_storage::{Read, Transaction, params};
+use turnstone_storage::{Database, Read, Transaction, params};
 
-use crate::{Context, Outbox, Restriction, Standing, Way};
+use crate::{Outbox, Restriction, Standing, StandingCheck, Way};
 
 /// More than a player's tickets and challenges together. With this much room, no race matters.
 const AMPLE: i32 = 300;
@@ -16,8 +16,12 @@ const RECENT: Duration = Duration::from_mins(5);
 const MOST_COUNTS: usize = 4;
 
 /// How a service pairs players.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Pairer {
+    pub database: Database,
+    pub standing: StandingCheck,
+    /// The one that starts the service's games.
+    pub outbox: Outbox,
     pub way: Way,
     /// Selects the ids of the games that it has made for the player `$1`, at least those since `$2`.
     pub games_made: &'static str,
@@ -27,38 +31,27 @@ pub struct Pairer {
 #[derive(Clone)]
 pub struct Capacity {
     pub standing: Standing,
-    pairer: Pairer,
+    games_made: &'static str,
     /// For a player near their limit: how many of the games made since a time the standing includes.
     counted: Option<(Timestamp, usize)>,
 }
 
 impl Pairer {
-    /// Of two players who are about to be paired. `outbox` is the one that starts the service's games.
-    pub async fn capacities(
-        self,
-        context: &Context,
-        outbox: &Outbox,
-        [first, second]: [PlayerId; 2],
-    ) -> Result<[Capacity; 2]> {
+    /// Of two players who are about to be paired.
+    pub async fn capacities(&self, [first, second]: [PlayerId; 2]) -> Result<[Capacity; 2]> {
         // Ignoring holds both ways, so it is asked once.
         let capacities = tokio::try_join!(
-            self.capacity(context, outbox, first, None),
-            self.capacity(context, outbox, second, Some(first))
+            self.capacity(first, None),
+            self.capacity(second, Some(first))
         )?;
         Ok(capacities.into())
     }
 
-    async fn capacity(
-        self,
-        context: &Context,
-        outbox: &Outbox,
-        player: PlayerId,
-        opponent: Option<PlayerId>,
-    ) -> Result<Capacity> {
-        let ask = || context.standing(self.way, player, opponent);
+    async fn capacity(&self, player: PlayerId, opponent: Option<PlayerId>) -> Result<Capacity> {
+        let ask = || self.standing.of(self.way, player, opponent);
         let mut capacity = Capacity {
             standing: ask().await?,
-            pairer: self,
+            games_made: self.games_made,
             counted: None,
         };
         if capacity.standing.restriction.is_some()
@@ -69,30 +62,23 @@ impl Pairer {
         {
             return Ok(capacity);
         }
-        let since = context.clock.now() - RECENT;
-        let mut made = self.games_made(&context.database, player, since).await?;
+        let since = self.standing.clock.now() - RECENT;
+        let games_made = || {
+            self.database
+                .column::<GameId>(self.games_made, params![player, since])
+        };
+        let mut made = games_made().await?;
         for _ in 0..MOST_COUNTS {
-            outbox.ensure_all_started(&made).await?;
+            self.outbox.ensure_all_started(&made).await?;
             let counted = made.len();
             (capacity.standing, capacity.counted) = (ask().await?, Some((since, counted)));
             // A game that was made meanwhile may or may not be in the count.
-            made = self.games_made(&context.database, player, since).await?;
+            made = games_made().await?;
             if made.len() == counted {
                 break;
             }
         }
         Ok(capacity)
-    }
-
-    async fn games_made(
-        self,
-        source: &impl Read,
-        player: PlayerId,
-        since: Timestamp,
-    ) -> Result<Vec<GameId>> {
-        Ok(source
-            .column(self.games_made, params![player, since])
-            .await?)
     }
 }
 
@@ -101,7 +87,9 @@ impl Capacity {
     pub async fn confirm(&self, tx: &Transaction) -> Result<Standing> {
         let mut standing = self.standing;
         if let (Some((since, counted)), Some(free)) = (self.counted, standing.free_games) {
-            let made = self.pairer.games_made(tx, standing.player, since).await?;
+            let made: Vec<GameId> = tx
+                .column(self.games_made, params![standing.player, since])
+                .await?;
             if made.len().saturating_sub(counted) as i32 >= free {
                 standing.restriction = standing.restriction.or(Some(Restriction::AtLimit));
             }

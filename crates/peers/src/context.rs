@@ -1,11 +1,13 @@
+use std::sync::Arc;
+
 use turnstone_background::{Hints, Hub, Tasks, Topic};
 use turnstone_domain::{Clock, Id, IdKind, Result};
 use turnstone_rpc::Mesh;
 use turnstone_storage::Database;
 
-use crate::{Directory, Lookups};
+use crate::{Directory, Lookups, StandingCheck, events::Subscriptions};
 
-/// Everything that a service is given to run with.
+/// Everything that a service is given at its start. Each of its subjects keeps only what it uses.
 #[derive(Clone)]
 pub struct Context {
     pub database: Database,
@@ -15,6 +17,8 @@ pub struct Context {
     pub tasks: Tasks,
     pub directory: Directory,
     pub lookups: Lookups,
+    pub standing: StandingCheck,
+    pub subscriptions: Arc<Subscriptions>,
 }
 
 impl Context {

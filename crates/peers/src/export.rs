@@ -1,4 +1,4 @@
-//! What a service holds of a player, as pages of JSON lines. Each service lists its own parts.
+//! What a service holds of a player, as pages of JSON lines. Each [`Table`] lists its own parts.
 
 use serde_json::Map;
 pub use serde_json::{Value as Json, json};
@@ -6,6 +6,8 @@ use turnstone_api::internal::v1::{ExportCursor, ExportPage};
 use turnstone_storage::{Database, Row, Value, params};
 
 use turnstone_domain::{Error, PlayerId, Result, Timestamp};
+
+use crate::personal_data::Table;
 
 /// At the longest note, a page still fits one message.
 const ROWS_PER_PAGE: usize = 50;
@@ -126,16 +128,16 @@ impl Field {
     }
 }
 
-/// The page of `parts` that `cursor` names.
+/// The page that `cursor` names, of what `tables` export.
 pub async fn page(
     database: &Database,
-    parts: &[Part],
+    tables: &[Table],
     cursor: Option<ExportCursor>,
 ) -> Result<Option<ExportPage>> {
     let cursor = cursor.unwrap_or_default();
     let Some(part) = usize::try_from(cursor.part)
         .ok()
-        .and_then(|index| parts.get(index))
+        .and_then(|index| tables.iter().flat_map(Table::parts).nth(index))
     else {
         return Ok(Some(ExportPage::default()));
     };

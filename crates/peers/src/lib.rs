@@ -3,10 +3,12 @@
 mod capacity;
 mod context;
 mod directory;
+pub mod events;
 pub mod export;
 mod lookups;
 mod new_game;
 mod outbox;
+pub mod personal_data;
 mod standing;
 
 pub use capacity::{Capacity, Pairer};
@@ -15,4 +17,4 @@ pub use directory::{Directory, EVERYONE, Names};
 pub use lookups::{Lookups, get_game};
 pub use new_game::{NewGame, Source};
 pub use outbox::Outbox;
-pub use standing::{Restriction, Standing, Way};
+pub use standing::{Restriction, Standing, StandingCheck, Way};

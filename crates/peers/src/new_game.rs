@@ -12,11 +12,6 @@ use turnstone_storage::Transaction;
 
 use crate::Outbox;
 
-const CREATE_GAME: &str = "/turnstone.internal.v1.GameInternalService/CreateGame";
-
-const CANCEL_LIVE_OFFERS: &str =
-    "/turnstone.internal.v1.MatchmakingInternalService/CancelLiveOffers";
-
 pub struct NewGame {
     pub id: GameId,
     pub start: Position,
@@ -62,7 +57,7 @@ impl Outbox {
                 black_id: black_id.clone(),
                 white_id: white_id.clone(),
             };
-            self.post_unnamed(tx, CANCEL_LIVE_OFFERS, request).await?;
+            self.post_unnamed(tx, request).await?;
         }
         let request = CreateGameRequest {
             game_id: game.id.to_string(),
@@ -77,7 +72,7 @@ impl Outbox {
             draw_favors: variant::color_to_proto(draw_favors),
             start_position: variant::unusual_start(&game.start).unwrap_or_default(),
         };
-        self.post_awaited(tx, format!("start {}", game.id), CREATE_GAME, request)
+        self.post_awaited(tx, format!("start {}", game.id), request)
             .await
     }
 

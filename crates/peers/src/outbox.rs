@@ -25,7 +25,7 @@ use turnstone_domain::{EntryId, Error, PlayerId, Result, Timestamp};
 use turnstone_rpc::{catalog, mesh::Call};
 use turnstone_storage::{DueRows, Read, Row, Transaction, Value, params};
 
-use crate::Context;
+use crate::{Context, events::Event};
 
 const BATCH: i64 = 128;
 const WAITING_MESSAGES: usize = 4096;
@@ -57,19 +57,25 @@ struct Inner {
     delivered: mpsc::Sender<String>,
 }
 
-struct OutboxMessage {
+pub(crate) struct OutboxMessage {
     id: String,
     method: String,
     request: Bytes,
 }
 
 impl OutboxMessage {
-    fn new(id: String, method: &str, request: impl prost::Message) -> Self {
-        Self {
+    fn new<R: prost::Name>(id: String, request: R) -> Result<Self> {
+        let method = catalog::find_by_request(&R::full_name())
+            .ok_or_else(|| Error::fault(format_args!("no RPC takes a {}", R::NAME)))?;
+        Ok(Self {
             id,
-            method: method.to_owned(),
+            method: method.uri.to_string(),
             request: request.encode_to_vec().into(),
-        }
+        })
+    }
+
+    pub(crate) fn unnamed(request: impl prost::Name) -> Result<Self> {
+        Self::new(EntryId::generate().to_string(), request)
     }
 
     fn read(row: &mut Row) -> Result<Self> {
@@ -122,15 +128,22 @@ impl Outbox {
         outbox
     }
 
-    /// Commits a call to the idempotent RPC at `method` together with its cause.
+    /// Commits each subscriber's reaction to `event` together with its cause.
+    pub async fn publish(&self, tx: &Transaction, event: impl Event) -> Result<()> {
+        for message in self.0.context.subscriptions.messages_for(&event)? {
+            self.post_now(tx, message, None).await?;
+        }
+        Ok(())
+    }
+
+    /// Commits a command together with its cause: a call of the idempotent RPC that takes `request`.
     pub async fn post(
         &self,
         tx: &Transaction,
         id: String,
-        method: &str,
-        request: impl prost::Message,
+        request: impl prost::Name,
     ) -> Result<()> {
-        self.post_now(tx, OutboxMessage::new(id, method, request), None)
+        self.post_now(tx, OutboxMessage::new(id, request)?, None)
             .await
     }
 
@@ -139,14 +152,13 @@ impl Outbox {
         &self,
         tx: &Transaction,
         id: String,
-        method: &str,
-        request: impl prost::Message,
+        request: impl prost::Name,
     ) -> Result<()> {
         let Self(outbox) = self.clone();
         let key = id.clone();
         let (done, receipt) = oneshot::channel();
         tx.after_commit(move || outbox.receipts.insert(key, receipt.shared()));
-        self.post_now(tx, OutboxMessage::new(id, method, request), Some(done))
+        self.post_now(tx, OutboxMessage::new(id, request)?, Some(done))
             .await
     }
 
@@ -174,13 +186,8 @@ impl Outbox {
     }
 
     /// As [`Outbox::post`], for a message that nothing will ask for by its id.
-    pub async fn post_unnamed(
-        &self,
-        tx: &Transaction,
-        method: &str,
-        request: impl prost::Message,
-    ) -> Result<()> {
-        self.post(tx, EntryId::generate().to_string(), method, request)
+    pub async fn post_unnamed(&self, tx: &Transaction, request: impl prost::Name) -> Result<()> {
+        self.post_now(tx, OutboxMessage::unnamed(request)?, None)
             .await
     }
 
@@ -201,13 +208,7 @@ impl Outbox {
             subject: subject.to_string(),
             detail: detail.into(),
         };
-        self.post(
-            tx,
-            entry_id,
-            "/turnstone.internal.v1.PlayerInternalService/RecordAudit",
-            request,
-        )
-        .await
+        self.post(tx, entry_id, request).await
     }
 
     /// Returns once the messages posted as `ids` have been delivered, by this call if need be.

@@ -3,9 +3,9 @@
 
 use futures_util::{StreamExt, stream};
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Error, PlayerId, Result};
+use turnstone_domain::{Clock, Error, PlayerId, Result};
 
-use crate::{Context, Names};
+use crate::{Directory, Lookups, Names};
 
 const ASKED_AT_ONCE: usize = 32;
 
@@ -85,10 +85,17 @@ impl Standing {
     }
 }
 
-impl Context {
+#[derive(Clone)]
+pub struct StandingCheck {
+    pub directory: Directory,
+    pub lookups: Lookups,
+    pub clock: Clock,
+}
+
+impl StandingCheck {
     /// `toward` is the opponent or the organiser, if there is one yet. It fails only if ignoring
     /// matters and cannot be found out. Any other fact that cannot be had keeps nobody out.
-    pub async fn standing(
+    pub async fn of(
         &self,
         way: Way,
         player: PlayerId,
@@ -99,12 +106,12 @@ impl Context {
     }
 
     /// Refuses a caller who may not come in this way.
-    pub async fn require_standing(&self, way: Way, caller: PlayerId) -> Result<()> {
-        self.standing(way, caller, None).await?.admit_caller()
+    pub async fn require(&self, way: Way, caller: PlayerId) -> Result<()> {
+        self.of(way, caller, None).await?.admit_caller()
     }
 
-    /// As [`Context::standing`], in the order of `players`.
-    pub async fn standings(
+    /// As [`StandingCheck::of`], in the order of `players`.
+    pub async fn of_all(
         &self,
         way: Way,
         players: &[PlayerId],

@@ -13,8 +13,6 @@ use crate::{
     store,
 };
 
-const SEND_CODE: &str = "/turnstone.internal.v1.PlayerInternalService/SendCode";
-
 impl Players {
     pub async fn post_code(
         &self,
@@ -28,10 +26,7 @@ impl Players {
             address,
             resets_password: purpose == RESET,
         };
-        self.mailer()?
-            .outbox
-            .post_unnamed(tx, SEND_CODE, request)
-            .await
+        self.mailer()?.outbox.post_unnamed(tx, request).await
     }
 
     pub async fn deliver_code(&self, request: SendCodeRequest) -> Result<()> {

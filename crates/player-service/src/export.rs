@@ -130,7 +130,7 @@ impl Players {
         let mesh = self.context.mesh.clone();
         Ok(match role {
             Role::Gateway | Role::Bot => None,
-            Role::Player => export::page(&self.context.database, &parts(), cursor).await?,
+            Role::Player => export::page(&self.context.database, &crate::tables(), cursor).await?,
             Role::Game => {
                 let request = internal::ExportGameRecordsRequest { cursor };
                 let reply = GameInternalServiceClient::new(mesh)
@@ -161,4 +161,13 @@ impl Players {
             }
         })
     }
+}
+
+pub fn tables() -> Vec<turnstone_peers::personal_data::Table> {
+    use turnstone_peers::personal_data::*;
+    vec![Table::personal(
+        "TODO",
+        Export::Parts(parts().into_iter().collect()),
+        OnClosing::Kept("TODO"),
+    )]
 }

@@ -24,7 +24,6 @@ const MAKING: Quota = Quota {
 const COLUMNS: &str = "id, inviter_id, variant, expires_at";
 const USABLE: &str = "id = $1 AND uses_left > 0 AND expires_at > $2
     AND (SELECT suspended_until FROM players WHERE players.id = inviter_id) <= $2";
-const CHALLENGE_FRIEND: &str = "/turnstone.internal.v1.MatchmakingInternalService/ChallengeFriend";
 
 struct Invitation {
     code: String,
@@ -126,7 +125,7 @@ return RequestId::repeat(first, is_same);
             variant: variant::to_proto(variant),
         };
         self.outbox
-            .post(tx, format!("welcome {friend}"), CHALLENGE_FRIEND, request)
+            .post(tx, format!("welcome {friend}"), request)
             .await
     }
 }

@@ -37,6 +37,7 @@ mod review;
 mod search;
 mod smtp;
 mod store;
+mod subscriptions;
 mod token;
 
 use std::{sync::Arc, time::Duration};
@@ -51,6 +52,9 @@ use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
 pub use admins::set_admin;
+
+pub use export::tables;
+pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "player",

@@ -20,7 +20,6 @@ use turnstone_storage::{Read, Transaction, params};
 
 use crate::{Players, Settings, smtp};
 
-const SEND_MAIL: &str = "/turnstone.internal.v1.PlayerInternalService/SendMail";
 /// Longer than a call may take, so that a slow server gets no second copy.
 const BACK_OFF_STEP: Duration = Duration::from_secs(15);
 
@@ -104,7 +103,7 @@ impl Mailer {
             unsubscribe_url,
             message_id: message_id.clone(),
         };
-        self.outbox.post(tx, message_id, SEND_MAIL, request).await
+        self.outbox.post(tx, message_id, request).await
     }
 
     pub async fn send(&self, mail: SendMailRequest) -> Result<()> {

@@ -6,8 +6,6 @@ use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 use crate::{Players, countries, facts, moderation, name::Name, presence::HERE_FOR, search};
 
-const SET_LISTING: &str = "/turnstone.internal.v1.RatingInternalService/SetListing";
-
 impl Players {
     /// `rest` is the query after `FROM players`, which is joined with `presence`.
     pub async fn profiles(&self, rest: &str, values: Vec<Value>) -> Result<Vec<v1::Profile>> {
@@ -152,12 +150,7 @@ impl Players {
             listed: row.take()?,
         };
         self.outbox
-            .post(
-                tx,
-                format!("list {player} {}", request.version),
-                SET_LISTING,
-                request,
-            )
+            .post(tx, format!("list {player} {}", request.version), request)
             .await
     }
 }

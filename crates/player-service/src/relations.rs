@@ -8,10 +8,6 @@ use turnstone_storage::{Read, Row, Transaction, Value, params};
 
 use crate::{Players, profiles, store};
 
-const CLOSE_CHALLENGES: &str =
-    "/turnstone.internal.v1.MatchmakingInternalService/CloseChallengesWith";
-const CLOSE_INVITATIONS: &str =
-    "/turnstone.internal.v1.TournamentInternalService/CloseInvitationsWith";
 const LONGEST_LIST: i64 = 1000;
 /// The player's own list, and then some of those who ignore them.
 const MOST_IGNORE_PAIRS: i64 = 5000;
@@ -147,22 +143,15 @@ impl Players {
                 }
                 let is_added = add(&tx, owner, other, relation).await?;
                 if is_added && matches!(relation, Relation::Ignored) {
-                    let [player_id, other_id] = [owner, other].map(|id| id.to_string());
-                    let request = CloseChallengesWithRequest {
-                        player_id: player_id.clone(),
-                        other_id: other_id.clone(),
-                    };
                     players
                         .outbox
-                        .post_unnamed(&tx, CLOSE_CHALLENGES, request)
-                        .await?;
-                    let request = CloseInvitationsWithRequest {
-                        player_id,
-                        other_id,
-                    };
-                    players
-                        .outbox
-                        .post_unnamed(&tx, CLOSE_INVITATIONS, request)
+                        .publish(
+                            &tx,
+                            turnstone_peers::events::PlayerIgnored {
+                                by: owner,
+                                ignored: other,
+                            },
+                        )
                         .await?;
                 }
                 Ok(is_added)

@@ -3,28 +3,13 @@
 
 use std::time::Duration;
 
-use turnstone_api::internal::v1::CloseGamesRequest;
 use turnstone_background::Backlog;
 use turnstone_domain::{PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_peers::events::{AccountClosed, PlayerSuspended};
 use turnstone_storage::{DueRows, Lockable, Read, Row, Transaction, params};
 
 use crate::Players;
 
-const CLOSE_OFFERS: &str = "/turnstone.internal.v1.MatchmakingInternalService/CloseOffersToPlay";
-const CLOSE_RUNGS: &str = "/turnstone.internal.v1.LadderInternalService/CloseRungs";
-const ON_CLOSING: &[&str] = &[
-    "/turnstone.internal.v1.PlayerInternalService/EraseMessages",
-    CLOSE_OFFERS,
-    CLOSE_RUNGS,
-    "/turnstone.internal.v1.TournamentInternalService/CloseEntries",
-    "/turnstone.internal.v1.GameInternalService/CloseGames",
-];
-const ON_SUSPENSION: &[&str] = &[
-    CLOSE_OFFERS,
-    CLOSE_RUNGS,
-    "/turnstone.internal.v1.TournamentInternalService/WithdrawEntries",
-    "/turnstone.internal.v1.GameInternalService/EndVacation",
-];
 /// The services are told a second time, for a game or an entry that was on its way.
 const REPEAT_AFTER: Duration = Duration::from_mins(1);
 const SWEEP_BATCH: i64 = 100;
@@ -52,17 +37,14 @@ impl Players {
             Ok((row.take()?, row.take()?))
         };
         let sql = "SELECT closed_at, suspended_until FROM players WHERE id = $1";
-        let (rpcs, suspension_end) = match tx.first(sql, params![player], read).await? {
-            Some((Some(_), _)) => (ON_CLOSING, None),
-            Some((None, until)) if until > self.context.clock.now() => (ON_SUSPENSION, Some(until)),
-            _ => (&[][..], None),
-        };
-        for rpc in rpcs {
-            // These requests have one shape, which a test checks.
-            let request = CloseGamesRequest {
-                player_id: player.to_string(),
-            };
-            self.outbox.post_unnamed(tx, rpc, request).await?;
+        let mut suspension_end = None;
+        match tx.first(sql, params![player], read).await? {
+            Some((Some(_), _)) => self.outbox.publish(tx, AccountClosed(player)).await?,
+            Some((None, until)) if until > self.context.clock.now() => {
+                self.outbox.publish(tx, PlayerSuspended(player)).await?;
+                suspension_end = Some(until);
+            }
+            _ => {}
         }
         self.update_listing(tx, player).await?;
         Ok(suspension_end)
@@ -114,23 +96,5 @@ impl Players {
             .database
             .transaction(&[player.lock_key()], review)
             .await
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_service_to_tell_takes_only_the_players_id() {
-        for rpc in [super::ON_CLOSING, super::ON_SUSPENSION].concat() {
-            let request = turnstone_rpc::catalog::find(rpc)
-                .unwrap()
-                .descriptor
-                .input();
-            let fields: Vec<_> = request
-                .fields()
-                .map(|field| (field.number(), field.name().to_owned()))
-                .collect();
-            assert_eq!(fields, [(1, "player_id".to_owned())], "{rpc}");
-        }
     }
 }

@@ -56,6 +56,16 @@ pub fn find(path: &str) -> Option<&'static Method> {
     METHODS.get(path)
 }
 
+/// By the full name of its request, which no two of Turnstone's RPCs share.
+pub fn find_by_request(name: &str) -> Option<&'static Method> {
+    static BY_REQUEST: LazyLock<HashMap<String, &Method>> = LazyLock::new(|| {
+        let keyed =
+            |method: &'static Method| (method.descriptor.input().full_name().to_owned(), method);
+        METHODS.values().map(keyed).collect()
+    });
+    BY_REQUEST.get(name).copied()
+}
+
 pub fn find_by_get_path(path: &str) -> Option<&'static Method> {
     static WITH_ONE: LazyLock<Vec<&Method>> = LazyLock::new(|| {
         METHODS

@@ -10,8 +10,7 @@
 //! # Ok::<(), record::RecordError>(())
 //! ```
 
-// In the order that a text passes through them: decode, scanner, prose, draft, split, judge.
-mod decode;
+// In the order that a text passes through them: scanner, prose, draft, split, judge.
 mod draft;
 mod ending;
 mod error;
@@ -25,7 +24,6 @@ mod token;
 mod verdict;
 mod write;
 
-pub use decode::decode;
 pub use ending::{Ending, Reason};
 pub use error::{Cause, RecordError};
 
@@ -48,6 +46,13 @@ pub struct Record {
     pub ending: Option<Ending>,
 }
 
+/// The text of a file in UTF-8, in UTF-16 with its byte-order mark, or in Windows-1252.
+pub fn decode(bytes: &[u8]) -> String {
+    // A byte-order mark overrules this choice.
+    let encoding = str::from_utf8(bytes).map_or(encoding_rs::WINDOWS_1252, |_| encoding_rs::UTF_8);
+    encoding.decode(bytes).0.into_owned()
+}
+
 /// Reads each game of `text` and checks its moves. An error fails its own game only.
 ///
 /// `variant` is for the games whose source does not say which they are.
@@ -55,8 +60,20 @@ pub fn read(
     text: &str,
     variant: Option<Variant>,
 ) -> impl Iterator<Item = Result<Record, RecordError>> {
-    draft::drafts(scanner::Scanner::new(text).flat_map(prose::sift))
+    let refusal = text
+        .chars()
+        .take(2)
+        .any(|each| each == '\0')
+        .then_some(RecordError {
+            game: 1,
+            ply: None,
+            line: 1,
+            cause: Cause::NotText,
+        });
+    let text = if refusal.is_some() { "" } else { text };
+    let games = draft::drafts(scanner::Scanner::new(text).flat_map(prose::sift))
         .flat_map(split::games)
         .zip(1..)
-        .map(move |(draft, number)| judge::judge(&draft, number, variant))
+        .map(move |(draft, number)| judge::judge(&draft, number, variant));
+    refusal.map(Err).into_iter().chain(games)
 }

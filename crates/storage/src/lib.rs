@@ -17,6 +17,7 @@ mod postgres_batch;
 mod postgres_tls;
 mod read;
 mod redis;
+mod row_type;
 mod sqlite;
 mod sqlite_erasure;
 mod sqlite_statement;
@@ -30,8 +31,9 @@ pub use crypto::crypto_provider;
 pub use database::{Database, GuardedWrite};
 pub use due_rows::DueRows;
 pub use error::Error;
-pub use migration::{Migration, Schema};
+pub use migration::{Column, Migration, Schema};
 pub use read::Read;
+pub use row_type::{Field, insert_sql, mismatches};
 pub use transaction::{LockKey, Lockable, Transaction};
 pub use value::{FromValue, Row, Value};
 

@@ -28,6 +28,35 @@ const MIGRATIONS_TABLE: &str = "CREATE TABLE IF NOT EXISTS schema_migrations (
 )";
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
+pub struct Column {
+    pub table: String,
+    pub name: String,
+    pub sql_type: String,
+    pub is_nullable: bool,
+}
+
+impl Schema {
+    /// What the migrations make, for tests that compare the code with it.
+    pub fn columns(self) -> Result<Vec<Column>, Error> {
+        let scratch = rusqlite::Connection::open_in_memory()?;
+        for migration in self.migrations {
+            scratch.execute_batch(migration.sql)?;
+        }
+        let sql = "SELECT own.name, info.name, info.type, NOT info.\"notnull\" AND NOT info.pk
+                   FROM sqlite_schema AS own, pragma_table_info(own.name) AS info WHERE own.type = 'table'";
+        let mut statement = scratch.prepare(sql)?;
+        let columns = statement.query_map([], |row| {
+            Ok(Column {
+                table: row.get(0)?,
+                name: row.get(1)?,
+                sql_type: row.get(2)?,
+                is_nullable: row.get(3)?,
+            })
+        })?;
+        Ok(columns.collect::<Result<_, _>>()?)
+    }
+}
+
 impl Migration {
     /// Leaves out white space, which a checkout may change, and lines of comment.
     fn digest(&self) -> i64 {

@@ -1,6 +1,6 @@
 //! Runs a statement of the shared dialect on SQLite.
 
-use std::rc::Rc;
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use rusqlite::{CachedStatement, Connection, types::Value as SqliteValue};
 
@@ -14,6 +14,31 @@ const PHRASES: [(&str, &str); 4] = [
 ];
 /// Marks a statement that may read a whole table, because the table cannot grow.
 const SMALL_TABLE: &str = "/* small table */";
+
+/// Far more than the services have.
+const MOST_TRANSLATIONS: usize = 2048;
+
+/// Each thread translates a statement once.
+fn translated(sql: &str) -> Rc<str> {
+    thread_local! {
+        static KNOWN: RefCell<HashMap<Box<str>, Rc<str>>> = RefCell::default();
+    }
+    KNOWN.with_borrow_mut(|known| {
+        if let Some(translation) = known.get(sql) {
+            return translation.clone();
+        }
+        let replace = |sql: String, (phrase, translation)| sql.replace(phrase, translation);
+        let translation: Rc<str> = PHRASES
+            .into_iter()
+            .fold(sql.replace('$', "?"), replace)
+            .into();
+        if known.len() == MOST_TRANSLATIONS {
+            known.clear();
+        }
+        known.insert(sql.into(), translation.clone());
+        translation
+    })
+}
 
 pub(crate) fn query(
     connection: &Connection,
@@ -48,13 +73,7 @@ fn prepare<'c>(
     sql: &str,
     params: Vec<Value>,
 ) -> Result<CachedStatement<'c>, Error> {
-    let mut sql = sql.replace('$', "?");
-    for (phrase, translation) in PHRASES {
-        // Looking is much cheaper than replacing.
-        if sql.contains(phrase) {
-            sql = sql.replace(phrase, translation);
-        }
-    }
+    let sql = translated(sql);
     let mut statement = connection.prepare_cached(&sql)?;
     if cfg!(debug_assertions) && statement.get_status(rusqlite::StatementStatus::Run) == 0 {
         refuse_table_scans(connection, &sql)?;

@@ -15,8 +15,6 @@ use crate::{
     tournament::Tournament,
 };
 
-const FORFEIT_GAME: &str = "/turnstone.internal.v1.GameInternalService/ForfeitGame";
-
 impl Tournaments {
     pub async fn join(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
         let settings = store::tournament(&self.context.database, id)
@@ -26,7 +24,7 @@ impl Tournaments {
             self.context
                 .lookups
                 .rating(player, settings.variant, settings.time_control.speed()),
-            self.context.require_standing(Way::TournamentEntry, player)
+            self.context.standing.require(Way::TournamentEntry, player)
         );
         let most = self.context.directory.tier(player).await?.max_tournaments;
         let service = self.clone();
@@ -150,12 +148,7 @@ impl Tournaments {
                         };
                         service
                             .outbox
-                            .post(
-                                &tx,
-                                format!("forfeit {game} {player}"),
-                                FORFEIT_GAME,
-                                request,
-                            )
+                            .post(&tx, format!("forfeit {game} {player}"), request)
                             .await?;
                     }
                 }

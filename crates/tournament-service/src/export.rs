@@ -59,3 +59,12 @@ pub fn parts() -> [Part; 2] {
         ),
     ]
 }
+
+pub fn tables() -> Vec<turnstone_peers::personal_data::Table> {
+    use turnstone_peers::personal_data::*;
+    vec![Table::personal(
+        "TODO",
+        Export::Parts(parts().into_iter().collect()),
+        OnClosing::Kept("TODO"),
+    )]
+}

@@ -305,7 +305,7 @@ impl TournamentInternalService for Tournaments {
     ) -> Reply<internal::ExportTournamentRecordsResponse> {
         let page = export::page(
             &self.context.database,
-            &crate::export::parts(),
+            &crate::tables(),
             request.into_inner().cursor,
         )
         .await?;

@@ -9,6 +9,7 @@ mod present;
 mod rounds;
 mod settings;
 mod store;
+mod subscriptions;
 mod tables;
 mod tournament;
 
@@ -24,6 +25,9 @@ use turnstone_domain::{Result, TournamentId, id_kind};
 use turnstone_peers::{Context, Outbox};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
+
+pub use export::tables;
+pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "tournament",

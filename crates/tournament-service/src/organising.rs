@@ -124,7 +124,8 @@ impl Tournaments {
     ) -> Result<Vec<PlayerId>> {
         let standings = self
             .context
-            .standings(Way::Invitation, players, host)
+            .standing
+            .of_all(Way::Invitation, players, host)
             .await?;
         let free = standings
             .into_iter()

@@ -23,7 +23,6 @@ use crate::{
     tournament::Tournament,
 };
 
-const MARK_DECIDING_GAME: &str = "/turnstone.internal.v1.GameInternalService/MarkDecidingGame";
 const SWEEP_BATCH: i64 = 4;
 /// Up to this size, the call that makes a tournament due also advances it.
 const QUICK_TO_PAIR: i32 = 32;
@@ -89,10 +88,7 @@ impl Tournaments {
                         game_id: other.to_string(),
                         draw_favors: variant::color_to_proto(Some(!winner)),
                     };
-                    service
-                        .outbox
-                        .post_unnamed(&tx, MARK_DECIDING_GAME, request)
-                        .await?;
+                    service.outbox.post_unnamed(&tx, request).await?;
                 }
                 if !pairings::any_running(&tx, id).await? {
                     tournament.due_at = Some(service.context.clock.now());
@@ -211,7 +207,8 @@ impl Tournaments {
         let players: Vec<_> = present.map(|entry| entry.player).collect();
         let mut barred = self
             .context
-            .standings(Way::TournamentRound, &players, None)
+            .standing
+            .of_all(Way::TournamentRound, &players, None)
             .await?;
         barred.retain(|standing| standing.restriction.is_some());
         for standing in &barred {

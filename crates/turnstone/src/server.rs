@@ -8,13 +8,13 @@ pub mod stores;
 mod tls;
 mod write_batching;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use turnstone_background::{Hints, Tasks};
 use turnstone_domain::Clock;
 use turnstone_gateway::Gateway;
-use turnstone_peers::{Context, Directory, Lookups};
+use turnstone_peers::{Context, Directory, Lookups, StandingCheck, events::Subscriptions};
 use turnstone_rpc::{
     Mesh, Role,
     mesh::{ClusterSecret, Peer, Routes},
@@ -89,14 +89,21 @@ impl Server {
         if let Some(database) = database.clone() {
             stores::migrate(&database, &settings.services).await?;
             let directory = Directory::new(mesh.clone(), clock.clone(), &hints);
+            let lookups = Lookups::start(&mesh, &tasks.0);
             let context = Context {
+                standing: StandingCheck {
+                    directory: directory.clone(),
+                    lookups: lookups.clone(),
+                    clock: clock.clone(),
+                },
+                subscriptions: Arc::new(subscriptions()),
                 database,
                 clock,
                 mesh: mesh.clone(),
                 hints: hints.clone(),
                 tasks: tasks.0.clone(),
                 directory,
-                lookups: Lookups::start(&mesh, &tasks.0),
+                lookups,
             };
             start_services(&settings, &context, redis, &mut routes).await?;
         }
@@ -164,6 +171,17 @@ fn connect_peers(settings: &Settings, secret: Option<&ClusterSecret>, tasks: &Ta
             })
             .collect(),
     )
+}
+
+/// Of every service, wherever it runs: the publisher's outbox holds the subscribers' messages.
+fn subscriptions() -> Subscriptions {
+    let mut events = Subscriptions::default();
+    turnstone_player_service::subscribe(&mut events);
+    turnstone_game_service::subscribe(&mut events);
+    turnstone_ladder_service::subscribe(&mut events);
+    turnstone_matchmaking_service::subscribe(&mut events);
+    turnstone_tournament_service::subscribe(&mut events);
+    events
 }
 
 async fn start_services(

@@ -107,7 +107,7 @@ impl GameInternalService for Games {
     ) -> Reply<internal::ExportGameRecordsResponse> {
         let page = export::page(
             &self.context.database,
-            &crate::export::parts(),
+            &crate::tables(),
             request.into_inner().cursor,
         )
         .await?;

@@ -181,7 +181,7 @@ impl LadderInternalService for Ladders {
     ) -> Reply<internal::ExportLadderRecordsResponse> {
         let page = export::page(
             &self.context.database,
-            &crate::export::parts(),
+            &crate::tables(),
             request.into_inner().cursor,
         )
         .await?;

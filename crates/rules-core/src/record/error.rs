@@ -48,6 +48,8 @@ pub enum Cause {
     AmbiguousScore,
     #[error("the record claims an ending by {}, which its moves do not reach", .0.name())]
     EndingNotReached(Reason),
+    #[error("the file is not text, or is UTF-16 without a byte-order mark: save it as UTF-8")]
+    NotText,
 }
 
 /// As much of an outside text as an error may quote.

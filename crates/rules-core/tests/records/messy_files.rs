@@ -1,16 +1,20 @@
-use turnstone_rules_core::record::decode;
+use turnstone_rules_core::record::{Cause, decode, read};
 
 use crate::harness::*;
 
 #[test]
 fn every_encoding_gives_the_same_text() {
     let text = LITTLE_GOLEM.replace("bob", "bob’s €");
-    for marked in [text.clone(), format!("\u{feff}{text}")] {
-        assert_eq!(decode(marked.as_bytes()), text);
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            let bytes: Vec<u8> = marked.encode_utf16().flat_map(order).collect();
-            assert_eq!(decode(&bytes), text);
-        }
+    let marked = format!("\u{feff}{text}");
+    assert_eq!(decode(text.as_bytes()), text);
+    assert_eq!(decode(marked.as_bytes()), text);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |text: &str| decode(&text.encode_utf16().flat_map(order).collect::<Vec<_>>());
+        assert_eq!(utf16(&marked), text);
+        let unmarked: Vec<_> = read(&utf16(&text), None)
+            .map(|game| game.unwrap_err().cause)
+            .collect();
+        assert_eq!(unmarked, [Cause::NotText]);
     }
     assert_eq!(decode(b"Ad\xe1 bob\x92s \x80\x9f"), "Adá bob’s €Ÿ");
 }
