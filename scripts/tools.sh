@@ -11,7 +11,7 @@ fi
 
 extend_path() {
   local folder
-  for folder in /usr/lib/postgresql/*/bin "$tools"/conda/bin "$tools"/npm/node_modules/.bin \
+  for folder in /usr/lib/postgresql/*/bin "$tools"/conda/bin "$tools"/npm/node_modules/.bin "$tools"/cargo/bin \
     "$tools"/debian/usr/bin "$tools"/debian/usr/lib/postgresql/*/bin; do
     if [[ -d $folder && :$PATH: != *:$folder:* ]]; then PATH=$PATH:$folder; fi
   done
@@ -75,11 +75,15 @@ from_npm() {
   fi
 }
 
+from_crates_io() {
+  if [[ " $* " == *" cargo-nextest "* ]]; then cargo install --quiet --locked --root "$tools/cargo" cargo-nextest; fi
+}
+
 # Does its best. Ask `lacking` afterwards.
 provide() {
   local source missing announced=
   extend_path
-  for source in from_conda_forge from_debian from_npm; do
+  for source in from_conda_forge from_debian from_npm from_crates_io; do
     read -r -d '' -a missing < <(lacking "$@") || true
     ((${#missing[@]})) || return 0
     [[ $announced ]] || echo "Installing ${missing[*]} into $tools" >&2

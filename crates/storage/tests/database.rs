@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 use turnstone_storage::{
     Database, Error, GuardedWrite, LockKey, Migration, Read, Schema, Value, params,
 };
-use turnstone_test_stores::{BackEnd, PostgresServer, on_both_back_ends};
+use turnstone_test_stores::{BackEnd, PostgresDatabase, PostgresServer, on_both_back_ends};
 
 on_both_back_ends!(
     values_come_back_as_they_went_in,
@@ -54,7 +54,7 @@ async fn open(back_end: BackEnd) -> (Database, Box<dyn Any>) {
             )
         }
         BackEnd::Cluster => {
-            let store = PostgresServer::start();
+            let store = PostgresDatabase::create();
             (
                 Database::open_postgres(&store.url(), 8).unwrap(),
                 Box::new(store),
@@ -291,7 +291,7 @@ async fn postgres_starts_no_workers_for_a_range_that_it_takes_to_be_long() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL: use tests/run"]
 async fn postgres_does_not_keep_a_plan_that_suits_only_a_tiny_table() {
-    let server = PostgresServer::start();
+    let server = PostgresDatabase::create();
     let database = Database::open_postgres(&server.url(), 1).unwrap();
     database.migrate(schema(&[FIRST])).await.unwrap();
     server.execute("ALTER TABLE things SET (autovacuum_enabled = false); ANALYZE things");

@@ -9,7 +9,7 @@ use serde_json::json;
 use tonic::Code;
 use turnstone_api::v1::{self, ErrorReason, Variant};
 use turnstone_client::Client;
-use turnstone_test_stores::{PostgresServer, Process, RedisCluster, free_port};
+use turnstone_test_stores::{PostgresDatabase, PostgresServer, Process, RedisCluster, free_port};
 
 use crate::{
     harness::{plain_http::*, *},
@@ -37,7 +37,7 @@ async fn the_main_story_runs_on_separate_services() {
 }
 
 /// Two whole servers on shared stores, so each call stays in the process that it reached.
-fn two_replicas(postgres: &PostgresServer, redis_url: Option<String>) -> [Binary; 2] {
+fn two_replicas(postgres: &PostgresDatabase, redis_url: Option<String>) -> [Binary; 2] {
     let stores = [
         Some(format!("--database-url={}", postgres.url())),
         redis_url.map(|url| format!("--redis-url={url}")),
@@ -81,7 +81,7 @@ async fn a_move_through_one_replica_reaches_a_watcher_on_another() {
     play_across(&here, &there).await;
 
     // Without Redis, only the polling can tell.
-    let postgres = PostgresServer::start();
+    let postgres = PostgresDatabase::create();
     let [here, there] = two_replicas(&postgres, None);
     play_across(&here, &there).await;
 }
@@ -129,7 +129,7 @@ async fn a_replica_never_trusts_its_memory_of_a_game() {
 }
 
 async fn the_queue_and_the_hints_work_on_redis_cluster() {
-    let postgres = PostgresServer::start();
+    let postgres = PostgresDatabase::create();
     let redis = RedisCluster::start();
     let dead_node_first = format!("redis://127.0.0.1:{},{}", free_port(), redis.url());
     let [here, there] = two_replicas(&postgres, Some(dead_node_first));

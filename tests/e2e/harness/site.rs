@@ -6,20 +6,20 @@ use turnstone::{Server, Settings};
 use turnstone_api::v1;
 use turnstone_client::Client;
 use turnstone_domain::Clock;
-use turnstone_test_stores::{PostgresServer, RedisServer, free_port};
+use turnstone_test_stores::{PostgresDatabase, RedisServer, free_port};
 
 use super::{BackEnd, Binary, Player, Table};
 
 pub enum Stores {
     Embedded(TempDir),
-    Cluster(PostgresServer, RedisServer),
+    Cluster(PostgresDatabase, RedisServer),
 }
 
 impl Stores {
     pub fn new(back_end: BackEnd) -> Self {
         match back_end {
             BackEnd::Embedded => Self::Embedded(TempDir::new().unwrap()),
-            BackEnd::Cluster => Self::Cluster(PostgresServer::start(), RedisServer::start()),
+            BackEnd::Cluster => Self::Cluster(PostgresDatabase::create(), RedisServer::start()),
         }
     }
 
@@ -149,7 +149,7 @@ impl Site {
         binary
     }
 
-    pub fn postgres(&self) -> &PostgresServer {
+    pub fn postgres(&self) -> &PostgresDatabase {
         let Stores::Cluster(postgres, _) = &self.stores else {
             panic!("this site is embedded")
         };

@@ -3,28 +3,28 @@ use std::ops::Deref;
 use tempfile::TempDir;
 use turnstone_storage::{Database, Schema};
 
-use crate::{BackEnd, PostgresServer};
+use crate::{BackEnd, PostgresDatabase};
 
 /// An empty database with one service's tables.
 pub struct TestDatabase {
     database: Database,
     _folder: TempDir,
-    _server: Option<PostgresServer>,
+    _postgres: Option<PostgresDatabase>,
 }
 
 impl TestDatabase {
     pub async fn new(back_end: BackEnd, schema: Schema) -> Self {
         let folder = TempDir::new().unwrap();
-        let server = (back_end == BackEnd::Cluster).then(PostgresServer::start);
-        let database = match &server {
-            Some(server) => Database::open_postgres(&server.url(), 4).unwrap(),
+        let postgres = (back_end == BackEnd::Cluster).then(PostgresDatabase::create);
+        let database = match &postgres {
+            Some(postgres) => Database::open_postgres(&postgres.url(), 4).unwrap(),
             None => Database::open_sqlite(folder.path()).unwrap(),
         };
         database.migrate(schema).await.unwrap();
         Self {
             database,
             _folder: folder,
-            _server: server,
+            _postgres: postgres,
         }
     }
 }

@@ -12,11 +12,13 @@ mod database;
 mod postgres;
 mod process;
 mod redis;
+mod shared_postgres;
 
 pub use database::TestDatabase;
 pub use postgres::PostgresServer;
 pub use process::{Process, free_port, free_ports, run};
 pub use redis::{RedisCluster, RedisServer};
+pub use shared_postgres::{PostgresDatabase, SHARED_SERVER};
 
 /// Which stores a test runs on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

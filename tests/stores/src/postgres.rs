@@ -5,9 +5,8 @@ use std::{
         fs::{MetadataExt, PermissionsExt, chown},
         process::CommandExt,
     },
-    path::{Path, PathBuf},
+    path::Path,
     process::{Command, Stdio},
-    sync::LazyLock,
 };
 
 use tempfile::TempDir;
@@ -17,29 +16,14 @@ use crate::{Process, free_port, process::wait_until, run};
 /// PostgreSQL refuses to run as root, so root runs it as this user.
 const NOBODY: u32 = 65_534;
 
-/// What `initdb` makes, with `None` for a folder. It takes longer than most tests, so it runs once.
-static FRESH_FILES: LazyLock<Vec<(PathBuf, Option<Vec<u8>>)>> = LazyLock::new(|| {
-    let model = PostgresServer::in_empty_folder();
-    let options = "-U turnstone -A trust -E UTF8 --locale=C --no-sync --wal-segsize=2";
-    run(model.command("initdb").args(options.split(' ')));
-    let root = model.folder.path();
-    let mut files = Vec::new();
-    let mut folders = vec![root.to_owned()];
-    while let Some(folder) = folders.pop() {
-        for path in folder
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-        {
-            let content = path.is_file().then(|| fs::read(&path).unwrap());
-            files.push((path.strip_prefix(root).unwrap().to_owned(), content));
-            folders.extend(path.is_dir().then_some(path));
-        }
-    }
-    files
-});
+/// Takes the statement as its next argument.
+pub(crate) fn psql(url: &str) -> Command {
+    let mut command = Command::new("psql");
+    command.args([url, "--no-psqlrc", "--command"]);
+    command
+}
 
-/// A server with one empty database.
+/// A server with one empty database, for a test that crashes it or changes its settings.
 pub struct PostgresServer {
     process: Option<Process>,
     folder: TempDir,
@@ -50,7 +34,13 @@ pub struct PostgresServer {
 
 impl PostgresServer {
     pub fn start() -> Self {
+        Self::start_with("")
+    }
+
+    /// `settings` are lines of postgresql.conf.
+    pub fn start_with(settings: &str) -> Self {
         let mut server = Self::initialise();
+        server.configure(settings);
         server.start_again();
         server
     }
@@ -70,29 +60,19 @@ impl PostgresServer {
         server
     }
 
-    fn in_empty_folder() -> Self {
+    fn initialise() -> Self {
         let folder = TempDir::new().unwrap();
         let user = (folder.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
         chown(folder.path(), user, user).unwrap();
         fs::set_permissions(folder.path(), fs::Permissions::from_mode(0o700)).unwrap();
-        Self {
+        let server = Self {
             process: None,
             folder,
             port: free_port(),
             user,
-        }
-    }
-
-    fn initialise() -> Self {
-        let server = Self::in_empty_folder();
-        for (name, content) in &*FRESH_FILES {
-            let path = server.folder.path().join(name);
-            match content {
-                Some(content) => fs::write(&path, content).unwrap(),
-                None => fs::create_dir(&path).unwrap(),
-            }
-            chown(path, server.user, server.user).unwrap();
-        }
+        };
+        let options = "-U turnstone -A trust -E UTF8 --locale=C --no-sync --wal-segsize=2";
+        run(server.command("initdb").args(options.split(' ')));
         server.configure(&format!(
             "port = {}\nlisten_addresses = '127.0.0.1'",
             server.port
@@ -123,7 +103,7 @@ impl PostgresServer {
 
     /// Changes the tables behind the server's back.
     pub fn execute(&self, sql: &str) {
-        crate::run(Command::new("psql").args([&self.url(), "--no-psqlrc", "--command", sql]));
+        run(psql(&self.url()).arg(sql));
     }
 
     pub fn url(&self) -> String {
