@@ -1,6 +1,7 @@
 //! Who plays whom, and who wins. Nothing here knows of a database: a player is their seed, from 0.
 
 pub mod knockout;
+mod scores;
 pub mod sections;
 mod standings;
 mod swiss;
@@ -9,7 +10,7 @@ mod tests;
 
 use turnstone_rules_core::Color;
 
-pub use standings::Standing;
+pub use scores::Standing;
 
 pub type Seed = usize;
 

@@ -1,25 +1,29 @@
-use tonic::{Request, Response};
-use turnstone_api::{
-    internal::v1::{
-        self as internal, tournament_internal_service_server::TournamentInternalService,
-    },
-    v1::{
-        self, TournamentStatus, tournament_service_server::TournamentService,
-        watch_tournament_response::Event,
-    },
-};
-use turnstone_domain::{
-    Error, GameId, PlayerId, PlayerKind, RequestId, Result, TournamentId, variant,
-};
-use turnstone_peers::export;
-use turnstone_rpc::{Caller, Cursor, PageRequest, Reply, ResponseStream, with_heartbeats};
+//! The public service, which spans the subjects.
 
-use crate::{
-    Tournaments,
-    formats::GameResult,
-    settings::Settings,
-    store::{self, Filter},
+pub mod internal;
+
+use tonic::{Request, Response};
+use turnstone_api::v1::{
+    self, TournamentStatus, tournament_service_server::TournamentService,
+    watch_tournament_response::Event,
 };
+use turnstone_domain::{Error, PlayerId, RequestId, Result, TournamentId, variant};
+use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
+
+use crate::tournaments::{Tournaments, store::Filter};
+use crate::{
+    entries::Entries, organising::Organising, presenter::Presenter, rounds::Rounds,
+    scoreboards::Scoreboards, settings::Settings,
+};
+
+pub struct Handler {
+    pub tournaments: Tournaments,
+    pub organising: Organising,
+    pub entries: Entries,
+    pub rounds: Rounds,
+    pub presenter: Presenter,
+    pub scoreboards: Scoreboards,
+}
 
 fn invitees(ids: &[String]) -> Result<Vec<PlayerId>> {
     if !(1..=200).contains(&ids.len()) {
@@ -34,7 +38,7 @@ fn ordinal(number: i32) -> Result<usize> {
 }
 
 #[tonic::async_trait]
-impl TournamentService for Tournaments {
+impl TournamentService for Handler {
     async fn create_tournament(
         &self,
         request: Request<v1::CreateTournamentRequest>,
@@ -42,15 +46,16 @@ impl TournamentService for Tournaments {
         let caller = Caller::of(&request)?;
         let fields = request.get_ref();
         let settings = Settings::from_request(fields.settings.clone().unwrap_or_default())?;
+        let request_id = RequestId::from_request(&fields.request_id)?;
         let tournament = self
-            .create(
-                caller.player,
-                settings,
-                RequestId::from_request(&fields.request_id)?,
-            )
+            .tournaments
+            .create(caller.player, settings, request_id)
             .await?;
         Ok(Response::new(v1::CreateTournamentResponse {
-            tournament: self.present(tournament, Some(caller.player)).await?,
+            tournament: self
+                .presenter
+                .present(tournament, Some(caller.player))
+                .await?,
         }))
     }
 
@@ -59,16 +64,14 @@ impl TournamentService for Tournaments {
         request: Request<v1::InviteToTournamentRequest>,
     ) -> Reply<v1::InviteToTournamentResponse> {
         let caller = Caller::of(&request)?;
-        let fields = request.get_ref();
-        let tournament = self
-            .invite(
-                caller,
-                TournamentId::from_request(&fields.tournament_id)?,
-                invitees(&fields.player_ids)?,
-            )
-            .await?;
+        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+        let players = invitees(&request.get_ref().player_ids)?;
+        let tournament = self.organising.invite(caller, id, players).await?;
         Ok(Response::new(v1::InviteToTournamentResponse {
-            tournament: self.present(tournament, Some(caller.player)).await?,
+            tournament: self
+                .presenter
+                .present(tournament, Some(caller.player))
+                .await?,
         }))
     }
 
@@ -76,17 +79,16 @@ impl TournamentService for Tournaments {
         &self,
         request: Request<v1::JoinTournamentRequest>,
     ) -> Reply<v1::JoinTournamentResponse> {
-        Caller::of(&request)?.kind.require_human("Tournaments")?;
         let caller = Caller::of(&request)?;
-        let fields = request.get_ref();
-        let tournament = self
-            .join(
-                caller.player,
-                TournamentId::from_request(&fields.tournament_id)?,
-            )
-            .await?;
+        caller.kind.require_human("Tournaments")?;
+        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+        let tournament = self.entries.join(caller.player, id).await?;
+        let tournament = self.rounds.advance_if_due(tournament).await;
         Ok(Response::new(v1::JoinTournamentResponse {
-            tournament: self.present(tournament, Some(caller.player)).await?,
+            tournament: self
+                .presenter
+                .present(tournament, Some(caller.player))
+                .await?,
         }))
     }
 
@@ -95,15 +97,13 @@ impl TournamentService for Tournaments {
         request: Request<v1::WithdrawFromTournamentRequest>,
     ) -> Reply<v1::WithdrawFromTournamentResponse> {
         let caller = Caller::of(&request)?;
-        let fields = request.get_ref();
-        let tournament = self
-            .withdraw(
-                caller.player,
-                TournamentId::from_request(&fields.tournament_id)?,
-            )
-            .await?;
+        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+        let tournament = self.entries.withdraw(caller.player, id).await?;
         Ok(Response::new(v1::WithdrawFromTournamentResponse {
-            tournament: self.present(tournament, Some(caller.player)).await?,
+            tournament: self
+                .presenter
+                .present(tournament, Some(caller.player))
+                .await?,
         }))
     }
 
@@ -112,12 +112,13 @@ impl TournamentService for Tournaments {
         request: Request<v1::CancelTournamentRequest>,
     ) -> Reply<v1::CancelTournamentResponse> {
         let caller = Caller::of(&request)?;
-        let fields = request.get_ref();
-        let tournament = self
-            .cancel(caller, TournamentId::from_request(&fields.tournament_id)?)
-            .await?;
+        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+        let tournament = self.organising.cancel(caller, id).await?;
         Ok(Response::new(v1::CancelTournamentResponse {
-            tournament: self.present(tournament, Some(caller.player)).await?,
+            tournament: self
+                .presenter
+                .present(tournament, Some(caller.player))
+                .await?,
         }))
     }
 
@@ -125,16 +126,10 @@ impl TournamentService for Tournaments {
         &self,
         request: Request<v1::GetTournamentRequest>,
     ) -> Reply<v1::GetTournamentResponse> {
-        let tournament = store::tournament(
-            &self.context.database,
-            TournamentId::from_request(&request.get_ref().tournament_id)?,
-        )
-        .await?;
-        Ok(Response::new(v1::GetTournamentResponse {
-            tournament: self
-                .present(tournament, Caller::player_if_any(&request))
-                .await?,
-        }))
+        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+        let viewer = Caller::player_if_any(&request);
+        let tournament = self.presenter.get(id, viewer).await?;
+        Ok(Response::new(v1::GetTournamentResponse { tournament }))
     }
 
     async fn list_tournaments(
@@ -155,21 +150,10 @@ impl TournamentService for Tournaments {
             with_invitations: player == viewer,
             won_only: fields.won_only,
         };
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("tournaments {filter:?}"),
-        )?;
-        let before = page.before_id();
-        let found = store::list(&self.context.database, filter, before, page.limit()).await?;
-        if let Some(player) = player.filter(|_| found.is_empty()) {
-            self.context.directory.refuse_unknown(player).await?;
-        }
-        let page = page.finish(found, |tournament| Cursor::at_id(tournament.id));
-        Ok(Response::new(v1::ListTournamentsResponse {
-            tournaments: self.present_all(&page.items, viewer).await?,
-            next_page_token: page.next_page_token,
-        }))
+        let query = format!("tournaments {filter:?}");
+        let page = PageRequest::new(fields.page_size, &fields.page_token, query)?;
+        let listed = self.presenter.list(filter, page, viewer).await?;
+        Ok(Response::new(listed))
     }
 
     type WatchTournamentStream = ResponseStream<v1::WatchTournamentResponse>;
@@ -179,10 +163,8 @@ impl TournamentService for Tournaments {
         request: Request<v1::WatchTournamentRequest>,
     ) -> Reply<Self::WatchTournamentStream> {
         let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
-        let events = self
-            .clone()
-            .events(id, Caller::player_if_any(&request))
-            .await?;
+        let viewer = Caller::player_if_any(&request);
+        let events = self.presenter.clone().events(id, viewer).await?;
         let heartbeat = Event::Heartbeat(v1::Heartbeat {});
         Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
             v1::WatchTournamentResponse { event: Some(e) }
@@ -194,13 +176,10 @@ impl TournamentService for Tournaments {
         request: Request<v1::ListStandingsRequest>,
     ) -> Reply<v1::ListStandingsResponse> {
         let fields = request.get_ref();
-        let tables = self.tables(&fields.tournament_id).await?;
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("standings {}", tables.id),
-        )?;
-        Ok(Response::new(tables.standings(page)))
+        let board = self.scoreboards.get(&fields.tournament_id).await?;
+        let query = format!("standings {}", board.id);
+        let page = PageRequest::new(fields.page_size, &fields.page_token, query)?;
+        Ok(Response::new(board.standings(page)))
     }
 
     async fn list_pairings(
@@ -208,14 +187,11 @@ impl TournamentService for Tournaments {
         request: Request<v1::ListPairingsRequest>,
     ) -> Reply<v1::ListPairingsResponse> {
         let fields = request.get_ref();
-        let tables = self.tables(&fields.tournament_id).await?;
+        let board = self.scoreboards.get(&fields.tournament_id).await?;
         let round = ordinal(fields.round)?;
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("pairings {} {round}", tables.id),
-        )?;
-        Ok(Response::new(tables.pairings(round, page).await))
+        let query = format!("pairings {} {round}", board.id);
+        let page = PageRequest::new(fields.page_size, &fields.page_token, query)?;
+        Ok(Response::new(board.pairings(round, page).await))
     }
 
     async fn list_crosstable_rows(
@@ -223,109 +199,19 @@ impl TournamentService for Tournaments {
         request: Request<v1::ListCrosstableRowsRequest>,
     ) -> Reply<v1::ListCrosstableRowsResponse> {
         let fields = request.get_ref();
-        let tables = self.tables(&fields.tournament_id).await?;
+        let board = self.scoreboards.get(&fields.tournament_id).await?;
         let round = ordinal(fields.round)?;
         let section = ordinal(fields.section)?;
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("crosstable {} {round} {section}", tables.id),
-        )?;
-        Ok(Response::new(
-            tables.crosstable(round, section, page).await?,
-        ))
+        let query = format!("crosstable {} {round} {section}", board.id);
+        let page = PageRequest::new(fields.page_size, &fields.page_token, query)?;
+        Ok(Response::new(board.crosstable(round, section, page).await?))
     }
 
     async fn get_bracket(
         &self,
         request: Request<v1::GetBracketRequest>,
     ) -> Reply<v1::GetBracketResponse> {
-        Ok(Response::new(
-            self.tables(&request.get_ref().tournament_id)
-                .await?
-                .bracket()?,
-        ))
-    }
-}
-
-#[tonic::async_trait]
-impl TournamentInternalService for Tournaments {
-    async fn close_entries(
-        &self,
-        request: Request<internal::CloseEntriesRequest>,
-    ) -> Reply<internal::CloseEntriesResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        let database = &self.context.database;
-        for id in store::open_ones(database, player).await? {
-            self.cancel(Caller::without_token(player, PlayerKind::Human), id)
-                .await?;
-        }
-        self.withdraw_everywhere(player).await?;
-        self.erase_names(player).await?;
-        Ok(Response::new(internal::CloseEntriesResponse {}))
-    }
-
-    async fn withdraw_entries(
-        &self,
-        request: Request<internal::WithdrawEntriesRequest>,
-    ) -> Reply<internal::WithdrawEntriesResponse> {
-        self.withdraw_everywhere(PlayerId::from_request(&request.get_ref().player_id)?)
-            .await?;
-        Ok(Response::new(internal::WithdrawEntriesResponse {}))
-    }
-
-    async fn refresh_entries(
-        &self,
-        request: Request<internal::RefreshEntriesRequest>,
-    ) -> Reply<internal::RefreshEntriesResponse> {
-        let fields = request.get_ref();
-        self.refresh_rating(
-            PlayerId::from_request(&fields.player_id)?,
-            variant::from_request(fields.variant)?,
-        )
-        .await?;
-        Ok(Response::new(internal::RefreshEntriesResponse {}))
-    }
-
-    async fn close_invitations_with(
-        &self,
-        request: Request<internal::CloseInvitationsWithRequest>,
-    ) -> Reply<internal::CloseInvitationsWithResponse> {
-        let fields = request.get_ref();
-        let player = PlayerId::from_request(&fields.player_id)?;
-        let other = PlayerId::from_request(&fields.other_id)?;
-        self.uninvite(other, player).await?;
-        self.uninvite(player, other).await?;
-        Ok(Response::new(internal::CloseInvitationsWithResponse {}))
-    }
-
-    async fn export_tournament_records(
-        &self,
-        request: Request<internal::ExportTournamentRecordsRequest>,
-    ) -> Reply<internal::ExportTournamentRecordsResponse> {
-        let page = export::page(
-            &self.context.database,
-            &crate::tables(),
-            request.into_inner().cursor,
-        )
-        .await?;
-        Ok(Response::new(internal::ExportTournamentRecordsResponse {
-            page,
-        }))
-    }
-
-    async fn report_tournament_result(
-        &self,
-        request: Request<internal::ReportTournamentResultRequest>,
-    ) -> Reply<internal::ReportTournamentResultResponse> {
-        let report = request.into_inner().result.unwrap_or_default();
-        let result = GameResult {
-            winner: report.winner().to_rules(),
-            timed_out: report.timed_out,
-            plies: report.plies,
-        };
-        self.count_result(GameId::from_request(&report.game_id)?, result)
-            .await?;
-        Ok(Response::new(internal::ReportTournamentResultResponse {}))
+        let id = &request.get_ref().tournament_id;
+        Ok(Response::new(self.scoreboards.get(id).await?.bracket()?))
     }
 }

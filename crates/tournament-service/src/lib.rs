@@ -1,32 +1,34 @@
 //! Tournaments that run themselves. Internal to Turnstone.
 
-mod entering;
-mod export;
+mod entries;
 mod formats;
 mod grpc;
 mod organising;
-mod present;
+mod pairings;
+mod presenter;
 mod rounds;
+mod scoreboards;
 mod settings;
-mod store;
+mod snapshot;
 mod subscriptions;
-mod tables;
-mod tournament;
+mod tournaments;
 
 use std::{sync::Arc, time::Duration};
 
-use moka::sync::Cache;
 use turnstone_api::{
     internal::v1::tournament_internal_service_server::TournamentInternalServiceServer,
     v1::tournament_service_server::TournamentServiceServer,
 };
-use turnstone_background::{Hub, Topic};
-use turnstone_domain::{Result, TournamentId, id_kind};
-use turnstone_peers::{Context, Outbox};
+use turnstone_background::Topic;
+use turnstone_domain::Result;
+use turnstone_peers::{Context, Outbox, personal_data::Table};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
-pub use export::tables;
+use crate::{
+    entries::Entries, organising::Organising, pairings::Pairings, presenter::Presenter,
+    rounds::Rounds, scoreboards::Scoreboards, tournaments::Tournaments,
+};
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
@@ -37,16 +39,12 @@ pub const SCHEMA: Schema = Schema {
     }],
 };
 
-/// In entrants and pairings.
-const CACHED_ROWS: u64 = 100_000;
-
-#[derive(Clone)]
-struct Tournaments {
-    context: Context,
-    outbox: Outbox,
-    watchers: Arc<Hub<id_kind::Tournament, ()>>,
-    /// By id and version. Every watcher asks for the tables after each result.
-    snapshots: Cache<(TournamentId, i32), Arc<store::Snapshot>>,
+/// In the order of the export.
+pub fn tables() -> Vec<Table> {
+    let mut tables = tournaments::store::tables();
+    tables.extend(entries::store::tables());
+    tables.extend(pairings::store::tables());
+    tables
 }
 
 /// Starts the service on a database that has [`SCHEMA`].
@@ -56,25 +54,69 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
 
 /// Not async, or the caller's crate would compile the servers again.
 fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
-    let snapshots = Cache::builder()
-        .max_capacity(CACHED_ROWS)
-        .weigher(|_, snapshot: &Arc<store::Snapshot>| {
-            (1 + snapshot.entries.len() + snapshot.games.len()) as u32
-        })
-        .time_to_live(Duration::from_secs(10));
+    let outbox = Outbox::start(context, tournaments::store::OUTBOX);
+    let watchers = Arc::new(context.start_hub(Topic::Tournament, tournaments::store::versions));
     let tournaments = Tournaments {
-        context: context.clone(),
-        outbox: Outbox::start(context, "tournament_outbox"),
-        watchers: Arc::new(context.start_hub(Topic::Tournament, store::versions)),
-        snapshots: snapshots.build(),
+        database: context.database.clone(),
+        clock: context.clock.clone(),
+        directory: context.directory.clone(),
+        watchers: watchers.clone(),
     };
-    context.tasks.sweep(
-        "advance tournaments",
-        Duration::from_millis(250),
-        &tournaments,
-        Tournaments::advance_due,
-    );
-    routes.add(TournamentServiceServer::new(tournaments.clone()));
-    routes.add(TournamentInternalServiceServer::new(tournaments.clone()));
+    let organising = Organising {
+        database: context.database.clone(),
+        clock: context.clock.clone(),
+        directory: context.directory.clone(),
+        standing: context.standing.clone(),
+        outbox: outbox.clone(),
+        tournaments: tournaments.clone(),
+    };
+    let entries = Entries {
+        database: context.database.clone(),
+        clock: context.clock.clone(),
+        directory: context.directory.clone(),
+        lookups: context.lookups.clone(),
+        standing: context.standing.clone(),
+        outbox: outbox.clone(),
+        tournaments: tournaments.clone(),
+    };
+    let rounds = Rounds {
+        database: context.database.clone(),
+        clock: context.clock.clone(),
+        standing: context.standing.clone(),
+        outbox: outbox.clone(),
+        tournaments: tournaments.clone(),
+        entries: entries.clone(),
+        organising: organising.clone(),
+    };
+    let rest = Duration::from_millis(250);
+    context
+        .tasks
+        .sweep("advance tournaments", rest, &rounds, Rounds::advance_due);
+    routes.add(TournamentServiceServer::new(grpc::Handler {
+        tournaments: tournaments.clone(),
+        organising: organising.clone(),
+        entries: entries.clone(),
+        rounds,
+        presenter: Presenter {
+            database: context.database.clone(),
+            directory: context.directory.clone(),
+            watchers,
+        },
+        scoreboards: Scoreboards::new(context, outbox.clone()),
+    }));
+    let internal = grpc::internal::Handler {
+        database: context.database.clone(),
+        tables: tables().into(),
+        tournaments: tournaments.clone(),
+        organising,
+        entries,
+        pairings: Pairings {
+            database: context.database.clone(),
+            clock: context.clock.clone(),
+            outbox,
+            tournaments: tournaments.clone(),
+        },
+    };
+    routes.add(TournamentInternalServiceServer::new(internal));
     tournaments
 }

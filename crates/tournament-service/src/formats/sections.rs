@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use turnstone_rules_core::Color;
 
-use super::{GameResult, Pairing, Record, Seed, Standing, standings::ranked};
+use super::{GameResult, Pairing, Record, Seed, Standing, scores::ranked};
 
 const LARGEST_SECTION: usize = 8;
 

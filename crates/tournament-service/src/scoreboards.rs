@@ -1,62 +1,77 @@
 //! Standings, pairings, crosstables and brackets as the API shows them.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
+use moka::sync::Cache;
 use turnstone_api::v1::{self, ErrorReason, PairingResult};
 use turnstone_domain::{Error, Result, TournamentId};
-use turnstone_peers::Names;
+use turnstone_peers::{Context, Directory, Names, Outbox};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_rules_core::Color;
+use turnstone_storage::Database;
 
-use crate::{
-    Tournaments,
-    formats::{Format, Seed, Standing, knockout, sections},
-    store::{self, Snapshot},
-};
+use crate::formats::{Format, Seed, Standing, knockout, sections};
+use crate::{snapshot::Snapshot, tournaments};
+
+/// In entrants and pairings.
+const CACHED_ROWS: u64 = 100_000;
+
+pub struct Scoreboards {
+    database: Database,
+    directory: Directory,
+    outbox: Outbox,
+    /// By id and version. Every watcher asks for the tables after each result.
+    snapshots: Cache<(TournamentId, i32), Arc<Snapshot>>,
+}
 
 /// One version of a tournament's tables.
-pub struct Tables<'a> {
-    service: &'a Tournaments,
+pub struct Scoreboard<'a> {
+    outbox: &'a Outbox,
     pub id: TournamentId,
     snapshot: Arc<Snapshot>,
     names: Names,
 }
 
-impl Tournaments {
-    pub async fn tables(&self, id: &str) -> Result<Tables<'_>> {
-        let tournament =
-            store::tournament(&self.context.database, TournamentId::from_request(id)?).await?;
-        let key = (tournament.id, tournament.version);
+impl Scoreboards {
+    pub fn new(context: &Context, outbox: Outbox) -> Self {
+        let snapshots = Cache::builder()
+            .max_capacity(CACHED_ROWS)
+            .weigher(|_, snapshot: &Arc<Snapshot>| {
+                (1 + snapshot.entries.len() + snapshot.games.len()) as u32
+            })
+            .time_to_live(Duration::from_secs(10));
+        Self {
+            database: context.database.clone(),
+            directory: context.directory.clone(),
+            outbox,
+            snapshots: snapshots.build(),
+        }
+    }
+
+    pub async fn get(&self, id: &str) -> Result<Scoreboard<'_>> {
+        let id = TournamentId::from_request(id)?;
+        let tournament = tournaments::store::get(&self.database, id).await?;
+        let key = (id, tournament.version);
         let snapshot = match self.snapshots.get(&key) {
             Some(snapshot) => snapshot,
             None => {
-                let snapshot =
-                    Arc::new(store::snapshot(&self.context.database, &tournament).await?);
+                let snapshot = Arc::new(Snapshot::load(&self.database, &tournament).await?);
                 self.snapshots.insert(key, snapshot.clone());
                 snapshot
             }
         };
-        let names = self
-            .context
-            .directory
-            .names(
-                snapshot
-                    .entries
-                    .iter()
-                    .map(|entry| entry.player)
-                    .collect::<Vec<_>>(),
-            )
-            .await;
-        Ok(Tables {
-            service: self,
-            id: tournament.id,
+        let players = snapshot.entries.iter().map(|entry| entry.player_id);
+        let names = self.directory.names(players.collect::<Vec<_>>()).await;
+        Ok(Scoreboard {
+            outbox: &self.outbox,
+            id,
             snapshot,
             names,
         })
     }
 }
 
-impl Tables<'_> {
+impl Scoreboard<'_> {
     /// These lists are bounded and computed whole, so a page token is an offset.
     fn page<T>(&self, items: impl IntoIterator<Item = T>, page: PageRequest) -> Page<T> {
         let skipped = page
@@ -68,18 +83,15 @@ impl Tables<'_> {
             .skip(skipped)
             .take(page.limit() as usize)
             .collect();
-        let Page {
-            items,
-            next_page_token,
-        } = page.finish(items, |(count, _)| Cursor::new(0, *count, self.id));
+        let page = page.finish(items, |(count, _)| Cursor::new(0, *count, self.id));
         Page {
-            items: items.into_iter().map(|(_, item)| item).collect(),
-            next_page_token,
+            items: page.items.into_iter().map(|(_, item)| item).collect(),
+            next_page_token: page.next_page_token,
         }
     }
 
     fn player(&self, seed: Seed) -> v1::Player {
-        self.names.player(self.snapshot.entries[seed].player)
+        self.names.player(self.snapshot.entries[seed].player_id)
     }
 
     fn standing(&self, own: Standing) -> v1::Standing {
@@ -87,9 +99,9 @@ impl Tables<'_> {
         v1::Standing {
             rank: own.rank as i32,
             player: Some(self.player(own.seed)),
-            rating: self.names.rating(entry.player, entry.rating),
+            rating: self.names.rating(entry.player_id, entry.rating),
             seed: own.seed as i32 + 1,
-            status: entry.status.into(),
+            status: entry.status.0.into(),
             points: f64::from(own.half_points) / 2.0,
             buchholz: f64::from(own.buchholz) / 2.0,
             sonneborn_berger: f64::from(own.sonneborn_berger) / 4.0,
@@ -112,7 +124,7 @@ impl Tables<'_> {
         let games: Vec<_> = running
             .filter_map(|&number| self.snapshot.games[number])
             .collect();
-        self.service.outbox.ensure_all_started(&games).await.is_ok()
+        self.outbox.ensure_all_started(&games).await.is_ok()
     }
 
     fn pairing(&self, number: usize, has_started: bool) -> v1::Pairing {
@@ -144,28 +156,27 @@ impl Tables<'_> {
     }
 
     pub fn standings(&self, page: PageRequest) -> v1::ListStandingsResponse {
-        let Page {
-            items,
-            next_page_token,
-        } = self.page(self.snapshot.record.standings(), page);
+        let page = self.page(self.snapshot.record.standings(), page);
         v1::ListStandingsResponse {
-            standings: items.into_iter().map(|own| self.standing(own)).collect(),
-            next_page_token,
+            standings: page
+                .items
+                .into_iter()
+                .map(|own| self.standing(own))
+                .collect(),
+            next_page_token: page.next_page_token,
         }
     }
 
     pub async fn pairings(&self, round: usize, page: PageRequest) -> v1::ListPairingsResponse {
-        let Page {
-            items,
-            next_page_token,
-        } = self.page(self.numbers_in(round), page);
-        let has_started = self.have_started(&items).await;
+        let page = self.page(self.numbers_in(round), page);
+        let has_started = self.have_started(&page.items).await;
         v1::ListPairingsResponse {
-            pairings: items
+            pairings: page
+                .items
                 .into_iter()
                 .map(|number| self.pairing(number, has_started))
                 .collect(),
-            next_page_token,
+            next_page_token: page.next_page_token,
         }
     }
 
@@ -187,22 +198,20 @@ impl Tables<'_> {
             }
             _ => (0, record.standings(), 0),
         };
-        let Page {
-            items,
-            next_page_token,
-        } = self.page(table, page);
+        let page = self.page(table, page);
         let mut numbers = vec![Vec::new(); record.has_left.len()];
         for number in self.numbers_in(round) {
             record.pairings[number]
                 .players()
                 .for_each(|seed| numbers[seed].push(number));
         }
-        let shown: Vec<_> = items
+        let shown: Vec<_> = page
+            .items
             .iter()
             .flat_map(|own| numbers[own.seed].clone())
             .collect();
         let has_started = self.have_started(&shown).await;
-        let rows = items.into_iter().map(|own| v1::CrosstableRow {
+        let rows = page.items.into_iter().map(|own| v1::CrosstableRow {
             standing: Some(self.standing(own)),
             pairings: numbers[own.seed]
                 .iter()
@@ -211,7 +220,7 @@ impl Tables<'_> {
         });
         Ok(v1::ListCrosstableRowsResponse {
             rows: rows.collect(),
-            next_page_token,
+            next_page_token: page.next_page_token,
             section_count,
         })
     }

@@ -1,32 +1,47 @@
 use turnstone_api::v1::EntryStatus;
 use turnstone_domain::{PlayerId, Result, TournamentId};
-use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
+use turnstone_peers::export::Field::{Encoded, Flag, Plain};
+use turnstone_peers::export::{Key, Part};
+use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_storage::{Database, FromValue, Read, Transaction, Value, params, row};
+
+use crate::tournaments::store::export_settings;
 
 const INVITED: &str = "ENTRY_STATUS_INVITED";
+const JOINED: &str = "ENTRY_STATUS_JOINED";
 
-#[derive(Debug, Clone, Copy)]
-pub struct Entry {
-    pub player: PlayerId,
-    pub status: EntryStatus,
-    pub rating: i32,
+row! {
+    #[derive(Debug, Clone, Copy)]
+    pub struct Entry from "tournament_entries" {
+        pub player_id: PlayerId,
+        pub status: StoredStatus,
+        pub rating: i32,
+    }
 }
 
-fn take_status(row: &mut Row) -> Result<EntryStatus> {
-    Ok(EntryStatus::from_str_name(&row.take::<String>()?).unwrap_or_default())
+#[derive(Debug, Clone, Copy)]
+pub struct StoredStatus(pub EntryStatus);
+
+impl From<StoredStatus> for Value {
+    fn from(status: StoredStatus) -> Self {
+        status.0.as_str_name().into()
+    }
+}
+
+impl FromValue for StoredStatus {
+    fn from_value(value: &Value) -> Option<Self> {
+        let name = String::from_value(value)?;
+        Some(Self(EntryStatus::from_str_name(&name).unwrap_or_default()))
+    }
 }
 
 /// Those who have joined, the highest rating first, and of equals the oldest account.
 pub async fn seeded(database: &Database, id: TournamentId) -> Result<Vec<Entry>> {
-    let sql = "SELECT player_id, status, rating FROM tournament_entries WHERE tournament_id = $1 AND status <> $2";
-    let read = |row: &mut Row| -> Result<_> {
-        Ok(Entry {
-            player: row.take()?,
-            status: take_status(row)?,
-            rating: row.take()?,
-        })
-    };
-    let mut entries = database.all(sql, params![id, INVITED], read).await?;
-    entries.sort_by_key(|entry| (-entry.rating, entry.player));
+    let select = Entry::SELECT;
+    let sql = format!("{select} WHERE tournament_id = $1 AND status <> $2");
+    let values = params![id, INVITED];
+    let mut entries = database.all(&sql, values, Entry::read).await?;
+    entries.sort_by_key(|entry| (-entry.rating, entry.player_id));
     Ok(entries)
 }
 
@@ -34,23 +49,15 @@ pub async fn statuses(
     source: &impl Read,
     ids: &[TournamentId],
     player: PlayerId,
-) -> Result<Vec<(TournamentId, EntryStatus)>> {
+) -> Result<Vec<(TournamentId, StoredStatus)>> {
     let sql = "SELECT tournament_id, status FROM tournament_entries WHERE tournament_id = ANY($1) AND player_id = $2";
-    source
-        .all(
-            sql,
-            params![Value::list(ids.iter().copied()), player],
-            |row| Ok((row.take()?, take_status(row)?)),
-        )
-        .await
+    let ids = Value::list(ids.iter().copied());
+    Ok(source.pairs(sql, params![ids, player]).await?)
 }
 
 pub async fn status(source: &impl Read, id: TournamentId, player: PlayerId) -> Result<EntryStatus> {
-    Ok(statuses(source, &[id], player)
-        .await?
-        .pop()
-        .map(|(_, status)| status)
-        .unwrap_or_default())
+    let found = statuses(source, &[id], player).await?.pop();
+    Ok(found.map(|(_, status)| status.0).unwrap_or_default())
 }
 
 pub async fn winners(
@@ -58,17 +65,14 @@ pub async fn winners(
     ids: &[TournamentId],
 ) -> Result<Vec<(TournamentId, PlayerId)>> {
     let sql = "SELECT tournament_id, player_id FROM tournament_entries WHERE tournament_id = ANY($1) AND has_won = 1 ORDER BY player_id";
-    Ok(database
-        .pairs(sql, params![Value::list(ids.iter().copied())])
-        .await?)
+    let ids = Value::list(ids.iter().copied());
+    Ok(database.pairs(sql, params![ids]).await?)
 }
 
 /// The tournaments that are not over, and that the player has joined and not left.
 pub async fn unfinished(source: &impl Read, player: PlayerId) -> Result<Vec<TournamentId>> {
     let sql = "SELECT tournament_id FROM tournament_entries WHERE player_id = $1 AND has_won IS NULL AND status = $2";
-    Ok(source
-        .column(sql, params![player, EntryStatus::Joined.as_str_name()])
-        .await?)
+    Ok(source.column(sql, params![player, JOINED]).await?)
 }
 
 /// Returns how many are invited now.
@@ -78,12 +82,8 @@ pub async fn invite(tx: &Transaction, id: TournamentId, players: &[PlayerId]) ->
     for &player in players {
         tx.execute(sql, params![id, player, INVITED]).await?;
     }
-    Ok(tx
-        .value(
-            "SELECT COUNT(*) FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1",
-            params![id],
-        )
-        .await?)
+    let sql = "SELECT COUNT(*) FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1";
+    Ok(tx.value(sql, params![id]).await?)
 }
 
 /// Those who were invited, whether or not they have joined.
@@ -111,22 +111,15 @@ pub async fn uninvite_everywhere(database: &Database, player: PlayerId) -> Resul
 }
 
 pub async fn delete_unused_invitations(tx: &Transaction, id: TournamentId) -> Result<()> {
-    tx.execute(
-        "DELETE FROM tournament_entries WHERE tournament_id = $1 AND status = $2",
-        params![id, INVITED],
-    )
-    .await?;
+    let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND status = $2";
+    tx.execute(sql, params![id, INVITED]).await?;
     Ok(())
 }
 
 pub async fn join(tx: &Transaction, id: TournamentId, player: PlayerId, rating: i32) -> Result<()> {
     let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating) VALUES ($1, $2, $3, 0, $4)
                ON CONFLICT (tournament_id, player_id) DO UPDATE SET status = $3, rating = $4";
-    tx.execute(
-        sql,
-        params![id, player, EntryStatus::Joined.as_str_name(), rating],
-    )
-    .await?;
+    tx.execute(sql, params![id, player, JOINED, rating]).await?;
     Ok(())
 }
 
@@ -137,24 +130,15 @@ pub async fn set_status(
     status: EntryStatus,
 ) -> Result<()> {
     let sql = "UPDATE tournament_entries SET status = $3 WHERE tournament_id = $1 AND player_id = ANY($2)";
-    tx.execute(
-        sql,
-        params![
-            id,
-            Value::list(players.iter().copied()),
-            status.as_str_name()
-        ],
-    )
-    .await?;
+    let players = Value::list(players.iter().copied());
+    let values = params![id, players, status.as_str_name()];
+    tx.execute(sql, values).await?;
     Ok(())
 }
 
 pub async fn delete(tx: &Transaction, id: TournamentId, player: PlayerId) -> Result<()> {
-    tx.execute(
-        "DELETE FROM tournament_entries WHERE tournament_id = $1 AND player_id = $2",
-        params![id, player],
-    )
-    .await?;
+    let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND player_id = $2";
+    tx.execute(sql, params![id, player]).await?;
     Ok(())
 }
 
@@ -167,4 +151,22 @@ pub async fn record_winners(
     tx.execute(sql, params![id, Value::list(winners.iter().copied())])
         .await?;
     delete_unused_invitations(tx, id).await
+}
+
+pub fn tables() -> Vec<Table> {
+    let entered = Part::new(
+        "tournament_entry",
+        "tournament_entries AS entry JOIN tournaments ON id = tournament_id WHERE player_id = $1",
+        &[Key::Text("tournament_id")],
+        &[
+            Plain("tournament_id", "tournament_id"),
+            Encoded("settings", "settings", export_settings),
+            Plain("status", "entry.status"),
+            Plain("rating", "rating"),
+            Flag("won", "has_won"),
+        ],
+    );
+    let export = Export::Parts(vec![entered]);
+    let on_closing = OnClosing::Custom("Entries::withdraw_everywhere");
+    vec![Table::personal("tournament_entries", export, on_closing)]
 }

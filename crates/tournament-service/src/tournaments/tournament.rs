@@ -79,7 +79,9 @@ impl Tournament {
     }
 
     pub fn end(&mut self, status: TournamentStatus, now: Timestamp) {
-        (self.status, self.ended_at, self.due_at) = (status, Some(now), None);
+        self.status = status;
+        self.ended_at = Some(now);
+        self.due_at = None;
     }
 
     pub fn cancel(&mut self, reason: String, now: Timestamp) {

@@ -1,0 +1,149 @@
+//! Joining and withdrawing.
+
+pub mod store;
+
+use turnstone_api::internal::v1::ForfeitGameRequest;
+use turnstone_api::v1::{EntryStatus, ErrorReason, TournamentStatus};
+use turnstone_domain::{Clock, Error, PlayerId, Result, TournamentId};
+use turnstone_peers::{Directory, Lookups, Outbox, StandingCheck, Way};
+use turnstone_rules_core::Variant;
+use turnstone_storage::{Database, Lockable};
+
+use crate::pairings;
+use crate::tournaments::{self, Tournament, Tournaments};
+
+#[derive(Clone)]
+pub struct Entries {
+    pub database: Database,
+    pub clock: Clock,
+    pub directory: Directory,
+    pub lookups: Lookups,
+    pub standing: StandingCheck,
+    pub outbox: Outbox,
+    pub tournaments: Tournaments,
+}
+
+impl Entries {
+    pub async fn join(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
+        let settings = tournaments::store::get(&self.database, id).await?.settings;
+        let (rating, capacity) = tokio::join!(
+            self.lookups
+                .rating(player, settings.variant, settings.time_control.speed()),
+            self.standing.require(Way::TournamentEntry, player)
+        );
+        let most = self.directory.tier(player).await?.max_tournaments;
+        let tournaments = self.tournaments.clone();
+        let now = self.clock.now();
+        let join = move |tx| async move {
+            let mut tournament = tournaments::store::get(&tx, id).await?;
+            let status = store::status(&tx, id, player).await?;
+            if status == EntryStatus::Joined {
+                return Ok(tournament);
+            }
+            tournament.refuse_unless_open()?;
+            if settings.invitation_only
+                && status != EntryStatus::Invited
+                && tournament.organiser != Some(player)
+            {
+                let sentence = "This tournament is by invitation.";
+                return Err(Error::new(ErrorReason::NotInvited, sentence));
+            }
+            if tournament.player_count >= settings.max_players {
+                let sentence = "This tournament is full.";
+                return Err(Error::new(ErrorReason::TournamentClosed, sentence));
+            }
+            if store::unfinished(&tx, player).await?.len() >= most as usize {
+                let sentence = format!(
+                    "You are in as many tournaments as your membership allows ({most}). Finish one first."
+                );
+                return Err(Error::new(ErrorReason::TooManyTournaments, sentence));
+            }
+            let rating = capacity.and(rating)?;
+            settings.range.admit(rating)?;
+            store::join(&tx, id, player, rating).await?;
+            tournament.count_entries(1, now);
+            tournaments.save(&tx, tournament).await
+        };
+        let locks = [id.lock_key(), player.lock_key()];
+        self.database.transaction(&locks, join).await
+    }
+
+    /// For a player who has chosen another starting level since they joined.
+    pub async fn refresh_rating(&self, player: PlayerId, variant: Variant) -> Result<()> {
+        let database = &self.database;
+        for id in store::unfinished(database, player).await? {
+            let tournament = tournaments::store::get(database, id).await?;
+            let settings = tournament.settings;
+            if tournament.status != TournamentStatus::Open || settings.variant != variant {
+                continue;
+            }
+            let speed = settings.time_control.speed();
+            let rating = self.lookups.rating(player, variant, speed).await?;
+            if settings.range.admit(rating).is_err() {
+                self.withdraw(player, id).await?;
+                continue;
+            }
+            let tournaments = self.tournaments.clone();
+            let refresh = move |tx| async move {
+                // The seeding is fixed once it has started.
+                let tournament = tournaments::store::get(&tx, id).await?;
+                if tournament.status == TournamentStatus::Open
+                    && store::status(&tx, id, player).await? == EntryStatus::Joined
+                {
+                    store::join(&tx, id, player, rating).await?;
+                    tournaments.save(&tx, tournament).await?;
+                }
+                Ok::<_, Error>(())
+            };
+            database.transaction(&[id.lock_key()], refresh).await?;
+        }
+        Ok(())
+    }
+
+    /// For a closed or suspended account.
+    pub async fn withdraw_everywhere(&self, player: PlayerId) -> Result<()> {
+        for id in store::unfinished(&self.database, player).await? {
+            self.withdraw(player, id).await?;
+        }
+        store::uninvite_everywhere(&self.database, player).await
+    }
+
+    /// Running games are resigned in game-service, and count here when their results come back.
+    pub async fn withdraw(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
+        let tournaments = self.tournaments.clone();
+        let now = self.clock.now();
+        let outbox = self.outbox.clone();
+        let withdraw = move |tx| async move {
+            let mut tournament = tournaments::store::get(&tx, id).await?;
+            match (tournament.status, store::status(&tx, id, player).await?) {
+                (TournamentStatus::Open, EntryStatus::Invited) => {
+                    store::delete(&tx, id, player).await?
+                }
+                (TournamentStatus::Open, EntryStatus::Joined) => {
+                    // Whoever could join may change their mind again. The organiser needs no invitation.
+                    match tournament.settings.invitation_only
+                        && store::invited(&tx, id).await?.contains(&player)
+                    {
+                        true => store::set_status(&tx, id, &[player], EntryStatus::Invited).await?,
+                        false => store::delete(&tx, id, player).await?,
+                    }
+                    tournament.count_entries(-1, now);
+                }
+                (TournamentStatus::Running, EntryStatus::Joined) => {
+                    store::set_status(&tx, id, &[player], EntryStatus::Withdrawn).await?;
+                    for game in pairings::store::running_games(&tx, id, player).await? {
+                        let request = ForfeitGameRequest {
+                            game_id: game.to_string(),
+                            player_id: player.to_string(),
+                        };
+                        let name = format!("forfeit {game} {player}");
+                        outbox.post(&tx, name, request).await?;
+                    }
+                }
+                _ => return Ok(tournament),
+            }
+            tournaments.save(&tx, tournament).await
+        };
+        self.database.transaction(&[id.lock_key()], withdraw).await
+    }
+}

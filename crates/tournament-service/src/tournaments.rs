@@ -1,0 +1,95 @@
+//! Creating tournaments, and storing every change to one.
+
+pub mod store;
+mod tournament;
+
+use std::sync::Arc;
+
+use turnstone_api::v1::ErrorReason;
+use turnstone_background::Hub;
+use turnstone_domain::{Clock, Error, PlayerId, RequestId, Result, id_kind};
+use turnstone_peers::Directory;
+use turnstone_rules_core::Variant;
+use turnstone_storage::{Database, Lockable, Transaction};
+
+use crate::settings::Settings;
+pub use tournament::Tournament;
+
+const MOST_OPEN: usize = 10;
+
+pub type Watchers = Arc<Hub<id_kind::Tournament, ()>>;
+
+#[derive(Clone)]
+pub struct Tournaments {
+    pub database: Database,
+    pub clock: Clock,
+    pub directory: Directory,
+    pub watchers: Watchers,
+}
+
+impl Tournaments {
+    /// Stores a changed tournament under its next version. The transaction holds its lock.
+    pub async fn save(&self, tx: &Transaction, mut tournament: Tournament) -> Result<Tournament> {
+        tournament.version += 1;
+        store::update(tx, &tournament).await?;
+        tx.after_commit(self.watchers.announcement(tournament.id, tournament.id));
+        Ok(tournament)
+    }
+
+    pub async fn open_the_sites_own(&self) -> Result<()> {
+        for &variant in Variant::ALL {
+            let first = Tournament::new(None, Settings::of_the_site(variant), self.clock.now());
+            let insert = |tx| async move { store::insert(&tx, &first, None).await };
+            self.database.transaction(&[], insert).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn create(
+        &self,
+        organiser: PlayerId,
+        settings: Settings,
+        request_id: Option<RequestId>,
+    ) -> Result<Tournament> {
+        self.directory.refuse_muted(organiser).await?;
+        let now = self.clock.now();
+        let create = move |tx| async move {
+            if let Some(first) = store::requested(&tx, organiser, request_id.clone()).await? {
+                let is_same = first.settings == settings;
+                return RequestId::repeat(first, is_same);
+            }
+            settings.start.refuse_out_of_reach(now)?;
+            if store::open_ones(&tx, organiser).await?.len() >= MOST_OPEN {
+                let sentence = format!(
+                    "You have {MOST_OPEN} tournaments open for entries. Cancel one, or wait until one starts."
+                );
+                return Err(Error::new(ErrorReason::TooManyTournaments, sentence));
+            }
+            let tournament = Tournament::new(Some(organiser), settings, now);
+            store::insert(&tx, &tournament, request_id).await?;
+            Ok(tournament)
+        };
+        let locks = [organiser.lock_key()];
+        self.database.transaction(&locks, create).await
+    }
+
+    /// A title is its organiser's own text, and often holds their name.
+    pub async fn erase_names(&self, organiser: PlayerId) -> Result<()> {
+        for id in store::organised_by(&self.database, organiser).await? {
+            let tournaments = self.clone();
+            let erase = move |tx| async move {
+                let mut tournament = store::get(&tx, id).await?;
+                let plain = format!("{} tournament", tournament.settings.variant);
+                if tournament.settings.name != plain {
+                    tournament.settings.name = plain;
+                    store::update_settings(&tx, &tournament).await?;
+                    tournaments.save(&tx, tournament).await?;
+                }
+                Ok::<_, Error>(())
+            };
+            self.database.transaction(&[id.lock_key()], erase).await?;
+        }
+        self.database.erase_deleted();
+        Ok(())
+    }
+}
