@@ -11,7 +11,7 @@ use turnstone_api::v1::{
 use turnstone_background::{Backlog, Tasks};
 use turnstone_domain::{Error, Result};
 
-use crate::{Account, WorkerPool, replay};
+use crate::{account::Account, replay::replay, worker_pool::WorkerPool};
 
 const RECONNECT_AFTER: Duration = Duration::from_millis(250);
 /// More than two missed heartbeats.
@@ -123,7 +123,8 @@ impl Opponent {
             .account
             .watch("GameService/WatchMyGames", v1::WatchMyGamesRequest {})
             .await?;
-        let (mut tasks, mut by_game) = (JoinSet::new(), HashMap::<String, AbortHandle>::new());
+        let mut tasks = JoinSet::new();
+        let mut by_game = HashMap::<String, AbortHandle>::new();
         loop {
             let message: Option<v1::WatchMyGamesResponse> = tokio::select! {
                 message = next(&mut events) => message?,
@@ -158,20 +159,12 @@ impl Opponent {
             let offer_id = offer.id.clone();
             return match offer.kind() {
                 OfferKind::Takeback => {
-                    self.account
-                        .call(
-                            "GameService/AcceptOffer",
-                            v1::AcceptOfferRequest { game_id, offer_id },
-                        )
-                        .await
+                    let accept = v1::AcceptOfferRequest { game_id, offer_id };
+                    self.account.call("GameService/AcceptOffer", accept).await
                 }
                 _ => {
-                    self.account
-                        .call(
-                            "GameService/DeclineOffer",
-                            v1::DeclineOfferRequest { game_id, offer_id },
-                        )
-                        .await
+                    let decline = v1::DeclineOfferRequest { game_id, offer_id };
+                    self.account.call("GameService/DeclineOffer", decline).await
                 }
             };
         }

@@ -15,7 +15,7 @@ use turnstone_engine::{Limits, Review, Reviewer, Score, Verdict};
 use turnstone_rpc::Mesh;
 use turnstone_storage::lock;
 
-use crate::{WorkerPool, replay};
+use crate::{replay::replay, worker_pool::WorkerPool};
 
 const MOST_WAITING: usize = 16;
 const TIME_FOR_A_GAME: Duration = Duration::from_secs(10);
