@@ -3,18 +3,31 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
+use turnstone_background::SharedTransactions;
 use turnstone_domain::{GameId, Result};
+use turnstone_peers::Context;
 use turnstone_rules_core::Position;
 use turnstone_storage::{Lockable, Transaction};
 
 use crate::{
-    Games,
     game::{Effect, Game, Terms},
-    publisher::Publisher,
-    store, vacation,
+    game_time::GameTimeSource,
+    games::{Games, store},
+    vacation,
 };
 
-impl Games {
+pub struct Creation {
+    time: Arc<GameTimeSource>,
+    batches: SharedTransactions<Game, ()>,
+}
+
+impl Creation {
+    pub fn start(context: &Context, time: Arc<GameTimeSource>, games: Arc<Games>) -> Self {
+        let batches =
+            SharedTransactions::start(&context.tasks, &context.database, games, insert_all);
+        Self { time, batches }
+    }
+
     /// A repeat changes nothing.
     pub async fn create(
         &self,
@@ -32,16 +45,12 @@ impl Games {
         if locks.is_empty() {
             locks.push(id.lock_key());
         }
-        self.creations.commit(locks, game).await
+        self.batches.commit(locks, game).await
     }
 }
 
-pub async fn insert_all(
-    publisher: Publisher,
-    tx: Transaction,
-    games: Vec<Game>,
-) -> Result<Vec<()>> {
-    let slow = games.iter().filter(|game| game.is_slow());
+async fn insert_all(games: Arc<Games>, tx: Transaction, batch: Vec<Game>) -> Result<Vec<()>> {
+    let slow = batch.iter().filter(|game| game.is_slow());
     let players: Vec<_> = slow.flat_map(|game| game.terms.players).collect();
     let absences = match players.is_empty() {
         true => Vec::new(),
@@ -54,9 +63,9 @@ pub async fn insert_all(
             }
         }
         if store::insert(&tx, &game).await? {
-            tx.after_commit(publisher.publication(Arc::new(game), Effect::Changed));
+            tx.after_commit(games.publication(Arc::new(game), Effect::Changed));
         }
         Ok(())
     };
-    try_join_all(games.into_iter().map(insert)).await
+    try_join_all(batch.into_iter().map(insert)).await
 }

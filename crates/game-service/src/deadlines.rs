@@ -1,15 +1,19 @@
 //! What happens when a deadline passes.
 
+mod store;
+
+use std::{sync::Arc, time::Duration};
+
 use futures_util::{StreamExt, stream};
-use turnstone_background::Backlog;
-use turnstone_domain::{GameId, PlayerId, Result, Speed, TimeControl};
-use turnstone_storage::{Read, Row, Value, params};
+use turnstone_background::{Backlog, Tasks};
+use turnstone_domain::{GameId, PlayerId, Result, Speed};
+use turnstone_storage::Database;
 
 use crate::{
-    Games,
     game::Effect,
-    game_time::{GameTime, Now},
-    store, vacation,
+    game_time::{GameTime, GameTimeSource, Now},
+    games::{Games, store::locked_game},
+    vacation::{self, Vacations},
 };
 
 const SWEEP_BATCH: i64 = 128;
@@ -31,20 +35,31 @@ impl Overdue {
     }
 }
 
-impl Games {
+pub struct Deadlines {
+    pub database: Database,
+    pub time: Arc<GameTimeSource>,
+    pub games: Arc<Games>,
+    pub vacations: Arc<Vacations>,
+}
+
+impl Deadlines {
+    pub fn start_sweeps(self: &Arc<Self>, tasks: &Tasks) {
+        let rest = Duration::from_millis(200);
+        tasks.sweep("end games on time", rest, self, Self::end_overdue);
+        let rest = Duration::from_millis(250);
+        tasks.sweep("end vacations", rest, self, Self::review_vacations);
+    }
+
     pub async fn judge(&self, overdue: Overdue, judged_at: GameTime, now: Now) -> Result<()> {
         let id = match overdue {
             Overdue::LiveGame(id) => id,
             Overdue::SlowPlayer(player) => {
-                return self
-                    .review_vacation(player, judged_at, now, |_| Ok(()))
-                    .await
-                    .map(drop);
+                return self.vacations.catch_up(player, judged_at, now).await;
             }
         };
-        let games = self.clone();
+        let games = self.games.clone();
         let end = move |tx| async move {
-            let mut game = store::locked_game(&tx, id).await?;
+            let mut game = locked_game(&tx, id).await?;
             if game.end.is_none() {
                 // If it goes on, this stores its deadline, which another release may have set earlier.
                 game.end_if_overdue(judged_at, now);
@@ -52,7 +67,7 @@ impl Games {
             }
             Ok(())
         };
-        self.context.database.transaction(&[], end).await
+        self.database.transaction(&[], end).await
     }
 
     /// One that fails holds up no other.
@@ -64,43 +79,28 @@ impl Games {
         verdicts.into_iter().collect()
     }
 
-    pub async fn end_overdue(self) -> Result<Backlog> {
-        let database = &self.context.database;
+    async fn end_overdue(self: Arc<Self>) -> Result<Backlog> {
         let now = self.time.now_from_database().await?;
-        let sql = "SELECT id, waiting_on, time_control, deadline FROM games
-                   WHERE judge_at <= $1 ORDER BY judge_at LIMIT $2";
-        let read = |row: &mut Row| -> Result<_> {
-            let id = row.take()?;
-            let overdue = Overdue::new(id, row.take()?, row.take::<TimeControl>()?.speed());
-            Ok((
-                id,
-                (row.take::<GameTime>()? <= now.confirmed).then_some(overdue),
-            ))
-        };
-        let games = database
-            .all(sql, params![now.confirmed, SWEEP_BATCH], read)
-            .await?;
-        let in_time: Vec<_> = games
-            .iter()
-            .filter(|(_, overdue)| overdue.is_none())
-            .map(|&(id, _)| id)
-            .collect();
-        if !in_time.is_empty() {
-            let sql = "UPDATE games SET judge_at = deadline
-                       WHERE id IN (SELECT id FROM games WHERE id = ANY($1) FOR UPDATE SKIP LOCKED)";
-            database.write(sql, params![Value::list(in_time)]).await?;
+        let games = store::to_judge(&self.database, now.confirmed, SWEEP_BATCH).await?;
+        let mut overdue = Vec::new();
+        let mut in_time = Vec::new();
+        for game in &games {
+            let speed = game.time_control.speed();
+            match game.deadline <= now.confirmed {
+                true => overdue.push(Overdue::new(game.id, game.waiting_on, speed)),
+                false => in_time.push(game.id),
+            }
         }
-        self.judge_all(
-            games.iter().filter_map(|&(_, overdue)| overdue).collect(),
-            now,
-        )
-        .await?;
+        if !in_time.is_empty() {
+            store::judge_at_deadline(&self.database, in_time).await?;
+        }
+        self.judge_all(overdue, now).await?;
         Ok(Backlog::after(games.len(), SWEEP_BATCH))
     }
 
-    pub async fn review_vacations(self) -> Result<Backlog> {
+    async fn review_vacations(self: Arc<Self>) -> Result<Backlog> {
         let now = self.time.now().await?;
-        let players = vacation::store::to_review(&self.context.database, now, SWEEP_BATCH).await?;
+        let players = vacation::store::to_review(&self.database, now, SWEEP_BATCH).await?;
         let backlog = Backlog::after(players.len(), SWEEP_BATCH);
         self.judge_all(players.into_iter().map(Overdue::SlowPlayer).collect(), now)
             .await?;

@@ -17,6 +17,7 @@ use crate::{
     referee,
 };
 
+pub use clocks::{REMINDER_GRACE, warning_time};
 pub use offers::Offers;
 pub use plan::Plan;
 
@@ -125,6 +126,10 @@ impl Game {
         self.end.is_none().then(|| self.play.position().turn())
     }
 
+    pub fn waiting_on(&self) -> Option<PlayerId> {
+        self.turn().map(|turn| self.player(turn))
+    }
+
     /// The side to move, or the refusal for a game that has ended.
     fn running_turn(&self) -> Result<Color> {
         self.turn()
@@ -192,10 +197,8 @@ impl Game {
         self.turn_began_at = now.game;
         self.offers.lapse_on_move_by(mover);
         if let Some(outcome) = self.play.outcome() {
-            self.finish(
-                End::new(referee::end_reason(outcome), outcome.winner(), now),
-                now.game,
-            );
+            let end = End::new(referee::end_reason(outcome), outcome.winner(), now);
+            self.finish(end, now.game);
         }
         Ok(())
     }
@@ -213,13 +216,8 @@ impl Game {
             return Ok(Effect::Repeated);
         }
         self.running_turn()?;
-        self.finish(
-            End {
-                request_id,
-                ..self.loss(loser, EndReason::Resignation, now)
-            },
-            now.game,
-        );
+        let loss = self.loss(loser, EndReason::Resignation, now);
+        self.finish(End { request_id, ..loss }, now.game);
         Ok(Effect::Changed)
     }
 
@@ -242,20 +240,13 @@ impl Game {
 
     /// Ends the game if its deadline lies before `judged_at`, and tells whether it did.
     pub fn end_if_overdue(&mut self, judged_at: GameTime, now: Now) -> bool {
-        let Some((loser, deadline)) = self
-            .turn()
-            .zip(self.deadline())
-            .filter(|_| self.is_overdue(judged_at))
-        else {
+        let due = self.turn().zip(self.deadline());
+        let Some((loser, deadline)) = due.filter(|_| self.is_overdue(judged_at)) else {
             return false;
         };
-        self.finish(
-            End {
-                timed_out: true,
-                ..self.loss(loser, EndReason::Timeout, now)
-            },
-            deadline,
-        );
+        let mut end = self.loss(loser, EndReason::Timeout, now);
+        end.timed_out = true;
+        self.finish(end, deadline);
         true
     }
 

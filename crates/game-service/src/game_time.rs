@@ -1,11 +1,15 @@
 //! Clocks run on game time: real time, less every gap in the gateways' reports that players can
 //! reach the site. So an outage stops every clock without touching any game.
 
+pub mod store;
+
 use std::{ops::Add, sync::Mutex, time::Duration};
 
-use turnstone_domain::{Clock, Error, Result, Timestamp};
+use turnstone_domain::{Clock, Result, Timestamp};
 use turnstone_peers::Context;
-use turnstone_storage::{Database, FromValue, Row, Value, lock, params};
+use turnstone_storage::{Database, FromValue, Value, lock};
+
+use store::Record;
 
 /// Gateways report four times a second. A longer gap than this is an outage, all of it.
 pub const LONGEST_GAP: Duration = Duration::from_secs(1);
@@ -96,28 +100,7 @@ impl Now {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-struct Record {
-    outage: Duration,
-    reachable_at: Option<Timestamp>,
-    /// That of the last report, and what `outage` was at its first moment.
-    year: i32,
-    outage_at_new_year: Duration,
-}
-
 impl Record {
-    fn read(mut rows: Vec<Row>) -> Result<Self> {
-        let mut row = rows
-            .pop()
-            .ok_or_else(|| Error::fault("the game_time table is empty"))?;
-        Ok(Self {
-            outage: row.take()?,
-            reachable_at: row.take()?,
-            year: row.take()?,
-            outage_at_new_year: row.take()?,
-        })
-    }
-
     fn at(self, system_time: Timestamp, skipped: Duration) -> Now {
         let last_report = self.reachable_at.unwrap_or(system_time);
         let is_paused = self.reachable_at.is_none() || system_time.since(last_report) > LONGEST_GAP;
@@ -163,34 +146,15 @@ impl GameTimeSource {
     }
 
     pub async fn now_from_database(&self) -> Result<Now> {
-        let sql =
-            "SELECT outage, reachable_at, year, outage_at_new_year FROM game_time WHERE id = 1";
-        Ok(self.remember(Record::read(self.database.look_up(sql, params![]).await?)?))
+        Ok(self.remember(store::record(&self.database).await?))
     }
 
     pub async fn report_reachable(&self, after_break: bool) -> Result<()> {
-        let forgiven_from = if after_break {
-            Duration::ZERO
-        } else {
-            LONGEST_GAP
+        let longest_gap = match after_break {
+            true => Duration::ZERO,
+            false => LONGEST_GAP,
         };
-        let sql = "UPDATE game_time SET
-                       outage = outage + CASE WHEN $1 - reachable_at > $2 THEN $1 - reachable_at ELSE 0 END,
-                       reachable_at = CASE WHEN reachable_at > $1 THEN reachable_at ELSE $1 END,
-                       outage_at_new_year = CASE WHEN year >= $3 THEN outage_at_new_year
-                           WHEN $1 - reachable_at > $2 AND $4 > reachable_at THEN outage + $4 - reachable_at ELSE outage END,
-                       year = CASE WHEN year >= $3 THEN year ELSE $3 END
-                   WHERE id = 1 RETURNING outage, reachable_at, year, outage_at_new_year";
-        let year = self.clock.now().year();
-        let new_year = Timestamp::start_of_year(year) - self.clock.skipped();
-        let rows = self
-            .database
-            .write(
-                sql,
-                params![self.clock.unskipped(), forgiven_from, year, new_year],
-            )
-            .await?;
-        self.remember(Record::read(rows)?);
+        self.remember(store::report(&self.database, &self.clock, longest_gap).await?);
         Ok(())
     }
 

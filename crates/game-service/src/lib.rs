@@ -1,32 +1,27 @@
 //! The referee, game state and clocks. Internal to Turnstone.
 
+mod accounts;
 mod chat;
-mod closing;
 mod creation;
 mod deadlines;
-mod export;
 mod game;
 mod game_time;
+mod games;
 mod grpc;
 mod listing;
 mod notebook;
 mod play;
 mod present;
-mod publisher;
-mod recent;
 mod records;
 mod referee;
 mod reminders;
-mod results;
 mod statistics;
-mod store;
 mod subscriptions;
 mod vacation;
 mod watch;
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::sync::Semaphore;
 use turnstone_api::{
     internal::v1::game_internal_service_server::GameInternalServiceServer,
     v1::{
@@ -36,14 +31,16 @@ use turnstone_api::{
         vacation_service_server::VacationServiceServer,
     },
 };
-use turnstone_background::SharedTransactions;
-use turnstone_peers::{Context, Outbox};
+use turnstone_peers::{Context, Outbox, personal_data::Table};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
-const RECORD_READERS: usize = 8;
-
-pub use export::tables;
+use crate::{
+    accounts::Accounts, chat::Chat, creation::Creation, deadlines::Deadlines,
+    game_time::GameTimeSource, games::Games, listing::Listing, notebook::Notebooks, play::Play,
+    present::Presenter, records::Records, reminders::Reminders, statistics::Statistics,
+    vacation::Vacations, watch::Watch,
+};
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
@@ -60,69 +57,106 @@ pub const SCHEMA: Schema = Schema {
     ],
 };
 
-#[derive(Clone)]
-struct Games {
-    context: Context,
-    time: Arc<game_time::GameTimeSource>,
-    watchers: Arc<watch::Watchers>,
-    recent: recent::RecentGames,
-    publisher: publisher::Publisher,
-    creations: SharedTransactions<game::Game, ()>,
-    outbox: Outbox,
-    /// What each calendar year brings, unless a tier says otherwise.
-    vacation_allowance: Duration,
-    record_readers: Arc<Semaphore>,
+const OUTBOX: &str = "game_outbox";
+
+/// Every table, in the order of the export.
+pub fn tables() -> Vec<Table> {
+    let subjects = [
+        games::store::tables(),
+        chat::store::tables(),
+        notebook::store::tables(),
+        statistics::store::tables(),
+        vacation::store::tables(),
+        reminders::store::tables(),
+        game_time::store::tables(),
+        vec![Table::outbox(OUTBOX)],
+    ];
+    subjects.into_iter().flatten().collect()
 }
 
 /// Starts the service on a database that has [`SCHEMA`].
 pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Routes) {
-    let publisher = publisher::Publisher {
-        recent: recent::RecentGames::new(),
-        watchers: Arc::new(watch::Watchers::start(context)),
-    };
-    let Context {
-        database, tasks, ..
-    } = context;
-    let games = Games {
-        context: context.clone(),
-        time: Arc::new(game_time::GameTimeSource::new(context)),
-        watchers: publisher.watchers.clone(),
-        recent: publisher.recent.clone(),
-        creations: SharedTransactions::start(
-            tasks,
-            database,
-            publisher.clone(),
-            creation::insert_all,
-        ),
-        publisher,
-        outbox: Outbox::start(context, "game_outbox"),
-        vacation_allowance,
-        record_readers: Arc::new(Semaphore::new(RECORD_READERS)),
-    };
-    context.tasks.sweep(
-        "end games on time",
-        Duration::from_millis(200),
-        &games,
-        Games::end_overdue,
-    );
-    context.tasks.sweep(
-        "end vacations",
-        Duration::from_millis(250),
-        &games,
-        Games::review_vacations,
-    );
-    context.tasks.sweep(
-        "remind players",
-        Duration::from_secs(1),
-        &games,
-        Games::remind_due,
-    );
-    routes.add(ChatServiceServer::new(games.clone()));
-    routes.add(NotebookServiceServer::new(games.clone()));
-    routes.add(RecordServiceServer::new(games.clone()));
-    routes.add(VacationServiceServer::new(games.clone()));
-    routes.add(ResultServiceServer::new(games.clone()));
-    routes.add(RulesServiceServer::new(grpc::Rules));
-    routes.add(GameServiceServer::new(games.clone()));
-    routes.add(GameInternalServiceServer::new(games));
+    let outbox = Outbox::start(context, OUTBOX);
+    let time = Arc::new(GameTimeSource::new(context));
+    let presenter = Arc::new(Presenter {
+        directory: context.directory.clone(),
+        time: time.clone(),
+    });
+    let games = Games::start(context, outbox.clone());
+    let vacations = Arc::new(Vacations {
+        database: context.database.clone(),
+        clock: context.clock.clone(),
+        directory: context.directory.clone(),
+        time: time.clone(),
+        games: games.clone(),
+        default_allowance: vacation_allowance,
+    });
+    let deadlines = Arc::new(Deadlines {
+        database: context.database.clone(),
+        time: time.clone(),
+        games: games.clone(),
+        vacations: vacations.clone(),
+    });
+    let play = Arc::new(Play {
+        database: context.database.clone(),
+        time: time.clone(),
+        games: games.clone(),
+        vacations: vacations.clone(),
+        deadlines: deadlines.clone(),
+    });
+    let reminders = Arc::new(Reminders {
+        database: context.database.clone(),
+        directory: context.directory.clone(),
+        time: time.clone(),
+        outbox,
+    });
+    deadlines.start_sweeps(&context.tasks);
+    reminders.start_sweep(&context.tasks);
+
+    routes.add(ChatServiceServer::new(Chat::start(context)));
+    routes.add(NotebookServiceServer::new(Notebooks {
+        database: context.database.clone(),
+        play: play.clone(),
+        presenter: presenter.clone(),
+    }));
+    routes.add(RecordServiceServer::new(Records::new(context)));
+    routes.add(VacationServiceServer::from_arc(vacations.clone()));
+    routes.add(ResultServiceServer::new(grpc::ResultHandler {
+        statistics: Statistics {
+            database: context.database.clone(),
+            directory: context.directory.clone(),
+        },
+        games: games.clone(),
+        presenter: presenter.clone(),
+    }));
+    routes.add(RulesServiceServer::new(grpc::RulesHandler));
+    routes.add(GameServiceServer::new(grpc::GameHandler {
+        games: games.clone(),
+        play: play.clone(),
+        listing: Listing {
+            database: context.database.clone(),
+            directory: context.directory.clone(),
+        },
+        watch: Arc::new(Watch {
+            database: context.database.clone(),
+            clock: context.clock.clone(),
+            games: games.clone(),
+            presenter: presenter.clone(),
+        }),
+        presenter,
+    }));
+    routes.add(GameInternalServiceServer::new(grpc::InternalHandler {
+        database: context.database.clone(),
+        directory: context.directory.clone(),
+        creation: Creation::start(context, time.clone(), games.clone()),
+        accounts: Accounts {
+            database: context.database.clone(),
+            play: play.clone(),
+            tables: tables().into(),
+        },
+        time,
+        games,
+        play,
+        vacations,
+    }));
 }

@@ -2,22 +2,29 @@
 
 use turnstone_api::v1::GameFilter;
 use turnstone_domain::{PlayerId, Result, Timestamp};
+use turnstone_peers::Directory;
 use turnstone_rpc::{Cursor, Page, PageRequest};
+use turnstone_storage::Database;
 
-use crate::{Games, game::Game, store};
+use crate::{game::Game, games::store};
 
 const MY_TURN: i64 = 0;
 const THEIR_TURN: i64 = 1;
 const FINISHED: i64 = 2;
 
-impl Games {
+pub struct Listing {
+    pub database: Database,
+    pub directory: Directory,
+}
+
+impl Listing {
     pub async fn list(
         &self,
         player: PlayerId,
         filter: GameFilter,
         page: PageRequest,
     ) -> Result<Page<Game>> {
-        let database = &self.context.database;
+        let database = &self.database;
         let sections = match filter {
             GameFilter::Unspecified => MY_TURN..=FINISHED,
             GameFilter::Running => MY_TURN..=THEIR_TURN,
@@ -35,42 +42,23 @@ impl Games {
         let mut places = Vec::new();
         if sections.contains(&MY_TURN) && finished_before.is_none() {
             // Sorted here, since an index on whose turn it is would be rewritten by every move.
-            places.extend(
-                store::running(database, player)
-                    .await?
-                    .into_iter()
-                    .map(|game| {
-                        (
-                            if game.waiting_on == Some(player) {
-                                MY_TURN
-                            } else {
-                                THEIR_TURN
-                            },
-                            game.time,
-                            game.id,
-                        )
-                    }),
-            );
+            for game in store::running(database, player).await? {
+                let is_my_turn = game.waiting_on == Some(player);
+                let section = if is_my_turn { MY_TURN } else { THEIR_TURN };
+                places.push((section, game.time, game.id));
+            }
             places.retain(|place| sections.contains(&place.0) && Some(*place) > after);
             places.sort_unstable();
         }
         if sections.contains(&FINISHED) && (places.len() as i64) < page.limit() {
-            let finished = store::finished(
-                database,
-                player,
-                finished_before.unwrap_or(store::LATEST),
-                page.limit(),
-            )
-            .await?;
+            let before = finished_before.unwrap_or(store::LATEST);
+            let mut finished = store::finished(database, player, before, page.limit()).await?;
             // A game that ended between the two reads is already listed.
-            let fresh: Vec<_> = finished
-                .iter()
-                .filter(|game| places.iter().all(|p| p.2 != game.id))
-                .collect();
-            places.extend(fresh.into_iter().map(|game| (FINISHED, game.time, game.id)));
+            finished.retain(|game| places.iter().all(|place| place.2 != game.id));
+            places.extend(finished.iter().map(|game| (FINISHED, game.time, game.id)));
         }
         if places.is_empty() {
-            self.context.directory.refuse_unknown(player).await?;
+            self.directory.refuse_unknown(player).await?;
         }
 
         let page = page.finish(places, |&(section, time, id)| {

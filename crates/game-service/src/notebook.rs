@@ -1,30 +1,16 @@
-//! A player's private note on a game.
+//! What only one player sees of a game: their note and their conditional moves.
 
-use turnstone_domain::{GameId, PlayerId, Result};
-use turnstone_storage::{Database, Read, params};
+mod grpc;
+pub mod store;
 
-pub async fn note(database: &Database, player: PlayerId, game: GameId) -> Result<String> {
-    let sql = "SELECT text FROM game_notes WHERE player_id = $1 AND game_id = $2";
-    Ok(database.value(sql, params![player, game]).await?)
-}
+use std::sync::Arc;
 
-pub async fn set_note(
-    database: &Database,
-    player: PlayerId,
-    game: GameId,
-    text: String,
-) -> Result<()> {
-    if text.is_empty() {
-        database
-            .write(
-                "DELETE FROM game_notes WHERE player_id = $1 AND game_id = $2",
-                params![player, game],
-            )
-            .await?;
-    } else {
-        let sql = "INSERT INTO game_notes (player_id, game_id, text) VALUES ($1, $2, $3)
-                   ON CONFLICT (player_id, game_id) DO UPDATE SET text = $3";
-        database.write(sql, params![player, game, text]).await?;
-    }
-    Ok(())
+use turnstone_storage::Database;
+
+use crate::{play::Play, present::Presenter};
+
+pub struct Notebooks {
+    pub database: Database,
+    pub play: Arc<Play>,
+    pub presenter: Arc<Presenter>,
 }

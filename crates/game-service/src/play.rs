@@ -4,14 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use turnstone_domain::{Error, GameId, PlayerId, Result};
 use turnstone_rules_core::Color;
-use turnstone_storage::{GuardedWrite, Lockable, Transaction};
+use turnstone_storage::Database;
 
 use crate::{
-    Games,
-    deadlines::Overdue,
+    deadlines::{Deadlines, Overdue},
     game::{Effect, Game},
-    game_time::{GameTime, Now},
-    results, statistics, store, vacation,
+    game_time::{GameTime, GameTimeSource, Now},
+    games::{Games, store},
+    vacation::{self, Vacations},
 };
 
 /// An attempt under the row's lock fails only after an outage or a freeze.
@@ -29,7 +29,15 @@ pub struct Requester {
 /// What a request does to a game. It may be tried on several readings of the game.
 pub type Decide = Arc<dyn Fn(&mut Game, Requester) -> Result<Effect> + Send + Sync>;
 
-impl Games {
+pub struct Play {
+    pub database: Database,
+    pub time: Arc<GameTimeSource>,
+    pub games: Arc<Games>,
+    pub vacations: Arc<Vacations>,
+    pub deadlines: Arc<Deadlines>,
+}
+
+impl Play {
     /// Applies `decide` for one of the game's players. `delay` is how long ago the gateway received
     /// the request. A deadline that had passed by then takes effect first, swept or not.
     pub async fn change(
@@ -40,7 +48,7 @@ impl Games {
         decide: Decide,
     ) -> Result<(Arc<Game>, Now)> {
         let now = self.time.now().await?;
-        let asked_of = |game: &Game| -> Result<_> {
+        let requester_in = |game: &Game| -> Result<_> {
             Ok(Requester {
                 by: game.color_of(player)?,
                 arrived: GameTime(now.game.0 - delay),
@@ -51,16 +59,16 @@ impl Games {
             !game.is_overdue(requester.arrived) && game.saved_by_vacation().is_none()
         };
         // A remembered game may be stale, so nothing but a swap that succeeds may rest on it.
-        if let Some(mut game) = self.recent.get(id).map(Arc::unwrap_or_clone)
-            && let Ok(requester) = asked_of(&game)
+        if let Some(mut game) = self.games.recent.get(id).map(Arc::unwrap_or_clone)
+            && let Ok(requester) = requester_in(&game)
             && is_ordinary(&game, requester)
             && let Ok(effect @ (Effect::Changed | Effect::Hidden)) = decide(&mut game, requester)
             && let Some(game) = self.swap(game, effect, now).await?
         {
             return Ok((game, now));
         }
-        let mut game = store::game(&self.context.database, id).await?;
-        let requester = asked_of(&game)?;
+        let mut game = store::game(&self.database, id).await?;
+        let requester = requester_in(&game)?;
         // Most changes meet no rival, so they need not hold the row while they are decided.
         if is_ordinary(&game, requester) {
             let effect = decide(&mut game, requester)?;
@@ -75,20 +83,11 @@ impl Games {
     }
 
     /// `None` if it missed.
-    async fn swap(&self, mut game: Game, effect: Effect, now: Now) -> Result<Option<Arc<Game>>> {
+    async fn swap(&self, game: Game, effect: Effect, now: Now) -> Result<Option<Arc<Game>>> {
         if game.end.is_some() {
             return Box::pin(self.swap_in_ending(game, effect, now)).await;
         }
-        let (sql, params) = store::swap(&mut game, effect, now);
-        let game = Arc::new(game);
-        let write = GuardedWrite {
-            row: game.id.lock_key(),
-            sql,
-            params,
-            on_applied: Box::new(self.publisher.publication(game.clone(), effect)),
-        };
-        let is_applied = self.context.database.write_guarded(write).await?;
-        Ok(is_applied.then_some(game))
+        self.games.swap(game, effect, now).await
     }
 
     /// An ending changes more than the game's row, so it needs a transaction of its own.
@@ -98,13 +97,13 @@ impl Games {
         effect: Effect,
         now: Now,
     ) -> Result<Option<Arc<Game>>> {
-        let games = self.clone();
+        let games = self.games.clone();
         let locks = vacation::locks(&game);
         let write = move |tx| async move {
             let is_applied = games.write(&tx, &mut game, effect, now).await?;
             Ok(is_applied.then(|| Arc::new(game)))
         };
-        self.context.database.transaction(&locks, write).await
+        self.database.transaction(&locks, write).await
     }
 
     /// Waiting for the lock means that no stream of writes by an opponent can keep a move out.
@@ -122,13 +121,15 @@ impl Games {
                 now,
                 ..first
             };
-            let game = store::game(&self.context.database, id).await?;
+            let game = store::game(&self.database, id).await?;
             if let Some(turn) = game.turn().filter(|_| game.is_overdue(requester.arrived)) {
                 let overdue = Overdue::new(id, game.player(turn), game.terms.time_control.speed());
-                self.judge(overdue, requester.arrived, now).await?;
+                self.deadlines
+                    .judge(overdue, requester.arrived, now)
+                    .await?;
                 continue;
             }
-            let games = self.clone();
+            let games = self.games.clone();
             let decide = decide.clone();
             let change = move |tx| async move {
                 let mut game = store::locked_game(&tx, id).await?;
@@ -145,21 +146,18 @@ impl Games {
                 }
                 Ok::<_, Error>(Some((game, saved)))
             };
-            let Some((game, saved)) = self
-                .context
-                .database
-                .transaction(&vacation::locks(&game), change)
-                .await?
-            else {
+            let locks = vacation::locks(&game);
+            let Some((game, saved)) = self.database.transaction(&locks, change).await? else {
                 continue;
             };
             // The sweep would do this too, a moment later. Done here, the reply shows it.
             if let Some(player) = saved
                 && self
-                    .review_vacation(player, now.confirmed, now, |_| Ok(()))
+                    .vacations
+                    .catch_up(player, now.confirmed, now)
                     .await
                     .is_ok()
-                && let Ok(reviewed) = store::game(&self.context.database, id).await
+                && let Ok(reviewed) = store::game(&self.database, id).await
             {
                 return Ok((Arc::new(reviewed), now));
             }
@@ -168,21 +166,14 @@ impl Games {
         Err(Error::overloaded())
     }
 
-    /// Stores a changed game, with what other services must learn of it. False if the swap missed.
-    pub async fn write(
-        &self,
-        tx: &Transaction,
-        game: &mut Game,
-        effect: Effect,
-        now: Now,
-    ) -> Result<bool> {
-        let (sql, params) = store::swap(game, effect, now);
-        if tx.execute(sql, params).await? == 0 {
-            return Ok(false);
-        }
-        results::post(&self.outbox, tx, game).await?;
-        statistics::count(tx, game).await?;
-        tx.after_commit(self.publisher.publication(Arc::new(game.clone()), effect));
-        Ok(true)
+    /// Resigns for a player who has left a tournament or the site, unless the game is over.
+    pub async fn forfeit(&self, id: GameId, player: PlayerId) -> Result<()> {
+        let resign = |game: &mut Game, requester: Requester| match game.end {
+            Some(_) => Ok(Effect::Repeated),
+            None => game.resign(requester.by, None, requester.now),
+        };
+        self.change(id, player, Duration::ZERO, Arc::new(resign))
+            .await
+            .map(drop)
     }
 }

@@ -1,34 +1,42 @@
 //! Games as the API shows them, in real time and with names.
 
+use std::sync::Arc;
+
 use turnstone_api::v1::{self, EndReason};
 use turnstone_domain::{Result, proto_duration, variant};
-use turnstone_peers::Names;
+use turnstone_peers::{Directory, Names};
 use turnstone_rules_core::{self as rules, Color};
 
-use crate::{Games, game::Game, game_time::Now};
+use crate::{
+    game::Game,
+    game_time::{GameTimeSource, Now},
+};
 
-impl Games {
-    pub async fn present(&self, game: &Game, now: Now) -> v1::Game {
-        message(
-            game,
-            &self.context.directory.names(game.terms.players).await,
-            now,
-        )
+pub struct Presenter {
+    pub directory: Directory,
+    pub time: Arc<GameTimeSource>,
+}
+
+impl Presenter {
+    pub async fn at(&self, game: &Game, now: Now) -> v1::Game {
+        message(game, &self.directory.names(game.terms.players).await, now)
     }
 
-    pub async fn names_in(&self, games: &[Game]) -> Names {
-        let players: Vec<_> = games.iter().flat_map(|game| game.terms.players).collect();
-        self.context.directory.names(players).await
+    pub async fn one(&self, game: &Game) -> Result<v1::Game> {
+        Ok(self.at(game, self.time.now().await?).await)
     }
 
-    pub async fn present_all(&self, games: &[Game]) -> Result<Vec<v1::Game>> {
-        let names = self.names_in(games).await;
+    pub async fn all(&self, games: &[Game]) -> Result<Vec<v1::Game>> {
+        let names = names_in(&self.directory, games).await;
         let now = self.time.now().await?;
-        Ok(games
-            .iter()
-            .map(|game| message(game, &names, now))
-            .collect())
+        let messages = games.iter().map(|game| message(game, &names, now));
+        Ok(messages.collect())
     }
+}
+
+pub async fn names_in(directory: &Directory, games: &[Game]) -> Names {
+    let players: Vec<_> = games.iter().flat_map(|game| game.terms.players).collect();
+    directory.names(players).await
 }
 
 fn message(game: &Game, names: &Names, now: Now) -> v1::Game {

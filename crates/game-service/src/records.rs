@@ -1,44 +1,78 @@
 //! Stored games as records, and records as the API shows them.
 
-use std::collections::HashSet;
+mod grpc;
+
+use std::{collections::HashSet, sync::Arc};
 
 use futures_util::Stream;
+use tokio::sync::Semaphore;
 use turnstone_api::v1::{self, read_result};
 use turnstone_domain::{PlayerId, Result, variant};
-use turnstone_peers::Names;
+use turnstone_peers::{Context, Directory, Names};
 use turnstone_rules_core::{
     Color, Variant,
     record::{self, Cause, Ending, Reason, Record},
 };
+use turnstone_storage::Database;
 
-use crate::{Games, game::Game, present, store};
+use crate::{game::Game, games::store, present};
 
 const GAMES_PER_READ: usize = 50;
 const MOST_RECORDS: usize = 200;
+const READERS: usize = 8;
 
-pub fn export(game: &Game, names: &Names) -> String {
+pub struct Records {
+    database: Database,
+    directory: Directory,
+    readers: Arc<Semaphore>,
+}
+
+impl Records {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            database: context.database.clone(),
+            directory: context.directory.clone(),
+            readers: Arc::new(Semaphore::new(READERS)),
+        }
+    }
+
+    /// Each game once, even if it ends meanwhile.
+    fn export_all(
+        &self,
+        player: PlayerId,
+    ) -> impl Stream<Item = Result<v1::ExportGamesResponse>> + use<> {
+        let database = self.database.clone();
+        let directory = self.directory.clone();
+        async_stream::try_stream! {
+            let mut ids: Vec<_> = store::running(&database, player).await?.iter().map(|game| game.id).collect();
+            let were_running = ids.iter().copied().collect::<HashSet<_>>();
+            let mut before = store::LATEST;
+            loop {
+                for batch in ids.chunks(GAMES_PER_READ) {
+                    let games = store::games(&database, batch).await?;
+                    let names = present::names_in(&directory, &games).await;
+                    for game in &games {
+                        yield v1::ExportGamesResponse { game_id: game.id.to_string(), text: export(game, &names) };
+                    }
+                }
+                let finished = store::finished(&database, player, before, GAMES_PER_READ as i64).await?;
+                let Some(last) = finished.last() else { break };
+                before = (last.time, last.id);
+                ids = finished.iter().map(|game| game.id).filter(|id| !were_running.contains(id)).collect();
+            }
+        }
+    }
+}
+
+fn export(game: &Game, names: &Names) -> String {
     let [black, white] = Color::ALL.map(|color| names.player(game.player(color)).name);
+    let date: String = game.created_at.to_rfc3339().chars().take(10).collect();
+    let is_rated = game.terms.rated && !game.is_annulled;
     let tags = [
         ("GameId", game.id.to_string()),
-        (
-            "Date",
-            game.created_at
-                .to_rfc3339()
-                .chars()
-                .take(10)
-                .collect::<String>()
-                .replace('-', "."),
-        ),
+        ("Date", date.replace('-', ".")),
         ("TimeControl", game.terms.time_control.to_string()),
-        (
-            "Rated",
-            if game.terms.rated && !game.is_annulled {
-                "yes"
-            } else {
-                "no"
-            }
-            .into(),
-        ),
+        ("Rated", if is_rated { "yes" } else { "no" }.into()),
     ];
     let ending = game.end.as_ref().map(|end| Ending {
         winner: end.winner,
@@ -54,7 +88,7 @@ pub fn export(game: &Game, names: &Names) -> String {
     .to_string()
 }
 
-pub fn read(text: &str, variant: Option<Variant>) -> v1::ReadRecordsResponse {
+fn read(text: &str, variant: Option<Variant>) -> v1::ReadRecordsResponse {
     let mut records = record::read(text, variant);
     let results = records.by_ref().take(MOST_RECORDS).map(|record| {
         let result = match record {
@@ -76,55 +110,18 @@ pub fn read(text: &str, variant: Option<Variant>) -> v1::ReadRecordsResponse {
     }
 }
 
-fn message(
-    Record {
-        black,
-        white,
-        tags,
-        game,
-        ending,
-    }: Record,
-) -> v1::Record {
+fn message(record: Record) -> v1::Record {
+    let Record { game, ending, .. } = record;
     let outcome = ending.map(|ending| present::outcome(&game, ending.reason.into(), ending.winner));
+    let tags = record.tags.into_iter();
     v1::Record {
         variant: variant::to_proto(game.start().variant()),
-        black_name: black,
-        white_name: white,
+        black_name: record.black,
+        white_name: record.white,
         start_position: game.start().to_string(),
         moves: present::texts(game.moves()),
         position: game.position().to_string(),
         outcome,
-        tags: tags
-            .into_iter()
-            .map(|(name, value)| v1::Tag { name, value })
-            .collect(),
-    }
-}
-
-impl Games {
-    /// Each game once, even if it ends meanwhile.
-    pub fn export_all(
-        self,
-        player: PlayerId,
-    ) -> impl Stream<Item = Result<v1::ExportGamesResponse>> {
-        async_stream::try_stream! {
-            let database = &self.context.database;
-            let mut ids: Vec<_> = store::running(database, player).await?.iter().map(|game| game.id).collect();
-            let were_running = ids.iter().copied().collect::<HashSet<_>>();
-            let mut before = store::LATEST;
-            loop {
-                for batch in ids.chunks(GAMES_PER_READ) {
-                    let games = store::games(database, batch).await?;
-                    let names = self.names_in(&games).await;
-                    for game in &games {
-                        yield v1::ExportGamesResponse { game_id: game.id.to_string(), text: export(game, &names) };
-                    }
-                }
-                let finished = store::finished(database, player, before, GAMES_PER_READ as i64).await?;
-                let Some(last) = finished.last() else { break };
-                before = (last.time, last.id);
-                ids = finished.iter().map(|game| game.id).filter(|id| !were_running.contains(id)).collect();
-            }
-        }
+        tags: tags.map(|(name, value)| v1::Tag { name, value }).collect(),
     }
 }

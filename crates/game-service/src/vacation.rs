@@ -2,23 +2,28 @@
 
 mod account;
 mod agenda;
+mod grpc;
 pub mod store;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use futures_util::future::try_join_all;
-use turnstone_domain::{Error, PlayerId, PlayerKind, Result};
-use turnstone_storage::{LockKey, Lockable};
+use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Result};
+use turnstone_peers::Directory;
+use turnstone_storage::{Database, LockKey, Lockable};
 
 use crate::{
-    Games,
     game::{Effect, Game},
-    game_time::{GameTime, Now},
+    game_time::{GameTime, GameTimeSource, Now},
+    games::{
+        Games,
+        store::{locked_slow_games, overdue_opponents},
+    },
 };
-pub use account::Vacation;
-pub use agenda::Agenda;
+use account::Vacation;
+use agenda::Agenda;
 
 /// A slow game is tied to its players' vacations, which change under these locks.
 pub fn locks(game: &Game) -> Vec<LockKey> {
@@ -26,50 +31,79 @@ pub fn locks(game: &Game) -> Vec<LockKey> {
     players.map(PlayerId::lock_key).collect()
 }
 
-impl Games {
+pub struct Vacations {
+    pub database: Database,
+    pub clock: Clock,
+    pub directory: Directory,
+    pub time: Arc<GameTimeSource>,
+    pub games: Arc<Games>,
+    /// What each calendar year brings, unless a tier says otherwise.
+    pub default_allowance: Duration,
+}
+
+impl Vacations {
     /// A guest and a suspended player have none, so that the games which they leave behind end.
-    pub async fn allowance(&self, player: PlayerId) -> Result<Duration> {
-        let directory = &self.context.directory;
-        let is_inactive = directory
-            .require_all(&[player])
-            .await?
-            .is_inactive(player, self.context.clock.now());
+    async fn allowance(&self, player: PlayerId) -> Result<Duration> {
+        let directory = &self.directory;
+        let names = directory.require_all(&[player]).await?;
+        let is_inactive = names.is_inactive(player, self.clock.now());
         let days = if is_inactive || directory.kind(player).await? == PlayerKind::Guest {
             Some(0)
         } else {
             directory.tier(player).await?.vacation_days
         };
-        Ok(days.map_or(self.vacation_allowance, |days| {
+        Ok(days.map_or(self.default_allowance, |days| {
             Duration::from_hours(24) * days.unsigned_abs()
         }))
     }
 
-    /// Brings a player's vacation and slow games up to `judged_at`, and then applies `wish`.
-    pub async fn review_vacation(
+    /// Those of `players` who are on vacation now.
+    pub async fn away(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
+        let absences = store::absences(&self.database, players).await?;
+        let now = self.time.now().await?;
+        let away = absences.into_iter().filter(|(_, until)| *until > now.game);
+        Ok(away.map(|(player, _)| player).collect())
+    }
+
+    pub async fn cut_short(&self, player: PlayerId) -> Result<()> {
+        let now = self.time.now_from_database().await?;
+        let end = |agenda: &mut Agenda| {
+            agenda.cut_short();
+            Ok(())
+        };
+        self.review(player, now.confirmed, now, end).await.map(drop)
+    }
+
+    pub async fn catch_up(&self, player: PlayerId, judged_at: GameTime, now: Now) -> Result<()> {
+        self.review(player, judged_at, now, |_| Ok(())).await?;
+        Ok(())
+    }
+
+    /// Brings a player's vacation and slow games up to `judged_at`, and then applies `change`.
+    async fn review(
         &self,
         player: PlayerId,
         judged_at: GameTime,
         now: Now,
-        wish: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
+        change: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
     ) -> Result<Vacation> {
-        let service = self.clone();
+        let games = self.games.clone();
         let allowance = self.allowance(player).await?;
-        let mut computers =
-            crate::store::overdue_opponents(&self.context.database, player, judged_at).await?;
-        let names = self.context.directory.require_all(&computers).await?;
+        let mut computers = overdue_opponents(&self.database, player, judged_at).await?;
+        let names = self.directory.require_all(&computers).await?;
         computers.retain(|&opponent| names.is_computer(opponent));
         let review = move |tx| async move {
             let vacation = store::vacation(&tx, player, allowance).await?;
-            let games = crate::store::locked_slow_games(&tx, player).await?;
-            let mut agenda = Agenda::new(player, vacation, games, now);
+            let slow_games = locked_slow_games(&tx, player).await?;
+            let mut agenda = Agenda::new(player, vacation, slow_games, now);
             agenda.computers = computers;
             agenda.catch_up(judged_at);
-            wish(&mut agenda)?;
+            change(&mut agenda)?;
 
             let (vacation, mut changed) = agenda.into_changes();
             let writes: Vec<_> = changed
                 .iter_mut()
-                .map(|game| service.write(&tx, game, Effect::Changed, now))
+                .map(|game| games.write(&tx, game, Effect::Changed, now))
                 .collect();
             if try_join_all(writes).await?.contains(&false) {
                 return Err(Error::overloaded());
@@ -77,9 +111,7 @@ impl Games {
             store::save(&tx, player, &vacation).await?;
             Ok(vacation)
         };
-        self.context
-            .database
-            .transaction(&[player.lock_key()], review)
-            .await
+        let locks = [player.lock_key()];
+        self.database.transaction(&locks, review).await
     }
 }

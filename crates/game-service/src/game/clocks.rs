@@ -11,6 +11,14 @@ use crate::game_time::GameTime;
 const SHORTEST_FIRST_MOVE: Duration = Duration::from_secs(30);
 /// A first move gets the share of one in so many.
 const MOVES_ON_A_CLOCK: u32 = 20;
+/// Someone who is at the board needs no mail.
+pub const REMINDER_GRACE: Duration = Duration::from_mins(15);
+const WARNING: Duration = Duration::from_hours(12);
+
+/// When a player is mailed that `deadline` is near.
+pub fn warning_time(deadline: GameTime, control: TimeControl) -> GameTime {
+    GameTime(deadline.0 - WARNING.min(control.initial() / 2))
+}
 
 impl Game {
     pub fn is_slow(&self) -> bool {
@@ -42,6 +50,13 @@ impl Game {
             && !self.have_both_moved()
             && self.offers.takeback_count() == 0;
         applies.then(|| (initial / MOVES_ON_A_CLOCK + increment).max(SHORTEST_FIRST_MOVE))
+    }
+
+    /// When the reminders' sweep should next look at a game that has just changed.
+    pub fn first_reminder_check(&self) -> Option<GameTime> {
+        let deadline = self.deadline().filter(|_| self.is_slow())?;
+        let warning = warning_time(deadline, self.terms.time_control);
+        Some((self.turn_began_at + REMINDER_GRACE).min(warning))
     }
 
     pub fn is_overdue(&self, judged_at: GameTime) -> bool {

@@ -28,6 +28,7 @@ impl Plan {
         }
         Some(tree(&Self::decode(stored).ok()?.branches))
     }
+
     /// The reply to `played`, and the plan for after that.
     pub(super) fn answer(self, played: Move) -> Option<(Move, Self)> {
         let branch = self

@@ -1,39 +1,63 @@
+use std::sync::Arc;
+
 use tonic::{Request, Response};
 use turnstone_api::v1::{
-    self, game_service_server::GameService, watch_game_response, watch_my_games_response,
+    self, OfferKind, game_service_server::GameService, watch_game_response, watch_my_games_response,
 };
 use turnstone_domain::{Error, GameId, RequestId, Result};
-use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
+use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, mesh::delay_of, with_heartbeats};
 
-use crate::{Games, game::Attempt, referee, store};
+use crate::{
+    game::{Attempt, Effect, Game},
+    games::Games,
+    listing::Listing,
+    play::{Play, Requester},
+    present::Presenter,
+    referee,
+    watch::Watch,
+};
 
-impl Games {
-    async fn offer<T>(
+pub struct GameHandler {
+    pub games: Arc<Games>,
+    pub play: Arc<Play>,
+    pub listing: Listing,
+    pub watch: Arc<Watch>,
+    pub presenter: Arc<Presenter>,
+}
+
+impl GameHandler {
+    /// Changes one of the caller's games, and gives it as a reply holds it.
+    async fn act<T>(
         &self,
         request: &Request<T>,
         game_id: &str,
-        request_id: &str,
-        kind: v1::OfferKind,
+        decide: impl Fn(&mut Game, Requester) -> Result<Effect> + Send + Sync + 'static,
     ) -> Result<Option<v1::Game>> {
-        let request_id = RequestId::from_request(request_id)?;
-        self.act(request, game_id, move |game, requester| {
-            game.offer(requester.by, kind, request_id.as_ref(), requester.now)
-        })
-        .await
+        let player = Caller::of(request)?.player;
+        let id = GameId::from_request(game_id)?;
+        let decide = Arc::new(decide);
+        let delay = delay_of(request);
+        let (game, now) = self.play.change(id, player, delay, decide).await?;
+        Ok(Some(self.presenter.at(&game, now).await))
     }
 }
 
+fn offer(
+    kind: OfferKind,
+    request_id: &str,
+) -> Result<impl Fn(&mut Game, Requester) -> Result<Effect> + use<>> {
+    let request_id = RequestId::from_request(request_id)?;
+    Ok(move |game: &mut Game, requester: Requester| {
+        game.offer(requester.by, kind, request_id.as_ref(), requester.now)
+    })
+}
+
 #[tonic::async_trait]
-impl GameService for Games {
+impl GameService for GameHandler {
     async fn get_game(&self, request: Request<v1::GetGameRequest>) -> Reply<v1::GetGameResponse> {
-        let game = store::game(
-            &self.context.database,
-            GameId::from_request(&request.get_ref().game_id)?,
-        )
-        .await?;
-        Ok(Response::new(v1::GetGameResponse {
-            game: Some(self.present(&game, self.time.now().await?).await),
-        }))
+        let id = GameId::from_request(&request.get_ref().game_id)?;
+        let game = Some(self.presenter.one(&self.games.get(id).await?).await?);
+        Ok(Response::new(v1::GetGameResponse { game }))
     }
 
     async fn list_games(
@@ -44,15 +68,11 @@ impl GameService for Games {
         let request = request.into_inner();
         let filter = v1::GameFilter::try_from(request.filter);
         let filter = filter.map_err(|_| Error::invalid_field("The filter is not a GameFilter."))?;
-        let page = PageRequest::new(
-            request.page_size,
-            &request.page_token,
-            format!("games {player} {filter:?}"),
-        )?;
-        let page = self.list(player, filter, page).await?;
-        let games = self.present_all(&page.items).await?;
+        let scope = format!("games {player} {filter:?}");
+        let page = PageRequest::new(request.page_size, &request.page_token, scope)?;
+        let page = self.listing.list(player, filter, page).await?;
         Ok(Response::new(v1::ListGamesResponse {
-            games,
+            games: self.presenter.all(&page.items).await?,
             next_page_token: page.next_page_token,
         }))
     }
@@ -67,22 +87,20 @@ impl GameService for Games {
             ply: referee::parse_ply(fields.ply)?,
             takebacks: fields.takeback_count,
         };
-        let game = self
-            .act(&request, &fields.game_id, move |game, requester| {
-                game.make_move(requester.by, attempt, requester.arrived, requester.now)
-            })
-            .await?;
+        let decide = move |game: &mut Game, requester: Requester| {
+            game.make_move(requester.by, attempt, requester.arrived, requester.now)
+        };
+        let game = self.act(&request, &fields.game_id, decide).await?;
         Ok(Response::new(v1::MakeMoveResponse { game }))
     }
 
     async fn resign(&self, request: Request<v1::ResignRequest>) -> Reply<v1::ResignResponse> {
         let fields = request.get_ref();
         let request_id = RequestId::from_request(&fields.request_id)?;
-        let game = self
-            .act(&request, &fields.game_id, move |game, requester| {
-                game.resign(requester.by, request_id.clone(), requester.now)
-            })
-            .await?;
+        let decide = move |game: &mut Game, requester: Requester| {
+            game.resign(requester.by, request_id.clone(), requester.now)
+        };
+        let game = self.act(&request, &fields.game_id, decide).await?;
         Ok(Response::new(v1::ResignResponse { game }))
     }
 
@@ -92,11 +110,10 @@ impl GameService for Games {
     ) -> Reply<v1::AbortGameResponse> {
         let fields = request.get_ref();
         let request_id = RequestId::from_request(&fields.request_id)?;
-        let game = self
-            .act(&request, &fields.game_id, move |game, requester| {
-                game.abort(requester.by, request_id.clone(), requester.now)
-            })
-            .await?;
+        let decide = move |game: &mut Game, requester: Requester| {
+            game.abort(requester.by, request_id.clone(), requester.now)
+        };
+        let game = self.act(&request, &fields.game_id, decide).await?;
         Ok(Response::new(v1::AbortGameResponse { game }))
     }
 
@@ -105,14 +122,8 @@ impl GameService for Games {
         request: Request<v1::OfferDrawRequest>,
     ) -> Reply<v1::OfferDrawResponse> {
         let fields = request.get_ref();
-        let game = self
-            .offer(
-                &request,
-                &fields.game_id,
-                &fields.request_id,
-                v1::OfferKind::Draw,
-            )
-            .await?;
+        let decide = offer(OfferKind::Draw, &fields.request_id)?;
+        let game = self.act(&request, &fields.game_id, decide).await?;
         Ok(Response::new(v1::OfferDrawResponse { game }))
     }
 
@@ -121,14 +132,8 @@ impl GameService for Games {
         request: Request<v1::OfferTakebackRequest>,
     ) -> Reply<v1::OfferTakebackResponse> {
         let fields = request.get_ref();
-        let game = self
-            .offer(
-                &request,
-                &fields.game_id,
-                &fields.request_id,
-                v1::OfferKind::Takeback,
-            )
-            .await?;
+        let decide = offer(OfferKind::Takeback, &fields.request_id)?;
+        let game = self.act(&request, &fields.game_id, decide).await?;
         Ok(Response::new(v1::OfferTakebackResponse { game }))
     }
 
@@ -138,11 +143,10 @@ impl GameService for Games {
     ) -> Reply<v1::AcceptOfferResponse> {
         let fields = request.get_ref();
         let offer = fields.offer_id.clone();
-        let game = self
-            .act(&request, &fields.game_id, move |game, requester| {
-                game.accept_offer(requester.by, &offer, requester.now)
-            })
-            .await?;
+        let decide = move |game: &mut Game, requester: Requester| {
+            game.accept_offer(requester.by, &offer, requester.now)
+        };
+        let game = self.act(&request, &fields.game_id, decide).await?;
         Ok(Response::new(v1::AcceptOfferResponse { game }))
     }
 
@@ -152,11 +156,8 @@ impl GameService for Games {
     ) -> Reply<v1::DeclineOfferResponse> {
         let fields = request.get_ref();
         let offer = fields.offer_id.clone();
-        let game = self
-            .act(&request, &fields.game_id, move |game, _| {
-                game.decline_offer(&offer)
-            })
-            .await?;
+        let decide = move |game: &mut Game, _: Requester| game.decline_offer(&offer);
+        let game = self.act(&request, &fields.game_id, decide).await?;
         Ok(Response::new(v1::DeclineOfferResponse { game }))
     }
 
@@ -166,10 +167,8 @@ impl GameService for Games {
         &self,
         request: Request<v1::WatchGameRequest>,
     ) -> Reply<Self::WatchGameStream> {
-        let events = self
-            .clone()
-            .game_events(GameId::from_request(&request.get_ref().game_id)?)
-            .await?;
+        let id = GameId::from_request(&request.get_ref().game_id)?;
+        let events = self.watch.clone().game_events(id).await?;
         let heartbeat = watch_game_response::Event::Heartbeat(v1::Heartbeat {});
         Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
             v1::WatchGameResponse { event: Some(e) }
@@ -182,7 +181,8 @@ impl GameService for Games {
         &self,
         request: Request<v1::WatchMyGamesRequest>,
     ) -> Reply<Self::WatchMyGamesStream> {
-        let events = self.clone().player_events(Caller::of(&request)?.player);
+        let player = Caller::of(&request)?.player;
+        let events = self.watch.clone().player_events(player);
         let heartbeat = watch_my_games_response::Event::Heartbeat(v1::Heartbeat {});
         Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
             v1::WatchMyGamesResponse { event: Some(e) }

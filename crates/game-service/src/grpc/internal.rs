@@ -1,15 +1,37 @@
+use std::sync::Arc;
+
 use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, game_internal_service_server::GameInternalService,
 };
 use turnstone_domain::{GameId, PlayerId, TimeControl, variant};
-use turnstone_peers::export;
+use turnstone_peers::Directory;
 use turnstone_rpc::Reply;
+use turnstone_storage::Database;
 
-use crate::{Games, game::Terms, store, vacation};
+use crate::{
+    accounts::Accounts,
+    creation::Creation,
+    game::Terms,
+    game_time::GameTimeSource,
+    games::{Games, store},
+    play::Play,
+    vacation::Vacations,
+};
+
+pub struct InternalHandler {
+    pub database: Database,
+    pub directory: Directory,
+    pub creation: Creation,
+    pub accounts: Accounts,
+    pub time: Arc<GameTimeSource>,
+    pub games: Arc<Games>,
+    pub play: Arc<Play>,
+    pub vacations: Arc<Vacations>,
+}
 
 #[tonic::async_trait]
-impl GameInternalService for Games {
+impl GameInternalService for InternalHandler {
     async fn create_game(
         &self,
         request: Request<internal::CreateGameRequest>,
@@ -19,7 +41,7 @@ impl GameInternalService for Games {
             PlayerId::from_request(&request.black_id)?,
             PlayerId::from_request(&request.white_id)?,
         ];
-        let names = self.context.directory.names(players).await;
+        let names = self.directory.names(players).await;
         let terms = Terms {
             players,
             time_control: TimeControl::from_request(request.time_control)?,
@@ -32,17 +54,11 @@ impl GameInternalService for Games {
                 .all(|&player| names.knows(player) && !names.is_computer(player)),
             draw_favors: request.draw_favors().to_rules(),
         };
-        let start = variant::position_from_request(
-            variant::from_request(request.variant)?,
-            &request.start_position,
-        )?;
-        self.create(
-            GameId::from_request(&request.game_id)?,
-            terms,
-            request.origin_id,
-            start,
-        )
-        .await?;
+        let variant = variant::from_request(request.variant)?;
+        let start = variant::position_from_request(variant, &request.start_position)?;
+        let id = GameId::from_request(&request.game_id)?;
+        let origin_id = request.origin_id;
+        self.creation.create(id, terms, origin_id, start).await?;
         Ok(Response::new(internal::CreateGameResponse {}))
     }
 
@@ -52,7 +68,7 @@ impl GameInternalService for Games {
     ) -> Reply<internal::ForfeitGameResponse> {
         let game = GameId::from_request(&request.get_ref().game_id)?;
         let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        self.forfeit(game, player).await?;
+        self.play.forfeit(game, player).await?;
         Ok(Response::new(internal::ForfeitGameResponse {}))
     }
 
@@ -61,8 +77,8 @@ impl GameInternalService for Games {
         request: Request<internal::MarkDecidingGameRequest>,
     ) -> Reply<internal::MarkDecidingGameResponse> {
         let id = GameId::from_request(&request.get_ref().game_id)?;
-        self.mark_deciding(id, request.get_ref().draw_favors().to_rules())
-            .await?;
+        let draw_favors = request.get_ref().draw_favors().to_rules();
+        self.games.mark_deciding(id, draw_favors).await?;
         Ok(Response::new(internal::MarkDecidingGameResponse {}))
     }
 
@@ -70,8 +86,8 @@ impl GameInternalService for Games {
         &self,
         request: Request<internal::CloseGamesRequest>,
     ) -> Reply<internal::CloseGamesResponse> {
-        self.close_account(PlayerId::from_request(&request.get_ref().player_id)?)
-            .await?;
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        self.accounts.close(player).await?;
         Ok(Response::new(internal::CloseGamesResponse {}))
     }
 
@@ -80,13 +96,7 @@ impl GameInternalService for Games {
         request: Request<internal::EndVacationRequest>,
     ) -> Reply<internal::EndVacationResponse> {
         let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        let now = self.time.now_from_database().await?;
-        let end = |agenda: &mut vacation::Agenda| {
-            agenda.cut_short();
-            Ok(())
-        };
-        self.review_vacation(player, now.confirmed, now, end)
-            .await?;
+        self.vacations.cut_short(player).await?;
         Ok(Response::new(internal::EndVacationResponse {}))
     }
 
@@ -97,7 +107,7 @@ impl GameInternalService for Games {
         let fields = request.get_ref();
         let player = PlayerId::from_request(&fields.player_id)?;
         let variant = variant::from_request(fields.variant)?;
-        let has_one = store::has_rated_game(&self.context.database, player, variant).await?;
+        let has_one = store::has_rated_game(&self.database, player, variant).await?;
         Ok(Response::new(internal::HasRatedGameResponse { has_one }))
     }
 
@@ -105,12 +115,7 @@ impl GameInternalService for Games {
         &self,
         request: Request<internal::ExportGameRecordsRequest>,
     ) -> Reply<internal::ExportGameRecordsResponse> {
-        let page = export::page(
-            &self.context.database,
-            &crate::tables(),
-            request.into_inner().cursor,
-        )
-        .await?;
+        let page = self.accounts.export(request.into_inner().cursor).await?;
         Ok(Response::new(internal::ExportGameRecordsResponse { page }))
     }
 
@@ -118,27 +123,19 @@ impl GameInternalService for Games {
         &self,
         request: Request<internal::ListAwayRequest>,
     ) -> Reply<internal::ListAwayResponse> {
-        let players: Vec<_> = request
-            .get_ref()
-            .player_ids
-            .iter()
-            .filter_map(|id| PlayerId::parse(id))
-            .collect();
-        let absences = vacation::store::absences(&self.context.database, &players).await?;
-        let now = self.time.now().await?;
-        let away = absences.into_iter().filter(|(_, until)| *until > now.game);
-        Ok(Response::new(internal::ListAwayResponse {
-            player_ids: away.map(|(player, _)| player.to_string()).collect(),
-        }))
+        let ids = request.get_ref().player_ids.iter();
+        let players: Vec<_> = ids.filter_map(|id| PlayerId::parse(id)).collect();
+        let away = self.vacations.away(&players).await?;
+        let player_ids = away.iter().map(ToString::to_string).collect();
+        Ok(Response::new(internal::ListAwayResponse { player_ids }))
     }
 
     async fn report_reachable(
         &self,
         request: Request<internal::ReportReachableRequest>,
     ) -> Reply<internal::ReportReachableResponse> {
-        self.time
-            .report_reachable(request.get_ref().after_break)
-            .await?;
+        let after_break = request.get_ref().after_break;
+        self.time.report_reachable(after_break).await?;
         Ok(Response::new(internal::ReportReachableResponse {}))
     }
 
@@ -150,7 +147,7 @@ impl GameInternalService for Games {
         let players = players
             .map(|id| PlayerId::from_request(id))
             .collect::<Result<Vec<_>, _>>()?;
-        let counts = store::count_running(&self.context.database, &players).await?;
+        let counts = store::count_running(&self.database, &players).await?;
         Ok(Response::new(internal::CountRunningGamesResponse {
             counts,
         }))

@@ -1,12 +1,20 @@
+use std::sync::Arc;
+
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, result_service_server::ResultService};
-use turnstone_domain::{GameId, PlayerId, text};
+use turnstone_domain::{GameId, PlayerId, text, variant};
 use turnstone_rpc::{Caller, Reply};
 
-use crate::{Games, statistics, store};
+use crate::{games::Games, present::Presenter, statistics::Statistics};
+
+pub struct ResultHandler {
+    pub statistics: Statistics,
+    pub games: Arc<Games>,
+    pub presenter: Arc<Presenter>,
+}
 
 #[tonic::async_trait]
-impl ResultService for Games {
+impl ResultService for ResultHandler {
     async fn get_statistics(
         &self,
         request: Request<v1::GetStatisticsRequest>,
@@ -14,14 +22,14 @@ impl ResultService for Games {
         let fields = request.get_ref();
         let player = Caller::or_named(&request, &fields.player_id)?;
         let opponent = PlayerId::from_optional(&fields.opponent_id)?;
-        let statistics = statistics::of(&self.context.database, player, opponent).await?;
-        for player in [player]
-            .into_iter()
-            .chain(opponent)
-            .filter(|_| statistics.is_empty())
-        {
-            self.context.directory.refuse_unknown(player).await?;
-        }
+        let totals = self.statistics.of(player, opponent).await?;
+        let statistics = totals.iter().map(|totals| v1::VariantStatistics {
+            variant: variant::to_proto(totals.variant),
+            wins: totals.wins,
+            losses: totals.losses,
+            draws: totals.draws,
+        });
+        let statistics = statistics.collect();
         Ok(Response::new(v1::GetStatisticsResponse { statistics }))
     }
 
@@ -32,15 +40,9 @@ impl ResultService for Games {
         let fields = request.get_ref();
         let admin = Caller::of(&request)?.player;
         let id = GameId::from_request(&fields.game_id)?;
-        self.annul(
-            admin,
-            id,
-            text::paragraphs("The reason", &fields.reason, 1..=1000)?,
-        )
-        .await?;
-        let game = store::game(&self.context.database, id).await?;
-        Ok(Response::new(v1::AnnulGameResponse {
-            game: Some(self.present(&game, self.time.now().await?).await),
-        }))
+        let reason = text::paragraphs("The reason", &fields.reason, 1..=1000)?;
+        self.games.annul(admin, id, reason).await?;
+        let game = Some(self.presenter.one(&self.games.get(id).await?).await?);
+        Ok(Response::new(v1::AnnulGameResponse { game }))
     }
 }

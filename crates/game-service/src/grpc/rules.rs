@@ -6,10 +6,10 @@ use turnstone_rules_core::{Color, Position, Variant};
 
 use crate::{present, referee};
 
-pub struct Rules;
+pub struct RulesHandler;
 
 #[tonic::async_trait]
-impl RulesService for Rules {
+impl RulesService for RulesHandler {
     async fn ping(&self, _: Request<v1::PingRequest>) -> Reply<v1::PingResponse> {
         Ok(Response::new(v1::PingResponse {}))
     }
@@ -37,10 +37,8 @@ impl RulesService for Rules {
         request: Request<v1::ValidateMovesRequest>,
     ) -> Reply<v1::ValidateMovesResponse> {
         let request = request.into_inner();
-        let start = variant::position_from_request(
-            variant::from_request(request.variant)?,
-            &request.start_position,
-        )?;
+        let variant = variant::from_request(request.variant)?;
+        let start = variant::position_from_request(variant, &request.start_position)?;
         let play = referee::replay(start, &request.moves)?;
         Ok(Response::new(v1::ValidateMovesResponse {
             position: play.position().to_string(),

@@ -59,15 +59,10 @@ impl Agenda {
     }
 
     fn first_overdue(&self, judged_at: GameTime) -> Option<(GameTime, usize)> {
-        let is_late = |game: &Game| {
-            game.is_overdue(judged_at)
-                && game.turn().map(|turn| game.player(turn)) == Some(self.player)
-        };
-        let late = self
-            .games
-            .iter()
-            .enumerate()
-            .filter(|(_, game)| is_late(game));
+        let is_late =
+            |game: &Game| game.is_overdue(judged_at) && game.waiting_on() == Some(self.player);
+        let games = self.games.iter().enumerate();
+        let late = games.filter(|(_, game)| is_late(game));
         late.filter_map(|(index, game)| Some((game.deadline()?, index)))
             .min()
     }

@@ -1,66 +1,67 @@
 use std::time::Duration;
 
 use turnstone_domain::{PlayerId, Result};
-use turnstone_storage::{Database, Read, Row, Transaction, Value, params};
+use turnstone_peers::{
+    export::{Field, Key, Part},
+    personal_data::{Export, OnClosing, Table},
+};
+use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 
 use super::{Vacation, account::Absence};
 use crate::game_time::{GameTime, Now};
+
+row! {
+    struct VacationRow from "vacations" {
+        player_id: PlayerId,
+        starts_automatically: bool,
+        changed_at: GameTime,
+        year: i32,
+        used: Duration,
+        away_until: Option<GameTime>,
+        is_automatic: Option<bool>,
+        review_at: Option<GameTime>,
+    }
+}
 
 pub async fn vacation(
     source: &impl Read,
     player: PlayerId,
     allowance: Duration,
 ) -> Result<Vacation> {
-    let sql = "SELECT starts_automatically, changed_at, year, used, away_until, is_automatic FROM vacations WHERE player_id = $1";
-    let read = |row: &mut Row| -> Result<_> {
-        Ok(Vacation {
-            allowance,
-            starts_automatically: row.take()?,
-            changed_at: row.take()?,
-            year: row.take()?,
-            used: row.take()?,
-            absence: Option::zip(row.take()?, row.take()?).map(|(until, is_automatic)| Absence {
-                until,
-                is_automatic,
-            }),
-        })
+    let sql = format!("{} WHERE player_id = $1", VacationRow::SELECT);
+    let stored = source.first(&sql, params![player], VacationRow::read);
+    let Some(row) = stored.await? else {
+        return Ok(Vacation::unused(allowance));
     };
-    Ok(source
-        .first(sql, params![player], read)
-        .await?
-        .unwrap_or(Vacation::unused(allowance)))
+    let absence = row.away_until.zip(row.is_automatic);
+    Ok(Vacation {
+        allowance,
+        starts_automatically: row.starts_automatically,
+        changed_at: row.changed_at,
+        year: row.year,
+        used: row.used,
+        absence: absence.map(|(until, is_automatic)| Absence {
+            until,
+            is_automatic,
+        }),
+    })
 }
 
 pub async fn save(tx: &Transaction, player: PlayerId, vacation: &Vacation) -> Result<()> {
-    let sql = "INSERT INTO vacations (player_id, starts_automatically, changed_at, year, used, away_until,
-                   is_automatic, review_at)
-               VALUES ($1, $2, $3, $4, $5, $6, $7, $6)
-               ON CONFLICT (player_id) DO UPDATE SET starts_automatically = $2, changed_at = $3, year = $4,
-                   used = $5, away_until = $6, is_automatic = $7, review_at = $6";
-    let Vacation {
-        starts_automatically,
-        changed_at,
-        year,
-        used,
-        absence,
-        ..
-    } = *vacation;
-    let (until, is_automatic) = absence
-        .map(|absence| (absence.until, absence.is_automatic))
-        .unzip();
-    tx.execute(
-        sql,
-        params![
-            player,
-            starts_automatically,
-            changed_at,
-            year,
-            used,
-            until,
-            is_automatic
-        ],
-    )
-    .await?;
+    let until = vacation.absence.map(|absence| absence.until);
+    let row = VacationRow {
+        player_id: player,
+        starts_automatically: vacation.starts_automatically,
+        changed_at: vacation.changed_at,
+        year: vacation.year,
+        used: vacation.used,
+        away_until: until,
+        is_automatic: vacation.absence.map(|absence| absence.is_automatic),
+        review_at: until,
+    };
+    let assignments = VacationRow::assignments(1);
+    let on_conflict = format!("ON CONFLICT (player_id) DO UPDATE SET {assignments}");
+    row.insert(tx, &on_conflict).await?;
     Ok(())
 }
 
@@ -70,17 +71,13 @@ pub async fn absences(
     players: &[PlayerId],
 ) -> Result<Vec<(PlayerId, GameTime)>> {
     let sql = "SELECT player_id, away_until FROM vacations WHERE player_id = ANY($1) AND away_until IS NOT NULL";
-    Ok(source
-        .pairs(sql, params![Value::list(players.iter().copied())])
-        .await?)
+    let players = Value::list(players.iter().copied());
+    Ok(source.pairs(sql, params![players]).await?)
 }
 
 pub async fn review_soon(tx: &Transaction, player: PlayerId) -> Result<()> {
-    tx.execute(
-        "UPDATE vacations SET review_at = 0 WHERE player_id = $1",
-        params![player],
-    )
-    .await?;
+    let sql = "UPDATE vacations SET review_at = 0 WHERE player_id = $1";
+    tx.execute(sql, params![player]).await?;
     Ok(())
 }
 
@@ -88,7 +85,20 @@ pub async fn review_soon(tx: &Transaction, player: PlayerId) -> Result<()> {
 pub async fn to_review(database: &Database, now: Now, limit: i64) -> Result<Vec<PlayerId>> {
     let sql = "SELECT player_id FROM vacations WHERE review_at <= $1 UNION ALL
                SELECT player_id FROM vacations WHERE away_until IS NOT NULL AND year <> 0 AND year < $2 LIMIT $3";
-    Ok(database
-        .column(sql, params![now.confirmed, now.real.year(), limit])
-        .await?)
+    let values = params![now.confirmed, now.real.year(), limit];
+    Ok(database.column(sql, values).await?)
+}
+
+pub fn tables() -> Vec<Table> {
+    let fields = &[
+        Field::Flag("start_automatically", "starts_automatically"),
+        Field::Flag("active", "COALESCE(away_until, 0)"),
+        Field::Plain("year", "year"),
+        Field::Plain("used_seconds", "used / 1000"),
+    ];
+    let rows = "vacations WHERE player_id = $1";
+    let part = Part::new("vacation", rows, &[Key::Text("player_id")], fields);
+    let export = Export::Parts(vec![part]);
+    let kept = OnClosing::Kept("only times and a setting, which nobody else is shown");
+    vec![Table::personal("vacations", export, kept)]
 }

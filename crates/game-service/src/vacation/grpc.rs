@@ -3,11 +3,8 @@ use turnstone_api::v1::{self, vacation_service_server::VacationService};
 use turnstone_domain::{Result, proto_duration};
 use turnstone_rpc::{Caller, Reply};
 
-use crate::{
-    Games,
-    game_time::Now,
-    vacation::{Agenda, Vacation, store},
-};
+use super::{Agenda, Vacation, Vacations, store};
+use crate::game_time::Now;
 
 fn message(vacation: &Vacation, now: Now) -> Option<v1::Vacation> {
     let absence = vacation.absence.filter(|absence| absence.until > now.game);
@@ -21,35 +18,28 @@ fn message(vacation: &Vacation, now: Now) -> Option<v1::Vacation> {
     })
 }
 
-impl Games {
-    async fn change_vacation(
+impl Vacations {
+    async fn change<T>(
         &self,
-        caller: Caller,
-        wish: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
+        request: &Request<T>,
+        change: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
     ) -> Result<Option<v1::Vacation>> {
+        let player = Caller::of(request)?.player;
         let now = self.time.now_from_database().await?;
-        Ok(message(
-            &self
-                .review_vacation(caller.player, now.game, now, wish)
-                .await?,
-            now,
-        ))
+        let vacation = self.review(player, now.game, now, change).await?;
+        Ok(message(&vacation, now))
     }
 }
 
 #[tonic::async_trait]
-impl VacationService for Games {
+impl VacationService for Vacations {
     async fn get_vacation(
         &self,
         request: Request<v1::GetVacationRequest>,
     ) -> Reply<v1::GetVacationResponse> {
         let player = Caller::of(&request)?.player;
-        let vacation = store::vacation(
-            &self.context.database,
-            player,
-            self.allowance(player).await?,
-        )
-        .await?;
+        let allowance = self.allowance(player).await?;
+        let vacation = store::vacation(&self.database, player, allowance).await?;
         Ok(Response::new(v1::GetVacationResponse {
             vacation: message(&vacation, self.time.now().await?),
         }))
@@ -59,9 +49,7 @@ impl VacationService for Games {
         &self,
         request: Request<v1::StartVacationRequest>,
     ) -> Reply<v1::StartVacationResponse> {
-        let vacation = self
-            .change_vacation(Caller::of(&request)?, Agenda::start)
-            .await?;
+        let vacation = self.change(&request, Agenda::start).await?;
         Ok(Response::new(v1::StartVacationResponse { vacation }))
     }
 
@@ -69,9 +57,7 @@ impl VacationService for Games {
         &self,
         request: Request<v1::StopVacationRequest>,
     ) -> Reply<v1::StopVacationResponse> {
-        let vacation = self
-            .change_vacation(Caller::of(&request)?, Agenda::stop)
-            .await?;
+        let vacation = self.change(&request, Agenda::stop).await?;
         Ok(Response::new(v1::StopVacationResponse { vacation }))
     }
 
@@ -84,7 +70,7 @@ impl VacationService for Games {
             vacation.starts_automatically = wanted.unwrap_or(vacation.starts_automatically);
             Ok(())
         };
-        let vacation = self.change_vacation(Caller::of(&request)?, update).await?;
+        let vacation = self.change(&request, update).await?;
         Ok(Response::new(v1::UpdateVacationResponse { vacation }))
     }
 }

@@ -1,24 +1,16 @@
-//! Tells other services how a game ended. Every ending passes through here.
+//! What other services learn of a result, and what an admin or a tournament changes about it.
+
+use std::sync::Arc;
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{GameId, OrRefuse, PlayerId, Result};
-use turnstone_peers::{
-    Outbox,
-    events::{GameAnnulled, GameEnded},
-};
+use turnstone_peers::events::{GameAnnulled, GameEnded};
 use turnstone_rules_core::Color;
-use turnstone_storage::Transaction;
 
-use crate::{Games, game::Game, store};
+use super::{Games, store};
+use crate::game::Game;
 
-pub async fn post(outbox: &Outbox, tx: &Transaction, game: &Game) -> Result<()> {
-    match ended(game) {
-        Some(event) => outbox.publish(tx, event).await,
-        None => Ok(()),
-    }
-}
-
-fn ended(game: &Game) -> Option<GameEnded> {
+pub fn ended(game: &Game) -> Option<GameEnded> {
     let end = game.end.as_ref()?;
     Some(GameEnded {
         id: game.id,
@@ -38,20 +30,30 @@ fn ended(game: &Game) -> Option<GameEnded> {
 
 impl Games {
     /// A game that has ended stays as it was played.
-    pub async fn mark_deciding(&self, id: GameId, draw_favors: Option<Color>) -> Result<()> {
+    pub async fn mark_deciding(
+        self: &Arc<Self>,
+        id: GameId,
+        draw_favors: Option<Color>,
+    ) -> Result<()> {
         let games = self.clone();
         let mark = move |tx| async move {
             let game = store::locked_game(&tx, id).await?;
             if game.end.is_none() && game.terms.draw_favors != draw_favors {
                 store::set_draw_favors(&tx, id, draw_favors).await?;
                 let marked = store::locked_game(&tx, id).await?;
-                tx.after_commit(games.watchers.announcement(&marked));
+                tx.after_commit(games.announcement(&marked));
             }
             Ok(())
         };
-        self.context.database.transaction(&[], mark).await
+        self.database.transaction(&[], mark).await
     }
-    pub async fn annul(&self, admin: PlayerId, id: GameId, reason: String) -> Result<()> {
+
+    pub async fn annul(
+        self: &Arc<Self>,
+        admin: PlayerId,
+        id: GameId,
+        reason: String,
+    ) -> Result<()> {
         let games = self.clone();
         let annul = move |tx| async move {
             let game = store::locked_game(&tx, id).await?;
@@ -62,13 +64,13 @@ impl Games {
                 return Ok(());
             }
             store::mark_annulled(&tx, id).await?;
-            tx.after_commit(games.watchers.announcement(&game));
+            tx.after_commit(games.announcement(&game));
             games.outbox.publish(&tx, GameAnnulled(rated)).await?;
             games
                 .outbox
                 .audit(&tx, admin, "AnnulGame", id, &reason)
                 .await
         };
-        self.context.database.transaction(&[], annul).await
+        self.database.transaction(&[], annul).await
     }
 }

@@ -4,6 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use moka::{policy::EvictionPolicy, sync::Cache};
+use prost::Message;
 use turnstone_domain::GameId;
 
 use crate::game::Game;
@@ -11,7 +12,6 @@ use crate::game::Game;
 const MOST_BYTES: u64 = 32 << 20;
 const KEPT_FOR: Duration = Duration::from_mins(2);
 
-#[derive(Clone)]
 pub struct RecentGames(Cache<GameId, Arc<Game>>);
 
 impl RecentGames {
@@ -39,8 +39,6 @@ impl RecentGames {
 
 /// Roughly. A vector may have room for twice what it holds.
 fn bytes_of(game: &Game) -> usize {
-    use prost::Message;
-
     let Game {
         play, offers, plan, ..
     } = game;

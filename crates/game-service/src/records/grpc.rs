@@ -5,30 +5,22 @@ use turnstone_domain::{Error, GameId, variant};
 use turnstone_rpc::{Caller, Reply, ResponseStream};
 use turnstone_rules_core::{Color, Diagram, Square, record};
 
-use crate::{Games, records, referee, store};
+use super::{Records, export, read};
+use crate::{games::store, referee};
 
 #[tonic::async_trait]
-impl RecordService for Games {
+impl RecordService for Records {
     async fn export_game(
         &self,
         request: Request<v1::ExportGameRequest>,
     ) -> Reply<v1::ExportGameResponse> {
-        let game = store::game(
-            &self.context.database,
-            GameId::from_request(&request.get_ref().game_id)?,
-        )
-        .await?;
-        let text = records::export(
-            &game,
-            &self.context.directory.names(game.terms.players).await,
-        );
-        let document = v1::Document {
+        let id = GameId::from_request(&request.get_ref().game_id)?;
+        let game = store::game(&self.database, id).await?;
+        let document = Some(v1::Document {
             content_type: "text/plain; charset=utf-8".into(),
-            text,
-        };
-        Ok(Response::new(v1::ExportGameResponse {
-            document: Some(document),
-        }))
+            text: export(&game, &self.directory.names(game.terms.players).await),
+        });
+        Ok(Response::new(v1::ExportGameResponse { document }))
     }
 
     type ExportGamesStream = ResponseStream<v1::ExportGamesResponse>;
@@ -38,13 +30,9 @@ impl RecordService for Games {
         request: Request<v1::ExportGamesRequest>,
     ) -> Reply<Self::ExportGamesStream> {
         let player = Caller::or_named(&request, &request.get_ref().player_id)?;
-        self.context.directory.facts(player).await?;
-        Ok(Response::new(
-            self.clone()
-                .export_all(player)
-                .map_err(Status::from)
-                .boxed(),
-        ))
+        self.directory.facts(player).await?;
+        let records = self.export_all(player).map_err(Status::from);
+        Ok(Response::new(records.boxed()))
     }
 
     async fn read_records(
@@ -54,26 +42,21 @@ impl RecordService for Games {
         let v1::ReadRecordsRequest { source, variant } = request.into_inner();
         let variant = variant::from_filter(variant)?;
         // A megabyte of moves takes long enough to hold up other players' calls.
-        let turn = self
-            .record_readers
-            .clone()
-            .try_acquire_owned()
-            .map_err(|_| Error::overloaded())?;
+        let permit = self.readers.clone().try_acquire_owned();
+        let permit = permit.map_err(|_| Error::overloaded())?;
         let reading = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
+            let _permit = permit;
             let text = match source {
                 Some(Source::Text(text)) => text,
                 Some(Source::File(bytes)) => record::decode(&bytes),
                 None => String::new(),
             };
-            records::read(&text, variant)
+            read(&text, variant)
         });
         let reply = reading.await.map_err(Error::fault)?;
         if reply.results.is_empty() {
-            return Err(Error::invalid_field(
-                "There is no game in this text. Moves look like a2a3 or a2-a3.",
-            )
-            .into());
+            let sentence = "There is no game in this text. Moves look like a2a3 or a2-a3.";
+            return Err(Error::invalid_field(sentence).into());
         }
         Ok(Response::new(reply))
     }
@@ -83,10 +66,8 @@ impl RecordService for Games {
         request: Request<v1::DrawPositionRequest>,
     ) -> Reply<v1::DrawPositionResponse> {
         let request = request.into_inner();
-        let start = variant::position_from_request(
-            variant::from_request(request.variant)?,
-            &request.position,
-        )?;
+        let variant = variant::from_request(request.variant)?;
+        let start = variant::position_from_request(variant, &request.position)?;
         let play = referee::replay(start, &request.moves)?;
         let selected = (!request.selected_square.is_empty())
             .then(|| request.selected_square.parse::<Square>());
@@ -94,13 +75,10 @@ impl RecordService for Games {
             Error::invalid_field(format!("The selected square cannot be read: {cause}."))
         })?;
         let viewer = variant::color_from_request(request.viewer)?.unwrap_or(Color::Black);
-        let diagram = Diagram::of_game(&play, viewer, selected);
-        let document = v1::Document {
+        let document = Some(v1::Document {
             content_type: "image/svg+xml".into(),
-            text: diagram.svg(),
-        };
-        Ok(Response::new(v1::DrawPositionResponse {
-            document: Some(document),
-        }))
+            text: Diagram::of_game(&play, viewer, selected).svg(),
+        });
+        Ok(Response::new(v1::DrawPositionResponse { document }))
     }
 }

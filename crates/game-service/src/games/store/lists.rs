@@ -4,32 +4,22 @@ use std::collections::HashMap;
 
 use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
 use turnstone_rules_core::Variant;
-use turnstone_storage::{Database, Read, Row, Value, params};
+use turnstone_storage::{Database, Read, Value, params, row};
 
 use crate::game_time::GameTime;
 
 /// Where the list of finished games starts.
 pub const LATEST: (Timestamp, GameId) = (Timestamp(i64::MAX), GameId::from_bits(0));
 
-/// Enough of a game to sort it in a list and to tell whether it has changed.
-pub struct Summary {
-    pub id: GameId,
-    pub version: i32,
-    /// The deadline of a running game, and the end of a finished one.
-    pub time: Timestamp,
-    pub waiting_on: Option<PlayerId>,
-}
-
-async fn summaries(source: &impl Read, sql: &str, values: Vec<Value>) -> Result<Vec<Summary>> {
-    let read = |row: &mut Row| {
-        Ok(Summary {
-            id: row.take()?,
-            version: row.take()?,
-            time: row.take()?,
-            waiting_on: row.take()?,
-        })
-    };
-    source.all(sql, values, read).await
+row! {
+    /// Enough of a game to sort it in a list and to tell whether it has changed.
+    pub struct Summary {
+        pub id: GameId,
+        pub version: i32,
+        /// The deadline of a running game, and the end of a finished one.
+        pub time: Timestamp,
+        pub waiting_on: Option<PlayerId>,
+    }
 }
 
 /// All of them, in no order. Whoever pairs players keeps their number bounded.
@@ -37,7 +27,7 @@ pub async fn running(source: &impl Read, player: PlayerId) -> Result<Vec<Summary
     let sql = "SELECT id, version, deadline, waiting_on FROM games WHERE black_id = $1 AND ended_at IS NULL
                UNION ALL
                SELECT id, version, deadline, waiting_on FROM games WHERE white_id = $1 AND ended_at IS NULL";
-    summaries(source, sql, params![player]).await
+    Ok(source.all(sql, params![player], Summary::read).await?)
 }
 
 /// In the games where the player's deadline lies before `time`.
@@ -70,10 +60,8 @@ pub async fn has_rated_game(
         "SELECT rated FROM ({black} UNION ALL {white}) AS limited
          WHERE variant = $2 AND rated = 1 AND (ended_at IS NULL OR moves LIKE '% %') LIMIT 1"
     );
-    Ok(!database
-        .query(&sql, params![player, variant.code()])
-        .await?
-        .is_empty())
+    let rows = database.query(&sql, params![player, variant]).await?;
+    Ok(!rows.is_empty())
 }
 
 /// In the order of `players`.
@@ -103,7 +91,8 @@ pub async fn finished(
         )
     });
     let sql = format!("{black} UNION ALL {white} ORDER BY 3 DESC, 1 DESC LIMIT $4");
-    summaries(database, &sql, params![player, before.0, before.1, limit]).await
+    let values = params![player, before.0, before.1, limit];
+    Ok(database.all(&sql, values, Summary::read).await?)
 }
 
 pub async fn versions(database: Database, ids: Vec<GameId>) -> Result<Vec<(GameId, i64)>> {
@@ -129,7 +118,6 @@ pub async fn fingerprints(
     let sql = format!(
         "SELECT player, CAST(SUM(part) AS BIGINT) FROM ({parts}) AS limited GROUP BY player"
     );
-    Ok(database
-        .pairs(&sql, params![Value::list(players), ended_after])
-        .await?)
+    let values = params![Value::list(players), ended_after];
+    Ok(database.pairs(&sql, values).await?)
 }

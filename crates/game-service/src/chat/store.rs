@@ -1,0 +1,77 @@
+use turnstone_domain::{GameId, PlayerId, RequestId, Result, Timestamp};
+use turnstone_peers::{
+    export::{Field, Key, Part},
+    personal_data::{Export, OnClosing, Table},
+};
+use turnstone_storage::{Database, Read, Transaction, Value, params, row};
+
+row! {
+    #[derive(Clone)]
+    pub struct ChatMessage from "chat_messages" {
+        pub game_id: GameId,
+        pub number: i32,
+        pub sender_id: PlayerId,
+        pub text: String,
+        pub ply: i32,
+        pub created_at: Timestamp,
+        pub request_id: Option<RequestId>,
+    }
+}
+
+pub async fn latest_number(source: &impl Read, game: GameId) -> Result<i32> {
+    let sql = "SELECT MAX(number) FROM chat_messages WHERE game_id = $1";
+    Ok(source.value(sql, params![game]).await?)
+}
+
+pub async fn latest_numbers(database: Database, games: Vec<GameId>) -> Result<Vec<(GameId, i64)>> {
+    let sql =
+        "SELECT game_id, MAX(number) FROM chat_messages WHERE game_id = ANY($1) GROUP BY game_id";
+    Ok(database.pairs(sql, params![Value::list(games)]).await?)
+}
+
+pub async fn messages(
+    database: &Database,
+    game: GameId,
+    after: i64,
+    limit: i64,
+) -> Result<Vec<ChatMessage>> {
+    let select = ChatMessage::SELECT;
+    let sql = format!("{select} WHERE game_id = $1 AND number > $2 ORDER BY number LIMIT $3");
+    let values = params![game, after, limit];
+    Ok(database.all(&sql, values, ChatMessage::read).await?)
+}
+
+/// The message that was stored for the same request.
+pub async fn original(tx: &Transaction, new: &ChatMessage) -> Result<Option<ChatMessage>> {
+    let select = ChatMessage::SELECT;
+    let sql = format!("{select} WHERE game_id = $1 AND sender_id = $2 AND request_id = $3");
+    let values = params![new.game_id, new.sender_id, new.request_id.clone()];
+    Ok(tx.first(&sql, values, ChatMessage::read).await?)
+}
+
+/// The latest first.
+pub async fn times_sent(tx: &Transaction, id: GameId, sender: PlayerId) -> Result<Vec<Timestamp>> {
+    let sql = "SELECT created_at FROM chat_messages WHERE game_id = $1 AND sender_id = $2 ORDER BY number DESC";
+    Ok(tx.column(sql, params![id, sender]).await?)
+}
+
+pub fn tables() -> Vec<Table> {
+    let fields = &[
+        Field::Plain("game_id", "game_id"),
+        Field::Plain("number", "number"),
+        Field::Plain("sender_id", "sender_id"),
+        Field::Plain("text", "text"),
+        Field::Plain("ply", "ply"),
+        Field::Time("create_time", "chat.created_at"),
+    ];
+    let keys = &[Key::Text("id"), Key::Number("number")];
+    let parts = ["black_id", "white_id"].into_iter().flat_map(|side| {
+        let rows = format!("games JOIN chat_messages AS chat ON game_id = id WHERE {side} = $1");
+        Part::new("chat_message", rows, keys, fields).split_by_end("ended_at")
+    });
+    let export = Export::Parts(parts.collect());
+    // The rows stay, since a chat's numbers have no gaps.
+    let erase =
+        OnClosing::Run(&["UPDATE chat_messages SET text = '' WHERE sender_id = $1 AND text <> ''"]);
+    vec![Table::personal("chat_messages", export, erase)]
+}

@@ -1,0 +1,114 @@
+//! The stored games. Every change is written here, and then made known to those who watch.
+
+pub mod grpc;
+mod recent;
+mod results;
+pub mod store;
+
+use std::{sync::Arc, time::Duration};
+
+use turnstone_background::{Hub, Topic};
+use turnstone_domain::{GameId, Result, id_kind};
+use turnstone_peers::{Context, Outbox};
+use turnstone_storage::{Database, GuardedWrite, Lockable, Transaction};
+
+use crate::{
+    game::{Effect, Game},
+    game_time::Now,
+    statistics,
+};
+use recent::RecentGames;
+
+/// How long a finished game stays in the stream of a player's games.
+pub const RECENTLY_ENDED: Duration = Duration::from_mins(10);
+
+pub struct Games {
+    database: Database,
+    outbox: Outbox,
+    pub recent: Arc<RecentGames>,
+    pub game_hub: Hub<id_kind::Game, Arc<Game>>,
+    pub player_hub: Hub<id_kind::Player, ()>,
+}
+
+impl Games {
+    pub fn start(context: &Context, outbox: Outbox) -> Arc<Self> {
+        let clock = context.clock.clone();
+        Arc::new(Self {
+            database: context.database.clone(),
+            outbox,
+            recent: Arc::new(RecentGames::new()),
+            game_hub: context.start_hub(Topic::Game, store::versions),
+            player_hub: context.start_hub(Topic::PlayersGames, move |database, players| {
+                store::fingerprints(database, players, clock.now() - RECENTLY_ENDED)
+            }),
+        })
+    }
+
+    pub async fn get(&self, id: GameId) -> Result<Game> {
+        store::game(&self.database, id).await
+    }
+
+    /// Stores a change that leaves the game running, with no transaction. `None` if the swap missed.
+    pub async fn swap(
+        &self,
+        mut game: Game,
+        effect: Effect,
+        now: Now,
+    ) -> Result<Option<Arc<Game>>> {
+        let (sql, params) = store::swap(&mut game, effect, now);
+        let game = Arc::new(game);
+        let write = GuardedWrite {
+            row: game.id.lock_key(),
+            sql,
+            params,
+            on_applied: Box::new(self.publication(game.clone(), effect)),
+        };
+        let is_applied = self.database.write_guarded(write).await?;
+        Ok(is_applied.then_some(game))
+    }
+
+    /// Stores a changed game, with what other services must learn of it. False if the swap missed.
+    pub async fn write(
+        &self,
+        tx: &Transaction,
+        game: &mut Game,
+        effect: Effect,
+        now: Now,
+    ) -> Result<bool> {
+        let (sql, params) = store::swap(game, effect, now);
+        if tx.execute(sql, params).await? == 0 {
+            return Ok(false);
+        }
+        if let Some(event) = results::ended(game) {
+            self.outbox.publish(tx, event).await?;
+        }
+        statistics::store::count(tx, game).await?;
+        tx.after_commit(self.publication(Arc::new(game.clone()), effect));
+        Ok(true)
+    }
+
+    /// A commit hook that remembers a game as stored, and then wakes its watchers.
+    pub fn publication(&self, game: Arc<Game>, effect: Effect) -> impl FnOnce() + Send + use<> {
+        let recent = self.recent.clone();
+        let announce = self.announcement(&game);
+        move || {
+            recent.remember(game);
+            if effect == Effect::Changed {
+                announce();
+            }
+        }
+    }
+
+    /// A commit hook that wakes everyone who watches `game`.
+    fn announcement(&self, game: &Game) -> impl FnOnce() + Send + use<> {
+        let to_spectators = self.game_hub.version_announcement(game.id, game.version);
+        let to_players = game
+            .terms
+            .players
+            .map(|player| self.player_hub.announcement(player, game.id));
+        move || {
+            to_spectators();
+            to_players.into_iter().for_each(|announce| announce());
+        }
+    }
+}

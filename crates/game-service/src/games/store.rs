@@ -1,0 +1,164 @@
+mod lists;
+mod rows;
+
+use std::sync::LazyLock;
+
+use turnstone_domain::{GameId, PlayerId, Result};
+use turnstone_peers::{
+    export::{
+        Field::{self, Encoded, Flag, Plain, Time},
+        Key, Part,
+    },
+    personal_data::{Export, OnClosing, Table},
+};
+use turnstone_rules_core::Color;
+use turnstone_storage::{Database, Read, Transaction, Value, insert_sql, params};
+
+use crate::{
+    game::{Effect, Game, Plan},
+    game_time::{LONGEST_GAP, Now},
+};
+pub use lists::*;
+use rows::{Ending, Setup, State, read};
+
+static SELECT: LazyLock<String> = LazyLock::new(|| {
+    let columns = [Setup::COLUMNS, State::COLUMNS, Ending::COLUMNS];
+    format!("SELECT {} FROM games", columns.join(", "))
+});
+static INSERT: LazyLock<String> = LazyLock::new(|| {
+    let schedule = "judge_at, deadline, waiting_on, remind_at";
+    let columns = [schedule, Setup::COLUMNS, State::COLUMNS].join(", ");
+    insert_sql("games", &columns) + " ON CONFLICT (id) DO NOTHING"
+});
+/// The parameter of a swap at which its [`State`] starts.
+const STATE_FROM: usize = 7;
+static SWAP: LazyLock<String> = LazyLock::new(|| swap_sql(""));
+static SWAP_WITH_ENDING: LazyLock<String> = LazyLock::new(|| {
+    let ending_from = STATE_FROM + State::COLUMNS.split(',').count();
+    swap_sql(&format!(", {}", Ending::assignments(ending_from)))
+});
+
+/// The compare-and-swap. It also misses if the game time in `$3` has fallen well behind, which
+/// keeps a replica that was frozen from starting the opponent's clock in the past.
+fn swap_sql(more: &str) -> String {
+    let state = State::assignments(STATE_FROM);
+    format!(
+        "UPDATE games SET revision = revision + 1, deadline = $4, waiting_on = $5,
+             judge_at = CASE WHEN judge_at < $4 THEN judge_at ELSE $4 END,
+             remind_at = CASE WHEN remind_at < $6 THEN remind_at ELSE $6 END, {state}{more}
+         WHERE id = $1 AND revision = $2
+             AND COALESCE((SELECT reachable_at - outage FROM game_time WHERE id = 1), 0) <= $3"
+    )
+}
+
+/// The statement that stores a change, and its parameters. The game gets the revision and the version
+/// that it will be stored with.
+pub fn swap(game: &mut Game, effect: Effect, now: Now) -> (&'static str, Vec<Value>) {
+    let mut values = params![
+        game.id,
+        game.revision,
+        now.unskipped + LONGEST_GAP,
+        game.deadline(),
+        game.waiting_on(),
+        game.first_reminder_check()
+    ];
+    game.revision += 1;
+    game.version += i32::from(effect == Effect::Changed);
+    values.extend(State::of(game).into_values());
+    // SQLite visits the indexes of every column that is set, changed or not.
+    let Some(end) = &game.end else {
+        return (&SWAP, values);
+    };
+    values.extend(Ending::of(end).into_values());
+    (&SWAP_WITH_ENDING, values)
+}
+
+/// False if the game exists already.
+pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
+    let deadline = game.deadline();
+    let remind_at = game.first_reminder_check();
+    let mut values = params![deadline, deadline, game.waiting_on(), remind_at];
+    values.extend(Setup::of(game).into_values());
+    values.extend(State::of(game).into_values());
+    Ok(tx.execute(&INSERT, values).await? == 1)
+}
+
+pub async fn game(database: &Database, id: GameId) -> Result<Game> {
+    let sql = format!("{} WHERE id = $1", *SELECT);
+    let game = database.first(&sql, params![id], read).await?;
+    game.ok_or_else(GameId::not_found)
+}
+
+pub async fn locked_game(tx: &Transaction, id: GameId) -> Result<Game> {
+    let sql = format!("{} WHERE id = $1 FOR UPDATE", *SELECT);
+    let game = tx.first(&sql, params![id], read).await?;
+    game.ok_or_else(GameId::not_found)
+}
+
+/// A player's running slow games, locked in the order of their ids so that two players cannot deadlock.
+pub async fn locked_slow_games(tx: &Transaction, player: PlayerId) -> Result<Vec<Game>> {
+    let ids = running(tx, player).await?.into_iter().map(|game| game.id);
+    let sql = format!("{} WHERE id = ANY($1) ORDER BY id FOR UPDATE", *SELECT);
+    let mut games = tx.all(&sql, params![Value::list(ids)], read).await?;
+    games.retain(|game| game.is_slow() && game.end.is_none());
+    Ok(games)
+}
+
+/// The games, in the order of `ids`.
+pub async fn games(database: &Database, ids: &[GameId]) -> Result<Vec<Game>> {
+    let sql = format!("{} WHERE id = ANY($1)", *SELECT);
+    let values = params![Value::list(ids.iter().copied())];
+    let mut games = database.all(&sql, values, read).await?;
+    games.sort_by_cached_key(|game| ids.iter().position(|&id| id == game.id));
+    Ok(games)
+}
+
+pub async fn mark_annulled(tx: &Transaction, id: GameId) -> Result<()> {
+    let sql = "UPDATE games SET is_annulled = 1, version = version + 1, revision = revision + 1 WHERE id = $1";
+    tx.execute(sql, params![id]).await?;
+    Ok(())
+}
+
+pub async fn set_draw_favors(tx: &Transaction, id: GameId, side: Option<Color>) -> Result<()> {
+    let sql = "UPDATE games SET draw_favors = $2, version = version + 1, revision = revision + 1 WHERE id = $1";
+    tx.execute(sql, params![id, side]).await?;
+    Ok(())
+}
+
+const GAME: &[Field] = &[
+    Plain("id", "id"),
+    Plain("variant", "variant"),
+    Plain("black_id", "black_id"),
+    Plain("white_id", "white_id"),
+    Plain("time_control", "time_control"),
+    Flag("rated", "rated"),
+    Plain("origin", "origin"),
+    Plain("origin_id", "origin_id"),
+    Plain("start_position", "start_position"),
+    Plain("moves", "moves"),
+    Time("create_time", "created_at"),
+    Time("end_time", "ended_at"),
+    Plain("winner", "winner"),
+    Plain("reason", "end_reason"),
+    Flag("annulled", "is_annulled"),
+];
+const PLAN: &[Field] = &[
+    Plain("game_id", "id"),
+    Encoded("conditional_moves", "plan", Plan::export),
+];
+
+pub fn tables() -> Vec<Table> {
+    let key = &[Key::Text("id")];
+    let mut parts = Vec::new();
+    for side in ["black_id", "white_id"] {
+        let games = format!("games WHERE {side} = $1");
+        // A stored plan is that of the side that is not to move.
+        let plans =
+            format!("{games} AND ended_at IS NULL AND waiting_on <> $1 AND LENGTH(plan) > 0");
+        parts.extend(Part::new("game", games, key, GAME).split_by_end("ended_at"));
+        parts.push(Part::new("conditional_moves", plans, key, PLAN));
+    }
+    // Running games are resigned. The rows stay, since they are the opponents' games too.
+    let on_closing = OnClosing::Custom("Accounts::close");
+    vec![Table::personal("games", Export::Parts(parts), on_closing)]
+}

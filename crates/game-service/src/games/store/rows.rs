@@ -1,0 +1,176 @@
+//! A game's row, in the three groups of columns that are written together.
+
+use std::time::Duration;
+
+use prost::Message;
+use turnstone_api::v1::{EndReason, Origin};
+use turnstone_domain::{
+    Error, GameId, PlayerId, RequestId, Result, TimeControl, Timestamp, variant,
+};
+use turnstone_rules_core::{self as rules, Color, Variant};
+use turnstone_storage::{Row, row};
+
+use crate::{
+    game::{End, Game, Offers, Plan, Terms},
+    game_time::GameTime,
+};
+
+row! {
+    /// What a swap does not take from the game.
+    pub struct Setup from "games" {
+        id: GameId,
+        variant: Variant,
+        start_position: Option<String>,
+        black_id: PlayerId,
+        white_id: PlayerId,
+        time_control: TimeControl,
+        rated: bool,
+        origin: String,
+        abortable: bool,
+        limits_first_moves: bool,
+        draw_favors: Option<Color>,
+        origin_id: String,
+        created_at: Timestamp,
+        revision: i32,
+        is_annulled: bool,
+    }
+}
+
+row! {
+    /// What every swap sets.
+    pub struct State from "games" {
+        version: i32,
+        moves: String,
+        black_clock: Duration,
+        white_clock: Duration,
+        turn_began_at: GameTime,
+        black_away_until: Option<GameTime>,
+        white_away_until: Option<GameTime>,
+        offers: Vec<u8>,
+        plan: Vec<u8>,
+    }
+}
+
+row! {
+    /// All NULL while the game runs.
+    pub struct Ending from "games" {
+        ended_at: Option<Timestamp>,
+        end_reason: Option<String>,
+        winner: Option<Color>,
+        ended_by: Option<Color>,
+        timed_out: Option<bool>,
+        end_request_id: Option<RequestId>,
+    }
+}
+
+impl Setup {
+    pub fn of(game: &Game) -> Self {
+        Self {
+            id: game.id,
+            variant: game.play.start().variant(),
+            start_position: variant::unusual_start(game.play.start()),
+            black_id: game.player(Color::Black),
+            white_id: game.player(Color::White),
+            time_control: game.terms.time_control,
+            rated: game.terms.rated,
+            origin: game.terms.origin.as_str_name().into(),
+            abortable: game.terms.abortable,
+            limits_first_moves: game.terms.limits_first_moves,
+            draw_favors: game.terms.draw_favors,
+            origin_id: game.origin_id.clone(),
+            created_at: game.created_at,
+            revision: game.revision,
+            is_annulled: game.is_annulled,
+        }
+    }
+}
+
+impl State {
+    pub fn of(game: &Game) -> Self {
+        let mut moves = String::with_capacity(5 * game.play.moves().len());
+        for played in game.play.moves() {
+            played.push_to(&mut moves);
+            moves.push(' ');
+        }
+        moves.pop();
+        Self {
+            version: game.version,
+            moves,
+            black_clock: game.clocks[0],
+            white_clock: game.clocks[1],
+            turn_began_at: game.turn_began_at,
+            black_away_until: game.away_until[0],
+            white_away_until: game.away_until[1],
+            offers: game.offers.encode_to_vec(),
+            plan: game.plan.encode_to_vec(),
+        }
+    }
+}
+
+impl Ending {
+    pub fn of(end: &End) -> Self {
+        Self {
+            ended_at: Some(end.at),
+            end_reason: Some(end.reason.as_str_name().into()),
+            winner: end.winner,
+            ended_by: end.by,
+            timed_out: Some(end.timed_out),
+            end_request_id: end.request_id.clone(),
+        }
+    }
+
+    /// `None` if a column is missing.
+    fn into_end(self, at: Timestamp) -> Option<End> {
+        Some(End {
+            at,
+            reason: EndReason::from_str_name(&self.end_reason?).unwrap_or_default(),
+            winner: self.winner,
+            by: self.ended_by,
+            timed_out: self.timed_out?,
+            request_id: self.end_request_id,
+        })
+    }
+}
+
+pub fn read(row: &mut Row) -> Result<Game> {
+    let setup = Setup::read(row)?;
+    let state = State::read(row)?;
+    let ending = Ending::read(row)?;
+    let id = setup.id;
+    let damaged = |part: &str| Error::fault(format_args!("game {id} has a damaged {part}"));
+    let start = setup.start_position.unwrap_or_default();
+    let start = variant::position_from_request(setup.variant, &start).map_err(Error::fault)?;
+    let mut play = rules::Game::new(start);
+    for text in state.moves.split_ascii_whitespace() {
+        let played = text.parse().map_err(|_| damaged("move"))?;
+        play.play(played).map_err(|_| damaged("move"))?;
+    }
+    let end = ending.ended_at.map(|at| ending.into_end(at));
+    Ok(Game {
+        id,
+        play,
+        terms: Terms {
+            players: [setup.black_id, setup.white_id],
+            time_control: setup.time_control,
+            rated: setup.rated,
+            // Values from a newer release, running alongside, read as unspecified.
+            origin: Origin::from_str_name(&setup.origin).unwrap_or_default(),
+            abortable: setup.abortable,
+            limits_first_moves: setup.limits_first_moves,
+            draw_favors: setup.draw_favors,
+        },
+        origin_id: setup.origin_id,
+        created_at: setup.created_at,
+        revision: setup.revision,
+        version: state.version,
+        clocks: [state.black_clock, state.white_clock],
+        turn_began_at: state.turn_began_at,
+        away_until: [state.black_away_until, state.white_away_until],
+        offers: Offers::decode(&*state.offers).map_err(|_| damaged("offer"))?,
+        plan: Plan::decode(&*state.plan).map_err(|_| damaged("plan"))?,
+        is_annulled: setup.is_annulled,
+        end: end
+            .map(|end| end.ok_or_else(|| damaged("end")))
+            .transpose()?,
+    })
+}
