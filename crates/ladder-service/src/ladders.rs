@@ -1,61 +1,104 @@
 //! Challenge ladders. Every change of one holds that ladder's lock.
 
+mod challenges;
 mod changes;
-mod games;
 mod grpc;
-mod history;
-mod ladder;
 mod listing;
 mod rules;
-mod rungs;
+mod settings;
+pub mod store;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
-use turnstone_api::{
-    internal::v1::{
-        ListAwayRequest, game_internal_service_client::GameInternalServiceClient,
-        ladder_internal_service_server::LadderInternalServiceServer,
-    },
-    v1::ladder_service_server::LadderServiceServer,
-};
+use turnstone_api::v1::{ErrorReason, RankEventKind::Left};
 use turnstone_background::Backlog;
-use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
-use turnstone_peers::{Context, NewGame, Outbox, Pairer, Source, Way};
-use turnstone_rpc::mesh::Routes;
-use turnstone_rules_core::{Color, Position};
-use turnstone_storage::Lockable;
+use turnstone_domain::{Clock, Error, GameId, LadderId, PlayerId, RequestId, Result, variant};
+use turnstone_peers::{Context, Directory, Outbox, StandingCheck};
+use turnstone_rpc::Mesh;
+use turnstone_rules_core::{Color, Variant};
+use turnstone_storage::{Database, LockKey, Lockable};
 
 use changes::Change;
-use ladder::Ladder;
-pub use ladder::add_main_ones;
-use rules::UnavailablePlayers;
+use store::{games, ladders, ladders::Ladder, rungs};
 
+const MOST_LADDERS: usize = 100;
 const SWEEP_BATCH: i64 = 100;
 
 #[derive(Clone)]
-struct Ladders {
-    context: Context,
+pub struct Ladders {
+    database: Database,
+    clock: Clock,
+    mesh: Mesh,
+    directory: Directory,
+    standing: StandingCheck,
     outbox: Outbox,
 }
 
-pub fn start(context: &Context, outbox: Outbox, routes: &mut Routes) {
-    let ladders = Ladders {
-        context: context.clone(),
-        outbox,
-    };
-    context.tasks.sweep(
-        "take idle players off ladders",
-        Duration::from_secs(1),
-        &ladders,
-        Ladders::remove_idle,
-    );
-    routes.add(LadderServiceServer::new(ladders.clone()));
-    routes.add(LadderInternalServiceServer::new(ladders));
+/// Gives each variant that lacks one its main ladder.
+pub async fn add_main_ladders(database: &Database) -> Result<()> {
+    for &variant in Variant::ALL {
+        ladders::insert_main(database, Ladder::main(variant)?).await?;
+    }
+    Ok(())
 }
 
 impl Ladders {
+    pub fn start(context: &Context, outbox: Outbox) -> Self {
+        let ladders = Self {
+            database: context.database.clone(),
+            clock: context.clock.clone(),
+            mesh: context.mesh.clone(),
+            directory: context.directory.clone(),
+            standing: context.standing.clone(),
+            outbox,
+        };
+        let name = "take idle players off ladders";
+        let rest = Duration::from_secs(1);
+        context.tasks.sweep(name, rest, &ladders, Self::remove_idle);
+        ladders
+    }
+
+    /// The ladder that a request's two fields name.
+    async fn named(&self, variant: i32, ladder_id: &str) -> Result<Ladder> {
+        let Some(id) = LadderId::from_optional(ladder_id)? else {
+            return ladders::main_for(&self.database, variant::from_request(variant)?).await;
+        };
+        let ladder = ladders::by_id(&self.database, id).await?;
+        if variant::from_filter(variant)?.is_some_and(|variant| variant != ladder.variant) {
+            let sentence = format!("This ladder is for {}.", ladder.variant);
+            return Err(Error::invalid_field(sentence));
+        }
+        Ok(ladder)
+    }
+
+    async fn create(
+        &self,
+        creator: PlayerId,
+        mut ladder: Ladder,
+        request_id: Option<RequestId>,
+    ) -> Result<Ladder> {
+        let outbox = self.outbox.clone();
+        let create = move |tx| async move {
+            if let Some(first) = ladders::requested(&tx, creator, request_id.clone()).await? {
+                ladder.id = first.id;
+                let is_same = first == ladder;
+                return RequestId::repeat(first, is_same);
+            }
+            if ladders::all(&tx).await?.len() >= MOST_LADDERS {
+                let sentence = format!("A site may have {MOST_LADDERS} ladders.");
+                return Err(Error::new(ErrorReason::TooManyLadders, sentence));
+            }
+            ladders::insert(&tx, ladder.clone(), creator, request_id).await?;
+            let audit = outbox.audit(&tx, creator, "CreateLadder", ladder.id, &ladder.name);
+            audit.await?;
+            Ok(ladder)
+        };
+        let locks = [LockKey::new("ladders", "all")];
+        self.database.transaction(&locks, create).await
+    }
+
     async fn change<T, F>(
         &self,
         ladder: Ladder,
@@ -65,123 +108,42 @@ impl Ladders {
         T: Send + 'static,
         F: Future<Output = Result<T>> + Send + 'static,
     {
-        let now = self.context.clock.now();
+        let now = self.clock.now();
         let locks = [ladder.id.lock_key()];
-        self.context
-            .database
-            .transaction(&locks, move |tx| body(Change { tx, ladder, now }))
-            .await
+        let change = move |tx| body(Change { tx, ladder, now });
+        self.database.transaction(&locks, change).await
     }
 
-    async fn unavailable(&self, players: &[PlayerId]) -> Result<UnavailablePlayers> {
-        let on_vacation = self.away(players).await?;
-        let standings = self
-            .context
-            .standing
-            .of_all(Way::Ladder, players, None)
-            .await?;
-        let barred = standings
-            .iter()
-            .filter(|standing| standing.restriction.is_some());
-        Ok(UnavailablePlayers {
-            on_vacation,
-            barred: barred.map(|standing| standing.player).collect(),
-        })
+    async fn leave(&self, ladder: Ladder, player: PlayerId) -> Result<()> {
+        let leave = move |change: Change| async move { change.remove(player, Left, None).await };
+        self.change(ladder, leave).await
     }
 
-    /// Those of `players` who are on vacation.
-    async fn away(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
-        let request = ListAwayRequest {
-            player_ids: players.iter().map(ToString::to_string).collect(),
-        };
-        let reply = GameInternalServiceClient::new(self.context.mesh.clone())
-            .list_away(request)
-            .await
-            .map_err(Error::unavailable)?;
-        Ok(reply
-            .get_ref()
-            .player_ids
-            .iter()
-            .filter_map(|id| PlayerId::parse(id))
-            .collect())
+    pub async fn leave_all(&self, player: PlayerId) -> Result<()> {
+        for id in rungs::ladders_of(&self.database, player).await? {
+            let ladder = ladders::by_id(&self.database, id).await?;
+            self.leave(ladder, player).await?;
+        }
+        Ok(())
     }
 
-    async fn challenge(
+    pub async fn count_result(
         &self,
-        ladder: Ladder,
-        challenger: PlayerId,
-        defender: PlayerId,
-        request_id: Option<RequestId>,
-    ) -> Result<GameId> {
-        let players = [challenger, defender];
-        let outbox = self.outbox.clone();
-        let now = self.context.clock.now();
-        let on_vacation = self.away(&players).await?;
-        let pairer = Pairer {
-            database: self.context.database.clone(),
-            standing: self.context.standing.clone(),
-            outbox: outbox.clone(),
-            way: Way::Ladder,
-            games_made: games::MADE,
-        };
-        let [own_capacity, capacity] = pairer.capacities(players).await?;
-        let locks = [
-            ladder.id.lock_key(),
-            challenger.lock_key(),
-            defender.lock_key(),
-        ];
-        let challenge = move |change: Change| async move {
-            let Change { tx, ladder, .. } = &change;
-            if let Some(first) = games::requested(tx, challenger, request_id.clone()).await? {
-                let is_same = (first.ladder, first.defender) == (ladder.id, defender);
-                return RequestId::repeat(first.id, is_same);
-            }
-            own_capacity.confirm(tx).await?.admit_caller()?;
-            let barred = capacity
-                .confirm(tx)
-                .await?
-                .restriction
-                .map(|_| defender)
-                .into_iter()
-                .collect();
-            let unavailable = UnavailablePlayers {
-                on_vacation,
-                barred,
-            };
-            let game = change
-                .challenge(challenger, defender, &unavailable, request_id)
-                .await?;
-            let new_game = NewGame {
-                id: game.id,
-                start: Position::start(ladder.settings.variant),
-                players: if game.challenger_color == Color::Black {
-                    [challenger, defender]
-                } else {
-                    [defender, challenger]
-                },
-                time_control: ladder.settings.time_control,
-                rated: true,
-                origin: Source::Ladder(ladder.id),
-            };
-            outbox.start_game(tx, new_game).await.map(|()| game.id)
-        };
-        let game = self
-            .context
-            .database
-            .transaction(&locks, move |tx| challenge(Change { tx, ladder, now }))
-            .await?;
-        self.outbox.ensure_started(game).await.map(|()| game)
+        id: GameId,
+        winner: Option<Color>,
+        timed_out: bool,
+    ) -> Result<()> {
+        let game = games::by_id(&self.database, id).await?;
+        let ladder = ladders::by_id(&self.database, game.ladder_id).await?;
+        let count =
+            move |change: Change| async move { change.count_result(id, winner, timed_out).await };
+        self.change(ladder, count).await
     }
 
     async fn remove_idle(self) -> Result<Backlog> {
-        let idle = rungs::idle(
-            &self.context.database,
-            self.context.clock.now(),
-            SWEEP_BATCH,
-        )
-        .await?;
+        let idle = rungs::idle(&self.database, self.clock.now(), SWEEP_BATCH).await?;
         for &(id, player) in &idle {
-            let ladder = ladder::by_id(&self.context.database, id).await?;
+            let ladder = ladders::by_id(&self.database, id).await?;
             let could_challenge = self.has_anyone_to_challenge(&ladder, player).await?;
             self.change(ladder, move |change| async move {
                 change.remove_if_idle(player, could_challenge).await

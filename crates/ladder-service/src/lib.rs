@@ -1,27 +1,29 @@
 //! Ratings, their history, leaderboards and ladders. Internal to Turnstone.
 
 mod blocks;
-mod export;
+mod glicko;
 mod grpc;
 mod ladders;
-mod leaderboard;
-mod rating;
-mod results;
-mod store;
+mod leaderboards;
+mod ratings;
 mod subscriptions;
 
-use std::time::Duration;
-
 use turnstone_api::{
-    internal::v1::rating_internal_service_server::RatingInternalServiceServer,
-    v1::rating_service_server::RatingServiceServer,
+    internal::v1::{
+        ladder_internal_service_server::LadderInternalServiceServer,
+        rating_internal_service_server::RatingInternalServiceServer,
+    },
+    v1::{ladder_service_server::LadderServiceServer, rating_service_server::RatingServiceServer},
 };
 use turnstone_domain::Result;
-use turnstone_peers::{Context, Outbox};
+use turnstone_peers::{Context, Outbox, personal_data::Table};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
-pub use export::tables;
+use grpc::{LadderInternalHandler, RatingHandler};
+use ladders::Ladders;
+use leaderboards::Leaderboards;
+use ratings::{Ratings, StartingLevels};
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
@@ -38,29 +40,41 @@ pub const SCHEMA: Schema = Schema {
     ],
 };
 
+/// Every table, in the order of a player's export.
+pub fn tables() -> Vec<Table> {
+    let mut tables = ratings::store::tables();
+    tables.extend(leaderboards::store::tables());
+    tables.extend(ladders::store::tables());
+    tables.extend(blocks::store::tables());
+    tables
+}
+
 /// Starts the service on a database that has [`SCHEMA`].
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
-    ladders::add_main_ones(&context.database).await?;
+    ladders::add_main_ladders(&context.database).await?;
     serve(context, routes);
     Ok(())
 }
 
 /// Not async, or the caller's crate would compile the servers again.
 fn serve(context: &Context, routes: &mut Routes) {
-    context.tasks.sweep(
-        "unlist idle ratings",
-        Duration::from_secs(1),
-        context,
-        |context| async move {
-            leaderboard::unlist_lapsed(&context.database, context.clock.now()).await
-        },
-    );
-    let outbox = Outbox::start(context, "ladder_outbox");
-    let ratings = grpc::Ratings {
-        context: context.clone(),
-        outbox: outbox.clone(),
+    let leaderboards = Leaderboards::start(context);
+    let outbox = Outbox::start(context, ladders::store::OUTBOX);
+    let ratings = RatingHandler {
+        ratings: Ratings::new(&context.database),
+        starting_levels: StartingLevels::new(context, outbox.clone()),
+        leaderboards,
+        directory: context.directory.clone(),
+        clock: context.clock.clone(),
     };
     routes.add(RatingServiceServer::new(ratings.clone()));
     routes.add(RatingInternalServiceServer::new(ratings));
-    ladders::start(context, outbox, routes);
+
+    let ladders = Ladders::start(context, outbox);
+    routes.add(LadderServiceServer::new(ladders.clone()));
+    routes.add(LadderInternalServiceServer::new(LadderInternalHandler {
+        ladders,
+        database: context.database.clone(),
+        tables: tables().into(),
+    }));
 }

@@ -7,12 +7,9 @@ use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, Timestamp};
 use turnstone_rules_core::Color;
 use turnstone_storage::Transaction;
 
-use super::{
-    Ladder,
-    games::{self, LadderGame, NOT_ENDED},
-    rules::UnavailablePlayers,
-    rungs::{self, Rung},
-};
+use super::store::games::{self, LadderGame, NOT_ENDED};
+use super::store::{history, rungs, rungs::Rung};
+use super::{Ladder, rules::UnavailablePlayers};
 use crate::blocks;
 
 /// A transaction that holds a ladder's lock.
@@ -27,42 +24,42 @@ impl Change {
         rungs::of_player(&self.tx, self.ladder.id, player).await
     }
 
+    async fn rank(&self, player: PlayerId) -> Result<Option<i32>> {
+        Ok(self.rung(player).await?.map(|rung| rung.rank))
+    }
+
     async fn running_games(&self, player: PlayerId) -> Result<Vec<LadderGame>> {
-        games::since(
-            &self.tx,
-            self.ladder.id,
-            &[player],
-            NOT_ENDED - Duration::from_millis(1),
-        )
-        .await
+        let after_every_end = NOT_ENDED - Duration::from_millis(1);
+        games::since(&self.tx, self.ladder.id, &[player], after_every_end).await
+    }
+
+    fn idle_at(&self) -> Timestamp {
+        self.now + self.ladder.idle_limit
     }
 
     async fn note_activity(&self, player: PlayerId) -> Result<()> {
-        rungs::set_idle_time(
-            &self.tx,
-            self.ladder.id,
-            player,
-            self.now + self.ladder.settings.rules.idle_limit,
-        )
-        .await
+        rungs::set_idle_time(&self.tx, self.ladder.id, player, self.idle_at()).await
+    }
+
+    async fn record(
+        &self,
+        player: PlayerId,
+        kind: Kind,
+        rank: i32,
+        game: Option<GameId>,
+    ) -> Result<()> {
+        history::insert(&self.tx, self.ladder.id, player, kind, rank, game, self.now).await
     }
 
     /// Returns the player's rank.
     pub async fn join(&self, player: PlayerId) -> Result<i32> {
-        if let Some(rung) = self.rung(player).await? {
-            return self.note_activity(player).await.map(|()| rung.rank);
+        if let Some(rank) = self.rank(player).await? {
+            return self.note_activity(player).await.map(|()| rank);
         }
-        rungs::append(
-            &self.tx,
-            self.ladder.id,
-            player,
-            self.now + self.ladder.settings.rules.idle_limit,
-        )
-        .await?;
-        let rank = blocks::player_count(&self.tx, self.ladder.id).await?;
-        self.record(player, Kind::Joined, rank, None)
-            .await
-            .map(|()| rank)
+        rungs::append(&self.tx, self.ladder.id, player, self.idle_at()).await?;
+        let rank = blocks::store::player_count(&self.tx, self.ladder.id).await?;
+        self.record(player, Kind::Joined, rank, None).await?;
+        Ok(rank)
     }
 
     pub async fn remove(&self, player: PlayerId, why: Kind, game: Option<GameId>) -> Result<()> {
@@ -70,7 +67,7 @@ impl Change {
             return Ok(());
         };
         for mut running in self.running_games(player).await? {
-            if running.challenger == player {
+            if running.challenger_id == player {
                 running.counts = false;
             } else {
                 running.vacated_place.get_or_insert(rung.place);
@@ -83,11 +80,8 @@ impl Change {
 
     /// Nobody is idle while a game of theirs runs, or who has nobody to challenge.
     pub async fn remove_if_idle(&self, player: PlayerId, could_challenge: bool) -> Result<()> {
-        if self
-            .rung(player)
-            .await?
-            .is_none_or(|rung| rung.idle_at > self.now)
-        {
+        let rung = self.rung(player).await?;
+        if rung.is_none_or(|rung| rung.idle_at > self.now) {
             return Ok(());
         }
         match could_challenge && self.running_games(player).await?.is_empty() {
@@ -103,41 +97,26 @@ impl Change {
         unavailable: &UnavailablePlayers,
         request_id: Option<RequestId>,
     ) -> Result<LadderGame> {
-        let rules = self.ladder.settings.rules;
-        let [own_rank, rank] = [self.rung(challenger).await?, self.rung(defender).await?]
-            .map(|rung| rung.map(|rung| rung.rank));
-        let recent = games::since(
-            &self.tx,
-            self.ladder.id,
-            &[challenger, defender],
-            self.now - rules.repeat_wait,
-        )
-        .await?;
-        if let Some((_, sentence)) = rules.obstacle(
-            (challenger, own_rank),
-            (defender, rank),
-            &recent,
-            unavailable,
-        ) {
+        let rules = self.ladder.rules();
+        let own = (challenger, self.rank(challenger).await?);
+        let other = (defender, self.rank(defender).await?);
+        let since = self.now - rules.repeat_wait;
+        let recent = games::since(&self.tx, self.ladder.id, &[challenger, defender], since).await?;
+        if let Some((_, sentence)) = rules.obstacle(own, other, &recent, unavailable) {
             return Err(Error::new(ErrorReason::CannotChallenge, sentence));
         }
         let game = LadderGame {
             id: GameId::generate(),
-            ladder: self.ladder.id,
-            challenger,
-            defender,
-            challenger_color: if rand::random() {
-                Color::Black
-            } else {
-                Color::White
-            },
+            ladder_id: self.ladder.id,
+            challenger_id: challenger,
+            defender_id: defender,
+            challenger_color: Color::ALL[usize::from(rand::random::<bool>())],
             counts: true,
             ended_at: NOT_ENDED,
             vacated_place: None,
         };
-        games::insert(&self.tx, game, request_id)
-            .await
-            .map(|()| game)
+        games::insert(&self.tx, game, request_id).await?;
+        Ok(game)
     }
 
     /// A departed defender moves down when beaten, as one who stayed would. Otherwise a later winner
@@ -146,16 +125,10 @@ impl Change {
         if won.vacated_place.is_none() {
             return Ok(());
         }
-        for game in self.running_games(won.defender).await? {
-            if (game.defender, game.vacated_place) == (won.defender, won.vacated_place) {
-                games::update(
-                    &self.tx,
-                    LadderGame {
-                        vacated_place: Some(place),
-                        ..game
-                    },
-                )
-                .await?;
+        for mut game in self.running_games(won.defender_id).await? {
+            if (game.defender_id, game.vacated_place) == (won.defender_id, won.vacated_place) {
+                game.vacated_place = Some(place);
+                games::update(&self.tx, game).await?;
             }
         }
         Ok(())
@@ -168,31 +141,23 @@ impl Change {
         winner: Option<Color>,
         timed_out: bool,
     ) -> Result<()> {
-        let game = games::game(&self.tx, id).await?;
+        let mut game = games::by_id(&self.tx, id).await?;
         if !game.is_running() {
             return Ok(());
         }
-        games::update(
-            &self.tx,
-            LadderGame {
-                ended_at: self.now,
-                ..game
-            },
-        )
-        .await?;
-        self.note_activity(game.challenger).await?;
-        self.note_activity(game.defender).await?;
-        let Some(challenger) = self.rung(game.challenger).await?.filter(|_| game.counts) else {
+        game.ended_at = self.now;
+        games::update(&self.tx, game).await?;
+        self.note_activity(game.challenger_id).await?;
+        self.note_activity(game.defender_id).await?;
+        let Some(challenger) = self.rung(game.challenger_id).await?.filter(|_| game.counts) else {
             return Ok(());
         };
         let (defender, target) = match game.vacated_place {
-            Some(place) => (
-                None,
-                rungs::starting_at(&self.tx, self.ladder.id, place, 1)
-                    .await?
-                    .pop(),
-            ),
-            None => self.rung(game.defender).await.map(|rung| (rung, rung))?,
+            Some(place) => {
+                let mut below = rungs::starting_at(&self.tx, self.ladder.id, place, 1).await?;
+                (None, below.pop())
+            }
+            None => self.rung(game.defender_id).await.map(|rung| (rung, rung))?,
         };
         let has_challenger_won = winner == Some(game.challenger_color);
         if let Some(target) =
@@ -211,10 +176,9 @@ impl Change {
                     .await?;
             }
         }
-        let loser = if has_challenger_won {
-            defender
-        } else {
-            Some(challenger)
+        let loser = match has_challenger_won {
+            true => defender,
+            false => Some(challenger),
         };
         match loser.filter(|_| timed_out) {
             Some(loser) => self.remove(loser.player, Kind::TimedOut, Some(id)).await,

@@ -1,16 +1,22 @@
 use tonic::{Request, Response};
-use turnstone_api::{
-    internal::v1::{self as internal, ladder_internal_service_server::LadderInternalService},
-    v1::{self, RankEventKind, ladder_service_server::LadderService},
-};
-use turnstone_domain::{GameId, PlayerId, RequestId};
-use turnstone_peers::export;
+use turnstone_api::v1::{self, RankEventKind, ladder_service_server::LadderService};
+use turnstone_domain::{PlayerId, RequestId};
 use turnstone_rpc::{Caller, Cursor, PageRequest, Reply};
 
 use super::{
-    Ladders, games, history,
-    ladder::{self, Settings},
+    Change, Ladder, Ladders,
+    store::{history, ladders},
 };
+
+fn event_message(event: history::RankEvent) -> v1::RankEvent {
+    let kind = RankEventKind::from_str_name(&event.kind).unwrap_or_default();
+    v1::RankEvent {
+        kind: kind.into(),
+        rank: event.rank,
+        game_id: event.game_id.unwrap_or_default(),
+        create_time: Some(event.created_at.into()),
+    }
+}
 
 #[tonic::async_trait]
 impl LadderService for Ladders {
@@ -18,12 +24,10 @@ impl LadderService for Ladders {
         &self,
         request: Request<v1::ListLaddersRequest>,
     ) -> Reply<v1::ListLaddersResponse> {
+        let viewer = Caller::player_if_any(&request);
         let mut ladders = Vec::new();
-        for ladder in ladder::all(&self.context.database).await? {
-            ladders.push(
-                self.present(ladder, Caller::player_if_any(&request))
-                    .await?,
-            );
+        for ladder in ladders::all(&self.database).await? {
+            ladders.push(self.present(ladder, viewer).await?);
         }
         Ok(Response::new(v1::ListLaddersResponse { ladders }))
     }
@@ -34,16 +38,9 @@ impl LadderService for Ladders {
     ) -> Reply<v1::CreateLadderResponse> {
         let admin = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        let settings = Settings::from_request(fields)?;
+        let ladder = Ladder::from_request(fields)?;
         let request_id = RequestId::from_request(&fields.request_id)?;
-        let ladder = ladder::create(
-            &self.context.database,
-            self.outbox.clone(),
-            admin,
-            settings,
-            request_id,
-        )
-        .await?;
+        let ladder = self.create(admin, ladder, request_id).await?;
         Ok(Response::new(v1::CreateLadderResponse {
             ladder: Some(self.present(ladder, Some(admin)).await?),
         }))
@@ -56,14 +53,9 @@ impl LadderService for Ladders {
         Caller::of(&request)?.kind.require_human("Ladders")?;
         let player = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        let ladder =
-            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
-        let rank = self
-            .change(
-                ladder,
-                move |change| async move { change.join(player).await },
-            )
-            .await?;
+        let ladder = self.named(fields.variant, &fields.ladder_id).await?;
+        let join = move |change: Change| async move { change.join(player).await };
+        let rank = self.change(ladder, join).await?;
         Ok(Response::new(v1::JoinLadderResponse { rank }))
     }
 
@@ -73,12 +65,8 @@ impl LadderService for Ladders {
     ) -> Reply<v1::LeaveLadderResponse> {
         let player = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        let ladder =
-            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
-        self.change(ladder, move |change| async move {
-            change.remove(player, RankEventKind::Left, None).await
-        })
-        .await?;
+        let ladder = self.named(fields.variant, &fields.ladder_id).await?;
+        self.leave(ladder, player).await?;
         Ok(Response::new(v1::LeaveLadderResponse {}))
     }
 
@@ -88,20 +76,11 @@ impl LadderService for Ladders {
     ) -> Reply<v1::ListRungsResponse> {
         let viewer = Caller::player_if_any(&request);
         let fields = request.get_ref();
-        let ladder =
-            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("rungs {}", ladder.id),
-        )?;
-        let page = self
-            .page_of_rungs(
-                &ladder,
-                PlayerId::from_optional(&fields.near_player_id)?,
-                page,
-            )
-            .await?;
+        let ladder = self.named(fields.variant, &fields.ladder_id).await?;
+        let list = format!("rungs {}", ladder.id);
+        let page = PageRequest::new(fields.page_size, &fields.page_token, list)?;
+        let near = PlayerId::from_optional(&fields.near_player_id)?;
+        let page = self.page_of_rungs(&ladder, near, page).await?;
         Ok(Response::new(v1::ListRungsResponse {
             rungs: self.present_rungs(&ladder, &page.items, viewer).await?,
             next_page_token: page.next_page_token,
@@ -114,11 +93,10 @@ impl LadderService for Ladders {
     ) -> Reply<v1::ChallengeRungResponse> {
         let player = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        let ladder =
-            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
+        let ladder = self.named(fields.variant, &fields.ladder_id).await?;
         let opponent = PlayerId::from_request(&fields.opponent_id)?;
         let request_id = RequestId::from_request(&fields.request_id)?;
-        self.context.directory.refuse_unknown(opponent).await?;
+        self.directory.refuse_unknown(opponent).await?;
         let game = self.challenge(ladder, player, opponent, request_id).await?;
         Ok(Response::new(v1::ChallengeRungResponse {
             game_id: game.to_string(),
@@ -131,78 +109,19 @@ impl LadderService for Ladders {
     ) -> Reply<v1::ListRankEventsResponse> {
         let fields = request.get_ref();
         let player = Caller::or_named(&request, &fields.player_id)?;
-        let ladder =
-            ladder::named(&self.context.database, fields.variant, &fields.ladder_id).await?;
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("ranks {} {player}", ladder.id),
-        )?;
+        let ladder = self.named(fields.variant, &fields.ladder_id).await?;
+        let list = format!("ranks {} {player}", ladder.id);
+        let page = PageRequest::new(fields.page_size, &fields.page_token, list)?;
         let before = page.before_key();
-        let events = history::events(
-            &self.context.database,
-            ladder.id,
-            player,
-            before,
-            page.limit(),
-        )
-        .await?;
+        let events =
+            history::events(&self.database, ladder.id, player, before, page.limit()).await?;
         if events.is_empty() {
-            self.context.directory.refuse_unknown(player).await?;
+            self.directory.refuse_unknown(player).await?;
         }
-        let page = page.finish(events, |(number, _)| Cursor::new(0, *number, player));
+        let page = page.finish(events, |event| Cursor::new(0, event.number, player));
         Ok(Response::new(v1::ListRankEventsResponse {
-            events: page.items.into_iter().map(|(_, event)| event).collect(),
+            events: page.items.into_iter().map(event_message).collect(),
             next_page_token: page.next_page_token,
         }))
-    }
-}
-
-#[tonic::async_trait]
-impl LadderInternalService for Ladders {
-    async fn close_rungs(
-        &self,
-        request: Request<internal::CloseRungsRequest>,
-    ) -> Reply<internal::CloseRungsResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        for id in super::rungs::ladders_of(&self.context.database, player).await? {
-            let ladder = ladder::by_id(&self.context.database, id).await?;
-            self.change(ladder, move |change| async move {
-                change.remove(player, RankEventKind::Left, None).await
-            })
-            .await?;
-        }
-        Ok(Response::new(internal::CloseRungsResponse {}))
-    }
-
-    async fn export_ladder_records(
-        &self,
-        request: Request<internal::ExportLadderRecordsRequest>,
-    ) -> Reply<internal::ExportLadderRecordsResponse> {
-        let page = export::page(
-            &self.context.database,
-            &crate::tables(),
-            request.into_inner().cursor,
-        )
-        .await?;
-        Ok(Response::new(internal::ExportLadderRecordsResponse {
-            page,
-        }))
-    }
-
-    async fn report_ladder_result(
-        &self,
-        request: Request<internal::ReportLadderResultRequest>,
-    ) -> Reply<internal::ReportLadderResultResponse> {
-        let result = request.into_inner().result.unwrap_or_default();
-        let database = &self.context.database;
-        let winner = result.winner().to_rules();
-        let game = games::game(database, GameId::from_request(&result.game_id)?).await?;
-        let ladder = ladder::by_id(database, game.ladder).await?;
-        self.change(ladder, move |change| async move {
-            change.count_result(game.id, winner, result.timed_out).await
-        })
-        .await?;
-        Ok(Response::new(internal::ReportLadderResultResponse {}))
     }
 }

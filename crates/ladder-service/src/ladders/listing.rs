@@ -4,11 +4,8 @@ use turnstone_api::v1;
 use turnstone_domain::{PlayerId, Result, variant};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 
-use super::{
-    Ladder, Ladders, games,
-    rules::UnavailablePlayers,
-    rungs::{self, Rung},
-};
+use super::store::{games, rungs, rungs::Rung};
+use super::{Ladder, Ladders, rules::UnavailablePlayers};
 use crate::blocks;
 
 impl Ladders {
@@ -16,7 +13,7 @@ impl Ladders {
         let Some(player) = player else {
             return Ok(None);
         };
-        rungs::of_player(&self.context.database, ladder.id, player).await
+        rungs::of_player(&self.database, ladder.id, player).await
     }
 
     pub(super) async fn present(
@@ -24,18 +21,17 @@ impl Ladders {
         ladder: Ladder,
         viewer: Option<PlayerId>,
     ) -> Result<v1::Ladder> {
+        let player_count = blocks::store::player_count(&self.database, ladder.id).await?;
+        let own = self.rung_of(&ladder, viewer).await?;
         Ok(v1::Ladder {
             id: ladder.id.to_string(),
-            player_count: blocks::player_count(&self.context.database, ladder.id).await?,
-            my_rank: self
-                .rung_of(&ladder, viewer)
-                .await?
-                .map_or(0, |rung| rung.rank),
-            name: ladder.settings.name,
-            variant: variant::to_proto(ladder.settings.variant),
-            main: ladder.is_main,
-            time_control: Some(ladder.settings.time_control.into()),
-            rules: Some(ladder.settings.rules.to_proto()),
+            player_count,
+            my_rank: own.map_or(0, |rung| rung.rank),
+            variant: variant::to_proto(ladder.variant),
+            main: ladder.main_for.is_some(),
+            time_control: Some(ladder.time_control.into()),
+            rules: Some(ladder.rules().to_proto()),
+            name: ladder.name,
         })
     }
 
@@ -45,12 +41,11 @@ impl Ladders {
         near: Option<PlayerId>,
         page: PageRequest,
     ) -> Result<Page<Rung>> {
-        let database = &self.context.database;
+        let database = &self.database;
         let first = match (&page.after, self.rung_of(ladder, near).await?) {
             (Some(cursor), _) => cursor.key.saturating_add(1).max(0),
             (None, Some(rung)) => {
-                rungs::place_above(database, ladder.id, rung.place, ladder.settings.rules.reach)
-                    .await?
+                rungs::place_above(database, ladder.id, rung.place, ladder.reach).await?
             }
             (None, None) => 0,
         };
@@ -67,11 +62,9 @@ impl Ladders {
         viewer: PlayerId,
         must_know: bool,
     ) -> Result<Vec<Option<(v1::Obstacle, String)>>> {
-        let rules = ladder.settings.rules;
-        let own_rank = self
-            .rung_of(ladder, Some(viewer))
-            .await?
-            .map(|rung| rung.rank);
+        let rules = ladder.rules();
+        let own = self.rung_of(ladder, Some(viewer)).await?;
+        let own_rank = own.map(|rung| rung.rank);
         let is_in_reach = |rung: &&Rung| {
             own_rank.is_some_and(|own| (own - rules.reach..own).contains(&rung.rank))
         };
@@ -84,20 +77,16 @@ impl Ladders {
         let mut unavailable = UnavailablePlayers::default();
         if !concerned.is_empty() {
             concerned.push(viewer);
-            let since = self.context.clock.now() - rules.repeat_wait;
-            recent = games::since(&self.context.database, ladder.id, &concerned, since).await?;
+            let since = self.clock.now() - rules.repeat_wait;
+            recent = games::since(&self.database, ladder.id, &concerned, since).await?;
             unavailable = match self.unavailable(&concerned).await {
                 Err(error) if must_know => return Err(error),
                 known => known.unwrap_or_default(),
             };
         }
         let obstacle = |rung: &Rung| {
-            rules.obstacle(
-                (viewer, own_rank),
-                (rung.player, Some(rung.rank)),
-                &recent,
-                &unavailable,
-            )
+            let defender = (rung.player, Some(rung.rank));
+            rules.obstacle((viewer, own_rank), defender, &recent, &unavailable)
         };
         Ok(rungs.iter().map(obstacle).collect())
     }
@@ -107,17 +96,15 @@ impl Ladders {
         ladder: &Ladder,
         player: PlayerId,
     ) -> Result<bool> {
-        let database = &self.context.database;
-        let reach = ladder.settings.rules.reach;
+        let database = &self.database;
+        let reach = ladder.reach;
         let Some(own) = self.rung_of(ladder, Some(player)).await? else {
             return Ok(false);
         };
         let first = rungs::place_above(database, ladder.id, own.place, reach).await?;
         let near = rungs::starting_at(database, ladder.id, first, reach.into()).await?;
-        Ok(self
-            .obstacles(ladder, &near, player, true)
-            .await?
-            .contains(&None))
+        let obstacles = self.obstacles(ladder, &near, player, true).await?;
+        Ok(obstacles.contains(&None))
     }
 
     pub(super) async fn present_rungs(
@@ -131,11 +118,8 @@ impl Ladders {
             Some(viewer) => self.obstacles(ladder, rungs, viewer, false).await?,
             None => vec![None; rungs.len()],
         };
-        let names = self
-            .context
-            .directory
-            .names(rungs.iter().map(|rung| rung.player).collect::<Vec<_>>())
-            .await;
+        let players: Vec<_> = rungs.iter().map(|rung| rung.player).collect();
+        let names = self.directory.names(players).await;
         let rungs = rungs.iter().zip(obstacles).map(|(rung, obstacle)| {
             let can_challenge = viewer.is_some() && obstacle.is_none();
             let (obstacle, obstacle_text) = obstacle.unwrap_or_default();

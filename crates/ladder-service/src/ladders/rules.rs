@@ -5,7 +5,7 @@ use std::time::Duration;
 use turnstone_api::v1::{self, Obstacle};
 use turnstone_domain::{Error, PlayerId, Result, proto_duration, whole_seconds};
 
-use super::games::LadderGame;
+use super::store::games::LadderGame;
 
 const DAY: Duration = Duration::from_hours(24);
 
@@ -92,7 +92,7 @@ impl Rules {
         let is_theirs = |game: &LadderGame| {
             [challenger, defender]
                 .iter()
-                .all(|player| [game.challenger, game.defender].contains(player))
+                .all(|player| [game.challenger_id, game.defender_id].contains(player))
         };
         let Self {
             reach,
@@ -139,11 +139,11 @@ impl Rules {
                 Obstacle::Unavailable,
                 "This player cannot start another game now.".into(),
             ),
-            _ if running(&|game| game.challenger == challenger) >= max_outgoing => (
+            _ if running(&|game| game.challenger_id == challenger) >= max_outgoing => (
                 Obstacle::TooManyOutgoing,
                 format!("You have {max_outgoing} challenges under way. Finish one first."),
             ),
-            _ if running(&|game| game.defender == defender) >= max_incoming => (
+            _ if running(&|game| game.defender_id == defender) >= max_incoming => (
                 Obstacle::TooManyIncoming,
                 format!("This player is already defending {max_incoming} challenges."),
             ),

@@ -11,7 +11,11 @@ use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, params};
 use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
 
-use super::{Change, games::LadderGame, ladder, rules::UnavailablePlayers, rungs};
+use super::{
+    Change, Ladder, add_main_ladders,
+    rules::UnavailablePlayers,
+    store::{games::LadderGame, ladders, rungs},
+};
 use crate::blocks;
 
 on_both_back_ends!(random_operations_keep_the_order_of_a_plain_list);
@@ -52,8 +56,8 @@ impl Model {
             .filter(|above| **above > index)
             .for_each(|above| *above -= 1);
         for game in self.games.iter_mut().filter(|game| game.is_running()) {
-            game.counts &= game.challenger != player;
-            if game.defender == player {
+            game.counts &= game.challenger_id != player;
+            if game.defender_id == player {
                 self.vacated.entry(game.id).or_insert((self.now, index));
             }
         }
@@ -104,15 +108,14 @@ impl Model {
         let challenger = self.order[own];
         let defender = self.order[other];
         let running = || self.games.iter().filter(|game| game.is_running());
+        let outgoing = running().filter(|game| game.challenger_id == challenger);
+        let incoming = running().filter(|game| game.defender_id == defender);
         let is_allowed = (1..=20).contains(&(own as i64 - other as i64))
-            && running()
-                .filter(|game| game.challenger == challenger)
-                .count()
-                < 2
-            && running().filter(|game| game.defender == defender).count() < 3
+            && outgoing.count() < 2
+            && incoming.count() < 3
             && self.games.iter().all(|game| {
                 ![(challenger, defender), (defender, challenger)]
-                    .contains(&(game.challenger, game.defender))
+                    .contains(&(game.challenger_id, game.defender_id))
             });
         let started = change
             .challenge(challenger, defender, &UnavailablePlayers::default(), None)
@@ -151,8 +154,9 @@ impl Model {
         if !game.counts {
             return;
         }
-        let own = self.index(game.challenger).unwrap();
-        let other = vacated.map_or_else(|| self.index(game.defender).unwrap(), |(_, above)| above);
+        let own = self.index(game.challenger_id).unwrap();
+        let other =
+            vacated.map_or_else(|| self.index(game.defender_id).unwrap(), |(_, above)| above);
         let has_won = winner == Some(game.challenger_color);
         if has_won && own > other {
             self.order[other..=own].rotate_right(1);
@@ -165,9 +169,9 @@ impl Model {
         }
         if timed_out && !(has_won && vacated.is_some()) {
             self.take_off(if has_won {
-                game.defender
+                game.defender_id
             } else {
-                game.challenger
+                game.challenger_id
             });
         }
     }
@@ -201,19 +205,19 @@ impl Model {
     }
 }
 
-async fn open(back_end: BackEnd) -> (TestDatabase, Vec<ladder::Ladder>) {
+async fn open(back_end: BackEnd) -> (TestDatabase, Vec<Ladder>) {
     let database = TestDatabase::new(back_end, crate::SCHEMA).await;
     for _ in 0..2 {
-        ladder::add_main_ones(&database).await.unwrap();
+        add_main_ladders(&database).await.unwrap();
     }
-    let ladders = ladder::all(&*database).await.unwrap();
+    let ladders = ladders::all(&*database).await.unwrap();
     assert_eq!(ladders.len(), 3);
     (database, ladders)
 }
 
 async fn in_one_change<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
     database: &Database,
-    ladder: &ladder::Ladder,
+    ladder: &Ladder,
     body: impl FnOnce(Change) -> F + Send + 'static,
 ) -> T {
     let ladder = ladder.clone();

@@ -6,10 +6,11 @@ use futures_util::future::try_join_all;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use turnstone_domain::{GameId, Speed};
 use turnstone_rules_core::{Color, Variant};
+use turnstone_storage::{Read, params};
 use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
 
 use super::*;
-use crate::results::{self, GameResult};
+use crate::ratings::{GameResult, Ratings, store::rating};
 
 on_both_back_ends!(
     ranks_follow_results_hiding_and_idle_time,
@@ -30,16 +31,17 @@ const CATEGORIES: [Category; 2] = [
 
 /// Compares the page, each rank and the count with the stored ratings. Returns how many are listed.
 async fn compare(
-    database: &Database,
+    leaderboards: &Leaderboards,
     everyone: &[PlayerId],
     hidden: &HashSet<PlayerId>,
     now: Timestamp,
 ) -> usize {
+    let database = &leaderboards.database;
     let mut listed = 0;
     for category in CATEGORIES {
         let mut settled = Vec::new();
         for &player in everyone.iter().filter(|player| !hidden.contains(player)) {
-            let rating = store::rating(database, player, category).await.unwrap();
+            let rating = rating(database, player, category).await.unwrap();
             if !rating.is_provisional(now) {
                 settled.push((rating.glicko.rating, player));
             }
@@ -47,24 +49,20 @@ async fn compare(
         settled.sort_by(|one, other| other.partial_cmp(one).unwrap());
 
         let top = (f64::MAX, PlayerId::from_bits(0));
-        let paged = page(database, category, top, 1000).await.unwrap();
+        let paged = store::page(database, category, top, 1000).await.unwrap();
         let paged: Vec<_> = paged
             .iter()
             .map(|row| (row.rating.glicko.rating, row.player))
             .collect();
         assert_eq!(paged, settled);
         for &player in everyone {
-            let rank = entry(database, category, player)
-                .await
-                .unwrap()
-                .map(|(rank, _)| rank as usize);
+            let entry = leaderboards.entry(category, player).await.unwrap();
+            let rank = entry.map(|(rank, _)| rank as usize);
             let above = settled.iter().position(|&(_, other)| other == player);
             assert_eq!(rank, above.map(|above| above + 1));
         }
-        assert_eq!(
-            player_count(database, category).await.unwrap() as usize,
-            settled.len()
-        );
+        let count = leaderboards.player_count(category).await.unwrap();
+        assert_eq!(count as usize, settled.len());
         listed += settled.len();
     }
     listed
@@ -72,6 +70,8 @@ async fn compare(
 
 async fn ranks_follow_results_hiding_and_idle_time(back_end: BackEnd) {
     let database = TestDatabase::new(back_end, crate::SCHEMA).await;
+    let leaderboards = Leaderboards::new(&database);
+    let ratings = Ratings::new(&database);
     let mut random = StdRng::seed_from_u64(9);
     let mut players: Vec<_> = (1..=12).map(PlayerId::from_bits).collect();
     let mut now = Timestamp(0) + DAY;
@@ -93,15 +93,11 @@ async fn ranks_follow_results_hiding_and_idle_time(back_end: BackEnd) {
             })
             .collect();
         for games in games.chunks(8) {
-            try_join_all(
-                games
-                    .iter()
-                    .map(|&game| results::rate(&database, game, now)),
-            )
-            .await
-            .unwrap();
+            try_join_all(games.iter().map(|&game| ratings.rate(game, now)))
+                .await
+                .unwrap();
         }
-        results::annul(&database, games[0], now).await.unwrap();
+        ratings.annul(games[0], now).await.unwrap();
 
         let player = hidden
             .iter()
@@ -110,19 +106,16 @@ async fn ranks_follow_results_hiding_and_idle_time(back_end: BackEnd) {
             .filter(|_| round % 3 == 0)
             .unwrap_or(players[2]);
         let is_listed = !hidden.insert(player) && hidden.remove(&player);
-        set_listing(&database, player, round, is_listed, now)
-            .await
-            .unwrap();
+        let set = |version, is_listed| leaderboards.set_listing(player, version, is_listed, now);
+        set(round, is_listed).await.unwrap();
         // An older setting that arrives late changes nothing.
-        set_listing(&database, player, round - 1, !is_listed, now)
-            .await
-            .unwrap();
-        sizes.push(compare(&database, &players, &hidden, now).await);
+        set(round - 1, !is_listed).await.unwrap();
+        sizes.push(compare(&leaderboards, &players, &hidden, now).await);
     }
     for _ in 0..12 {
         now = now + 40 * DAY;
-        unlist_lapsed(&database, now).await.unwrap();
-        sizes.push(compare(&database, &players, &hidden, now).await);
+        leaderboards.unlist_lapsed(now).await.unwrap();
+        sizes.push(compare(&leaderboards, &players, &hidden, now).await);
     }
     assert!(
         sizes[0] == 0 && sizes[11] > 10 && sizes[23] == 0,
@@ -134,6 +127,7 @@ async fn ranks_follow_results_hiding_and_idle_time(back_end: BackEnd) {
 
 async fn ties_and_the_edges_of_blocks_are_ranked_in_order(back_end: BackEnd) {
     let database = TestDatabase::new(back_end, crate::SCHEMA).await;
+    let leaderboards = Leaderboards::new(&database);
     let step = 1.0 / PLACES_PER_POINT;
     // 1504 and 0 lie at the edges of large blocks, and 1500.125 at that of a small one.
     let ratings: Vec<_> = [1504.0, 1500.125, 0.0, -20.0]
@@ -148,12 +142,9 @@ async fn ties_and_the_edges_of_blocks_are_ranked_in_order(back_end: BackEnd) {
                VALUES ($1, 'KB', 'live', $2, 60, 0.06, 30, 0, 1000)";
     for (&player, &rating) in players.iter().zip(&ratings) {
         database.write(sql, params![player, rating]).await.unwrap();
-        set_listing(&database, player, 1, true, Timestamp(0))
-            .await
-            .unwrap();
+        let listed = leaderboards.set_listing(player, 1, true, Timestamp(0));
+        listed.await.unwrap();
     }
-    assert_eq!(
-        compare(&database, &players, &HashSet::new(), Timestamp(0)).await,
-        ratings.len()
-    );
+    let listed = compare(&leaderboards, &players, &HashSet::new(), Timestamp(0)).await;
+    assert_eq!(listed, ratings.len());
 }

@@ -4,16 +4,19 @@
 //! so ranks are 1 to N by construction, and a departure changes no other player's row.
 
 use turnstone_domain::{LadderId, PlayerId, Result, Timestamp};
-use turnstone_storage::{Database, Read, Row, Transaction, params};
+use turnstone_storage::{Database, Read, Transaction, params, row};
 
 use crate::blocks::{self, SMALL};
 
-#[derive(Debug, Clone, Copy)]
-pub struct Rung {
-    pub place: i64,
-    pub rank: i32,
-    pub player: PlayerId,
-    pub idle_at: Timestamp,
+row! {
+    #[derive(Debug, Clone, Copy)]
+    pub struct Rung {
+        pub place: i64,
+        pub player: PlayerId = "player_id",
+        pub idle_at: Timestamp,
+        /// The last column, since each query adds [`count_above`] to it.
+        pub rank: i32 = "1",
+    }
 }
 
 /// SQL for how many players of the ladder `$1` stand above `place`.
@@ -21,18 +24,8 @@ fn count_above(place: &str) -> String {
     format!(
         "{} + (SELECT COUNT(*) FROM ladder_rungs AS above WHERE above.ladder_id = $1
                    AND above.place >= {place} / {SMALL} * {SMALL} AND above.place < {place})",
-        blocks::above_block_of(place)
+        blocks::store::above_block_of(place)
     )
-}
-
-/// Reads the first of a run of rungs. The rank of each later one is too low by its distance from it.
-fn read(row: &mut Row) -> Result<Rung> {
-    Ok(Rung {
-        place: row.take()?,
-        player: row.take()?,
-        idle_at: row.take()?,
-        rank: row.take::<i32>()? + 1,
-    })
 }
 
 pub async fn of_player(
@@ -41,10 +34,12 @@ pub async fn of_player(
     player: PlayerId,
 ) -> Result<Option<Rung>> {
     let sql = format!(
-        "SELECT place, player_id, idle_at, {} FROM ladder_rungs AS own WHERE ladder_id = $1 AND player_id = $2",
+        "SELECT {} + {} FROM ladder_rungs AS own WHERE ladder_id = $1 AND player_id = $2",
+        Rung::COLUMNS,
         count_above("own.place")
     );
-    source.first(&sql, params![ladder, player], read).await
+    let values = params![ladder, player];
+    Ok(source.first(&sql, values, Rung::read).await?)
 }
 
 pub async fn ladders_of(database: &Database, player: PlayerId) -> Result<Vec<LadderId>> {
@@ -60,19 +55,17 @@ pub async fn starting_at(
     limit: i64,
 ) -> Result<Vec<Rung>> {
     let sql = format!(
-        "SELECT place, player_id, idle_at, {} FROM ladder_rungs WHERE ladder_id = $1 AND place >= $2 ORDER BY place LIMIT $3",
+        "SELECT {} + {} FROM ladder_rungs WHERE ladder_id = $1 AND place >= $2 ORDER BY place LIMIT $3",
+        Rung::COLUMNS,
         count_above("CAST($2 AS BIGINT)")
     );
-    let rungs = source
-        .all(&sql, params![ladder, place, limit], read)
-        .await?;
-    Ok((0..)
-        .zip(rungs)
-        .map(|(distance, rung)| Rung {
-            rank: rung.rank + distance,
-            ..rung
-        })
-        .collect())
+    let values = params![ladder, place, limit];
+    let mut rungs = source.all(&sql, values, Rung::read).await?;
+    // The statement gives each the rank of the first.
+    for (distance, rung) in (0..).zip(&mut rungs) {
+        rung.rank += distance;
+    }
+    Ok(rungs)
 }
 
 /// The place that lies `steps` rungs above, or the top.
@@ -86,44 +79,25 @@ pub async fn place_above(
     Ok(database.value(sql, params![ladder, place, steps]).await?)
 }
 
-async fn count_in_blocks(
-    tx: &Transaction,
-    ladder: LadderId,
-    place: i64,
-    players: i64,
-) -> Result<()> {
-    let mut changes = blocks::Changes::default();
-    changes.add(ladder, place, players);
-    changes.store(tx).await
-}
-
 pub async fn append(
     tx: &Transaction,
     ladder: LadderId,
     player: PlayerId,
     idle_at: Timestamp,
 ) -> Result<()> {
-    let place = tx
-        .value::<i64>(
-            "SELECT MAX(place) FROM ladder_rungs WHERE ladder_id = $1",
-            params![ladder],
-        )
-        .await?
-        + 1;
+    let last = "SELECT MAX(place) FROM ladder_rungs WHERE ladder_id = $1";
+    let place = tx.value::<i64>(last, params![ladder]).await? + 1;
     let sql =
         "INSERT INTO ladder_rungs (ladder_id, place, player_id, idle_at) VALUES ($1, $2, $3, $4)";
     tx.execute(sql, params![ladder, place, player, idle_at])
         .await?;
-    count_in_blocks(tx, ladder, place, 1).await
+    blocks::store::add(tx, ladder, place, 1).await
 }
 
 pub async fn remove(tx: &Transaction, ladder: LadderId, rung: Rung) -> Result<()> {
-    tx.execute(
-        "DELETE FROM ladder_rungs WHERE ladder_id = $1 AND place = $2",
-        params![ladder, rung.place],
-    )
-    .await?;
-    count_in_blocks(tx, ladder, rung.place, -1).await
+    let sql = "DELETE FROM ladder_rungs WHERE ladder_id = $1 AND place = $2";
+    tx.execute(sql, params![ladder, rung.place]).await?;
+    blocks::store::add(tx, ladder, rung.place, -1).await
 }
 
 /// Puts `climber` at `target`, and moves that player and those between them down one. Returns these
@@ -135,19 +109,11 @@ pub async fn climb(
     target: Rung,
 ) -> Result<Vec<Rung>> {
     let put = async |player: PlayerId, place: i64| {
-        tx.execute(
-            "UPDATE ladder_rungs SET place = $3 WHERE ladder_id = $1 AND player_id = $2",
-            params![ladder, player, place],
-        )
-        .await
+        let sql = "UPDATE ladder_rungs SET place = $3 WHERE ladder_id = $1 AND player_id = $2";
+        tx.execute(sql, params![ladder, player, place]).await
     };
-    let passed = starting_at(
-        tx,
-        ladder,
-        target.place,
-        (climber.rank - target.rank).into(),
-    )
-    .await?;
+    let distance = climber.rank - target.rank;
+    let passed = starting_at(tx, ladder, target.place, distance.into()).await?;
     // Each steps into a place that has just been left, since two may not share one even for a moment.
     put(climber.player, 0).await?;
     let mut vacant = climber.place;
@@ -164,11 +130,8 @@ pub async fn set_idle_time(
     player: PlayerId,
     idle_at: Timestamp,
 ) -> Result<()> {
-    tx.execute(
-        "UPDATE ladder_rungs SET idle_at = $3 WHERE ladder_id = $1 AND player_id = $2",
-        params![ladder, player, idle_at],
-    )
-    .await?;
+    let sql = "UPDATE ladder_rungs SET idle_at = $3 WHERE ladder_id = $1 AND player_id = $2";
+    tx.execute(sql, params![ladder, player, idle_at]).await?;
     Ok(())
 }
 

@@ -6,9 +6,8 @@ use skillratings::{
     Outcomes,
     glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period},
 };
-use turnstone_domain::{Result, Speed, Timestamp};
+use turnstone_domain::{PlayerId, Speed, Timestamp};
 use turnstone_rules_core::{Color, Variant};
-use turnstone_storage::Row;
 
 const START: Glicko2Rating = Glicko2Rating {
     rating: 1500.0,
@@ -32,13 +31,10 @@ pub struct Category {
     pub speed: Speed,
 }
 
-impl Category {
-    pub fn take(row: &mut Row) -> Result<Self> {
-        Ok(Self {
-            variant: row.take()?,
-            speed: row.take()?,
-        })
-    }
+pub struct PlayerRating {
+    pub player: PlayerId,
+    pub category: Category,
+    pub rating: Rating,
 }
 
 #[derive(Debug, Clone, Copy)]

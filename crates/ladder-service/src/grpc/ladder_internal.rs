@@ -1,0 +1,62 @@
+use std::sync::Arc;
+
+use tonic::{Request, Response};
+use turnstone_api::internal::v1::{
+    self as internal, ladder_internal_service_server::LadderInternalService,
+};
+use turnstone_domain::{GameId, PlayerId};
+use turnstone_peers::{
+    export,
+    personal_data::{self, Table},
+};
+use turnstone_rpc::Reply;
+use turnstone_storage::{Database, Lockable};
+
+use crate::ladders::Ladders;
+
+pub struct LadderInternalHandler {
+    pub ladders: Ladders,
+    pub database: Database,
+    /// Those of the whole service.
+    pub tables: Arc<[Table]>,
+}
+
+#[tonic::async_trait]
+impl LadderInternalService for LadderInternalHandler {
+    async fn close_rungs(
+        &self,
+        request: Request<internal::CloseRungsRequest>,
+    ) -> Reply<internal::CloseRungsResponse> {
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        self.ladders.leave_all(player).await?;
+        if request.get_ref().account_closed {
+            let tables = self.tables.clone();
+            let erase = move |tx| async move { personal_data::erase(&tx, &tables, player).await };
+            let locks = [player.lock_key()];
+            self.database.transaction(&locks, erase).await?;
+        }
+        Ok(Response::new(internal::CloseRungsResponse {}))
+    }
+
+    async fn export_ladder_records(
+        &self,
+        request: Request<internal::ExportLadderRecordsRequest>,
+    ) -> Reply<internal::ExportLadderRecordsResponse> {
+        let page = export::page(&self.database, &self.tables, request.into_inner().cursor).await?;
+        Ok(Response::new(internal::ExportLadderRecordsResponse {
+            page,
+        }))
+    }
+
+    async fn report_ladder_result(
+        &self,
+        request: Request<internal::ReportLadderResultRequest>,
+    ) -> Reply<internal::ReportLadderResultResponse> {
+        let result = request.into_inner().result.unwrap_or_default();
+        let game = GameId::from_request(&result.game_id)?;
+        self.ladders
+            .count_result(game, result.winner().to_rules(), result.timed_out)
+            .await?;
+        Ok(Response::new(internal::ReportLadderResultResponse {}))
+    }
+}

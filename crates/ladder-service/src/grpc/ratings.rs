@@ -1,0 +1,241 @@
+use tonic::{Request, Response};
+use turnstone_api::{
+    internal::v1::{self as internal, rating_internal_service_server::RatingInternalService},
+    v1::{self, rating_service_server::RatingService},
+};
+use turnstone_domain::{Clock, Error, GameId, PlayerId, Result, Speed, Timestamp, variant};
+use turnstone_peers::{Directory, Names};
+use turnstone_rpc::{Caller, PageRequest, Reply};
+
+use crate::{
+    glicko::{Category, PlayerRating},
+    leaderboards::{Entry, Leaderboards},
+    ratings::{ChangeFilter, GameResult, RatingChange, Ratings, StartingLevels},
+};
+
+#[derive(Clone)]
+pub struct RatingHandler {
+    pub ratings: Ratings,
+    pub starting_levels: StartingLevels,
+    pub leaderboards: Leaderboards,
+    pub directory: Directory,
+    pub clock: Clock,
+}
+
+impl RatingHandler {
+    async fn are_hidden<T>(&self, request: &Request<T>, player: PlayerId) -> Result<bool> {
+        Ok(Caller::player_if_any(request) != Some(player)
+            && self.directory.facts(player).await?.hides_ratings)
+    }
+
+    async fn ratings_of(&self, player: PlayerId) -> Result<Vec<v1::Rating>> {
+        let ratings = self.ratings.of(player).await?;
+        let now = self.clock.now();
+        let messages = ratings.iter().map(|stored| rating_message(stored, now));
+        Ok(messages.collect())
+    }
+}
+
+fn category(variant: i32, speed: i32) -> Result<Category> {
+    Ok(Category {
+        variant: variant::from_request(variant)?,
+        speed: Speed::from_request(speed)?,
+    })
+}
+
+fn rating_message(stored: &PlayerRating, now: Timestamp) -> v1::Rating {
+    let category = stored.category;
+    let rating = stored.rating;
+    v1::Rating {
+        variant: variant::to_proto(category.variant),
+        speed: category.speed.to_proto(),
+        rating: rating.glicko.rating,
+        deviation: rating.at(now).deviation,
+        games: rating.games,
+        provisional: rating.is_provisional(now),
+    }
+}
+
+fn change_message(change: RatingChange) -> v1::RatingChange {
+    v1::RatingChange {
+        game_id: change.game_id,
+        variant: variant::to_proto(change.variant),
+        speed: change.speed.to_proto(),
+        rating_before: change.rating_before,
+        rating_after: change.rating_after,
+        deviation_after: change.deviation_after,
+        end_time: Some(change.ended_at.into()),
+        annulled: change.is_annulled,
+    }
+}
+
+fn entry_message((rank, stored): &Entry, names: &Names, now: Timestamp) -> v1::LeaderboardEntry {
+    v1::LeaderboardEntry {
+        rank: *rank,
+        player: Some(names.player(stored.player)),
+        rating: Some(rating_message(stored, now)),
+    }
+}
+
+#[tonic::async_trait]
+impl RatingService for RatingHandler {
+    async fn list_ratings(
+        &self,
+        request: Request<v1::ListRatingsRequest>,
+    ) -> Reply<v1::ListRatingsResponse> {
+        let player = Caller::or_named(&request, &request.get_ref().player_id)?;
+        let hidden = self.are_hidden(&request, player).await?;
+        let ratings = if hidden {
+            Vec::new()
+        } else {
+            self.ratings_of(player).await?
+        };
+        Ok(Response::new(v1::ListRatingsResponse { ratings, hidden }))
+    }
+
+    async fn set_starting_level(
+        &self,
+        request: Request<v1::SetStartingLevelRequest>,
+    ) -> Reply<v1::SetStartingLevelResponse> {
+        let player = Caller::of(&request)?.player;
+        let fields = request.get_ref();
+        let rating = match fields.level() {
+            v1::StartingLevel::Beginner => 1100.0,
+            v1::StartingLevel::Intermediate => 1500.0,
+            v1::StartingLevel::Strong => 1900.0,
+            v1::StartingLevel::Unspecified => {
+                let sentence =
+                    "The level must be STARTING_LEVEL_BEGINNER, _INTERMEDIATE or _STRONG.";
+                return Err(Error::invalid_field(sentence).into());
+            }
+        };
+        let variant = variant::from_request(fields.variant)?;
+        self.starting_levels.set(player, variant, rating).await?;
+        let ratings = self.ratings_of(player).await?;
+        Ok(Response::new(v1::SetStartingLevelResponse { ratings }))
+    }
+
+    async fn list_rating_changes(
+        &self,
+        request: Request<v1::ListRatingChangesRequest>,
+    ) -> Reply<v1::ListRatingChangesResponse> {
+        let player = Caller::or_named(&request, &request.get_ref().player_id)?;
+        if self.are_hidden(&request, player).await? {
+            return Ok(Response::new(v1::ListRatingChangesResponse {
+                hidden: true,
+                ..Default::default()
+            }));
+        }
+        let request = request.into_inner();
+        let filter = ChangeFilter {
+            player,
+            variant: variant::from_filter(request.variant)?,
+            speed: Speed::from_filter(request.speed)?,
+            game: GameId::from_optional(&request.game_id)?,
+        };
+        let list = format!(
+            "changes {player} {} {} {}",
+            request.variant, request.speed, request.game_id
+        );
+        let page = PageRequest::new(request.page_size, &request.page_token, list)?;
+        let page = self.ratings.changes(&filter, page).await?;
+        Ok(Response::new(v1::ListRatingChangesResponse {
+            changes: page.items.into_iter().map(change_message).collect(),
+            hidden: false,
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    async fn list_leaderboard(
+        &self,
+        request: Request<v1::ListLeaderboardRequest>,
+    ) -> Reply<v1::ListLeaderboardResponse> {
+        let request = request.into_inner();
+        let now = self.clock.now();
+        let category = category(request.variant, request.speed)?;
+        let list = format!("leaderboard {} {}", request.variant, request.speed);
+        let page = PageRequest::new(request.page_size, &request.page_token, list)?;
+        let page = self.leaderboards.page(category, page).await?;
+        let players: Vec<_> = page.items.iter().map(|(_, stored)| stored.player).collect();
+        let names = self.directory.names(players).await;
+        let message = |entry| entry_message(entry, &names, now);
+        Ok(Response::new(v1::ListLeaderboardResponse {
+            entries: page.items.iter().map(message).collect(),
+            next_page_token: page.next_page_token,
+        }))
+    }
+
+    async fn get_leaderboard_entry(
+        &self,
+        request: Request<v1::GetLeaderboardEntryRequest>,
+    ) -> Reply<v1::GetLeaderboardEntryResponse> {
+        let fields = request.get_ref();
+        let player = Caller::or_named(&request, &fields.player_id)?;
+        let category = category(fields.variant, fields.speed)?;
+        let entry = match self.leaderboards.entry(category, player).await? {
+            Some(entry) => {
+                let names = self.directory.names([player]).await;
+                Some(entry_message(&entry, &names, self.clock.now()))
+            }
+            None => {
+                self.directory.refuse_unknown(player).await?;
+                None
+            }
+        };
+        Ok(Response::new(v1::GetLeaderboardEntryResponse {
+            entry,
+            player_count: self.leaderboards.player_count(category).await?,
+        }))
+    }
+}
+
+#[tonic::async_trait]
+impl RatingInternalService for RatingHandler {
+    async fn rate_game(
+        &self,
+        request: Request<internal::RateGameRequest>,
+    ) -> Reply<internal::RateGameResponse> {
+        let request = request.into_inner();
+        let now = self.clock.now();
+        let result = GameResult {
+            game: GameId::from_request(&request.game_id)?,
+            category: category(request.variant, request.speed)?,
+            players: [
+                PlayerId::from_request(&request.black_id)?,
+                PlayerId::from_request(&request.white_id)?,
+            ],
+            winner: request.winner().to_rules(),
+            ended_at: request.end_time.map_or(now, Timestamp::from),
+        };
+        match request.annul {
+            true => self.ratings.annul(result, now).await?,
+            false => self.ratings.rate(result, now).await?,
+        }
+        Ok(Response::new(internal::RateGameResponse {}))
+    }
+
+    async fn set_listing(
+        &self,
+        request: Request<internal::SetListingRequest>,
+    ) -> Reply<internal::SetListingResponse> {
+        let request = request.into_inner();
+        let player = PlayerId::from_request(&request.player_id)?;
+        self.leaderboards
+            .set_listing(player, request.version, request.listed, self.clock.now())
+            .await?;
+        Ok(Response::new(internal::SetListingResponse {}))
+    }
+
+    async fn get_ratings(
+        &self,
+        request: Request<internal::GetRatingsRequest>,
+    ) -> Reply<internal::GetRatingsResponse> {
+        let mut keys = Vec::new();
+        for key in &request.get_ref().keys {
+            let player = PlayerId::from_request(&key.player_id)?;
+            keys.push((player, category(key.variant, key.speed)?));
+        }
+        let ratings = self.ratings.points(&keys).await?;
+        Ok(Response::new(internal::GetRatingsResponse { ratings }))
+    }
+}

@@ -1,0 +1,97 @@
+//! Starts a ladder game, with what other services know of its players.
+
+use turnstone_api::internal::v1::{
+    ListAwayRequest, game_internal_service_client::GameInternalServiceClient,
+};
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
+use turnstone_peers::{NewGame, Pairer, Source, Way};
+use turnstone_rules_core::{Color, Position};
+use turnstone_storage::Lockable;
+
+use super::{Change, Ladder, Ladders, rules::UnavailablePlayers, store::games};
+
+impl Ladders {
+    pub(super) async fn unavailable(&self, players: &[PlayerId]) -> Result<UnavailablePlayers> {
+        let on_vacation = self.away(players).await?;
+        let standings = self.standing.of_all(Way::Ladder, players, None).await?;
+        let barred = standings
+            .iter()
+            .filter(|standing| standing.restriction.is_some());
+        Ok(UnavailablePlayers {
+            on_vacation,
+            barred: barred.map(|standing| standing.player).collect(),
+        })
+    }
+
+    /// Those of `players` who are on vacation.
+    async fn away(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
+        let request = ListAwayRequest {
+            player_ids: players.iter().map(ToString::to_string).collect(),
+        };
+        let reply = GameInternalServiceClient::new(self.mesh.clone())
+            .list_away(request)
+            .await
+            .map_err(Error::unavailable)?;
+        let ids = &reply.get_ref().player_ids;
+        Ok(ids.iter().filter_map(|id| PlayerId::parse(id)).collect())
+    }
+
+    pub(super) async fn challenge(
+        &self,
+        ladder: Ladder,
+        challenger: PlayerId,
+        defender: PlayerId,
+        request_id: Option<RequestId>,
+    ) -> Result<GameId> {
+        let players = [challenger, defender];
+        let outbox = self.outbox.clone();
+        let now = self.clock.now();
+        let on_vacation = self.away(&players).await?;
+        let pairer = Pairer {
+            database: self.database.clone(),
+            standing: self.standing.clone(),
+            outbox: outbox.clone(),
+            way: Way::Ladder,
+            games_made: games::MADE_FOR_PLAYER,
+        };
+        let [own_capacity, capacity] = pairer.capacities(players).await?;
+        let locks = [
+            ladder.id.lock_key(),
+            challenger.lock_key(),
+            defender.lock_key(),
+        ];
+        let challenge = move |change: Change| async move {
+            let Change { tx, ladder, .. } = &change;
+            if let Some(first) = games::requested(tx, challenger, request_id.clone()).await? {
+                let is_same = (first.ladder_id, first.defender_id) == (ladder.id, defender);
+                return RequestId::repeat(first.id, is_same);
+            }
+            own_capacity.confirm(tx).await?.admit_caller()?;
+            let restriction = capacity.confirm(tx).await?.restriction;
+            let barred = Vec::from_iter(restriction.map(|_| defender));
+            let unavailable = UnavailablePlayers {
+                on_vacation,
+                barred,
+            };
+            let game = change
+                .challenge(challenger, defender, &unavailable, request_id)
+                .await?;
+            let players = match game.challenger_color {
+                Color::Black => [challenger, defender],
+                Color::White => [defender, challenger],
+            };
+            let new_game = NewGame {
+                id: game.id,
+                start: Position::start(ladder.variant),
+                players,
+                time_control: ladder.time_control,
+                rated: true,
+                origin: Source::Ladder(ladder.id),
+            };
+            outbox.start_game(tx, new_game).await.map(|()| game.id)
+        };
+        let challenge = move |tx| challenge(Change { tx, ladder, now });
+        let game = self.database.transaction(&locks, challenge).await?;
+        self.outbox.ensure_started(game).await.map(|()| game)
+    }
+}

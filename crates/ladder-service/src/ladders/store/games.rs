@@ -1,0 +1,90 @@
+//! The games that ladders have started.
+
+use std::sync::LazyLock;
+
+use turnstone_domain::{GameId, LadderId, PlayerId, RequestId, Result, Timestamp};
+use turnstone_rules_core::Color;
+use turnstone_storage::{Read, Transaction, Value, insert_sql, params, row};
+
+/// The end time of a game that runs, so that one range finds those and the recent ones.
+pub const NOT_ENDED: Timestamp = Timestamp(i64::MAX);
+pub const MADE_FOR_PLAYER: &str =
+    "SELECT id FROM ladder_games WHERE challenger_id = $1 AND ended_at > $2
+    UNION ALL SELECT id FROM ladder_games WHERE defender_id = $1 AND ended_at > $2";
+const SELECT: &str = LadderGame::SELECT;
+
+row! {
+    #[derive(Debug, Clone, Copy)]
+    pub struct LadderGame from "ladder_games" {
+        pub id: GameId,
+        pub ladder_id: LadderId,
+        pub challenger_id: PlayerId,
+        pub defender_id: PlayerId,
+        pub challenger_color: Color,
+        /// False once the challenger has left the ladder, even if they have come back.
+        pub counts: bool,
+        pub ended_at: Timestamp,
+        /// Where the defender stood, if they have left it.
+        pub vacated_place: Option<i64>,
+    }
+}
+
+impl LadderGame {
+    pub fn is_running(&self) -> bool {
+        self.ended_at == NOT_ENDED
+    }
+}
+
+pub async fn by_id(source: &impl Read, id: GameId) -> Result<LadderGame> {
+    let sql = format!("{SELECT} WHERE id = $1");
+    let found = source.first(&sql, params![id], LadderGame::read).await?;
+    found.ok_or_else(GameId::not_found)
+}
+
+pub async fn requested(
+    tx: &Transaction,
+    challenger: PlayerId,
+    request_id: Option<RequestId>,
+) -> Result<Option<LadderGame>> {
+    let sql = format!("{SELECT} WHERE challenger_id = $1 AND request_id = $2");
+    let values = params![challenger, request_id];
+    Ok(tx.first(&sql, values, LadderGame::read).await?)
+}
+
+/// The games of any of `players` that run, or that ended after `time`.
+pub async fn since(
+    source: &impl Read,
+    ladder: LadderId,
+    players: &[PlayerId],
+    time: Timestamp,
+) -> Result<Vec<LadderGame>> {
+    let [outgoing, incoming] = ["challenger_id", "defender_id"].map(|side| {
+        format!("{SELECT} WHERE {side} = ANY($2) AND ladder_id = $1 AND ended_at > $3")
+    });
+    let sql = format!("{outgoing} UNION {incoming}");
+    let values = params![ladder, Value::list(players.iter().copied()), time];
+    Ok(source.all(&sql, values, LadderGame::read).await?)
+}
+
+pub async fn insert(
+    tx: &Transaction,
+    game: LadderGame,
+    request_id: Option<RequestId>,
+) -> Result<()> {
+    static INSERT: LazyLock<String> = LazyLock::new(|| {
+        let columns = format!("{}, request_id", LadderGame::COLUMNS);
+        insert_sql("ladder_games", &columns)
+    });
+    let mut values = game.into_values();
+    values.push(request_id.into());
+    tx.execute(&INSERT, values).await?;
+    Ok(())
+}
+
+pub async fn update(tx: &Transaction, game: LadderGame) -> Result<()> {
+    let sql =
+        "UPDATE ladder_games SET counts = $2, ended_at = $3, vacated_place = $4 WHERE id = $1";
+    let values = params![game.id, game.counts, game.ended_at, game.vacated_place];
+    tx.execute(sql, values).await?;
+    Ok(())
+}

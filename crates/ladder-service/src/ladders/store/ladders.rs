@@ -1,0 +1,71 @@
+//! The ladders themselves.
+
+use std::time::Duration;
+
+use turnstone_domain::{LadderId, PlayerId, RequestId, Result, TimeControl};
+use turnstone_rules_core::Variant;
+use turnstone_storage::{Database, Read, Transaction, insert_sql, params, row};
+
+const SELECT: &str = Ladder::SELECT;
+
+row! {
+    #[derive(Debug, Clone, PartialEq, Eq)]
+    pub struct Ladder from "ladders" {
+        pub id: LadderId,
+        pub main_for: Option<Variant>,
+        pub name: String,
+        pub variant: Variant,
+        pub time_control: TimeControl,
+        pub reach: i32,
+        pub max_outgoing: i32,
+        pub max_incoming: i32,
+        pub repeat_wait: Duration,
+        pub idle_limit: Duration,
+    }
+}
+
+pub async fn all(source: &impl Read) -> Result<Vec<Ladder>> {
+    let sql = format!("{SELECT} /* small table */ ORDER BY id");
+    Ok(source.all(&sql, params![], Ladder::read).await?)
+}
+
+pub async fn by_id(database: &Database, id: LadderId) -> Result<Ladder> {
+    let sql = format!("{SELECT} WHERE id = $1");
+    let found = database.first(&sql, params![id], Ladder::read).await?;
+    found.ok_or_else(LadderId::not_found)
+}
+
+pub async fn main_for(database: &Database, variant: Variant) -> Result<Ladder> {
+    let sql = format!("{SELECT} WHERE main_for = $1");
+    let found = database.first(&sql, params![variant], Ladder::read);
+    found.await?.ok_or_else(LadderId::not_found)
+}
+
+pub async fn requested(
+    tx: &Transaction,
+    creator: PlayerId,
+    request_id: Option<RequestId>,
+) -> Result<Option<Ladder>> {
+    let sql = format!("{SELECT} WHERE creator_id = $1 AND request_id = $2");
+    let values = params![creator, request_id];
+    Ok(tx.first(&sql, values, Ladder::read).await?)
+}
+
+/// Does nothing if the variant has its main ladder.
+pub async fn insert_main(database: &Database, ladder: Ladder) -> Result<()> {
+    let sql = insert_sql("ladders", Ladder::COLUMNS) + " ON CONFLICT (main_for) DO NOTHING";
+    database.write(&sql, ladder.into_values()).await?;
+    Ok(())
+}
+
+pub async fn insert(
+    tx: &Transaction,
+    ladder: Ladder,
+    creator: PlayerId,
+    request_id: Option<RequestId>,
+) -> Result<()> {
+    let columns = format!("{}, creator_id, request_id", Ladder::COLUMNS);
+    let values = [ladder.into_values(), params![creator, request_id]].concat();
+    tx.execute(&insert_sql("ladders", &columns), values).await?;
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! The settled ratings of the players who do not hide them, in order.
+
+pub mod store;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use turnstone_background::Backlog;
+use turnstone_domain::{PlayerId, Result, Timestamp};
+use turnstone_peers::Context;
+use turnstone_rpc::{Cursor, Page, PageRequest};
+use turnstone_storage::{Database, Lockable, Transaction};
+
+use crate::{
+    blocks::{self, SMALL},
+    glicko::{Category, PlayerRating},
+};
+
+/// A power of two, so that no rounding comes between a rating and its place. A small block is then an
+/// eighth of a point, which holds a few hundred of a million players at most.
+const PLACES_PER_POINT: f64 = 1024.0;
+/// Leaves room above it for any rating.
+const PLACE_OF_ZERO: i64 = 1 << 40;
+const SWEEP_BATCH: i64 = 64;
+
+/// A rank, and who holds it.
+pub type Entry = (i32, PlayerRating);
+
+fn list_id(category: Category) -> String {
+    format!("{} {}", category.variant.code(), category.speed.name())
+}
+
+fn place(rating: f64) -> i64 {
+    PLACE_OF_ZERO - i64::from((rating * PLACES_PER_POINT).floor() as i32)
+}
+
+/// The lowest rating that stands above the small block of `place`.
+fn above_block(place: i64) -> f64 {
+    (PLACE_OF_ZERO - place / SMALL * SMALL + 1) as f64 / PLACES_PER_POINT
+}
+
+#[derive(Clone)]
+pub struct Leaderboards {
+    database: Database,
+}
+
+impl Leaderboards {
+    fn new(database: &Database) -> Self {
+        let database = database.clone();
+        Self { database }
+    }
+
+    pub fn start(context: &Context) -> Self {
+        let leaderboards = Self::new(&context.database);
+        context.tasks.sweep(
+            "unlist idle ratings",
+            Duration::from_secs(1),
+            &(leaderboards.clone(), context.clock.clone()),
+            |(leaderboards, clock)| async move { leaderboards.unlist_lapsed(clock.now()).await },
+        );
+        leaderboards
+    }
+
+    pub async fn page(&self, category: Category, page: PageRequest) -> Result<Page<Entry>> {
+        // The cursor carries the last rank, which spares counting the rows above a page.
+        let (last_rank, below) = match &page.after {
+            Some(cursor) => (
+                cursor.section.clamp(0, 1 << 30) as i32,
+                (f64::from_bits(cursor.key.cast_unsigned()), cursor.id()),
+            ),
+            None => (0, (f64::MAX, PlayerId::from_bits(0))),
+        };
+        let ratings = store::page(&self.database, category, below, page.limit()).await?;
+        let entries = (last_rank + 1..).zip(ratings).collect();
+        Ok(page.finish(entries, |(rank, listed): &Entry| {
+            let key = listed.rating.glicko.rating.to_bits().cast_signed();
+            Cursor::new((*rank).into(), key, listed.player)
+        }))
+    }
+
+    /// `None` for a player who is not listed.
+    pub async fn entry(&self, category: Category, player: PlayerId) -> Result<Option<Entry>> {
+        let Some(listed) = store::listed_rating(&self.database, player, category).await? else {
+            return Ok(None);
+        };
+        Ok(Some((store::rank(&self.database, &listed).await?, listed)))
+    }
+
+    pub async fn player_count(&self, category: Category) -> Result<i32> {
+        blocks::store::player_count(&self.database, list_id(category)).await
+    }
+
+    /// Of several settings, the one with the highest `version` holds.
+    pub async fn set_listing(
+        &self,
+        player: PlayerId,
+        version: i64,
+        is_listed: bool,
+        now: Timestamp,
+    ) -> Result<()> {
+        let set = move |tx| async move {
+            store::set_listing(&tx, player, version, is_listed).await?;
+            refresh(&tx, &[player], now).await
+        };
+        self.database.transaction(&[player.lock_key()], set).await
+    }
+
+    /// Takes off the ratings that idle time has made provisional.
+    async fn unlist_lapsed(&self, now: Timestamp) -> Result<Backlog> {
+        let players = store::lapsed(&self.database, now, SWEEP_BATCH).await?;
+        let backlog = Backlog::after(players.len(), SWEEP_BATCH);
+        if !players.is_empty() {
+            let locks: Vec<_> = players.iter().map(|player| player.lock_key()).collect();
+            let unlist = move |tx| async move { refresh(&tx, &players, now).await };
+            self.database.transaction(&locks, unlist).await?;
+        }
+        Ok(backlog)
+    }
+}
+
+/// Brings the leaderboards into line with these players' ratings. The transaction holds their locks.
+pub async fn refresh(tx: &Transaction, players: &[PlayerId], now: Timestamp) -> Result<()> {
+    let mut changes = blocks::Changes::default();
+    for row in store::compare(tx, players, now).await? {
+        if row.listed_rating == row.wanted {
+            continue;
+        }
+        store::correct(tx, &row).await?;
+        let category = Category {
+            variant: row.variant,
+            speed: row.speed,
+        };
+        for (rating, players) in [(row.listed_rating, -1), (row.wanted, 1)] {
+            if let Some(rating) = rating {
+                changes.add(list_id(category), place(rating), players);
+            }
+        }
+    }
+    changes.store(tx).await
+}

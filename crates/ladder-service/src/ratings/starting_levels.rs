@@ -1,0 +1,61 @@
+//! Where a player's ratings of a variant start, which they choose until their first rated game.
+
+use turnstone_api::{
+    internal::v1::{HasRatedGameRequest, game_internal_service_client::GameInternalServiceClient},
+    v1::ErrorReason,
+};
+use turnstone_domain::{Error, PlayerId, Speed, variant};
+use turnstone_peers::{Context, Outbox, events::StartingLevelChanged};
+use turnstone_rpc::Mesh;
+use turnstone_rules_core::Variant;
+use turnstone_storage::{Database, Lockable};
+
+use super::store;
+use crate::glicko::Category;
+
+#[derive(Clone)]
+pub struct StartingLevels {
+    database: Database,
+    mesh: Mesh,
+    outbox: Outbox,
+}
+
+impl StartingLevels {
+    pub fn new(context: &Context, outbox: Outbox) -> Self {
+        Self {
+            database: context.database.clone(),
+            mesh: context.mesh.clone(),
+            outbox,
+        }
+    }
+
+    /// Fails with a status, since a failure of game-service is passed on as it is.
+    pub async fn set(&self, player: PlayerId, variant: Variant, rating: f64) -> tonic::Result<()> {
+        // A game that runs, or whose result is on its way, was taken on at the present rating.
+        let question = HasRatedGameRequest {
+            player_id: player.to_string(),
+            variant: variant::to_proto(variant),
+        };
+        let mut games = GameInternalServiceClient::new(self.mesh.clone());
+        if games.has_rated_game(question).await?.get_ref().has_one {
+            return Err(already_rated(variant).into());
+        }
+        let outbox = self.outbox.clone();
+        let set = move |tx| async move {
+            for category in [Speed::Live, Speed::Slow].map(|speed| Category { variant, speed }) {
+                if store::rating(&tx, player, category).await?.games > 0 {
+                    return Err(already_rated(variant));
+                }
+                store::set_start(&tx, player, category, rating).await?;
+            }
+            let event = StartingLevelChanged { player, variant };
+            outbox.publish(&tx, event).await
+        };
+        Ok(self.database.transaction(&[player.lock_key()], set).await?)
+    }
+}
+
+fn already_rated(variant: Variant) -> Error {
+    let sentence = format!("You have played a rated game of {variant}, or are playing one.");
+    Error::new(ErrorReason::AlreadyRated, sentence)
+}

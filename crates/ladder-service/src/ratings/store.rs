@@ -1,0 +1,230 @@
+use skillratings::glicko2::Glicko2Rating;
+use turnstone_domain::{GameId, PlayerId, Result, Speed, Timestamp};
+use turnstone_peers::{
+    export::{
+        Field::{Flag, Plain, Time},
+        Key, Part,
+    },
+    personal_data::{Export, OnClosing, Table},
+};
+use turnstone_rules_core::Variant;
+use turnstone_storage::{Database, Read, Row, Transaction, Value, params, row};
+
+use super::GameResult;
+use crate::glicko::{Category, PlayerRating, Rating};
+
+const ONE_RATING: &str = "WHERE player_id = $1 AND variant = $2 AND speed = $3";
+const ON_CONFLICT: &str = "ON CONFLICT (player_id, variant, speed) DO UPDATE SET";
+
+row! {
+    /// Without `listed_rating`, which the leaderboards keep.
+    struct RatingRow from "ratings" {
+        player_id: PlayerId,
+        variant: Variant,
+        speed: Speed,
+        rating: f64,
+        deviation: f64,
+        volatility: f64,
+        games: i32,
+        played_at: Timestamp,
+        settled_until: Option<Timestamp>,
+    }
+}
+
+row! {
+    pub struct RatingChange from "rating_changes" {
+        pub number: i64,
+        pub game_id: String,
+        pub variant: Variant,
+        pub speed: Speed,
+        pub rating_before: f64,
+        pub rating_after: f64,
+        pub deviation_after: f64,
+        pub ended_at: Timestamp,
+        pub is_annulled: bool,
+    }
+}
+
+pub fn tables() -> Vec<Table> {
+    let ratings = Part::new(
+        "rating",
+        "ratings WHERE player_id = $1",
+        &[Key::Text("variant"), Key::Text("speed")],
+        &[
+            Plain("variant", "variant"),
+            Plain("speed", "speed"),
+            Plain("rating", "rating"),
+            Plain("deviation", "deviation"),
+            Plain("games", "games"),
+        ],
+    );
+    let changes = Part::new(
+        "rating_change",
+        "rating_changes WHERE player_id = $1",
+        &[Key::Number("number")],
+        &[
+            Plain("game_id", "game_id"),
+            Plain("variant", "variant"),
+            Plain("speed", "speed"),
+            Plain("rating_before", "rating_before"),
+            Plain("rating_after", "rating_after"),
+            Plain("deviation_after", "deviation_after"),
+            Time("end_time", "ended_at"),
+            Flag("annulled", "is_annulled"),
+        ],
+    );
+    let kept = || OnClosing::Kept("opponents' games are still rated and annulled against them");
+    vec![
+        Table::personal("ratings", Export::Parts(vec![ratings]), kept()),
+        Table::personal("rating_changes", Export::Parts(vec![changes]), kept()),
+    ]
+}
+
+impl RatingRow {
+    fn new(player_id: PlayerId, category: Category, rating: Rating) -> Self {
+        Self {
+            player_id,
+            variant: category.variant,
+            speed: category.speed,
+            rating: rating.glicko.rating,
+            deviation: rating.glicko.deviation,
+            volatility: rating.glicko.volatility,
+            games: rating.games,
+            played_at: rating.played_at,
+            settled_until: rating.settled_until(),
+        }
+    }
+}
+
+fn read(row: &mut Row) -> Result<PlayerRating> {
+    let row = RatingRow::read(row)?;
+    Ok(PlayerRating {
+        player: row.player_id,
+        category: Category {
+            variant: row.variant,
+            speed: row.speed,
+        },
+        rating: Rating {
+            glicko: Glicko2Rating {
+                rating: row.rating,
+                deviation: row.deviation,
+                volatility: row.volatility,
+            },
+            games: row.games,
+            played_at: row.played_at,
+        },
+    })
+}
+
+pub async fn rating(source: &impl Read, player: PlayerId, category: Category) -> Result<Rating> {
+    let sql = format!("{} {ONE_RATING}", RatingRow::SELECT);
+    let values = params![player, category.variant, category.speed];
+    let stored = source.first(&sql, values, read).await?;
+    Ok(stored.map_or(Rating::UNRATED, |stored| stored.rating))
+}
+
+pub async fn ratings(
+    database: &Database,
+    players: impl IntoIterator<Item = PlayerId>,
+) -> Result<Vec<PlayerRating>> {
+    let select = RatingRow::SELECT;
+    let sql = format!("{select} WHERE player_id = ANY($1) ORDER BY player_id, variant, speed");
+    let values = params![Value::list(players)];
+    database.few(&sql, values, read).await
+}
+
+pub async fn is_rated(tx: &Transaction, game: GameId) -> Result<bool> {
+    let sql = "SELECT number FROM rating_changes WHERE game_id = $1";
+    Ok(tx.exists(sql, params![game]).await?)
+}
+
+pub async fn record_change(
+    tx: &Transaction,
+    result: &GameResult,
+    player: PlayerId,
+    before: Rating,
+    after: Rating,
+) -> Result<()> {
+    let replace = format!("{ON_CONFLICT} {}", RatingRow::assignments(1));
+    let row = RatingRow::new(player, result.category, after);
+    row.insert(tx, &replace).await?;
+    let sql = "INSERT INTO rating_changes (player_id, number, game_id, variant, speed, rating_before,
+                   rating_after, deviation_after, ended_at)
+               VALUES ($1, (SELECT COALESCE(MAX(number), 0) + 1 FROM rating_changes WHERE player_id = $1),
+                   $2, $3, $4, $5, $6, $7, $8)";
+    let values = params![
+        player,
+        result.game,
+        result.category.variant,
+        result.category.speed,
+        before.glicko.rating,
+        after.glicko.rating,
+        after.glicko.deviation,
+        result.ended_at
+    ];
+    tx.execute(sql, values).await?;
+    Ok(())
+}
+
+/// Takes a game's recorded change off the present ratings, once.
+pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<()> {
+    let annul = "UPDATE rating_changes SET is_annulled = 1 WHERE game_id = $1 AND is_annulled = 0
+                 RETURNING player_id, rating_after - rating_before";
+    let undo = format!("UPDATE ratings SET rating = rating - $4 {ONE_RATING}");
+    let gains: Vec<(PlayerId, f64)> = tx.pairs(annul, params![result.game]).await?;
+    for (player, gain) in gains {
+        let values = params![player, result.category.variant, result.category.speed, gain];
+        tx.execute(&undo, values).await?;
+    }
+    Ok(())
+}
+
+/// For a rating that no game has counted towards.
+pub async fn set_start(
+    tx: &Transaction,
+    player: PlayerId,
+    category: Category,
+    rating: f64,
+) -> Result<()> {
+    let mut row = RatingRow::new(player, category, Rating::UNRATED);
+    row.rating = rating;
+    let replace = format!("{ON_CONFLICT} rating = excluded.rating");
+    row.insert(tx, &replace).await?;
+    Ok(())
+}
+
+#[derive(Debug)]
+pub struct ChangeFilter {
+    pub player: PlayerId,
+    pub variant: Option<Variant>,
+    pub speed: Option<Speed>,
+    pub game: Option<GameId>,
+}
+
+/// Newest first.
+pub async fn changes(
+    database: &Database,
+    filter: &ChangeFilter,
+    before: i64,
+    limit: i64,
+) -> Result<Vec<RatingChange>> {
+    let game = match filter.game {
+        Some(_) => "game_id = $5",
+        None => "CAST($5 AS TEXT) IS NULL",
+    };
+    let sql = format!(
+        "{} WHERE player_id = $1 AND number < $2 AND variant = COALESCE($3, variant)
+             AND speed = COALESCE($4, speed) AND {game}
+         ORDER BY number DESC LIMIT $6",
+        RatingChange::SELECT
+    );
+    let values = params![
+        filter.player,
+        before,
+        filter.variant,
+        filter.speed,
+        filter.game,
+        limit
+    ];
+    Ok(database.all(&sql, values, RatingChange::read).await?)
+}
