@@ -1,18 +1,79 @@
 //! Keeps players from aborting auto-matched games until they get the colour or opponent they want.
 
+pub mod store;
+
 use std::time::Duration;
 
-use turnstone_api::{internal::v1::ReportAbortRequest, v1::ErrorReason};
-use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp};
-use turnstone_storage::{Lockable, Read, Transaction, Value, params};
+use turnstone_api::v1::ErrorReason;
+use turnstone_background::Backlog;
+use turnstone_domain::{Clock, Error, GameId, PlayerId, Result, Timestamp};
+use turnstone_peers::Context;
+use turnstone_storage::{Database, Lockable, Transaction};
 
-use crate::{Matchmaker, colors, store};
+use crate::{
+    colors,
+    tickets::{self, HISTORY_KEPT, SWEEP_BATCH},
+};
 
 const COUNTED_FOR: Duration = Duration::from_hours(24);
 /// Anyone can be called away, or lose their connection.
 const FORGIVEN: usize = 2;
 const FIRST_DELAY: Duration = Duration::from_mins(1);
 const MOST_DOUBLINGS: usize = 6;
+
+#[derive(Clone)]
+pub struct Aborts {
+    database: Database,
+    clock: Clock,
+}
+
+impl Aborts {
+    pub fn start(context: &Context) -> Self {
+        let aborts = Self {
+            database: context.database.clone(),
+            clock: context.clock.clone(),
+        };
+        let tasks = &context.tasks;
+        let minute = Duration::from_mins(1);
+        tasks.sweep("delete old aborts", minute, &aborts, Self::delete_old);
+        aborts
+    }
+
+    /// A repeat changes nothing.
+    pub async fn record(
+        &self,
+        game: GameId,
+        [black, white]: [PlayerId; 2],
+        leaver: PlayerId,
+        ended_at: Option<Timestamp>,
+    ) -> Result<()> {
+        let now = self.clock.now();
+        let abort = store::AbortRow {
+            id: game,
+            leaver_id: leaver,
+            ended_at: ended_at.unwrap_or(now),
+        };
+        let record = move |tx: Transaction| async move {
+            if store::insert(&tx, abort).await? {
+                // Uncounts the game. Otherwise aborting with one colour would earn the other.
+                colors::store::count(&tx, white, black).await?;
+                let recent = RecentAborts::of(&tx, &[leaver], now).await?;
+                if let Some(end) = recent.delay_end(leaver) {
+                    tickets::store::hold(&tx, leaver, end).await?;
+                }
+            }
+            Ok(())
+        };
+        let locks = [black.lock_key(), white.lock_key()];
+        self.database.transaction(&locks, record).await
+    }
+
+    async fn delete_old(self) -> Result<Backlog> {
+        let before = self.clock.now() - HISTORY_KEPT;
+        let deleted = store::delete_old(&self.database, before, SWEEP_BATCH).await?;
+        Ok(Backlog::after(deleted, SWEEP_BATCH))
+    }
+}
 
 /// Some players' aborts that count at one time.
 pub struct RecentAborts {
@@ -23,10 +84,7 @@ pub struct RecentAborts {
 impl RecentAborts {
     /// The delay that they bring bounds their number.
     pub async fn of(tx: &Transaction, players: &[PlayerId], now: Timestamp) -> Result<Self> {
-        let sql =
-            "SELECT leaver_id, ended_at FROM aborts WHERE leaver_id = ANY($1) AND ended_at > $2";
-        let values = params![Value::list(players.iter().copied()), now - COUNTED_FOR];
-        let aborts = tx.pairs(sql, values).await?;
+        let aborts = store::since(tx, players, now - COUNTED_FOR).await?;
         Ok(Self { now, aborts })
     }
 
@@ -48,35 +106,5 @@ impl RecentAborts {
             wait.as_secs() + 1
         );
         Err(Error::with_wait(ErrorReason::QueueDelayed, sentence, wait))
-    }
-}
-
-impl Matchmaker {
-    /// A repeat changes nothing.
-    pub async fn note_abort(&self, report: ReportAbortRequest) -> Result<()> {
-        let black = PlayerId::from_request(&report.black_id)?;
-        let white = PlayerId::from_request(&report.white_id)?;
-        let leaver = PlayerId::from_request(&report.leaver_id)?;
-        let now = self.context.clock.now();
-        let ended_at = report.end_time.map_or(now, Timestamp::from);
-        let values = params![GameId::from_request(&report.game_id)?, leaver, ended_at];
-        let note = move |tx: Transaction| async move {
-            let sql = "INSERT INTO aborts (id, leaver_id, ended_at) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING";
-            if tx.execute(sql, values).await? == 1 {
-                // Uncounts the game. Otherwise aborting with one colour would earn the other.
-                colors::count(&tx, white, black).await?;
-                if let Some(end) = RecentAborts::of(&tx, &[leaver], now)
-                    .await?
-                    .delay_end(leaver)
-                {
-                    store::hold(&tx, leaver, end).await?;
-                }
-            }
-            Ok::<_, Error>(())
-        };
-        self.context
-            .database
-            .transaction(&[black.lock_key(), white.lock_key()], note)
-            .await
     }
 }

@@ -1,153 +1,108 @@
+//! What other services ask of this one.
+
+use std::sync::Arc;
+
 use tonic::{Request, Response};
-use turnstone_api::v1::{
-    self, matchmaking_service_server::MatchmakingService, watch_ticket_response::Event,
+use turnstone_api::internal::v1::{
+    self as internal, matchmaking_internal_service_server::MatchmakingInternalService,
 };
-use turnstone_domain::{PlayerKind, RequestId, TicketId, TimeControl, variant};
-use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
+use turnstone_domain::{GameId, PlayerId, Timestamp, variant};
+use turnstone_peers::{export, personal_data::Table};
+use turnstone_rpc::Reply;
+use turnstone_storage::Database;
 
-use crate::{Matchmaker, pool::Pool, store, ticket::TicketKind};
+use crate::{aborts::Aborts, challenges::Challenges, offers::Offers};
 
-/// How long a human who allows bots is kept for other humans.
-const HEAD_START: std::time::Duration = std::time::Duration::from_secs(10);
+pub struct Internal {
+    pub database: Database,
+    pub tables: Arc<[Table]>,
+    pub aborts: Aborts,
+    pub challenges: Challenges,
+    pub offers: Offers,
+}
 
 #[tonic::async_trait]
-impl MatchmakingService for Matchmaker {
-    async fn create_ticket(
+impl MatchmakingInternalService for Internal {
+    async fn report_abort(
         &self,
-        request: Request<v1::CreateTicketRequest>,
-    ) -> Reply<v1::CreateTicketResponse> {
-        let caller = Caller::of(&request)?;
-        let request = request.into_inner();
-        let pool = Pool {
-            variant: variant::from_request(request.variant)?,
-            time_control: TimeControl::from_request(request.time_control)?,
-            rated: request.rated && caller.kind != PlayerKind::Guest,
-        };
-        let ticket_kind = match (caller.kind, request.allow_bots) {
-            (PlayerKind::Bot, _) => TicketKind::Bot,
-            (_, true) => TicketKind::HumanOpenToBots,
-            (_, false) => TicketKind::Human,
-        };
-        let ticket = self
-            .create(
-                caller.player,
-                ticket_kind,
-                pool,
-                RequestId::from_request(&request.request_id)?,
-            )
+        request: Request<internal::ReportAbortRequest>,
+    ) -> Reply<internal::ReportAbortResponse> {
+        let fields = request.get_ref();
+        let black = PlayerId::from_request(&fields.black_id)?;
+        let white = PlayerId::from_request(&fields.white_id)?;
+        let leaver = PlayerId::from_request(&fields.leaver_id)?;
+        let game = GameId::from_request(&fields.game_id)?;
+        let ended_at = fields.end_time.map(Timestamp::from);
+        self.aborts
+            .record(game, [black, white], leaver, ended_at)
             .await?;
-        Ok(Response::new(v1::CreateTicketResponse {
-            ticket: Some(self.present(&ticket).await?),
-        }))
+        Ok(Response::new(internal::ReportAbortResponse {}))
     }
 
-    async fn get_ticket(
+    async fn challenge_friend(
         &self,
-        request: Request<v1::GetTicketRequest>,
-    ) -> Reply<v1::GetTicketResponse> {
-        let id = TicketId::from_request(&request.get_ref().ticket_id)?;
-        let ticket = self
-            .read_and_keep_alive(Caller::of(&request)?.player, id)
+        request: Request<internal::ChallengeFriendRequest>,
+    ) -> Reply<internal::ChallengeFriendResponse> {
+        let fields = request.get_ref();
+        let inviter = PlayerId::from_request(&fields.inviter_id)?;
+        let friend = PlayerId::from_request(&fields.friend_id)?;
+        self.challenges
+            .create_for_friend(inviter, friend, fields.variant)
             .await?;
-        Ok(Response::new(v1::GetTicketResponse {
-            ticket: Some(self.present(&ticket).await?),
-        }))
+        Ok(Response::new(internal::ChallengeFriendResponse {}))
     }
 
-    async fn list_tickets(
+    async fn close_offers_to_play(
         &self,
-        request: Request<v1::ListTicketsRequest>,
-    ) -> Reply<v1::ListTicketsResponse> {
-        let player = Caller::of(&request)?.player;
-        let request = request.into_inner();
-        let page = PageRequest::new(
-            request.page_size,
-            &request.page_token,
-            format!("tickets {player}"),
-        )?;
-        let page = self.list(player, page).await?;
-        let mut tickets = Vec::new();
-        for ticket in &page.items {
-            tickets.push(self.present(ticket).await?);
+        request: Request<internal::CloseOffersToPlayRequest>,
+    ) -> Reply<internal::CloseOffersToPlayResponse> {
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        self.offers.close_all(player).await?;
+        if request.get_ref().account_closed {
+            self.offers.erase(player).await?;
         }
-        Ok(Response::new(v1::ListTicketsResponse {
-            tickets,
-            next_page_token: page.next_page_token,
+        Ok(Response::new(internal::CloseOffersToPlayResponse {}))
+    }
+
+    async fn cancel_live_offers(
+        &self,
+        request: Request<internal::CancelLiveOffersRequest>,
+    ) -> Reply<internal::CancelLiveOffersResponse> {
+        let fields = request.get_ref();
+        let black = PlayerId::from_request(&fields.black_id)?;
+        let white = PlayerId::from_request(&fields.white_id)?;
+        self.offers.cancel_live([black, white]).await?;
+        Ok(Response::new(internal::CancelLiveOffersResponse {}))
+    }
+
+    async fn refresh_ratings(
+        &self,
+        request: Request<internal::RefreshRatingsRequest>,
+    ) -> Reply<internal::RefreshRatingsResponse> {
+        let fields = request.get_ref();
+        let player = PlayerId::from_request(&fields.player_id)?;
+        let variant = variant::from_request(fields.variant)?;
+        self.offers.refresh_ratings(player, variant).await?;
+        Ok(Response::new(internal::RefreshRatingsResponse {}))
+    }
+
+    async fn export_matchmaking_records(
+        &self,
+        request: Request<internal::ExportMatchmakingRecordsRequest>,
+    ) -> Reply<internal::ExportMatchmakingRecordsResponse> {
+        let page = export::page(&self.database, &self.tables, request.into_inner().cursor).await?;
+        Ok(Response::new(internal::ExportMatchmakingRecordsResponse {
+            page,
         }))
     }
 
-    type WatchTicketStream = ResponseStream<v1::WatchTicketResponse>;
-
-    async fn watch_ticket(
+    async fn close_challenges_with(
         &self,
-        request: Request<v1::WatchTicketRequest>,
-    ) -> Reply<Self::WatchTicketStream> {
-        let id = TicketId::from_request(&request.get_ref().ticket_id)?;
-        let events = self
-            .clone()
-            .ticket_events(Caller::of(&request)?.player, id)
-            .await?;
-        let heartbeat = Event::Heartbeat(v1::Heartbeat {});
-        Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
-            v1::WatchTicketResponse { event: Some(e) }
-        })))
-    }
-
-    async fn cancel_ticket(
-        &self,
-        request: Request<v1::CancelTicketRequest>,
-    ) -> Reply<v1::CancelTicketResponse> {
-        let id = TicketId::from_request(&request.get_ref().ticket_id)?;
-        let ticket = self.cancel(Caller::of(&request)?.player, id).await?;
-        // "Waiting" would be no answer to a cancel, so a game that cannot start yet fails the call.
-        let status = self.confirmed_status(&ticket).await?;
-        Ok(Response::new(v1::CancelTicketResponse {
-            ticket: Some(self.present_as(&ticket, status).await?),
-        }))
-    }
-
-    async fn list_pools(
-        &self,
-        request: Request<v1::ListPoolsRequest>,
-    ) -> Reply<v1::ListPoolsResponse> {
-        let wanted = variant::from_filter(request.get_ref().variant)?;
-        let mut pools = Vec::new();
-        let (kind, avoided) = match Caller::of(&request) {
-            Ok(caller) => (caller.kind, self.avoided_by(caller.player).await?),
-            Err(_) => (PlayerKind::Human, Vec::new()),
-        };
-        let ticket_kind = if kind == PlayerKind::Bot {
-            TicketKind::Bot
-        } else {
-            TicketKind::Human
-        };
-        for pool in Pool::presets().filter(|pool| wanted.is_none_or(|v| v == pool.variant)) {
-            let count = match pool.rated && kind == PlayerKind::Guest {
-                true => 0,
-                false => {
-                    store::count_opponents(&self.context.database, pool, ticket_kind, &avoided)
-                        .await?
-                }
-            };
-            pools.push(pool.to_proto(count));
-        }
-        Ok(Response::new(v1::ListPoolsResponse { pools }))
-    }
-
-    async fn list_pools_wanting_bots(
-        &self,
-        _: Request<v1::ListPoolsWantingBotsRequest>,
-    ) -> Reply<v1::ListPoolsWantingBotsResponse> {
-        let pools = store::pools_open_to_bots(
-            &self.context.database,
-            self.context.clock.now() - HEAD_START,
-        )
-        .await?;
-        Ok(Response::new(v1::ListPoolsWantingBotsResponse {
-            pools: pools
-                .into_iter()
-                .map(|(pool, count)| pool.to_proto(count))
-                .collect(),
-        }))
+        request: Request<internal::CloseChallengesWithRequest>,
+    ) -> Reply<internal::CloseChallengesWithResponse> {
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        let other = PlayerId::from_request(&request.get_ref().other_id)?;
+        self.challenges.close_all(player, Some(other)).await?;
+        Ok(Response::new(internal::CloseChallengesWithResponse {}))
     }
 }

@@ -1,23 +1,17 @@
 //! Auto-match, the waiting room and challenges. Internal to Turnstone.
 
 mod aborts;
-mod admission;
+mod auto_match;
 mod challenges;
 mod colors;
-mod export;
-mod game_starter;
 mod grpc;
-mod internal;
+mod offers;
 mod pairing;
 mod pool;
-mod present;
 mod queue;
-mod store;
 mod subscriptions;
-mod sweeps;
 mod ticket;
 mod tickets;
-mod watchers;
 mod window;
 
 use std::sync::Arc;
@@ -29,17 +23,18 @@ use turnstone_api::{
         matchmaking_service_server::MatchmakingServiceServer,
     },
 };
-use turnstone_background::{Batches, SharedTransactions};
-use turnstone_domain::{Result, TicketId};
-use turnstone_peers::{Context, Outbox};
+use turnstone_peers::{Context, Outbox, Pairer, Way, personal_data::Table};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Redis, Schema};
 
-use crate::{game_starter::GameStarter, pool::Pool, ticket::Ticket, watchers::Watchers};
+use crate::{
+    aborts::Aborts, auto_match::AutoMatch, challenges::Challenges, grpc::Internal, offers::Offers,
+    pairing::Pairing, queue::Queue, tickets::Tickets,
+};
 pub use queue::request_refill;
-
-pub use export::tables;
 pub use subscriptions::subscribe;
+
+const OUTBOX: &str = "matchmaking_outbox";
 
 pub const SCHEMA: Schema = Schema {
     service: "matchmaking",
@@ -55,47 +50,40 @@ pub const SCHEMA: Schema = Schema {
     ],
 };
 
-#[derive(Clone)]
-struct Matchmaker {
-    context: Context,
-    queue: Arc<queue::Queue>,
-    watchers: Arc<Watchers>,
-    outbox: Outbox,
-    starter: GameStarter,
-    admissions: SharedTransactions<admission::Application, Result<Ticket>>,
-    pairings: SharedTransactions<pairing::Proposal, pairing::Verdict>,
-    tickets: Batches<TicketId, Option<Ticket>>,
-    waiting_counts: Batches<Pool, i32>,
+/// Every table of [`SCHEMA`], in the order of the export.
+pub fn tables() -> Vec<Table> {
+    let mut tables = tickets::store::tables();
+    tables.extend(challenges::store::tables());
+    tables.extend(colors::store::tables());
+    tables.extend(aborts::store::tables());
+    tables.push(Table::outbox(OUTBOX));
+    tables
 }
 
 /// Starts the service on a database that has [`SCHEMA`]. Without Redis, the queue is in memory.
 pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
-    let Context {
-        database, tasks, ..
-    } = context;
-    let starter = GameStarter {
-        clock: context.clock.clone(),
-        watchers: Arc::new(Watchers::start(context)),
-        outbox: Outbox::start(context, "matchmaking_outbox"),
+    let outbox = Outbox::start(context, OUTBOX);
+    let queue = Arc::new(Queue::new(redis));
+    let pairer = Pairer {
+        database: context.database.clone(),
+        standing: context.standing.clone(),
+        outbox: outbox.clone(),
+        way: Way::Matchmaking,
+        games_made: tickets::store::GAMES_MADE,
     };
-    let matchmaker = Matchmaker {
-        context: context.clone(),
-        queue: Arc::new(queue::Queue::new(redis)),
-        watchers: starter.watchers.clone(),
-        outbox: starter.outbox.clone(),
-        admissions: SharedTransactions::start(
-            tasks,
-            database,
-            context.clock.clone(),
-            admission::admit_all,
-        ),
-        pairings: SharedTransactions::start(tasks, database, starter.clone(), pairing::pair_all),
-        tickets: Batches::of_reads(tasks, database, store::tickets),
-        waiting_counts: Batches::of_reads(tasks, database, store::count_waiting),
-        starter,
+    let tickets = Tickets::start(context, queue.clone());
+    let challenges = Challenges::start(context, &outbox, &pairer, &tickets);
+    let pairing = Pairing::start(context, queue, pairer, &challenges.starter);
+    let auto_match = AutoMatch::start(context, outbox, tickets.clone(), pairing);
+    let tables = Arc::<[Table]>::from(tables());
+    let internal = Internal {
+        database: context.database.clone(),
+        aborts: Aborts::start(context),
+        challenges: challenges.clone(),
+        offers: Offers::new(context, tickets, challenges.clone(), tables.clone()),
+        tables,
     };
-    matchmaker.start_sweeps();
-    routes.add(ChallengeServiceServer::new(matchmaker.clone()));
-    routes.add(MatchmakingInternalServiceServer::new(matchmaker.clone()));
-    routes.add(MatchmakingServiceServer::new(matchmaker));
+    routes.add(ChallengeServiceServer::new(challenges));
+    routes.add(MatchmakingInternalServiceServer::new(internal));
+    routes.add(MatchmakingServiceServer::new(auto_match));
 }

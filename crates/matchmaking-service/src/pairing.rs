@@ -1,25 +1,33 @@
 //! Turns the queue's proposals into games.
 
-use futures_util::future::{join_all, try_join_all};
-use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
-use turnstone_peers::{Capacity, NewGame, Pairer, Restriction, Source, Way};
+use std::{sync::Arc, time::Duration};
+
+use futures_util::{StreamExt, future::try_join_all, stream};
+use turnstone_background::{Backlog, SharedTransactions};
+use turnstone_domain::{Clock, GameId, PlayerId, Result, Timestamp};
+use turnstone_peers::{
+    Capacity, Context, NewGame, Pairer, Restriction, Source, StandingCheck, Way,
+};
 use turnstone_rules_core::Position;
-use turnstone_storage::{Lockable, Transaction};
+use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
-    Matchmaker,
+    challenges::GameStarter,
     colors::{self, Balances},
-    game_starter::GameStarter,
     pool::Pool,
-    store,
+    queue::Queue,
     ticket::{Entry, Ticket, TicketKind},
+    tickets::{SWEEP_BATCH, Tickets, store},
 };
 
 /// Each refused proposal drops a stale entry. Whatever is left after these waits for its next try.
 const MOST_PROPOSALS: usize = 16;
+const OFFERS_AT_ONCE: usize = 64;
+/// How often a live and a slow ticket are offered again, with their wider windows.
+const RETRY_EVERY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
 
 #[derive(Clone)]
-pub struct Proposal {
+struct Proposal {
     pool: Pool,
     pair: [Entry; 2],
     capacities: [Capacity; 2],
@@ -31,24 +39,47 @@ impl Proposal {
     }
 }
 
-pub enum Verdict {
+enum Verdict {
     /// Holds the players' other tickets that their game cancelled.
     Paired(Vec<Ticket>),
     /// One of the two had closed, or may not be paired now. Holds the other, if that still may.
     Stale(Option<Entry>),
 }
 
-impl Matchmaker {
-    pub async fn capacities(&self, players: [PlayerId; 2]) -> Result<[Capacity; 2]> {
-        let pairer = Pairer {
-            database: self.context.database.clone(),
-            standing: self.context.standing.clone(),
-            outbox: self.outbox.clone(),
-            way: Way::Matchmaking,
-            games_made: store::GAMES_MADE,
+#[derive(Clone)]
+pub struct Pairing {
+    database: Database,
+    clock: Clock,
+    standing: StandingCheck,
+    queue: Arc<Queue>,
+    pairer: Pairer,
+    tickets: Tickets,
+    proposals: SharedTransactions<Proposal, Verdict>,
+}
+
+impl Pairing {
+    pub fn start(
+        context: &Context,
+        queue: Arc<Queue>,
+        pairer: Pairer,
+        starter: &GameStarter,
+    ) -> Self {
+        let tasks = &context.tasks;
+        let database = &context.database;
+        let pairing = Self {
+            database: database.clone(),
+            clock: context.clock.clone(),
+            standing: context.standing.clone(),
+            queue,
+            pairer,
+            tickets: starter.tickets.clone(),
+            proposals: SharedTransactions::start(tasks, database, starter.clone(), pair_all),
         };
-        pairer.capacities(players).await
+        let rest = Duration::from_millis(250);
+        tasks.sweep("pair waiting tickets", rest, &pairing, Self::retry_due);
+        pairing
     }
+
     /// Pairs a waiting ticket if a partner fits, and otherwise leaves it in the queue.
     pub async fn find_partner(&self, pool: Pool, entry: Entry) -> Result<()> {
         // Each entry to offer, with the players that it has turned out not to want.
@@ -57,14 +88,12 @@ impl Matchmaker {
             let Some((entry, mut avoided)) = offers.pop() else {
                 break;
             };
-            let Some(partner) = self
-                .queue
-                .offer(pool, entry, &avoided, self.context.clock.now())
-                .await?
-            else {
+            let now = self.clock.now();
+            let Some(partner) = self.queue.offer(pool, entry, &avoided, now).await? else {
                 continue;
             };
-            let capacities = self.capacities([entry.player, partner.player]).await?;
+            let players = [entry.player, partner.player];
+            let capacities = self.pairer.capacities(players).await?;
             if capacities
                 .iter()
                 .any(|capacity| capacity.standing.restriction == Some(Restriction::Ignoring))
@@ -78,9 +107,9 @@ impl Matchmaker {
                 pair: [entry, partner],
                 capacities,
             };
-            let locks = proposal.players().map(PlayerId::lock_key).into();
-            match self.pairings.commit(locks, proposal).await? {
-                Verdict::Paired(cancelled) => self.drop_from_queue(&cancelled).await,
+            let locks = players.map(PlayerId::lock_key).into();
+            match self.proposals.commit(locks, proposal).await? {
+                Verdict::Paired(cancelled) => self.tickets.drop_from_queue(&cancelled).await,
                 Verdict::Stale(survivor) => {
                     metrics::counter!("turnstone_pairings_total", "result" => "conflict")
                         .increment(1);
@@ -91,13 +120,42 @@ impl Matchmaker {
         Ok(())
     }
 
-    pub async fn drop_from_queue(&self, closed: &[Ticket]) {
-        join_all(closed.iter().map(|t| self.queue.remove(t.pool, t.entry))).await;
+    async fn retry_due(self) -> Result<Backlog> {
+        let database = &self.database;
+        let now = self.clock.now();
+        // This also fails while Redis is down, which leaves the due tickets due.
+        if self.queue.was_emptied().await? {
+            while store::due::try_by(database, now, SWEEP_BATCH).await? > 0 {}
+        }
+        let due = store::due::claim(database, now, RETRY_EVERY, SWEEP_BATCH).await?;
+        let backlog = Backlog::after(due.len(), SWEEP_BATCH);
+        let offers = stream::iter(due).map(|ticket| self.retry(ticket));
+        let results: Vec<_> = offers.buffer_unordered(OFFERS_AT_ONCE).collect().await;
+        results.into_iter().collect::<Result<()>>()?;
+        Ok(backlog)
+    }
+
+    async fn retry(&self, ticket: Ticket) -> Result<()> {
+        let now = self.clock.now();
+        if let Some(time) = ticket.held_until {
+            let is_free = time <= now
+                && self
+                    .standing
+                    .of(Way::Matchmaking, ticket.entry.player, None)
+                    .await?
+                    .restriction
+                    .is_none()
+                && store::release(&self.database, ticket.entry.id, now).await?;
+            if !is_free {
+                return Ok(());
+            }
+        }
+        self.find_partner(ticket.pool, ticket.entry).await
     }
 }
 
 /// Judges each proposal. No two have a player in common, and every player's lock is held.
-pub async fn pair_all(
+async fn pair_all(
     starter: GameStarter,
     tx: Transaction,
     proposals: Vec<Proposal>,
@@ -159,11 +217,11 @@ async fn pair(
     let ids = pair.map(|entry| entry.id);
     let ((), (), cancelled) = tokio::try_join!(
         store::close(tx, &ids, Some(game.id), now),
-        colors::count(tx, black, white),
+        colors::store::count(tx, black, white),
         starter.start_game(tx, game, others)
     )?;
     for id in ids {
-        tx.after_commit(starter.watchers.ticket_announcement(id));
+        tx.after_commit(starter.tickets.announcement(id));
     }
     // In a hook, since the commit goes on if the caller leaves.
     tx.after_commit(move || record(pool, pair, now));

@@ -1,82 +1,62 @@
-//! What a player does with tickets.
+//! Tickets that exist: reading, cancelling and expiring them. `auto_match` makes them.
 
-use std::cmp::Reverse;
+pub mod store;
+mod sweeps;
 
+use std::{cmp::Reverse, sync::Arc, time::Duration};
+
+use futures_util::future::join_all;
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Error, PlayerId, RequestId, Result, TicketId, Timestamp};
-use turnstone_peers::Way;
+use turnstone_background::{Batches, Hub, Topic};
+use turnstone_domain::{Clock, Error, PlayerId, Result, TicketId, Timestamp, id_kind};
+use turnstone_peers::Context;
 use turnstone_rpc::{Cursor, Page, PageRequest};
-use turnstone_storage::Lockable;
+use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
-    Matchmaker,
-    admission::Application,
-    pool::Pool,
-    store,
-    ticket::{KEEP_ALIVE_SLACK, LIVE_TICKET_TIMEOUT, Status, Ticket, TicketKind},
+    queue::Queue,
+    ticket::{KEEP_ALIVE_SLACK, LIVE_TICKET_TIMEOUT, Status, Ticket},
 };
 
+/// How long closed tickets stay, as do closed challenges and aborts.
+pub const HISTORY_KEPT: Duration = Duration::from_hours(30 * 24);
+pub const SWEEP_BATCH: i64 = 256;
 /// The section of a list that follows the waiting tickets.
 const CLOSED: i64 = 1;
-const STARTING_RATING: i32 = 1500;
 
-impl Matchmaker {
-    pub async fn create(
-        &self,
-        player: PlayerId,
-        ticket_kind: TicketKind,
-        pool: Pool,
-        request_id: Option<RequestId>,
-    ) -> Result<Ticket> {
-        let (rating, capacity) = tokio::join!(
-            self.rating(player, pool),
-            self.context.standing.require(Way::Matchmaking, player)
-        );
-        let ticket = Ticket::new(player, ticket_kind, pool, rating?, self.context.clock.now());
-        let application = Application {
-            ticket,
-            request_id,
-            capacity,
+#[derive(Clone)]
+pub struct Tickets {
+    database: Database,
+    clock: Clock,
+    queue: Arc<Queue>,
+    reads: Batches<TicketId, Option<Ticket>>,
+    pub watchers: Arc<Hub<id_kind::Ticket, ()>>,
+}
+
+impl Tickets {
+    pub fn start(context: &Context, queue: Arc<Queue>) -> Self {
+        let tickets = Self {
+            database: context.database.clone(),
+            clock: context.clock.clone(),
+            queue,
+            reads: Batches::of_reads(&context.tasks, &context.database, store::tickets),
+            watchers: Arc::new(context.start_hub(Topic::Ticket, store::versions)),
         };
-        let stored = self
-            .admissions
-            .commit(vec![player.lock_key()], application)
-            .await??;
-        // From here on the ticket exists, so a failure only delays its match.
-        if stored.status == Status::Waiting
-            && let Err(error) = self.find_partner(pool, stored.entry).await
-        {
-            tracing::debug!(%error, "a new ticket waits for its next try");
-        }
-        Ok(self
-            .read_and_keep_alive(player, stored.entry.id)
-            .await
-            .unwrap_or(stored))
+        tickets.start_sweeps(&context.tasks);
+        tickets
     }
 
-    /// While ladder-service is down, the rating on the player's last such ticket stands in.
-    async fn rating(&self, player: PlayerId, pool: Pool) -> Result<i32> {
-        if let Ok(rating) = self
-            .context
-            .lookups
-            .rating(player, pool.variant, pool.speed())
-            .await
-        {
-            return Ok(rating);
-        }
-        let earlier = store::closed(&self.context.database, player, store::LATEST, 100).await?;
-        let similar = earlier
-            .iter()
-            .find(|t| t.pool.variant == pool.variant && t.pool.speed() == pool.speed());
-        Ok(similar.map_or(STARTING_RATING, |ticket| ticket.entry.rating))
+    /// A commit hook that wakes the ticket's streams.
+    pub fn announcement(&self, id: TicketId) -> impl FnOnce() + Send + use<> {
+        self.watchers.announcement(id, id)
+    }
+
+    pub async fn drop_from_queue(&self, closed: &[Ticket]) {
+        join_all(closed.iter().map(|t| self.queue.remove(t.pool, t.entry))).await;
     }
 
     async fn owned(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
-        let ticket = self
-            .tickets
-            .read(id)
-            .await?
-            .ok_or_else(TicketId::not_found)?;
+        let ticket = self.reads.read(id).await?.ok_or_else(TicketId::not_found)?;
         if ticket.entry.player != player {
             return Err(Error::new(
                 ErrorReason::NotYourTicket,
@@ -94,16 +74,16 @@ impl Matchmaker {
     }
 
     async fn keep_alive(&self, ticket: &mut Ticket) -> Result<()> {
-        let now = self.context.clock.now();
+        let now = self.clock.now();
         if ticket.needs_keeping_alive(now) {
             ticket.expires_at = now + LIVE_TICKET_TIMEOUT + KEEP_ALIVE_SLACK;
-            store::keep_alive(&self.context.database, ticket.entry.id, ticket.expires_at).await?;
+            store::keep_alive(&self.database, ticket.entry.id, ticket.expires_at).await?;
         }
         Ok(())
     }
 
     pub async fn list(&self, player: PlayerId, page: PageRequest) -> Result<Page<Ticket>> {
-        let database = &self.context.database;
+        let database = &self.database;
         let mut tickets = Vec::new();
         let mut before = store::LATEST;
         match &page.after {
@@ -139,17 +119,14 @@ impl Matchmaker {
         if ticket.status != Status::Waiting {
             return Ok(ticket);
         }
-        let announce = self.watchers.ticket_announcement(id);
-        let now = self.context.clock.now();
+        let announce = self.announcement(id);
+        let now = self.clock.now();
+        let cancel = move |tx: Transaction| async move {
+            tx.after_commit(announce);
+            store::close(&tx, &[id], None, now).await
+        };
         let locks = [player.lock_key()];
-        let cancelled = self
-            .context
-            .database
-            .transaction(&locks, move |tx| async move {
-                tx.after_commit(announce);
-                store::close(&tx, &[id], None, now).await
-            });
-        cancelled.await?;
+        self.database.transaction(&locks, cancel).await?;
         self.drop_from_queue(&[ticket]).await;
         self.owned(player, id).await
     }

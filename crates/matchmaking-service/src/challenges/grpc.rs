@@ -5,24 +5,19 @@ use turnstone_api::v1::{
 use turnstone_domain::{ChallengeId, GameId, RequestId, Speed, variant};
 use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
 
-use super::{Proposal, Status, store, waiting_room::Filter};
-use crate::Matchmaker;
+use super::{Challenges, Proposal, Status, store::waiting_room::Filter};
 
 #[tonic::async_trait]
-impl ChallengeService for Matchmaker {
+impl ChallengeService for Challenges {
     async fn create_challenge(
         &self,
         request: Request<v1::CreateChallengeRequest>,
     ) -> Reply<v1::CreateChallengeResponse> {
-        let player = Caller::of(&request)?.player;
+        let caller = Caller::of(&request)?;
         let fields = request.get_ref();
-        let challenge = self
-            .challenge(
-                Caller::of(&request)?.kind,
-                Proposal::from_request(player, fields)?,
-                RequestId::from_request(&fields.request_id)?,
-            )
-            .await?;
+        let proposal = Proposal::from_request(caller.player, fields)?;
+        let request_id = RequestId::from_request(&fields.request_id)?;
+        let challenge = self.create(caller.kind, proposal, request_id).await?;
         Ok(Response::new(v1::CreateChallengeResponse {
             challenge: self.present_settled(challenge).await?,
         }))
@@ -34,13 +29,9 @@ impl ChallengeService for Matchmaker {
     ) -> Reply<v1::CreateRematchResponse> {
         let player = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        let challenge = self
-            .rematch(
-                player,
-                GameId::from_request(&fields.game_id)?,
-                RequestId::from_request(&fields.request_id)?,
-            )
-            .await?;
+        let game = GameId::from_request(&fields.game_id)?;
+        let request_id = RequestId::from_request(&fields.request_id)?;
+        let challenge = self.rematch(player, game, request_id).await?;
         Ok(Response::new(v1::CreateRematchResponse {
             challenge: self.present_settled(challenge).await?,
         }))
@@ -50,15 +41,9 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::AcceptChallengeRequest>,
     ) -> Reply<v1::AcceptChallengeResponse> {
-        let player = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        let challenge = self
-            .accept_challenge(
-                player,
-                Caller::of(&request)?.kind,
-                ChallengeId::from_request(&fields.challenge_id)?,
-            )
-            .await?;
+        let caller = Caller::of(&request)?;
+        let id = ChallengeId::from_request(&request.get_ref().challenge_id)?;
+        let challenge = self.accept(caller.player, caller.kind, id).await?;
         Ok(Response::new(v1::AcceptChallengeResponse {
             challenge: self.present_settled(challenge).await?,
         }))
@@ -69,14 +54,8 @@ impl ChallengeService for Matchmaker {
         request: Request<v1::DeclineChallengeRequest>,
     ) -> Reply<v1::DeclineChallengeResponse> {
         let player = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        let challenge = self
-            .drop_challenge(
-                player,
-                ChallengeId::from_request(&fields.challenge_id)?,
-                Status::Declined,
-            )
-            .await?;
+        let id = ChallengeId::from_request(&request.get_ref().challenge_id)?;
+        let challenge = self.close(player, id, Status::Declined).await?;
         Ok(Response::new(v1::DeclineChallengeResponse {
             challenge: self.present_settled(challenge).await?,
         }))
@@ -87,14 +66,8 @@ impl ChallengeService for Matchmaker {
         request: Request<v1::CancelChallengeRequest>,
     ) -> Reply<v1::CancelChallengeResponse> {
         let player = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        let challenge = self
-            .drop_challenge(
-                player,
-                ChallengeId::from_request(&fields.challenge_id)?,
-                Status::Cancelled,
-            )
-            .await?;
+        let id = ChallengeId::from_request(&request.get_ref().challenge_id)?;
+        let challenge = self.close(player, id, Status::Cancelled).await?;
         Ok(Response::new(v1::CancelChallengeResponse {
             challenge: self.present_settled(challenge).await?,
         }))
@@ -104,16 +77,8 @@ impl ChallengeService for Matchmaker {
         &self,
         request: Request<v1::GetChallengeRequest>,
     ) -> Reply<v1::GetChallengeResponse> {
-        let challenge = store::challenge(
-            &self.context.database,
-            ChallengeId::from_request(&request.get_ref().challenge_id)?,
-        )
-        .await?;
-        let reader = Caller::player_if_any(&request);
-        challenge.refuse_as_reader(reader)?;
-        if let Some(reader) = reader.filter(|_| challenge.opponent().is_none()) {
-            self.refuse_if_either_ignores(&challenge, reader).await?;
-        }
+        let id = ChallengeId::from_request(&request.get_ref().challenge_id)?;
+        let challenge = self.get(id, Caller::player_if_any(&request)).await?;
         Ok(Response::new(v1::GetChallengeResponse {
             challenge: self.present_challenges(&[challenge]).await.pop(),
         }))
@@ -125,11 +90,8 @@ impl ChallengeService for Matchmaker {
     ) -> Reply<v1::ListChallengesResponse> {
         let player = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("challenges {player}"),
-        )?;
+        let scope = format!("challenges {player}");
+        let page = PageRequest::new(fields.page_size, &fields.page_token, scope)?;
         let page = self.page_of_challenges(player, page).await?;
         Ok(Response::new(v1::ListChallengesResponse {
             challenges: self.present_challenges(&page.items).await,
@@ -164,26 +126,10 @@ impl ChallengeService for Matchmaker {
                 .then(|| Caller::of(&request).map(|caller| (caller.player, caller.kind)))
                 .transpose()?,
         };
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("waiting room {filter:?}"),
-        )?;
-        let mut page = self.waiting_room(filter, page).await?;
-        if let Some(viewer) = Caller::player_if_any(&request) {
-            let makers: Vec<_> = page
-                .items
-                .iter()
-                .map(|challenge| challenge.proposal.challenger)
-                .collect();
-            let ignored = self
-                .context
-                .lookups
-                .ignored_either_way(viewer, Some(&makers))
-                .await?;
-            page.items
-                .retain(|challenge| !ignored.contains(&challenge.proposal.challenger));
-        }
+        let scope = format!("waiting room {filter:?}");
+        let page = PageRequest::new(fields.page_size, &fields.page_token, scope)?;
+        let viewer = Caller::player_if_any(&request);
+        let page = self.waiting_room(viewer, filter, page).await?;
         Ok(Response::new(v1::ListOpenChallengesResponse {
             challenges: self.present_challenges(&page.items).await,
             next_page_token: page.next_page_token,

@@ -8,17 +8,14 @@ use turnstone_domain::{ChallengeId, PlayerId, Result, Timestamp, variant};
 use turnstone_peers::Names;
 use turnstone_rpc::{Cursor, Page, PageRequest};
 
-use super::{Challenge, Status, store};
-use crate::Matchmaker;
+use super::{Challenge, Challenges, Status, store, watchers::RECENT};
 
 const LATEST: (Timestamp, ChallengeId) = (Timestamp(i64::MAX), ChallengeId::NEWEST);
-/// How long a closed challenge stays in its players' streams.
-pub const RECENT: Duration = Duration::from_mins(10);
 const MOST_RECENT: i64 = 100;
 /// No hint tells when a game that could not be started has been.
 const RETRY_START_EVERY: Duration = Duration::from_secs(1);
 
-impl Matchmaker {
+impl Challenges {
     async fn confirm(&self, challenge: &Challenge) -> Result<()> {
         match challenge.status {
             Status::Accepted { game, .. } => self.outbox.ensure_started(game).await,
@@ -33,16 +30,14 @@ impl Matchmaker {
         challenge: Challenge,
     ) -> Result<Option<v1::Challenge>> {
         self.confirm(&challenge).await?;
-        Ok(Some(message(
-            &challenge,
-            &self.context.directory.names(challenge.players()).await,
-        )))
+        let names = self.directory.names(challenge.players()).await;
+        Ok(Some(message(&challenge, &names)))
     }
 
     /// An accepted challenge whose game cannot be started yet shows as pending.
     pub(super) async fn present_challenges(&self, challenges: &[Challenge]) -> Vec<v1::Challenge> {
         let players: Vec<_> = challenges.iter().flat_map(Challenge::players).collect();
-        let names = self.context.directory.names(players).await;
+        let names = self.directory.names(players).await;
         let confirmations: Vec<_> = challenges
             .iter()
             .map(|challenge| self.confirm(challenge))
@@ -63,8 +58,8 @@ impl Matchmaker {
     /// The pending ones, and then up to `limit` closed ones.
     async fn challenges_of(&self, player: PlayerId, limit: i64) -> Result<Vec<Challenge>> {
         // In this order, one that closes in between is in both lists, not in neither.
-        let mut challenges = store::pending(&self.context.database, player).await?;
-        let closed = store::closed(&self.context.database, player, LATEST, limit).await?;
+        let mut challenges = store::pending(&self.database, player).await?;
+        let closed = store::closed(&self.database, player, LATEST, limit).await?;
         challenges.retain(|pending| closed.iter().all(|other| other.id != pending.id));
         challenges.extend(closed);
         Ok(challenges)
@@ -77,13 +72,8 @@ impl Matchmaker {
     ) -> Result<Page<Challenge>> {
         let challenges = match &page.after {
             Some(cursor) if cursor.section != 0 => {
-                store::closed(
-                    &self.context.database,
-                    player,
-                    (Timestamp(cursor.key), cursor.id()),
-                    page.limit(),
-                )
-                .await?
+                let before = (Timestamp(cursor.key), cursor.id());
+                store::closed(&self.database, player, before, page.limit()).await?
             }
             cursor => {
                 let before = cursor.as_ref().map_or(ChallengeId::NEWEST, Cursor::id);
@@ -103,7 +93,7 @@ impl Matchmaker {
     }
 
     pub(super) fn challenge_events(self, player: PlayerId) -> impl Stream<Item = Result<Event>> {
-        let mut subscription = self.watchers.of_challenges.subscribe(player);
+        let mut subscription = self.watchers.hub.subscribe(player);
         async_stream::try_stream! {
             // Whether each was last sent with its final status.
             let mut sent: HashMap<ChallengeId, bool> = HashMap::new();
@@ -134,7 +124,7 @@ impl Matchmaker {
         sent: &mut HashMap<ChallengeId, bool>,
     ) -> Result<Vec<Challenge>> {
         let mut current = self.challenges_of(player, MOST_RECENT).await?;
-        let cutoff = self.context.clock.now() - RECENT;
+        let cutoff = self.clock.now() - RECENT;
         current.retain(|challenge| challenge.closed_at.is_none_or(|time| time > cutoff));
         let gone: Vec<_> = sent
             .extract_if(|id, _| current.iter().all(|challenge| challenge.id != *id))
@@ -142,7 +132,7 @@ impl Matchmaker {
         current.retain(|challenge| sent.get(&challenge.id) != Some(&challenge.closed_at.is_some()));
         for (id, was_final) in gone {
             if !was_final {
-                current.push(store::challenge(&self.context.database, id).await?);
+                current.push(store::challenge(&self.database, id).await?);
             }
         }
         Ok(current)

@@ -1,10 +1,10 @@
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
+use turnstone_peers::get_game;
 
-use super::{Challenge, Proposal, Status, repeated, store};
-use crate::Matchmaker;
+use super::{Challenge, Challenges, Proposal, Status, create::repeated, store};
 
-impl Matchmaker {
+impl Challenges {
     /// A game has one rematch, even when both players ask at once.
     pub(super) async fn rematch(
         &self,
@@ -12,19 +12,18 @@ impl Matchmaker {
         game: GameId,
         request_id: Option<RequestId>,
     ) -> Result<Challenge> {
-        let played = turnstone_peers::get_game(&self.context.mesh, game).await?;
+        let played = get_game(&self.mesh, game).await?;
         let proposal = Proposal {
             rematch_of: Some(game),
             ..swapped(player, played)?
         };
         let opponent = proposal.opponent.ok_or_else(PlayerId::not_found)?;
-        self.context
-            .directory
+        self.directory
             .check_contact(player, opponent, false)
             .await?;
-        let capacities = self.capacities([player, opponent]).await?;
+        let capacities = self.pairer.capacities([player, opponent]).await?;
         let (draft, capacity) = self.draft(proposal).await;
-        let matchmaker = self.clone();
+        let challenges = self.clone();
         let ask = move |tx| async move {
             let earlier = match repeated(&tx, proposal, request_id.clone()).await? {
                 Some(first) => Some(first),
@@ -34,23 +33,19 @@ impl Matchmaker {
                 Some(theirs)
                     if theirs.status == Status::Pending && theirs.proposal.challenger != player =>
                 {
-                    matchmaker
+                    challenges
                         .take(&tx, theirs.id, &capacities, theirs.proposal.rated)
                         .await
                 }
                 Some(earlier) => Ok((earlier, Vec::new())),
                 None => {
                     capacity?;
-                    Ok((matchmaker.add(&tx, draft, request_id).await?, Vec::new()))
+                    Ok((challenges.add(&tx, draft, request_id).await?, Vec::new()))
                 }
             }
         };
-        let (challenge, cancelled) = self
-            .context
-            .database
-            .transaction(&draft.locks(), ask)
-            .await?;
-        self.drop_from_queue(&cancelled).await;
+        let (challenge, cancelled) = self.database.transaction(&draft.locks(), ask).await?;
+        self.tickets.drop_from_queue(&cancelled).await;
         Ok(challenge)
     }
 }

@@ -1,49 +1,44 @@
-use turnstone_domain::{
-    ChallengeId, Error, GameId, PlayerId, RatingRange, RequestId, Result, Speed, Timestamp, variant,
+mod rows;
+pub(super) mod waiting_room;
+
+use turnstone_domain::{ChallengeId, GameId, PlayerId, RequestId, Result, Speed, Timestamp};
+use turnstone_peers::{
+    export::{
+        Field::{self, Flag, Plain, Time},
+        Key, Part,
+    },
+    personal_data::{Export, OnClosing, Table},
 };
-use turnstone_rules_core::{Color, Variant};
-use turnstone_storage::{Database, DueRows, Read, Row, Transaction, Value, params};
+use turnstone_rules_core::Variant;
+use turnstone_storage::{Database, DueRows, Read, Transaction, Value, params};
 
-use super::challenge::{Challenge, Proposal, Status};
+use super::challenge::{Challenge, Status};
+use rows::{ChallengeRow, read};
 
-pub(super) const COLUMNS: &str = "id, created_at, is_open, opponent_id, challenger_id, variant, start_position, time_control,
-    rated, color, min_rating, max_rating, rematch_of, allows_bots, expires_at, challenger_rating, status, game_id, closed_at";
+const COLUMNS: &str = ChallengeRow::COLUMNS;
 const SIDES: [&str; 2] = ["challenger_id", "opponent_id"];
+const EXPORTED: &[Field] = &[
+    Plain("id", "id"),
+    Plain("status", "status"),
+    Plain("game_id", "game_id"),
+    Plain("challenger_id", "challenger_id"),
+    Plain("opponent_id", "opponent_id"),
+    Plain("variant", "variant"),
+    Plain("start_position", "start_position"),
+    Plain("time_control", "time_control"),
+    Flag("rated", "rated"),
+    Plain("color", "color"),
+    Time("create_time", "created_at"),
+];
 
-pub(super) fn read(row: &mut Row) -> Result<Challenge> {
-    let (id, created_at, is_open, opponent): (_, _, bool, Option<PlayerId>) =
-        (row.take()?, row.take()?, row.take()?, row.take()?);
-    Ok(Challenge {
-        id,
-        created_at,
-        proposal: Proposal {
-            opponent: opponent.filter(|_| !is_open),
-            challenger: row.take()?,
-            start: row.take_start()?,
-            time_control: row.take()?,
-            rated: row.take()?,
-            color: row.take()?,
-            range: RatingRange {
-                min: row.take()?,
-                max: row.take()?,
-            },
-            rematch_of: row.take()?,
-            allows_bots: row.take()?,
-            lifetime: row.take::<Timestamp>()?.since(created_at),
-        },
-        challenger_rating: row.take()?,
-        status: match (row.take::<String>()?.as_str(), row.take()?, opponent) {
-            ("pending", None, _) => Status::Pending,
-            ("accepted", Some(game), Some(by)) => Status::Accepted { game, by },
-            ("declined", None, _) => Status::Declined,
-            ("cancelled", None, _) => Status::Cancelled,
-            ("expired", None, _) => Status::Expired,
-            (other, ..) => {
-                return Err(Error::fault(format_args!("a damaged challenge is {other}")));
-            }
-        },
-        closed_at: row.take()?,
-    })
+pub fn tables() -> Vec<Table> {
+    let parts = SIDES.into_iter().flat_map(|side| {
+        let rows = format!("challenges WHERE {side} = $1");
+        Part::new("challenge", rows, &[Key::Text("id")], EXPORTED).split_by_end("closed_at")
+    });
+    let export = Export::Parts(parts.collect());
+    let on_closing = OnClosing::Kept("pending ones are closed, and closed ones go after 30 days");
+    vec![Table::personal("challenges", export, on_closing)]
 }
 
 async fn find(
@@ -51,13 +46,8 @@ async fn find(
     condition: &str,
     values: Vec<Value>,
 ) -> Result<Option<Challenge>> {
-    source
-        .first(
-            &format!("SELECT {COLUMNS} FROM challenges WHERE {condition}"),
-            values,
-            read,
-        )
-        .await
+    let sql = format!("SELECT {COLUMNS} FROM challenges WHERE {condition}");
+    source.first(&sql, values, read).await
 }
 
 pub async fn challenge(source: &impl Read, id: ChallengeId) -> Result<Challenge> {
@@ -71,22 +61,15 @@ pub async fn requested(
     player: PlayerId,
     request_id: Option<RequestId>,
 ) -> Result<Option<Challenge>> {
-    find(
-        tx,
-        "challenger_id = $1 AND request_id = $2",
-        params![player, request_id],
-    )
-    .await
+    let condition = "challenger_id = $1 AND request_id = $2";
+    find(tx, condition, params![player, request_id]).await
 }
 
 /// The rematch of `game` that is pending or was accepted.
 pub async fn rematch(tx: &Transaction, game: GameId, now: Timestamp) -> Result<Option<Challenge>> {
-    find(
-        tx,
-        "rematch_of = $1 AND (status = 'accepted' OR status = 'pending' AND expires_at > $2)",
-        params![game, now],
-    )
-    .await
+    let condition =
+        "rematch_of = $1 AND (status = 'accepted' OR status = 'pending' AND expires_at > $2)";
+    find(tx, condition, params![game, now]).await
 }
 
 /// From and to the player, newest first. The limits on making them bound their number.
@@ -94,13 +77,8 @@ pub async fn pending(source: &impl Read, player: PlayerId) -> Result<Vec<Challen
     let [made, received] = SIDES.map(|side| {
         format!("SELECT {COLUMNS} FROM challenges WHERE {side} = $1 AND closed_at IS NULL")
     });
-    source
-        .all(
-            &format!("{made} UNION ALL {received} ORDER BY 1 DESC"),
-            params![player],
-            read,
-        )
-        .await
+    let sql = format!("{made} UNION ALL {received} ORDER BY 1 DESC");
+    source.all(&sql, params![player], read).await
 }
 
 /// From and to the player, the latest to close first, starting after `before`.
@@ -114,13 +92,9 @@ pub async fn closed(
     let [made, received] = SIDES.map(|side| {
         format!("SELECT * FROM (SELECT {COLUMNS} FROM challenges WHERE {side} = $1 AND (closed_at, id) < ($2, $3) {ORDER}) AS limited")
     });
-    database
-        .all(
-            &format!("{made} UNION ALL {received} {ORDER}"),
-            params![player, before.0, before.1, limit],
-            read,
-        )
-        .await
+    let sql = format!("{made} UNION ALL {received} {ORDER}");
+    let values = params![player, before.0, before.1, limit];
+    database.all(&sql, values, read).await
 }
 
 /// For each player, a number that changes whenever a challenge of theirs is made or closes.
@@ -146,42 +120,8 @@ pub async fn insert(
     challenge: &Challenge,
     request_id: Option<RequestId>,
 ) -> Result<()> {
-    let sql = "INSERT INTO challenges (id, challenger_id, request_id, is_open, opponent_id, variant, start_position,
-                   time_control, speed, rated, color, min_rating, max_rating, rematch_of, challenger_rating,
-                   created_at, expires_at, allows_bots, status)
-               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, 'pending')";
-    let Proposal {
-        challenger,
-        opponent,
-        start,
-        time_control,
-        rated,
-        color,
-        range,
-        rematch_of,
-        ..
-    } = challenge.proposal;
-    let values = params![
-        challenge.id,
-        challenger,
-        request_id,
-        opponent.is_none(),
-        opponent,
-        start.variant().code(),
-        variant::unusual_start(&start),
-        time_control,
-        time_control.speed(),
-        rated,
-        color.map(Color::name),
-        range.min,
-        range.max,
-        rematch_of,
-        challenge.challenger_rating,
-        challenge.created_at,
-        challenge.expires_at(),
-        challenge.proposal.allows_bots,
-    ];
-    tx.execute(sql, values).await?;
+    let row = ChallengeRow::pending(challenge, request_id);
+    row.insert(tx, "").await?;
     Ok(())
 }
 
@@ -214,7 +154,7 @@ pub async fn set_rating(
     rating: i32,
 ) -> Result<()> {
     let sql = "UPDATE challenges SET challenger_rating = $4 WHERE challenger_id = $1 AND closed_at IS NULL AND variant = $2 AND speed = $3";
-    tx.execute(sql, params![player, variant.code(), speed, rating])
+    tx.execute(sql, params![player, variant, speed, rating])
         .await?;
     Ok(())
 }
@@ -234,17 +174,14 @@ pub async fn cancel_live(
 }
 
 pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Challenge>> {
-    let due = DueRows::new(
-        "challenges",
-        "status = 'pending' AND expires_at <> 0 AND expires_at <= $1",
-        now,
-        limit,
-    );
-    due.update(
-        database,
-        "status = 'expired', closed_at = $1",
-        COLUMNS,
-        read,
-    )
-    .await
+    let condition = "status = 'pending' AND expires_at <> 0 AND expires_at <= $1";
+    let due = DueRows::new("challenges", condition, now, limit);
+    let change = "status = 'expired', closed_at = $1";
+    due.update(database, change, COLUMNS, read).await
+}
+
+pub async fn delete_old(database: &Database, before: Timestamp, limit: i64) -> Result<usize> {
+    let condition = "closed_at > 0 AND closed_at < $1";
+    let old = DueRows::new("challenges", condition, before, limit);
+    Ok(old.delete(database).await?)
 }

@@ -1,77 +1,36 @@
 use futures_util::future::try_join_all;
-use turnstone_domain::{ChallengeId, PlayerId, PlayerKind, Result, Speed};
+use turnstone_domain::{PlayerId, Result};
 use turnstone_rpc::{Cursor, Page, PageRequest};
-use turnstone_rules_core::Variant;
-use turnstone_storage::{Read, Value, params};
 
-use super::{Challenge, store};
-use crate::Matchmaker;
+use super::{
+    Challenge, Challenges,
+    store::waiting_room::{self, Filter},
+};
 
-#[derive(Debug, Clone, Copy)]
-pub struct Filter {
-    pub variant: Option<Variant>,
-    pub speed: Option<Speed>,
-    pub rated: Option<bool>,
-    pub acceptable_by: Option<(PlayerId, PlayerKind)>,
-}
-
-impl Matchmaker {
+impl Challenges {
     pub(super) async fn waiting_room(
         &self,
+        viewer: Option<PlayerId>,
         filter: Filter,
         page: PageRequest,
     ) -> Result<Page<Challenge>> {
-        let mut sql = format!(
-            "SELECT {} FROM challenges WHERE status = 'pending' AND is_open = 1 AND id <> '' AND id < $1
-                 AND variant = COALESCE($3, variant) AND speed = COALESCE($4, speed) AND rated = COALESCE($5, rated)",
-            store::COLUMNS
-        );
-        let before: ChallengeId = page.before_id();
-        let mut values = params![
-            before,
-            page.limit(),
-            filter.variant.map(Variant::code),
-            filter.speed,
-            filter.rated
-        ];
-        if let Some((player, kind)) = filter.acceptable_by {
-            sql += match kind {
-                PlayerKind::Human => "",
-                PlayerKind::Bot => " AND allows_bots = 1",
-                PlayerKind::Guest => " AND rated = 0",
-            };
-            values.push(player.into());
-            let categories: Vec<_> = Variant::ALL
-                .iter()
-                .flat_map(|&variant| [(variant, Speed::Live), (variant, Speed::Slow)])
+        let mut ratings = Vec::new();
+        if let Some((player, _)) = filter.acceptable_by {
+            let asked: Vec<_> = waiting_room::categories()
+                .map(|(variant, speed)| self.lookups.rating(player, variant, speed))
                 .collect();
-            let ratings: Vec<_> = categories
-                .iter()
-                .map(|&(variant, speed)| self.context.lookups.rating(player, variant, speed))
-                .collect();
-            let mut rating = "CASE variant || speed".to_owned();
-            for ((variant, speed), own) in categories.iter().zip(try_join_all(ratings).await?) {
-                values.push(Value::from(own));
-                rating += &format!(
-                    " WHEN '{}{}' THEN CAST(${} AS BIGINT)",
-                    variant.code(),
-                    speed.name(),
-                    values.len()
-                );
-            }
-            sql += &format!(
-                " AND challenger_id <> $6 AND (min_rating = 0 OR min_rating <= {rating} END) AND (max_rating = 0 OR max_rating >= {rating} END)"
-            );
+            ratings = try_join_all(asked).await?;
         }
-        let open = self
-            .context
-            .database
-            .all(
-                &format!("{sql} ORDER BY id DESC LIMIT $2"),
-                values,
-                store::read,
-            )
-            .await?;
-        Ok(page.finish(open, |challenge| Cursor::at_id(challenge.id)))
+        let before = page.before_id();
+        let open = waiting_room::open(&self.database, filter, ratings, before, page.limit());
+        let mut page = page.finish(open.await?, |challenge| Cursor::at_id(challenge.id));
+        if let Some(viewer) = viewer {
+            let maker = |challenge: &Challenge| challenge.proposal.challenger;
+            let makers: Vec<_> = page.items.iter().map(maker).collect();
+            let ignored = self.lookups.ignored_either_way(viewer, Some(&makers));
+            let ignored = ignored.await?;
+            page.items.retain(|each| !ignored.contains(&maker(each)));
+        }
+        Ok(page)
     }
 }

@@ -7,27 +7,27 @@ use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Clock, Error, RequestId, Result};
 use turnstone_storage::Transaction;
 
-use crate::{aborts::RecentAborts, store, ticket::Ticket};
+use crate::{aborts::RecentAborts, ticket::Ticket, tickets::store};
 
 const MOST_TICKETS: usize = 20;
 /// In case the offer that follows the commit is lost.
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub struct Application {
+pub struct NewTicket {
     pub ticket: Ticket,
     pub request_id: Option<RequestId>,
     /// Whether the player may start another game.
     pub capacity: Result<()>,
 }
 
-/// Gives each application its ticket or its refusal. Each is by another player, whose lock is held.
+/// Gives each request its ticket or its refusal. Each is by another player, whose lock is held.
 pub async fn admit_all(
     clock: Clock,
     tx: Transaction,
-    applications: Vec<Application>,
+    requests: Vec<NewTicket>,
 ) -> Result<Vec<Result<Ticket>>> {
-    let players: Vec<_> = applications
+    let players: Vec<_> = requests
         .iter()
         .map(|each| each.ticket.entry.player)
         .collect();
@@ -36,13 +36,13 @@ pub async fn admit_all(
         store::waiting(&tx, &players),
         RecentAborts::of(&tx, &players, clock.now()),
     )?;
-    let admissions = applications.into_iter().map(|application| {
-        let player = application.ticket.entry.player;
+    let admissions = requests.into_iter().map(|request| {
+        let player = request.ticket.entry.player;
         let held = waiting.iter().filter(|each| each.entry.player == player);
         let permission = refuse_too_many(held.count())
-            .and(application.capacity)
+            .and(request.capacity)
             .and(aborts.refuse_if_delayed(player));
-        admit(&tx, application.ticket, application.request_id, permission)
+        admit(&tx, request.ticket, request.request_id, permission)
     });
     try_join_all(admissions).await
 }

@@ -1,18 +1,21 @@
 //! What starting a game does to its players' other tickets and challenges.
 
-use std::sync::Arc;
-
 use turnstone_domain::{Clock, PlayerId, Result, Speed};
 use turnstone_peers::{NewGame, Outbox};
 use turnstone_storage::Transaction;
 
-use crate::{challenges, store, ticket::Ticket, watchers::Watchers};
+use super::{Watchers, store};
+use crate::{
+    ticket::Ticket,
+    tickets::{self, Tickets},
+};
 
 #[derive(Clone)]
 pub struct GameStarter {
     pub clock: Clock,
-    pub watchers: Arc<Watchers>,
-    pub outbox: Outbox,
+    pub tickets: Tickets,
+    pub(super) watchers: Watchers,
+    pub(super) outbox: Outbox,
 }
 
 impl GameStarter {
@@ -45,16 +48,16 @@ impl GameStarter {
         mut others: Vec<Ticket>,
     ) -> Result<Vec<Ticket>> {
         let now = self.clock.now();
-        for challenge in challenges::store::cancel_live(tx, players, now).await? {
-            tx.after_commit(self.watchers.challenge_announcement(&challenge));
+        for challenge in store::cancel_live(tx, players, now).await? {
+            tx.after_commit(self.watchers.announcement(&challenge));
         }
         others.retain(|other| other.pool.speed() == Speed::Live);
         let ids: Vec<_> = others.iter().map(|other| other.entry.id).collect();
         if !ids.is_empty() {
-            store::close(tx, &ids, None, now).await?;
+            tickets::store::close(tx, &ids, None, now).await?;
         }
         ids.into_iter()
-            .for_each(|id| tx.after_commit(self.watchers.ticket_announcement(id)));
+            .for_each(|id| tx.after_commit(self.tickets.announcement(id)));
         Ok(others)
     }
 }

@@ -6,9 +6,10 @@ use futures_util::Stream;
 use turnstone_api::v1::{self, TicketStatus, watch_ticket_response::Event};
 use turnstone_domain::{PlayerId, Result, TicketId, variant};
 
+use super::AutoMatch;
 use crate::{
-    Matchmaker, store,
     ticket::{Status, Ticket, TicketKind},
+    tickets::store::pools,
     window,
 };
 
@@ -18,19 +19,7 @@ const REFRESH_EVERY: Duration = Duration::from_secs(2);
 /// In a fuller pool, those whom a ticket cannot meet do not explain its wait.
 const LARGEST_FILTERED_POOL: i32 = 20;
 
-impl Matchmaker {
-    /// Those whom the player cannot be paired with, the player among them.
-    pub async fn avoided_by(&self, player: PlayerId) -> Result<Vec<PlayerId>> {
-        Ok([
-            self.context
-                .lookups
-                .ignored_either_way(player, None)
-                .await?,
-            vec![player],
-        ]
-        .concat())
-    }
-
+impl AutoMatch {
     /// The ticket itself, and those that it could be paired with.
     async fn waiting_count(&self, &Ticket { entry, pool, .. }: &Ticket) -> Result<i32> {
         let all = self.waiting_counts.read(pool).await?.max(1);
@@ -42,11 +31,10 @@ impl Matchmaker {
             .avoided_by(entry.player)
             .await
             .unwrap_or_else(|_| vec![entry.player]);
-        Ok(
-            1 + store::count_opponents(&self.context.database, pool, entry.ticket_kind, &avoided)
-                .await?,
-        )
+        let opponents = pools::count_opponents(&self.database, pool, entry.ticket_kind, &avoided);
+        Ok(1 + opponents.await?)
     }
+
     /// The ticket's status, once it is safe to show: a game's id waits until the game exists.
     pub async fn confirmed_status(&self, ticket: &Ticket) -> Result<Status> {
         if let Status::Matched(game) = ticket.status {
@@ -57,13 +45,9 @@ impl Matchmaker {
 
     /// A matched ticket whose game cannot be started yet shows as waiting.
     pub async fn present(&self, ticket: &Ticket) -> Result<v1::Ticket> {
-        self.present_as(
-            ticket,
-            self.confirmed_status(ticket)
-                .await
-                .unwrap_or(Status::Waiting),
-        )
-        .await
+        let status = self.confirmed_status(ticket).await;
+        self.present_as(ticket, status.unwrap_or(Status::Waiting))
+            .await
     }
 
     pub async fn present_as(&self, ticket: &Ticket, status: Status) -> Result<v1::Ticket> {
@@ -87,10 +71,7 @@ impl Matchmaker {
                 message.game_id = game.to_string();
             }
             Status::Waiting => {
-                let width = window::width(
-                    pool.speed(),
-                    self.context.clock.now().since(entry.created_at),
-                );
+                let width = window::width(pool.speed(), self.clock.now().since(entry.created_at));
                 message.set_status(TicketStatus::Waiting);
                 message.window = Some(v1::RatingWindow {
                     max_difference: width.unwrap_or(0).cast_signed(),
@@ -109,8 +90,8 @@ impl Matchmaker {
         player: PlayerId,
         id: TicketId,
     ) -> Result<impl Stream<Item = Result<Event>>> {
-        let mut subscription = self.watchers.of_ticket.subscribe(id);
-        let mut ticket = self.read_and_keep_alive(player, id).await?;
+        let mut subscription = self.tickets.watchers.subscribe(id);
+        let mut ticket = self.tickets.read_and_keep_alive(player, id).await?;
         Ok(async_stream::try_stream! {
             let mut sent = None;
             loop {
@@ -125,7 +106,7 @@ impl Matchmaker {
                     break;
                 }
                 let _ = tokio::time::timeout(REFRESH_EVERY, subscription.changes()).await;
-                ticket = self.read_and_keep_alive(player, id).await?;
+                ticket = self.tickets.read_and_keep_alive(player, id).await?;
             }
         })
     }

@@ -1,0 +1,141 @@
+//! Making a challenge, within the limits.
+
+use turnstone_api::v1::{self, ErrorReason};
+use turnstone_domain::{Error, PlayerId, PlayerKind, RequestId, Result};
+use turnstone_peers::Way;
+use turnstone_storage::Transaction;
+
+use super::{Challenge, Challenges, Proposal, store};
+
+const MOST_MADE: usize = 50;
+const MOST_TO_ONE_PLAYER: usize = 10;
+const MOST_RECEIVED: usize = 200;
+
+impl Challenges {
+    /// The challenge as it would be stored, and whether its maker has room for another game.
+    pub(super) async fn draft(&self, proposal: Proposal) -> (Challenge, Result<()>) {
+        let player = proposal.challenger;
+        let (rating, capacity) = tokio::join!(
+            self.rating(player, proposal),
+            self.standing.require(Way::Matchmaking, player)
+        );
+        let challenge = Challenge::new(proposal, rating.unwrap_or(0), self.clock.now());
+        (challenge, capacity)
+    }
+
+    pub(super) async fn create(
+        &self,
+        kind: PlayerKind,
+        mut proposal: Proposal,
+        request_id: Option<RequestId>,
+    ) -> Result<Challenge> {
+        proposal.allows_bots |= kind == PlayerKind::Bot;
+        proposal.rated &= kind.can_be_rated_against(match proposal.opponent {
+            Some(opponent) => {
+                self.directory
+                    .check_contact(proposal.challenger, opponent, false)
+                    .await?;
+                self.directory.kind(opponent).await?
+            }
+            None => kind,
+        });
+        let (challenge, capacity) = self.draft(proposal).await;
+        let challenges = self.clone();
+        let create = move |tx| async move {
+            if let Some(first) = repeated(&tx, proposal, request_id.clone()).await? {
+                return Ok(first);
+            }
+            capacity?;
+            challenges.add(&tx, challenge, request_id).await
+        };
+        self.database.transaction(&challenge.locks(), create).await
+    }
+
+    pub(super) async fn add(
+        &self,
+        tx: &Transaction,
+        challenge: Challenge,
+        request_id: Option<RequestId>,
+    ) -> Result<Challenge> {
+        refuse_too_many(tx, challenge.proposal).await?;
+        store::insert(tx, &challenge, request_id).await?;
+        tx.after_commit(self.watchers.announcement(&challenge));
+        Ok(challenge)
+    }
+
+    /// No limit refuses it, since the friend has been promised it.
+    pub async fn create_for_friend(
+        &self,
+        inviter: PlayerId,
+        friend: PlayerId,
+        variant: i32,
+    ) -> Result<()> {
+        let standing = self.standing.of(Way::Invitation, inviter, Some(friend));
+        if standing.await?.restriction.is_some() {
+            return Ok(());
+        }
+        let proposal = Proposal::from_request(
+            inviter,
+            &v1::CreateChallengeRequest {
+                opponent_id: friend.to_string(),
+                variant,
+                ..Default::default()
+            },
+        )?;
+        let request_id = RequestId::from_request(&format!("invitation of {friend}"))?;
+        let (challenge, _) = self.draft(proposal).await;
+        let announce = self.watchers.announcement(&challenge);
+        let create = move |tx| async move {
+            if store::requested(&tx, inviter, request_id.clone())
+                .await?
+                .is_none()
+            {
+                store::insert(&tx, &challenge, request_id).await?;
+                tx.after_commit(announce);
+            }
+            Ok(())
+        };
+        self.database.transaction(&challenge.locks(), create).await
+    }
+}
+
+/// What an earlier copy of this request made.
+pub(super) async fn repeated(
+    tx: &Transaction,
+    proposal: Proposal,
+    request_id: Option<RequestId>,
+) -> Result<Option<Challenge>> {
+    match store::requested(tx, proposal.challenger, request_id).await? {
+        Some(first) if first.proposal != proposal => Err(RequestId::reused()),
+        first => Ok(first),
+    }
+}
+
+async fn refuse_too_many(tx: &Transaction, proposal: Proposal) -> Result<()> {
+    let challenger = proposal.challenger;
+    let opponent = proposal.opponent;
+    let mut made = store::pending(tx, challenger).await?;
+    made.retain(|other| other.proposal.challenger == challenger);
+    let mut received = match opponent {
+        Some(opponent) => store::pending(tx, opponent).await?,
+        None => Vec::new(),
+    };
+    received.retain(|other| other.proposal.opponent == opponent);
+    let sentence = if made.len() >= MOST_MADE {
+        format!("You have {MOST_MADE} pending challenges. Cancel one first.")
+    } else if received
+        .iter()
+        .filter(|other| other.proposal.challenger == challenger)
+        .count()
+        >= MOST_TO_ONE_PLAYER
+    {
+        format!(
+            "You have {MOST_TO_ONE_PLAYER} pending challenges to this player. Wait for an answer."
+        )
+    } else if received.len() >= MOST_RECEIVED {
+        "This player has too many challenges to answer. Try again later.".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(ErrorReason::TooManyChallenges, sentence))
+}

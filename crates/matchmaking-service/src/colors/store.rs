@@ -1,0 +1,22 @@
+use turnstone_domain::{PlayerId, Result};
+use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_storage::{Read, Transaction, Value, params};
+
+pub fn tables() -> Vec<Table> {
+    let export = Export::Omitted("a counter that only decides who gets Black next");
+    let on_closing = OnClosing::Kept("it holds only the id, which games keep too, and a number");
+    vec![Table::personal("color_balances", export, on_closing)]
+}
+
+pub async fn balances(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<(PlayerId, i64)>> {
+    let sql = "SELECT player_id, balance FROM color_balances WHERE player_id = ANY($1)";
+    let values = params![Value::list(players.iter().copied())];
+    Ok(tx.pairs(sql, values).await?)
+}
+
+pub async fn count(tx: &Transaction, black: PlayerId, white: PlayerId) -> Result<()> {
+    let sql = "INSERT INTO color_balances AS old (player_id, balance) VALUES ($1, 1), ($2, -1)
+               ON CONFLICT (player_id) DO UPDATE SET balance = old.balance + excluded.balance";
+    tx.execute(sql, params![black, white]).await?;
+    Ok(())
+}

@@ -1,0 +1,276 @@
+//! Other subjects call this too, to change tickets in their own transactions.
+
+pub mod due;
+pub mod pools;
+
+use turnstone_domain::{
+    Error, GameId, PlayerId, RequestId, Result, Speed, TicketId, TimeControl, Timestamp,
+};
+use turnstone_peers::{
+    export::{
+        Field::{self, Flag, Plain, Time},
+        Key, Part,
+    },
+    personal_data::{Export, OnClosing, Table},
+};
+use turnstone_rules_core::Variant;
+use turnstone_storage::{Database, FromValue, Read, Row, Transaction, Value, params, row};
+
+use crate::{
+    pool::Pool,
+    ticket::{Entry, Status, Ticket, TicketKind},
+};
+
+const COLUMNS: &str = TicketRow::COLUMNS;
+pub const GAMES_MADE: &str = "SELECT game_id FROM tickets WHERE player_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
+    UNION ALL SELECT game_id FROM challenges WHERE challenger_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
+    UNION ALL SELECT game_id FROM challenges WHERE opponent_id = $1 AND closed_at > $2 AND game_id IS NOT NULL";
+/// Before every ticket, for [`closed`].
+pub const LATEST: (Timestamp, TicketId) = (Timestamp(i64::MAX), TicketId::NEWEST);
+const EXPORTED: &[Field] = &[
+    Plain("id", "id"),
+    Plain("status", "status"),
+    Plain("game_id", "game_id"),
+    Plain("variant", "variant"),
+    Plain("time_control", "time_control"),
+    Flag("rated", "rated"),
+    Plain("rating", "rating"),
+    Time("create_time", "created_at"),
+];
+
+pub fn tables() -> Vec<Table> {
+    let rows = "tickets WHERE player_id = $1";
+    let parts = Part::new("ticket", rows, &[Key::Text("id")], EXPORTED).split_by_end("closed_at");
+    let export = Export::Parts(parts.into());
+    let on_closing =
+        OnClosing::Kept("waiting ones are cancelled, and closed ones go after 30 days");
+    vec![Table::personal("tickets", export, on_closing)]
+}
+
+row! {
+    struct TicketRow from "tickets" {
+        id: TicketId,
+        player_id: PlayerId,
+        rating: i32,
+        created_at: Timestamp,
+        company: TicketKind,
+        variant: Variant,
+        time_control: TimeControl,
+        rated: bool,
+        status: String,
+        game_id: Option<GameId>,
+        expires_at: Timestamp,
+        closed_at: Option<Timestamp>,
+        held_until: Option<Timestamp>,
+    }
+}
+
+row! {
+    /// Apart from [`TicketRow`], so that the many reads skip the columns that only SQL looks at.
+    struct NewTicketRow from "tickets" {
+        id: TicketId,
+        player_id: PlayerId,
+        request_id: Option<RequestId>,
+        variant: Variant,
+        time_control: TimeControl,
+        rated: bool,
+        speed: Speed,
+        rating: i32,
+        created_at: Timestamp,
+        status: String,
+        expires_at: Timestamp,
+        next_try_at: Timestamp,
+        company: TicketKind,
+    }
+}
+
+impl From<TicketKind> for Value {
+    fn from(kind: TicketKind) -> Self {
+        kind.letter().into()
+    }
+}
+
+impl FromValue for TicketKind {
+    fn from_value(value: &Value) -> Option<Self> {
+        match value {
+            Value::Text(letter) => Some(Self::parse(letter).unwrap_or(Self::Human)),
+            _ => None,
+        }
+    }
+}
+
+fn read(row: &mut Row) -> Result<Ticket> {
+    let row = TicketRow::read(row)?;
+    Ok(Ticket {
+        entry: Entry {
+            id: row.id,
+            player: row.player_id,
+            rating: row.rating,
+            created_at: row.created_at,
+            ticket_kind: row.company,
+        },
+        pool: Pool {
+            variant: row.variant,
+            time_control: row.time_control,
+            rated: row.rated,
+        },
+        status: match (row.status.as_str(), row.game_id) {
+            ("waiting", None) => Status::Waiting,
+            ("matched", Some(game)) => Status::Matched(game),
+            ("cancelled", None) => Status::Cancelled,
+            ("expired", None) => Status::Expired,
+            (other, _) => return Err(Error::fault(format_args!("a damaged ticket is {other}"))),
+        },
+        expires_at: row.expires_at,
+        closed_at: row.closed_at,
+        held_until: row.held_until,
+    })
+}
+
+/// In the order of `ids`.
+pub async fn tickets(database: Database, ids: Vec<TicketId>) -> Result<Vec<Option<Ticket>>> {
+    let sql = format!("SELECT {COLUMNS} FROM tickets WHERE id = ANY($1)");
+    let values = params![Value::list(ids.iter().copied())];
+    let found = database.few(&sql, values, read).await?;
+    let find = |id| found.iter().find(|ticket| ticket.entry.id == id).copied();
+    Ok(ids.into_iter().map(find).collect())
+}
+
+pub async fn requested(
+    tx: &Transaction,
+    player: PlayerId,
+    request_id: Option<RequestId>,
+) -> Result<Option<Ticket>> {
+    if request_id.is_none() {
+        return Ok(None);
+    }
+    let sql = format!("SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND request_id = $2");
+    tx.first(&sql, params![player, request_id], read).await
+}
+
+/// The latest to close first, starting after `before`.
+pub async fn closed(
+    database: &Database,
+    player: PlayerId,
+    before: (Timestamp, TicketId),
+    limit: i64,
+) -> Result<Vec<Ticket>> {
+    let sql = format!(
+        "SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND (closed_at, id) < ($2, $3)
+         ORDER BY closed_at DESC, id DESC LIMIT $4"
+    );
+    database
+        .all(&sql, params![player, before.0, before.1, limit], read)
+        .await
+}
+
+/// The limit on making them bounds their number.
+pub async fn waiting(source: &impl Read, players: &[PlayerId]) -> Result<Vec<Ticket>> {
+    read_waiting(source, players, "").await
+}
+
+/// As [`waiting`], and keeps them from the sweep that expires tickets, which takes no player's lock.
+pub async fn lock_waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<Ticket>> {
+    read_waiting(tx, players, "FOR UPDATE").await
+}
+
+async fn read_waiting(
+    source: &impl Read,
+    players: &[PlayerId],
+    locking: &str,
+) -> Result<Vec<Ticket>> {
+    let sql = format!(
+        "SELECT {COLUMNS} FROM tickets WHERE player_id = ANY($1) AND closed_at IS NULL {locking}"
+    );
+    source
+        .few(&sql, params![Value::list(players.iter().copied())], read)
+        .await
+}
+
+/// False if the player has used `request_id` before.
+pub async fn insert(
+    tx: &Transaction,
+    ticket: &Ticket,
+    request_id: Option<RequestId>,
+    next_try_at: Timestamp,
+) -> Result<bool> {
+    let Ticket { entry, pool, .. } = *ticket;
+    let row = NewTicketRow {
+        id: entry.id,
+        player_id: entry.player,
+        request_id,
+        variant: pool.variant,
+        time_control: pool.time_control,
+        rated: pool.rated,
+        speed: pool.speed(),
+        rating: entry.rating,
+        created_at: entry.created_at,
+        status: "waiting".into(),
+        expires_at: ticket.expires_at,
+        next_try_at,
+        company: entry.ticket_kind,
+    };
+    let unless_repeated =
+        "ON CONFLICT (request_id, player_id) WHERE request_id IS NOT NULL DO NOTHING";
+    Ok(row.insert(tx, unless_repeated).await?)
+}
+
+/// Matches those of `ids` that still wait to `game`, or cancels them if there is none.
+pub async fn close(
+    tx: &Transaction,
+    ids: &[TicketId],
+    game: Option<GameId>,
+    now: Timestamp,
+) -> Result<()> {
+    let sql = "UPDATE tickets SET status = $2, game_id = $3, closed_at = $4 WHERE id = ANY($1) AND status = 'waiting'";
+    let status = if game.is_some() {
+        "matched"
+    } else {
+        "cancelled"
+    };
+    let ids = Value::list(ids.iter().copied());
+    tx.execute(sql, params![ids, status, game, now]).await?;
+    Ok(())
+}
+
+pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> Result<()> {
+    let sql = "UPDATE tickets SET expires_at = $2 WHERE id = $1 AND status = 'waiting' AND expires_at < $2";
+    database.write(sql, params![id, until]).await?;
+    Ok(())
+}
+
+/// The queue's entry with the old rating no longer fits its ticket, and is dropped when it is proposed.
+/// The ticket's next try puts the new one in.
+pub async fn set_rating(
+    tx: &Transaction,
+    player: PlayerId,
+    variant: Variant,
+    speed: Speed,
+    rating: i32,
+) -> Result<()> {
+    let sql = "UPDATE tickets SET rating = $4
+               WHERE player_id = $1 AND closed_at IS NULL AND variant = $2 AND speed = $3 AND rating <> $4";
+    tx.execute(sql, params![player, variant, speed, rating])
+        .await?;
+    Ok(())
+}
+
+/// Keeps a player's waiting tickets from being paired, until `time` at least.
+pub async fn hold(tx: &Transaction, player: PlayerId, time: Timestamp) -> Result<()> {
+    let sql = "UPDATE tickets SET held_until = $2 WHERE player_id = $1 AND closed_at IS NULL AND COALESCE(held_until, 0) < $2";
+    tx.execute(sql, params![player, time]).await?;
+    Ok(())
+}
+
+/// False if it has been held for longer meanwhile.
+pub async fn release(database: &Database, id: TicketId, now: Timestamp) -> Result<bool> {
+    let sql =
+        "UPDATE tickets SET held_until = NULL WHERE id = $1 AND held_until <= $2 RETURNING id";
+    Ok(!database.write(sql, params![id, now]).await?.is_empty())
+}
+
+/// A ticket changes once, when it closes.
+pub async fn versions(database: Database, ids: Vec<TicketId>) -> Result<Vec<(TicketId, i64)>> {
+    let sql = "SELECT id, COALESCE(closed_at, 0) FROM tickets WHERE id = ANY($1)";
+    Ok(database.pairs(sql, params![Value::list(ids)]).await?)
+}
