@@ -1,90 +1,70 @@
 //! The log of what admins have done. An entry commits together with the deed.
 
+mod store;
+
 use turnstone_api::{internal::v1::RecordAuditRequest, v1};
-use turnstone_domain::{EntryId, PlayerId, Result, Timestamp};
+use turnstone_domain::{Clock, EntryId, PlayerId, Result, Timestamp};
+use turnstone_peers::Directory;
 use turnstone_rpc::{Cursor, Page, PageRequest};
-use turnstone_storage::{Read, Row, Transaction, params};
+use turnstone_storage::{Database, Transaction};
 
-use crate::Players;
-
-const INSERT: &str =
-    "INSERT INTO site_audit_log (id, admin_id, action, subject, detail, created_at)
-                      VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING";
+use store::Entry;
+pub use store::tables;
 
 pub async fn record(
     tx: &Transaction,
-    admin: Option<PlayerId>,
+    admin_id: Option<PlayerId>,
     action: &str,
     subject: impl ToString,
     detail: &str,
     now: Timestamp,
 ) -> Result<()> {
-    tx.execute(
-        INSERT,
-        params![
-            EntryId::generate(),
-            admin,
-            action,
-            subject.to_string(),
-            detail,
-            now
-        ],
-    )
-    .await?;
+    let entry = Entry {
+        id: EntryId::generate(),
+        admin_id,
+        action: action.into(),
+        subject: subject.to_string(),
+        detail: detail.into(),
+        created_at: now,
+    };
+    entry.insert(tx, store::ONCE).await?;
     Ok(())
 }
 
-impl Players {
+#[derive(Clone)]
+pub struct AuditLog {
+    pub database: Database,
+    pub clock: Clock,
+    pub directory: Directory,
+}
+
+impl AuditLog {
     /// For a deed in another service.
-    pub async fn record_audit(&self, entry: RecordAuditRequest) -> Result<()> {
-        let values = params![
-            entry.entry_id,
-            entry.admin_id,
-            entry.action,
-            entry.subject,
-            entry.detail,
-            self.context.clock.now()
-        ];
-        self.context.database.write(INSERT, values).await?;
-        Ok(())
+    pub async fn record(&self, request: RecordAuditRequest) -> Result<()> {
+        let entry = Entry {
+            id: EntryId::from_request(&request.entry_id)?,
+            admin_id: Some(PlayerId::from_request(&request.admin_id)?),
+            action: request.action,
+            subject: request.subject,
+            detail: request.detail,
+            created_at: self.clock.now(),
+        };
+        store::write(&self.database, entry).await
     }
 
-    pub async fn audit_log(&self, page: PageRequest) -> Result<Page<v1::AuditEntry>> {
-        let sql = "SELECT id, admin_id, action, subject, detail, created_at FROM site_audit_log WHERE id < $1 ORDER BY id DESC LIMIT $2";
-        let read = |row: &mut Row| -> Result<(EntryId, Option<PlayerId>, _)> {
-            let id = row.take()?;
-            let admin = row.take()?;
-            Ok((
-                id,
-                admin,
-                v1::AuditEntry {
-                    admin: None,
-                    action: row.take()?,
-                    subject: row.take()?,
-                    detail: row.take()?,
-                    create_time: Some(row.take::<Timestamp>()?.into()),
-                },
-            ))
-        };
-        let before: EntryId = page.before_id();
-        let rows = self
-            .context
-            .database
-            .all(sql, params![before, page.limit()], read)
-            .await?;
-        let names = self
-            .context
-            .directory
-            .names(rows.iter().filter_map(|row| row.1).collect::<Vec<_>>())
-            .await;
-        let entries = rows.into_iter().map(|(id, admin, entry)| {
-            (
-                Cursor::at_id(id),
-                v1::AuditEntry {
-                    admin: admin.map(|admin| names.player(admin)),
-                    ..entry
-                },
-            )
+    pub async fn list(&self, page: PageRequest) -> Result<Page<v1::AuditEntry>> {
+        let rows = store::list(&self.database, &page).await?;
+        let admins: Vec<_> = rows.iter().filter_map(|row| row.admin_id).collect();
+        let names = self.directory.names(admins).await;
+        let entries = rows.into_iter().map(|row| {
+            let entry = v1::AuditEntry {
+                admin: row.admin_id.map(|admin| names.player(admin)),
+                action: row.action,
+                subject: row.subject,
+                detail: row.detail,
+                create_time: Some(row.created_at.into()),
+            };
+            (Cursor::at_id(row.id), entry)
         });
         Ok(page.finish_placed(entries.collect()))
     }

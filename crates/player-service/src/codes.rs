@@ -1,10 +1,12 @@
 //! Codes that are sent to a player, to verify an address or to reset a password. They are stored hashed.
 
-use std::time::Duration;
+mod store;
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{OrRefuse, PlayerId, Result, Timestamp, TokenHash};
-use turnstone_storage::{Database, Read, Transaction, params};
+use turnstone_storage::{Database, Read, Transaction};
+
+pub use store::{expired, revoke, revoke_all, tables};
 
 pub const VERIFY: &str = "verify";
 pub const RESET: &str = "reset";
@@ -16,50 +18,38 @@ pub fn generate() -> String {
 
 /// What was typed or pasted, without what no code holds.
 pub fn tidy(text: &str) -> String {
-    text.chars()
-        .filter(char::is_ascii_alphanumeric)
-        .take(64)
-        .collect::<String>()
-        .to_ascii_lowercase()
+    let kept = text.chars().filter(char::is_ascii_alphanumeric).take(64);
+    kept.collect::<String>().to_ascii_lowercase()
 }
 
 fn hash(code: &str) -> Vec<u8> {
     TokenHash::of(tidy(code).as_bytes()).0.into()
 }
 
-pub async fn revoke(tx: &Transaction, player: PlayerId, purpose: &str) -> Result<()> {
-    tx.execute(
-        "DELETE FROM player_codes WHERE player_id = $1 AND purpose = $2",
-        params![player, purpose],
-    )
-    .await?;
-    Ok(())
-}
-
-/// For a code that reached nobody.
-pub async fn discard(database: &Database, code: &str) -> Result<()> {
-    database
-        .write(
-            "DELETE FROM player_codes WHERE id = $1",
-            params![hash(code)],
-        )
-        .await?;
-    Ok(())
+pub fn reset_url(public_url: &str, code: &str) -> String {
+    format!("{public_url}/reset-password?code={code}")
 }
 
 pub async fn issue(
     tx: &Transaction,
-    player: PlayerId,
+    player_id: PlayerId,
     purpose: &str,
-    now: Timestamp,
-    lifetime: Duration,
+    expires_at: Timestamp,
 ) -> Result<String> {
     let code = generate();
-    let sql =
-        "INSERT INTO player_codes (id, player_id, purpose, expires_at) VALUES ($1, $2, $3, $4)";
-    tx.execute(sql, params![hash(&code), player, purpose, now + lifetime])
-        .await?;
+    let row = store::Code {
+        id: hash(&code),
+        player_id,
+        purpose: purpose.into(),
+        expires_at,
+    };
+    row.insert(tx, "").await?;
     Ok(code)
+}
+
+/// For a code that reached nobody.
+pub async fn discard(database: &Database, code: &str) -> Result<()> {
+    store::delete(database, hash(code)).await
 }
 
 pub async fn owner(
@@ -68,14 +58,7 @@ pub async fn owner(
     purpose: &str,
     now: Timestamp,
 ) -> Result<PlayerId> {
-    let sql =
-        "SELECT player_id FROM player_codes WHERE id = $1 AND purpose = $2 AND expires_at > $3";
-    let owner = source
-        .column(sql, params![hash(code), purpose, now])
-        .await?
-        .pop();
-    owner.or_refuse(
-        ErrorReason::CodeNotFound,
-        "This link is unknown, used or expired. Ask for a new one.",
-    )
+    let owner = store::owner(source, hash(code), purpose, now).await?;
+    let sentence = "This link is unknown, used or expired. Ask for a new one.";
+    owner.or_refuse(ErrorReason::CodeNotFound, sentence)
 }

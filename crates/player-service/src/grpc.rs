@@ -1,11 +1,8 @@
-//! Each service translates its requests, and hands them to the module of their subject.
+//! The gRPC services that span subjects. Each handler holds the subjects that it calls.
 
-mod account;
-mod admin;
-mod email;
-mod internal;
-mod messages;
-mod players;
-mod profiles;
-mod relations;
-mod site;
+pub mod account;
+pub mod admin;
+pub mod internal;
+pub mod players;
+pub mod relations;
+pub mod site;

@@ -1,120 +1,79 @@
 //! Tell a friend.
 
-use turnstone_api::{
-    internal::v1::ChallengeFriendRequest,
-    v1::{self, ErrorReason},
-};
-use turnstone_domain::{OrRefuse, PlayerId, RequestId, Result, Timestamp, variant};
-use turnstone_rules_core::Variant;
-use turnstone_storage::{Read, Row, Transaction, params};
+mod store;
 
-use crate::{
-    Players, codes,
-    quota::{DAY, Quota},
-    relations::{self, Relation},
-};
+use std::sync::Arc;
+
+use turnstone_api::internal::v1::ChallengeFriendRequest;
+use turnstone_api::v1::{self, ErrorReason};
+use turnstone_domain::{Clock, OrRefuse, PlayerId, RequestId, Result, variant};
+use turnstone_peers::Outbox;
+use turnstone_rules_core::Variant;
+use turnstone_storage::{Database, Transaction};
+
+use crate::quota::{DAY, Quota};
+use crate::relations::{self, Relation};
+use crate::{codes, players::Players, profiles::Profiles};
+use store::Invitation;
+pub use store::{expired, tables};
 
 const USES: i64 = 20;
 const DAYS_VALID: u32 = 90;
-const MAKING: Quota = Quota {
-    most: 20,
-    period: DAY,
-    unit: "invitations a day",
-};
-const COLUMNS: &str = "id, inviter_id, variant, expires_at";
-const USABLE: &str = "id = $1 AND uses_left > 0 AND expires_at > $2
-    AND (SELECT suspended_until FROM players WHERE players.id = inviter_id) <= $2";
+const MAKING: Quota = Quota::new(20, "invitations a day", DAY);
 
-struct Invitation {
-    code: String,
-    inviter: PlayerId,
-    variant: Variant,
-    expires_at: Timestamp,
+#[derive(Clone)]
+pub struct Invitations {
+    pub database: Database,
+    pub clock: Clock,
+    pub outbox: Outbox,
+    pub public_url: Arc<str>,
+    pub players: Players,
+    pub profiles: Profiles,
 }
 
-fn read(row: &mut Row) -> Result<Invitation> {
-    Ok(Invitation {
-        code: row.take()?,
-        inviter: row.take()?,
-        variant: row.take()?,
-        expires_at: row.take()?,
-    })
-}
-
-fn found(invitation: Option<Invitation>) -> Result<Invitation> {
-    invitation.or_refuse(
-        ErrorReason::InvitationNotFound,
-        "This invitation is unknown, used up or expired. You can register without it.",
-    )
-}
-
-impl Players {
-    async fn present_invitation(&self, invitation: Invitation) -> Result<v1::Invitation> {
-        Ok(v1::Invitation {
-            url: format!("{}/join?invitation={}", self.public_url, invitation.code),
-            code: invitation.code,
-            inviter: self.profile(invitation.inviter).await?.player,
-            variant: variant::to_proto(invitation.variant),
-            expire_time: Some(invitation.expires_at.into()),
-        })
-    }
-
-    pub async fn invite(
+impl Invitations {
+    pub async fn create(
         &self,
         inviter: PlayerId,
         variant: Variant,
         request_id: Option<RequestId>,
     ) -> Result<v1::Invitation> {
-        let now = self.context.clock.now();
-        let created = self.change(inviter, move |_, tx| async move {
-            let sql = format!("SELECT {COLUMNS} FROM player_invitations WHERE inviter_id = $1 AND request_id = $2");
-            if let Some(first) = tx.first(&sql, params![inviter, request_id.clone()], read).await? {
+        let now = self.clock.now();
+        let created = self.players.change(inviter, move |tx| async move {
+            if let Some(first) = store::requested(&tx, inviter, request_id.clone()).await? {
                 let is_same = first.variant == variant;
-return RequestId::repeat(first, is_same);
+                return RequestId::repeat(first, is_same);
             }
             MAKING.spend(&tx, inviter, now).await?;
-            let invitation = Invitation { code: codes::generate(), inviter, variant, expires_at: now + DAYS_VALID * DAY };
-            let sql = format!("INSERT INTO player_invitations ({COLUMNS}, uses_left, request_id) VALUES ($1, $2, $3, $4, $5, $6)");
-            tx.execute(&sql, params![&*invitation.code, inviter, variant.code(), invitation.expires_at, USES, request_id]).await?;
+            let invitation = Invitation {
+                id: codes::generate(),
+                inviter_id: inviter,
+                request_id,
+                variant,
+                uses_left: USES,
+                expires_at: now + DAYS_VALID * DAY,
+            };
+            invitation.clone().insert(&tx, "").await?;
             Ok(invitation)
         });
-        self.present_invitation(created.await?).await
+        self.present(created.await?).await
     }
 
-    pub async fn invitation(&self, code: &str) -> Result<v1::Invitation> {
-        let sql = format!("SELECT {COLUMNS} FROM player_invitations WHERE {USABLE}");
-        let invitation = self
-            .context
-            .database
-            .first(
-                &sql,
-                params![codes::tidy(code), self.context.clock.now()],
-                read,
-            )
-            .await?;
-        self.present_invitation(found(invitation)?).await
+    pub async fn get(&self, code: &str) -> Result<v1::Invitation> {
+        let invitation = store::usable(&self.database, codes::tidy(code), self.clock.now()).await?;
+        self.present(found(invitation)?).await
     }
 
-    /// Part of the transaction that registers `friend`.
+    /// Part of the transaction that registers `friend`, with or without a code.
     pub async fn redeem(&self, tx: &Transaction, code: &str, friend: PlayerId) -> Result<()> {
-        let sql = format!(
-            "UPDATE player_invitations SET uses_left = uses_left - 1 WHERE {USABLE} RETURNING {COLUMNS}"
-        );
-        let Invitation {
-            inviter, variant, ..
-        } = found(
-            tx.first(
-                &sql,
-                params![codes::tidy(code), self.context.clock.now()],
-                read,
-            )
-            .await?,
-        )?;
+        if code.is_empty() {
+            return Ok(());
+        }
+        let invitation = found(store::use_once(tx, codes::tidy(code), self.clock.now()).await?)?;
+        let inviter = invitation.inviter_id;
         // A guest may be ignored already. They are not told, and the inviter's list stays as it is.
-        if !relations::ignore_pairs(tx, vec![inviter], vec![friend])
-            .await?
-            .is_empty()
-        {
+        let ignoring = relations::ignore_pairs(tx, vec![inviter], vec![friend]).await?;
+        if !ignoring.is_empty() {
             return Ok(());
         }
         relations::add(tx, friend, inviter, Relation::Buddy).await?;
@@ -122,10 +81,24 @@ return RequestId::repeat(first, is_same);
         let request = ChallengeFriendRequest {
             inviter_id: inviter.to_string(),
             friend_id: friend.to_string(),
-            variant: variant::to_proto(variant),
+            variant: variant::to_proto(invitation.variant),
         };
-        self.outbox
-            .post(tx, format!("welcome {friend}"), request)
-            .await
+        let id = format!("welcome {friend}");
+        self.outbox.post(tx, id, request).await
     }
+
+    async fn present(&self, invitation: Invitation) -> Result<v1::Invitation> {
+        Ok(v1::Invitation {
+            url: format!("{}/join?invitation={}", self.public_url, invitation.id),
+            code: invitation.id,
+            inviter: self.profiles.get(invitation.inviter_id).await?.player,
+            variant: variant::to_proto(invitation.variant),
+            expire_time: Some(invitation.expires_at.into()),
+        })
+    }
+}
+
+fn found(invitation: Option<Invitation>) -> Result<Invitation> {
+    let sentence = "This invitation is unknown, used up or expired. You can register without it.";
+    invitation.or_refuse(ErrorReason::InvitationNotFound, sentence)
 }

@@ -1,59 +1,48 @@
 //! Accounts, the community and the site's pages: a module for each subject. Internal to Turnstone.
 
+mod account_status;
 mod accounts;
-mod admins;
-mod api_tokens;
 mod audit;
-mod bots;
-mod changes;
-mod closing;
-mod code_mails;
 mod codes;
-mod countries;
 mod email;
 mod expiry;
 mod export;
 mod facts;
 mod grpc;
-mod guessing;
-mod guests;
 mod invitations;
-mod mail;
-mod markdown;
 mod membership;
 mod messages;
 mod moderation;
-mod name;
 mod pages;
-mod password;
+mod passwords;
+mod players;
 mod presence;
 mod profiles;
 mod quota;
-mod recovery;
 mod relations;
-mod reminders;
 mod reports;
-mod review;
-mod search;
-mod smtp;
-mod store;
+mod settings;
 mod subscriptions;
-mod token;
+mod tokens;
 
 use std::{sync::Arc, time::Duration};
 
-use turnstone_api::{
-    internal::v1::player_internal_service_server::PlayerInternalServiceServer, v1,
+use turnstone_api::internal::v1::player_internal_service_server::PlayerInternalServiceServer;
+use turnstone_api::v1::{
+    account_service_server::AccountServiceServer, admin_service_server::AdminServiceServer,
+    email_service_server::EmailServiceServer, message_service_server::MessageServiceServer,
+    player_service_server::PlayerServiceServer, profile_service_server::ProfileServiceServer,
+    relation_service_server::RelationServiceServer, site_service_server::SiteServiceServer,
 };
-use turnstone_background::{Hub, Topic};
-use turnstone_domain::id_kind;
-use turnstone_peers::{Context, Outbox};
+use turnstone_background::Topic;
+use turnstone_peers::{Context, Outbox, personal_data::Table};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
-pub use admins::set_admin;
-
-pub use export::tables;
+use account_status::AccountStatus;
+pub use moderation::set_admin;
+use presence::Presence;
+pub use settings::Settings;
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
@@ -70,24 +59,26 @@ pub const SCHEMA: Schema = Schema {
     ],
 };
 
-/// There is no `Debug`, since the SMTP URL may hold a password.
-pub struct Settings {
-    /// Without a final slash.
-    pub public_url: Option<String>,
-    pub smtp_url: Option<String>,
-    pub mail_from: Option<String>,
-}
-
-#[derive(Clone)]
-struct Players {
-    context: Context,
-    hash_pool: Arc<password::HashPool>,
-    outbox: Outbox,
-    /// Empty if it is not known, which makes each link a bare path.
-    public_url: Arc<str>,
-    mailer: Option<Arc<mail::Mailer>>,
-    presence: Arc<presence::Presence>,
-    inboxes: Arc<Hub<id_kind::Player, ()>>,
+/// In the order of the export.
+pub fn tables() -> Vec<Table> {
+    let subjects = [
+        players::tables(),
+        tokens::tables(),
+        relations::tables(),
+        messages::tables(),
+        invitations::tables(),
+        reports::tables(),
+        audit::tables(),
+        codes::tables(),
+        email::tables(),
+        membership::tables(),
+        pages::tables(),
+        passwords::tables(),
+        presence::tables(),
+        profiles::tables(),
+        quota::tables(),
+    ];
+    subjects.into_iter().flatten().collect()
 }
 
 /// Starts the service on a database that has [`SCHEMA`].
@@ -96,66 +87,193 @@ pub async fn start(
     settings: Settings,
     routes: &mut Routes,
 ) -> anyhow::Result<()> {
-    pages::add_shipped(context).await?;
+    pages::add_shipped(&context.database, context.clock.now()).await?;
     serve(context, settings, routes)
 }
 
 /// Not async, or the caller's crate would compile the servers again.
 fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::Result<()> {
-    let players = Players {
-        context: context.clone(),
-        hash_pool: Arc::new(password::HashPool::new()),
-        outbox: Outbox::start(context, "player_outbox"),
-        mailer: mail::Mailer::start(context, &settings)?.map(Arc::new),
-        public_url: settings.public_url.unwrap_or_default().into(),
-        presence: Arc::default(),
+    let Context {
+        database,
+        clock,
+        hints,
+        directory,
+        tasks,
+        ..
+    } = context;
+    let outbox = Outbox::start(context, "player_outbox");
+    let mailer = email::Mailer::start(context, &settings)?.map(Arc::new);
+    // Empty if it is not known, which makes each link a bare path.
+    let public_url: Arc<str> = settings.public_url.unwrap_or_default().into();
+    let tables: Arc<[Table]> = tables().into();
+
+    let players = players::Players {
+        database: database.clone(),
+        clock: clock.clone(),
+        hints: hints.clone(),
+        outbox: outbox.clone(),
+    };
+    let presence = Presence {
+        database: database.clone(),
+        clock: clock.clone(),
+        last_seen: Arc::default(),
+    };
+    let tokens = tokens::Tokens {
+        database: database.clone(),
+        clock: clock.clone(),
+        hints: hints.clone(),
+        presence: presence.clone(),
+    };
+    let passwords = passwords::Passwords {
+        database: database.clone(),
+        clock: clock.clone(),
+        hash_pool: Arc::new(passwords::HashPool::new()),
+        tokens: tokens.clone(),
+    };
+    let profiles = profiles::Profiles {
+        database: database.clone(),
+        clock: clock.clone(),
+        players: players.clone(),
+    };
+    let relations = relations::Relations {
+        database: database.clone(),
+        clock: clock.clone(),
+        outbox: outbox.clone(),
+        players: players.clone(),
+        profiles: profiles.clone(),
+    };
+    let invitations = invitations::Invitations {
+        database: database.clone(),
+        clock: clock.clone(),
+        outbox: outbox.clone(),
+        public_url: public_url.clone(),
+        players: players.clone(),
+        profiles: profiles.clone(),
+    };
+    let accounts = accounts::Accounts {
+        database: database.clone(),
+        clock: clock.clone(),
+        players: players.clone(),
+        passwords: passwords.clone(),
+        tokens: tokens.clone(),
+        invitations: invitations.clone(),
+    };
+    let status = AccountStatus {
+        database: database.clone(),
+        clock: clock.clone(),
+        outbox,
+        lookups: context.lookups.clone(),
+        tables: tables.clone(),
+        players: players.clone(),
+        passwords: passwords.clone(),
+    };
+    let messages = messages::Messages {
+        database: database.clone(),
+        clock: clock.clone(),
         inboxes: Arc::new(context.start_hub(Topic::Inbox, messages::versions)),
     };
-    let tasks = &context.tasks;
-    let minute = Duration::from_mins(1);
+    let facts = facts::Facts {
+        database: database.clone(),
+        clock: clock.clone(),
+        can_mail: mailer.is_some(),
+    };
+    let email = email::Email {
+        database: database.clone(),
+        clock: clock.clone(),
+        directory: directory.clone(),
+        public_url: public_url.clone(),
+        mailer,
+        players: players.clone(),
+        passwords: passwords.clone(),
+        accounts: accounts.clone(),
+    };
+    let memberships = membership::Memberships {
+        database: database.clone(),
+        clock: clock.clone(),
+        players: players.clone(),
+    };
+    let reports = reports::Reports {
+        database: database.clone(),
+        clock: clock.clone(),
+        directory: directory.clone(),
+    };
+    let audit_log = audit::AuditLog {
+        database: database.clone(),
+        clock: clock.clone(),
+        directory: directory.clone(),
+    };
+    let pages = pages::Pages {
+        database: database.clone(),
+        clock: clock.clone(),
+        public_url: public_url.clone(),
+    };
+    let moderation = moderation::Moderation {
+        clock: clock.clone(),
+        public_url,
+        players,
+        passwords: passwords.clone(),
+        tokens: tokens.clone(),
+        status: status.clone(),
+    };
+    let exporter = export::Exporter {
+        database: database.clone(),
+        mesh: context.mesh.clone(),
+        tables,
+    };
 
+    let rest = Duration::from_mins(1);
+    let state = (database.clone(), clock.clone());
     tasks.sweep(
         "delete what has expired",
-        minute,
-        context,
+        rest,
+        &state,
         expiry::delete_expired,
     );
-    tasks.sweep(
-        "review accounts",
-        Duration::from_secs(1),
-        &players,
-        Players::review_due,
-    );
-    tasks.sweep(
-        "record who is here",
-        Duration::from_millis(500),
-        &players,
-        Players::record_presence,
-    );
-    routes.add(v1::account_service_server::AccountServiceServer::new(
-        players.clone(),
-    ));
-    routes.add(v1::admin_service_server::AdminServiceServer::new(
-        players.clone(),
-    ));
-    routes.add(v1::email_service_server::EmailServiceServer::new(
-        players.clone(),
-    ));
-    routes.add(v1::message_service_server::MessageServiceServer::new(
-        players.clone(),
-    ));
-    routes.add(v1::player_service_server::PlayerServiceServer::new(
-        players.clone(),
-    ));
-    routes.add(v1::profile_service_server::ProfileServiceServer::new(
-        players.clone(),
-    ));
-    routes.add(v1::relation_service_server::RelationServiceServer::new(
-        players.clone(),
-    ));
-    routes.add(v1::site_service_server::SiteServiceServer::new(
-        players.clone(),
-    ));
-    routes.add(PlayerInternalServiceServer::new(players));
+    let rest = Duration::from_secs(1);
+    tasks.sweep("review accounts", rest, &status, AccountStatus::review_due);
+    let rest = Duration::from_millis(500);
+    tasks.sweep("record who is here", rest, &presence, Presence::record);
+
+    routes.add(AccountServiceServer::new(grpc::account::Handler {
+        memberships: memberships.clone(),
+        reports: reports.clone(),
+        passwords: passwords.clone(),
+        status,
+        exporter,
+    }));
+    routes.add(AdminServiceServer::new(grpc::admin::Handler {
+        moderation,
+        memberships,
+        pages: pages.clone(),
+        reports: reports.clone(),
+        audit_log: audit_log.clone(),
+    }));
+    routes.add(EmailServiceServer::new(email.clone()));
+    routes.add(MessageServiceServer::new(messages.clone()));
+    routes.add(PlayerServiceServer::new(grpc::players::Handler {
+        accounts: accounts.clone(),
+        passwords,
+        tokens: tokens.clone(),
+        profiles: profiles.clone(),
+    }));
+    routes.add(ProfileServiceServer::new(profiles.clone()));
+    routes.add(RelationServiceServer::new(grpc::relations::Handler {
+        relations: relations.clone(),
+        invitations,
+    }));
+    routes.add(SiteServiceServer::new(grpc::site::Handler {
+        pages,
+        reports,
+        profiles,
+    }));
+    routes.add(PlayerInternalServiceServer::new(grpc::internal::Handler {
+        tokens,
+        facts,
+        accounts,
+        relations,
+        audit_log,
+        email,
+        messages,
+    }));
     Ok(())
 }

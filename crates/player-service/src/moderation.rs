@@ -1,72 +1,31 @@
-//! What an admin can do to an account.
+//! Who is an admin, and what they can do to an account.
 
-use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{BUILT_IN_BOT_PREFIX, Error, PlayerId, PlayerKind, Result, Timestamp, text};
-use turnstone_storage::{Read, Transaction, params};
+mod store;
 
-use crate::{Players, audit, codes, quota::DAY, store, token::announce_revoked};
+use std::sync::Arc;
 
-#[derive(Clone, Copy)]
-pub enum Sanction {
-    Suspend,
-    Mute,
+use turnstone_api::v1::ResetPlayerPasswordResponse;
+use turnstone_background::Topic;
+use turnstone_domain::{
+    BUILT_IN_BOT_PREFIX, Clock, Error, PlayerId, PlayerKind, Result, Timestamp, text,
+};
+use turnstone_storage::{Database, Transaction};
+
+use crate::players::{self, Name, Players, Sanction};
+use crate::{account_status::AccountStatus, passwords::Passwords, tokens::Tokens};
+use crate::{audit, codes, quota::DAY};
+
+#[derive(Clone)]
+pub struct Moderation {
+    pub clock: Clock,
+    pub public_url: Arc<str>,
+    pub players: Players,
+    pub passwords: Passwords,
+    pub tokens: Tokens,
+    pub status: AccountStatus,
 }
 
-impl Sanction {
-    fn column(self) -> &'static str {
-        match self {
-            Self::Suspend => "suspended_until",
-            Self::Mute => "muted_until",
-        }
-    }
-
-    async fn end(self, source: &impl Read, player: PlayerId) -> Result<Timestamp> {
-        let sql = format!("SELECT {} FROM players WHERE id = $1", self.column());
-        Ok(source.value(&sql, params![player]).await?)
-    }
-
-    async fn refuse(self, source: &impl Read, player: PlayerId, now: Timestamp) -> Result<()> {
-        let until = self.end(source, player).await?;
-        let (reason, done) = match self {
-            _ if until <= now => return Ok(()),
-            Self::Suspend => (ErrorReason::AccountSuspended, "suspended this account"),
-            Self::Mute => (ErrorReason::Muted, "muted you"),
-        };
-        Err(Error::new(
-            reason,
-            format!("An admin has {done} until {}.", until.to_rfc3339()),
-        ))
-    }
-}
-
-pub async fn refuse_muted(source: &impl Read, player: PlayerId, now: Timestamp) -> Result<()> {
-    Sanction::Mute.refuse(source, player, now).await
-}
-
-pub async fn refuse_suspended(source: &impl Read, player: PlayerId, now: Timestamp) -> Result<()> {
-    Sanction::Suspend.refuse(source, player, now).await
-}
-
-/// Otherwise one admin could lock the others out, or take their accounts.
-async fn refuse_admin(tx: &Transaction, player: PlayerId) -> Result<()> {
-    match tx
-        .value(
-            "SELECT is_admin FROM players WHERE id = $1",
-            params![player],
-        )
-        .await?
-    {
-        true => Err(Error::invalid_field(
-            "This player is an admin. The operator must run `turnstone admin revoke` first.",
-        )),
-        false => Ok(()),
-    }
-}
-
-impl Players {
-    pub async fn is_suspended(&self, source: &impl Read, player: PlayerId) -> Result<bool> {
-        Ok(Sanction::Suspend.end(source, player).await? > self.context.clock.now())
-    }
+impl Moderation {
     /// Without an end, it lifts the sanction.
     pub async fn sanction(
         &self,
@@ -77,49 +36,34 @@ impl Players {
         reason: &str,
     ) -> Result<()> {
         let reason = text::paragraphs("The reason", reason, 1..=1000)?;
-        let now = self.context.clock.now();
+        let now = self.clock.now();
         if until.is_some_and(|until| !until.lies_ahead_of(now)) {
-            return Err(Error::invalid_field(
-                "The end time must lie in the future. Leave it out to lift the sanction.",
-            ));
+            let sentence =
+                "The end time must lie in the future. Leave it out to lift the sanction.";
+            return Err(Error::invalid_field(sentence));
         }
-        self.change(player, move |players, tx| async move {
-            tx.execute(
-                &format!(
-                    "UPDATE players SET {} = $2 WHERE id = $1",
-                    sanction.column()
-                ),
-                params![player, until.unwrap_or_default()],
-            )
-            .await?;
+        let detail = match until {
+            Some(until) => format!("until {}: {reason}", until.to_rfc3339()),
+            None => format!("lifted: {reason}"),
+        };
+        let this = self.clone();
+        let impose = move |tx| async move {
+            let end = until.unwrap_or_default();
+            sanction.set_end(&tx, player, end).await?;
             if let (Sanction::Suspend, Some(_)) = (sanction, until) {
                 refuse_admin(&tx, player).await?;
-                announce_revoked(
-                    &tx,
-                    players.context.hints.clone(),
-                    store::token_hashes(&tx, player).await?,
-                );
+                let topic = Topic::RevokedToken;
+                this.tokens.announce_all(&tx, player, topic).await?;
             }
             let action = if let Sanction::Suspend = sanction {
-                players.apply_status(&tx, player).await?;
+                this.status.apply(&tx, player).await?;
                 "SuspendPlayer"
             } else {
                 "MutePlayer"
             };
-            let term = until.map_or("lifted".into(), |until| {
-                format!("until {}", until.to_rfc3339())
-            });
-            audit::record(
-                &tx,
-                Some(admin),
-                action,
-                player,
-                &format!("{term}: {reason}"),
-                now,
-            )
-            .await
-        })
-        .await
+            audit::record(&tx, Some(admin), action, player, &detail, now).await
+        };
+        self.players.change(player, impose).await
     }
 
     /// Returns a code for choosing a new one.
@@ -128,31 +72,47 @@ impl Players {
         admin: PlayerId,
         player: PlayerId,
         reason: &str,
-    ) -> Result<String> {
+    ) -> Result<ResetPlayerPasswordResponse> {
         let reason = text::paragraphs("The reason", reason, 1..=1000)?;
-        let now = self.context.clock.now();
-        self.change(player, move |players, tx| async move {
+        let now = self.clock.now();
+        let passwords = self.passwords.clone();
+        let void = move |tx| async move {
             refuse_admin(&tx, player).await?;
-            let account = store::account(&tx, player).await?;
+            let account = players::account(&tx, player).await?;
             if account.kind == PlayerKind::Guest || account.name.starts_with(BUILT_IN_BOT_PREFIX) {
-                return Err(Error::invalid_field(
-                    "Guests and built-in bots have no password.",
-                ));
+                let sentence = "Guests and built-in bots have no password.";
+                return Err(Error::invalid_field(sentence));
             }
-            players
-                .replace_credentials(&tx, player, String::new())
-                .await?;
-            audit::record(
-                &tx,
-                Some(admin),
-                "ResetPlayerPassword",
-                player,
-                &reason,
-                now,
-            )
-            .await?;
-            codes::issue(&tx, player, codes::RESET, now, DAY).await
-        })
-        .await
+            passwords.replace(&tx, player, String::new()).await?;
+            let action = "ResetPlayerPassword";
+            audit::record(&tx, Some(admin), action, player, &reason, now).await?;
+            codes::issue(&tx, player, codes::RESET, now + DAY).await
+        };
+        let code = self.players.change(player, void).await?;
+        let url = codes::reset_url(&self.public_url, &code);
+        Ok(ResetPlayerPasswordResponse { url, code })
     }
+}
+
+/// Otherwise one admin could lock the others out, or take their accounts.
+async fn refuse_admin(tx: &Transaction, player: PlayerId) -> Result<()> {
+    let sentence = "This player is an admin. The operator must run `turnstone admin revoke` first.";
+    match store::is_admin(tx, player).await? {
+        true => Err(Error::invalid_field(sentence)),
+        false => Ok(()),
+    }
+}
+
+/// For the command line, which works on the database so that a site can get its first admin.
+pub async fn set_admin(database: &Database, name: &str, is_admin: bool) -> Result<()> {
+    let name = Name::parse(name)?;
+    let action = match is_admin {
+        true => "admin grant",
+        false => "admin revoke",
+    };
+    let set = move |tx| async move {
+        let player = store::set_admin(&tx, &name, is_admin).await?;
+        audit::record(&tx, None, action, player, "", Clock::system_time()).await
+    };
+    database.transaction(&[], set).await
 }

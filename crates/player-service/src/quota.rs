@@ -1,39 +1,37 @@
 //! Limits on how often someone does something. They are in the database, so they hold across replicas.
 
+mod store;
+
 use std::{fmt::Display, time::Duration};
 
+use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result, Timestamp};
-use turnstone_storage::{Read, Row, Transaction, params};
+use turnstone_storage::Transaction;
+
+pub use store::{expired, tables};
 
 pub const DAY: Duration = Duration::from_hours(24);
 
 /// So many in a period, which starts with the first.
 pub struct Quota {
-    pub most: i64,
-    pub period: Duration,
+    most: i64,
     /// Such as "messages a minute". It also keeps one quota's counts apart from another's.
-    pub unit: &'static str,
+    unit: &'static str,
+    period: Duration,
 }
 
 impl Quota {
+    pub const fn new(most: i64, unit: &'static str, period: Duration) -> Self {
+        Self { most, unit, period }
+    }
+
     pub async fn spend(&self, tx: &Transaction, who: impl Display, now: Timestamp) -> Result<()> {
-        let sql = "INSERT INTO player_quotas AS old (id, used, expires_at) VALUES ($1, 1, $3)
-                   ON CONFLICT (id) DO UPDATE SET used = CASE WHEN old.expires_at > $2 THEN old.used + 1 ELSE 1 END,
-                       expires_at = CASE WHEN old.expires_at > $2 THEN old.expires_at ELSE $3 END
-                   RETURNING used, expires_at";
-        let read = |row: &mut Row| Ok::<(i64, Timestamp), Error>((row.take()?, row.take()?));
-        match tx
-            .first(
-                sql,
-                params![format!("{}: {who}", self.unit), now, now + self.period],
-                read,
-            )
-            .await?
-        {
-            Some((used, until)) if used > self.most => Err(Error::rate_limited(
-                &format!("{} {}", self.most, self.unit),
-                until.since(now),
-            )),
+        let id = format!("{}: {who}", self.unit);
+        match store::count(tx, id, now, now + self.period).await? {
+            Some((used, until)) if used > self.most => {
+                let limit = format!("{} {}", self.most, self.unit);
+                Err(Error::rate_limited(&limit, until.since(now)))
+            }
             _ => Ok(()),
         }
     }
@@ -46,9 +44,7 @@ impl Quota {
         now: Timestamp,
     ) -> Result<bool> {
         match self.spend(tx, who, now).await {
-            Err(error) if error.reason() == turnstone_api::v1::ErrorReason::RateLimited => {
-                Ok(false)
-            }
+            Err(error) if error.reason() == ErrorReason::RateLimited => Ok(false),
             spent => spent.map(|()| true),
         }
     }

@@ -1,108 +1,108 @@
 //! Buddy lists and ignore lists.
 
-use turnstone_api::internal::v1::{CloseChallengesWithRequest, CloseInvitationsWithRequest};
+mod store;
+
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Error, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_peers::{Outbox, events::PlayerIgnored};
 use turnstone_rpc::{Page, PageRequest};
-use turnstone_storage::{Read, Row, Transaction, Value, params};
+use turnstone_storage::{Database, Read};
 
-use crate::{Players, profiles, store};
+use crate::players::{self, Players, Sanction};
+use crate::profiles::{self, Profiles};
+use store::{IgnorePair, LONGEST_LIST};
+pub use store::{Relation, add, ignore_pairs, tables};
 
-const LONGEST_LIST: i64 = 1000;
-/// The player's own list, and then some of those who ignore them.
-const MOST_IGNORE_PAIRS: i64 = 5000;
-
-#[derive(Debug, Clone, Copy)]
-pub enum Relation {
-    Buddy,
-    Ignored,
+#[derive(Clone)]
+pub struct Relations {
+    pub database: Database,
+    pub clock: Clock,
+    pub outbox: Outbox,
+    pub players: Players,
+    pub profiles: Profiles,
 }
 
-impl Relation {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Buddy => "buddy",
-            Self::Ignored => "ignored",
+impl Relations {
+    pub async fn add(&self, owner: PlayerId, other: PlayerId, relation: Relation) -> Result<()> {
+        if owner == other {
+            return Err(Error::invalid_field("You cannot put yourself on a list."));
+        }
+        let profile = self.profiles.get(other).await?;
+        if profile.player.is_none_or(|player| player.closed) {
+            return Err(Error::player_unavailable());
+        }
+        let outbox = self.outbox.clone();
+        let relate = move |tx| async move {
+            if matches!(relation, Relation::Buddy) {
+                refuse_if_ignoring(&ignore_pairs(&tx, vec![owner], vec![other]).await?)?;
+            }
+            let is_added = add(&tx, owner, other, relation).await?;
+            if is_added && matches!(relation, Relation::Ignored) {
+                let event = PlayerIgnored {
+                    by: owner,
+                    ignored: other,
+                };
+                outbox.publish(&tx, event).await?;
+            }
+            Ok(is_added)
+        };
+        if !self.players.change(owner, relate).await? {
+            let sentence = format!("A list holds {LONGEST_LIST} players. Remove one first.");
+            return Err(Error::new(ErrorReason::TooManyRelations, sentence));
+        }
+        Ok(())
+    }
+
+    pub async fn remove(&self, owner: PlayerId, other: PlayerId, relation: Relation) -> Result<()> {
+        store::remove(&self.database, owner, other, relation).await
+    }
+
+    pub async fn list(
+        &self,
+        owner: PlayerId,
+        relation: Relation,
+        page_size: i32,
+        page_token: &str,
+    ) -> Result<Page<v1::Profile>> {
+        let page = PageRequest::new(page_size, page_token, format!("{relation:?} {owner}"))?;
+        let found = store::list(&self.database, owner, relation, &page, self.clock.now()).await?;
+        Ok(page.finish(found, profiles::place))
+    }
+
+    /// Without `others`, those with anyone.
+    pub async fn ignore_pairs(
+        &self,
+        players: Vec<PlayerId>,
+        others: Option<Vec<PlayerId>>,
+    ) -> Result<Vec<IgnorePair>> {
+        match others {
+            Some(others) => ignore_pairs(&self.database, players, others).await,
+            None => store::all_ignore_pairs(&self.database, players).await,
         }
     }
-}
 
-/// False if the list is full.
-pub async fn add(
-    tx: &Transaction,
-    owner: PlayerId,
-    other: PlayerId,
-    relation: Relation,
-) -> Result<bool> {
-    let values = params![owner, other, relation.name()];
-    let count = "SELECT COUNT(*) FROM player_relations WHERE owner_id = $1 AND other_id <> $2 AND relation = $3";
-    if tx.value::<i64>(count, values.clone()).await? >= LONGEST_LIST {
-        return Ok(false);
+    /// For a contact in another service, which is `in_words` if it is chat.
+    pub async fn check_contact(&self, from: PlayerId, to: PlayerId, in_words: bool) -> Result<()> {
+        let now = self.clock.now();
+        if in_words {
+            Sanction::Mute.refuse(&self.database, from, now).await?;
+            require_reader(&self.database, to).await?;
+        }
+        check_contact(&self.database, from, to, now).await
     }
-    let sql = "INSERT INTO player_relations (owner_id, other_id, relation) VALUES ($1, $2, $3)
-               ON CONFLICT (owner_id, other_id) DO UPDATE SET relation = $3";
-    Ok(tx.execute(sql, values).await? == 1)
-}
-
-/// Two players of whom one ignores the other.
-pub struct IgnorePair {
-    pub player: PlayerId,
-    pub other: PlayerId,
-    /// Otherwise it is `other` who ignores.
-    player_ignores: bool,
-}
-
-/// Between any of `players` and any of `others`.
-pub async fn ignore_pairs(
-    source: &impl Read,
-    players: Vec<PlayerId>,
-    others: Vec<PlayerId>,
-) -> Result<Vec<IgnorePair>> {
-    let sql = "SELECT owner_id, other_id, 1 FROM player_relations WHERE owner_id = ANY($1) AND other_id = ANY($2) AND relation = 'ignored'
-               UNION ALL
-               SELECT other_id, owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = ANY($1) AND relation = 'ignored'";
-    let values = params![Value::list(players), Value::list(others)];
-    source.few(sql, values, read_ignore_pair).await
-}
-
-/// As [`ignore_pairs`], with anyone.
-pub async fn all_ignore_pairs(
-    source: &impl Read,
-    players: Vec<PlayerId>,
-) -> Result<Vec<IgnorePair>> {
-    let sql = "SELECT owner_id, other_id, 1 FROM player_relations WHERE owner_id = ANY($1) AND relation = 'ignored'
-               UNION ALL
-               SELECT other_id, owner_id, 0 FROM player_relations WHERE other_id = ANY($1) AND relation = 'ignored' LIMIT $2";
-    source
-        .all(
-            sql,
-            params![Value::list(players), MOST_IGNORE_PAIRS],
-            read_ignore_pair,
-        )
-        .await
-}
-
-fn read_ignore_pair(row: &mut Row) -> Result<IgnorePair> {
-    Ok(IgnorePair {
-        player: row.take()?,
-        other: row.take()?,
-        player_ignores: row.take()?,
-    })
 }
 
 fn refuse_if_ignoring(pairs: &[IgnorePair]) -> Result<()> {
     if pairs.iter().any(|each| each.player_ignores) {
-        return Err(Error::new(
-            ErrorReason::PlayerIgnored,
-            "You ignore this player. Take them off your ignore list first.",
-        ));
+        let sentence = "You ignore this player. Take them off your ignore list first.";
+        return Err(Error::new(ErrorReason::PlayerIgnored, sentence));
     }
     Ok(())
 }
 
 /// Neither a guest nor a built-in bot can read messages or chat.
 pub async fn require_reader(source: &impl Read, recipient: PlayerId) -> Result<()> {
-    let account = store::account(source, recipient).await?;
+    let account = players::account(source, recipient).await?;
     let can_read = account.kind == PlayerKind::Human || !account.password_hash.is_empty();
     can_read.then_some(()).ok_or_else(Error::player_unavailable)
 }
@@ -114,89 +114,9 @@ pub async fn check_contact(
     recipient: PlayerId,
     now: Timestamp,
 ) -> Result<()> {
-    let sql = "SELECT CASE WHEN closed_at IS NULL AND suspended_until <= $2 THEN 1 ELSE 0 END FROM players WHERE id = $1";
-    let is_active: bool = source
-        .first(sql, params![recipient, now], Row::take)
-        .await?
-        .ok_or_else(PlayerId::not_found)?;
+    let is_active = store::is_active(source, recipient, now).await?;
     let pairs = ignore_pairs(source, vec![sender], vec![recipient]).await?;
     refuse_if_ignoring(&pairs)?;
-    (is_active && pairs.is_empty())
-        .then_some(())
-        .ok_or_else(Error::player_unavailable)
-}
-
-impl Players {
-    pub async fn relate(&self, owner: PlayerId, other: PlayerId, relation: Relation) -> Result<()> {
-        if owner == other {
-            return Err(Error::invalid_field("You cannot put yourself on a list."));
-        }
-        self.profile(other)
-            .await?
-            .player
-            .filter(|player| !player.closed)
-            .ok_or_else(Error::player_unavailable)?;
-        let is_added = self
-            .change(owner, move |players, tx| async move {
-                if matches!(relation, Relation::Buddy) {
-                    refuse_if_ignoring(&ignore_pairs(&tx, vec![owner], vec![other]).await?)?;
-                }
-                let is_added = add(&tx, owner, other, relation).await?;
-                if is_added && matches!(relation, Relation::Ignored) {
-                    players
-                        .outbox
-                        .publish(
-                            &tx,
-                            turnstone_peers::events::PlayerIgnored {
-                                by: owner,
-                                ignored: other,
-                            },
-                        )
-                        .await?;
-                }
-                Ok(is_added)
-            })
-            .await?;
-        is_added.then_some(()).ok_or_else(|| {
-            Error::new(
-                ErrorReason::TooManyRelations,
-                format!("A list holds {LONGEST_LIST} players. Remove one first."),
-            )
-        })
-    }
-
-    pub async fn unrelate(
-        &self,
-        owner: PlayerId,
-        other: PlayerId,
-        relation: Relation,
-    ) -> Result<()> {
-        let sql =
-            "DELETE FROM player_relations WHERE owner_id = $1 AND other_id = $2 AND relation = $3";
-        self.context
-            .database
-            .write(sql, params![owner, other, relation.name()])
-            .await?;
-        Ok(())
-    }
-
-    pub async fn related(
-        &self,
-        owner: PlayerId,
-        relation: Relation,
-        page_size: i32,
-        page_token: &str,
-    ) -> Result<Page<v1::Profile>> {
-        let page = PageRequest::new(page_size, page_token, format!("{relation:?} {owner}"))?;
-        // The `|| ''` keeps the planner on the owner's short list, and off the index of all names.
-        let rest = "JOIN player_relations ON other_id = players.id
-                    WHERE owner_id = $1 AND relation = $2 AND folded_name || '' > $3 ORDER BY folded_name || '' LIMIT $4";
-        let found = self
-            .profiles(
-                rest,
-                params![owner, relation.name(), page.after_name(), page.limit()],
-            )
-            .await?;
-        Ok(page.finish(found, profiles::place))
-    }
+    let is_open = is_active && pairs.is_empty();
+    is_open.then_some(()).ok_or_else(Error::player_unavailable)
 }

@@ -4,14 +4,23 @@ use turnstone_api::v1::{self, account_service_server::AccountService};
 use turnstone_domain::{PlayerKind, text};
 use turnstone_rpc::{Caller, Reply, ResponseStream};
 
-use crate::{Players, membership, reports::Report};
+use crate::reports::{Report, Reports};
+use crate::{account_status::AccountStatus, export::Exporter};
+use crate::{membership::Memberships, passwords::Passwords};
+
+pub struct Handler {
+    pub memberships: Memberships,
+    pub reports: Reports,
+    pub passwords: Passwords,
+    pub status: AccountStatus,
+    pub exporter: Exporter,
+}
 
 #[tonic::async_trait]
-impl AccountService for Players {
+impl AccountService for Handler {
     async fn list_tiers(&self, _: Request<v1::ListTiersRequest>) -> Reply<v1::ListTiersResponse> {
-        Ok(Response::new(v1::ListTiersResponse {
-            tiers: membership::tiers(&self.context.database).await?,
-        }))
+        let tiers = self.memberships.tiers().await?;
+        Ok(Response::new(v1::ListTiersResponse { tiers }))
     }
 
     async fn get_membership(
@@ -19,10 +28,8 @@ impl AccountService for Players {
         request: Request<v1::GetMembershipRequest>,
     ) -> Reply<v1::GetMembershipResponse> {
         let me = Caller::of(&request)?.player;
-
-        Ok(Response::new(v1::GetMembershipResponse {
-            membership: Some(self.membership(me).await?),
-        }))
+        let membership = Some(self.memberships.of(me).await?);
+        Ok(Response::new(v1::GetMembershipResponse { membership }))
     }
 
     async fn request_membership(
@@ -31,7 +38,7 @@ impl AccountService for Players {
     ) -> Reply<v1::RequestMembershipResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        membership::require_tier(&self.context.database, &fields.tier_id).await?;
+        self.memberships.require_tier(&fields.tier_id).await?;
         let text = text::paragraphs("The message", &fields.text, 0..=4000)?;
         let report = Report {
             kind: v1::ReportKind::Membership,
@@ -40,10 +47,9 @@ impl AccountService for Players {
             detail: fields.tier_id.clone(),
             text,
         };
-        self.file_report(report, None, &fields.request_id).await?;
-        Ok(Response::new(v1::RequestMembershipResponse {
-            membership: Some(self.membership(me).await?),
-        }))
+        self.reports.file(report, None, &fields.request_id).await?;
+        let membership = Some(self.memberships.of(me).await?);
+        Ok(Response::new(v1::RequestMembershipResponse { membership }))
     }
 
     type ExportAccountStream = ResponseStream<v1::ExportAccountResponse>;
@@ -52,12 +58,9 @@ impl AccountService for Players {
         &self,
         request: Request<v1::ExportAccountRequest>,
     ) -> Reply<Self::ExportAccountStream> {
-        let lines = self.clone().export(Caller::of(&request)?.player);
-        Ok(Response::new(
-            lines
-                .map(|json| Ok(v1::ExportAccountResponse { json: json? }))
-                .boxed(),
-        ))
+        let lines = self.exporter.clone().lines(Caller::of(&request)?.player);
+        let responses = lines.map(|json| Ok(v1::ExportAccountResponse { json: json? }));
+        Ok(Response::new(responses.boxed()))
     }
 
     async fn close_account(
@@ -69,12 +72,13 @@ impl AccountService for Players {
         let password_hash = match Caller::of(&request)?.kind {
             PlayerKind::Guest => String::new(),
             _ => {
-                self.confirm(me, fields.password.clone(), Caller::address_of(&request))
-                    .await?
-                    .password_hash
+                let password = fields.password.clone();
+                let address = Caller::address_of(&request);
+                let account = self.passwords.confirm(me, password, address).await?;
+                account.password_hash
             }
         };
-        self.close_account(me, password_hash).await?;
+        self.status.close(me, password_hash).await?;
         Ok(Response::new(v1::CloseAccountResponse {}))
     }
 }

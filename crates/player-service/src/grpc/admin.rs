@@ -3,24 +3,30 @@ use turnstone_api::v1::{self, admin_service_server::AdminService};
 use turnstone_domain::{PlayerId, ReportId, Timestamp};
 use turnstone_rpc::{Caller, PageRequest, Reply};
 
-use crate::{Players, moderation::Sanction};
+use crate::{audit::AuditLog, membership::Memberships, moderation::Moderation};
+use crate::{pages::Pages, players::Sanction, reports::Reports};
+
+pub struct Handler {
+    pub moderation: Moderation,
+    pub memberships: Memberships,
+    pub pages: Pages,
+    pub reports: Reports,
+    pub audit_log: AuditLog,
+}
 
 #[tonic::async_trait]
-impl AdminService for Players {
+impl AdminService for Handler {
     async fn suspend_player(
         &self,
         request: Request<v1::SuspendPlayerRequest>,
     ) -> Reply<v1::SuspendPlayerResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        self.sanction(
-            me,
-            PlayerId::from_request(&fields.player_id)?,
-            Sanction::Suspend,
-            fields.end_time.map(Timestamp::from),
-            &fields.reason,
-        )
-        .await?;
+        let player = PlayerId::from_request(&fields.player_id)?;
+        let until = fields.end_time.map(Timestamp::from);
+        self.moderation
+            .sanction(me, player, Sanction::Suspend, until, &fields.reason)
+            .await?;
         Ok(Response::new(v1::SuspendPlayerResponse {}))
     }
 
@@ -30,14 +36,11 @@ impl AdminService for Players {
     ) -> Reply<v1::MutePlayerResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        self.sanction(
-            me,
-            PlayerId::from_request(&fields.player_id)?,
-            Sanction::Mute,
-            fields.end_time.map(Timestamp::from),
-            &fields.reason,
-        )
-        .await?;
+        let player = PlayerId::from_request(&fields.player_id)?;
+        let until = fields.end_time.map(Timestamp::from);
+        self.moderation
+            .sanction(me, player, Sanction::Mute, until, &fields.reason)
+            .await?;
         Ok(Response::new(v1::MutePlayerResponse {}))
     }
 
@@ -47,17 +50,9 @@ impl AdminService for Players {
     ) -> Reply<v1::ResetPlayerPasswordResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        let code = self
-            .void_password(
-                me,
-                PlayerId::from_request(&fields.player_id)?,
-                &fields.reason,
-            )
-            .await?;
-        Ok(Response::new(v1::ResetPlayerPasswordResponse {
-            url: self.reset_url(&code),
-            code,
-        }))
+        let player = PlayerId::from_request(&fields.player_id)?;
+        let reset = self.moderation.void_password(me, player, &fields.reason);
+        Ok(Response::new(reset.await?))
     }
 
     async fn grant_membership(
@@ -67,48 +62,29 @@ impl AdminService for Players {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
         let player = PlayerId::from_request(&fields.player_id)?;
-        self.grant_membership(
-            me,
-            player,
-            fields.tier_id.clone(),
-            fields.end_time.map(Timestamp::from),
-        )
-        .await?;
-        Ok(Response::new(v1::GrantMembershipResponse {
-            membership: Some(self.membership(player).await?),
-        }))
+        let until = fields.end_time.map(Timestamp::from);
+        let tier = fields.tier_id.clone();
+        self.memberships.grant(me, player, tier, until).await?;
+        let membership = Some(self.memberships.of(player).await?);
+        Ok(Response::new(v1::GrantMembershipResponse { membership }))
     }
 
     async fn set_tier(&self, request: Request<v1::SetTierRequest>) -> Reply<v1::SetTierResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-
-        Ok(Response::new(v1::SetTierResponse {
-            tier: Some(
-                self.set_tier(
-                    me,
-                    fields.tier.clone().unwrap_or_default(),
-                    fields.create_only,
-                )
-                .await?,
-            ),
-        }))
+        let tier = fields.tier.clone().unwrap_or_default();
+        let set = self.memberships.set_tier(me, tier, fields.create_only);
+        let tier = Some(set.await?);
+        Ok(Response::new(v1::SetTierResponse { tier }))
     }
 
     async fn set_page(&self, request: Request<v1::SetPageRequest>) -> Reply<v1::SetPageResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-
-        Ok(Response::new(v1::SetPageResponse {
-            page: Some(
-                self.set_page(
-                    me,
-                    fields.page.clone().unwrap_or_default(),
-                    fields.create_only,
-                )
-                .await?,
-            ),
-        }))
+        let page = fields.page.clone().unwrap_or_default();
+        let set = self.pages.set(me, page, fields.create_only);
+        let page = Some(set.await?);
+        Ok(Response::new(v1::SetPageResponse { page }))
     }
 
     async fn delete_page(
@@ -117,7 +93,7 @@ impl AdminService for Players {
     ) -> Reply<v1::DeletePageResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        self.delete_page(me, &fields.slug).await?;
+        self.pages.delete(me, &fields.slug).await?;
         Ok(Response::new(v1::DeletePageResponse {}))
     }
 
@@ -127,12 +103,9 @@ impl AdminService for Players {
     ) -> Reply<v1::ListReportsResponse> {
         let fields = request.get_ref();
         let status = fields.status().max(v1::ReportStatus::Open);
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("reports {status:?}"),
-        )?;
-        let page = self.reports(status, page).await?;
+        let list = format!("reports {status:?}");
+        let page = PageRequest::new(fields.page_size, &fields.page_token, list)?;
+        let page = self.reports.list(status, page).await?;
         Ok(Response::new(v1::ListReportsResponse {
             reports: page.items,
             next_page_token: page.next_page_token,
@@ -145,12 +118,8 @@ impl AdminService for Players {
     ) -> Reply<v1::ResolveReportResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        self.resolve_report(
-            me,
-            ReportId::from_request(&fields.report_id)?,
-            fields.status(),
-        )
-        .await?;
+        let id = ReportId::from_request(&fields.report_id)?;
+        self.reports.resolve(me, id, fields.status()).await?;
         Ok(Response::new(v1::ResolveReportResponse {}))
     }
 
@@ -160,7 +129,7 @@ impl AdminService for Players {
     ) -> Reply<v1::ListAuditEntriesResponse> {
         let fields = request.get_ref();
         let page = PageRequest::new(fields.page_size, &fields.page_token, "audit")?;
-        let page = self.audit_log(page).await?;
+        let page = self.audit_log.list(page).await?;
         Ok(Response::new(v1::ListAuditEntriesResponse {
             entries: page.items,
             next_page_token: page.next_page_token,

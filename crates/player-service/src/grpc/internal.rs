@@ -2,35 +2,33 @@ use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, player_internal_service_server::PlayerInternalService,
 };
-use turnstone_domain::{PlayerId, PlayerKind};
+use turnstone_domain::PlayerId;
 use turnstone_rpc::Reply;
 
-use crate::{Players, moderation, name::Name, relations, store};
+use crate::{accounts::Accounts, audit::AuditLog, email::Email, facts::Facts};
+use crate::{messages::Messages, players::Name, relations::Relations, tokens::Tokens};
+
+pub struct Handler {
+    pub tokens: Tokens,
+    pub facts: Facts,
+    pub accounts: Accounts,
+    pub relations: Relations,
+    pub audit_log: AuditLog,
+    pub email: Email,
+    pub messages: Messages,
+}
 
 fn known(ids: &[String]) -> Vec<PlayerId> {
     ids.iter().filter_map(|id| PlayerId::parse(id)).collect()
 }
 
 #[tonic::async_trait]
-impl PlayerInternalService for Players {
+impl PlayerInternalService for Handler {
     async fn check_tokens(
         &self,
         request: Request<internal::CheckTokensRequest>,
     ) -> Reply<internal::CheckTokensResponse> {
-        let now = self.context.clock.now();
-        let mut tokens = Vec::new();
-        for (token, name) in store::live_tokens(
-            &self.context.database,
-            request.into_inner().token_hashes,
-            now,
-        )
-        .await?
-        {
-            if PlayerKind::from_proto(token.kind) != PlayerKind::Guest {
-                self.presence.note(name, now);
-            }
-            tokens.push(token);
-        }
+        let tokens = self.tokens.check(request.into_inner().token_hashes).await?;
         Ok(Response::new(internal::CheckTokensResponse { tokens }))
     }
 
@@ -39,21 +37,18 @@ impl PlayerInternalService for Players {
         request: Request<internal::GetPlayersRequest>,
     ) -> Reply<internal::GetPlayersResponse> {
         let fields = request.get_ref();
-
-        Ok(Response::new(internal::GetPlayersResponse {
-            players: self.facts(known(&fields.player_ids)).await?,
-        }))
+        let players = self.facts.of(known(&fields.player_ids)).await?;
+        Ok(Response::new(internal::GetPlayersResponse { players }))
     }
 
     async fn ensure_bot(
         &self,
         request: Request<internal::EnsureBotRequest>,
     ) -> Reply<internal::EnsureBotResponse> {
-        let fields = request.get_ref();
-        let id = self.ensure_bot(Name::parse(&fields.name)?).await?;
-        Ok(Response::new(internal::EnsureBotResponse {
-            player_id: id.to_string(),
-        }))
+        let name = Name::parse(&request.get_ref().name)?;
+        let id = self.accounts.ensure_bot(name).await?;
+        let player_id = id.to_string();
+        Ok(Response::new(internal::EnsureBotResponse { player_id }))
     }
 
     async fn check_contact(
@@ -61,15 +56,12 @@ impl PlayerInternalService for Players {
         request: Request<internal::CheckContactRequest>,
     ) -> Reply<internal::CheckContactResponse> {
         let fields = request.get_ref();
-        let database = &self.context.database;
-        let now = self.context.clock.now();
+
         let sender = PlayerId::from_request(&fields.sender_id)?;
         let recipient = PlayerId::from_request(&fields.recipient_id)?;
-        if fields.in_words {
-            moderation::refuse_muted(database, sender, now).await?;
-            relations::require_reader(database, recipient).await?;
-        }
-        relations::check_contact(database, sender, recipient, now).await?;
+        self.relations
+            .check_contact(sender, recipient, fields.in_words)
+            .await?;
         Ok(Response::new(internal::CheckContactResponse {}))
     }
 
@@ -79,17 +71,15 @@ impl PlayerInternalService for Players {
     ) -> Reply<internal::ListEstrangedResponse> {
         let fields = request.get_ref();
         let players = known(&fields.player_ids);
-        let others = known(&fields.other_ids);
-        let found = match fields.with_anyone {
-            true => relations::all_ignore_pairs(&self.context.database, players).await?,
-            false => relations::ignore_pairs(&self.context.database, players, others).await?,
-        };
+        let others = (!fields.with_anyone).then(|| known(&fields.other_ids));
+        let found = self.relations.ignore_pairs(players, others).await?;
         let estrangements = found.iter().map(|each| internal::Estrangement {
             player_id: each.player.to_string(),
             other_id: each.other.to_string(),
         });
+        let estrangements = estrangements.collect();
         Ok(Response::new(internal::ListEstrangedResponse {
-            estrangements: estrangements.collect(),
+            estrangements,
         }))
     }
 
@@ -97,7 +87,7 @@ impl PlayerInternalService for Players {
         &self,
         request: Request<internal::RecordAuditRequest>,
     ) -> Reply<internal::RecordAuditResponse> {
-        self.record_audit(request.into_inner()).await?;
+        self.audit_log.record(request.into_inner()).await?;
         Ok(Response::new(internal::RecordAuditResponse {}))
     }
 
@@ -105,7 +95,7 @@ impl PlayerInternalService for Players {
         &self,
         request: Request<internal::RemindPlayerRequest>,
     ) -> Reply<internal::RemindPlayerResponse> {
-        self.remind(request.into_inner()).await?;
+        self.email.remind(request.into_inner()).await?;
         Ok(Response::new(internal::RemindPlayerResponse {}))
     }
 
@@ -113,7 +103,7 @@ impl PlayerInternalService for Players {
         &self,
         request: Request<internal::SendMailRequest>,
     ) -> Reply<internal::SendMailResponse> {
-        self.deliver_mail(request.into_inner()).await?;
+        self.email.deliver(request.into_inner()).await?;
         Ok(Response::new(internal::SendMailResponse {}))
     }
 
@@ -121,7 +111,7 @@ impl PlayerInternalService for Players {
         &self,
         request: Request<internal::SendCodeRequest>,
     ) -> Reply<internal::SendCodeResponse> {
-        self.deliver_code(request.into_inner()).await?;
+        self.email.deliver_code(request.into_inner()).await?;
         Ok(Response::new(internal::SendCodeResponse {}))
     }
 
@@ -129,9 +119,8 @@ impl PlayerInternalService for Players {
         &self,
         request: Request<internal::EraseMessagesRequest>,
     ) -> Reply<internal::EraseMessagesResponse> {
-        let fields = request.get_ref();
-        self.erase_messages(PlayerId::from_request(&fields.player_id)?)
-            .await?;
+        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+        self.messages.erase(player).await?;
         Ok(Response::new(internal::EraseMessagesResponse {}))
     }
 }

@@ -1,55 +1,35 @@
 use tonic::{Request, Response};
 use turnstone_api::v1::{self, get_player_request::Key, player_service_server::PlayerService};
-use turnstone_domain::{PlayerKind, RequestId, TokenId};
+use turnstone_domain::{RequestId, TokenId};
 use turnstone_rpc::{Caller, PageRequest, Reply};
 
-use crate::{
-    Players,
-    name::Name,
-    password::NewPassword,
-    store::{Account, ApiToken, Tokens},
-};
+use crate::passwords::{NewPassword, Passwords};
+use crate::tokens::{Token, Tokens, Which};
+use crate::{accounts::Accounts, players::Name, profiles::Profiles};
 
-pub fn player(account: Account) -> v1::Player {
-    v1::Player {
-        id: account.id.to_string(),
-        name: account.name,
-        kind: account.kind.to_proto(),
-        closed: false,
-    }
+pub struct Handler {
+    pub accounts: Accounts,
+    pub passwords: Passwords,
+    pub tokens: Tokens,
+    pub profiles: Profiles,
 }
 
-fn api_token(token: ApiToken) -> v1::ApiToken {
+fn api_token(token: Token) -> v1::ApiToken {
     v1::ApiToken {
         id: token.id.to_string(),
-        name: token.name,
+        name: token.api_name.unwrap_or_default(),
         create_time: Some(token.created_at.into()),
     }
 }
 
 #[tonic::async_trait]
-impl PlayerService for Players {
+impl PlayerService for Handler {
     async fn register(&self, request: Request<v1::RegisterRequest>) -> Reply<v1::RegisterResponse> {
         let address = Caller::address_of(&request);
         let request = request.into_inner();
-        let name = Name::parse_new(&request.name)?;
-        let request_id = RequestId::from_request(&request.request_id)?;
-        let (account, secret) = self
-            .register(
-                name,
-                if request.bot {
-                    PlayerKind::Bot
-                } else {
-                    PlayerKind::Human
-                },
-                request.password,
-                request.invitation_code,
-                request_id,
-                address,
-            )
-            .await?;
+        let (account, secret) = self.accounts.register(request, address).await?;
         Ok(Response::new(v1::RegisterResponse {
-            player: Some(player(account)),
+            player: Some(account.into()),
             token: secret.0,
         }))
     }
@@ -58,16 +38,18 @@ impl PlayerService for Players {
         let address = Caller::address_of(&request);
         let request = request.into_inner();
         let (account, secret) = self
+            .accounts
             .log_in(&request.name, request.password, address)
             .await?;
         Ok(Response::new(v1::LoginResponse {
-            player: Some(player(account)),
+            player: Some(account.into()),
             token: secret.0,
         }))
     }
 
     async fn logout(&self, request: Request<v1::LogoutRequest>) -> Reply<v1::LogoutResponse> {
-        self.revoke(Tokens::Calling(Caller::of(&request)?)).await?;
+        let caller = Caller::of(&request)?;
+        self.tokens.revoke(Which::Calling(caller)).await?;
         Ok(Response::new(v1::LogoutResponse {}))
     }
 
@@ -79,14 +61,15 @@ impl PlayerService for Players {
         let address = Caller::address_of(&request);
         let request = request.into_inner();
         let new_password = NewPassword::parse(request.new_password)?;
-        self.change_password(
-            caller,
-            request.current_password,
-            new_password,
-            request.keep_api_tokens,
-            address,
-        )
-        .await?;
+        self.passwords
+            .change(
+                caller,
+                request.current_password,
+                new_password,
+                request.keep_api_tokens,
+                address,
+            )
+            .await?;
         Ok(Response::new(v1::ChangePasswordResponse {}))
     }
 
@@ -95,22 +78,21 @@ impl PlayerService for Players {
         request: Request<v1::GetPlayerRequest>,
     ) -> Reply<v1::GetPlayerResponse> {
         let profile = match &request.get_ref().key {
-            Some(Key::Name(name)) => self.profile_named(name).await?,
-            Some(Key::PlayerId(id)) => self.profile(Caller::or_named(&request, id)?).await?,
-            None => self.profile(Caller::or_named(&request, "")?).await?,
+            Some(Key::Name(name)) => self.profiles.named(name).await?,
+            Some(Key::PlayerId(id)) => self.profiles.get(Caller::or_named(&request, id)?).await?,
+            None => self.profiles.get(Caller::or_named(&request, "")?).await?,
         };
-        Ok(Response::new(v1::GetPlayerResponse {
-            player: profile.player,
-        }))
+        let player = profile.player;
+        Ok(Response::new(v1::GetPlayerResponse { player }))
     }
 
     async fn create_guest(
         &self,
         _: Request<v1::CreateGuestRequest>,
     ) -> Reply<v1::CreateGuestResponse> {
-        let (account, secret) = self.create_guest().await?;
+        let (account, secret) = self.accounts.create_guest().await?;
         Ok(Response::new(v1::CreateGuestResponse {
-            player: Some(player(account)),
+            player: Some(account.into()),
             token: secret.0,
         }))
     }
@@ -121,17 +103,14 @@ impl PlayerService for Players {
     ) -> Reply<v1::KeepGuestAccountResponse> {
         let caller = Caller::of(&request)?;
         let request = request.into_inner();
+        let name = Name::parse_new(&request.name)?;
+        let password = NewPassword::parse(request.password)?;
         let account = self
-            .keep_guest(
-                caller.player,
-                Name::parse_new(&request.name)?,
-                NewPassword::parse(request.password)?,
-                request.invitation_code,
-            )
+            .accounts
+            .keep_guest(caller.player, name, password, request.invitation_code)
             .await?;
-        Ok(Response::new(v1::KeepGuestAccountResponse {
-            player: Some(player(account)),
-        }))
+        let player = Some(account.into());
+        Ok(Response::new(v1::KeepGuestAccountResponse { player }))
     }
 
     async fn create_api_token(
@@ -142,6 +121,7 @@ impl PlayerService for Players {
         let request = request.into_inner();
         let request_id = RequestId::from_request(&request.request_id)?;
         let (token, secret) = self
+            .tokens
             .create_api_token(caller, &request.name, request_id)
             .await?;
         Ok(Response::new(v1::CreateApiTokenResponse {
@@ -156,12 +136,9 @@ impl PlayerService for Players {
     ) -> Reply<v1::ListApiTokensResponse> {
         let player = Caller::of(&request)?.player;
         let request = request.into_inner();
-        let page = PageRequest::new(
-            request.page_size,
-            &request.page_token,
-            format!("tokens {player}"),
-        )?;
-        let page = self.list_api_tokens(player, page).await?;
+        let list = format!("tokens {player}");
+        let page = PageRequest::new(request.page_size, &request.page_token, list)?;
+        let page = self.tokens.api_tokens(player, page).await?;
         Ok(Response::new(v1::ListApiTokensResponse {
             api_tokens: page.items.into_iter().map(api_token).collect(),
             next_page_token: page.next_page_token,
@@ -173,10 +150,8 @@ impl PlayerService for Players {
         request: Request<v1::RevokeApiTokenRequest>,
     ) -> Reply<v1::RevokeApiTokenResponse> {
         let token = TokenId::from_request(&request.get_ref().api_token_id)?;
-        if !self
-            .revoke(Tokens::Api(Caller::of(&request)?.player, token))
-            .await?
-        {
+        let player = Caller::of(&request)?.player;
+        if !self.tokens.revoke(Which::Api(player, token)).await? {
             return Err(TokenId::not_found().into());
         }
         Ok(Response::new(v1::RevokeApiTokenResponse {}))

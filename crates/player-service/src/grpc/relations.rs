@@ -2,23 +2,25 @@ use tonic::{Request, Response};
 use turnstone_api::v1::{self, relation_service_server::RelationService};
 use turnstone_domain::{PlayerId, RequestId, variant};
 use turnstone_rpc::{Caller, Reply};
+use turnstone_rules_core::Variant;
 
-use crate::{Players, relations::Relation};
+use crate::invitations::Invitations;
+use crate::relations::{Relation, Relations};
+
+pub struct Handler {
+    pub relations: Relations,
+    pub invitations: Invitations,
+}
 
 #[tonic::async_trait]
-impl RelationService for Players {
+impl RelationService for Handler {
     async fn add_buddy(
         &self,
         request: Request<v1::AddBuddyRequest>,
     ) -> Reply<v1::AddBuddyResponse> {
         let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        self.relate(
-            me,
-            PlayerId::from_request(&fields.player_id)?,
-            Relation::Buddy,
-        )
-        .await?;
+        let other = PlayerId::from_request(&request.get_ref().player_id)?;
+        self.relations.add(me, other, Relation::Buddy).await?;
         Ok(Response::new(v1::AddBuddyResponse {}))
     }
 
@@ -27,37 +29,22 @@ impl RelationService for Players {
         request: Request<v1::RemoveBuddyRequest>,
     ) -> Reply<v1::RemoveBuddyResponse> {
         let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        self.unrelate(
-            me,
-            PlayerId::from_request(&fields.player_id)?,
-            Relation::Buddy,
-        )
-        .await?;
+        let other = PlayerId::from_request(&request.get_ref().player_id)?;
+        self.relations.remove(me, other, Relation::Buddy).await?;
         Ok(Response::new(v1::RemoveBuddyResponse {}))
     }
 
     async fn ignore(&self, request: Request<v1::IgnoreRequest>) -> Reply<v1::IgnoreResponse> {
         let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        self.relate(
-            me,
-            PlayerId::from_request(&fields.player_id)?,
-            Relation::Ignored,
-        )
-        .await?;
+        let other = PlayerId::from_request(&request.get_ref().player_id)?;
+        self.relations.add(me, other, Relation::Ignored).await?;
         Ok(Response::new(v1::IgnoreResponse {}))
     }
 
     async fn unignore(&self, request: Request<v1::UnignoreRequest>) -> Reply<v1::UnignoreResponse> {
         let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        self.unrelate(
-            me,
-            PlayerId::from_request(&fields.player_id)?,
-            Relation::Ignored,
-        )
-        .await?;
+        let other = PlayerId::from_request(&request.get_ref().player_id)?;
+        self.relations.remove(me, other, Relation::Ignored).await?;
         Ok(Response::new(v1::UnignoreResponse {}))
     }
 
@@ -68,7 +55,8 @@ impl RelationService for Players {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
         let page = self
-            .related(me, Relation::Buddy, fields.page_size, &fields.page_token)
+            .relations
+            .list(me, Relation::Buddy, fields.page_size, &fields.page_token)
             .await?;
         Ok(Response::new(v1::ListBuddiesResponse {
             profiles: page.items,
@@ -83,7 +71,8 @@ impl RelationService for Players {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
         let page = self
-            .related(me, Relation::Ignored, fields.page_size, &fields.page_token)
+            .relations
+            .list(me, Relation::Ignored, fields.page_size, &fields.page_token)
             .await?;
         Ok(Response::new(v1::ListIgnoredResponse {
             profiles: page.items,
@@ -97,14 +86,10 @@ impl RelationService for Players {
     ) -> Reply<v1::CreateInvitationResponse> {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
-        let variant = variant::from_filter(fields.variant)?
-            .unwrap_or(turnstone_rules_core::Variant::Breakthrough);
-        Ok(Response::new(v1::CreateInvitationResponse {
-            invitation: Some(
-                self.invite(me, variant, RequestId::from_request(&fields.request_id)?)
-                    .await?,
-            ),
-        }))
+        let variant = variant::from_filter(fields.variant)?.unwrap_or(Variant::Breakthrough);
+        let request_id = RequestId::from_request(&fields.request_id)?;
+        let invitation = Some(self.invitations.create(me, variant, request_id).await?);
+        Ok(Response::new(v1::CreateInvitationResponse { invitation }))
     }
 
     async fn get_invitation(
@@ -112,9 +97,7 @@ impl RelationService for Players {
         request: Request<v1::GetInvitationRequest>,
     ) -> Reply<v1::GetInvitationResponse> {
         let fields = request.get_ref();
-
-        Ok(Response::new(v1::GetInvitationResponse {
-            invitation: Some(self.invitation(&fields.code).await?),
-        }))
+        let invitation = Some(self.invitations.get(&fields.code).await?);
+        Ok(Response::new(v1::GetInvitationResponse { invitation }))
     }
 }

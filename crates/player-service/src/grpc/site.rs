@@ -3,24 +3,27 @@ use turnstone_api::v1::{self, site_service_server::SiteService};
 use turnstone_domain::{GameId, PlayerId, text};
 use turnstone_rpc::{Caller, PageRequest, Reply};
 
-use crate::{Players, pages, reports::Report};
+use crate::pages::{self, Pages};
+use crate::profiles::Profiles;
+use crate::reports::{Report, Reports};
+
+pub struct Handler {
+    pub pages: Pages,
+    pub reports: Reports,
+    pub profiles: Profiles,
+}
 
 #[tonic::async_trait]
-impl SiteService for Players {
+impl SiteService for Handler {
     async fn list_pages(
         &self,
         request: Request<v1::ListPagesRequest>,
     ) -> Reply<v1::ListPagesResponse> {
         let fields = request.get_ref();
         let kind = pages::parse_kind(fields.kind)?;
-        let page = PageRequest::new(
-            fields.page_size,
-            &fields.page_token,
-            format!("pages {kind:?}"),
-        )?;
-        let page = self
-            .pages(kind, page.at_most(pages::LARGEST_PAGE_SIZE))
-            .await?;
+        let list = format!("pages {kind:?}");
+        let page = PageRequest::new(fields.page_size, &fields.page_token, list)?;
+        let page = self.pages.list(kind, page).await?;
         Ok(Response::new(v1::ListPagesResponse {
             pages: page.items,
             next_page_token: page.next_page_token,
@@ -29,10 +32,8 @@ impl SiteService for Players {
 
     async fn get_page(&self, request: Request<v1::GetPageRequest>) -> Reply<v1::GetPageResponse> {
         let fields = request.get_ref();
-
-        Ok(Response::new(v1::GetPageResponse {
-            page: Some(self.page(&fields.slug).await?),
-        }))
+        let page = Some(self.pages.get(&fields.slug).await?);
+        Ok(Response::new(v1::GetPageResponse { page }))
     }
 
     async fn get_news_feed(
@@ -41,11 +42,10 @@ impl SiteService for Players {
     ) -> Reply<v1::GetNewsFeedResponse> {
         let document = v1::Document {
             content_type: "application/atom+xml".into(),
-            text: self.news_feed().await?,
+            text: self.pages.news_feed().await?,
         };
-        Ok(Response::new(v1::GetNewsFeedResponse {
-            document: Some(document),
-        }))
+        let document = Some(document);
+        Ok(Response::new(v1::GetNewsFeedResponse { document }))
     }
 
     async fn list_testimonials(
@@ -54,7 +54,7 @@ impl SiteService for Players {
     ) -> Reply<v1::ListTestimonialsResponse> {
         let fields = request.get_ref();
         let page = PageRequest::new(fields.page_size, &fields.page_token, "testimonials")?;
-        let page = self.reports(v1::ReportStatus::Approved, page).await?;
+        let page = self.reports.list(v1::ReportStatus::Approved, page).await?;
         let shown = page.items.into_iter().map(|report| v1::Testimonial {
             author: report.author,
             text: report.text,
@@ -80,8 +80,8 @@ impl SiteService for Players {
             detail: String::new(),
             text,
         };
-        self.file_report(report, Caller::address_of(&request), &fields.request_id)
-            .await?;
+        let from = Caller::address_of(&request);
+        self.reports.file(report, from, &fields.request_id).await?;
         Ok(Response::new(v1::SubmitTestimonialResponse {}))
     }
 
@@ -99,8 +99,8 @@ impl SiteService for Players {
             detail,
             text,
         };
-        self.file_report(report, Caller::address_of(&request), &fields.request_id)
-            .await?;
+        let from = Caller::address_of(&request);
+        self.reports.file(report, from, &fields.request_id).await?;
         Ok(Response::new(v1::ContactAdminsResponse {}))
     }
 
@@ -111,7 +111,7 @@ impl SiteService for Players {
         let me = Caller::of(&request)?.player;
         let fields = request.get_ref();
         let subject = PlayerId::from_request(&fields.player_id)?;
-        self.profile(subject).await?;
+        self.profiles.get(subject).await?;
         let detail = GameId::from_optional(&fields.game_id)?
             .map(|game| game.to_string())
             .unwrap_or_default();
@@ -123,8 +123,8 @@ impl SiteService for Players {
             detail,
             text,
         };
-        self.file_report(report, Caller::address_of(&request), &fields.request_id)
-            .await?;
+        let from = Caller::address_of(&request);
+        self.reports.file(report, from, &fields.request_id).await?;
         Ok(Response::new(v1::ReportPlayerResponse {}))
     }
 }

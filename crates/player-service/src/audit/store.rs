@@ -1,0 +1,37 @@
+use turnstone_domain::{EntryId, PlayerId, Result, Timestamp};
+use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_rpc::PageRequest;
+use turnstone_storage::{Database, Read, insert_sql, params, row};
+
+pub const ONCE: &str = "ON CONFLICT (id) DO NOTHING";
+
+row! {
+    pub struct Entry from "site_audit_log" {
+        pub id: EntryId,
+        /// `None` for the command line.
+        pub admin_id: Option<PlayerId>,
+        pub action: String,
+        pub subject: String,
+        pub detail: String,
+        pub created_at: Timestamp,
+    }
+}
+
+pub async fn write(database: &Database, entry: Entry) -> Result<()> {
+    let sql = format!("{} {ONCE}", insert_sql("site_audit_log", Entry::COLUMNS));
+    database.write(sql, entry.into_values()).await?;
+    Ok(())
+}
+
+pub async fn list(database: &Database, page: &PageRequest) -> Result<Vec<Entry>> {
+    let sql = format!("{} WHERE id < $1 ORDER BY id DESC LIMIT $2", Entry::SELECT);
+    let before: EntryId = page.before_id();
+    let values = params![before, page.limit()];
+    Ok(database.all(&sql, values, Entry::read).await?)
+}
+
+pub fn tables() -> Vec<Table> {
+    let export = Export::Omitted("only admins may read it");
+    let on_closing = OnClosing::Kept("what admins did stays on record, with the player's id");
+    vec![Table::personal("site_audit_log", export, on_closing)]
+}

@@ -1,0 +1,52 @@
+use turnstone_domain::{PlayerId, Result, Timestamp};
+use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_storage::{Database, DueRows, Read, Transaction, params, row};
+
+row! {
+    pub struct Code from "player_codes" {
+        /// The code's hash.
+        pub id: Vec<u8>,
+        pub player_id: PlayerId,
+        pub purpose: String,
+        pub expires_at: Timestamp,
+    }
+}
+
+pub async fn owner(
+    source: &impl Read,
+    hash: Vec<u8>,
+    purpose: &str,
+    now: Timestamp,
+) -> Result<Option<PlayerId>> {
+    let sql =
+        "SELECT player_id FROM player_codes WHERE id = $1 AND purpose = $2 AND expires_at > $3";
+    Ok(source.column(sql, params![hash, purpose, now]).await?.pop())
+}
+
+pub async fn revoke(tx: &Transaction, player: PlayerId, purpose: &str) -> Result<()> {
+    let sql = "DELETE FROM player_codes WHERE player_id = $1 AND purpose = $2";
+    tx.execute(sql, params![player, purpose]).await?;
+    Ok(())
+}
+
+pub async fn revoke_all(tx: &Transaction, player: PlayerId) -> Result<()> {
+    let sql = "DELETE FROM player_codes WHERE player_id = $1";
+    tx.execute(sql, params![player]).await?;
+    Ok(())
+}
+
+pub async fn delete(database: &Database, hash: Vec<u8>) -> Result<()> {
+    let sql = "DELETE FROM player_codes WHERE id = $1";
+    database.write(sql, params![hash]).await?;
+    Ok(())
+}
+
+pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
+    DueRows::new("player_codes", "expires_at <= $1", now, limit)
+}
+
+pub fn tables() -> Vec<Table> {
+    let export = Export::Omitted("only hashes of secrets");
+    let on_closing = OnClosing::Custom("Passwords::replace");
+    vec![Table::personal("player_codes", export, on_closing)]
+}

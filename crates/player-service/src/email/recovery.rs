@@ -1,0 +1,49 @@
+//! A new password for a player who has lost theirs.
+
+use std::time::Duration;
+
+use turnstone_domain::Result;
+
+use super::Email;
+use crate::codes::{self, RESET};
+use crate::players::{self, Account, Name, account_named};
+use crate::{passwords::NewPassword, quota::Quota, tokens::Secret};
+
+const RESETTING: Quota = Quota::new(3, "reset mails an hour", Duration::from_hours(1));
+
+impl Email {
+    /// Gives the same answer whether or not the player has an address.
+    pub async fn request_password_reset(&self, name: &str) -> Result<()> {
+        self.mailer()?;
+        let name = Name::parse(name)?;
+        let Some(Account { id, .. }) = account_named(&self.database, &name).await? else {
+            return Ok(());
+        };
+        let this = self.clone();
+        let request = move |tx| async move {
+            let settings = this.settings(&tx, id).await?;
+            if !settings.verified || !RESETTING.try_spend(&tx, id, this.clock.now()).await? {
+                return Ok(());
+            }
+            this.post_code(&tx, id, settings.address, RESET).await
+        };
+        self.players.change(id, request).await
+    }
+
+    pub async fn reset_password(
+        &self,
+        code: String,
+        password: NewPassword,
+    ) -> Result<(Account, Secret)> {
+        let now = self.clock.now();
+        let player = codes::owner(&self.database, &code, RESET, now).await?;
+        let hash = self.passwords.hash(password).await?;
+        let passwords = self.passwords.clone();
+        let reset = self.players.change(player, move |tx| async move {
+            codes::owner(&tx, &code, RESET, now).await?;
+            passwords.replace(&tx, player, hash).await?;
+            players::account(&tx, player).await
+        });
+        self.accounts.add_login(reset.await?).await
+    }
+}

@@ -1,0 +1,72 @@
+use turnstone_api::v1::UpdateEmailSettingsRequest;
+use turnstone_domain::{PlayerId, Result};
+use turnstone_peers::personal_data::Table;
+use turnstone_storage::{Database, Read, Transaction, params, row};
+
+use crate::codes;
+
+row! {
+    pub struct Settings from "players" {
+        pub email: String,
+        pub is_email_verified: bool,
+        pub wants_digests: bool,
+        pub wants_warnings: bool,
+        pub pending_email: String,
+    }
+}
+
+pub async fn settings(source: &impl Read, player: PlayerId) -> Result<Settings> {
+    let sql = format!("{} WHERE id = $1", Settings::SELECT);
+    let found = source.first(&sql, params![player], Settings::read).await?;
+    found.ok_or_else(PlayerId::not_found)
+}
+
+pub async fn address(database: &Database, player: PlayerId) -> Result<String> {
+    let sql = "SELECT email FROM players WHERE id = $1";
+    Ok(database.value(sql, params![player]).await?)
+}
+
+pub async fn unsubscribe_code(tx: &Transaction, player: PlayerId) -> Result<String> {
+    let sql = "SELECT unsubscribe_code FROM players WHERE id = $1";
+    Ok(tx.value(sql, params![player]).await?)
+}
+
+pub async fn set_reminders(
+    tx: &Transaction,
+    player: PlayerId,
+    wanted: &UpdateEmailSettingsRequest,
+) -> Result<()> {
+    let sql = "UPDATE players SET wants_digests = COALESCE($2, wants_digests), wants_warnings = COALESCE($3, wants_warnings) WHERE id = $1";
+    let values = params![player, wanted.digests, wanted.warnings];
+    tx.execute(sql, values).await?;
+    Ok(())
+}
+
+pub async fn set_address(tx: &Transaction, player: PlayerId, address: &str) -> Result<()> {
+    let sql = "UPDATE players SET email = $2, pending_email = '', is_email_verified = 0, unsubscribe_code = $3 WHERE id = $1";
+    let values = params![player, address, codes::generate()];
+    tx.execute(sql, values).await?;
+    Ok(())
+}
+
+pub async fn set_pending(tx: &Transaction, player: PlayerId, address: &str) -> Result<()> {
+    let sql = "UPDATE players SET pending_email = $2 WHERE id = $1";
+    tx.execute(sql, params![player, address]).await?;
+    Ok(())
+}
+
+pub async fn set_verified(tx: &Transaction, player: PlayerId) -> Result<()> {
+    let sql = "UPDATE players SET is_email_verified = 1 WHERE id = $1";
+    tx.execute(sql, params![player]).await?;
+    Ok(())
+}
+
+/// Returns whether the code is anyone's.
+pub async fn unsubscribe(database: &Database, code: String) -> Result<bool> {
+    let sql = "UPDATE players SET wants_digests = 0, wants_warnings = 0 WHERE unsubscribe_code = $1 RETURNING id";
+    Ok(!database.write(sql, params![code]).await?.is_empty())
+}
+
+pub fn tables() -> Vec<Table> {
+    vec![Table::outbox("mail_outbox")]
+}

@@ -1,0 +1,31 @@
+use turnstone_domain::{PlayerId, Result, Timestamp};
+use turnstone_storage::{Database, Read, Row, Value, params, row};
+
+use crate::membership::{TIER_OF_PLAYERS, Tier};
+use crate::players::Player;
+
+row! {
+    pub struct State {
+        pub hides_ratings: bool,
+        pub wants_reminders: bool = "is_email_verified * (wants_digests + wants_warnings)",
+        pub muted_until: Timestamp,
+        pub suspended_until: Timestamp,
+        pub tier_until: Timestamp,
+    }
+}
+
+pub async fn load(
+    database: &Database,
+    ids: Vec<PlayerId>,
+    now: Timestamp,
+) -> Result<Vec<(Player, State, Tier)>> {
+    let sql = format!(
+        "SELECT {}, {}, {} WHERE players.id = ANY($1)",
+        Player::COLUMNS,
+        State::COLUMNS,
+        *TIER_OF_PLAYERS
+    );
+    let values = params![Value::list(ids), now];
+    let read = |row: &mut Row| Ok((Player::read(row)?, State::read(row)?, Tier::read(row)?));
+    database.all(&sql, values, read).await
+}

@@ -1,0 +1,71 @@
+//! A player's row, which most subjects share: who they are, and the frame around a change of them.
+
+mod name;
+mod store;
+
+use turnstone_api::{internal::v1::SetListingRequest, v1::ErrorReason};
+use turnstone_background::{Hint, Hints, Topic};
+use turnstone_domain::{Clock, Error, PlayerId, Result, Timestamp};
+use turnstone_peers::Outbox;
+use turnstone_storage::{Database, Lockable, Read, Transaction};
+
+pub use name::Name;
+pub use store::{Account, Player, Sanction, account, account_named, require_open, tables};
+
+#[derive(Clone)]
+pub struct Players {
+    pub database: Database,
+    pub clock: Clock,
+    pub hints: Hints,
+    pub outbox: Outbox,
+}
+
+impl Players {
+    /// Once `tx` commits, has every service forget what it knows of a player, or of `EVERYONE`.
+    pub fn announce_change(&self, tx: &Transaction, key: u128) {
+        let hints = self.hints.clone();
+        tx.after_commit(move || hints.publish(Topic::Player, Hint { key, item: key }));
+    }
+
+    /// Runs `body` under a player's lock, and announces that the player has changed.
+    pub async fn change<T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
+        &self,
+        player: PlayerId,
+        body: impl FnOnce(Transaction) -> F + Send + 'static,
+    ) -> Result<T> {
+        let this = self.clone();
+        let locks = [player.lock_key()];
+        let change = move |tx| async move {
+            require_open(&tx, player).await?;
+            this.announce_change(&tx, player.bits());
+            body(tx).await
+        };
+        self.database.transaction(&locks, change).await
+    }
+
+    /// Tells ladder-service whether the player belongs on leaderboards.
+    pub async fn update_listing(&self, tx: &Transaction, player: PlayerId) -> Result<()> {
+        let (version, listed) = store::next_listing(tx, player, self.clock.now()).await?;
+        let request = SetListingRequest {
+            player_id: player.to_string(),
+            version,
+            listed,
+        };
+        let id = format!("list {player} {version}");
+        self.outbox.post(tx, id, request).await
+    }
+}
+
+impl Sanction {
+    /// Refuses a player who is under it.
+    pub async fn refuse(self, source: &impl Read, player: PlayerId, now: Timestamp) -> Result<()> {
+        let until = self.end(source, player).await?;
+        let (reason, done) = match self {
+            _ if until <= now => return Ok(()),
+            Self::Suspend => (ErrorReason::AccountSuspended, "suspended this account"),
+            Self::Mute => (ErrorReason::Muted, "muted you"),
+        };
+        let sentence = format!("An admin has {done} until {}.", until.to_rfc3339());
+        Err(Error::new(reason, sentence))
+    }
+}

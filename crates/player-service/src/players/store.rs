@@ -1,0 +1,151 @@
+use turnstone_api::v1;
+use turnstone_domain::{PlayerId, PlayerKind, RequestId, Result, Timestamp};
+use turnstone_peers::export::{Field, Field::*, Key, Part};
+use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_storage::{Read, Row, Transaction, params, row};
+
+use super::Name;
+
+row! {
+    pub struct Account from "players" {
+        pub id: PlayerId,
+        pub name: String,
+        pub kind: PlayerKind,
+        /// Empty if nobody can log in.
+        pub password_hash: String,
+        pub request_id: Option<RequestId>,
+    }
+}
+
+row! {
+    /// What anyone may know, for a join.
+    pub struct Player {
+        id: String = "players.id",
+        name: String = "players.name",
+        kind: PlayerKind,
+        closed_at: Option<Timestamp>,
+    }
+}
+
+impl Account {
+    /// Without a password.
+    pub fn new(name: &Name, kind: PlayerKind) -> Self {
+        Self {
+            id: PlayerId::generate(),
+            name: name.as_str().into(),
+            kind,
+            password_hash: String::new(),
+            request_id: None,
+        }
+    }
+}
+
+impl From<Account> for v1::Player {
+    fn from(account: Account) -> Self {
+        Self {
+            id: account.id.to_string(),
+            name: account.name,
+            kind: account.kind.to_proto(),
+            closed: false,
+        }
+    }
+}
+
+impl From<Player> for v1::Player {
+    fn from(player: Player) -> Self {
+        Self {
+            id: player.id,
+            name: player.name,
+            kind: player.kind.to_proto(),
+            closed: player.closed_at.is_some(),
+        }
+    }
+}
+
+pub async fn account_named(source: &impl Read, name: &Name) -> Result<Option<Account>> {
+    let sql = format!("{} WHERE folded_name = $1", Account::SELECT);
+    let values = params![name.folded()];
+    Ok(source.first(&sql, values, Account::read).await?)
+}
+
+pub async fn account(source: &impl Read, id: PlayerId) -> Result<Account> {
+    let sql = format!("{} WHERE id = $1", Account::SELECT);
+    let found = source.first(&sql, params![id], Account::read).await?;
+    found.ok_or_else(PlayerId::not_found)
+}
+
+/// A token outlives its account by a few seconds, in which nothing may be written back.
+pub async fn require_open(tx: &Transaction, player: PlayerId) -> Result<()> {
+    let sql = "SELECT id FROM players WHERE id = $1 AND closed_at IS NULL";
+    let is_open = tx.exists(sql, params![player]).await?;
+    is_open.then_some(()).ok_or_else(PlayerId::not_found)
+}
+
+/// A new version, and whether the player is listed.
+pub async fn next_listing(tx: &Transaction, id: PlayerId, now: Timestamp) -> Result<(i64, bool)> {
+    let sql = "UPDATE players SET listing_version = listing_version + 1 WHERE id = $1
+               RETURNING listing_version, CASE WHEN kind <> 'bot' AND hides_ratings = 0 AND closed_at IS NULL
+                   AND suspended_until <= $2 THEN 1 ELSE 0 END";
+    let listing = tx.first(sql, params![id, now], Row::pair).await?;
+    listing.ok_or_else(PlayerId::not_found)
+}
+
+#[derive(Clone, Copy)]
+pub enum Sanction {
+    Suspend,
+    Mute,
+}
+
+impl Sanction {
+    fn column(self) -> &'static str {
+        match self {
+            Self::Suspend => "suspended_until",
+            Self::Mute => "muted_until",
+        }
+    }
+
+    pub async fn end(self, source: &impl Read, player: PlayerId) -> Result<Timestamp> {
+        let sql = format!("SELECT {} FROM players WHERE id = $1", self.column());
+        Ok(source.value(&sql, params![player]).await?)
+    }
+
+    pub async fn set_end(self, tx: &Transaction, player: PlayerId, end: Timestamp) -> Result<()> {
+        let sql = format!("UPDATE players SET {} = $2 WHERE id = $1", self.column());
+        tx.execute(&sql, params![player, end]).await?;
+        Ok(())
+    }
+}
+
+pub fn tables() -> Vec<Table> {
+    const FIELDS: &[Field] = &[
+        Plain("id", "id"),
+        Plain("name", "name"),
+        Plain("kind", "kind"),
+        Time("create_time", "created_at"),
+        Plain("about", "about"),
+        Plain("country", "country"),
+        Plain("time_zone", "time_zone"),
+        Plain("board_theme", "board_theme"),
+        Plain("piece_set", "piece_set"),
+        Flag("show_coordinates", "shows_coordinates"),
+        Flag("confirm_moves", "confirms_moves"),
+        Flag("hide_ratings", "hides_ratings"),
+        Flag("hide_presence", "hides_presence"),
+        Plain("address", "email"),
+        Flag("verified", "is_email_verified"),
+        Plain("pending_address", "pending_email"),
+        Flag("digests", "wants_digests"),
+        Flag("warnings", "wants_warnings"),
+        Plain("tier_id", "tier_id"),
+        Time("tier_end_time", "tier_until"),
+        Time("suspension_end_time", "suspended_until"),
+        Time("mute_end_time", "muted_until"),
+        Flag("admin", "is_admin"),
+    ];
+    let rows = "players WHERE id = $1";
+    let export = Export::Parts(vec![Part::new("account", rows, &[Key::Text("id")], FIELDS)]);
+    vec![
+        Table::personal("players", export, OnClosing::Custom("AccountStatus::close")),
+        Table::outbox("player_outbox"),
+    ]
+}

@@ -1,0 +1,32 @@
+use std::time::Duration;
+
+use turnstone_domain::{Result, Timestamp};
+use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_storage::{DueRows, Transaction, Value, params};
+
+pub const HERE_FOR: Duration = Duration::from_mins(5);
+
+pub async fn record(tx: &Transaction, names: Vec<String>, at: Timestamp) -> Result<()> {
+    // In the order of the names, so that two replicas cannot deadlock.
+    let sql = "INSERT INTO player_presence AS old (id, seen_at)
+               SELECT folded_name, $2 FROM players WHERE folded_name = ANY($1) ORDER BY folded_name
+               ON CONFLICT (id) DO UPDATE SET seen_at = $2 WHERE old.seen_at < $2";
+    tx.execute(sql, params![Value::list(names), at]).await?;
+    Ok(())
+}
+
+pub async fn forget(tx: &Transaction, folded_name: &str) -> Result<()> {
+    let sql = "DELETE FROM player_presence WHERE id = $1";
+    tx.execute(sql, params![folded_name]).await?;
+    Ok(())
+}
+
+pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
+    DueRows::new("player_presence", "seen_at <= $1", now - HERE_FOR, limit)
+}
+
+pub fn tables() -> Vec<Table> {
+    let export = Export::Omitted("one time, which is kept for minutes");
+    let on_closing = OnClosing::Custom("presence::forget");
+    vec![Table::personal("player_presence", export, on_closing)]
+}

@@ -1,0 +1,82 @@
+use turnstone_api::v1::ReportStatus;
+use turnstone_domain::{PlayerId, ReportId, RequestId, Result, Timestamp};
+use turnstone_peers::export::{Field::*, Key, Part};
+use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_rpc::PageRequest;
+use turnstone_storage::{Database, Read, Transaction, params, row};
+
+const SELECT: &str = StoredReport::SELECT;
+const OPEN_REQUESTS: &str =
+    "author_id = $1 AND kind = 'REPORT_KIND_MEMBERSHIP' AND status || '' = 'REPORT_STATUS_OPEN'";
+
+row! {
+    pub struct StoredReport from "site_reports" {
+        pub id: ReportId,
+        pub kind: String,
+        pub status: String,
+        /// Empty for a visitor.
+        pub author_id: String,
+        pub request_id: Option<RequestId>,
+        pub subject_id: Option<PlayerId>,
+        pub detail: String,
+        pub text: String,
+        pub created_at: Timestamp,
+    }
+}
+
+pub async fn with_same_request(
+    tx: &Transaction,
+    new: &StoredReport,
+) -> Result<Option<StoredReport>> {
+    let sql = format!("{SELECT} WHERE author_id = $1 AND request_id = $2");
+    let values = params![&*new.author_id, new.request_id.clone()];
+    Ok(tx.first(&sql, values, StoredReport::read).await?)
+}
+
+pub async fn list(
+    database: &Database,
+    status: ReportStatus,
+    page: &PageRequest,
+) -> Result<Vec<StoredReport>> {
+    let sql = format!("{SELECT} WHERE status = $1 AND id < $2 ORDER BY id DESC LIMIT $3");
+    let before: ReportId = page.before_id();
+    let values = params![status.as_str_name(), before, page.limit()];
+    Ok(database.all(&sql, values, StoredReport::read).await?)
+}
+
+/// Returns the report's kind.
+pub async fn set_status(tx: &Transaction, id: ReportId, status: ReportStatus) -> Result<String> {
+    let sql = "UPDATE site_reports SET status = $2 WHERE id = $1 RETURNING kind";
+    let mut kinds = tx.column(sql, params![id, status.as_str_name()]).await?;
+    kinds.pop().ok_or_else(ReportId::not_found)
+}
+
+pub async fn requested_tier(database: &Database, player: PlayerId) -> Result<String> {
+    let sql = format!(
+        "SELECT detail FROM site_reports WHERE {OPEN_REQUESTS} ORDER BY created_at DESC LIMIT 1"
+    );
+    Ok(database.value(&sql, params![player]).await?)
+}
+
+pub async fn close_membership_requests(tx: &Transaction, player: PlayerId) -> Result<()> {
+    let sql = format!("UPDATE site_reports SET status = $2 WHERE {OPEN_REQUESTS}");
+    let values = params![player, ReportStatus::Closed.as_str_name()];
+    tx.execute(&sql, values).await?;
+    Ok(())
+}
+
+/// Others' reports about a player are theirs, and stay.
+pub fn tables() -> Vec<Table> {
+    let rows = "site_reports WHERE author_id = $1";
+    let fields = &[
+        Plain("kind", "kind"),
+        Plain("status", "status"),
+        Plain("subject_id", "subject_id"),
+        Plain("detail", "detail"),
+        Plain("text", "text"),
+        Time("create_time", "created_at"),
+    ];
+    let export = Export::Parts(vec![Part::new("report", rows, &[Key::Text("id")], fields)]);
+    let on_closing = OnClosing::Run(&["DELETE FROM site_reports WHERE author_id = $1"]);
+    vec![Table::personal("site_reports", export, on_closing)]
+}

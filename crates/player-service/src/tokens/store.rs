@@ -1,0 +1,145 @@
+use std::time::Duration;
+
+use turnstone_domain::{PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenId};
+use turnstone_peers::export::{Field::*, Key, Part};
+use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_rpc::{Caller, PageRequest};
+use turnstone_storage::{Database, DueRows, Read, Transaction, Value, params, row};
+
+pub const LOGIN_KEPT_UNUSED: Duration = Duration::from_hours(90 * 24);
+const API_TOKENS: &str = "WHERE player_id = $1 AND api_name IS NOT NULL";
+
+row! {
+    #[derive(Clone)]
+    pub struct Token from "player_tokens" {
+        pub id: TokenId,
+        pub hash: Vec<u8>,
+        pub player_id: PlayerId,
+        /// `None` for a login.
+        pub api_name: Option<String>,
+        pub request_id: Option<RequestId>,
+        pub created_at: Timestamp,
+        /// 0 for an API token.
+        pub used_at: Timestamp,
+    }
+}
+
+row! {
+    pub struct Live {
+        pub hash: Vec<u8>,
+        pub id: String = "t.id",
+        pub player_id: String,
+        pub api_name: Option<String>,
+        pub is_admin: bool,
+        pub kind: PlayerKind,
+        pub folded_name: String,
+        pub used_at: Timestamp,
+    }
+}
+
+pub async fn all_api_tokens(tx: &Transaction, player: PlayerId) -> Result<Vec<Token>> {
+    let sql = format!("{} {API_TOKENS}", Token::SELECT);
+    Ok(tx.all(&sql, params![player], Token::read).await?)
+}
+
+pub async fn api_tokens(source: &Database, id: PlayerId, page: &PageRequest) -> Result<Vec<Token>> {
+    let select = Token::SELECT;
+    let sql = format!("{select} {API_TOKENS} AND id < $2 ORDER BY id DESC LIMIT $3");
+    let before: TokenId = page.before_id();
+    let values = params![id, before, page.limit()];
+    Ok(source.all(&sql, values, Token::read).await?)
+}
+
+/// Which of a player's tokens to delete.
+pub enum Which {
+    All(PlayerId),
+    Calling(Caller),
+    Api(PlayerId, TokenId),
+    Others(Caller),
+    OtherLogins(Caller),
+    LoginsBeyondNewest(PlayerId, i64),
+}
+
+/// Returns the hashes of the tokens that are gone.
+pub async fn delete(tx: &Transaction, which: Which) -> Result<Vec<Vec<u8>>> {
+    let (condition, values) = match which {
+        Which::All(player) => ("1 = 1", params![player]),
+        Which::Calling(caller) => ("id = $2", params![caller.player, caller.token]),
+        Which::Others(caller) => ("id <> $2", params![caller.player, caller.token]),
+        Which::Api(player, id) => ("id = $2 AND api_name IS NOT NULL", params![player, id]),
+        Which::OtherLogins(caller) => (
+            "id <> $2 AND api_name IS NULL",
+            params![caller.player, caller.token],
+        ),
+        Which::LoginsBeyondNewest(player, kept) => (
+            "api_name IS NULL AND id <= (SELECT id FROM player_tokens
+                 WHERE player_id = $1 AND api_name IS NULL ORDER BY id DESC LIMIT 1 OFFSET $2)",
+            params![player, kept],
+        ),
+    };
+    let sql =
+        format!("DELETE FROM player_tokens WHERE player_id = $1 AND {condition} RETURNING hash");
+    Ok(tx.column(&sql, values).await?)
+}
+
+pub async fn hashes(tx: &Transaction, player: PlayerId) -> Result<Vec<Vec<u8>>> {
+    let sql = "SELECT hash FROM player_tokens WHERE player_id = $1";
+    Ok(tx.column(sql, params![player]).await?)
+}
+
+/// A suspended player's tokens sleep.
+pub async fn live(database: &Database, hashes: Vec<Vec<u8>>, now: Timestamp) -> Result<Vec<Live>> {
+    let sql = format!(
+        "SELECT {} FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1) AND suspended_until <= $2
+             AND (used_at NOT BETWEEN 1 AND $3 OR kind = 'guest')",
+        Live::COLUMNS
+    );
+    let values = params![Value::list(hashes), now, now - LOGIN_KEPT_UNUSED];
+    Ok(database.all(&sql, values, Live::read).await?)
+}
+
+pub async fn note_use(database: &Database, ids: Vec<&str>, now: Timestamp) -> Result<()> {
+    let sql = "UPDATE player_tokens SET used_at = $2
+               WHERE id IN (SELECT id FROM player_tokens WHERE id = ANY($1) FOR UPDATE SKIP LOCKED)";
+    database.write(sql, params![Value::list(ids), now]).await?;
+    Ok(())
+}
+
+/// The last use of any of the player's logins, to the day, or `None` without one.
+pub async fn last_use(
+    source: &Database,
+    id: PlayerId,
+    now: Timestamp,
+) -> Result<Option<Timestamp>> {
+    let sql = "SELECT MAX(CASE used_at WHEN 0 THEN $2 ELSE used_at END) FROM player_tokens WHERE player_id = $1";
+    Ok(source.value(sql, params![id, now]).await?)
+}
+
+/// A gateway trusts a token for a few seconds after its end, in which it must not make another.
+pub async fn require_token(tx: &Transaction, caller: Caller) -> Result<()> {
+    let sql = "SELECT id FROM player_tokens WHERE id = $1";
+    let is_alive = tx.exists(sql, params![caller.token]).await?;
+    is_alive.then_some(()).ok_or_else(Caller::invalid)
+}
+
+/// Logins whose use was never noted count as used now. Returns how many there were.
+pub async fn start_counts(database: &Database, now: Timestamp, limit: i64) -> Result<usize> {
+    let uncounted = "api_name IS NULL AND used_at >= 0 AND used_at < 1 AND used_at < $1";
+    let rows = DueRows::new("player_tokens", uncounted, now, limit);
+    Ok(rows.set(database, "used_at = $1").await?)
+}
+
+/// A guest's only token ends with the account.
+pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
+    let unused = "api_name IS NULL AND used_at >= 0 AND used_at BETWEEN 1 AND $1
+                  AND (SELECT kind FROM players WHERE players.id = player_id) <> 'guest'";
+    DueRows::new("player_tokens", unused, now - LOGIN_KEPT_UNUSED, limit)
+}
+
+pub fn tables() -> Vec<Table> {
+    let rows = "player_tokens WHERE player_id = $1";
+    let fields = &[Plain("name", "api_name"), Time("create_time", "created_at")];
+    let export = Export::Parts(vec![Part::new("token", rows, &[Key::Text("id")], fields)]);
+    let on_closing = OnClosing::Custom("Passwords::replace");
+    vec![Table::personal("player_tokens", export, on_closing)]
+}
