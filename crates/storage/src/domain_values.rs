@@ -1,9 +1,9 @@
 //! How the domain's types are stored.
 
-use turnstone_domain::{Id, IdKind, PlayerKind, RequestId, Speed, TimeControl, Timestamp, variant};
-use turnstone_rules_core::{Color, Position, Variant};
+use turnstone_domain::{Id, IdKind, PlayerKind, RequestId, Speed, TimeControl, Timestamp};
+use turnstone_rules_core::{Color, Variant};
 
-use crate::{Error, FromValue, Row, Value};
+use crate::{FromValue, Value};
 
 /// For each type: what writes it as text, and what reads it back.
 macro_rules! stored_as_text {
@@ -58,15 +58,5 @@ impl From<Timestamp> for Value {
 impl FromValue for Timestamp {
     fn from_value(value: &Value) -> Option<Self> {
         i64::from_value(value).map(Self)
-    }
-}
-
-impl Row {
-    /// Reads the next two columns, which hold a variant and its [`variant::unusual_start`].
-    pub fn take_start(&mut self) -> Result<Position, Error> {
-        let variant = self.take()?;
-        let text = self.take::<Option<String>>()?.unwrap_or_default();
-        variant::position_from_request(variant, &text)
-            .map_err(|error| Error::Fault(error.to_string()))
     }
 }

@@ -74,7 +74,7 @@ macro_rules! row {
     (@list $first:expr $(, $rest:expr)*) => { concat!($first $(, ", ", $rest)*) };
 }
 
-#[doc(hidden)]
+/// For an insert that spans row types, or has columns that are never read.
 pub fn insert_sql(table: &str, columns: &str) -> String {
     let numbered = (1..).zip(columns.split(','));
     let values: Vec<_> = numbered.map(|(number, _)| format!("${number}")).collect();

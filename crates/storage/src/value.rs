@@ -105,7 +105,7 @@ impl Row {
         Self { values, read: 0 }
     }
 
-    /// The next column.
+    /// The next column. A service reads through [`row!`](crate::row) instead.
     pub fn take<T: FromValue>(&mut self) -> Result<T, Error> {
         self.read += 1;
         self.values
