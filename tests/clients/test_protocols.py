@@ -8,7 +8,7 @@ import grpc
 import pytest
 
 from curl import each_version, fetch
-from harness import TIMEOUT, ROOT, environment
+from harness import ROOT, TIMEOUT, environment
 
 PING = "/turnstone.v1.RulesService/Ping"
 EMPTY_MESSAGE = bytes(5)

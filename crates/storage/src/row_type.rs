@@ -11,6 +11,7 @@ use crate::{Error, FromValue, Row, Schema, Value};
 /// Without `from`, it stands for the result of a query, and gets `COLUMNS` and `read`. A field may then
 /// give its SQL: `wins: i64 = "COUNT(*)"`.
 #[macro_export]
+#[allow(clippy::crate_in_macro_def, reason = "the schema is the caller's")]
 macro_rules! row {
     ($(#[$meta:meta])* $vis:vis struct $name:ident from $table:literal {
         $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty),+ $(,)?
@@ -45,7 +46,6 @@ macro_rules! row {
 
         #[test]
         #[allow(non_snake_case)]
-        #[allow(clippy::crate_in_macro_def, reason = "the schema is the caller's")]
         fn $name() {
             let fields = [$($crate::Field::of::<$type>(stringify!($field))),+];
             assert_eq!($crate::mismatches(crate::SCHEMA, $table, &fields).unwrap(), [""; 0]);

@@ -23,7 +23,7 @@ pub fn next(record: &Record) -> Vec<Pairing> {
     let mut pairs = field
         .graph(record)
         .best_that_lasts(rounds - round, |a, b| field.cost(a, b))
-        .unwrap_or_else(Matching::new);
+        .unwrap_or_default();
     let place = |index: usize| {
         field
             .players
