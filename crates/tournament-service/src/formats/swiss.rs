@@ -5,7 +5,7 @@ mod graph;
 use std::cmp::Reverse;
 
 use super::{Pairing, Record, Seed, Standing};
-use graph::{Graph, Matching};
+use graph::Graph;
 
 /// What a pair costs. Each outweighs any ordinary amount of those below it.
 const THIRD_EXTRA_OF_A_COLOR: i64 = 1 << 34;
