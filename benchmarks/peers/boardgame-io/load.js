@@ -28,8 +28,7 @@ const warmUp = async (tables) => {
 export const timeBoardgameIo = async (seconds) => {
   // No other variable is passed on, since FLATFILE_DIR would move its games to disk.
   const server = fork(new URL("server.js", import.meta.url), { env: { NODE_ENV: "production" } });
-  const answer = async () =>
-    (await once(server, "message", { signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1e3) }))[0];
+  const answer = async () => (await once(server, "message", { signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1e3) }))[0];
   /** @type {Table[]} */
   let tables = [];
   const reading = async () => {
