@@ -15,9 +15,9 @@ test("after a patch, only the new content's listeners run", async ({ open }) => 
     const box = h("div");
     const kept = [];
     for (const content of [
-      button("Go", () => ran.push("first")),
-      button("Go", () => ran.push("second")),
-      h("button", { type: "button" }, "Go"),
+      button("Go", () => ran.push("first"), "quiet"),
+      button("Go", () => ran.push("second"), "quiet"),
+      h("button.quiet", { type: "button" }, "Go"),
       withListener("third"),
       withListener("fourth"),
       h("button", "Go"),
