@@ -78,7 +78,7 @@ function offerPrompt({ gameId, myColor, accept }, game, { id: offerId, kind, off
           isDraw ? drawButton(game, "Accept", agree, "primary") : button("Accept", agree, "primary"),
           button("Decline", decline),
         ];
-  return h("div.prompt", { "data-offer": offerId }, content);
+  return h("div.prompt", content);
 }
 
 /**

@@ -35,12 +35,10 @@ export function gameTable(request, whenEmpty) {
 export function challengeButtons({ id: challengeId, challenger, open }) {
   /** @param {"Challenge/CancelChallenge" | "Challenge/DeclineChallenge"} method */
   const close = (method) => () => call(method, { challengeId }).then(ifStillHere(refresh));
-  const buttons = isMe(challenger)
+  return isMe(challenger)
     ? row(button("Cancel", close("Challenge/CancelChallenge")))
     : row(
         button("Accept", () => acceptChallenge(challengeId), "primary"),
         !open && button("Decline", close("Challenge/DeclineChallenge")),
       );
-  buttons.dataset.challenge = challengeId;
-  return buttons;
 }

@@ -9,7 +9,7 @@ import { boardPicture } from "../board/board.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
 import { colorOf, opponentIn } from "../game/sides.js";
 import { tournamentList } from "../tournament/summary.js";
-import { h, link, patch } from "../ui/dom.js";
+import { fill, h, link, patch } from "../ui/dom.js";
 import { span } from "../ui/format.js";
 import { empty, loading, page, section } from "../ui/layout.js";
 import { termsText, variantName } from "../variants.js";
@@ -99,7 +99,7 @@ async function invitationSection() {
  */
 function whenReady(part) {
   const box = h("div");
-  part.then((content) => patch(box, content)).catch(() => undefined);
+  part.then((content) => fill(box, content)).catch(() => undefined);
   return box;
 }
 

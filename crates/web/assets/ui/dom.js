@@ -127,9 +127,9 @@ export function fill(parent, ...content) {
  * @param {Content[]} content
  */
 export function patch(parent, ...content) {
-  const draft = parent.cloneNode();
-  for (const node of toNodes(content)) draft.appendChild(typeof node === "string" ? new Text(node) : node);
-  const drafted = [.../** @type {Element} */ (draft).querySelectorAll("*")];
+  const draft = /** @type {Element} */ (parent.cloneNode());
+  draft.append(...toNodes(content));
+  const drafted = [...draft.querySelectorAll("*")];
   const shown = [...parent.querySelectorAll("*")];
   if (!draft.isEqualNode(parent) || [...drafted, ...shown].some((element) => listened.has(element)))
     return fill(parent, [...draft.childNodes]);

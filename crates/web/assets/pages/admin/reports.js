@@ -25,7 +25,6 @@ function reportItem({ id: reportId, kind, status, author, subject, detail, text,
   );
   return h(
     "li",
-    { "data-report": reportId },
     h("div", h("small", heading), h("p.written", text)),
     row(
       kind === "REPORT_KIND_TESTIMONIAL" &&

@@ -3,7 +3,6 @@
 import { call } from "../../api/call.js";
 import { send } from "../../send.js";
 import { guardedButton } from "../../ui/controls.js";
-import { h } from "../../ui/dom.js";
 import { copyable, field, form } from "../../ui/form.js";
 import { dateTime } from "../../ui/format.js";
 import { lead } from "../../ui/layout.js";
@@ -16,12 +15,8 @@ export async function tokens() {
   const draw = asTable(["Name", "Made", ""], ({ id, name, createTime }) => [
     name,
     dateTime(createTime),
-    h(
-      "span",
-      { "data-token": id },
-      guardedButton("Revoke", "Whatever uses this token will stop working.", () =>
-        call("Player/RevokeApiToken", { apiTokenId: id }).then(list.reload),
-      ),
+    guardedButton("Revoke", "Whatever uses this token will stop working.", () =>
+      call("Player/RevokeApiToken", { apiTokenId: id }).then(list.reload),
     ),
   ]);
   const list = await paged("Player/ListApiTokens", {}, (reply) => reply.apiTokens, draw, "You have no tokens.");
