@@ -2,7 +2,7 @@
 import { call } from "../api/call.js";
 import { reachable, reconnect } from "../api/connection.js";
 import { mayPass } from "../api/transport.js";
-import { every, pause } from "../api/wait.js";
+import { every } from "../api/wait.js";
 import { watch } from "../api/watch.js";
 import { navigate } from "../router.js";
 import { colorOf } from "./sides.js";
@@ -56,8 +56,9 @@ export function followGame(first, signal, onReply) {
  * @param {(offer: T) => boolean} isWaiting
  * @param {AbortSignal} signal
  */
-export async function awaitLiveGame(read, isWaiting, signal) {
-  for (await pause(QUIET_MS.playingLive, signal); !signal.aborted; await pause(QUIET_MS.playingLive, signal)) {
+export function awaitLiveGame(read, isWaiting, signal) {
+  const closed = new AbortController();
+  every(QUIET_MS.playingLive, AbortSignal.any([signal, closed.signal]), async () => {
     try {
       const offer = await read();
       if (signal.aborted) return;
@@ -66,9 +67,9 @@ export async function awaitLiveGame(read, isWaiting, signal) {
         reconnect();
         navigate(`/game/${offer.gameId}`, { replace: true });
       }
-      if (!isWaiting(offer)) return;
+      if (!isWaiting(offer)) closed.abort();
     } catch (error) {
       if (!mayPass(error)) throw error;
     }
-  }
+  });
 }
