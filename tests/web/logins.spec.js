@@ -53,6 +53,44 @@ test("a guest with games is asked before another login takes their place", async
   await expect(link(page.getByRole("banner"), ada.name)).toBeVisible();
 });
 
+test("a suspended guest is kept, and comes back to their games", async ({ open, server, ada }) => {
+  const guest = await server.guest();
+  await startGame(guest, ada);
+  await server.grantAdmin(ada);
+  const page = await open("/", guest);
+  expectFailedRequests(page);
+  await expect(page).toHaveTitle(/^\(1\)/);
+  const notice = page.getByText("An admin has suspended your guest account.");
+  await ada.call("Admin/SuspendPlayer", { playerId: guest.id, endTime: tomorrow(), reason: "Rude" });
+  await expect(notice).toBeVisible();
+
+  await page.clock.install();
+  await page.reload();
+  await expect(notice).toBeVisible();
+  await page.clock.fastForward(10_000);
+  await expect(notice).toBeHidden();
+  await button(page, "Play the computer").first().click();
+  await expect(notice).toBeVisible();
+  expect(await savedLogin(page)).toEqual({});
+
+  await ada.call("Admin/SuspendPlayer", { playerId: guest.id, reason: "Appeal" });
+  await page.clock.fastForward(60_000);
+  await expect(page).toHaveTitle(/^\(1\)/);
+  expect(await savedLogin(page)).toMatchObject(guest.login);
+});
+
+for (const ending of ["Player/Logout", "Account/CloseAccount"]) {
+  test(`after ${ending}, a guest's token is forgotten and a new guest can play`, async ({ open, server }) => {
+    const guest = await server.guest();
+    const page = await open("/", guest);
+    expectFailedRequests(page);
+    await guest.call(ending);
+    await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).not.toContain(guest.login.token);
+    await button(page, "Play the computer").first().click();
+    await expect(page).toHaveURL(/\/game\//);
+  });
+}
+
 test("a guest without games logs in unasked", async ({ open, server, ada }) => {
   const page = await open("/login", await server.guest());
   await fillIn(page, { Name: ada.name, Password: PASSWORD });

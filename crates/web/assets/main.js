@@ -4,6 +4,7 @@ import { isMe, me } from "./api/login.js";
 import { ApiError, callOnce } from "./api/transport.js";
 import { deliverMoves } from "./game/outbox.js";
 import { goIfFree, showStartAlerts } from "./game/start-alert.js";
+import { awaitSuspendedGuest } from "./guest.js";
 import { startMasthead } from "./masthead.js";
 import { colorScheme, loadPreferences } from "./preferences.js";
 import { refresh, startRouter } from "./router.js";
@@ -53,6 +54,7 @@ showStartAlerts();
 guardAgainstStrayPresses();
 startRouter(routes);
 refreshIdentity();
+awaitSuspendedGuest();
 forEachLogin((signal) => {
   followActivity(signal, { onGame, onChallenge });
   deliverMoves(signal);

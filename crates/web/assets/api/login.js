@@ -5,6 +5,9 @@ import { createSavedStore } from "../store.js";
 /** Who is logged in. Empty for a visitor. */
 export const login = createSavedStore("login", /** @type {Login} */ ({}));
 
+/** A guest whose token was refused. It works again when a suspension ends, and the guest has no other way back. */
+export const refusedGuest = createSavedStore("refused-guest", /** @type {Login} */ ({}));
+
 export const me = () => login.get().player;
 export const isRegistered = () => Boolean(me()) && me()?.kind !== "PLAYER_KIND_GUEST";
 /** @param {Api.Player | undefined} player */

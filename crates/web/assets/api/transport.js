@@ -1,6 +1,6 @@
 // Connect's JSON protocol over fetch.
 import { takeLine } from "./connection.js";
-import { login } from "./login.js";
+import { isRegistered, login, refusedGuest } from "./login.js";
 
 export class ApiError extends Error {
   /** @param {{ code?: string, message?: string, details?: { debug?: { reason?: string } }[] }} body */
@@ -23,13 +23,16 @@ export const mayPass = (error) =>
   isOutage(error) || (error instanceof ApiError && ["resource_exhausted", "internal"].includes(error.code));
 
 /**
- * Builds the error for a refusal, and forgets a token that has died.
+ * Builds the error for a refusal, and ends a login whose token no longer works.
  * @param {ConstructorParameters<typeof ApiError>[0]} body
  * @param {string | undefined} token
  */
 function refusal(body, token) {
   const error = new ApiError(body);
-  if (error.reason === "TOKEN_INVALID" && token === login.get().token) login.set({});
+  if (error.reason === "TOKEN_INVALID" && token && token === login.get().token) {
+    if (!isRegistered()) refusedGuest.set(login.get());
+    login.set({});
+  }
   return error;
 }
 
