@@ -6,6 +6,7 @@ import { createSavedStore, createStore } from "../store.js";
 import { linkButton } from "../ui/controls.js";
 import { byId, h, patch } from "../ui/dom.js";
 import { HOUR, secondsOf } from "../ui/format.js";
+import { CONTROLS, deafen, untilHandsOff } from "../ui/stray-presses.js";
 import { hasUnsavedWork } from "../ui/unsaved.js";
 import { isComputer, opponentIn, plyOf } from "./sides.js";
 
@@ -49,15 +50,55 @@ const notice = (game) =>
     linkButton(`/game/${game.id}`, "Go to the game"),
   );
 
-function draw() {
+/** The games that wait for the player to come, the most urgent first. */
+const waitingGames = () => liveGames().filter((game) => awaitsPlayer(game) && (document.hidden || !isOnShow(game)));
+
+function drawBar() {
+  const game = waitingGames().find((game) => !isOnShow(game));
+  patch(byId("start-alert"), game && notice(game));
+}
+
+/**
+ * Draws the bar on a page that is in use. The masthead scrolls out of its way, so that the page stays where it is.
+ * Where the bar would then hide a square or a control that was in view, the page moves down just far enough.
+ */
+function drawBarInPlace() {
+  const [bar, main] = [byId("start-alert"), byId("page")];
+  const topOfPage = () => main.getBoundingClientRect().top;
+  const before = { top: topOfPage(), height: bar.offsetHeight };
+  drawBar();
+  if (bar.offsetHeight === before.height) return;
+  scrollBy(0, topOfPage() - before.top);
+  if (bar.offsetHeight > before.height) {
+    const tops = [...main.querySelectorAll(`${CONTROLS}, .board`)]
+      .map((element) => element.getBoundingClientRect())
+      .filter(({ bottom }) => bottom > before.height)
+      .map(({ top }) => Math.max(top, before.height));
+    scrollBy(0, Math.min(0, Math.floor(Math.min(...tops) - bar.getBoundingClientRect().bottom)));
+  }
+  // A finger may already be on its way to where a square was.
+  if (Math.abs(topOfPage() - before.top) > 1) for (const content of main.children) deafen(content);
+}
+
+function noteWhatIsSeen() {
   const shown = document.hidden ? undefined : liveGames().find(isOnShow);
   if (shown && !isSeen(shown)) seenIds.set([...seenIds.get(), shown.id].slice(-MOST_REMEMBERED));
-  const waiting = liveGames().filter((game) => game !== shown && awaitsPlayer(game));
-  patch(byId("start-alert"), waiting.filter((game) => !isOnShow(game)).map(notice));
-  hasStartAlert.set(waiting.length > 0);
+  hasStartAlert.set(waitingGames().length > 0);
 }
 
 export function showStartAlerts() {
-  for (const store of [myGames, currentPage, seenIds]) store.follow(draw);
-  addEventListener("visibilitychange", draw);
+  let drawnFor = "";
+  async function update() {
+    noteWhatIsSeen();
+    await untilHandsOff();
+    // The next page is on its way, and draws its own.
+    if (!byId("page").ariaBusy) drawBarInPlace();
+  }
+  for (const store of [myGames, seenIds, currentPage]) store.follow(update);
+  addEventListener("visibilitychange", update);
+  // A new page has nothing to keep in place. But the link that led to it may still be under a finger.
+  currentPage.follow(() => {
+    if (location.pathname !== drawnFor && byId("start-alert").hasChildNodes()) drawBar();
+    drawnFor = location.pathname;
+  });
 }

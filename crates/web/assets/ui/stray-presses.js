@@ -1,14 +1,17 @@
 // A second press is often meant for what took the first. So a control that appears or slides under the place of a
 // press lets no pointer through for a moment. Keys are not affected, nor are boards, which are no controls here.
+import { pause } from "../api/wait.js";
 
 /** The moves of a game are left out: they are drawn anew at each press, and one only looks at them. */
-const CONTROLS = "a, button:not(.move), input, select, textarea, summary, label";
+export const CONTROLS = "a, button:not(.move), input, select, textarea, summary, label";
 const DEAF_MS = 500;
 /** On a slow link, what a press brings comes late. */
 const WATCH_MS = 20_000;
 /** How far the second press may land from the first. */
 const REACH_PX = { finger: 32, mouse: 8 };
 const SHIFT_PX = 4;
+/** Someone who never lets go must still get their news. */
+const LONGEST_HOLD_MS = 3000;
 
 /** @typedef {{ control: Element, identity: unknown, text: string | null, distance: number }} Sighting */
 
@@ -42,7 +45,7 @@ const deaf = new Map();
  * An animation ends by itself, and leaves alone the markup that `patch` compares.
  * @param {Element} control
  */
-function deafen(control) {
+export function deafen(control) {
   deaf.get(control)?.cancel();
   const animation = control.animate({ pointerEvents: ["none", "none"] }, DEAF_MS);
   animation.onfinish = () => deaf.get(control) === animation && deaf.delete(control);
@@ -92,6 +95,21 @@ function watchPlace(press) {
   for (const scrolling of ["pointercancel", "wheel"]) addEventListener(scrolling, leave, options);
 }
 
+/** When the last press ended. While one lasts, it lies in the future. */
+let releasedAt = -Infinity;
+
+/** Resolves once no pointer is down, and a second press is no longer to be expected. */
+export async function untilHandsOff() {
+  const giveUpAt = performance.now() + LONGEST_HOLD_MS;
+  while (performance.now() < Math.min(releasedAt + DEAF_MS, giveUpAt)) await pause(DEAF_MS / 10);
+}
+
 export function guardAgainstStrayPresses() {
+  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+    const note = () => {
+      releasedAt = type === "pointerdown" ? Infinity : performance.now();
+    };
+    addEventListener(type, note, { capture: true });
+  }
   addEventListener("pointerdown", watchPlace, { capture: true });
 }
