@@ -105,6 +105,40 @@ test("when all open connections die, the game goes on and none is left in the wa
   await inTime(page, () => expect(relay.deadCount()).toBe(0));
 });
 
+// In real time, since it rests on the browser's own timers.
+test("over HTTP/2, a move gets round one dead connection after another", async ({ open, server, ada, bob }) => {
+  const relay = await startRelay(server, { http2: true });
+  const gameId = await startGame(ada, bob, LIVE, ["a2a3", "h7h6"]);
+  const page = await open(`/game/${gameId}`, ada, { baseURL: relay.url, ignoreHTTPSErrors: true });
+  expectFailedRequests(page);
+  await expect(moves(page)).toHaveCount(2);
+  expect(await page.evaluate(() => performance.getEntriesByType("navigation")[0].nextHopProtocol)).toBe("h2");
+  async function playThroughDeath(text, count) {
+    relay.kill();
+    await move(page, text);
+    // Sooner than the browser's ping could fail.
+    await expect(moves(page)).toHaveCount(count, { timeout: 8000 });
+  }
+
+  await playThroughDeath("a3a4", 3);
+  await bob.call("Game/MakeMove", { gameId, move: "h6h5" });
+  await expect(moves(page)).toHaveCount(4);
+  await expect.poll(relay.deadCount, { timeout: 40_000, intervals: [100] }).toBe(0);
+  await playThroughDeath("a4a5", 5);
+
+  // Now both lines are dead, and the player is told.
+  relay.kill();
+  await page.evaluate(
+    () =>
+      new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error("No banner within 5 seconds")), 5000);
+        new MutationObserver(resolve).observe(document.getElementById("connection"), { childList: true });
+      }),
+  );
+  await expect(banner(page)).toBeVisible();
+  relay.close();
+});
+
 test("a stream that dies alone is replaced", async ({ table: { page, relay, gameId }, bob }) => {
   // Once this shows, the stream has nothing more under way.
   await bob.call("Game/OfferDraw", { gameId });

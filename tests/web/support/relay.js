@@ -1,12 +1,21 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { createServer as createTlsServer } from "node:tls";
+
+/** A browser speaks HTTP/2 only over TLS. The server speaks it in the clear too, so the relay need only decrypt. */
+function createHttp2Listener(onConnection) {
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=relay -keyout -";
+  const pem = execFileSync("openssl", request.split(" "), { stdio: "pipe" });
+  return createTlsServer({ key: pem, cert: pem, ALPNProtocols: ["h2"] }, onConnection);
+}
 
 /** Stands between a browser and the server, and lets connections die without a word: no reset, and no answer. */
-export async function startRelay(server) {
+export async function startRelay(server, { http2 = false } = {}) {
   const connections = new Set();
   let doomed = () => false;
 
-  const listener = createServer((near) => {
+  const listener = (http2 ? createHttp2Listener : createServer)((near) => {
     const far = connect(Number(new URL(server.url).port), "127.0.0.1");
     const connection = { near, request: "", isDead: false };
     connections.add(connection);
@@ -24,7 +33,7 @@ export async function startRelay(server) {
 
   const carrying = (method) => [...connections].filter(({ request }) => request.endsWith(method));
   return {
-    url: `http://127.0.0.1:${listener.address().port}`,
+    url: `${http2 ? "https" : "http"}://127.0.0.1:${listener.address().port}`,
     /** How many living connections last carried this method. */
     count: (method) => carrying(method).filter(({ isDead }) => !isDead).length,
     deadCount: () => [...connections].filter(({ isDead }) => isDead).length,

@@ -1,4 +1,4 @@
-import { takeLine } from "./connection.js";
+import { multiplexed, takeLine } from "./connection.js";
 import { login } from "./login.js";
 import { ApiError, callOnce, isOutage } from "./transport.js";
 import { backOff, pause } from "./wait.js";
@@ -19,9 +19,8 @@ async function callUrgently(method, request, options) {
   const settled = new AbortController();
   const { signal } = settled;
   const firstLine = takeLine();
-  async function overtake() {
-    await pause(STALL_MS, signal);
-    if (!signal.aborted) firstLine.stalled();
+  const lastingTry = () => callOnce(method, request, { ...options, signal });
+  async function briefTries() {
     while (!signal.aborted) {
       try {
         return await callOnce(method, request, { ...options, signal, timeoutMs: STALL_MS });
@@ -30,8 +29,15 @@ async function callUrgently(method, request, options) {
       }
     }
   }
+  async function overtake() {
+    await pause(STALL_MS, signal);
+    if (signal.aborted) return;
+    firstLine.stalled();
+    // If the other line is dead too, the browser sends this one again the moment that it finds out.
+    return Promise.race(multiplexed ? [lastingTry(), pause(STALL_MS, signal).then(briefTries)] : [briefTries()]);
+  }
   try {
-    return await Promise.race([callOnce(method, request, { ...options, signal }), overtake()]);
+    return await Promise.race([lastingTry(), overtake()]);
   } finally {
     settled.abort();
   }

@@ -2,6 +2,10 @@
 import { createStore } from "../store.js";
 import { pause } from "./wait.js";
 
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+/** Whether requests share a connection, as they do from HTTP/2 on. */
+export const multiplexed = /^h[23]/.test(navigation?.nextHopProtocol ?? "");
+
 /** Whether the server answered the latest request. */
 export const reachable = createStore(true);
 
@@ -17,21 +21,33 @@ export function reconnect() {
 }
 
 const PROBE_MS = 2000;
-/** Enough for six idle connections, or for a browser to find that its ping goes unanswered. */
-const MOST_PROBES = 15;
+/** A line of HTTP/1.1 has up to six connections. */
+const MOST_PROBES = 7;
+/** Chromium pings an HTTP/2 connection that it writes to after this much silence, and drops it as much later. */
+const PING_AFTER_MS = 10_000;
 
 /**
- * Uses up a line's dead connections, so that they hold up neither the next page's files nor the next switch.
+ * Whether a request on this line gets no answer at all.
+ * @param {RequestCredentials} credentials
+ */
+async function isSilent(credentials) {
+  const probe = new AbortController();
+  pause(PROBE_MS).then(() => probe.abort());
+  const options = { credentials, cache: /** @type {const} */ ("no-store"), signal: probe.signal };
+  const reply = await fetch("/assets/favicon.svg", options).catch(() => undefined);
+  return !reply && probe.signal.aborted;
+}
+
+/**
+ * Gets rid of a line's dead connections, so that they hold up neither the next page's files nor the next switch.
  * @param {RequestCredentials} credentials
  */
 async function clearLine(credentials) {
-  for (let probes = 0; probes < MOST_PROBES; probes++) {
-    const probe = new AbortController();
-    pause(PROBE_MS).then(() => probe.abort());
-    const options = { credentials, cache: /** @type {const} */ ("no-store"), signal: probe.signal };
-    const reply = await fetch("/assets/favicon.svg", options).catch(() => undefined);
-    if (reply || !probe.signal.aborted) return;
-  }
+  if (multiplexed) {
+    // Only one probe, since another would open a new connection. That would die together with the one in use.
+    await pause(PING_AFTER_MS);
+    await isSilent(credentials);
+  } else for (let probes = 0; probes < MOST_PROBES; probes++) if (!(await isSilent(credentials))) return;
 }
 
 /** @param {number} count Of switches. */

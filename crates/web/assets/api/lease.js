@@ -1,8 +1,7 @@
 // Over HTTP/1.1 all tabs share six connections. So only the tab that was used last keeps streams open.
 import { createStore } from "../store.js";
+import { multiplexed } from "./connection.js";
 
-const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-const multiplexed = /^h[23]/.test(navigation?.nextHopProtocol ?? "");
 const tabs = new BroadcastChannel("turnstone.lease");
 const RELEASED = 0;
 let claimedAt = RELEASED;
