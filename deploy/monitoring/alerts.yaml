@@ -9,6 +9,14 @@ groups:
           summary: No gateway can get a move through, so every clock is stopped.
           description: Look at the gateway, player and game services, and at PostgreSQL.
 
+      - alert: TurnstoneProbeFailing
+        expr: max(turnstone_probe_up) == 0
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: No gateway gets an answer at the site's own address.
+          description: If players get through, mend --probe-url, or an outage in front of the gateways may cost them time.
+
       - alert: TurnstoneCallsFailing
         expr: >
           sum(rate(turnstone_calls_total{layer="gateway", code=~"unavailable|internal"}[5m]))

@@ -95,6 +95,12 @@ impl Gateway {
                 Err(Caller::missing())
             };
         };
+        // Behind a proxy, a call that did not pass it may be from a bot inside the cluster.
+        if let Some(probe) = &self.0.probe
+            && (self.0.trusted_proxies.is_empty() || headers.contains_key("x-forwarded-for"))
+        {
+            probe.note_call();
+        }
         if let Some(limits) = &self.0.limits {
             limits.admit_token(identity.caller.token)?;
         }

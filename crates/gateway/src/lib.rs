@@ -8,6 +8,7 @@ mod connect;
 mod cors;
 mod limits;
 mod plain_urls;
+mod probe;
 mod protocols;
 mod reachability;
 mod reflection;
@@ -30,8 +31,8 @@ use turnstone_background::{Hints, Tasks};
 use turnstone_rpc::Mesh;
 
 pub use cors::parse_origin;
+pub use probe::parse_probe_url;
 pub use protocols::refuse;
-pub use reachability::parse_probe_url;
 
 pub struct Settings {
     pub rate_limits: bool,
@@ -51,6 +52,7 @@ pub struct Gateway(Arc<Inner>);
 struct Inner {
     mesh: Mesh,
     tokens: tokens::Tokens,
+    probe: Option<Arc<probe::Probe>>,
     limits: Option<limits::Limits>,
     /// Made on first use, since it holds two more copies of the protos.
     reflection: LazyLock<reflection::Reflection>,
@@ -69,8 +71,10 @@ impl Gateway {
         tasks: &Tasks,
         closing: CancellationToken,
     ) -> Self {
-        reachability::start_reporting(mesh.clone(), settings.probe, tasks, closing.clone()).await;
+        let probe = settings.probe.map(probe::Probe::new);
+        reachability::start_reporting(mesh.clone(), probe.clone(), tasks, closing.clone()).await;
         Self(Arc::new(Inner {
+            probe,
             tokens: tokens::Tokens::start(mesh.clone(), hints, tasks),
             limits: settings.rate_limits.then(limits::Limits::new),
             reflection: LazyLock::new(reflection::Reflection::new),

@@ -53,6 +53,8 @@ impl Server {
     /// check, and waits.
     pub async fn start(mut settings: Settings, clock: Clock) -> anyhow::Result<Self> {
         let secret = settings.cluster_secret()?;
+        // Before `public_url` gets its stand-in for mail.
+        let gateway_settings = gateway_settings(&settings);
         let tasks = StopOnDrop(Tasks::default());
         let closing = CancellationToken::new();
         let listener = Listener::bind(&settings, secret.is_some()).await?;
@@ -122,14 +124,7 @@ impl Server {
 
         let gateway = match settings.runs(Role::Gateway) {
             true => Some(
-                Gateway::start(
-                    gateway_settings(&settings),
-                    mesh,
-                    &hints,
-                    &tasks.0,
-                    closing.clone(),
-                )
-                .await,
+                Gateway::start(gateway_settings, mesh, &hints, &tasks.0, closing.clone()).await,
             ),
             false => None,
         };
@@ -221,7 +216,7 @@ fn gateway_settings(settings: &Settings) -> turnstone_gateway::Settings {
         rate_limits: !settings.no_rate_limits,
         trusted_proxies: settings.trusted_proxies.clone(),
         cors_origins: settings.cors_origins.clone(),
-        probe: settings.probe_url.clone(),
+        probe: settings.probe(),
         web_dir: settings.web_dir.clone(),
     }
 }

@@ -94,7 +94,7 @@ pub struct Settings {
         value_parser = turnstone_gateway::parse_origin)]
     pub cors_origins: Vec<HeaderValue>,
 
-    /// The site's address as players use it. Clocks stop while gateways get no answer over gRPC there
+    /// Clocks stop while gateways get no answer at this address. With --trusted-proxy, it defaults to --public-url
     #[arg(long, env = "TURNSTONE_PROBE_URL", value_name = "URL", value_parser = turnstone_gateway::parse_probe_url)]
     pub probe_url: Option<tonic::transport::Endpoint>,
 
@@ -199,6 +199,15 @@ fn parse_network(text: &str) -> Result<IpNet, &'static str> {
 impl Settings {
     pub fn runs(&self, role: Role) -> bool {
         self.services.contains(&role)
+    }
+
+    pub fn probe(&self) -> Option<tonic::transport::Endpoint> {
+        let proxied = self
+            .public_url
+            .as_ref()
+            .filter(|_| !self.trusted_proxies.is_empty());
+        let implied = || turnstone_gateway::parse_probe_url(proxied?).ok();
+        self.probe_url.clone().or_else(implied)
     }
 
     pub fn needs_database(&self) -> bool {
