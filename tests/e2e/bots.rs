@@ -23,7 +23,7 @@ async fn register_bot(site: &Site, name: &str) -> Player {
     }
 }
 
-async fn challenge_computer(
+pub async fn challenge_computer(
     player: &Player,
     level: usize,
     variant: Variant,

@@ -14,6 +14,7 @@ on_both_back_ends!(
     concurrent_pairings_keep_to_a_players_limit,
     concurrent_ladder_challenges_keep_to_the_defenders_limit,
     a_suspended_organisers_series_opens_no_further_edition,
+    a_muted_organiser_invites_nobody,
     tickets_made_before_the_third_abort_wait_out_its_delay,
     a_pool_counts_only_those_whom_the_caller_can_meet,
     ignoring_an_organiser_ends_the_invitations_to_a_series,
@@ -559,4 +560,27 @@ async fn a_suspended_organisers_series_opens_no_further_edition(back_end: BackEn
             .iter()
             .all(|open| open.organiser.is_none())
     );
+}
+
+async fn a_muted_organiser_invites_nobody(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let admin = site.make_admin("ada").await;
+    let [bob] = site.register(["bob"]).await;
+    let cup = tournaments::create(&bob, tournaments::settings(TournamentFormat::Swiss, 2));
+    let id = cup.await.unwrap().id;
+    call!(admin.admin().mute_player(MutePlayerRequest {
+        player_id: &bob.id,
+        end_time: site.time_in(DAY),
+        reason: "rude"
+    }))
+    .await
+    .unwrap();
+    let invited = call!(
+        bob.tournaments()
+            .invite_to_tournament(InviteToTournamentRequest {
+                tournament_id: id,
+                player_ids: vec![admin.id.clone()]
+            })
+    );
+    refused(invited.await, Code::PermissionDenied, ErrorReason::Muted);
 }

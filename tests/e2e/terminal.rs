@@ -11,7 +11,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use turnstone_api::v1::{self, Color, EndReason};
 use turnstone_test_stores::{Process, run};
 
-use crate::harness::*;
+use crate::{harness::*, tournaments};
 
 struct Terminal {
     process: Process,
@@ -151,4 +151,31 @@ async fn leaving_withdraws_a_live_search_and_keeps_a_given_token() {
     let listed = call!(ada.matchmaking().list_tickets(ListTicketsRequest {}));
     let ticket = listed.await.unwrap().tickets.remove(0);
     assert_eq!(ticket.status(), v1::TicketStatus::Cancelled);
+}
+
+#[tokio::test]
+async fn a_deciding_game_says_what_a_draw_does() {
+    let site = Site::start(BackEnd::Embedded);
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let knockout = tournaments::settings(v1::TournamentFormat::Knockout, 2);
+    let id = tournaments::create(&ada, knockout).await.unwrap().id;
+    for player in [&ada, &bob] {
+        tournaments::join(player, &id).await.unwrap();
+    }
+    let games = eventually("the match starts", async || {
+        Some(ada.list_games(v1::GameFilter::Running, 50).await).filter(|games| games.len() == 2)
+    })
+    .await;
+    ada.resign(&games[0].id).await.unwrap();
+    eventually("the other game decides", async || {
+        (ada.get_game(&games[1].id).await.unwrap().draw_favors() != Color::Unspecified)
+            .then_some(())
+    })
+    .await;
+    let mut terminal = Terminal::start(play_on(&site).env("TURNSTONE_TOKEN", ada.token().unwrap()));
+    terminal.enter("open 1");
+    terminal
+        .expect("A draw puts you out of the tournament.")
+        .await;
+    terminal.end_input().await;
 }

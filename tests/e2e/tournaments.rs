@@ -1,5 +1,6 @@
 mod entry;
 mod formats;
+mod live;
 
 use futures_util::future::join_all;
 use tonic::{Code, Status};

@@ -87,6 +87,12 @@ impl Error {
     pub fn reason(&self) -> ErrorReason {
         self.reason
     }
+
+    /// How long to wait, if nothing is wrong and the call has only come too early.
+    pub fn postponement(&self) -> Option<Duration> {
+        self.wait
+            .filter(|_| self.reason == ErrorReason::GameRunning)
+    }
 }
 
 impl fmt::Display for Error {

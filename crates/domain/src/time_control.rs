@@ -81,6 +81,11 @@ impl TimeControl {
         }
     }
 
+    /// Whether a player has to stay at the board, and so cannot play another game beside it.
+    pub fn is_quick(self) -> bool {
+        self.initial() < Duration::from_hours(1)
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let seconds = |text: &str| text.parse().ok().map(Duration::from_secs);
         let Some((initial, rest)) = text.split_once('+') else {

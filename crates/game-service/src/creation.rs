@@ -1,11 +1,12 @@
 //! Stores new games. Concurrent ones share a transaction.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use futures_util::future::try_join_all;
+use turnstone_api::v1::{ErrorReason, Origin};
 use turnstone_background::SharedTransactions;
-use turnstone_domain::{GameId, Result};
-use turnstone_peers::Context;
+use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp};
+use turnstone_peers::{Context, events::LiveGameAssigned};
 use turnstone_rules_core::Position;
 use turnstone_storage::{Lockable, Transaction};
 
@@ -16,9 +17,12 @@ use crate::{
     vacation,
 };
 
+const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
+
 pub struct Creation {
     time: Arc<GameTimeSource>,
-    batches: SharedTransactions<Game, ()>,
+    /// Each game, and whether it waits for its players' quick games to end.
+    batches: SharedTransactions<(Game, bool), Result<()>>,
 }
 
 impl Creation {
@@ -35,37 +39,52 @@ impl Creation {
         terms: Terms,
         origin_id: String,
         start: Position,
+        wait_until: Option<Timestamp>,
     ) -> Result<()> {
-        let game = Game {
-            origin_id,
-            ..Game::new(id, terms, start, self.time.now().await?)
+        let now = self.time.now().await?;
+        let mut game = Game::new(id, terms, start, now);
+        game.origin_id = origin_id;
+        let waits = wait_until.is_some_and(|time| now.real < time);
+        let locks = match waits || game.is_slow() {
+            true => terms.players.map(PlayerId::lock_key).into(),
+            // Without a lock, two batches that repeat each other's games could deadlock on the rows.
+            false => vec![id.lock_key()],
         };
-        // Without a lock, two batches that repeat each other's games could deadlock on the rows.
-        let mut locks = vacation::locks(&game);
-        if locks.is_empty() {
-            locks.push(id.lock_key());
-        }
-        self.batches.commit(locks, game).await
+        self.batches.commit(locks, (game, waits)).await?
     }
 }
 
-async fn insert_all(games: Arc<Games>, tx: Transaction, batch: Vec<Game>) -> Result<Vec<()>> {
-    let slow = batch.iter().filter(|game| game.is_slow());
-    let players: Vec<_> = slow.flat_map(|game| game.terms.players).collect();
+async fn insert_all(
+    games: Arc<Games>,
+    tx: Transaction,
+    batch: Vec<(Game, bool)>,
+) -> Result<Vec<Result<()>>> {
+    let slow = batch.iter().filter(|(game, _)| game.is_slow());
+    let players: Vec<_> = slow.flat_map(|(game, _)| game.terms.players).collect();
     let absences = match players.is_empty() {
         true => Vec::new(),
         false => vacation::store::absences(&tx, &players).await?,
     };
-    let insert = async |mut game: Game| {
+    let insert = async |(mut game, waits): (Game, bool)| {
+        if waits && store::must_wait(&tx, &game).await? {
+            let sentence = "A player is in another live game.";
+            let busy = Error::with_wait(ErrorReason::GameRunning, sentence, ASK_AGAIN_AFTER);
+            return Ok(Err(busy));
+        }
         for &(player, until) in &absences {
             if game.is_slow() && game.terms.players.contains(&player) {
                 game.set_vacation(player, Some(until), game.turn_began_at);
             }
         }
         if store::insert(&tx, &game).await? {
+            // For its own games, matchmaking-service cancels the other offers as it pairs.
+            if game.terms.origin == Origin::Tournament && !game.is_slow() {
+                let event = LiveGameAssigned(game.terms.players);
+                games.outbox.publish(&tx, event).await?;
+            }
             tx.after_commit(games.publication(Arc::new(game), Effect::Changed));
         }
-        Ok(())
+        Ok(Ok(()))
     };
     try_join_all(batch.into_iter().map(insert)).await
 }

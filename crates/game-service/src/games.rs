@@ -24,7 +24,7 @@ pub const RECENTLY_ENDED: Duration = Duration::from_mins(10);
 
 pub struct Games {
     database: Database,
-    outbox: Outbox,
+    pub outbox: Outbox,
     pub recent: Arc<RecentGames>,
     pub game_hub: Hub<id_kind::Game, Arc<Game>>,
     pub player_hub: Hub<id_kind::Player, ()>,

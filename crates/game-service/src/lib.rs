@@ -1,6 +1,5 @@
 //! The referee, game state and clocks. Internal to Turnstone.
 
-mod accounts;
 mod chat;
 mod creation;
 mod deadlines;
@@ -31,15 +30,14 @@ use turnstone_api::{
         vacation_service_server::VacationServiceServer,
     },
 };
-use turnstone_peers::{Context, Outbox, personal_data::Table};
+use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
 use crate::{
-    accounts::Accounts, chat::Chat, creation::Creation, deadlines::Deadlines,
-    game_time::GameTimeSource, games::Games, listing::Listing, notebook::Notebooks, play::Play,
-    present::Presenter, records::Records, reminders::Reminders, statistics::Statistics,
-    vacation::Vacations, watch::Watch,
+    chat::Chat, creation::Creation, deadlines::Deadlines, game_time::GameTimeSource, games::Games,
+    listing::Listing, notebook::Notebooks, play::Play, present::Presenter, records::Records,
+    reminders::Reminders, statistics::Statistics, vacation::Vacations, watch::Watch,
 };
 pub use subscriptions::subscribe;
 
@@ -92,6 +90,7 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         default_allowance: vacation_allowance,
     });
     let deadlines = Arc::new(Deadlines {
+        directory: context.directory.clone(),
         database: context.database.clone(),
         time: time.clone(),
         games: games.clone(),
@@ -149,11 +148,7 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         database: context.database.clone(),
         directory: context.directory.clone(),
         creation: Creation::start(context, time.clone(), games.clone()),
-        accounts: Accounts {
-            database: context.database.clone(),
-            play: play.clone(),
-            tables: tables().into(),
-        },
+        tables: Tables::start(context, tables()),
         time,
         games,
         play,

@@ -123,7 +123,11 @@ impl Play {
             };
             let game = store::game(&self.database, id).await?;
             if let Some(turn) = game.turn().filter(|_| game.is_overdue(requester.arrived)) {
-                let overdue = Overdue::new(id, game.player(turn), game.terms.time_control.speed());
+                let overdue = Overdue {
+                    game: id,
+                    waiting_on: game.player(turn),
+                    speed: game.terms.time_control.speed(),
+                };
                 self.deadlines
                     .judge(overdue, requester.arrived, now)
                     .await?;
@@ -164,6 +168,14 @@ impl Play {
             return Ok((Arc::new(game), now));
         }
         Err(Error::overloaded())
+    }
+
+    /// A try that is cut short leaves less for the next.
+    pub async fn forfeit_all(&self, player: PlayerId) -> Result<()> {
+        for game in store::running(&self.database, player).await? {
+            self.forfeit(game.id, player).await?;
+        }
+        Ok(())
     }
 
     /// Resigns for a player who has left a tournament or the site, unless the game is over.

@@ -16,7 +16,7 @@ use turnstone_api::{
     v1::{ladder_service_server::LadderServiceServer, rating_service_server::RatingServiceServer},
 };
 use turnstone_domain::Result;
-use turnstone_peers::{Context, Outbox, personal_data::Table};
+use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
@@ -40,12 +40,15 @@ pub const SCHEMA: Schema = Schema {
     ],
 };
 
+const OUTBOX: &str = "ladder_outbox";
+
 /// Every table, in the order of a player's export.
 pub fn tables() -> Vec<Table> {
     let mut tables = ratings::store::tables();
     tables.extend(leaderboards::store::tables());
     tables.extend(ladders::store::tables());
     tables.extend(blocks::store::tables());
+    tables.push(Table::outbox(OUTBOX));
     tables
 }
 
@@ -59,7 +62,7 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
 /// Not async, or the caller's crate would compile the servers again.
 fn serve(context: &Context, routes: &mut Routes) {
     let leaderboards = Leaderboards::start(context);
-    let outbox = Outbox::start(context, ladders::store::OUTBOX);
+    let outbox = Outbox::start(context, OUTBOX);
     let ratings = RatingHandler {
         ratings: Ratings::new(&context.database),
         starting_levels: StartingLevels::new(context, outbox.clone()),
@@ -74,7 +77,6 @@ fn serve(context: &Context, routes: &mut Routes) {
     routes.add(LadderServiceServer::new(ladders.clone()));
     routes.add(LadderInternalServiceServer::new(LadderInternalHandler {
         ladders,
-        database: context.database.clone(),
-        tables: tables().into(),
+        tables: Tables::start(context, tables()),
     }));
 }

@@ -5,14 +5,12 @@ pub mod store;
 use std::time::Duration;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_background::Backlog;
 use turnstone_domain::{Clock, Error, GameId, PlayerId, Result, Timestamp};
-use turnstone_peers::Context;
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
     colors,
-    tickets::{self, HISTORY_KEPT, SWEEP_BATCH},
+    tickets::{self},
 };
 
 const COUNTED_FOR: Duration = Duration::from_hours(24);
@@ -21,24 +19,12 @@ const FORGIVEN: usize = 2;
 const FIRST_DELAY: Duration = Duration::from_mins(1);
 const MOST_DOUBLINGS: usize = 6;
 
-#[derive(Clone)]
 pub struct Aborts {
-    database: Database,
-    clock: Clock,
+    pub database: Database,
+    pub clock: Clock,
 }
 
 impl Aborts {
-    pub fn start(context: &Context) -> Self {
-        let aborts = Self {
-            database: context.database.clone(),
-            clock: context.clock.clone(),
-        };
-        let tasks = &context.tasks;
-        let minute = Duration::from_mins(1);
-        tasks.sweep("delete old aborts", minute, &aborts, Self::delete_old);
-        aborts
-    }
-
     /// A repeat changes nothing.
     pub async fn record(
         &self,
@@ -66,12 +52,6 @@ impl Aborts {
         };
         let locks = [black.lock_key(), white.lock_key()];
         self.database.transaction(&locks, record).await
-    }
-
-    async fn delete_old(self) -> Result<Backlog> {
-        let before = self.clock.now() - HISTORY_KEPT;
-        let deleted = store::delete_old(&self.database, before, SWEEP_BATCH).await?;
-        Ok(Backlog::after(deleted, SWEEP_BATCH))
     }
 }
 

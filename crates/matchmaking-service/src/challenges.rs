@@ -23,7 +23,7 @@ use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
     ticket::Ticket,
-    tickets::{self, HISTORY_KEPT, SWEEP_BATCH, Tickets},
+    tickets::{self, SWEEP_BATCH, Tickets},
 };
 use challenge::{Challenge, Proposal, Status};
 pub use game_starter::GameStarter;
@@ -68,8 +68,6 @@ impl Challenges {
         let tasks = &context.tasks;
         let rest = Duration::from_millis(500);
         tasks.sweep("expire challenges", rest, &challenges, Self::expire);
-        let rest = Duration::from_mins(1);
-        tasks.sweep("delete old challenges", rest, &challenges, Self::delete_old);
         challenges
     }
 
@@ -219,11 +217,5 @@ impl Challenges {
             self.watchers.announcement(challenge)();
         }
         Ok(Backlog::after(expired.len(), SWEEP_BATCH))
-    }
-
-    async fn delete_old(self) -> Result<Backlog> {
-        let before = self.clock.now() - HISTORY_KEPT;
-        let deleted = store::delete_old(&self.database, before, SWEEP_BATCH).await?;
-        Ok(Backlog::after(deleted, SWEEP_BATCH))
     }
 }

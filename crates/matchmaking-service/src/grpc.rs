@@ -1,21 +1,17 @@
 //! What other services ask of this one.
 
-use std::sync::Arc;
-
 use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, matchmaking_internal_service_server::MatchmakingInternalService,
 };
 use turnstone_domain::{GameId, PlayerId, Timestamp, variant};
-use turnstone_peers::{export, personal_data::Table};
+use turnstone_peers::Tables;
 use turnstone_rpc::Reply;
-use turnstone_storage::Database;
 
 use crate::{aborts::Aborts, challenges::Challenges, offers::Offers};
 
 pub struct Internal {
-    pub database: Database,
-    pub tables: Arc<[Table]>,
+    pub tables: Tables,
     pub aborts: Aborts,
     pub challenges: Challenges,
     pub offers: Offers,
@@ -59,7 +55,7 @@ impl MatchmakingInternalService for Internal {
         let player = PlayerId::from_request(&request.get_ref().player_id)?;
         self.offers.close_all(player).await?;
         if request.get_ref().account_closed {
-            self.offers.erase(player).await?;
+            self.tables.erase(player).await?;
         }
         Ok(Response::new(internal::CloseOffersToPlayResponse {}))
     }
@@ -90,7 +86,7 @@ impl MatchmakingInternalService for Internal {
         &self,
         request: Request<internal::ExportMatchmakingRecordsRequest>,
     ) -> Reply<internal::ExportMatchmakingRecordsResponse> {
-        let page = export::page(&self.database, &self.tables, request.into_inner().cursor).await?;
+        let page = self.tables.export(request.into_inner().cursor).await?;
         Ok(Response::new(internal::ExportMatchmakingRecordsResponse {
             page,
         }))

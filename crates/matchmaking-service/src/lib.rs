@@ -23,7 +23,7 @@ use turnstone_api::{
         matchmaking_service_server::MatchmakingServiceServer,
     },
 };
-use turnstone_peers::{Context, Outbox, Pairer, Way, personal_data::Table};
+use turnstone_peers::{Context, Outbox, Pairer, Table, Tables, Way};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Redis, Schema};
 
@@ -75,13 +75,19 @@ pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
     let challenges = Challenges::start(context, &outbox, &pairer, &tickets);
     let pairing = Pairing::start(context, queue, pairer, &challenges.starter);
     let auto_match = AutoMatch::start(context, outbox, tickets.clone(), pairing);
-    let tables = Arc::<[Table]>::from(tables());
     let internal = Internal {
-        database: context.database.clone(),
-        aborts: Aborts::start(context),
+        tables: Tables::start(context, tables()),
+        aborts: Aborts {
+            database: context.database.clone(),
+            clock: context.clock.clone(),
+        },
         challenges: challenges.clone(),
-        offers: Offers::new(context, tickets, challenges.clone(), tables.clone()),
-        tables,
+        offers: Offers {
+            database: context.database.clone(),
+            lookups: context.lookups.clone(),
+            tickets,
+            challenges: challenges.clone(),
+        },
     };
     routes.add(ChallengeServiceServer::new(challenges));
     routes.add(MatchmakingInternalServiceServer::new(internal));

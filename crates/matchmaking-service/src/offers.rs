@@ -1,12 +1,7 @@
 //! What happens to a player's tickets and challenges together.
 
-use std::sync::Arc;
-
 use turnstone_domain::{PlayerId, Result, Speed};
-use turnstone_peers::{
-    Context, Lookups,
-    personal_data::{self, Table},
-};
+use turnstone_peers::Lookups;
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Lockable};
 
@@ -16,40 +11,18 @@ use crate::{
 };
 
 pub struct Offers {
-    database: Database,
-    lookups: Lookups,
-    tickets: Tickets,
-    challenges: Challenges,
-    tables: Arc<[Table]>,
+    pub database: Database,
+    pub lookups: Lookups,
+    pub tickets: Tickets,
+    pub challenges: Challenges,
 }
 
 impl Offers {
-    pub fn new(
-        context: &Context,
-        tickets: Tickets,
-        challenges: Challenges,
-        tables: Arc<[Table]>,
-    ) -> Self {
-        Self {
-            database: context.database.clone(),
-            lookups: context.lookups.clone(),
-            tickets,
-            challenges,
-            tables,
-        }
-    }
-
     pub async fn close_all(&self, player: PlayerId) -> Result<()> {
         for ticket in tickets::store::waiting(&self.database, &[player]).await? {
             self.tickets.cancel(player, ticket.entry.id).await?;
         }
         self.challenges.close_all(player, None).await
-    }
-
-    pub async fn erase(&self, player: PlayerId) -> Result<()> {
-        let tables = self.tables.clone();
-        let erase = move |tx| async move { personal_data::erase(&tx, &tables, player).await };
-        self.database.transaction(&[player.lock_key()], erase).await
     }
 
     /// For a live game that another service has started.

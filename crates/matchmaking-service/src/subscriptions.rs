@@ -2,18 +2,25 @@
 
 use turnstone_api::{
     internal::v1::{
-        CloseChallengesWithRequest, CloseOffersToPlayRequest, RefreshRatingsRequest,
-        ReportAbortRequest,
+        CancelLiveOffersRequest, CloseChallengesWithRequest, CloseOffersToPlayRequest,
+        RefreshRatingsRequest, ReportAbortRequest,
     },
     v1::{EndReason, Origin},
 };
 use turnstone_domain::variant;
 use turnstone_peers::events::{
-    AccountClosed, GameEnded, PlayerIgnored, PlayerSuspended, StartingLevelChanged, Subscriptions,
+    AccountClosed, GameEnded, LiveGameAssigned, PlayerIgnored, PlayerSuspended,
+    StartingLevelChanged, Subscriptions,
 };
 
 pub fn subscribe(events: &mut Subscriptions) {
     events.on(abort);
+    events.on(|LiveGameAssigned([black, white])| {
+        Some(CancelLiveOffersRequest {
+            black_id: black.to_string(),
+            white_id: white.to_string(),
+        })
+    });
     events.on(|AccountClosed(player)| {
         Some(CloseOffersToPlayRequest {
             player_id: player.to_string(),

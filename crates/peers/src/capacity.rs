@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
+use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Transaction, params};
 
 use crate::{Outbox, Restriction, Standing, StandingCheck, Way};
@@ -48,7 +48,14 @@ impl Pairer {
     }
 
     async fn capacity(&self, player: PlayerId, opponent: Option<PlayerId>) -> Result<Capacity> {
-        let ask = || self.standing.of(self.way, player, opponent);
+        let ask = async || match self.standing.of(self.way, player, opponent).await? {
+            Standing {
+                restriction: None,
+                free_games: None,
+                ..
+            } => Err(Error::unavailable("a player's games cannot be counted")),
+            known => Ok(known),
+        };
         let mut capacity = Capacity {
             standing: ask().await?,
             games_made: self.games_made,
@@ -69,7 +76,7 @@ impl Pairer {
         };
         let mut made = games_made().await?;
         for _ in 0..MOST_COUNTS {
-            self.outbox.ensure_all_started(&made).await?;
+            self.outbox.ensure_started(&made).await?;
             let counted = made.len();
             (capacity.standing, capacity.counted) = (ask().await?, Some((since, counted)));
             // A game that was made meanwhile may or may not be in the count.

@@ -37,6 +37,9 @@ pub struct GameEnded {
     pub changes_ratings: bool,
 }
 
+/// Holds Black and White of a live game that a competition has started.
+pub struct LiveGameAssigned(pub [PlayerId; 2]);
+
 /// An admin has undone a game's change of ratings.
 pub struct GameAnnulled(pub GameEnded);
 
@@ -57,6 +60,7 @@ pub struct StartingLevelChanged {
 }
 
 impl Event for GameEnded {}
+impl Event for LiveGameAssigned {}
 impl Event for GameAnnulled {}
 impl Event for AccountClosed {}
 impl Event for PlayerSuspended {}

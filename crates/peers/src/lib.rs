@@ -8,13 +8,15 @@ pub mod export;
 mod lookups;
 mod new_game;
 mod outbox;
-pub mod personal_data;
 mod standing;
+mod tables;
 
 pub use capacity::{Capacity, Pairer};
 pub use context::Context;
 pub use directory::{Directory, EVERYONE, Names};
+pub use export::Part;
 pub use lookups::{Lookups, get_game};
 pub use new_game::{NewGame, Source};
 pub use outbox::Outbox;
 pub use standing::{Restriction, Standing, StandingCheck, Way};
+pub use tables::{Export, OnClosing, Table, Tables};

@@ -1,16 +1,18 @@
 //! What every service that pairs players does.
 
-use turnstone_api::{
-    internal::v1::{CancelLiveOffersRequest, CreateGameRequest},
-    v1::Origin,
-};
+use std::time::Duration;
+
+use turnstone_api::{internal::v1::CreateGameRequest, v1::Origin};
 use turnstone_domain::{
-    GameId, LadderId, PlayerId, Result, Speed, TimeControl, TournamentId, variant,
+    GameId, LadderId, PlayerId, Result, TimeControl, Timestamp, TournamentId, variant,
 };
 use turnstone_rules_core::{Color, Position};
 use turnstone_storage::Transaction;
 
 use crate::Outbox;
+
+/// How long one player's other game may hold up a tournament.
+const LONGEST_WAIT: Duration = Duration::from_mins(30);
 
 pub struct NewGame {
     pub id: GameId,
@@ -32,57 +34,59 @@ pub enum Source {
         id: TournamentId,
         /// The side that a draw sends through.
         draw_favors: Option<Color>,
+        paired_at: Timestamp,
     },
+}
+
+fn message_id(game: &GameId) -> String {
+    format!("start {game}")
 }
 
 impl Outbox {
     /// Commits the message that starts a game together with its pairing.
     pub async fn start_game(&self, tx: &Transaction, game: NewGame) -> Result<()> {
-        let [black_id, white_id] = game.players.map(|player| player.to_string());
-        let (origin, origin_id, abortable) = match game.origin {
-            Source::AutoMatch => (Origin::AutoMatch, String::new(), true),
-            Source::Challenge => (Origin::Challenge, String::new(), true),
-            Source::Ladder(id) => (Origin::Ladder, id.to_string(), false),
-            Source::Tournament { id, .. } => (Origin::Tournament, id.to_string(), false),
-        };
-        let draw_favors = match game.origin {
-            Source::Tournament { draw_favors, .. } => draw_favors,
-            _ => None,
-        };
-        // For its own games, matchmaking-service does this in the pairing's transaction.
-        if game.time_control.speed() == Speed::Live
-            && !matches!(origin, Origin::AutoMatch | Origin::Challenge)
-        {
-            let request = CancelLiveOffersRequest {
-                black_id: black_id.clone(),
-                white_id: white_id.clone(),
-            };
-            self.post_unnamed(tx, request).await?;
-        }
-        let request = CreateGameRequest {
+        let mut request = CreateGameRequest {
             game_id: game.id.to_string(),
             variant: variant::to_proto(game.start.variant()),
-            black_id,
-            white_id,
+            black_id: game.players[0].to_string(),
+            white_id: game.players[1].to_string(),
             time_control: Some(game.time_control.into()),
             rated: game.rated,
-            origin: origin.into(),
-            origin_id,
-            abortable,
-            draw_favors: variant::color_to_proto(draw_favors),
+            abortable: matches!(game.origin, Source::AutoMatch | Source::Challenge),
             start_position: variant::unusual_start(&game.start).unwrap_or_default(),
+            ..Default::default()
         };
-        self.post_awaited(tx, format!("start {}", game.id), request)
-            .await
+        let (origin, origin_id) = match game.origin {
+            Source::AutoMatch => (Origin::AutoMatch, String::new()),
+            Source::Challenge => (Origin::Challenge, String::new()),
+            Source::Ladder(id) => (Origin::Ladder, id.to_string()),
+            Source::Tournament {
+                id,
+                draw_favors,
+                paired_at,
+            } => {
+                let latest = paired_at + LONGEST_WAIT;
+                request.wait_until = game.time_control.is_quick().then(|| latest.into());
+                request.draw_favors = variant::color_to_proto(draw_favors);
+                (Origin::Tournament, id.to_string())
+            }
+        };
+        request.set_origin(origin);
+        request.origin_id = origin_id;
+        self.post_awaited(tx, message_id(&game.id), request).await
     }
 
-    /// Returns once the game exists. Only then may its id be shown.
-    pub async fn ensure_started(&self, game: GameId) -> Result<()> {
-        self.ensure_all_started(&[game]).await
+    /// Returns once the games exist. Only then may their ids be shown.
+    pub async fn ensure_started(&self, games: &[GameId]) -> Result<()> {
+        let failures = self.deliver_now(games.iter().map(message_id)).await?;
+        failures.into_values().next().map_or(Ok(()), Err)
     }
 
-    pub async fn ensure_all_started(&self, games: &[GameId]) -> Result<()> {
-        self.ensure_delivered(games.iter().map(|game| format!("start {game}")).collect())
-            .await
+    /// Those of `games` that cannot be started yet.
+    pub async fn not_started(&self, mut games: Vec<GameId>) -> Vec<GameId> {
+        if let Ok(failures) = self.deliver_now(games.iter().map(message_id)).await {
+            games.retain(|game| failures.contains_key(&message_id(game)));
+        }
+        games
     }
 }

@@ -9,11 +9,11 @@
 //! CREATE INDEX x_outbox_due ON x_outbox (due_at);
 //! ```
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use bytes::Bytes;
 use futures_util::{
-    FutureExt, StreamExt, TryStreamExt,
+    FutureExt, StreamExt,
     future::{Shared, join_all},
     stream,
 };
@@ -147,7 +147,7 @@ impl Outbox {
             .await
     }
 
-    /// As [`Outbox::post`], for a message that [`Outbox::ensure_delivered`] is about to be asked for.
+    /// As [`Outbox::post`], for a message that [`Outbox::deliver_now`] is about to be asked for.
     pub(crate) async fn post_awaited(
         &self,
         tx: &Transaction,
@@ -211,21 +211,24 @@ impl Outbox {
         self.post(tx, entry_id, request).await
     }
 
-    /// Returns once the messages posted as `ids` have been delivered, by this call if need be.
-    pub(crate) async fn ensure_delivered(&self, ids: Vec<String>) -> Result<()> {
+    /// Delivers those of the messages `ids` that still wait. Returns the ones that failed.
+    pub(crate) async fn deliver_now(
+        &self,
+        ids: impl Iterator<Item = String>,
+    ) -> Result<HashMap<String, Error>> {
         let in_doubt = async |id: String| match self.0.receipts.get(&id) {
             Some(receipt) => (tokio::time::timeout(FIRST_DELIVERY_TIMEOUT, receipt).await
                 != Ok(Ok(())))
             .then_some(id),
             None => Some(id),
         };
-        let ids: Vec<_> = join_all(ids.into_iter().map(in_doubt))
+        let ids: Vec<_> = join_all(ids.map(in_doubt))
             .await
             .into_iter()
             .flatten()
             .collect();
         if ids.is_empty() {
-            return Ok(());
+            return Ok(HashMap::new());
         }
         let Inner { context, table, .. } = &*self.0;
         let sql = format!("SELECT id, method, request FROM {table} WHERE id = ANY($1)");
@@ -233,10 +236,19 @@ impl Outbox {
             .database
             .few(&sql, params![Value::list(ids)], OutboxMessage::read)
             .await?;
-        stream::iter(messages)
-            .map(Ok)
-            .try_for_each_concurrent(DELIVERIES_AT_ONCE, |message| self.deliver(message))
-            .await
+        Ok(self.deliver_all(messages).await)
+    }
+
+    /// Returns the failures, by the ids of their messages.
+    async fn deliver_all(&self, messages: Vec<OutboxMessage>) -> HashMap<String, Error> {
+        let deliver = |message: OutboxMessage| async move {
+            let id = message.id.clone();
+            Some((id, self.deliver(message).await.err()?))
+        };
+        let results = stream::iter(messages)
+            .map(deliver)
+            .buffer_unordered(DELIVERIES_AT_ONCE);
+        results.filter_map(std::future::ready).collect().await
     }
 
     async fn deliver(
@@ -312,9 +324,22 @@ impl Outbox {
             )
             .await?;
         let backlog = Backlog::after(messages.len(), BATCH);
-        let results = join_all(messages.into_iter().map(|message| self.deliver(message))).await;
-        let failure: Option<Error> = results.into_iter().find_map(Result::err);
-        failure.map_or(Ok(backlog), Err)
+        let mut outcome = Ok(backlog);
+        for (id, error) in self.deliver_all(messages).await {
+            let Some(wait) = error.postponement() else {
+                outcome = Err(error);
+                continue;
+            };
+            // It starts afresh, so it neither backs off nor counts as late.
+            let sql = format!(
+                "UPDATE {table} SET created_at = $2, due_at = $2, attempts = 0 WHERE id = $1"
+            );
+            context
+                .database
+                .write(sql, params![id, context.clock.now() + wait])
+                .await?;
+        }
+        outcome
     }
 
     async fn measure_lag(self) -> Result<Backlog> {

@@ -3,12 +3,12 @@
 
 mod store;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use turnstone_background::Backlog;
 use turnstone_domain::{Clock, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_peers::Tables;
 use turnstone_peers::events::{AccountClosed, PlayerSuspended};
-use turnstone_peers::personal_data::{self, Table};
 use turnstone_peers::{Lookups, Outbox};
 use turnstone_storage::{Database, Lockable, Transaction};
 
@@ -27,7 +27,7 @@ pub struct AccountStatus {
     pub clock: Clock,
     pub outbox: Outbox,
     pub lookups: Lookups,
-    pub tables: Arc<[Table]>,
+    pub tables: Tables,
     pub players: Players,
     pub passwords: Passwords,
 }
@@ -47,7 +47,7 @@ impl AccountStatus {
             let folded_name = account.name.to_ascii_lowercase();
             profiles::forget_name(&tx, &folded_name).await?;
             presence::forget(&tx, &folded_name).await?;
-            personal_data::erase(&tx, &this.tables, player).await?;
+            this.tables.erase_in(&tx, player).await?;
             this.players.announce_change(&tx, player.bits());
             this.apply(&tx, player).await
         };

@@ -6,7 +6,7 @@ use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{OrRefuse, PlayerId, Result, Timestamp, TokenHash};
 use turnstone_storage::{Database, Read, Transaction};
 
-pub use store::{expired, revoke, revoke_all, tables};
+pub use store::{revoke, revoke_all, tables};
 
 pub const VERIFY: &str = "verify";
 pub const RESET: &str = "reset";

@@ -1,7 +1,5 @@
 //! All that the site holds of a player, as lines of JSON: this service's records, and then the others'.
 
-use std::sync::Arc;
-
 use futures_util::Stream;
 use turnstone_api::internal::v1::{
     self as internal, ExportCursor, ExportPage,
@@ -11,15 +9,13 @@ use turnstone_api::internal::v1::{
     tournament_internal_service_client::TournamentInternalServiceClient,
 };
 use turnstone_domain::{PlayerId, Result};
-use turnstone_peers::{export, personal_data::Table};
+use turnstone_peers::Tables;
 use turnstone_rpc::{Mesh, Role};
-use turnstone_storage::Database;
 
 #[derive(Clone)]
 pub struct Exporter {
-    pub database: Database,
     pub mesh: Mesh,
-    pub tables: Arc<[Table]>,
+    pub tables: Tables,
 }
 
 impl Exporter {
@@ -42,7 +38,7 @@ impl Exporter {
         let mesh = self.mesh.clone();
         Ok(match role {
             Role::Gateway | Role::Bot => None,
-            Role::Player => export::page(&self.database, &self.tables, cursor).await?,
+            Role::Player => self.tables.export(cursor).await?,
             Role::Game => {
                 let mut client = GameInternalServiceClient::new(mesh);
                 let request = internal::ExportGameRecordsRequest { cursor };

@@ -15,7 +15,7 @@ use crate::quota::{DAY, Quota};
 use crate::relations::{self, Relation};
 use crate::{codes, players::Players, profiles::Profiles};
 use store::Invitation;
-pub use store::{expired, tables};
+pub use store::tables;
 
 const USES: i64 = 20;
 const DAYS_VALID: u32 = 90;

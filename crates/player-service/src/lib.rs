@@ -5,7 +5,6 @@ mod accounts;
 mod audit;
 mod codes;
 mod email;
-mod expiry;
 mod export;
 mod facts;
 mod grpc;
@@ -35,7 +34,7 @@ use turnstone_api::v1::{
     relation_service_server::RelationServiceServer, site_service_server::SiteServiceServer,
 };
 use turnstone_background::Topic;
-use turnstone_peers::{Context, Outbox, personal_data::Table};
+use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
@@ -59,6 +58,8 @@ pub const SCHEMA: Schema = Schema {
     ],
 };
 
+const OUTBOX: &str = "player_outbox";
+
 /// In the order of the export.
 pub fn tables() -> Vec<Table> {
     let subjects = [
@@ -77,6 +78,7 @@ pub fn tables() -> Vec<Table> {
         presence::tables(),
         profiles::tables(),
         quota::tables(),
+        vec![Table::outbox(OUTBOX)],
     ];
     subjects.into_iter().flatten().collect()
 }
@@ -101,11 +103,11 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         tasks,
         ..
     } = context;
-    let outbox = Outbox::start(context, "player_outbox");
+    let outbox = Outbox::start(context, OUTBOX);
     let mailer = email::Mailer::start(context, &settings)?.map(Arc::new);
     // Empty if it is not known, which makes each link a bare path.
     let public_url: Arc<str> = settings.public_url.unwrap_or_default().into();
-    let tables: Arc<[Table]> = tables().into();
+    let tables = Tables::start(context, tables());
 
     let players = players::Players {
         database: database.clone(),
@@ -216,19 +218,12 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         status: status.clone(),
     };
     let exporter = export::Exporter {
-        database: database.clone(),
         mesh: context.mesh.clone(),
         tables,
     };
 
     let rest = Duration::from_mins(1);
-    let state = (database.clone(), clock.clone());
-    tasks.sweep(
-        "delete what has expired",
-        rest,
-        &state,
-        expiry::delete_expired,
-    );
+    tasks.sweep("date old logins", rest, &tokens, tokens::Tokens::date_old);
     let rest = Duration::from_secs(1);
     tasks.sweep("review accounts", rest, &status, AccountStatus::review_due);
     let rest = Duration::from_millis(500);

@@ -14,7 +14,7 @@ use turnstone_storage::{Database, Lockable, Transaction};
 use crate::players::{self, Account};
 use crate::tokens::{Tokens, Which};
 pub use hashing::{HashPool, NewPassword};
-pub use store::{expired, is_unchanged, tables};
+pub use store::{is_unchanged, tables};
 
 #[derive(Clone)]
 pub struct Passwords {

@@ -13,7 +13,7 @@ use turnstone_background::Backlog;
 use turnstone_domain::{Clock, Result, Timestamp};
 use turnstone_storage::{Database, lock};
 
-pub use store::{HERE_FOR, expired, forget, tables};
+pub use store::{HERE_FOR, forget, tables};
 
 const WRITE_EVERY: Duration = Duration::from_secs(30);
 const MOST_REMEMBERED: usize = 500_000;

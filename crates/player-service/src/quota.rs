@@ -8,7 +8,7 @@ use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result, Timestamp};
 use turnstone_storage::Transaction;
 
-pub use store::{expired, tables};
+pub use store::tables;
 
 pub const DAY: Duration = Duration::from_hours(24);
 

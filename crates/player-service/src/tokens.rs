@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use turnstone_api::{internal::v1::LiveToken, v1::ErrorReason};
-use turnstone_background::{Hint, Hints, Topic};
+use turnstone_background::{Backlog, Hint, Hints, Topic};
 use turnstone_domain::{
     Clock, Error, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId, text,
 };
@@ -14,7 +14,7 @@ use turnstone_rpc::{Caller, Cursor, Page, PageRequest};
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::presence::Presence;
-pub use store::{LOGIN_KEPT_UNUSED, Token, Which, expired, last_use, start_counts, tables};
+pub use store::{LOGIN_KEPT_UNUSED, Token, Which, last_use, tables};
 
 const MOST_API_TOKENS: usize = 50;
 /// So that not every check of a token is a write.
@@ -82,6 +82,12 @@ impl Tokens {
             }
         });
         Ok(tokens.collect())
+    }
+
+    /// Logins whose use was never noted count as used now.
+    pub async fn date_old(self) -> Result<Backlog> {
+        let dated = store::date_old(&self.database, self.clock.now(), 1000).await?;
+        Ok(Backlog::after(dated, 1000))
     }
 
     pub async fn create_api_token(

@@ -21,7 +21,7 @@ use turnstone_api::{
 };
 use turnstone_background::Topic;
 use turnstone_domain::Result;
-use turnstone_peers::{Context, Outbox, personal_data::Table};
+use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
@@ -39,11 +39,14 @@ pub const SCHEMA: Schema = Schema {
     }],
 };
 
+const OUTBOX: &str = "tournament_outbox";
+
 /// In the order of the export.
 pub fn tables() -> Vec<Table> {
     let mut tables = tournaments::store::tables();
     tables.extend(entries::store::tables());
     tables.extend(pairings::store::tables());
+    tables.push(Table::outbox(OUTBOX));
     tables
 }
 
@@ -54,7 +57,7 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
 
 /// Not async, or the caller's crate would compile the servers again.
 fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
-    let outbox = Outbox::start(context, tournaments::store::OUTBOX);
+    let outbox = Outbox::start(context, OUTBOX);
     let watchers = Arc::new(context.start_hub(Topic::Tournament, tournaments::store::versions));
     let tournaments = Tournaments {
         database: context.database.clone(),
@@ -105,8 +108,7 @@ fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
         scoreboards: Scoreboards::new(context, outbox.clone()),
     }));
     let internal = grpc::internal::Handler {
-        database: context.database.clone(),
-        tables: tables().into(),
+        tables: Tables::start(context, tables()),
         tournaments: tournaments.clone(),
         organising,
         entries,

@@ -36,6 +36,7 @@ impl Organising {
         id: TournamentId,
         players: Vec<PlayerId>,
     ) -> Result<Tournament> {
+        self.directory.refuse_muted(caller.player).await?;
         self.directory.require_all(&players).await?;
         let tournament = tournaments::store::get(&self.database, id).await?;
         let host = tournament.organiser.unwrap_or(caller.player);

@@ -163,6 +163,7 @@ impl Rounds {
                 origin: Source::Tournament {
                     id,
                     draw_favors: *draw_favors,
+                    paired_at: now,
                 },
             };
             self.outbox.start_game(tx, game).await?;

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use moka::sync::Cache;
 use turnstone_api::v1::{self, ErrorReason, PairingResult};
-use turnstone_domain::{Error, Result, TournamentId};
+use turnstone_domain::{Error, GameId, Result, TournamentId};
 use turnstone_peers::{Context, Directory, Names, Outbox};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_rules_core::Color;
@@ -116,18 +116,18 @@ impl Scoreboard<'_> {
         }
     }
 
-    /// Whether the games of these pairings exist, so that their ids may be shown.
-    async fn have_started(&self, numbers: &[usize]) -> bool {
+    /// The games of these pairings that do not exist yet, so that their ids may not be shown.
+    async fn not_started(&self, numbers: &[usize]) -> Vec<GameId> {
         let running = numbers
             .iter()
             .filter(|&&number| self.snapshot.record.pairings[number].is_running());
         let games: Vec<_> = running
             .filter_map(|&number| self.snapshot.games[number])
             .collect();
-        self.outbox.ensure_all_started(&games).await.is_ok()
+        self.outbox.not_started(games).await
     }
 
-    fn pairing(&self, number: usize, has_started: bool) -> v1::Pairing {
+    fn pairing(&self, number: usize, not_started: &[GameId]) -> v1::Pairing {
         let pairing = self.snapshot.record.pairings[number];
         let result = match (pairing.white, pairing.result.map(|result| result.winner)) {
             (None, _) => PairingResult::Bye,
@@ -136,7 +136,7 @@ impl Scoreboard<'_> {
             (_, Some(Some(Color::Black))) => PairingResult::BlackWon,
             (_, Some(Some(Color::White))) => PairingResult::WhiteWon,
         };
-        let game = self.snapshot.games[number].filter(|_| has_started || !pairing.is_running());
+        let game = self.snapshot.games[number].filter(|game| !not_started.contains(game));
         v1::Pairing {
             round: pairing.round as i32,
             group: pairing.group as i32 + 1,
@@ -169,12 +169,12 @@ impl Scoreboard<'_> {
 
     pub async fn pairings(&self, round: usize, page: PageRequest) -> v1::ListPairingsResponse {
         let page = self.page(self.numbers_in(round), page);
-        let has_started = self.have_started(&page.items).await;
+        let not_started = self.not_started(&page.items).await;
         v1::ListPairingsResponse {
             pairings: page
                 .items
                 .into_iter()
-                .map(|number| self.pairing(number, has_started))
+                .map(|number| self.pairing(number, &not_started))
                 .collect(),
             next_page_token: page.next_page_token,
         }
@@ -210,12 +210,12 @@ impl Scoreboard<'_> {
             .iter()
             .flat_map(|own| numbers[own.seed].clone())
             .collect();
-        let has_started = self.have_started(&shown).await;
+        let not_started = self.not_started(&shown).await;
         let rows = page.items.into_iter().map(|own| v1::CrosstableRow {
             standing: Some(self.standing(own)),
             pairings: numbers[own.seed]
                 .iter()
-                .map(|&number| self.pairing(number, has_started))
+                .map(|&number| self.pairing(number, &not_started))
                 .collect(),
         });
         Ok(v1::ListCrosstableRowsResponse {

@@ -65,14 +65,15 @@ impl Settings {
     }
 
     pub fn from_request(message: v1::TournamentSettings) -> Result<Self> {
-        let settings = Self::from_stored(message)?;
-        Ok(Self {
-            name: text::line("A tournament's name", &settings.name, 1..=60)?,
-            ..settings
-        })
+        let name = text::line("A tournament's name", &message.name, 1..=60)?;
+        Self::from_stored(v1::TournamentSettings { name, ..message })
     }
 
-    /// A stored name stands, whatever the rule for new ones.
+    pub fn plain_name(variant: Variant) -> String {
+        format!("{variant} tournament")
+    }
+
+    /// A stored name stands, whatever the rule for new ones, unless it shows as nothing.
     pub fn from_stored(message: v1::TournamentSettings) -> Result<Self> {
         let time_control = TimeControl::from_request(message.time_control)?;
         let min_players = if message.min_players == 0 {
@@ -120,10 +121,12 @@ impl Settings {
                 == [message.recurring && message.start_time.is_some(); 2],
             "A recurring tournament with a start time, and no other, needs repeat_every: whole seconds, from 1 hour to 365 days.",
         )?;
+        let variant = variant::from_request(message.variant)?;
+        let name = Some(message.name).filter(|name| !text::normalized(name).is_empty());
         Ok(Self {
-            name: message.name,
+            name: name.unwrap_or_else(|| Self::plain_name(variant)),
             format,
-            variant: variant::from_request(message.variant)?,
+            variant,
             time_control,
             rated: message.rated,
             max_players: message.max_players,
@@ -201,5 +204,18 @@ impl Start {
                 })
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_name_that_shows_as_nothing_is_replaced() {
+        let mut stored = Settings::of_the_site(Variant::Breakthrough).to_proto();
+        stored.name = "\u{200B}\u{3164}".into();
+        let name = Settings::from_stored(stored).unwrap().name;
+        assert_eq!(name, "Breakthrough tournament");
     }
 }

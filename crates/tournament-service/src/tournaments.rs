@@ -79,7 +79,7 @@ impl Tournaments {
             let tournaments = self.clone();
             let erase = move |tx| async move {
                 let mut tournament = store::get(&tx, id).await?;
-                let plain = format!("{} tournament", tournament.settings.variant);
+                let plain = Settings::plain_name(tournament.settings.variant);
                 if tournament.settings.name != plain {
                     tournament.settings.name = plain;
                     store::update_settings(&tx, &tournament).await?;

@@ -5,7 +5,7 @@ use tokio::{task::block_in_place, time::sleep};
 use tonic::Code;
 use turnstone_api::v1::{self, ErrorReason, TicketStatus, Variant};
 
-use crate::{clocks::black_remaining, harness::*};
+use crate::{bots, clocks::black_remaining, harness::*};
 
 cluster_tests!(
     sigterm_fails_readiness_finishes_calls_and_ends_streams,
@@ -15,6 +15,9 @@ cluster_tests!(
     a_match_shows_its_game_only_once_that_exists,
     an_outage_anywhere_on_a_moves_path_stops_the_clock,
     an_outage_in_front_of_the_gateway_stops_the_clock,
+    a_wrong_probe_url_stops_no_clock_while_players_get_through,
+    nobody_is_paired_while_their_games_cannot_be_counted,
+    the_computer_does_not_lose_on_time_while_its_service_is_down,
     a_database_that_hangs_fails_readiness,
     a_frozen_replica_is_passed_over,
     calls_beyond_what_a_service_can_take_are_refused_at_once,
@@ -135,13 +138,19 @@ async fn without_the_ladder_games_go_on_and_ratings_catch_up() {
 async fn a_match_shows_its_game_only_once_that_exists() {
     let mut cluster = Cluster::start(Cluster::ONE_OF_EACH).await;
     let [ada, bob] = cluster.register(["ada", "bob"]).await;
-    cluster.replica("game", 0).process.kill();
+    cluster
+        .postgres
+        .execute("ALTER TABLE games ADD CONSTRAINT refuses CHECK (false)");
     let first = ada.queue(None).await;
     let second = bob.queue(None).await;
     assert_eq!(
         (second.status(), second.game_id.as_str()),
         (TicketStatus::Waiting, "")
     );
+    cluster.replica("game", 0).process.kill();
+    cluster
+        .postgres
+        .execute("ALTER TABLE games DROP CONSTRAINT refuses");
     let too_late = ada
         .matchmaking()
         .cancel_ticket(v1::CancelTicketRequest {
@@ -196,7 +205,8 @@ async fn an_outage_in_front_of_the_gateway_stops_the_clock() {
     let stores = Stores::new(BackEnd::Embedded);
     let settings = [
         format!("--listen={address}"),
-        format!("--probe-url={}", ingress.url()),
+        format!("--public-url={}", ingress.url()),
+        "--trusted-proxy=127.0.0.1".into(),
     ];
     let server = Binary::serve([stores.arguments(), settings.into()].concat());
     let [ada, bob] = Player::register_all(&server.url, ["ada", "bob"]).await;
@@ -209,6 +219,55 @@ async fn an_outage_in_front_of_the_gateway_stops_the_clock() {
     ingress.lose_replies(Duration::from_secs(3)).await;
     let gained = eventually("the clocks run again", &mut running_deadline).await - before;
     assert!(gained >= 2.9, "{gained}");
+}
+
+async fn a_wrong_probe_url_stops_no_clock_while_players_get_through() {
+    let nowhere = format!(
+        "--probe-url=http://127.0.0.1:{}",
+        turnstone_test_stores::free_port()
+    );
+    let mut site = Site::start_with(BackEnd::Embedded, &[&nowhere]);
+    let mut table = site.table(per_move(5)).await;
+    table.play("a2a3 a7a6").await;
+    assert_eq!(result(table.await_end().await).1, v1::EndReason::Timeout);
+    assert!(site.binary().log().contains("check --probe-url"));
+}
+
+async fn nobody_is_paired_while_their_games_cannot_be_counted() {
+    let mut cluster = Cluster::start(Cluster::ONE_OF_EACH).await;
+    let [ada, bob] = cluster.register(["ada", "bob"]).await;
+    cluster.replica("game", 0).process.kill();
+    let tickets = [ada.queue(per_move(60)).await, bob.queue(per_move(60)).await];
+    let cancelled = ada.cancel_ticket(&tickets[0].id).await.unwrap();
+    assert_eq!(cancelled.status(), TicketStatus::Cancelled);
+
+    ada.queue(per_move(60)).await;
+    cluster.replica("game", 0).start_again();
+    let matched = bob.await_ticket(&tickets[1].id).await.unwrap();
+    assert_eq!(matched.status(), TicketStatus::Matched);
+}
+
+async fn the_computer_does_not_lose_on_time_while_its_service_is_down() {
+    let mut cluster = Cluster::start("gateway player game ladder matchmaking bot").await;
+    let [ada] = cluster.register(["ada"]).await;
+    let id = bots::challenge_computer(&ada, 1, Variant::Breakthrough, per_move(5)).await;
+    let mut states = ada.watch_game(&id);
+    let is_adas_turn =
+        |game: &v1::Game| turnstone_client::player_to_move(game).unwrap().id == ada.id;
+    let mut game = states.try_next().await.unwrap().unwrap();
+    while !is_adas_turn(&game) {
+        game = states.try_next().await.unwrap().unwrap();
+    }
+    cluster.replica("bot", 0).process.kill();
+    let moved = ada.make_move(&game, &game.legal_moves[0]).await.unwrap();
+    while game.version <= moved.version {
+        game = states.try_next().await.unwrap().unwrap();
+    }
+    assert_eq!((&game.outcome, &game.moves), (&None, &moved.moves));
+    cluster.replica("bot", 0).start_again();
+    while !is_adas_turn(&game) {
+        game = states.try_next().await.unwrap().unwrap();
+    }
 }
 
 async fn a_database_that_hangs_fails_readiness() {

@@ -85,19 +85,28 @@ async fn the_export_holds_all_that_is_the_players_and_no_secret_of_others(back_e
     for player in [&bob, &ada] {
         ladders::join(player).await;
     }
-    let cup = tournaments::create(&ada, tournaments::settings(v1::TournamentFormat::Swiss, 4))
+    let cup = tournaments::create(&ada, tournaments::settings(v1::TournamentFormat::Swiss, 2))
         .await
         .unwrap();
     tournaments::join(&ada, &cup.id).await.unwrap();
+    tournaments::join(&bob, &cup.id).await.unwrap();
+    let aborted = ada
+        .meet(&bob, v1::Variant::Breakthrough, per_move(DAY))
+        .await
+        .game;
+    ada.resign(&aborted.id).await.unwrap();
     vacations::go_away(&ada).await.unwrap();
 
-    let lines = export(&ada).await;
+    let lines = eventually("the abort is known", async || {
+        Some(export(&ada).await).filter(|lines| lines.iter().any(|line| line["type"] == "abort"))
+    })
+    .await;
     let types: BTreeSet<_> = lines
         .iter()
         .map(|line| line["type"].as_str().unwrap())
         .collect();
     let expected = "account token relation message invitation report game conditional_moves chat_message note statistics \
-                    vacation rating rating_change rung rank_event ticket challenge tournament tournament_entry";
+                    vacation rating rating_change rung rank_event ticket challenge color_balance tournament tournament_entry tournament_pairing abort";
     assert_eq!(types, expected.split(' ').collect());
     let values = |kind: &str, path: &str| -> Value {
         lines
@@ -122,6 +131,7 @@ async fn the_export_holds_all_that_is_the_players_and_no_secret_of_others(back_e
         ("rating_change", "/rating_before", json!([1500.0])),
         ("rung", "/rank", json!([2])),
         ("tournament_entry", "/settings/name", json!(["Cup"])),
+        ("tournament_pairing", "/round", json!([1])),
         ("vacation", "/active", json!([true])),
     ] {
         assert_eq!(values(kind, path), expected, "{kind}{path}");

@@ -1,8 +1,5 @@
 use turnstone_domain::{GameId, PlayerId, RequestId, Result, Timestamp};
-use turnstone_peers::{
-    export::{Field, Key, Part},
-    personal_data::{Export, OnClosing, Table},
-};
+use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 
 row! {
@@ -56,18 +53,14 @@ pub async fn times_sent(tx: &Transaction, id: GameId, sender: PlayerId) -> Resul
 }
 
 pub fn tables() -> Vec<Table> {
-    let fields = &[
-        Field::Plain("game_id", "game_id"),
-        Field::Plain("number", "number"),
-        Field::Plain("sender_id", "sender_id"),
-        Field::Plain("text", "text"),
-        Field::Plain("ply", "ply"),
-        Field::Time("create_time", "chat.created_at"),
-    ];
-    let keys = &[Key::Text("id"), Key::Number("number")];
     let parts = ["black_id", "white_id"].into_iter().flat_map(|side| {
         let rows = format!("games JOIN chat_messages AS chat ON game_id = id WHERE {side} = $1");
-        Part::new("chat_message", rows, keys, fields).split_by_end("ended_at")
+        Part::new("chat_message", rows)
+            .by_text("id")
+            .by_number("number")
+            .columns("game_id, number, sender_id, text, ply")
+            .times("chat.created_at AS create_time")
+            .split_by_end("ended_at")
     });
     let export = Export::Parts(parts.collect());
     // The rows stay, since a chat's numbers have no gaps.

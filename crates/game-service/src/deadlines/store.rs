@@ -19,7 +19,8 @@ pub async fn to_judge(database: &Database, time: GameTime, limit: i64) -> Result
     Ok(database.all(&sql, params![time, limit], Due::read).await?)
 }
 
-pub async fn judge_at_deadline(database: &Database, games: Vec<GameId>) -> Result<()> {
+pub async fn judge_at_deadline(database: &Database, games: Vec<Due>) -> Result<()> {
+    let games = games.iter().map(|game| game.id);
     let sql = "UPDATE games SET judge_at = deadline
                WHERE id IN (SELECT id FROM games WHERE id = ANY($1) FOR UPDATE SKIP LOCKED)";
     database.write(sql, params![Value::list(games)]).await?;

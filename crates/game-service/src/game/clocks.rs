@@ -72,6 +72,12 @@ impl Game {
         }
     }
 
+    /// Gives the side to move a full clock from `time` on.
+    pub fn restart_turn(&mut self, time: GameTime) {
+        self.charge_clock(time);
+        self.clocks[self.play.position().turn().index()] = self.terms.time_control.initial();
+    }
+
     /// Books the time that the side to move has used until `time`. What remains is unchanged.
     pub(super) fn charge_clock(&mut self, time: GameTime) {
         if let Some(turn) = self.turn() {

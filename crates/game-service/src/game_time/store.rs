@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use turnstone_domain::{Clock, Error, Result, Timestamp};
-use turnstone_peers::personal_data::Table;
+use turnstone_peers::Table;
 use turnstone_storage::{Database, Read, params, row};
 
 row! {

@@ -3,14 +3,8 @@ mod rows;
 
 use std::sync::LazyLock;
 
-use turnstone_domain::{GameId, PlayerId, Result};
-use turnstone_peers::{
-    export::{
-        Field::{self, Encoded, Flag, Plain, Time},
-        Key, Part,
-    },
-    personal_data::{Export, OnClosing, Table},
-};
+use turnstone_domain::{GameId, PlayerId, Result, TimeControl};
+use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_rules_core::Color;
 use turnstone_storage::{Database, Read, Transaction, Value, insert_sql, params};
 
@@ -83,6 +77,20 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
     Ok(tx.execute(&INSERT, values).await? == 1)
 }
 
+/// Whether `new` is yet to be stored, and one of its players is in a quick game with a person.
+pub async fn must_wait(tx: &Transaction, new: &Game) -> Result<bool> {
+    let [black, white] = ["black_id", "white_id"].map(|side| {
+        format!(
+            "SELECT time_control FROM games WHERE {side} IN ($1, $2) AND ended_at IS NULL AND limits_first_moves = 1
+            AND NOT EXISTS (SELECT id FROM games WHERE id = $3)"
+        )
+    });
+    let sql = format!("{black} UNION ALL {white}");
+    let values = params![new.terms.players[0], new.terms.players[1], new.id];
+    let running: Vec<TimeControl> = tx.column(&sql, values).await?;
+    Ok(running.into_iter().any(TimeControl::is_quick))
+}
+
 pub async fn game(database: &Database, id: GameId) -> Result<Game> {
     let sql = format!("{} WHERE id = $1", *SELECT);
     let game = database.first(&sql, params![id], read).await?;
@@ -125,40 +133,26 @@ pub async fn set_draw_favors(tx: &Transaction, id: GameId, side: Option<Color>) 
     Ok(())
 }
 
-const GAME: &[Field] = &[
-    Plain("id", "id"),
-    Plain("variant", "variant"),
-    Plain("black_id", "black_id"),
-    Plain("white_id", "white_id"),
-    Plain("time_control", "time_control"),
-    Flag("rated", "rated"),
-    Plain("origin", "origin"),
-    Plain("origin_id", "origin_id"),
-    Plain("start_position", "start_position"),
-    Plain("moves", "moves"),
-    Time("create_time", "created_at"),
-    Time("end_time", "ended_at"),
-    Plain("winner", "winner"),
-    Plain("reason", "end_reason"),
-    Flag("annulled", "is_annulled"),
-];
-const PLAN: &[Field] = &[
-    Plain("game_id", "id"),
-    Encoded("conditional_moves", "plan", Plan::export),
-];
-
 pub fn tables() -> Vec<Table> {
-    let key = &[Key::Text("id")];
     let mut parts = Vec::new();
     for side in ["black_id", "white_id"] {
-        let games = format!("games WHERE {side} = $1");
+        let rows = format!("games WHERE {side} = $1");
+        let games = Part::new("game", &rows)
+            .by_text("id")
+            .columns("id, variant, black_id, white_id, time_control, origin, origin_id")
+            .columns("start_position, moves, winner, end_reason AS reason")
+            .flags("rated, is_annulled AS annulled")
+            .times("created_at AS create_time, ended_at AS end_time");
+        parts.extend(games.split_by_end("ended_at"));
         // A stored plan is that of the side that is not to move.
-        let plans =
-            format!("{games} AND ended_at IS NULL AND waiting_on <> $1 AND LENGTH(plan) > 0");
-        parts.extend(Part::new("game", games, key, GAME).split_by_end("ended_at"));
-        parts.push(Part::new("conditional_moves", plans, key, PLAN));
+        let rows = format!("{rows} AND ended_at IS NULL AND waiting_on <> $1 AND LENGTH(plan) > 0");
+        let plans = Part::new("conditional_moves", rows)
+            .by_text("id")
+            .columns("id AS game_id")
+            .encoded("plan AS conditional_moves", Plan::export);
+        parts.push(plans);
     }
     // Running games are resigned. The rows stay, since they are the opponents' games too.
-    let on_closing = OnClosing::Custom("Accounts::close");
+    let on_closing = OnClosing::Custom("Play::forfeit_all");
     vec![Table::personal("games", Export::Parts(parts), on_closing)]
 }

@@ -5,12 +5,11 @@ use turnstone_api::internal::v1::{
     self as internal, game_internal_service_server::GameInternalService,
 };
 use turnstone_domain::{GameId, PlayerId, TimeControl, variant};
-use turnstone_peers::Directory;
+use turnstone_peers::{Directory, Tables};
 use turnstone_rpc::Reply;
 use turnstone_storage::Database;
 
 use crate::{
-    accounts::Accounts,
     creation::Creation,
     game::Terms,
     game_time::GameTimeSource,
@@ -23,7 +22,7 @@ pub struct InternalHandler {
     pub database: Database,
     pub directory: Directory,
     pub creation: Creation,
-    pub accounts: Accounts,
+    pub tables: Tables,
     pub time: Arc<GameTimeSource>,
     pub games: Arc<Games>,
     pub play: Arc<Play>,
@@ -57,8 +56,10 @@ impl GameInternalService for InternalHandler {
         let variant = variant::from_request(request.variant)?;
         let start = variant::position_from_request(variant, &request.start_position)?;
         let id = GameId::from_request(&request.game_id)?;
-        let origin_id = request.origin_id;
-        self.creation.create(id, terms, origin_id, start).await?;
+        let wait_until = request.wait_until.map(Into::into);
+        self.creation
+            .create(id, terms, request.origin_id, start, wait_until)
+            .await?;
         Ok(Response::new(internal::CreateGameResponse {}))
     }
 
@@ -87,7 +88,8 @@ impl GameInternalService for InternalHandler {
         request: Request<internal::CloseGamesRequest>,
     ) -> Reply<internal::CloseGamesResponse> {
         let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        self.accounts.close(player).await?;
+        self.play.forfeit_all(player).await?;
+        self.tables.erase(player).await?;
         Ok(Response::new(internal::CloseGamesResponse {}))
     }
 
@@ -115,7 +117,7 @@ impl GameInternalService for InternalHandler {
         &self,
         request: Request<internal::ExportGameRecordsRequest>,
     ) -> Reply<internal::ExportGameRecordsResponse> {
-        let page = self.accounts.export(request.into_inner().cursor).await?;
+        let page = self.tables.export(request.into_inner().cursor).await?;
         Ok(Response::new(internal::ExportGameRecordsResponse { page }))
     }
 

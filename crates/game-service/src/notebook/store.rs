@@ -1,8 +1,5 @@
 use turnstone_domain::{GameId, PlayerId, Result};
-use turnstone_peers::{
-    export::{Field::Plain, Key, Part},
-    personal_data::{Export, OnClosing, Table},
-};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_storage::{Database, Read, params};
 
 pub async fn note(database: &Database, player: PlayerId, game: GameId) -> Result<String> {
@@ -28,10 +25,9 @@ pub async fn set_note(
 }
 
 pub fn tables() -> Vec<Table> {
-    let fields = &[Plain("game_id", "game_id"), Plain("note", "text")];
-    let rows = "game_notes WHERE player_id = $1";
-    let part = Part::new("note", rows, &[Key::Text("game_id")], fields);
-    let export = Export::Parts(vec![part]);
+    let export = Part::new("note", "game_notes WHERE player_id = $1")
+        .by_text("game_id")
+        .columns("game_id, text AS note");
     let erase = OnClosing::Run(&["DELETE FROM game_notes WHERE player_id = $1"]);
     vec![Table::personal("game_notes", export, erase)]
 }

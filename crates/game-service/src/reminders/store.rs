@@ -1,5 +1,5 @@
 use turnstone_domain::{GameId, PlayerId, Result, Speed, TimeControl};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 
@@ -54,8 +54,7 @@ pub async fn set_last_digest(tx: &Transaction, player: PlayerId, time: GameTime)
 }
 
 pub fn tables() -> Vec<Table> {
-    let reason = "only when the last digest was due, which spaces the mails out";
-    let export = Export::Omitted(reason);
-    let kept = OnClosing::Kept(reason);
-    vec![Table::personal("game_digests", export, kept)]
+    let export = Export::Omitted("one moment in game time, which spaces the mails out");
+    let erase = OnClosing::Run(&["DELETE FROM game_digests WHERE player_id = $1"]);
+    vec![Table::personal("game_digests", export, erase)]
 }

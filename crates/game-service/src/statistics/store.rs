@@ -1,9 +1,6 @@
 use turnstone_api::v1::EndReason;
 use turnstone_domain::{PlayerId, Result};
-use turnstone_peers::{
-    export::{Field::Plain, Key, Part},
-    personal_data::{Export, OnClosing, Table},
-};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rules_core::{Color, Variant};
 use turnstone_storage::{Database, Read, Transaction, params, row};
 
@@ -51,16 +48,9 @@ pub async fn totals(
 }
 
 pub fn tables() -> Vec<Table> {
-    let fields = &[
-        Plain("opponent_id", "opponent_id"),
-        Plain("variant", "variant"),
-        Plain("wins", "wins"),
-        Plain("losses", "losses"),
-        Plain("draws", "draws"),
-    ];
-    let rows = "game_statistics WHERE player_id = $1";
-    let keys = &[Key::Text("opponent_id"), Key::Text("variant")];
-    let export = Export::Parts(vec![Part::new("statistics", rows, keys, fields)]);
+    let export = Part::new("statistics", "game_statistics WHERE player_id = $1")
+        .by_text("opponent_id, variant")
+        .columns("opponent_id, variant, wins, losses, draws");
     let kept = OnClosing::Kept("totals of the games, which opponents keep");
     vec![Table::personal("game_statistics", export, kept)]
 }

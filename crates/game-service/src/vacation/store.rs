@@ -1,10 +1,7 @@
 use std::time::Duration;
 
 use turnstone_domain::{PlayerId, Result};
-use turnstone_peers::{
-    export::{Field, Key, Part},
-    personal_data::{Export, OnClosing, Table},
-};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 
 use super::{Vacation, account::Absence};
@@ -90,15 +87,11 @@ pub async fn to_review(database: &Database, now: Now, limit: i64) -> Result<Vec<
 }
 
 pub fn tables() -> Vec<Table> {
-    let fields = &[
-        Field::Flag("start_automatically", "starts_automatically"),
-        Field::Flag("active", "COALESCE(away_until, 0)"),
-        Field::Plain("year", "year"),
-        Field::Plain("used_seconds", "used / 1000"),
-    ];
-    let rows = "vacations WHERE player_id = $1";
-    let part = Part::new("vacation", rows, &[Key::Text("player_id")], fields);
-    let export = Export::Parts(vec![part]);
+    let export = Part::new("vacation", "vacations WHERE player_id = $1")
+        .by_text("player_id")
+        .columns("year, used / 1000 AS used_seconds")
+        .flags("starts_automatically AS start_automatically")
+        .flags("CASE WHEN away_until IS NULL THEN 0 ELSE 1 END AS active");
     let kept = OnClosing::Kept("only times and a setting, which nobody else is shown");
     vec![Table::personal("vacations", export, kept)]
 }

@@ -1,5 +1,5 @@
 use turnstone_domain::Result;
-use turnstone_peers::personal_data::Table;
+use turnstone_peers::Table;
 use turnstone_storage::{Read, Transaction, params};
 
 use super::{Changes, LARGE, SMALL};

@@ -1,24 +1,16 @@
-use std::sync::Arc;
-
 use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self as internal, ladder_internal_service_server::LadderInternalService,
 };
 use turnstone_domain::{GameId, PlayerId};
-use turnstone_peers::{
-    export,
-    personal_data::{self, Table},
-};
+use turnstone_peers::Tables;
 use turnstone_rpc::Reply;
-use turnstone_storage::{Database, Lockable};
 
 use crate::ladders::Ladders;
 
 pub struct LadderInternalHandler {
     pub ladders: Ladders,
-    pub database: Database,
-    /// Those of the whole service.
-    pub tables: Arc<[Table]>,
+    pub tables: Tables,
 }
 
 #[tonic::async_trait]
@@ -30,10 +22,7 @@ impl LadderInternalService for LadderInternalHandler {
         let player = PlayerId::from_request(&request.get_ref().player_id)?;
         self.ladders.leave_all(player).await?;
         if request.get_ref().account_closed {
-            let tables = self.tables.clone();
-            let erase = move |tx| async move { personal_data::erase(&tx, &tables, player).await };
-            let locks = [player.lock_key()];
-            self.database.transaction(&locks, erase).await?;
+            self.tables.erase(player).await?;
         }
         Ok(Response::new(internal::CloseRungsResponse {}))
     }
@@ -42,7 +31,7 @@ impl LadderInternalService for LadderInternalHandler {
         &self,
         request: Request<internal::ExportLadderRecordsRequest>,
     ) -> Reply<internal::ExportLadderRecordsResponse> {
-        let page = export::page(&self.database, &self.tables, request.into_inner().cursor).await?;
+        let page = self.tables.export(request.into_inner().cursor).await?;
         Ok(Response::new(internal::ExportLadderRecordsResponse {
             page,
         }))

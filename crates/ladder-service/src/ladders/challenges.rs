@@ -92,6 +92,6 @@ impl Ladders {
         };
         let challenge = move |tx| challenge(Change { tx, ladder, now });
         let game = self.database.transaction(&locks, challenge).await?;
-        self.outbox.ensure_started(game).await.map(|()| game)
+        self.outbox.ensure_started(&[game]).await.map(|()| game)
     }
 }

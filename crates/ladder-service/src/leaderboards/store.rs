@@ -2,7 +2,7 @@
 
 use skillratings::glicko2::Glicko2Rating;
 use turnstone_domain::{PlayerId, Result, Speed, Timestamp};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params, row};
 
@@ -41,11 +41,9 @@ row! {
 }
 
 pub fn tables() -> Vec<Table> {
-    vec![Table::personal(
-        "leaderboard_listings",
-        Export::Omitted("it only follows the account, which player-service exports"),
-        OnClosing::Kept("it keeps the closed account off the leaderboards"),
-    )]
+    let export = Export::Omitted("it only follows the account, which player-service exports");
+    let kept = OnClosing::Kept("it keeps the closed account off the leaderboards");
+    vec![Table::personal("leaderboard_listings", export, kept)]
 }
 
 fn read(row: &mut Row) -> Result<PlayerRating> {

@@ -1,12 +1,6 @@
 use skillratings::glicko2::Glicko2Rating;
 use turnstone_domain::{GameId, PlayerId, Result, Speed, Timestamp};
-use turnstone_peers::{
-    export::{
-        Field::{Flag, Plain, Time},
-        Key, Part,
-    },
-    personal_data::{Export, OnClosing, Table},
-};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params, row};
 
@@ -46,37 +40,18 @@ row! {
 }
 
 pub fn tables() -> Vec<Table> {
-    let ratings = Part::new(
-        "rating",
-        "ratings WHERE player_id = $1",
-        &[Key::Text("variant"), Key::Text("speed")],
-        &[
-            Plain("variant", "variant"),
-            Plain("speed", "speed"),
-            Plain("rating", "rating"),
-            Plain("deviation", "deviation"),
-            Plain("games", "games"),
-        ],
-    );
-    let changes = Part::new(
-        "rating_change",
-        "rating_changes WHERE player_id = $1",
-        &[Key::Number("number")],
-        &[
-            Plain("game_id", "game_id"),
-            Plain("variant", "variant"),
-            Plain("speed", "speed"),
-            Plain("rating_before", "rating_before"),
-            Plain("rating_after", "rating_after"),
-            Plain("deviation_after", "deviation_after"),
-            Time("end_time", "ended_at"),
-            Flag("annulled", "is_annulled"),
-        ],
-    );
+    let ratings = Part::new("rating", "ratings WHERE player_id = $1")
+        .by_text("variant, speed")
+        .columns("variant, speed, rating, deviation, games");
+    let changes = Part::new("rating_change", "rating_changes WHERE player_id = $1")
+        .by_number("number")
+        .columns("game_id, variant, speed, rating_before, rating_after, deviation_after")
+        .times("ended_at AS end_time")
+        .flags("is_annulled AS annulled");
     let kept = || OnClosing::Kept("opponents' games are still rated and annulled against them");
     vec![
-        Table::personal("ratings", Export::Parts(vec![ratings]), kept()),
-        Table::personal("rating_changes", Export::Parts(vec![changes]), kept()),
+        Table::personal("ratings", ratings, kept()),
+        Table::personal("rating_changes", changes, kept()),
     ]
 }
 

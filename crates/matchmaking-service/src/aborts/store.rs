@@ -1,6 +1,8 @@
 use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
-use turnstone_storage::{Database, DueRows, Read, Transaction, Value, params, row};
+use turnstone_peers::{OnClosing, Part, Table};
+use turnstone_storage::{Read, Transaction, Value, params, row};
+
+use crate::tickets::HISTORY_KEPT;
 
 row! {
     pub struct AbortRow from "aborts" {
@@ -11,9 +13,14 @@ row! {
 }
 
 pub fn tables() -> Vec<Table> {
-    let export = Export::Omitted("it only times the delay before a player may queue again");
-    let on_closing = OnClosing::Kept("it holds only ids and a time, and is deleted after 30 days");
-    vec![Table::personal("aborts", export, on_closing)]
+    let export = Part::new("abort", "aborts WHERE leaver_id = $1")
+        .by_number("ended_at")
+        .by_text("id")
+        .columns("id AS game_id")
+        .times("ended_at AS end_time");
+    let erase = OnClosing::Run(&["DELETE FROM aborts WHERE leaver_id = $1"]);
+    let table = Table::personal("aborts", export, erase);
+    vec![table.expiring("id", "ended_at < $1", HISTORY_KEPT)]
 }
 
 /// False if it has been stored before.
@@ -29,9 +36,4 @@ pub async fn since(
     let sql = "SELECT leaver_id, ended_at FROM aborts WHERE leaver_id = ANY($1) AND ended_at > $2";
     let values = params![Value::list(players.iter().copied()), time];
     Ok(tx.pairs(sql, values).await?)
-}
-
-pub async fn delete_old(database: &Database, before: Timestamp, limit: i64) -> Result<usize> {
-    let old = DueRows::new("aborts", "ended_at < $1", before, limit);
-    Ok(old.delete(database).await?)
 }

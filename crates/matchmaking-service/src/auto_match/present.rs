@@ -38,7 +38,7 @@ impl AutoMatch {
     /// The ticket's status, once it is safe to show: a game's id waits until the game exists.
     pub async fn confirmed_status(&self, ticket: &Ticket) -> Result<Status> {
         if let Status::Matched(game) = ticket.status {
-            self.outbox.ensure_started(game).await?;
+            self.outbox.ensure_started(&[game]).await?;
         }
         Ok(ticket.status)
     }

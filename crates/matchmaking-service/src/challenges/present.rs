@@ -18,7 +18,7 @@ const RETRY_START_EVERY: Duration = Duration::from_secs(1);
 impl Challenges {
     async fn confirm(&self, challenge: &Challenge) -> Result<()> {
         match challenge.status {
-            Status::Accepted { game, .. } => self.outbox.ensure_started(game).await,
+            Status::Accepted { game, .. } => self.outbox.ensure_started(&[game]).await,
             _ => Ok(()),
         }
     }

@@ -2,43 +2,31 @@ mod rows;
 pub(super) mod waiting_room;
 
 use turnstone_domain::{ChallengeId, GameId, PlayerId, RequestId, Result, Speed, Timestamp};
-use turnstone_peers::{
-    export::{
-        Field::{self, Flag, Plain, Time},
-        Key, Part,
-    },
-    personal_data::{Export, OnClosing, Table},
-};
+use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, DueRows, Read, Transaction, Value, params};
 
 use super::challenge::{Challenge, Status};
 use rows::{ChallengeRow, read};
 
+use crate::tickets::HISTORY_KEPT;
+
 const COLUMNS: &str = ChallengeRow::COLUMNS;
 const SIDES: [&str; 2] = ["challenger_id", "opponent_id"];
-const EXPORTED: &[Field] = &[
-    Plain("id", "id"),
-    Plain("status", "status"),
-    Plain("game_id", "game_id"),
-    Plain("challenger_id", "challenger_id"),
-    Plain("opponent_id", "opponent_id"),
-    Plain("variant", "variant"),
-    Plain("start_position", "start_position"),
-    Plain("time_control", "time_control"),
-    Flag("rated", "rated"),
-    Plain("color", "color"),
-    Time("create_time", "created_at"),
-];
 
 pub fn tables() -> Vec<Table> {
     let parts = SIDES.into_iter().flat_map(|side| {
-        let rows = format!("challenges WHERE {side} = $1");
-        Part::new("challenge", rows, &[Key::Text("id")], EXPORTED).split_by_end("closed_at")
+        Part::new("challenge", format!("challenges WHERE {side} = $1"))
+            .by_text("id")
+            .columns("id, status, game_id, challenger_id, opponent_id")
+            .columns("variant, start_position, time_control, color")
+            .flags("rated")
+            .times("created_at AS create_time")
+            .split_by_end("closed_at")
     });
-    let export = Export::Parts(parts.collect());
-    let on_closing = OnClosing::Kept("pending ones are closed, and closed ones go after 30 days");
-    vec![Table::personal("challenges", export, on_closing)]
+    let on_closing = OnClosing::Kept("pending ones are closed, and closed ones expire");
+    let table = Table::personal("challenges", Export::Parts(parts.collect()), on_closing);
+    vec![table.expiring("id", "closed_at > 0 AND closed_at < $1", HISTORY_KEPT)]
 }
 
 async fn find(
@@ -178,10 +166,4 @@ pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<V
     let due = DueRows::new("challenges", condition, now, limit);
     let change = "status = 'expired', closed_at = $1";
     due.update(database, change, COLUMNS, read).await
-}
-
-pub async fn delete_old(database: &Database, before: Timestamp, limit: i64) -> Result<usize> {
-    let condition = "closed_at > 0 AND closed_at < $1";
-    let old = DueRows::new("challenges", condition, before, limit);
-    Ok(old.delete(database).await?)
 }

@@ -1,11 +1,13 @@
 use turnstone_domain::{PlayerId, Result};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_storage::{Read, Transaction, Value, params};
 
 pub fn tables() -> Vec<Table> {
-    let export = Export::Omitted("a counter that only decides who gets Black next");
-    let on_closing = OnClosing::Kept("it holds only the id, which games keep too, and a number");
-    vec![Table::personal("color_balances", export, on_closing)]
+    let export = Part::new("color_balance", "color_balances WHERE player_id = $1")
+        .by_text("player_id")
+        .columns("balance");
+    let erase = OnClosing::Run(&["DELETE FROM color_balances WHERE player_id = $1"]);
+    vec![Table::personal("color_balances", export, erase)]
 }
 
 pub async fn balances(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<(PlayerId, i64)>> {

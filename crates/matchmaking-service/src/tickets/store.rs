@@ -6,13 +6,7 @@ pub mod pools;
 use turnstone_domain::{
     Error, GameId, PlayerId, RequestId, Result, Speed, TicketId, TimeControl, Timestamp,
 };
-use turnstone_peers::{
-    export::{
-        Field::{self, Flag, Plain, Time},
-        Key, Part,
-    },
-    personal_data::{Export, OnClosing, Table},
-};
+use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, FromValue, Read, Row, Transaction, Value, params, row};
 
@@ -21,30 +15,25 @@ use crate::{
     ticket::{Entry, Status, Ticket, TicketKind},
 };
 
+use super::HISTORY_KEPT;
+
 const COLUMNS: &str = TicketRow::COLUMNS;
 pub const GAMES_MADE: &str = "SELECT game_id FROM tickets WHERE player_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
     UNION ALL SELECT game_id FROM challenges WHERE challenger_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
     UNION ALL SELECT game_id FROM challenges WHERE opponent_id = $1 AND closed_at > $2 AND game_id IS NOT NULL";
 /// Before every ticket, for [`closed`].
 pub const LATEST: (Timestamp, TicketId) = (Timestamp(i64::MAX), TicketId::NEWEST);
-const EXPORTED: &[Field] = &[
-    Plain("id", "id"),
-    Plain("status", "status"),
-    Plain("game_id", "game_id"),
-    Plain("variant", "variant"),
-    Plain("time_control", "time_control"),
-    Flag("rated", "rated"),
-    Plain("rating", "rating"),
-    Time("create_time", "created_at"),
-];
 
 pub fn tables() -> Vec<Table> {
-    let rows = "tickets WHERE player_id = $1";
-    let parts = Part::new("ticket", rows, &[Key::Text("id")], EXPORTED).split_by_end("closed_at");
-    let export = Export::Parts(parts.into());
-    let on_closing =
-        OnClosing::Kept("waiting ones are cancelled, and closed ones go after 30 days");
-    vec![Table::personal("tickets", export, on_closing)]
+    let parts = Part::new("ticket", "tickets WHERE player_id = $1")
+        .by_text("id")
+        .columns("id, status, game_id, variant, time_control, rating")
+        .flags("rated")
+        .times("created_at AS create_time")
+        .split_by_end("closed_at");
+    let on_closing = OnClosing::Kept("waiting ones are cancelled, and closed ones expire");
+    let table = Table::personal("tickets", Export::Parts(parts.into()), on_closing);
+    vec![table.expiring("id", "closed_at < $1", HISTORY_KEPT)]
 }
 
 row! {

@@ -5,14 +5,13 @@ use std::{collections::HashMap, time::Duration};
 use turnstone_background::{Backlog, Tasks};
 use turnstone_domain::Result;
 
-use super::{HISTORY_KEPT, SWEEP_BATCH, Tickets, store};
+use super::{SWEEP_BATCH, Tickets, store};
 use crate::pool::Pool;
 
 impl Tickets {
     pub(super) fn start_sweeps(&self, tasks: &Tasks) {
         let ms = Duration::from_millis;
         tasks.sweep("expire tickets", ms(500), self, Self::expire);
-        tasks.sweep("delete old tickets", ms(60_000), self, Self::delete_old);
         tasks.sweep("measure the queue", ms(5000), self, Self::measure);
     }
 
@@ -23,12 +22,6 @@ impl Tickets {
         }
         self.drop_from_queue(&expired).await;
         Ok(Backlog::after(expired.len(), SWEEP_BATCH))
-    }
-
-    async fn delete_old(self) -> Result<Backlog> {
-        let before = self.clock.now() - HISTORY_KEPT;
-        let deleted = store::due::delete_old(&self.database, before, SWEEP_BATCH).await?;
-        Ok(Backlog::after(deleted, SWEEP_BATCH))
     }
 
     async fn measure(self) -> Result<Backlog> {

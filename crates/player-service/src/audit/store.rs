@@ -1,5 +1,5 @@
 use turnstone_domain::{EntryId, PlayerId, Result, Timestamp};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_rpc::PageRequest;
 use turnstone_storage::{Database, Read, insert_sql, params, row};
 

@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use turnstone_domain::{PlayerId, Result, Timestamp};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
-use turnstone_storage::{Database, DueRows, Read, Transaction, params, row};
+use turnstone_peers::{Export, OnClosing, Table};
+use turnstone_storage::{Database, Read, Transaction, params, row};
 
 row! {
     pub struct Code from "player_codes" {
@@ -41,12 +43,9 @@ pub async fn delete(database: &Database, hash: Vec<u8>) -> Result<()> {
     Ok(())
 }
 
-pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
-    DueRows::new("player_codes", "expires_at <= $1", now, limit)
-}
-
 pub fn tables() -> Vec<Table> {
     let export = Export::Omitted("only hashes of secrets");
     let on_closing = OnClosing::Custom("Passwords::replace");
-    vec![Table::personal("player_codes", export, on_closing)]
+    let table = Table::personal("player_codes", export, on_closing);
+    vec![table.expiring("id", "expires_at <= $1", Duration::ZERO)]
 }

@@ -1,6 +1,6 @@
 use turnstone_api::v1::UpdateEmailSettingsRequest;
 use turnstone_domain::{PlayerId, Result};
-use turnstone_peers::personal_data::Table;
+use turnstone_peers::Table;
 use turnstone_storage::{Database, Read, Transaction, params, row};
 
 use crate::codes;

@@ -1,8 +1,9 @@
+use std::time::Duration;
+
 use turnstone_domain::{PlayerId, RequestId, Result, Timestamp};
-use turnstone_peers::export::{Field::*, Key, Part};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rules_core::Variant;
-use turnstone_storage::{DueRows, Read, Transaction, params, row};
+use turnstone_storage::{Read, Transaction, params, row};
 
 const USABLE: &str = "id = $1 AND uses_left > 0 AND expires_at > $2
     AND (SELECT suspended_until FROM players WHERE players.id = inviter_id) <= $2";
@@ -45,20 +46,12 @@ pub async fn use_once(tx: &Transaction, id: String, now: Timestamp) -> Result<Op
     Ok(tx.first(&sql, params![id, now], Invitation::read).await?)
 }
 
-pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
-    DueRows::new("player_invitations", "expires_at <= $1", now, limit)
-}
-
 pub fn tables() -> Vec<Table> {
-    let rows = "player_invitations WHERE inviter_id = $1";
-    let fields = &[
-        Plain("code", "id"),
-        Plain("variant", "variant"),
-        Plain("uses_left", "uses_left"),
-        Time("expire_time", "expires_at"),
-    ];
-    let part = Part::new("invitation", rows, &[Key::Text("id")], fields);
-    let export = Export::Parts(vec![part]);
+    let export = Part::new("invitation", "player_invitations WHERE inviter_id = $1")
+        .by_text("id")
+        .columns("id AS code, variant, uses_left")
+        .times("expires_at AS expire_time");
     let on_closing = OnClosing::Run(&["DELETE FROM player_invitations WHERE inviter_id = $1"]);
-    vec![Table::personal("player_invitations", export, on_closing)]
+    let table = Table::personal("player_invitations", export, on_closing);
+    vec![table.expiring("id", "expires_at <= $1", Duration::ZERO)]
 }

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use turnstone_api::v1;
 use turnstone_domain::{PlayerId, Result, Timestamp};
-use turnstone_peers::personal_data::Table;
+use turnstone_peers::Table;
 use turnstone_storage::{Database, Read, Row, Transaction, params, row};
 
 /// The columns of [`Tier`], and the `FROM` that joins each player to theirs at the time `$2`.

@@ -2,8 +2,7 @@ use std::ops::RangeInclusive;
 
 use turnstone_api::v1;
 use turnstone_domain::{PlayerId, RequestId, Result, Timestamp};
-use turnstone_peers::export::{Field::*, Key, Part};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params, row};
 
@@ -190,17 +189,12 @@ pub async fn versions(database: Database, players: Vec<PlayerId>) -> Result<Vec<
 }
 
 pub fn tables() -> Vec<Table> {
-    let rows = "player_messages WHERE owner_id = $1";
-    let keys = [Key::Text("other_id"), Key::Number("number")];
-    let fields = &[
-        Plain("player_id", "other_id"),
-        Plain("number", "number"),
-        Plain("sender_id", "sender_id"),
-        Plain("text", "text"),
-        Time("create_time", "created_at"),
-        Flag("unread", "is_unread"),
-    ];
-    let export = Export::Parts(vec![Part::new("message", rows, &keys, fields)]);
+    let export = Part::new("message", "player_messages WHERE owner_id = $1")
+        .by_text("other_id")
+        .by_number("number")
+        .columns("other_id AS player_id, number, sender_id, text")
+        .times("created_at AS create_time")
+        .flags("is_unread AS unread");
     let derived = || Export::Omitted("only counts of the messages, which are exported");
     let erased = || OnClosing::Custom("Messages::erase");
     let kept = OnClosing::Kept("only a version, and a count that falls to 0");

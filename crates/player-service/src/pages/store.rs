@@ -1,6 +1,6 @@
 use turnstone_api::v1::PageKind;
 use turnstone_domain::{EntryId, Result, Timestamp};
-use turnstone_peers::personal_data::Table;
+use turnstone_peers::Table;
 use turnstone_rpc::{Cursor, PageRequest};
 use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 

@@ -1,8 +1,8 @@
 use std::{net::IpAddr, time::Duration};
 
 use turnstone_domain::{PlayerId, Result, Timestamp};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
-use turnstone_storage::{Database, DueRows, Read, Transaction, params, row};
+use turnstone_peers::{Export, OnClosing, Table};
+use turnstone_storage::{Database, Read, Transaction, params, row};
 
 use crate::{codes, players::Account};
 
@@ -65,13 +65,9 @@ pub async fn note_wrong(
     Ok(())
 }
 
-pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
-    DueRows::new("player_wrong_passwords", "expires_at <= $1", now, limit)
-        .with_key("player_id, address")
-}
-
 pub fn tables() -> Vec<Table> {
     let export = Export::Omitted("the addresses may be other people's");
-    let erased = OnClosing::Custom("Passwords::replace");
-    vec![Table::personal("player_wrong_passwords", export, erased)]
+    let on_closing = OnClosing::Custom("Passwords::replace");
+    let table = Table::personal("player_wrong_passwords", export, on_closing);
+    vec![table.expiring("player_id, address", "expires_at <= $1", Duration::ZERO)]
 }

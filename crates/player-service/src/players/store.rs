@@ -1,7 +1,6 @@
 use turnstone_api::v1;
 use turnstone_domain::{PlayerId, PlayerKind, RequestId, Result, Timestamp};
-use turnstone_peers::export::{Field, Field::*, Key, Part};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_storage::{Read, Row, Transaction, params, row};
 
 use super::Name;
@@ -117,35 +116,17 @@ impl Sanction {
 }
 
 pub fn tables() -> Vec<Table> {
-    const FIELDS: &[Field] = &[
-        Plain("id", "id"),
-        Plain("name", "name"),
-        Plain("kind", "kind"),
-        Time("create_time", "created_at"),
-        Plain("about", "about"),
-        Plain("country", "country"),
-        Plain("time_zone", "time_zone"),
-        Plain("board_theme", "board_theme"),
-        Plain("piece_set", "piece_set"),
-        Flag("show_coordinates", "shows_coordinates"),
-        Flag("confirm_moves", "confirms_moves"),
-        Flag("hide_ratings", "hides_ratings"),
-        Flag("hide_presence", "hides_presence"),
-        Plain("address", "email"),
-        Flag("verified", "is_email_verified"),
-        Plain("pending_address", "pending_email"),
-        Flag("digests", "wants_digests"),
-        Flag("warnings", "wants_warnings"),
-        Plain("tier_id", "tier_id"),
-        Time("tier_end_time", "tier_until"),
-        Time("suspension_end_time", "suspended_until"),
-        Time("mute_end_time", "muted_until"),
-        Flag("admin", "is_admin"),
-    ];
-    let rows = "players WHERE id = $1";
-    let export = Export::Parts(vec![Part::new("account", rows, &[Key::Text("id")], FIELDS)]);
-    vec![
-        Table::personal("players", export, OnClosing::Custom("AccountStatus::close")),
-        Table::outbox("player_outbox"),
-    ]
+    let export = Part::new("account", "players WHERE id = $1")
+        .by_text("id")
+        .columns("id, name, kind, about, country, time_zone, board_theme, piece_set, tier_id")
+        .columns("email AS address, pending_email AS pending_address")
+        .flags("shows_coordinates AS show_coordinates, confirms_moves AS confirm_moves")
+        .flags("hides_ratings AS hide_ratings, hides_presence AS hide_presence, is_admin AS admin")
+        .flags(
+            "is_email_verified AS verified, wants_digests AS digests, wants_warnings AS warnings",
+        )
+        .times("created_at AS create_time, tier_until AS tier_end_time")
+        .times("suspended_until AS suspension_end_time, muted_until AS mute_end_time");
+    let on_closing = OnClosing::Custom("AccountStatus::close");
+    vec![Table::personal("players", export, on_closing)]
 }

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use turnstone_domain::{Result, Timestamp};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
-use turnstone_storage::{DueRows, Transaction, Value, params};
+use turnstone_peers::{Export, OnClosing, Table};
+use turnstone_storage::{Transaction, Value, params};
 
 pub const HERE_FOR: Duration = Duration::from_mins(5);
 
@@ -21,12 +21,9 @@ pub async fn forget(tx: &Transaction, folded_name: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
-    DueRows::new("player_presence", "seen_at <= $1", now - HERE_FOR, limit)
-}
-
 pub fn tables() -> Vec<Table> {
     let export = Export::Omitted("one time, which is kept for minutes");
     let on_closing = OnClosing::Custom("presence::forget");
-    vec![Table::personal("player_presence", export, on_closing)]
+    let table = Table::personal("player_presence", export, on_closing);
+    vec![table.expiring("id", "seen_at <= $1", HERE_FOR)]
 }

@@ -1,6 +1,6 @@
 use turnstone_api::v1::{self, Profile};
 use turnstone_domain::{PlayerId, Result, Timestamp};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_rpc::PageRequest;
 use turnstone_storage::{Database, Read, Row, Transaction, Value, params, row};
 

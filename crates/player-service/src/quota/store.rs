@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use turnstone_domain::{Result, Timestamp};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
-use turnstone_storage::{DueRows, Read, Row, Transaction, params};
+use turnstone_peers::{Export, OnClosing, Table};
+use turnstone_storage::{Read, Row, Transaction, params};
 
 /// Counts one use. Returns the uses in the period, and its end, which is `end` for a new one.
 pub async fn count(
@@ -16,12 +18,9 @@ pub async fn count(
     Ok(tx.first(sql, params![id, now, end], Row::pair).await?)
 }
 
-pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
-    DueRows::new("player_quotas", "expires_at <= $1", now, limit)
-}
-
 pub fn tables() -> Vec<Table> {
     let export = Export::Omitted("only counts for rate limits");
     let on_closing = OnClosing::Kept("each count expires within a day");
-    vec![Table::personal("player_quotas", export, on_closing)]
+    let table = Table::personal("player_quotas", export, on_closing);
+    vec![table.expiring("id", "expires_at <= $1", Duration::ZERO)]
 }

@@ -1,7 +1,6 @@
 use turnstone_api::v1;
 use turnstone_domain::{PlayerId, Result, Timestamp};
-use turnstone_peers::export::{Field::Plain, Key, Part};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rpc::PageRequest;
 use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 
@@ -109,13 +108,9 @@ pub async fn is_active(source: &impl Read, player: PlayerId, now: Timestamp) -> 
 
 pub fn tables() -> Vec<Table> {
     let rows = "player_relations JOIN players ON id = other_id WHERE owner_id = $1";
-    let fields = &[
-        Plain("relation", "relation"),
-        Plain("player_id", "other_id"),
-        Plain("name", "name"),
-    ];
-    let part = Part::new("relation", rows, &[Key::Text("other_id")], fields);
-    let export = Export::Parts(vec![part]);
+    let export = Part::new("relation", rows)
+        .by_text("other_id")
+        .columns("relation, other_id AS player_id, name");
     let on_closing = OnClosing::Run(&[
         "DELETE FROM player_relations WHERE owner_id = $1",
         "DELETE FROM player_relations WHERE other_id = $1",

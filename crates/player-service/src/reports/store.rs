@@ -1,7 +1,6 @@
 use turnstone_api::v1::ReportStatus;
 use turnstone_domain::{PlayerId, ReportId, RequestId, Result, Timestamp};
-use turnstone_peers::export::{Field::*, Key, Part};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rpc::PageRequest;
 use turnstone_storage::{Database, Read, Transaction, params, row};
 
@@ -67,16 +66,10 @@ pub async fn close_membership_requests(tx: &Transaction, player: PlayerId) -> Re
 
 /// Others' reports about a player are theirs, and stay.
 pub fn tables() -> Vec<Table> {
-    let rows = "site_reports WHERE author_id = $1";
-    let fields = &[
-        Plain("kind", "kind"),
-        Plain("status", "status"),
-        Plain("subject_id", "subject_id"),
-        Plain("detail", "detail"),
-        Plain("text", "text"),
-        Time("create_time", "created_at"),
-    ];
-    let export = Export::Parts(vec![Part::new("report", rows, &[Key::Text("id")], fields)]);
+    let export = Part::new("report", "site_reports WHERE author_id = $1")
+        .by_text("id")
+        .columns("kind, status, subject_id, detail, text")
+        .times("created_at AS create_time");
     let on_closing = OnClosing::Run(&["DELETE FROM site_reports WHERE author_id = $1"]);
     vec![Table::personal("site_reports", export, on_closing)]
 }

@@ -1,8 +1,7 @@
 use std::time::Duration;
 
 use turnstone_domain::{PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenId};
-use turnstone_peers::export::{Field::*, Key, Part};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rpc::{Caller, PageRequest};
 use turnstone_storage::{Database, DueRows, Read, Transaction, Value, params, row};
 
@@ -122,24 +121,22 @@ pub async fn require_token(tx: &Transaction, caller: Caller) -> Result<()> {
     is_alive.then_some(()).ok_or_else(Caller::invalid)
 }
 
-/// Logins whose use was never noted count as used now. Returns how many there were.
-pub async fn start_counts(database: &Database, now: Timestamp, limit: i64) -> Result<usize> {
+/// Returns how many there were.
+pub async fn date_old(database: &Database, now: Timestamp, limit: i64) -> Result<usize> {
     let uncounted = "api_name IS NULL AND used_at >= 0 AND used_at < 1 AND used_at < $1";
     let rows = DueRows::new("player_tokens", uncounted, now, limit);
     Ok(rows.set(database, "used_at = $1").await?)
 }
 
-/// A guest's only token ends with the account.
-pub fn expired(now: Timestamp, limit: i64) -> DueRows<'static> {
-    let unused = "api_name IS NULL AND used_at >= 0 AND used_at BETWEEN 1 AND $1
-                  AND (SELECT kind FROM players WHERE players.id = player_id) <> 'guest'";
-    DueRows::new("player_tokens", unused, now - LOGIN_KEPT_UNUSED, limit)
-}
-
 pub fn tables() -> Vec<Table> {
-    let rows = "player_tokens WHERE player_id = $1";
-    let fields = &[Plain("name", "api_name"), Time("create_time", "created_at")];
-    let export = Export::Parts(vec![Part::new("token", rows, &[Key::Text("id")], fields)]);
+    let export = Part::new("token", "player_tokens WHERE player_id = $1")
+        .by_text("id")
+        .columns("api_name AS name")
+        .times("created_at AS create_time");
     let on_closing = OnClosing::Custom("Passwords::replace");
-    vec![Table::personal("player_tokens", export, on_closing)]
+    // A guest's only token ends with the account.
+    let unused = "api_name IS NULL AND used_at >= 0 AND used_at BETWEEN 1 AND $1
+        AND (SELECT kind FROM players WHERE players.id = player_id) <> 'guest'";
+    let table = Table::personal("player_tokens", export, on_closing);
+    vec![table.expiring("id", unused, LOGIN_KEPT_UNUSED)]
 }

@@ -1,8 +1,6 @@
 use turnstone_api::v1::EntryStatus;
 use turnstone_domain::{PlayerId, Result, TournamentId};
-use turnstone_peers::export::Field::{Encoded, Flag, Plain};
-use turnstone_peers::export::{Key, Part};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_storage::{Database, FromValue, Read, Transaction, Value, params, row};
 
 use crate::tournaments::store::export_settings;
@@ -154,19 +152,13 @@ pub async fn record_winners(
 }
 
 pub fn tables() -> Vec<Table> {
-    let entered = Part::new(
-        "tournament_entry",
-        "tournament_entries AS entry JOIN tournaments ON id = tournament_id WHERE player_id = $1",
-        &[Key::Text("tournament_id")],
-        &[
-            Plain("tournament_id", "tournament_id"),
-            Encoded("settings", "settings", export_settings),
-            Plain("status", "entry.status"),
-            Plain("rating", "rating"),
-            Flag("won", "has_won"),
-        ],
-    );
-    let export = Export::Parts(vec![entered]);
+    let rows =
+        "tournament_entries AS entry JOIN tournaments ON id = tournament_id WHERE player_id = $1";
+    let export = Part::new("tournament_entry", rows)
+        .by_text("tournament_id")
+        .columns("tournament_id, entry.status AS status, rating")
+        .flags("has_won AS won")
+        .encoded("settings", export_settings);
     let on_closing = OnClosing::Custom("Entries::withdraw_everywhere");
     vec![Table::personal("tournament_entries", export, on_closing)]
 }

@@ -1,16 +1,12 @@
 //! What the other services call.
 
-use std::sync::Arc;
-
 use tonic::{Request, Response};
 use turnstone_api::internal::v1::{
     self, tournament_internal_service_server::TournamentInternalService,
 };
 use turnstone_domain::{GameId, PlayerId, variant};
-use turnstone_peers::export;
-use turnstone_peers::personal_data::{self, Table};
+use turnstone_peers::Tables;
 use turnstone_rpc::Reply;
-use turnstone_storage::{Database, Lockable};
 
 use crate::{
     entries::Entries, formats::GameResult, organising::Organising, pairings::Pairings,
@@ -18,8 +14,7 @@ use crate::{
 };
 
 pub struct Handler {
-    pub database: Database,
-    pub tables: Arc<[Table]>,
+    pub tables: Tables,
     pub tournaments: Tournaments,
     pub organising: Organising,
     pub entries: Entries,
@@ -35,11 +30,7 @@ impl TournamentInternalService for Handler {
         let player = PlayerId::from_request(&request.get_ref().player_id)?;
         self.organising.cancel_all(player).await?;
         self.entries.withdraw_everywhere(player).await?;
-        let tables = self.tables.clone();
-        let erase = move |tx| async move { personal_data::erase(&tx, &tables, player).await };
-        self.database
-            .transaction(&[player.lock_key()], erase)
-            .await?;
+        self.tables.erase(player).await?;
         self.tournaments.erase_names(player).await?;
         Ok(Response::new(v1::CloseEntriesResponse {}))
     }
@@ -78,7 +69,7 @@ impl TournamentInternalService for Handler {
         &self,
         request: Request<v1::ExportTournamentRecordsRequest>,
     ) -> Reply<v1::ExportTournamentRecordsResponse> {
-        let page = export::page(&self.database, &self.tables, request.into_inner().cursor).await?;
+        let page = self.tables.export(request.into_inner().cursor).await?;
         Ok(Response::new(v1::ExportTournamentRecordsResponse { page }))
     }
 

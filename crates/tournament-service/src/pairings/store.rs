@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use turnstone_domain::{GameId, PlayerId, Result, TournamentId};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rules_core::Color;
 use turnstone_storage::{Database, Read, Transaction, insert_sql, params, row};
 
@@ -90,10 +90,12 @@ pub async fn running_games(
 }
 
 pub fn tables() -> Vec<Table> {
-    let export = Export::Omitted(
-        "The games are exported by game-service; a bye is only a place in a table.",
-    );
-    let on_closing =
-        OnClosing::Kept("Opponents keep their results, in which the player is (closed).");
-    vec![Table::personal("tournament_pairings", export, on_closing)]
+    let rows = "tournament_entries JOIN tournament_pairings USING (tournament_id)
+        WHERE player_id = $1 AND $1 IN (black_id, white_id)";
+    let export = Part::new("tournament_pairing", rows)
+        .by_text("tournament_id")
+        .by_number("number")
+        .columns("tournament_id, round, black_id, white_id, game_id, winner");
+    let kept = OnClosing::Kept("opponents keep their results, in which the player is (closed)");
+    vec![Table::personal("tournament_pairings", export, kept)]
 }

@@ -3,9 +3,8 @@ use std::sync::LazyLock;
 use prost::Message;
 use turnstone_api::v1::{self, EntryStatus, TournamentStatus};
 use turnstone_domain::{Error, PlayerId, RequestId, Result, Timestamp, TournamentId};
-use turnstone_peers::export::Field::{Encoded, Plain, Time};
-use turnstone_peers::export::{Json, Key, Part, json};
-use turnstone_peers::personal_data::{Export, OnClosing, Table};
+use turnstone_peers::export::{Json, json};
+use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{
     Database, DueRows, Read, Row, Transaction, Value, insert_sql, params, row,
@@ -13,8 +12,6 @@ use turnstone_storage::{
 
 use super::Tournament;
 use crate::settings::Settings;
-
-pub const OUTBOX: &str = "tournament_outbox";
 
 row! {
     /// What a tournament is created with.
@@ -234,25 +231,12 @@ pub fn export_settings(stored: &[u8]) -> Option<Json> {
 }
 
 pub fn tables() -> Vec<Table> {
-    let organised = Part::new(
-        "tournament",
-        "tournaments WHERE organiser_id = $1",
+    let export = Part::new("tournament", "tournaments WHERE organiser_id = $1")
         // The `|| ''` keeps the planner on the organiser's short list.
-        &[Key::Text("id || ''")],
-        &[
-            Plain("id", "id"),
-            Encoded("settings", "settings", export_settings),
-            Plain("edition", "edition"),
-            Plain("status", "status"),
-            Time("create_time", "created_at"),
-            Time("start_time", "starts_at"),
-            Time("end_time", "ended_at"),
-        ],
-    );
-    let export = Export::Parts(vec![organised]);
+        .by_text("id || ''")
+        .columns("id, edition, status")
+        .times("created_at AS create_time, starts_at AS start_time, ended_at AS end_time")
+        .encoded("settings", export_settings);
     let on_closing = OnClosing::Custom("Organising::cancel_all, Tournaments::erase_names");
-    vec![
-        Table::personal("tournaments", export, on_closing),
-        Table::outbox(OUTBOX),
-    ]
+    vec![Table::personal("tournaments", export, on_closing)]
 }

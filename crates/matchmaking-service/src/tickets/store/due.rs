@@ -44,8 +44,3 @@ pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<V
     let change = "status = 'expired', closed_at = $1";
     due.update(database, change, COLUMNS, read).await
 }
-
-pub async fn delete_old(database: &Database, before: Timestamp, limit: i64) -> Result<usize> {
-    let old = DueRows::new("tickets", "closed_at < $1", before, limit);
-    Ok(old.delete(database).await?)
-}
