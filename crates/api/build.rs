@@ -28,12 +28,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         compiler.encode_file_descriptor_set(),
     )?;
 
-    // The outbox finds an RPC by the name of its request.
-    let mut config = tonic_prost_build::Config::new();
-    config.enable_type_names();
+    // Turnstone's services call each other without tonic's clients and servers, so the internal
+    // package gets none. It comes first, since it also writes the public messages that it imports.
+    let all = compiler.file_descriptor_set();
+    let mut public = all.clone();
+    public
+        .file
+        .retain(|file| !file.package().contains(".internal."));
+    tonic_prost_build::Config::new().compile_fds(all)?;
     tonic_prost_build::configure()
         .build_transport(false)
         .codec_path("crate::codec::Codec")
-        .compile_fds_with_config(compiler.file_descriptor_set(), config)?;
+        .compile_fds(public)?;
     Ok(())
 }

@@ -1,16 +1,13 @@
 //! A built-in bot calls the public RPCs, as any client does. It skips only the gateway, whose place
 //! it takes in saying who calls.
 
-use futures_util::{StreamExt, stream::BoxStream};
+use futures_util::StreamExt;
 use prost::Message;
 use tokio::sync::OnceCell;
-use turnstone_api::{
-    internal::v1::{EnsureBotRequest, player_internal_service_client::PlayerInternalServiceClient},
-    v1,
-};
+use turnstone_api::{internal::v1::EnsureBotRequest, v1};
 use turnstone_domain::{BUILT_IN_BOT_PREFIX, Error, PlayerId, PlayerKind, Result};
 use turnstone_engine::Level;
-use turnstone_rpc::{Caller, Mesh, catalog, mesh::Call};
+use turnstone_rpc::{Caller, Mesh, ResponseStream, Rpc, mesh::Call, services::Unary};
 
 pub struct Account {
     pub level: Level,
@@ -33,10 +30,8 @@ impl Account {
 
     pub async fn id(&self) -> Result<PlayerId> {
         let ensure = || async {
-            let reply = PlayerInternalServiceClient::new(self.mesh.clone())
-                .ensure_bot(EnsureBotRequest { name: self.name() })
-                .await?;
-            PlayerId::from_request(&reply.get_ref().player_id)
+            let request = EnsureBotRequest { name: self.name() };
+            PlayerId::from_request(&self.mesh.call(request).await?.player_id)
         };
         self.id.get_or_try_init(ensure).await.copied()
     }
@@ -55,29 +50,26 @@ impl Account {
         })
     }
 
-    /// `rpc` is like `GameService/WatchMyGames`.
-    pub async fn watch<R: Message + Default>(
-        &self,
-        rpc: &str,
-        request: impl Message,
-    ) -> Result<BoxStream<'static, Result<R>>> {
-        let method =
-            catalog::find(&format!("/turnstone.v1.{rpc}")).ok_or_else(catalog::unknown_method)?;
-        let caller = Caller::without_token(self.id().await?, PlayerKind::Bot);
-        let call = Call {
-            headers: Caller::headers(Some(caller), None),
-            ..Call::new(method, request.encode_to_vec().into())
-        };
-        Ok(self
-            .mesh
-            .send(call)
-            .await?
-            .map(|reply| R::decode(reply?).map_err(Error::fault))
-            .boxed())
+    async fn caller(&self) -> Result<Option<Caller>> {
+        Ok(Some(Caller::without_token(
+            self.id().await?,
+            PlayerKind::Bot,
+        )))
     }
 
-    pub async fn call<R: Message + Default>(&self, rpc: &str, request: impl Message) -> Result<R> {
-        let reply = self.watch(rpc, request).await?.next().await;
-        reply.unwrap_or_else(|| Err(Error::unavailable("a reply was empty")))
+    pub async fn watch<R: Rpc>(&self, request: R) -> Result<ResponseStream<R::Response>> {
+        let mut call = Call::of(request);
+        call.caller = self.caller().await?;
+        let decode = |reply: Result<_, _>| R::Response::decode(reply?).map_err(Error::fault);
+        Ok(self.mesh.send(call).await?.map(decode).boxed())
+    }
+
+    pub async fn call<R: Rpc<Kind = Unary>>(&self, request: R) -> Result<R::Response> {
+        self.mesh.call_as(self.caller().await?, None, request).await
+    }
+
+    /// For a call whose effect the streams will show.
+    pub async fn send(&self, request: impl Rpc<Kind = Unary>) -> Result<()> {
+        self.call(request).await.map(drop)
     }
 }

@@ -9,10 +9,9 @@ mod worker_pool;
 
 use std::sync::Arc;
 
-use turnstone_api::v1::bot_service_server::BotServiceServer;
 use turnstone_background::Tasks;
 use turnstone_engine::Level;
-use turnstone_rpc::{Mesh, mesh::Routes};
+use turnstone_rpc::{Mesh, mesh::Routes, services::bot_service};
 
 use account::Account;
 use reviews::Reviews;
@@ -32,9 +31,12 @@ pub fn start(
     for account in &accounts {
         opponent::start(account.clone(), workers.clone(), tasks);
     }
-    routes.add(BotServiceServer::new(grpc::Handler {
-        accounts,
-        reviews: Reviews::new(mesh.clone(), workers),
-    }));
+    bot_service::serve(
+        routes,
+        grpc::Handler {
+            accounts,
+            reviews: Reviews::new(mesh.clone(), workers),
+        },
+    );
     Ok(())
 }

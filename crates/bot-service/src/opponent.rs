@@ -4,7 +4,6 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::{TryStreamExt, stream::BoxStream};
 use tokio::task::{AbortHandle, JoinSet};
-use tonic::Code;
 use turnstone_api::v1::{
     self, ErrorReason, OfferKind, watch_challenges_response, watch_my_games_response,
 };
@@ -65,10 +64,7 @@ async fn next<T>(stream: &mut BoxStream<'static, Result<T>>) -> Result<Option<T>
 /// A refusal means that things have moved on, which the stream will tell. Only an outage is passed up.
 fn unless_refused(result: Result<()>) -> Result<()> {
     result.or_else(|error| {
-        if matches!(
-            error.reason().code(),
-            Code::Unavailable | Code::DeadlineExceeded
-        ) {
+        if error.is_passing() {
             Err(error)
         } else {
             Ok(())
@@ -78,13 +74,7 @@ fn unless_refused(result: Result<()>) -> Result<()> {
 
 impl Opponent {
     async fn accept_challenges(self) -> Result<Backlog> {
-        let mut events = self
-            .account
-            .watch(
-                "ChallengeService/WatchChallenges",
-                v1::WatchChallengesRequest {},
-            )
-            .await?;
+        let mut events = self.account.watch(v1::WatchChallengesRequest {}).await?;
         while let Some(v1::WatchChallengesResponse { event }) = next(&mut events).await? {
             if let Some(watch_challenges_response::Event::Challenge(challenge)) = event
                 && challenge.status() == v1::ChallengeStatus::Pending
@@ -99,17 +89,10 @@ impl Opponent {
         let accept = v1::AcceptChallengeRequest {
             challenge_id: challenge_id.clone(),
         };
-        match self
-            .account
-            .call("ChallengeService/AcceptChallenge", accept)
-            .await
-        {
+        match self.account.send(accept).await {
             Err(error) if error.reason() == ErrorReason::TooManyGames => {
                 self.account
-                    .call(
-                        "ChallengeService/DeclineChallenge",
-                        v1::DeclineChallengeRequest { challenge_id },
-                    )
+                    .send(v1::DeclineChallengeRequest { challenge_id })
                     .await
             }
             accepted => accepted,
@@ -119,14 +102,11 @@ impl Opponent {
     /// Each game has one task, which a newer state of the game replaces.
     async fn follow_games(self) -> Result<Backlog> {
         let id = self.account.id().await?.to_string();
-        let mut events = self
-            .account
-            .watch("GameService/WatchMyGames", v1::WatchMyGamesRequest {})
-            .await?;
+        let mut events = self.account.watch(v1::WatchMyGamesRequest {}).await?;
         let mut tasks = JoinSet::new();
         let mut by_game = HashMap::<String, AbortHandle>::new();
         loop {
-            let message: Option<v1::WatchMyGamesResponse> = tokio::select! {
+            let message = tokio::select! {
                 message = next(&mut events) => message?,
                 Some(done) = tasks.join_next() => {
                     done.map_or(Ok(()), unless_refused)?;
@@ -160,11 +140,11 @@ impl Opponent {
             return match offer.kind() {
                 OfferKind::Takeback => {
                     let accept = v1::AcceptOfferRequest { game_id, offer_id };
-                    self.account.call("GameService/AcceptOffer", accept).await
+                    self.account.send(accept).await
                 }
                 _ => {
                     let decline = v1::DeclineOfferRequest { game_id, offer_id };
-                    self.account.call("GameService/DeclineOffer", decline).await
+                    self.account.send(decline).await
                 }
             };
         }
@@ -193,27 +173,21 @@ impl Opponent {
             ply: Some(game.moves.len() as i32),
             takeback_count: Some(game.takeback_count),
         };
-        self.account.call("GameService/MakeMove", request).await
+        self.account.send(request).await
     }
 
     /// Holds a ticket in each pool where a human waits for a bot, and in no other.
     async fn join_pools(self) -> Result<Backlog> {
-        let wanted: v1::ListPoolsWantingBotsResponse = self
+        let wanted = self
             .account
-            .call(
-                "MatchmakingService/ListPoolsWantingBots",
-                v1::ListPoolsWantingBotsRequest {},
-            )
+            .call(v1::ListPoolsWantingBotsRequest {})
             .await?;
-        let held: v1::ListTicketsResponse = self
+        let held = self
             .account
-            .call(
-                "MatchmakingService/ListTickets",
-                v1::ListTicketsRequest {
-                    page_size: 20,
-                    ..Default::default()
-                },
-            )
+            .call(v1::ListTicketsRequest {
+                page_size: 20,
+                ..Default::default()
+            })
             .await?;
         let mut wanted: Vec<_> = wanted
             .pools
@@ -232,12 +206,9 @@ impl Opponent {
                 Some(index) => _ = wanted.swap_remove(index),
                 None => {
                     self.account
-                        .call(
-                            "MatchmakingService/CancelTicket",
-                            v1::CancelTicketRequest {
-                                ticket_id: ticket.id,
-                            },
-                        )
+                        .send(v1::CancelTicketRequest {
+                            ticket_id: ticket.id,
+                        })
                         .await?
                 }
             }
@@ -249,11 +220,7 @@ impl Opponent {
                 rated,
                 ..Default::default()
             };
-            unless_refused(
-                self.account
-                    .call("MatchmakingService/CreateTicket", request)
-                    .await,
-            )?;
+            unless_refused(self.account.send(request).await)?;
         }
         Ok(Backlog::Cleared)
     }

@@ -88,6 +88,15 @@ impl Error {
         self.reason
     }
 
+    /// Whether the same call may work later, as after an outage.
+    pub fn is_passing(&self) -> bool {
+        use ErrorReason::{DeadlinePassed, Overloaded, ServiceUnavailable};
+        matches!(
+            self.reason,
+            ServiceUnavailable | Overloaded | DeadlinePassed
+        )
+    }
+
     /// How long to wait, if nothing is wrong and the call has only come too early.
     pub fn postponement(&self) -> Option<Duration> {
         self.wait

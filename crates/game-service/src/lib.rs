@@ -21,17 +21,14 @@ mod watch;
 
 use std::{sync::Arc, time::Duration};
 
-use turnstone_api::{
-    internal::v1::game_internal_service_server::GameInternalServiceServer,
-    v1::{
-        chat_service_server::ChatServiceServer, game_service_server::GameServiceServer,
-        notebook_service_server::NotebookServiceServer, record_service_server::RecordServiceServer,
-        result_service_server::ResultServiceServer, rules_service_server::RulesServiceServer,
-        vacation_service_server::VacationServiceServer,
+use turnstone_peers::{Context, Outbox, Table, Tables};
+use turnstone_rpc::{
+    mesh::Routes,
+    services::{
+        chat_service, game_internal_service, game_service, notebook_service, record_service,
+        result_service, rules_service, vacation_service,
     },
 };
-use turnstone_peers::{Context, Outbox, Table, Tables};
-use turnstone_rpc::mesh::Routes;
 use turnstone_storage::{Migration, Schema};
 
 use crate::{
@@ -112,46 +109,58 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
     deadlines.start_sweeps(&context.tasks);
     reminders.start_sweep(&context.tasks);
 
-    routes.add(ChatServiceServer::new(Chat::start(context)));
-    routes.add(NotebookServiceServer::new(Notebooks {
-        database: context.database.clone(),
-        play: play.clone(),
-        presenter: presenter.clone(),
-    }));
-    routes.add(RecordServiceServer::new(Records::new(context)));
-    routes.add(VacationServiceServer::from_arc(vacations.clone()));
-    routes.add(ResultServiceServer::new(grpc::ResultHandler {
-        statistics: Statistics {
+    chat_service::serve(routes, Chat::start(context));
+    notebook_service::serve(
+        routes,
+        Notebooks {
             database: context.database.clone(),
-            directory: context.directory.clone(),
+            play: play.clone(),
+            presenter: presenter.clone(),
         },
-        games: games.clone(),
-        presenter: presenter.clone(),
-    }));
-    routes.add(RulesServiceServer::new(grpc::RulesHandler));
-    routes.add(GameServiceServer::new(grpc::GameHandler {
-        games: games.clone(),
-        play: play.clone(),
-        listing: Listing {
-            database: context.database.clone(),
-            directory: context.directory.clone(),
-        },
-        watch: Arc::new(Watch {
-            database: context.database.clone(),
-            clock: context.clock.clone(),
+    );
+    record_service::serve(routes, Records::new(context));
+    vacation_service::serve(routes, Vacations::clone(&vacations));
+    result_service::serve(
+        routes,
+        grpc::ResultHandler {
+            statistics: Statistics {
+                database: context.database.clone(),
+                directory: context.directory.clone(),
+            },
             games: games.clone(),
             presenter: presenter.clone(),
-        }),
-        presenter,
-    }));
-    routes.add(GameInternalServiceServer::new(grpc::InternalHandler {
-        database: context.database.clone(),
-        directory: context.directory.clone(),
-        creation: Creation::start(context, time.clone(), games.clone()),
-        tables: Tables::start(context, tables()),
-        time,
-        games,
-        play,
-        vacations,
-    }));
+        },
+    );
+    rules_service::serve(routes, grpc::RulesHandler);
+    game_service::serve(
+        routes,
+        grpc::GameHandler {
+            games: games.clone(),
+            play: play.clone(),
+            listing: Listing {
+                database: context.database.clone(),
+                directory: context.directory.clone(),
+            },
+            watch: Arc::new(Watch {
+                database: context.database.clone(),
+                clock: context.clock.clone(),
+                games: games.clone(),
+                presenter: presenter.clone(),
+            }),
+            presenter,
+        },
+    );
+    game_internal_service::serve(
+        routes,
+        grpc::InternalHandler {
+            database: context.database.clone(),
+            directory: context.directory.clone(),
+            creation: Creation::start(context, time.clone(), games.clone()),
+            tables: Tables::start(context, tables()),
+            time,
+            games,
+            play,
+            vacations,
+        },
+    );
 }

@@ -31,6 +31,7 @@ pub fn locks(game: &Game) -> Vec<LockKey> {
     players.map(PlayerId::lock_key).collect()
 }
 
+#[derive(Clone)]
 pub struct Vacations {
     pub database: Database,
     pub clock: Clock,

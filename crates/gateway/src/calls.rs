@@ -5,7 +5,6 @@ use std::{net::IpAddr, time::Instant};
 use bytes::Bytes;
 use futures_util::future::OptionFuture;
 use http::{HeaderMap, Request};
-use prost_reflect::DynamicMessage;
 use tonic::{Status, body::Body};
 use tracing::Instrument;
 use turnstone_api::v1::{Access, ErrorReason, SignIn};
@@ -47,23 +46,11 @@ impl Gateway {
             let received_at = Instant::now();
             let identity = self.admit(method, &head.headers, address).await?;
             let message = decode(body)?;
-            if method.role.is_none()
-                && DynamicMessage::decode(method.descriptor.input(), &*message).is_err()
-            {
-                return Err(
-                    Error::new(ErrorReason::MalformedRequest, "The message is malformed.").into(),
-                );
-            }
-            // The headers are made afresh, so nothing that a client sent can pose as an identity.
-            let caller = identity.map(|identity| identity.caller);
-            let headers = Caller::headers(caller, self.0.limits.as_ref().map(|_| address));
-            let call = Call {
-                method,
-                message,
-                headers,
-                timeout: mesh::requested_timeout(&head.headers),
-                received_at,
-            };
+            let mut call = Call::new(method, message);
+            call.caller = identity.map(|identity| identity.caller);
+            call.address = self.0.limits.as_ref().map(|_| address);
+            call.timeout = mesh::requested_timeout(&head.headers);
+            call.received_at = received_at;
             match method.is_stream() {
                 true => Box::pin(self.open_stream(call, identity, address)).await,
                 false => self.0.mesh.send(call).await,

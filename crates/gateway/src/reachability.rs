@@ -3,14 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use tokio_util::sync::CancellationToken;
-use turnstone_api::internal::v1::{
-    CheckTokensRequest, ReportReachableRequest,
-    game_internal_service_client::GameInternalServiceClient,
-    player_internal_service_client::PlayerInternalServiceClient,
-};
+use turnstone_api::internal::v1::{CheckTokensRequest, ReportReachableRequest};
 use turnstone_background::Tasks;
 use turnstone_domain::Result;
-use turnstone_rpc::{Mesh, mesh::within};
+use turnstone_rpc::Mesh;
 
 use crate::probe::Probe;
 
@@ -51,18 +47,10 @@ async fn report(mesh: &Mesh, front: Option<&Probe>, after_break: bool) -> Result
     if let Some(front) = front {
         front.check().await?;
     }
-    let check = within(
-        TIMEOUT,
-        CheckTokensRequest {
-            token_hashes: vec![vec![0; 32]],
-        },
-    );
-    PlayerInternalServiceClient::new(mesh.clone())
-        .check_tokens(check)
+    let token_hashes = vec![vec![0; 32]];
+    mesh.call_within(TIMEOUT, CheckTokensRequest { token_hashes })
         .await?;
-    let report = within(TIMEOUT, ReportReachableRequest { after_break });
-    GameInternalServiceClient::new(mesh.clone())
-        .report_reachable(report)
+    mesh.call_within(TIMEOUT, ReportReachableRequest { after_break })
         .await?;
     Ok(())
 }

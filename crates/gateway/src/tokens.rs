@@ -10,12 +10,10 @@ use futures_util::future::join_all;
 use http::{HeaderMap, header::AUTHORIZATION};
 use moka::sync::Cache;
 use tokio::sync::watch;
-use turnstone_api::internal::v1::{
-    CheckTokensRequest, player_internal_service_client::PlayerInternalServiceClient,
-};
+use turnstone_api::internal::v1::CheckTokensRequest;
 use turnstone_background::{Backlog, Hints, Tasks, Topic};
 use turnstone_domain::{Error, PlayerId, PlayerKind, Result, TokenHash, TokenId};
-use turnstone_rpc::{Caller, Mesh, mesh::within};
+use turnstone_rpc::{Caller, Mesh};
 use turnstone_storage::lock;
 
 const CACHED_TOKENS: u64 = 100_000;
@@ -111,11 +109,9 @@ impl Tokens {
         let request = CheckTokensRequest {
             token_hashes: hashes.iter().map(|hash| hash.0.into()).collect(),
         };
-        let reply = PlayerInternalServiceClient::new(self.mesh.clone())
-            .check_tokens(within(timeout, request))
-            .await?;
+        let reply = self.mesh.call_within(timeout, request).await?;
         let mut alive = HashMap::new();
-        for token in reply.into_inner().tokens {
+        for token in reply.tokens {
             let hash = TokenHash::from_bytes(&token.token_hash).ok_or_else(Caller::invalid)?;
             let caller = Caller {
                 player: PlayerId::from_request(&token.player_id)?,

@@ -8,16 +8,12 @@ mod leaderboards;
 mod ratings;
 mod subscriptions;
 
-use turnstone_api::{
-    internal::v1::{
-        ladder_internal_service_server::LadderInternalServiceServer,
-        rating_internal_service_server::RatingInternalServiceServer,
-    },
-    v1::{ladder_service_server::LadderServiceServer, rating_service_server::RatingServiceServer},
-};
 use turnstone_domain::Result;
 use turnstone_peers::{Context, Outbox, Table, Tables};
-use turnstone_rpc::mesh::Routes;
+use turnstone_rpc::{
+    mesh::Routes,
+    services::{ladder_internal_service, ladder_service, rating_internal_service, rating_service},
+};
 use turnstone_storage::{Migration, Schema};
 
 use grpc::{LadderInternalHandler, RatingHandler};
@@ -70,13 +66,16 @@ fn serve(context: &Context, routes: &mut Routes) {
         directory: context.directory.clone(),
         clock: context.clock.clone(),
     };
-    routes.add(RatingServiceServer::new(ratings.clone()));
-    routes.add(RatingInternalServiceServer::new(ratings));
+    rating_service::serve(routes, ratings.clone());
+    rating_internal_service::serve(routes, ratings);
 
     let ladders = Ladders::start(context, outbox);
-    routes.add(LadderServiceServer::new(ladders.clone()));
-    routes.add(LadderInternalServiceServer::new(LadderInternalHandler {
-        ladders,
-        tables: Tables::start(context, tables()),
-    }));
+    ladder_service::serve(routes, ladders.clone());
+    ladder_internal_service::serve(
+        routes,
+        LadderInternalHandler {
+            ladders,
+            tables: Tables::start(context, tables()),
+        },
+    );
 }

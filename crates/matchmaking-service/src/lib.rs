@@ -16,15 +16,11 @@ mod window;
 
 use std::sync::Arc;
 
-use turnstone_api::{
-    internal::v1::matchmaking_internal_service_server::MatchmakingInternalServiceServer,
-    v1::{
-        challenge_service_server::ChallengeServiceServer,
-        matchmaking_service_server::MatchmakingServiceServer,
-    },
-};
 use turnstone_peers::{Context, Outbox, Pairer, Table, Tables, Way};
-use turnstone_rpc::mesh::Routes;
+use turnstone_rpc::{
+    mesh::Routes,
+    services::{challenge_service, matchmaking_internal_service, matchmaking_service},
+};
 use turnstone_storage::{Migration, Redis, Schema};
 
 use crate::{
@@ -89,7 +85,7 @@ pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
             challenges: challenges.clone(),
         },
     };
-    routes.add(ChallengeServiceServer::new(challenges));
-    routes.add(MatchmakingInternalServiceServer::new(internal));
-    routes.add(MatchmakingServiceServer::new(auto_match));
+    challenge_service::serve(routes, challenges);
+    matchmaking_internal_service::serve(routes, internal);
+    matchmaking_service::serve(routes, auto_match);
 }

@@ -4,17 +4,14 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use moka::sync::Cache;
 use turnstone_api::{
-    internal::v1::{
-        CheckContactRequest, GetPlayersRequest, PlayerFacts,
-        player_internal_service_client::PlayerInternalServiceClient,
-    },
+    internal::v1::{CheckContactRequest, GetPlayersRequest, PlayerFacts},
     v1::{self, ErrorReason},
 };
 use turnstone_background::{Hints, Topic};
 use turnstone_domain::{
     BUILT_IN_BOT_PREFIX, Clock, Error, PlayerId, PlayerKind, Result, Timestamp,
 };
-use turnstone_rpc::{Mesh, mesh::within};
+use turnstone_rpc::Mesh;
 
 const CACHED_PLAYERS: u64 = 100_000;
 /// A hint ends an entry sooner, unless it is lost.
@@ -89,10 +86,6 @@ impl Directory {
             key => cache.invalidate(&PlayerId::from_bits(key)),
         });
         Self { mesh, clock, known }
-    }
-
-    fn players(&self) -> PlayerInternalServiceClient<Mesh> {
-        PlayerInternalServiceClient::new(self.mesh.clone())
     }
 
     /// Never fails: a name that cannot be had is left empty.
@@ -173,8 +166,7 @@ impl Directory {
             recipient_id: recipient.to_string(),
             in_words,
         };
-        self.players().check_contact(request).await?;
-        Ok(())
+        self.mesh.call(request).await.map(drop)
     }
 
     async fn look_up(&self, mut ids: Vec<PlayerId>, Names(found): &mut Names) -> Result<()> {
@@ -192,11 +184,10 @@ impl Directory {
         ids.retain(|id| !found.contains_key(id));
         for batch in ids.chunks(PLAYERS_PER_CALL) {
             let player_ids = batch.iter().map(ToString::to_string).collect();
-            let mut players = self.players();
+
             let request = GetPlayersRequest { player_ids };
-            // Boxed, since most look-ups never get here.
-            let reply = Box::pin(players.get_players(within(TIMEOUT, request))).await?;
-            for facts in reply.into_inner().players.into_iter().map(Arc::new) {
+            let reply = self.mesh.call_within(TIMEOUT, request).await?;
+            for facts in reply.players.into_iter().map(Arc::new) {
                 let id =
                     PlayerId::from_request(facts.player.as_ref().map_or("", |player| &player.id))?;
                 self.known.insert(id, facts.clone());

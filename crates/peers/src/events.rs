@@ -10,7 +10,7 @@ use turnstone_api::{
     internal::v1::GameResult,
     v1::{EndReason, Origin},
 };
-use turnstone_domain::{GameId, PlayerId, Result, Speed, Timestamp, variant};
+use turnstone_domain::{GameId, PlayerId, Speed, Timestamp, variant};
 use turnstone_rules_core::{Color, Variant};
 
 use crate::outbox::OutboxMessage;
@@ -79,7 +79,7 @@ impl GameEnded {
     }
 }
 
-type Reaction = Box<dyn Fn(&dyn Any) -> Option<Result<OutboxMessage>> + Send + Sync>;
+type Reaction = Box<dyn Fn(&dyn Any) -> Option<OutboxMessage> + Send + Sync>;
 
 /// Every service's reactions, including those of services that run in other processes.
 #[derive(Default)]
@@ -87,13 +87,13 @@ pub struct Subscriptions(Vec<Reaction>);
 
 impl Subscriptions {
     /// `react` gives the request to send, or `None` if the event is of no concern.
-    pub fn on<E: Event, R: prost::Name + 'static>(&mut self, react: fn(&E) -> Option<R>) {
+    pub fn on<E: Event, R: turnstone_rpc::Rpc>(&mut self, react: fn(&E) -> Option<R>) {
         self.0.push(Box::new(move |event| {
             react(event.downcast_ref()?).map(OutboxMessage::unnamed)
         }));
     }
 
-    pub(crate) fn messages_for(&self, event: &dyn Any) -> Result<Vec<OutboxMessage>> {
+    pub(crate) fn messages_for(&self, event: &dyn Any) -> Vec<OutboxMessage> {
         self.0.iter().filter_map(|react| react(event)).collect()
     }
 }

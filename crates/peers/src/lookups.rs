@@ -3,17 +3,12 @@
 use std::time::Duration;
 
 use turnstone_api::{
-    internal::v1::{
-        CountRunningGamesRequest, GetRatingsRequest, ListEstrangedRequest, RatingKey,
-        game_internal_service_client::GameInternalServiceClient,
-        player_internal_service_client::PlayerInternalServiceClient,
-        rating_internal_service_client::RatingInternalServiceClient,
-    },
-    v1::{self, game_service_client::GameServiceClient},
+    internal::v1::{CountRunningGamesRequest, GetRatingsRequest, ListEstrangedRequest, RatingKey},
+    v1::{self},
 };
 use turnstone_background::{Batches, Tasks};
 use turnstone_domain::{Error, GameId, PlayerId, Result, Speed, variant};
-use turnstone_rpc::{Mesh, mesh::within};
+use turnstone_rpc::Mesh;
 use turnstone_rules_core::Variant;
 
 /// How long a pairing waits for another service before it does without.
@@ -25,10 +20,7 @@ pub async fn get_game(mesh: &Mesh, id: GameId) -> Result<v1::Game> {
     let request = v1::GetGameRequest {
         game_id: id.to_string(),
     };
-    let reply = GameServiceClient::new(mesh.clone())
-        .get_game(request)
-        .await?;
-    Ok(reply.into_inner().game.unwrap_or_default())
+    Ok(mesh.call(request).await?.game.unwrap_or_default())
 }
 
 /// Each of `players` with each of `others`, or with anyone, where either ignores the other.
@@ -46,11 +38,8 @@ async fn ignore_pairs(
             .collect(),
         with_anyone: others.is_none(),
     };
-    let reply = PlayerInternalServiceClient::new(mesh.clone())
-        .list_estranged(within(TIMEOUT, request))
-        .await
-        .map_err(Error::unavailable)?;
-    let found = reply.into_inner().estrangements.into_iter();
+    let reply = mesh.call_within(TIMEOUT, request).await;
+    let found = reply.map_err(Error::unavailable)?.estrangements.into_iter();
     Ok(found
         .filter_map(|each| PlayerId::parse(&each.player_id).zip(PlayerId::parse(&each.other_id)))
         .collect())
@@ -105,19 +94,13 @@ impl Lookups {
 }
 
 async fn ratings(mesh: Mesh, keys: Vec<RatingKey>) -> Result<Vec<f64>> {
-    let request = within(TIMEOUT, GetRatingsRequest { keys });
-    let reply = RatingInternalServiceClient::new(mesh)
-        .get_ratings(request)
-        .await?;
-    Ok(reply.into_inner().ratings)
+    let request = GetRatingsRequest { keys };
+    Ok(mesh.call_within(TIMEOUT, request).await?.ratings)
 }
 
 async fn running_games(mesh: Mesh, player_ids: Vec<String>) -> Result<Vec<i32>> {
-    let request = within(TIMEOUT, CountRunningGamesRequest { player_ids });
-    let reply = GameInternalServiceClient::new(mesh)
-        .count_running_games(request)
-        .await?;
-    Ok(reply.into_inner().counts)
+    let request = CountRunningGamesRequest { player_ids };
+    Ok(mesh.call_within(TIMEOUT, request).await?.counts)
 }
 
 async fn either_ignores(mesh: Mesh, pairs: Vec<Pair>) -> Result<Vec<bool>> {

@@ -22,7 +22,7 @@ use tokio::sync::{Semaphore, mpsc, oneshot};
 use turnstone_api::internal::v1::RecordAuditRequest;
 use turnstone_background::Backlog;
 use turnstone_domain::{EntryId, Error, PlayerId, Result, Timestamp};
-use turnstone_rpc::{catalog, mesh::Call};
+use turnstone_rpc::{Rpc, catalog, mesh::Call};
 use turnstone_storage::{DueRows, Read, Row, Transaction, Value, params};
 
 use crate::{Context, events::Event};
@@ -64,17 +64,15 @@ pub(crate) struct OutboxMessage {
 }
 
 impl OutboxMessage {
-    fn new<R: prost::Name>(id: String, request: R) -> Result<Self> {
-        let method = catalog::find_by_request(&R::full_name())
-            .ok_or_else(|| Error::fault(format_args!("no RPC takes a {}", R::NAME)))?;
-        Ok(Self {
+    fn new<R: Rpc>(id: String, request: R) -> Self {
+        Self {
             id,
-            method: method.uri.to_string(),
+            method: R::PATH.into(),
             request: request.encode_to_vec().into(),
-        })
+        }
     }
 
-    pub(crate) fn unnamed(request: impl prost::Name) -> Result<Self> {
+    pub(crate) fn unnamed(request: impl Rpc) -> Self {
         Self::new(EntryId::generate().to_string(), request)
     }
 
@@ -130,20 +128,15 @@ impl Outbox {
 
     /// Commits each subscriber's reaction to `event` together with its cause.
     pub async fn publish(&self, tx: &Transaction, event: impl Event) -> Result<()> {
-        for message in self.0.context.subscriptions.messages_for(&event)? {
+        for message in self.0.context.subscriptions.messages_for(&event) {
             self.post_now(tx, message, None).await?;
         }
         Ok(())
     }
 
     /// Commits a command together with its cause: a call of the idempotent RPC that takes `request`.
-    pub async fn post(
-        &self,
-        tx: &Transaction,
-        id: String,
-        request: impl prost::Name,
-    ) -> Result<()> {
-        self.post_now(tx, OutboxMessage::new(id, request)?, None)
+    pub async fn post(&self, tx: &Transaction, id: String, request: impl Rpc) -> Result<()> {
+        self.post_now(tx, OutboxMessage::new(id, request), None)
             .await
     }
 
@@ -152,13 +145,13 @@ impl Outbox {
         &self,
         tx: &Transaction,
         id: String,
-        request: impl prost::Name,
+        request: impl Rpc,
     ) -> Result<()> {
         let Self(outbox) = self.clone();
         let key = id.clone();
         let (done, receipt) = oneshot::channel();
         tx.after_commit(move || outbox.receipts.insert(key, receipt.shared()));
-        self.post_now(tx, OutboxMessage::new(id, request)?, Some(done))
+        self.post_now(tx, OutboxMessage::new(id, request), Some(done))
             .await
     }
 
@@ -186,8 +179,8 @@ impl Outbox {
     }
 
     /// As [`Outbox::post`], for a message that nothing will ask for by its id.
-    pub async fn post_unnamed(&self, tx: &Transaction, request: impl prost::Name) -> Result<()> {
-        self.post_now(tx, OutboxMessage::unnamed(request)?, None)
+    pub async fn post_unnamed(&self, tx: &Transaction, request: impl Rpc) -> Result<()> {
+        self.post_now(tx, OutboxMessage::unnamed(request), None)
             .await
     }
 

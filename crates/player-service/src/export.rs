@@ -2,11 +2,8 @@
 
 use futures_util::Stream;
 use turnstone_api::internal::v1::{
-    self as internal, ExportCursor, ExportPage,
-    game_internal_service_client::GameInternalServiceClient,
-    ladder_internal_service_client::LadderInternalServiceClient,
-    matchmaking_internal_service_client::MatchmakingInternalServiceClient,
-    tournament_internal_service_client::TournamentInternalServiceClient,
+    ExportCursor, ExportGameRecordsRequest, ExportLadderRecordsRequest,
+    ExportMatchmakingRecordsRequest, ExportPage, ExportTournamentRecordsRequest,
 };
 use turnstone_domain::{PlayerId, Result};
 use turnstone_peers::Tables;
@@ -35,32 +32,21 @@ impl Exporter {
     }
 
     async fn page(&self, role: Role, cursor: Option<ExportCursor>) -> Result<Option<ExportPage>> {
-        let mesh = self.mesh.clone();
+        let mesh = &self.mesh;
         Ok(match role {
             Role::Gateway | Role::Bot => None,
             Role::Player => self.tables.export(cursor).await?,
-            Role::Game => {
-                let mut client = GameInternalServiceClient::new(mesh);
-                let request = internal::ExportGameRecordsRequest { cursor };
-                client.export_game_records(request).await?.into_inner().page
-            }
-            Role::Ladder => {
-                let mut client = LadderInternalServiceClient::new(mesh);
-                let reply =
-                    client.export_ladder_records(internal::ExportLadderRecordsRequest { cursor });
-                reply.await?.into_inner().page
-            }
+            Role::Game => mesh.call(ExportGameRecordsRequest { cursor }).await?.page,
+            Role::Ladder => mesh.call(ExportLadderRecordsRequest { cursor }).await?.page,
             Role::Matchmaking => {
-                let mut client = MatchmakingInternalServiceClient::new(mesh);
-                let request = internal::ExportMatchmakingRecordsRequest { cursor };
-                let reply = client.export_matchmaking_records(request).await?;
-                reply.into_inner().page
+                mesh.call(ExportMatchmakingRecordsRequest { cursor })
+                    .await?
+                    .page
             }
             Role::Tournament => {
-                let mut client = TournamentInternalServiceClient::new(mesh);
-                let request = internal::ExportTournamentRecordsRequest { cursor };
-                let reply = client.export_tournament_records(request).await?;
-                reply.into_inner().page
+                mesh.call(ExportTournamentRecordsRequest { cursor })
+                    .await?
+                    .page
             }
         })
     }

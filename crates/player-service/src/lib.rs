@@ -26,16 +26,15 @@ mod tokens;
 
 use std::{sync::Arc, time::Duration};
 
-use turnstone_api::internal::v1::player_internal_service_server::PlayerInternalServiceServer;
-use turnstone_api::v1::{
-    account_service_server::AccountServiceServer, admin_service_server::AdminServiceServer,
-    email_service_server::EmailServiceServer, message_service_server::MessageServiceServer,
-    player_service_server::PlayerServiceServer, profile_service_server::ProfileServiceServer,
-    relation_service_server::RelationServiceServer, site_service_server::SiteServiceServer,
-};
 use turnstone_background::Topic;
 use turnstone_peers::{Context, Outbox, Table, Tables};
-use turnstone_rpc::mesh::Routes;
+use turnstone_rpc::{
+    mesh::Routes,
+    services::{
+        account_service, admin_service, email_service, message_service, player_internal_service,
+        player_service, profile_service, relation_service, site_service,
+    },
+};
 use turnstone_storage::{Migration, Schema};
 
 use account_status::AccountStatus;
@@ -229,46 +228,64 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
     let rest = Duration::from_millis(500);
     tasks.sweep("record who is here", rest, &presence, Presence::record);
 
-    routes.add(AccountServiceServer::new(grpc::account::Handler {
-        memberships: memberships.clone(),
-        reports: reports.clone(),
-        passwords: passwords.clone(),
-        status,
-        exporter,
-    }));
-    routes.add(AdminServiceServer::new(grpc::admin::Handler {
-        moderation,
-        memberships,
-        pages: pages.clone(),
-        reports: reports.clone(),
-        audit_log: audit_log.clone(),
-    }));
-    routes.add(EmailServiceServer::new(email.clone()));
-    routes.add(MessageServiceServer::new(messages.clone()));
-    routes.add(PlayerServiceServer::new(grpc::players::Handler {
-        accounts: accounts.clone(),
-        passwords,
-        tokens: tokens.clone(),
-        profiles: profiles.clone(),
-    }));
-    routes.add(ProfileServiceServer::new(profiles.clone()));
-    routes.add(RelationServiceServer::new(grpc::relations::Handler {
-        relations: relations.clone(),
-        invitations,
-    }));
-    routes.add(SiteServiceServer::new(grpc::site::Handler {
-        pages,
-        reports,
-        profiles,
-    }));
-    routes.add(PlayerInternalServiceServer::new(grpc::internal::Handler {
-        tokens,
-        facts,
-        accounts,
-        relations,
-        audit_log,
-        email,
-        messages,
-    }));
+    account_service::serve(
+        routes,
+        grpc::account::Handler {
+            memberships: memberships.clone(),
+            reports: reports.clone(),
+            passwords: passwords.clone(),
+            status,
+            exporter,
+        },
+    );
+    admin_service::serve(
+        routes,
+        grpc::admin::Handler {
+            moderation,
+            memberships,
+            pages: pages.clone(),
+            reports: reports.clone(),
+            audit_log: audit_log.clone(),
+        },
+    );
+    email_service::serve(routes, email.clone());
+    message_service::serve(routes, messages.clone());
+    player_service::serve(
+        routes,
+        grpc::players::Handler {
+            accounts: accounts.clone(),
+            passwords,
+            tokens: tokens.clone(),
+            profiles: profiles.clone(),
+        },
+    );
+    profile_service::serve(routes, profiles.clone());
+    relation_service::serve(
+        routes,
+        grpc::relations::Handler {
+            relations: relations.clone(),
+            invitations,
+        },
+    );
+    site_service::serve(
+        routes,
+        grpc::site::Handler {
+            pages,
+            reports,
+            profiles,
+        },
+    );
+    player_internal_service::serve(
+        routes,
+        grpc::internal::Handler {
+            tokens,
+            facts,
+            accounts,
+            relations,
+            audit_log,
+            email,
+            messages,
+        },
+    );
     Ok(())
 }

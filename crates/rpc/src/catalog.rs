@@ -9,7 +9,7 @@ use prost_types::method_options::IdempotencyLevel;
 use turnstone_api::v1::{Access, ErrorReason, SignIn};
 use turnstone_domain::Error;
 
-use crate::Role;
+use crate::{Role, Rpc};
 
 /// Turnstone's protos, with the standard error details and health check.
 pub static DESCRIPTORS: LazyLock<DescriptorPool> = LazyLock::new(|| {
@@ -56,14 +56,8 @@ pub fn find(path: &str) -> Option<&'static Method> {
     METHODS.get(path)
 }
 
-/// By the full name of its request, which no two of Turnstone's RPCs share.
-pub fn find_by_request(name: &str) -> Option<&'static Method> {
-    static BY_REQUEST: LazyLock<HashMap<String, &Method>> = LazyLock::new(|| {
-        let keyed =
-            |method: &'static Method| (method.descriptor.input().full_name().to_owned(), method);
-        METHODS.values().map(keyed).collect()
-    });
-    BY_REQUEST.get(name).copied()
+pub fn of<R: Rpc>() -> &'static Method {
+    &METHODS[R::PATH]
 }
 
 pub fn find_by_get_path(path: &str) -> Option<&'static Method> {

@@ -51,6 +51,13 @@ pub fn only_message(body: Bytes) -> Result<Bytes> {
     Ok(body.slice(PREFIX_LENGTH..))
 }
 
+pub fn decode<M: prost::Message + Default>(message: &[u8]) -> Result<M> {
+    M::decode(message).map_err(|error| {
+        let sentence = format!("The message is malformed: {error}.");
+        Error::new(ErrorReason::MalformedRequest, sentence)
+    })
+}
+
 /// `None` if the headers hold no status. Metadata is dropped, since it describes another hop.
 fn verdict(headers: &HeaderMap) -> Option<Result<(), Status>> {
     if headers.get("grpc-status")? == "0" {
@@ -66,7 +73,7 @@ fn verdict(headers: &HeaderMap) -> Option<Result<(), Status>> {
 }
 
 /// Splits a reply into its messages. A connection that breaks shows as UNAVAILABLE.
-pub fn read_reply(response: Response<Body>) -> Result<Messages, Status> {
+pub(crate) fn read_reply(response: Response<Body>) -> Result<Messages, Status> {
     if let Some(verdict) = verdict(response.headers()) {
         return verdict.map(|()| futures_util::stream::empty().boxed());
     }
@@ -118,7 +125,7 @@ pub fn error_response(status: Status) -> Response<Body> {
     response
 }
 
-pub fn unary_response(message: &[u8]) -> Response<Body> {
+fn unary_response(message: &[u8]) -> Response<Body> {
     let ok = std::future::ready(Some(Ok(trailers(&Status::new(Code::Ok, "")))));
     // `map_frame` hides the length, which leaves out the trailers that gRPC-Web puts in the body.
     response(Body::new(

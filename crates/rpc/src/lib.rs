@@ -6,14 +6,15 @@ pub mod catalog;
 pub mod frames;
 pub mod mesh;
 mod paging;
+mod request;
 mod role;
+pub mod services;
 mod stream;
 
 pub use caller::Caller;
 pub use mesh::Mesh;
 pub use paging::{Cursor, Page, PageRequest};
+pub use request::Request;
 pub use role::Role;
+pub use services::Rpc;
 pub use stream::{ResponseStream, with_heartbeats};
-
-/// What the handler of an RPC returns.
-pub type Reply<T> = Result<tonic::Response<T>, tonic::Status>;

@@ -9,51 +9,65 @@ mod telemetry;
 
 use std::{
     collections::HashMap,
-    convert::Infallible,
     sync::Arc,
-    task::{self, Poll},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
-use http::{Request, Response};
+use prost::Message;
 use tokio::sync::{Semaphore, SetOnce};
-use tonic::{Status, body::Body, server::NamedService};
-use tower::{Service, ServiceExt, util::BoxCloneSyncService};
+use tonic::Status;
 use tracing::Instrument;
 use turnstone_api::v1::ErrorReason;
+use turnstone_domain::{Error, Result};
 
-pub use call::{Call, LARGEST_REQUEST, delay_of, read_body, requested_timeout, within};
+pub use call::{Call, LARGEST_REQUEST, read_body, requested_timeout};
 pub use cluster_secret::ClusterSecret;
 pub use peer::Peer;
 pub use peer_address::PeerAddress;
 pub use telemetry::{call_span, code_name, record_call};
 
-use crate::{Role, catalog::Method, frames, frames::Messages};
-use turnstone_domain::{Error, Result};
+use crate::{
+    Caller, Request, Role, Rpc,
+    catalog::Method,
+    frames::{self, Messages},
+    services::{Kind, Reply, Unary},
+};
 
 /// Beyond this many unanswered calls to one service, more are refused at once.
 const CALLS_IN_FLIGHT: usize = 1024;
 
-type Handler = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>;
+type Answer = BoxFuture<'static, Result<Messages, Status>>;
+type Handler = Box<dyn Fn(Call) -> Answer + Send + Sync>;
 
-/// The gRPC services of this process, by name.
+/// The RPCs that this process implements, by their paths.
 #[derive(Default)]
 pub struct Routes(HashMap<&'static str, Handler>);
 
 impl Routes {
-    pub fn add<S>(&mut self, service: S)
+    pub fn add_untyped(&mut self, path: &'static str, handler: Handler) {
+        self.0.insert(path, handler);
+    }
+
+    pub(crate) fn add<S, R, F>(&mut self, service: Arc<S>, handle: fn(Arc<S>, Request<R>) -> F)
     where
-        S: Service<Request<Body>, Response = Response<Body>, Error = Infallible> + NamedService,
-        S: Clone + Send + Sync + 'static,
-        S::Future: Send,
+        S: Send + Sync + 'static,
+        R: Rpc,
+        F: Future<Output = Reply<Request<R>>> + Send + 'static,
     {
-        self.0.insert(S::NAME, Handler::new(service));
+        let handler = move |call: Call| -> Answer {
+            let service = service.clone();
+            Box::pin(async move {
+                let decoded = frames::decode(&call.message)?;
+                let reply = handle(service, Request { decoded, call }).await?;
+                Ok(R::Kind::encode::<R::Response>(reply))
+            })
+        };
+        self.add_untyped(R::PATH, Box::new(handler));
     }
 }
 
-/// Also the transport of generated clients: `GameServiceClient::new(mesh)`.
 #[derive(Clone)]
 pub struct Mesh(Arc<Inner>);
 
@@ -87,11 +101,7 @@ impl Mesh {
     }
 
     fn handler(&self, method: &Method) -> Option<&Handler> {
-        self.0
-            .local
-            .get()?
-            .0
-            .get(method.descriptor.parent_service().full_name())
+        self.0.local.get()?.0.get(method.uri.path())
     }
 
     /// Lets a caller spare the work of preparing a call that [`Mesh::send`] would refuse.
@@ -102,8 +112,34 @@ impl Mesh {
         }
     }
 
-    pub async fn unary(&self, call: Call) -> Result<Bytes, Status> {
-        frames::only_reply(self.send(call).await?).await
+    /// Calls the RPC that takes `request`.
+    pub async fn call<R: Rpc<Kind = Unary>>(&self, request: R) -> Result<R::Response> {
+        self.call_as(None, None, request).await
+    }
+
+    pub async fn call_within<R: Rpc<Kind = Unary>>(
+        &self,
+        timeout: Duration,
+        request: R,
+    ) -> Result<R::Response> {
+        self.call_as(None, Some(timeout), request).await
+    }
+
+    pub async fn call_as<R: Rpc<Kind = Unary>>(
+        &self,
+        caller: Option<Caller>,
+        timeout: Option<Duration>,
+        request: R,
+    ) -> Result<R::Response> {
+        let mut call = Call::of(request);
+        call.caller = caller;
+        call.timeout = timeout;
+        R::Response::decode(self.unary(call).await?).map_err(Error::fault)
+    }
+
+    /// Boxed, so that no caller's future holds the mesh's.
+    pub fn unary(&self, call: Call) -> BoxFuture<'_, Result<Bytes>> {
+        Box::pin(async { Ok(frames::only_reply(self.send(call).await?).await?) })
     }
 
     /// The call's time limit covers a unary reply, and the start of a stream.
@@ -121,11 +157,8 @@ impl Mesh {
         self.0.local.wait().await;
         if let Some(handler) = self.handler(call.method) {
             let started = Instant::now();
-            let handled = handler.clone().oneshot(call.to_request());
-            let Ok(response) = handled
-                .instrument(call_span("service", call.method, &call.headers))
-                .await;
-            let reply = frames::read_reply(response);
+            let span = call_span("service", call.method, &call.trace);
+            let reply = handler(call.clone()).instrument(span).await;
             record_call("service", call.method, reply.as_ref().err(), started);
             return reply;
         }
@@ -140,41 +173,23 @@ impl Mesh {
     }
 }
 
-/// Services make only unary calls to each other.
-impl Service<Request<Body>> for Mesh {
-    type Response = Response<Body>;
-    type Error = Status;
-    type Future = BoxFuture<'static, Result<Response<Body>, Status>>;
-
-    fn poll_ready(&mut self, _: &mut task::Context<'_>) -> Poll<Result<(), Self::Error>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        let mesh = self.clone();
-        Box::pin(async move {
-            let reply = mesh.unary(Call::from_request(request).await?).await?;
-            Ok(frames::unary_response(&reply))
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use futures_util::FutureExt;
-    use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
+    use turnstone_api::v1::{PingRequest, PingResponse};
 
     use super::*;
 
     #[tokio::test]
     async fn a_call_waits_for_the_services_to_start() {
         let mesh = Mesh::new(HashMap::new());
-        let mut routes = Routes::default();
-        let mut client = HealthClient::new(mesh.clone());
-        let mut call = Box::pin(client.check(HealthCheckRequest::default()));
+        let mut call = Box::pin(mesh.call(PingRequest {}));
         assert!((&mut call).now_or_never().is_none());
 
-        routes.add(tonic_health::server::health_reporter().1);
+        let mut routes = Routes::default();
+        routes.add(Arc::new(()), |_, _: Request<PingRequest>| async {
+            Ok(PingResponse {})
+        });
         mesh.serve(routes);
         call.await.unwrap();
     }

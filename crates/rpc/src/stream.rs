@@ -1,27 +1,31 @@
 use std::{pin::pin, time::Duration};
 
 use futures_util::{Stream, StreamExt, stream::BoxStream};
-use tonic::Status;
 use turnstone_domain::Result;
 
 const HEARTBEAT_AFTER: Duration = Duration::from_secs(15);
 
 /// What a streaming RPC returns.
-pub type ResponseStream<T> = BoxStream<'static, Result<T, Status>>;
+pub type ResponseStream<T> = BoxStream<'static, Result<T>>;
 
-/// Wraps each event in its response message, and fills silences with `heartbeat`.
-pub fn with_heartbeats<E: Clone + Send + 'static, T: Send + 'static>(
+/// The `event` of a stream's response.
+pub trait Event: Send + 'static {
+    type Response: Send;
+    const HEARTBEAT: Self;
+    fn into_response(self) -> Self::Response;
+}
+
+/// Wraps each event in its response message, and fills silences with heartbeats.
+pub fn with_heartbeats<E: Event>(
     events: impl Stream<Item = Result<E>> + Send + 'static,
-    heartbeat: E,
-    wrap: fn(E) -> T,
-) -> ResponseStream<T> {
+) -> ResponseStream<E::Response> {
     Box::pin(async_stream::stream! {
         let mut events = pin!(events);
         loop {
             match tokio::time::timeout(HEARTBEAT_AFTER, events.next()).await {
-                Ok(Some(event)) => yield event.map(wrap).map_err(Status::from),
+                Ok(Some(event)) => yield event.map(E::into_response),
                 Ok(None) => break,
-                Err(_) => yield Ok(wrap(heartbeat.clone())),
+                Err(_) => yield Ok(E::HEARTBEAT.into_response()),
             }
         }
     })
@@ -29,18 +33,20 @@ pub fn with_heartbeats<E: Clone + Send + 'static, T: Send + 'static>(
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use turnstone_api::v1::watch_chat_response::Event::{self, LatestNumber};
+
+    use super::{Event as _, *};
 
     #[tokio::test(start_paused = true)]
     async fn an_idle_stream_beats_every_fifteen_seconds() {
         let late = futures_util::stream::once(async {
             tokio::time::sleep(Duration::from_secs(31)).await;
-            Ok("event")
+            Ok(LatestNumber(1))
         });
-        let sent: Vec<_> = with_heartbeats(late, "beat", |e| e)
-            .map(Result::unwrap)
+        let sent: Vec<_> = with_heartbeats(late)
+            .map(|response| response.unwrap().event.unwrap())
             .collect()
             .await;
-        assert_eq!(sent, ["beat", "beat", "event"]);
+        assert_eq!(sent, [Event::HEARTBEAT, Event::HEARTBEAT, LatestNumber(1)]);
     }
 }

@@ -2,13 +2,9 @@
 
 pub mod internal;
 
-use tonic::{Request, Response};
-use turnstone_api::v1::{
-    self, TournamentStatus, tournament_service_server::TournamentService,
-    watch_tournament_response::Event,
-};
+use turnstone_api::v1::{self, TournamentStatus};
 use turnstone_domain::{Error, PlayerId, RequestId, Result, TournamentId, variant};
-use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
+use turnstone_rpc::{PageRequest, services::tournament_service::*, with_heartbeats};
 
 use crate::tournaments::{Tournaments, store::Filter};
 use crate::{
@@ -37,181 +33,137 @@ fn ordinal(number: i32) -> Result<usize> {
         .map_err(|_| Error::invalid_field("A round or a section cannot be negative."))
 }
 
-#[tonic::async_trait]
 impl TournamentService for Handler {
-    async fn create_tournament(
-        &self,
-        request: Request<v1::CreateTournamentRequest>,
-    ) -> Reply<v1::CreateTournamentResponse> {
-        let caller = Caller::of(&request)?;
-        let fields = request.get_ref();
-        let settings = Settings::from_request(fields.settings.clone().unwrap_or_default())?;
-        let request_id = RequestId::from_request(&fields.request_id)?;
+    async fn create_tournament(&self, request: CreateTournament) -> Reply<CreateTournament> {
+        let caller = request.caller()?;
+        let settings = Settings::from_request(request.settings.clone().unwrap_or_default())?;
+        let request_id = RequestId::from_request(&request.request_id)?;
         let tournament = self
             .tournaments
             .create(caller.player, settings, request_id)
             .await?;
-        Ok(Response::new(v1::CreateTournamentResponse {
+        Ok(v1::CreateTournamentResponse {
             tournament: self
                 .presenter
                 .present(tournament, Some(caller.player))
                 .await?,
-        }))
+        })
     }
 
-    async fn invite_to_tournament(
-        &self,
-        request: Request<v1::InviteToTournamentRequest>,
-    ) -> Reply<v1::InviteToTournamentResponse> {
-        let caller = Caller::of(&request)?;
-        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
-        let players = invitees(&request.get_ref().player_ids)?;
+    async fn invite_to_tournament(&self, request: InviteToTournament) -> Reply<InviteToTournament> {
+        let caller = request.caller()?;
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let players = invitees(&request.player_ids)?;
         let tournament = self.organising.invite(caller, id, players).await?;
-        Ok(Response::new(v1::InviteToTournamentResponse {
+        Ok(v1::InviteToTournamentResponse {
             tournament: self
                 .presenter
                 .present(tournament, Some(caller.player))
                 .await?,
-        }))
+        })
     }
 
-    async fn join_tournament(
-        &self,
-        request: Request<v1::JoinTournamentRequest>,
-    ) -> Reply<v1::JoinTournamentResponse> {
-        let caller = Caller::of(&request)?;
+    async fn join_tournament(&self, request: JoinTournament) -> Reply<JoinTournament> {
+        let caller = request.caller()?;
         caller.kind.require_human("Tournaments")?;
-        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+        let id = TournamentId::from_request(&request.tournament_id)?;
         let tournament = self.entries.join(caller.player, id).await?;
         let tournament = self.rounds.advance_if_due(tournament).await;
-        Ok(Response::new(v1::JoinTournamentResponse {
+        Ok(v1::JoinTournamentResponse {
             tournament: self
                 .presenter
                 .present(tournament, Some(caller.player))
                 .await?,
-        }))
+        })
     }
 
     async fn withdraw_from_tournament(
         &self,
-        request: Request<v1::WithdrawFromTournamentRequest>,
-    ) -> Reply<v1::WithdrawFromTournamentResponse> {
-        let caller = Caller::of(&request)?;
-        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+        request: WithdrawFromTournament,
+    ) -> Reply<WithdrawFromTournament> {
+        let caller = request.caller()?;
+        let id = TournamentId::from_request(&request.tournament_id)?;
         let tournament = self.entries.withdraw(caller.player, id).await?;
-        Ok(Response::new(v1::WithdrawFromTournamentResponse {
+        Ok(v1::WithdrawFromTournamentResponse {
             tournament: self
                 .presenter
                 .present(tournament, Some(caller.player))
                 .await?,
-        }))
+        })
     }
 
-    async fn cancel_tournament(
-        &self,
-        request: Request<v1::CancelTournamentRequest>,
-    ) -> Reply<v1::CancelTournamentResponse> {
-        let caller = Caller::of(&request)?;
-        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
+    async fn cancel_tournament(&self, request: CancelTournament) -> Reply<CancelTournament> {
+        let caller = request.caller()?;
+        let id = TournamentId::from_request(&request.tournament_id)?;
         let tournament = self.organising.cancel(caller, id).await?;
-        Ok(Response::new(v1::CancelTournamentResponse {
+        Ok(v1::CancelTournamentResponse {
             tournament: self
                 .presenter
                 .present(tournament, Some(caller.player))
                 .await?,
-        }))
+        })
     }
 
-    async fn get_tournament(
-        &self,
-        request: Request<v1::GetTournamentRequest>,
-    ) -> Reply<v1::GetTournamentResponse> {
-        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
-        let viewer = Caller::player_if_any(&request);
+    async fn get_tournament(&self, request: GetTournament) -> Reply<GetTournament> {
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let viewer = request.viewer();
         let tournament = self.presenter.get(id, viewer).await?;
-        Ok(Response::new(v1::GetTournamentResponse { tournament }))
+        Ok(v1::GetTournamentResponse { tournament })
     }
 
-    async fn list_tournaments(
-        &self,
-        request: Request<v1::ListTournamentsRequest>,
-    ) -> Reply<v1::ListTournamentsResponse> {
-        let viewer = Caller::player_if_any(&request);
-        let fields = request.get_ref();
-        let status = TournamentStatus::try_from(fields.status)
+    async fn list_tournaments(&self, request: ListTournaments) -> Reply<ListTournaments> {
+        let viewer = request.viewer();
+        let status = TournamentStatus::try_from(request.status)
             .map_err(|_| Error::invalid_field("The status is not a TournamentStatus."))?;
-        let player = (fields.won_only || !fields.player_id.is_empty())
-            .then(|| Caller::or_named(&request, &fields.player_id))
+        let player = (request.won_only || !request.player_id.is_empty())
+            .then(|| request.named_player(&request.player_id))
             .transpose()?;
         let filter = Filter {
             status: Some(status).filter(|&status| status != TournamentStatus::Unspecified),
-            variant: variant::from_filter(fields.variant)?,
+            variant: variant::from_filter(request.variant)?,
             player,
             with_invitations: player == viewer,
-            won_only: fields.won_only,
+            won_only: request.won_only,
         };
         let query = format!("tournaments {filter:?}");
-        let page = PageRequest::new(fields.page_size, &fields.page_token, query)?;
+        let page = PageRequest::new(request.page_size, &request.page_token, query)?;
         let listed = self.presenter.list(filter, page, viewer).await?;
-        Ok(Response::new(listed))
+        Ok(listed)
     }
 
-    type WatchTournamentStream = ResponseStream<v1::WatchTournamentResponse>;
-
-    async fn watch_tournament(
-        &self,
-        request: Request<v1::WatchTournamentRequest>,
-    ) -> Reply<Self::WatchTournamentStream> {
-        let id = TournamentId::from_request(&request.get_ref().tournament_id)?;
-        let viewer = Caller::player_if_any(&request);
+    async fn watch_tournament(&self, request: WatchTournament) -> Reply<WatchTournament> {
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let viewer = request.viewer();
         let events = self.presenter.clone().events(id, viewer).await?;
-        let heartbeat = Event::Heartbeat(v1::Heartbeat {});
-        Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
-            v1::WatchTournamentResponse { event: Some(e) }
-        })))
+        Ok(with_heartbeats(events))
     }
 
-    async fn list_standings(
-        &self,
-        request: Request<v1::ListStandingsRequest>,
-    ) -> Reply<v1::ListStandingsResponse> {
-        let fields = request.get_ref();
-        let board = self.scoreboards.get(&fields.tournament_id).await?;
+    async fn list_standings(&self, request: ListStandings) -> Reply<ListStandings> {
+        let board = self.scoreboards.get(&request.tournament_id).await?;
         let query = format!("standings {}", board.id);
-        let page = PageRequest::new(fields.page_size, &fields.page_token, query)?;
-        Ok(Response::new(board.standings(page)))
+        let page = PageRequest::new(request.page_size, &request.page_token, query)?;
+        Ok(board.standings(page))
     }
 
-    async fn list_pairings(
-        &self,
-        request: Request<v1::ListPairingsRequest>,
-    ) -> Reply<v1::ListPairingsResponse> {
-        let fields = request.get_ref();
-        let board = self.scoreboards.get(&fields.tournament_id).await?;
-        let round = ordinal(fields.round)?;
+    async fn list_pairings(&self, request: ListPairings) -> Reply<ListPairings> {
+        let board = self.scoreboards.get(&request.tournament_id).await?;
+        let round = ordinal(request.round)?;
         let query = format!("pairings {} {round}", board.id);
-        let page = PageRequest::new(fields.page_size, &fields.page_token, query)?;
-        Ok(Response::new(board.pairings(round, page).await))
+        let page = PageRequest::new(request.page_size, &request.page_token, query)?;
+        Ok(board.pairings(round, page).await)
     }
 
-    async fn list_crosstable_rows(
-        &self,
-        request: Request<v1::ListCrosstableRowsRequest>,
-    ) -> Reply<v1::ListCrosstableRowsResponse> {
-        let fields = request.get_ref();
-        let board = self.scoreboards.get(&fields.tournament_id).await?;
-        let round = ordinal(fields.round)?;
-        let section = ordinal(fields.section)?;
+    async fn list_crosstable_rows(&self, request: ListCrosstableRows) -> Reply<ListCrosstableRows> {
+        let board = self.scoreboards.get(&request.tournament_id).await?;
+        let round = ordinal(request.round)?;
+        let section = ordinal(request.section)?;
         let query = format!("crosstable {} {round} {section}", board.id);
-        let page = PageRequest::new(fields.page_size, &fields.page_token, query)?;
-        Ok(Response::new(board.crosstable(round, section, page).await?))
+        let page = PageRequest::new(request.page_size, &request.page_token, query)?;
+        Ok(board.crosstable(round, section, page).await?)
     }
 
-    async fn get_bracket(
-        &self,
-        request: Request<v1::GetBracketRequest>,
-    ) -> Reply<v1::GetBracketResponse> {
-        let id = &request.get_ref().tournament_id;
-        Ok(Response::new(self.scoreboards.get(id).await?.bracket()?))
+    async fn get_bracket(&self, request: GetBracket) -> Reply<GetBracket> {
+        let id = &request.tournament_id;
+        Ok(self.scoreboards.get(id).await?.bracket()?)
     }
 }

@@ -15,14 +15,13 @@ mod tournaments;
 
 use std::{sync::Arc, time::Duration};
 
-use turnstone_api::{
-    internal::v1::tournament_internal_service_server::TournamentInternalServiceServer,
-    v1::tournament_service_server::TournamentServiceServer,
-};
 use turnstone_background::Topic;
 use turnstone_domain::Result;
 use turnstone_peers::{Context, Outbox, Table, Tables};
-use turnstone_rpc::mesh::Routes;
+use turnstone_rpc::{
+    mesh::Routes,
+    services::{tournament_internal_service, tournament_service},
+};
 use turnstone_storage::{Migration, Schema};
 
 use crate::{
@@ -95,18 +94,21 @@ fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
     context
         .tasks
         .sweep("advance tournaments", rest, &rounds, Rounds::advance_due);
-    routes.add(TournamentServiceServer::new(grpc::Handler {
-        tournaments: tournaments.clone(),
-        organising: organising.clone(),
-        entries: entries.clone(),
-        rounds,
-        presenter: Presenter {
-            database: context.database.clone(),
-            directory: context.directory.clone(),
-            watchers,
+    tournament_service::serve(
+        routes,
+        grpc::Handler {
+            tournaments: tournaments.clone(),
+            organising: organising.clone(),
+            entries: entries.clone(),
+            rounds,
+            presenter: Presenter {
+                database: context.database.clone(),
+                directory: context.directory.clone(),
+                watchers,
+            },
+            scoreboards: Scoreboards::new(context, outbox.clone()),
         },
-        scoreboards: Scoreboards::new(context, outbox.clone()),
-    }));
+    );
     let internal = grpc::internal::Handler {
         tables: Tables::start(context, tables()),
         tournaments: tournaments.clone(),
@@ -119,6 +121,6 @@ fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
             tournaments: tournaments.clone(),
         },
     };
-    routes.add(TournamentInternalServiceServer::new(internal));
+    tournament_internal_service::serve(routes, internal);
     tournaments
 }

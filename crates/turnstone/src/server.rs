@@ -71,7 +71,7 @@ impl Server {
         let health = Health::new(&settings.services).await;
         let dispatcher = Dispatcher::new(
             mesh.clone(),
-            health.service(),
+            health.clone(),
             secret.clone(),
             closing.clone(),
         );
@@ -87,7 +87,7 @@ impl Server {
             None => Hints::in_process(settings.database_url.is_none()),
         };
         let mut routes = Routes::default();
-        routes.add(health.service());
+        health.serve(&mut routes);
         if let Some(database) = database.clone() {
             stores::migrate(&database, &settings.services).await?;
             let directory = Directory::new(mesh.clone(), clock.clone(), &hints);

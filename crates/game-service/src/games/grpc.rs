@@ -1,6 +1,5 @@
-use tonic::Request;
 use turnstone_domain::{GameId, Result};
-use turnstone_rpc::Caller;
+use turnstone_rpc::Request;
 use turnstone_rules_core::Color;
 use turnstone_storage::Database;
 
@@ -13,7 +12,7 @@ pub async fn own_game<T>(
     request: &Request<T>,
     game_id: &str,
 ) -> Result<(Game, Color)> {
-    let player = Caller::of(request)?.player;
+    let player = request.player()?;
     let game = store::game(database, GameId::from_request(game_id)?).await?;
     let color = game.color_of(player)?;
     Ok((game, color))

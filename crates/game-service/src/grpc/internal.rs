@@ -1,12 +1,9 @@
 use std::sync::Arc;
 
-use tonic::{Request, Response};
-use turnstone_api::internal::v1::{
-    self as internal, game_internal_service_server::GameInternalService,
-};
+use turnstone_api::internal::v1::{self as internal};
 use turnstone_domain::{GameId, PlayerId, TimeControl, variant};
 use turnstone_peers::{Directory, Tables};
-use turnstone_rpc::Reply;
+use turnstone_rpc::services::game_internal_service::*;
 use turnstone_storage::Database;
 
 use crate::{
@@ -29,12 +26,8 @@ pub struct InternalHandler {
     pub vacations: Arc<Vacations>,
 }
 
-#[tonic::async_trait]
 impl GameInternalService for InternalHandler {
-    async fn create_game(
-        &self,
-        request: Request<internal::CreateGameRequest>,
-    ) -> Reply<internal::CreateGameResponse> {
+    async fn create_game(&self, request: CreateGame) -> Reply<CreateGame> {
         let request = request.into_inner();
         let players = [
             PlayerId::from_request(&request.black_id)?,
@@ -60,98 +53,68 @@ impl GameInternalService for InternalHandler {
         self.creation
             .create(id, terms, request.origin_id, start, wait_until)
             .await?;
-        Ok(Response::new(internal::CreateGameResponse {}))
+        Ok(internal::CreateGameResponse {})
     }
 
-    async fn forfeit_game(
-        &self,
-        request: Request<internal::ForfeitGameRequest>,
-    ) -> Reply<internal::ForfeitGameResponse> {
-        let game = GameId::from_request(&request.get_ref().game_id)?;
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn forfeit_game(&self, request: ForfeitGame) -> Reply<ForfeitGame> {
+        let game = GameId::from_request(&request.game_id)?;
+        let player = PlayerId::from_request(&request.player_id)?;
         self.play.forfeit(game, player).await?;
-        Ok(Response::new(internal::ForfeitGameResponse {}))
+        Ok(internal::ForfeitGameResponse {})
     }
 
-    async fn mark_deciding_game(
-        &self,
-        request: Request<internal::MarkDecidingGameRequest>,
-    ) -> Reply<internal::MarkDecidingGameResponse> {
-        let id = GameId::from_request(&request.get_ref().game_id)?;
-        let draw_favors = request.get_ref().draw_favors().to_rules();
+    async fn mark_deciding_game(&self, request: MarkDecidingGame) -> Reply<MarkDecidingGame> {
+        let id = GameId::from_request(&request.game_id)?;
+        let draw_favors = request.draw_favors().to_rules();
         self.games.mark_deciding(id, draw_favors).await?;
-        Ok(Response::new(internal::MarkDecidingGameResponse {}))
+        Ok(internal::MarkDecidingGameResponse {})
     }
 
-    async fn close_games(
-        &self,
-        request: Request<internal::CloseGamesRequest>,
-    ) -> Reply<internal::CloseGamesResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn close_games(&self, request: CloseGames) -> Reply<CloseGames> {
+        let player = PlayerId::from_request(&request.player_id)?;
         self.play.forfeit_all(player).await?;
         self.tables.erase(player).await?;
-        Ok(Response::new(internal::CloseGamesResponse {}))
+        Ok(internal::CloseGamesResponse {})
     }
 
-    async fn end_vacation(
-        &self,
-        request: Request<internal::EndVacationRequest>,
-    ) -> Reply<internal::EndVacationResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn end_vacation(&self, request: EndVacation) -> Reply<EndVacation> {
+        let player = PlayerId::from_request(&request.player_id)?;
         self.vacations.cut_short(player).await?;
-        Ok(Response::new(internal::EndVacationResponse {}))
+        Ok(internal::EndVacationResponse {})
     }
 
-    async fn has_rated_game(
-        &self,
-        request: Request<internal::HasRatedGameRequest>,
-    ) -> Reply<internal::HasRatedGameResponse> {
-        let fields = request.get_ref();
-        let player = PlayerId::from_request(&fields.player_id)?;
-        let variant = variant::from_request(fields.variant)?;
+    async fn has_rated_game(&self, request: HasRatedGame) -> Reply<HasRatedGame> {
+        let player = PlayerId::from_request(&request.player_id)?;
+        let variant = variant::from_request(request.variant)?;
         let has_one = store::has_rated_game(&self.database, player, variant).await?;
-        Ok(Response::new(internal::HasRatedGameResponse { has_one }))
+        Ok(internal::HasRatedGameResponse { has_one })
     }
 
-    async fn export_game_records(
-        &self,
-        request: Request<internal::ExportGameRecordsRequest>,
-    ) -> Reply<internal::ExportGameRecordsResponse> {
+    async fn export_game_records(&self, request: ExportGameRecords) -> Reply<ExportGameRecords> {
         let page = self.tables.export(request.into_inner().cursor).await?;
-        Ok(Response::new(internal::ExportGameRecordsResponse { page }))
+        Ok(internal::ExportGameRecordsResponse { page })
     }
 
-    async fn list_away(
-        &self,
-        request: Request<internal::ListAwayRequest>,
-    ) -> Reply<internal::ListAwayResponse> {
-        let ids = request.get_ref().player_ids.iter();
+    async fn list_away(&self, request: ListAway) -> Reply<ListAway> {
+        let ids = request.player_ids.iter();
         let players: Vec<_> = ids.filter_map(|id| PlayerId::parse(id)).collect();
         let away = self.vacations.away(&players).await?;
         let player_ids = away.iter().map(ToString::to_string).collect();
-        Ok(Response::new(internal::ListAwayResponse { player_ids }))
+        Ok(internal::ListAwayResponse { player_ids })
     }
 
-    async fn report_reachable(
-        &self,
-        request: Request<internal::ReportReachableRequest>,
-    ) -> Reply<internal::ReportReachableResponse> {
-        let after_break = request.get_ref().after_break;
+    async fn report_reachable(&self, request: ReportReachable) -> Reply<ReportReachable> {
+        let after_break = request.after_break;
         self.time.report_reachable(after_break).await?;
-        Ok(Response::new(internal::ReportReachableResponse {}))
+        Ok(internal::ReportReachableResponse {})
     }
 
-    async fn count_running_games(
-        &self,
-        request: Request<internal::CountRunningGamesRequest>,
-    ) -> Reply<internal::CountRunningGamesResponse> {
-        let players = request.get_ref().player_ids.iter();
+    async fn count_running_games(&self, request: CountRunningGames) -> Reply<CountRunningGames> {
+        let players = request.player_ids.iter();
         let players = players
             .map(|id| PlayerId::from_request(id))
             .collect::<Result<Vec<_>, _>>()?;
         let counts = store::count_running(&self.database, &players).await?;
-        Ok(Response::new(internal::CountRunningGamesResponse {
-            counts,
-        }))
+        Ok(internal::CountRunningGamesResponse { counts })
     }
 }

@@ -1,23 +1,18 @@
-use tonic::{Request, Response};
-use turnstone_api::v1::{self, rules_service_server::RulesService};
+use turnstone_api::v1::{self};
 use turnstone_domain::variant;
-use turnstone_rpc::Reply;
+use turnstone_rpc::services::rules_service::*;
 use turnstone_rules_core::{Color, Position, Variant};
 
 use crate::{present, referee};
 
 pub struct RulesHandler;
 
-#[tonic::async_trait]
 impl RulesService for RulesHandler {
-    async fn ping(&self, _: Request<v1::PingRequest>) -> Reply<v1::PingResponse> {
-        Ok(Response::new(v1::PingResponse {}))
+    async fn ping(&self, _: Ping) -> Reply<Ping> {
+        Ok(v1::PingResponse {})
     }
 
-    async fn list_variants(
-        &self,
-        _: Request<v1::ListVariantsRequest>,
-    ) -> Reply<v1::ListVariantsResponse> {
+    async fn list_variants(&self, _: ListVariants) -> Reply<ListVariants> {
         let variants = Variant::ALL.iter().map(|&variant| v1::VariantInfo {
             variant: variant::to_proto(variant),
             code: variant.code().into(),
@@ -27,20 +22,16 @@ impl RulesService for RulesHandler {
             black_shaded_ranks: variant.shaded_ranks(Color::Black).map(i32::from).into(),
             white_shaded_ranks: variant.shaded_ranks(Color::White).map(i32::from).into(),
         });
-        Ok(Response::new(v1::ListVariantsResponse {
+        Ok(v1::ListVariantsResponse {
             variants: variants.collect(),
-        }))
+        })
     }
 
-    async fn validate_moves(
-        &self,
-        request: Request<v1::ValidateMovesRequest>,
-    ) -> Reply<v1::ValidateMovesResponse> {
-        let request = request.into_inner();
+    async fn validate_moves(&self, request: ValidateMoves) -> Reply<ValidateMoves> {
         let variant = variant::from_request(request.variant)?;
         let start = variant::position_from_request(variant, &request.start_position)?;
         let play = referee::replay(start, &request.moves)?;
-        Ok(Response::new(v1::ValidateMovesResponse {
+        Ok(v1::ValidateMovesResponse {
             position: play.position().to_string(),
             legal_moves: present::legal_moves(&play),
             outcome: play
@@ -48,6 +39,6 @@ impl RulesService for RulesHandler {
                 .map(|end| present::outcome(&play, referee::end_reason(end), end.winner())),
             captured_squares: present::texts(play.last_captured().iter()),
             turn: variant::color_to_proto(Some(play.position().turn())),
-        }))
+        })
     }
 }

@@ -1,44 +1,30 @@
 use futures_util::{StreamExt, TryStreamExt};
-use tonic::{Request, Response, Status};
-use turnstone_api::v1::{self, read_records_request::Source, record_service_server::RecordService};
+use turnstone_api::v1::{self, read_records_request::Source};
 use turnstone_domain::{Error, GameId, variant};
-use turnstone_rpc::{Caller, Reply, ResponseStream};
+use turnstone_rpc::services::record_service::*;
 use turnstone_rules_core::{Color, Diagram, Square, record};
 
 use super::{Records, export, read};
 use crate::{games::store, referee};
 
-#[tonic::async_trait]
 impl RecordService for Records {
-    async fn export_game(
-        &self,
-        request: Request<v1::ExportGameRequest>,
-    ) -> Reply<v1::ExportGameResponse> {
-        let id = GameId::from_request(&request.get_ref().game_id)?;
+    async fn export_game(&self, request: ExportGame) -> Reply<ExportGame> {
+        let id = GameId::from_request(&request.game_id)?;
         let game = store::game(&self.database, id).await?;
         let document = Some(v1::Document {
             content_type: "text/plain; charset=utf-8".into(),
             text: export(&game, &self.directory.names(game.terms.players).await),
         });
-        Ok(Response::new(v1::ExportGameResponse { document }))
+        Ok(v1::ExportGameResponse { document })
     }
 
-    type ExportGamesStream = ResponseStream<v1::ExportGamesResponse>;
-
-    async fn export_games(
-        &self,
-        request: Request<v1::ExportGamesRequest>,
-    ) -> Reply<Self::ExportGamesStream> {
-        let player = Caller::or_named(&request, &request.get_ref().player_id)?;
+    async fn export_games(&self, request: ExportGames) -> Reply<ExportGames> {
+        let player = request.named_player(&request.player_id)?;
         self.directory.facts(player).await?;
-        let records = self.export_all(player).map_err(Status::from);
-        Ok(Response::new(records.boxed()))
+        Ok(self.export_all(player).boxed())
     }
 
-    async fn read_records(
-        &self,
-        request: Request<v1::ReadRecordsRequest>,
-    ) -> Reply<v1::ReadRecordsResponse> {
+    async fn read_records(&self, request: ReadRecords) -> Reply<ReadRecords> {
         let v1::ReadRecordsRequest { source, variant } = request.into_inner();
         let variant = variant::from_filter(variant)?;
         // A megabyte of moves takes long enough to hold up other players' calls.
@@ -56,16 +42,12 @@ impl RecordService for Records {
         let reply = reading.await.map_err(Error::fault)?;
         if reply.results.is_empty() {
             let sentence = "There is no game in this text. Moves look like a2a3 or a2-a3.";
-            return Err(Error::invalid_field(sentence).into());
+            return Err(Error::invalid_field(sentence));
         }
-        Ok(Response::new(reply))
+        Ok(reply)
     }
 
-    async fn draw_position(
-        &self,
-        request: Request<v1::DrawPositionRequest>,
-    ) -> Reply<v1::DrawPositionResponse> {
-        let request = request.into_inner();
+    async fn draw_position(&self, request: DrawPosition) -> Reply<DrawPosition> {
         let variant = variant::from_request(request.variant)?;
         let start = variant::position_from_request(variant, &request.position)?;
         let play = referee::replay(start, &request.moves)?;
@@ -79,6 +61,6 @@ impl RecordService for Records {
             content_type: "image/svg+xml".into(),
             text: Diagram::of_game(&play, viewer, selected).svg(),
         });
-        Ok(Response::new(v1::DrawPositionResponse { document }))
+        Ok(v1::DrawPositionResponse { document })
     }
 }

@@ -1,7 +1,6 @@
-use tonic::{Request, Response};
-use turnstone_api::v1::{self, vacation_service_server::VacationService};
+use turnstone_api::v1::{self};
 use turnstone_domain::{Result, proto_duration};
-use turnstone_rpc::{Caller, Reply};
+use turnstone_rpc::{Request, services::vacation_service::*};
 
 use super::{Agenda, Vacation, Vacations, store};
 use crate::game_time::Now;
@@ -24,53 +23,40 @@ impl Vacations {
         request: &Request<T>,
         change: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
     ) -> Result<Option<v1::Vacation>> {
-        let player = Caller::of(request)?.player;
+        let player = request.player()?;
         let now = self.time.now_from_database().await?;
         let vacation = self.review(player, now.game, now, change).await?;
         Ok(message(&vacation, now))
     }
 }
 
-#[tonic::async_trait]
 impl VacationService for Vacations {
-    async fn get_vacation(
-        &self,
-        request: Request<v1::GetVacationRequest>,
-    ) -> Reply<v1::GetVacationResponse> {
-        let player = Caller::of(&request)?.player;
+    async fn get_vacation(&self, request: GetVacation) -> Reply<GetVacation> {
+        let player = request.player()?;
         let allowance = self.allowance(player).await?;
         let vacation = store::vacation(&self.database, player, allowance).await?;
-        Ok(Response::new(v1::GetVacationResponse {
+        Ok(v1::GetVacationResponse {
             vacation: message(&vacation, self.time.now().await?),
-        }))
+        })
     }
 
-    async fn start_vacation(
-        &self,
-        request: Request<v1::StartVacationRequest>,
-    ) -> Reply<v1::StartVacationResponse> {
+    async fn start_vacation(&self, request: StartVacation) -> Reply<StartVacation> {
         let vacation = self.change(&request, Agenda::start).await?;
-        Ok(Response::new(v1::StartVacationResponse { vacation }))
+        Ok(v1::StartVacationResponse { vacation })
     }
 
-    async fn stop_vacation(
-        &self,
-        request: Request<v1::StopVacationRequest>,
-    ) -> Reply<v1::StopVacationResponse> {
+    async fn stop_vacation(&self, request: StopVacation) -> Reply<StopVacation> {
         let vacation = self.change(&request, Agenda::stop).await?;
-        Ok(Response::new(v1::StopVacationResponse { vacation }))
+        Ok(v1::StopVacationResponse { vacation })
     }
 
-    async fn update_vacation(
-        &self,
-        request: Request<v1::UpdateVacationRequest>,
-    ) -> Reply<v1::UpdateVacationResponse> {
-        let wanted = request.get_ref().start_automatically;
+    async fn update_vacation(&self, request: UpdateVacation) -> Reply<UpdateVacation> {
+        let wanted = request.start_automatically;
         let update = move |Agenda { vacation, .. }: &mut Agenda| {
             vacation.starts_automatically = wanted.unwrap_or(vacation.starts_automatically);
             Ok(())
         };
         let vacation = self.change(&request, update).await?;
-        Ok(Response::new(v1::UpdateVacationResponse { vacation }))
+        Ok(v1::UpdateVacationResponse { vacation })
     }
 }

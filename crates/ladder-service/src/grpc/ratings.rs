@@ -1,11 +1,13 @@
-use tonic::{Request, Response};
 use turnstone_api::{
-    internal::v1::{self as internal, rating_internal_service_server::RatingInternalService},
-    v1::{self, rating_service_server::RatingService},
+    internal::v1::{self as internal},
+    v1::{self},
 };
 use turnstone_domain::{Clock, Error, GameId, PlayerId, Result, Speed, Timestamp, variant};
 use turnstone_peers::{Directory, Names};
-use turnstone_rpc::{Caller, PageRequest, Reply};
+use turnstone_rpc::{
+    PageRequest, Request,
+    services::{rating_internal_service::*, rating_service::*},
+};
 
 use crate::{
     glicko::{Category, PlayerRating},
@@ -24,8 +26,7 @@ pub struct RatingHandler {
 
 impl RatingHandler {
     async fn are_hidden<T>(&self, request: &Request<T>, player: PlayerId) -> Result<bool> {
-        Ok(Caller::player_if_any(request) != Some(player)
-            && self.directory.facts(player).await?.hides_ratings)
+        Ok(request.viewer() != Some(player) && self.directory.facts(player).await?.hides_ratings)
     }
 
     async fn ratings_of(&self, player: PlayerId) -> Result<Vec<v1::Rating>> {
@@ -77,56 +78,44 @@ fn entry_message((rank, stored): &Entry, names: &Names, now: Timestamp) -> v1::L
     }
 }
 
-#[tonic::async_trait]
 impl RatingService for RatingHandler {
-    async fn list_ratings(
-        &self,
-        request: Request<v1::ListRatingsRequest>,
-    ) -> Reply<v1::ListRatingsResponse> {
-        let player = Caller::or_named(&request, &request.get_ref().player_id)?;
+    async fn list_ratings(&self, request: ListRatings) -> Reply<ListRatings> {
+        let player = request.named_player(&request.player_id)?;
         let hidden = self.are_hidden(&request, player).await?;
         let ratings = if hidden {
             Vec::new()
         } else {
             self.ratings_of(player).await?
         };
-        Ok(Response::new(v1::ListRatingsResponse { ratings, hidden }))
+        Ok(v1::ListRatingsResponse { ratings, hidden })
     }
 
-    async fn set_starting_level(
-        &self,
-        request: Request<v1::SetStartingLevelRequest>,
-    ) -> Reply<v1::SetStartingLevelResponse> {
-        let player = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        let rating = match fields.level() {
+    async fn set_starting_level(&self, request: SetStartingLevel) -> Reply<SetStartingLevel> {
+        let player = request.player()?;
+        let rating = match request.level() {
             v1::StartingLevel::Beginner => 1100.0,
             v1::StartingLevel::Intermediate => 1500.0,
             v1::StartingLevel::Strong => 1900.0,
             v1::StartingLevel::Unspecified => {
                 let sentence =
                     "The level must be STARTING_LEVEL_BEGINNER, _INTERMEDIATE or _STRONG.";
-                return Err(Error::invalid_field(sentence).into());
+                return Err(Error::invalid_field(sentence));
             }
         };
-        let variant = variant::from_request(fields.variant)?;
+        let variant = variant::from_request(request.variant)?;
         self.starting_levels.set(player, variant, rating).await?;
         let ratings = self.ratings_of(player).await?;
-        Ok(Response::new(v1::SetStartingLevelResponse { ratings }))
+        Ok(v1::SetStartingLevelResponse { ratings })
     }
 
-    async fn list_rating_changes(
-        &self,
-        request: Request<v1::ListRatingChangesRequest>,
-    ) -> Reply<v1::ListRatingChangesResponse> {
-        let player = Caller::or_named(&request, &request.get_ref().player_id)?;
+    async fn list_rating_changes(&self, request: ListRatingChanges) -> Reply<ListRatingChanges> {
+        let player = request.named_player(&request.player_id)?;
         if self.are_hidden(&request, player).await? {
-            return Ok(Response::new(v1::ListRatingChangesResponse {
+            return Ok(v1::ListRatingChangesResponse {
                 hidden: true,
                 ..Default::default()
-            }));
+            });
         }
-        let request = request.into_inner();
         let filter = ChangeFilter {
             player,
             variant: variant::from_filter(request.variant)?,
@@ -139,18 +128,14 @@ impl RatingService for RatingHandler {
         );
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
         let page = self.ratings.changes(&filter, page).await?;
-        Ok(Response::new(v1::ListRatingChangesResponse {
+        Ok(v1::ListRatingChangesResponse {
             changes: page.items.into_iter().map(change_message).collect(),
             hidden: false,
             next_page_token: page.next_page_token,
-        }))
+        })
     }
 
-    async fn list_leaderboard(
-        &self,
-        request: Request<v1::ListLeaderboardRequest>,
-    ) -> Reply<v1::ListLeaderboardResponse> {
-        let request = request.into_inner();
+    async fn list_leaderboard(&self, request: ListLeaderboard) -> Reply<ListLeaderboard> {
         let now = self.clock.now();
         let category = category(request.variant, request.speed)?;
         let list = format!("leaderboard {} {}", request.variant, request.speed);
@@ -159,19 +144,18 @@ impl RatingService for RatingHandler {
         let players: Vec<_> = page.items.iter().map(|(_, stored)| stored.player).collect();
         let names = self.directory.names(players).await;
         let message = |entry| entry_message(entry, &names, now);
-        Ok(Response::new(v1::ListLeaderboardResponse {
+        Ok(v1::ListLeaderboardResponse {
             entries: page.items.iter().map(message).collect(),
             next_page_token: page.next_page_token,
-        }))
+        })
     }
 
     async fn get_leaderboard_entry(
         &self,
-        request: Request<v1::GetLeaderboardEntryRequest>,
-    ) -> Reply<v1::GetLeaderboardEntryResponse> {
-        let fields = request.get_ref();
-        let player = Caller::or_named(&request, &fields.player_id)?;
-        let category = category(fields.variant, fields.speed)?;
+        request: GetLeaderboardEntry,
+    ) -> Reply<GetLeaderboardEntry> {
+        let player = request.named_player(&request.player_id)?;
+        let category = category(request.variant, request.speed)?;
         let entry = match self.leaderboards.entry(category, player).await? {
             Some(entry) => {
                 let names = self.directory.names([player]).await;
@@ -182,20 +166,15 @@ impl RatingService for RatingHandler {
                 None
             }
         };
-        Ok(Response::new(v1::GetLeaderboardEntryResponse {
+        Ok(v1::GetLeaderboardEntryResponse {
             entry,
             player_count: self.leaderboards.player_count(category).await?,
-        }))
+        })
     }
 }
 
-#[tonic::async_trait]
 impl RatingInternalService for RatingHandler {
-    async fn rate_game(
-        &self,
-        request: Request<internal::RateGameRequest>,
-    ) -> Reply<internal::RateGameResponse> {
-        let request = request.into_inner();
+    async fn rate_game(&self, request: RateGame) -> Reply<RateGame> {
         let now = self.clock.now();
         let result = GameResult {
             game: GameId::from_request(&request.game_id)?,
@@ -211,31 +190,24 @@ impl RatingInternalService for RatingHandler {
             true => self.ratings.annul(result, now).await?,
             false => self.ratings.rate(result, now).await?,
         }
-        Ok(Response::new(internal::RateGameResponse {}))
+        Ok(internal::RateGameResponse {})
     }
 
-    async fn set_listing(
-        &self,
-        request: Request<internal::SetListingRequest>,
-    ) -> Reply<internal::SetListingResponse> {
-        let request = request.into_inner();
+    async fn set_listing(&self, request: SetListing) -> Reply<SetListing> {
         let player = PlayerId::from_request(&request.player_id)?;
         self.leaderboards
             .set_listing(player, request.version, request.listed, self.clock.now())
             .await?;
-        Ok(Response::new(internal::SetListingResponse {}))
+        Ok(internal::SetListingResponse {})
     }
 
-    async fn get_ratings(
-        &self,
-        request: Request<internal::GetRatingsRequest>,
-    ) -> Reply<internal::GetRatingsResponse> {
+    async fn get_ratings(&self, request: GetRatings) -> Reply<GetRatings> {
         let mut keys = Vec::new();
-        for key in &request.get_ref().keys {
+        for key in &request.keys {
             let player = PlayerId::from_request(&key.player_id)?;
             keys.push((player, category(key.variant, key.speed)?));
         }
         let ratings = self.ratings.points(&keys).await?;
-        Ok(Response::new(internal::GetRatingsResponse { ratings }))
+        Ok(internal::GetRatingsResponse { ratings })
     }
 }

@@ -1,8 +1,6 @@
 //! Starts a ladder game, with what other services know of its players.
 
-use turnstone_api::internal::v1::{
-    ListAwayRequest, game_internal_service_client::GameInternalServiceClient,
-};
+use turnstone_api::internal::v1::ListAwayRequest;
 use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
 use turnstone_peers::{NewGame, Pairer, Source, Way};
 use turnstone_rules_core::{Color, Position};
@@ -28,12 +26,9 @@ impl Ladders {
         let request = ListAwayRequest {
             player_ids: players.iter().map(ToString::to_string).collect(),
         };
-        let reply = GameInternalServiceClient::new(self.mesh.clone())
-            .list_away(request)
-            .await
-            .map_err(Error::unavailable)?;
-        let ids = &reply.get_ref().player_ids;
-        Ok(ids.iter().filter_map(|id| PlayerId::parse(id)).collect())
+        let reply = self.mesh.call(request).await.map_err(Error::unavailable)?;
+        let ids = reply.player_ids.iter();
+        Ok(ids.filter_map(|id| PlayerId::parse(id)).collect())
     }
 
     pub(super) async fn challenge(

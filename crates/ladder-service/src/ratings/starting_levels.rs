@@ -1,10 +1,7 @@
 //! Where a player's ratings of a variant start, which they choose until their first rated game.
 
-use turnstone_api::{
-    internal::v1::{HasRatedGameRequest, game_internal_service_client::GameInternalServiceClient},
-    v1::ErrorReason,
-};
-use turnstone_domain::{Error, PlayerId, Speed, variant};
+use turnstone_api::{internal::v1::HasRatedGameRequest, v1::ErrorReason};
+use turnstone_domain::{Error, PlayerId, Result, Speed, variant};
 use turnstone_peers::{Context, Outbox, events::StartingLevelChanged};
 use turnstone_rpc::Mesh;
 use turnstone_rules_core::Variant;
@@ -29,16 +26,14 @@ impl StartingLevels {
         }
     }
 
-    /// Fails with a status, since a failure of game-service is passed on as it is.
-    pub async fn set(&self, player: PlayerId, variant: Variant, rating: f64) -> tonic::Result<()> {
+    pub async fn set(&self, player: PlayerId, variant: Variant, rating: f64) -> Result<()> {
         // A game that runs, or whose result is on its way, was taken on at the present rating.
         let question = HasRatedGameRequest {
             player_id: player.to_string(),
             variant: variant::to_proto(variant),
         };
-        let mut games = GameInternalServiceClient::new(self.mesh.clone());
-        if games.has_rated_game(question).await?.get_ref().has_one {
-            return Err(already_rated(variant).into());
+        if self.mesh.call(question).await?.has_one {
+            return Err(already_rated(variant));
         }
         let outbox = self.outbox.clone();
         let set = move |tx| async move {
@@ -51,7 +46,7 @@ impl StartingLevels {
             let event = StartingLevelChanged { player, variant };
             outbox.publish(&tx, event).await
         };
-        Ok(self.database.transaction(&[player.lock_key()], set).await?)
+        self.database.transaction(&[player.lock_key()], set).await
     }
 }
 

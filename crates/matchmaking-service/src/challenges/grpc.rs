@@ -1,138 +1,98 @@
-use tonic::{Request, Response};
-use turnstone_api::v1::{
-    self, challenge_service_server::ChallengeService, watch_challenges_response::Event,
-};
+use turnstone_api::v1::{self};
 use turnstone_domain::{ChallengeId, GameId, RequestId, Speed, variant};
-use turnstone_rpc::{Caller, PageRequest, Reply, ResponseStream, with_heartbeats};
+use turnstone_rpc::{PageRequest, services::challenge_service::*, with_heartbeats};
 
 use super::{Challenges, Proposal, Status, store::waiting_room::Filter};
 
-#[tonic::async_trait]
 impl ChallengeService for Challenges {
-    async fn create_challenge(
-        &self,
-        request: Request<v1::CreateChallengeRequest>,
-    ) -> Reply<v1::CreateChallengeResponse> {
-        let caller = Caller::of(&request)?;
-        let fields = request.get_ref();
-        let proposal = Proposal::from_request(caller.player, fields)?;
-        let request_id = RequestId::from_request(&fields.request_id)?;
+    async fn create_challenge(&self, request: CreateChallenge) -> Reply<CreateChallenge> {
+        let caller = request.caller()?;
+        let proposal = Proposal::from_request(caller.player, &request)?;
+        let request_id = RequestId::from_request(&request.request_id)?;
         let challenge = self.create(caller.kind, proposal, request_id).await?;
-        Ok(Response::new(v1::CreateChallengeResponse {
+        Ok(v1::CreateChallengeResponse {
             challenge: self.present_settled(challenge).await?,
-        }))
+        })
     }
 
-    async fn create_rematch(
-        &self,
-        request: Request<v1::CreateRematchRequest>,
-    ) -> Reply<v1::CreateRematchResponse> {
-        let player = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        let game = GameId::from_request(&fields.game_id)?;
-        let request_id = RequestId::from_request(&fields.request_id)?;
+    async fn create_rematch(&self, request: CreateRematch) -> Reply<CreateRematch> {
+        let player = request.player()?;
+        let game = GameId::from_request(&request.game_id)?;
+        let request_id = RequestId::from_request(&request.request_id)?;
         let challenge = self.rematch(player, game, request_id).await?;
-        Ok(Response::new(v1::CreateRematchResponse {
+        Ok(v1::CreateRematchResponse {
             challenge: self.present_settled(challenge).await?,
-        }))
+        })
     }
 
-    async fn accept_challenge(
-        &self,
-        request: Request<v1::AcceptChallengeRequest>,
-    ) -> Reply<v1::AcceptChallengeResponse> {
-        let caller = Caller::of(&request)?;
-        let id = ChallengeId::from_request(&request.get_ref().challenge_id)?;
+    async fn accept_challenge(&self, request: AcceptChallenge) -> Reply<AcceptChallenge> {
+        let caller = request.caller()?;
+        let id = ChallengeId::from_request(&request.challenge_id)?;
         let challenge = self.accept(caller.player, caller.kind, id).await?;
-        Ok(Response::new(v1::AcceptChallengeResponse {
+        Ok(v1::AcceptChallengeResponse {
             challenge: self.present_settled(challenge).await?,
-        }))
+        })
     }
 
-    async fn decline_challenge(
-        &self,
-        request: Request<v1::DeclineChallengeRequest>,
-    ) -> Reply<v1::DeclineChallengeResponse> {
-        let player = Caller::of(&request)?.player;
-        let id = ChallengeId::from_request(&request.get_ref().challenge_id)?;
+    async fn decline_challenge(&self, request: DeclineChallenge) -> Reply<DeclineChallenge> {
+        let player = request.player()?;
+        let id = ChallengeId::from_request(&request.challenge_id)?;
         let challenge = self.close(player, id, Status::Declined).await?;
-        Ok(Response::new(v1::DeclineChallengeResponse {
+        Ok(v1::DeclineChallengeResponse {
             challenge: self.present_settled(challenge).await?,
-        }))
+        })
     }
 
-    async fn cancel_challenge(
-        &self,
-        request: Request<v1::CancelChallengeRequest>,
-    ) -> Reply<v1::CancelChallengeResponse> {
-        let player = Caller::of(&request)?.player;
-        let id = ChallengeId::from_request(&request.get_ref().challenge_id)?;
+    async fn cancel_challenge(&self, request: CancelChallenge) -> Reply<CancelChallenge> {
+        let player = request.player()?;
+        let id = ChallengeId::from_request(&request.challenge_id)?;
         let challenge = self.close(player, id, Status::Cancelled).await?;
-        Ok(Response::new(v1::CancelChallengeResponse {
+        Ok(v1::CancelChallengeResponse {
             challenge: self.present_settled(challenge).await?,
-        }))
+        })
     }
 
-    async fn get_challenge(
-        &self,
-        request: Request<v1::GetChallengeRequest>,
-    ) -> Reply<v1::GetChallengeResponse> {
-        let id = ChallengeId::from_request(&request.get_ref().challenge_id)?;
-        let challenge = self.get(id, Caller::player_if_any(&request)).await?;
-        Ok(Response::new(v1::GetChallengeResponse {
+    async fn get_challenge(&self, request: GetChallenge) -> Reply<GetChallenge> {
+        let id = ChallengeId::from_request(&request.challenge_id)?;
+        let challenge = self.get(id, request.viewer()).await?;
+        Ok(v1::GetChallengeResponse {
             challenge: self.present_challenges(&[challenge]).await.pop(),
-        }))
+        })
     }
 
-    async fn list_challenges(
-        &self,
-        request: Request<v1::ListChallengesRequest>,
-    ) -> Reply<v1::ListChallengesResponse> {
-        let player = Caller::of(&request)?.player;
-        let fields = request.get_ref();
+    async fn list_challenges(&self, request: ListChallenges) -> Reply<ListChallenges> {
+        let player = request.player()?;
         let scope = format!("challenges {player}");
-        let page = PageRequest::new(fields.page_size, &fields.page_token, scope)?;
+        let page = PageRequest::new(request.page_size, &request.page_token, scope)?;
         let page = self.page_of_challenges(player, page).await?;
-        Ok(Response::new(v1::ListChallengesResponse {
+        Ok(v1::ListChallengesResponse {
             challenges: self.present_challenges(&page.items).await,
             next_page_token: page.next_page_token,
-        }))
+        })
     }
 
-    type WatchChallengesStream = ResponseStream<v1::WatchChallengesResponse>;
-
-    async fn watch_challenges(
-        &self,
-        request: Request<v1::WatchChallengesRequest>,
-    ) -> Reply<Self::WatchChallengesStream> {
-        let events = self.clone().challenge_events(Caller::of(&request)?.player);
-        let heartbeat = Event::Heartbeat(v1::Heartbeat {});
-        Ok(Response::new(with_heartbeats(events, heartbeat, |e| {
-            v1::WatchChallengesResponse { event: Some(e) }
-        })))
+    async fn watch_challenges(&self, request: WatchChallenges) -> Reply<WatchChallenges> {
+        let events = self.clone().challenge_events(request.player()?);
+        Ok(with_heartbeats(events))
     }
 
-    async fn list_open_challenges(
-        &self,
-        request: Request<v1::ListOpenChallengesRequest>,
-    ) -> Reply<v1::ListOpenChallengesResponse> {
-        let fields = request.get_ref();
+    async fn list_open_challenges(&self, request: ListOpenChallenges) -> Reply<ListOpenChallenges> {
         let filter = Filter {
-            variant: variant::from_filter(fields.variant)?,
-            speed: Speed::from_filter(fields.speed)?,
-            rated: fields.rated,
-            acceptable_by: fields
+            variant: variant::from_filter(request.variant)?,
+            speed: Speed::from_filter(request.speed)?,
+            rated: request.rated,
+            acceptable_by: request
                 .acceptable_only
-                .then(|| Caller::of(&request).map(|caller| (caller.player, caller.kind)))
+                .then(|| request.caller().map(|caller| (caller.player, caller.kind)))
                 .transpose()?,
         };
         let scope = format!("waiting room {filter:?}");
-        let page = PageRequest::new(fields.page_size, &fields.page_token, scope)?;
-        let viewer = Caller::player_if_any(&request);
+        let page = PageRequest::new(request.page_size, &request.page_token, scope)?;
+        let viewer = request.viewer();
         let page = self.waiting_room(viewer, filter, page).await?;
-        Ok(Response::new(v1::ListOpenChallengesResponse {
+        Ok(v1::ListOpenChallengesResponse {
             challenges: self.present_challenges(&page.items).await,
             next_page_token: page.next_page_token,
-        }))
+        })
     }
 }

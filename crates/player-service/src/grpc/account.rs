@@ -1,8 +1,7 @@
 use futures_util::StreamExt;
-use tonic::{Request, Response};
-use turnstone_api::v1::{self, account_service_server::AccountService};
+use turnstone_api::v1::{self};
 use turnstone_domain::{PlayerKind, text};
-use turnstone_rpc::{Caller, Reply, ResponseStream};
+use turnstone_rpc::services::account_service::*;
 
 use crate::reports::{Report, Reports};
 use crate::{account_status::AccountStatus, export::Exporter};
@@ -16,69 +15,52 @@ pub struct Handler {
     pub exporter: Exporter,
 }
 
-#[tonic::async_trait]
 impl AccountService for Handler {
-    async fn list_tiers(&self, _: Request<v1::ListTiersRequest>) -> Reply<v1::ListTiersResponse> {
+    async fn list_tiers(&self, _: ListTiers) -> Reply<ListTiers> {
         let tiers = self.memberships.tiers().await?;
-        Ok(Response::new(v1::ListTiersResponse { tiers }))
+        Ok(v1::ListTiersResponse { tiers })
     }
 
-    async fn get_membership(
-        &self,
-        request: Request<v1::GetMembershipRequest>,
-    ) -> Reply<v1::GetMembershipResponse> {
-        let me = Caller::of(&request)?.player;
+    async fn get_membership(&self, request: GetMembership) -> Reply<GetMembership> {
+        let me = request.player()?;
         let membership = Some(self.memberships.of(me).await?);
-        Ok(Response::new(v1::GetMembershipResponse { membership }))
+        Ok(v1::GetMembershipResponse { membership })
     }
 
-    async fn request_membership(
-        &self,
-        request: Request<v1::RequestMembershipRequest>,
-    ) -> Reply<v1::RequestMembershipResponse> {
-        let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        self.memberships.require_tier(&fields.tier_id).await?;
-        let text = text::paragraphs("The message", &fields.text, 0..=4000)?;
+    async fn request_membership(&self, request: RequestMembership) -> Reply<RequestMembership> {
+        let me = request.player()?;
+        self.memberships.require_tier(&request.tier_id).await?;
+        let text = text::paragraphs("The message", &request.text, 0..=4000)?;
         let report = Report {
             kind: v1::ReportKind::Membership,
             author: Some(me),
             subject: None,
-            detail: fields.tier_id.clone(),
+            detail: request.tier_id.clone(),
             text,
         };
-        self.reports.file(report, None, &fields.request_id).await?;
+        self.reports.file(report, None, &request.request_id).await?;
         let membership = Some(self.memberships.of(me).await?);
-        Ok(Response::new(v1::RequestMembershipResponse { membership }))
+        Ok(v1::RequestMembershipResponse { membership })
     }
 
-    type ExportAccountStream = ResponseStream<v1::ExportAccountResponse>;
-
-    async fn export_account(
-        &self,
-        request: Request<v1::ExportAccountRequest>,
-    ) -> Reply<Self::ExportAccountStream> {
-        let lines = self.exporter.clone().lines(Caller::of(&request)?.player);
+    async fn export_account(&self, request: ExportAccount) -> Reply<ExportAccount> {
+        let lines = self.exporter.clone().lines(request.player()?);
         let responses = lines.map(|json| Ok(v1::ExportAccountResponse { json: json? }));
-        Ok(Response::new(responses.boxed()))
+        Ok(responses.boxed())
     }
 
-    async fn close_account(
-        &self,
-        request: Request<v1::CloseAccountRequest>,
-    ) -> Reply<v1::CloseAccountResponse> {
-        let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        let password_hash = match Caller::of(&request)?.kind {
+    async fn close_account(&self, request: CloseAccount) -> Reply<CloseAccount> {
+        let me = request.player()?;
+        let password_hash = match request.caller()?.kind {
             PlayerKind::Guest => String::new(),
             _ => {
-                let password = fields.password.clone();
-                let address = Caller::address_of(&request);
+                let password = request.password.clone();
+                let address = request.client_address();
                 let account = self.passwords.confirm(me, password, address).await?;
                 account.password_hash
             }
         };
         self.status.close(me, password_hash).await?;
-        Ok(Response::new(v1::CloseAccountResponse {}))
+        Ok(v1::CloseAccountResponse {})
     }
 }

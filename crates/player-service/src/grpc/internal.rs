@@ -1,9 +1,6 @@
-use tonic::{Request, Response};
-use turnstone_api::internal::v1::{
-    self as internal, player_internal_service_server::PlayerInternalService,
-};
+use turnstone_api::internal::v1::{self as internal};
 use turnstone_domain::PlayerId;
-use turnstone_rpc::Reply;
+use turnstone_rpc::services::player_internal_service::*;
 
 use crate::{accounts::Accounts, audit::AuditLog, email::Email, facts::Facts};
 use crate::{messages::Messages, players::Name, relations::Relations, tokens::Tokens};
@@ -22,105 +19,68 @@ fn known(ids: &[String]) -> Vec<PlayerId> {
     ids.iter().filter_map(|id| PlayerId::parse(id)).collect()
 }
 
-#[tonic::async_trait]
 impl PlayerInternalService for Handler {
-    async fn check_tokens(
-        &self,
-        request: Request<internal::CheckTokensRequest>,
-    ) -> Reply<internal::CheckTokensResponse> {
+    async fn check_tokens(&self, request: CheckTokens) -> Reply<CheckTokens> {
         let tokens = self.tokens.check(request.into_inner().token_hashes).await?;
-        Ok(Response::new(internal::CheckTokensResponse { tokens }))
+        Ok(internal::CheckTokensResponse { tokens })
     }
 
-    async fn get_players(
-        &self,
-        request: Request<internal::GetPlayersRequest>,
-    ) -> Reply<internal::GetPlayersResponse> {
-        let fields = request.get_ref();
-        let players = self.facts.of(known(&fields.player_ids)).await?;
-        Ok(Response::new(internal::GetPlayersResponse { players }))
+    async fn get_players(&self, request: GetPlayers) -> Reply<GetPlayers> {
+        let players = self.facts.of(known(&request.player_ids)).await?;
+        Ok(internal::GetPlayersResponse { players })
     }
 
-    async fn ensure_bot(
-        &self,
-        request: Request<internal::EnsureBotRequest>,
-    ) -> Reply<internal::EnsureBotResponse> {
-        let name = Name::parse(&request.get_ref().name)?;
+    async fn ensure_bot(&self, request: EnsureBot) -> Reply<EnsureBot> {
+        let name = Name::parse(&request.name)?;
         let id = self.accounts.ensure_bot(name).await?;
         let player_id = id.to_string();
-        Ok(Response::new(internal::EnsureBotResponse { player_id }))
+        Ok(internal::EnsureBotResponse { player_id })
     }
 
-    async fn check_contact(
-        &self,
-        request: Request<internal::CheckContactRequest>,
-    ) -> Reply<internal::CheckContactResponse> {
-        let fields = request.get_ref();
-
-        let sender = PlayerId::from_request(&fields.sender_id)?;
-        let recipient = PlayerId::from_request(&fields.recipient_id)?;
+    async fn check_contact(&self, request: CheckContact) -> Reply<CheckContact> {
+        let sender = PlayerId::from_request(&request.sender_id)?;
+        let recipient = PlayerId::from_request(&request.recipient_id)?;
         self.relations
-            .check_contact(sender, recipient, fields.in_words)
+            .check_contact(sender, recipient, request.in_words)
             .await?;
-        Ok(Response::new(internal::CheckContactResponse {}))
+        Ok(internal::CheckContactResponse {})
     }
 
-    async fn list_estranged(
-        &self,
-        request: Request<internal::ListEstrangedRequest>,
-    ) -> Reply<internal::ListEstrangedResponse> {
-        let fields = request.get_ref();
-        let players = known(&fields.player_ids);
-        let others = (!fields.with_anyone).then(|| known(&fields.other_ids));
+    async fn list_estranged(&self, request: ListEstranged) -> Reply<ListEstranged> {
+        let players = known(&request.player_ids);
+        let others = (!request.with_anyone).then(|| known(&request.other_ids));
         let found = self.relations.ignore_pairs(players, others).await?;
         let estrangements = found.iter().map(|each| internal::Estrangement {
             player_id: each.player.to_string(),
             other_id: each.other.to_string(),
         });
         let estrangements = estrangements.collect();
-        Ok(Response::new(internal::ListEstrangedResponse {
-            estrangements,
-        }))
+        Ok(internal::ListEstrangedResponse { estrangements })
     }
 
-    async fn record_audit(
-        &self,
-        request: Request<internal::RecordAuditRequest>,
-    ) -> Reply<internal::RecordAuditResponse> {
+    async fn record_audit(&self, request: RecordAudit) -> Reply<RecordAudit> {
         self.audit_log.record(request.into_inner()).await?;
-        Ok(Response::new(internal::RecordAuditResponse {}))
+        Ok(internal::RecordAuditResponse {})
     }
 
-    async fn remind_player(
-        &self,
-        request: Request<internal::RemindPlayerRequest>,
-    ) -> Reply<internal::RemindPlayerResponse> {
+    async fn remind_player(&self, request: RemindPlayer) -> Reply<RemindPlayer> {
         self.email.remind(request.into_inner()).await?;
-        Ok(Response::new(internal::RemindPlayerResponse {}))
+        Ok(internal::RemindPlayerResponse {})
     }
 
-    async fn send_mail(
-        &self,
-        request: Request<internal::SendMailRequest>,
-    ) -> Reply<internal::SendMailResponse> {
+    async fn send_mail(&self, request: SendMail) -> Reply<SendMail> {
         self.email.deliver(request.into_inner()).await?;
-        Ok(Response::new(internal::SendMailResponse {}))
+        Ok(internal::SendMailResponse {})
     }
 
-    async fn send_code(
-        &self,
-        request: Request<internal::SendCodeRequest>,
-    ) -> Reply<internal::SendCodeResponse> {
+    async fn send_code(&self, request: SendCode) -> Reply<SendCode> {
         self.email.deliver_code(request.into_inner()).await?;
-        Ok(Response::new(internal::SendCodeResponse {}))
+        Ok(internal::SendCodeResponse {})
     }
 
-    async fn erase_messages(
-        &self,
-        request: Request<internal::EraseMessagesRequest>,
-    ) -> Reply<internal::EraseMessagesResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn erase_messages(&self, request: EraseMessages) -> Reply<EraseMessages> {
+        let player = PlayerId::from_request(&request.player_id)?;
         self.messages.erase(player).await?;
-        Ok(Response::new(internal::EraseMessagesResponse {}))
+        Ok(internal::EraseMessagesResponse {})
     }
 }

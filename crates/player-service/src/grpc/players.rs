@@ -1,7 +1,6 @@
-use tonic::{Request, Response};
-use turnstone_api::v1::{self, get_player_request::Key, player_service_server::PlayerService};
+use turnstone_api::v1::{self, get_player_request::Key};
 use turnstone_domain::{RequestId, TokenId};
-use turnstone_rpc::{Caller, PageRequest, Reply};
+use turnstone_rpc::{PageRequest, services::player_service::*};
 
 use crate::passwords::{NewPassword, Passwords};
 use crate::tokens::{Token, Tokens, Which};
@@ -22,43 +21,39 @@ fn api_token(token: Token) -> v1::ApiToken {
     }
 }
 
-#[tonic::async_trait]
 impl PlayerService for Handler {
-    async fn register(&self, request: Request<v1::RegisterRequest>) -> Reply<v1::RegisterResponse> {
-        let address = Caller::address_of(&request);
+    async fn register(&self, request: Register) -> Reply<Register> {
+        let address = request.client_address();
         let request = request.into_inner();
         let (account, secret) = self.accounts.register(request, address).await?;
-        Ok(Response::new(v1::RegisterResponse {
+        Ok(v1::RegisterResponse {
             player: Some(account.into()),
             token: secret.0,
-        }))
+        })
     }
 
-    async fn login(&self, request: Request<v1::LoginRequest>) -> Reply<v1::LoginResponse> {
-        let address = Caller::address_of(&request);
+    async fn login(&self, request: Login) -> Reply<Login> {
+        let address = request.client_address();
         let request = request.into_inner();
         let (account, secret) = self
             .accounts
             .log_in(&request.name, request.password, address)
             .await?;
-        Ok(Response::new(v1::LoginResponse {
+        Ok(v1::LoginResponse {
             player: Some(account.into()),
             token: secret.0,
-        }))
+        })
     }
 
-    async fn logout(&self, request: Request<v1::LogoutRequest>) -> Reply<v1::LogoutResponse> {
-        let caller = Caller::of(&request)?;
+    async fn logout(&self, request: Logout) -> Reply<Logout> {
+        let caller = request.caller()?;
         self.tokens.revoke(Which::Calling(caller)).await?;
-        Ok(Response::new(v1::LogoutResponse {}))
+        Ok(v1::LogoutResponse {})
     }
 
-    async fn change_password(
-        &self,
-        request: Request<v1::ChangePasswordRequest>,
-    ) -> Reply<v1::ChangePasswordResponse> {
-        let caller = Caller::of(&request)?;
-        let address = Caller::address_of(&request);
+    async fn change_password(&self, request: ChangePassword) -> Reply<ChangePassword> {
+        let caller = request.caller()?;
+        let address = request.client_address();
         let request = request.into_inner();
         let new_password = NewPassword::parse(request.new_password)?;
         self.passwords
@@ -70,38 +65,29 @@ impl PlayerService for Handler {
                 address,
             )
             .await?;
-        Ok(Response::new(v1::ChangePasswordResponse {}))
+        Ok(v1::ChangePasswordResponse {})
     }
 
-    async fn get_player(
-        &self,
-        request: Request<v1::GetPlayerRequest>,
-    ) -> Reply<v1::GetPlayerResponse> {
-        let profile = match &request.get_ref().key {
+    async fn get_player(&self, request: GetPlayer) -> Reply<GetPlayer> {
+        let profile = match &request.key {
             Some(Key::Name(name)) => self.profiles.named(name).await?,
-            Some(Key::PlayerId(id)) => self.profiles.get(Caller::or_named(&request, id)?).await?,
-            None => self.profiles.get(Caller::or_named(&request, "")?).await?,
+            Some(Key::PlayerId(id)) => self.profiles.get(request.named_player(id)?).await?,
+            None => self.profiles.get(request.named_player("")?).await?,
         };
         let player = profile.player;
-        Ok(Response::new(v1::GetPlayerResponse { player }))
+        Ok(v1::GetPlayerResponse { player })
     }
 
-    async fn create_guest(
-        &self,
-        _: Request<v1::CreateGuestRequest>,
-    ) -> Reply<v1::CreateGuestResponse> {
+    async fn create_guest(&self, _: CreateGuest) -> Reply<CreateGuest> {
         let (account, secret) = self.accounts.create_guest().await?;
-        Ok(Response::new(v1::CreateGuestResponse {
+        Ok(v1::CreateGuestResponse {
             player: Some(account.into()),
             token: secret.0,
-        }))
+        })
     }
 
-    async fn keep_guest_account(
-        &self,
-        request: Request<v1::KeepGuestAccountRequest>,
-    ) -> Reply<v1::KeepGuestAccountResponse> {
-        let caller = Caller::of(&request)?;
+    async fn keep_guest_account(&self, request: KeepGuestAccount) -> Reply<KeepGuestAccount> {
+        let caller = request.caller()?;
         let request = request.into_inner();
         let name = Name::parse_new(&request.name)?;
         let password = NewPassword::parse(request.password)?;
@@ -110,50 +96,39 @@ impl PlayerService for Handler {
             .keep_guest(caller.player, name, password, request.invitation_code)
             .await?;
         let player = Some(account.into());
-        Ok(Response::new(v1::KeepGuestAccountResponse { player }))
+        Ok(v1::KeepGuestAccountResponse { player })
     }
 
-    async fn create_api_token(
-        &self,
-        request: Request<v1::CreateApiTokenRequest>,
-    ) -> Reply<v1::CreateApiTokenResponse> {
-        let caller = Caller::of(&request)?;
-        let request = request.into_inner();
+    async fn create_api_token(&self, request: CreateApiToken) -> Reply<CreateApiToken> {
+        let caller = request.caller()?;
         let request_id = RequestId::from_request(&request.request_id)?;
         let (token, secret) = self
             .tokens
             .create_api_token(caller, &request.name, request_id)
             .await?;
-        Ok(Response::new(v1::CreateApiTokenResponse {
+        Ok(v1::CreateApiTokenResponse {
             api_token: Some(api_token(token)),
             token: secret.0,
-        }))
+        })
     }
 
-    async fn list_api_tokens(
-        &self,
-        request: Request<v1::ListApiTokensRequest>,
-    ) -> Reply<v1::ListApiTokensResponse> {
-        let player = Caller::of(&request)?.player;
-        let request = request.into_inner();
+    async fn list_api_tokens(&self, request: ListApiTokens) -> Reply<ListApiTokens> {
+        let player = request.player()?;
         let list = format!("tokens {player}");
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
         let page = self.tokens.api_tokens(player, page).await?;
-        Ok(Response::new(v1::ListApiTokensResponse {
+        Ok(v1::ListApiTokensResponse {
             api_tokens: page.items.into_iter().map(api_token).collect(),
             next_page_token: page.next_page_token,
-        }))
+        })
     }
 
-    async fn revoke_api_token(
-        &self,
-        request: Request<v1::RevokeApiTokenRequest>,
-    ) -> Reply<v1::RevokeApiTokenResponse> {
-        let token = TokenId::from_request(&request.get_ref().api_token_id)?;
-        let player = Caller::of(&request)?.player;
+    async fn revoke_api_token(&self, request: RevokeApiToken) -> Reply<RevokeApiToken> {
+        let token = TokenId::from_request(&request.api_token_id)?;
+        let player = request.player()?;
         if !self.tokens.revoke(Which::Api(player, token)).await? {
-            return Err(TokenId::not_found().into());
+            return Err(TokenId::not_found());
         }
-        Ok(Response::new(v1::RevokeApiTokenResponse {}))
+        Ok(v1::RevokeApiTokenResponse {})
     }
 }

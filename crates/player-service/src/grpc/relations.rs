@@ -1,7 +1,6 @@
-use tonic::{Request, Response};
-use turnstone_api::v1::{self, relation_service_server::RelationService};
+use turnstone_api::v1::{self};
 use turnstone_domain::{PlayerId, RequestId, variant};
-use turnstone_rpc::{Caller, Reply};
+use turnstone_rpc::services::relation_service::*;
 use turnstone_rules_core::Variant;
 
 use crate::invitations::Invitations;
@@ -12,92 +11,74 @@ pub struct Handler {
     pub invitations: Invitations,
 }
 
-#[tonic::async_trait]
 impl RelationService for Handler {
-    async fn add_buddy(
-        &self,
-        request: Request<v1::AddBuddyRequest>,
-    ) -> Reply<v1::AddBuddyResponse> {
-        let me = Caller::of(&request)?.player;
-        let other = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn add_buddy(&self, request: AddBuddy) -> Reply<AddBuddy> {
+        let me = request.player()?;
+        let other = PlayerId::from_request(&request.player_id)?;
         self.relations.add(me, other, Relation::Buddy).await?;
-        Ok(Response::new(v1::AddBuddyResponse {}))
+        Ok(v1::AddBuddyResponse {})
     }
 
-    async fn remove_buddy(
-        &self,
-        request: Request<v1::RemoveBuddyRequest>,
-    ) -> Reply<v1::RemoveBuddyResponse> {
-        let me = Caller::of(&request)?.player;
-        let other = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn remove_buddy(&self, request: RemoveBuddy) -> Reply<RemoveBuddy> {
+        let me = request.player()?;
+        let other = PlayerId::from_request(&request.player_id)?;
         self.relations.remove(me, other, Relation::Buddy).await?;
-        Ok(Response::new(v1::RemoveBuddyResponse {}))
+        Ok(v1::RemoveBuddyResponse {})
     }
 
-    async fn ignore(&self, request: Request<v1::IgnoreRequest>) -> Reply<v1::IgnoreResponse> {
-        let me = Caller::of(&request)?.player;
-        let other = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn ignore(&self, request: Ignore) -> Reply<Ignore> {
+        let me = request.player()?;
+        let other = PlayerId::from_request(&request.player_id)?;
         self.relations.add(me, other, Relation::Ignored).await?;
-        Ok(Response::new(v1::IgnoreResponse {}))
+        Ok(v1::IgnoreResponse {})
     }
 
-    async fn unignore(&self, request: Request<v1::UnignoreRequest>) -> Reply<v1::UnignoreResponse> {
-        let me = Caller::of(&request)?.player;
-        let other = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn unignore(&self, request: Unignore) -> Reply<Unignore> {
+        let me = request.player()?;
+        let other = PlayerId::from_request(&request.player_id)?;
         self.relations.remove(me, other, Relation::Ignored).await?;
-        Ok(Response::new(v1::UnignoreResponse {}))
+        Ok(v1::UnignoreResponse {})
     }
 
-    async fn list_buddies(
-        &self,
-        request: Request<v1::ListBuddiesRequest>,
-    ) -> Reply<v1::ListBuddiesResponse> {
-        let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
+    async fn list_buddies(&self, request: ListBuddies) -> Reply<ListBuddies> {
+        let me = request.player()?;
         let page = self
             .relations
-            .list(me, Relation::Buddy, fields.page_size, &fields.page_token)
+            .list(me, Relation::Buddy, request.page_size, &request.page_token)
             .await?;
-        Ok(Response::new(v1::ListBuddiesResponse {
+        Ok(v1::ListBuddiesResponse {
             profiles: page.items,
             next_page_token: page.next_page_token,
-        }))
+        })
     }
 
-    async fn list_ignored(
-        &self,
-        request: Request<v1::ListIgnoredRequest>,
-    ) -> Reply<v1::ListIgnoredResponse> {
-        let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
+    async fn list_ignored(&self, request: ListIgnored) -> Reply<ListIgnored> {
+        let me = request.player()?;
         let page = self
             .relations
-            .list(me, Relation::Ignored, fields.page_size, &fields.page_token)
+            .list(
+                me,
+                Relation::Ignored,
+                request.page_size,
+                &request.page_token,
+            )
             .await?;
-        Ok(Response::new(v1::ListIgnoredResponse {
+        Ok(v1::ListIgnoredResponse {
             profiles: page.items,
             next_page_token: page.next_page_token,
-        }))
+        })
     }
 
-    async fn create_invitation(
-        &self,
-        request: Request<v1::CreateInvitationRequest>,
-    ) -> Reply<v1::CreateInvitationResponse> {
-        let me = Caller::of(&request)?.player;
-        let fields = request.get_ref();
-        let variant = variant::from_filter(fields.variant)?.unwrap_or(Variant::Breakthrough);
-        let request_id = RequestId::from_request(&fields.request_id)?;
+    async fn create_invitation(&self, request: CreateInvitation) -> Reply<CreateInvitation> {
+        let me = request.player()?;
+        let variant = variant::from_filter(request.variant)?.unwrap_or(Variant::Breakthrough);
+        let request_id = RequestId::from_request(&request.request_id)?;
         let invitation = Some(self.invitations.create(me, variant, request_id).await?);
-        Ok(Response::new(v1::CreateInvitationResponse { invitation }))
+        Ok(v1::CreateInvitationResponse { invitation })
     }
 
-    async fn get_invitation(
-        &self,
-        request: Request<v1::GetInvitationRequest>,
-    ) -> Reply<v1::GetInvitationResponse> {
-        let fields = request.get_ref();
-        let invitation = Some(self.invitations.get(&fields.code).await?);
-        Ok(Response::new(v1::GetInvitationResponse { invitation }))
+    async fn get_invitation(&self, request: GetInvitation) -> Reply<GetInvitation> {
+        let invitation = Some(self.invitations.get(&request.code).await?);
+        Ok(v1::GetInvitationResponse { invitation })
     }
 }

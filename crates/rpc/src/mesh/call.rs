@@ -1,25 +1,33 @@
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+
 use http::{HeaderMap, HeaderValue, Request, header};
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use std::net::IpAddr;
 use tokio::time::timeout;
 use tonic::body::Body;
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result};
 
-use crate::{Caller, catalog, catalog::Method, frames};
+use crate::{Caller, Rpc, catalog, catalog::Method, frames};
 
 pub const LARGEST_REQUEST: usize = 1 << 20;
+const CALLER_HEADER: &str = "x-turnstone-caller";
+const ADDRESS_HEADER: &str = "x-turnstone-address";
 const DELAY_HEADER: &str = "x-turnstone-delay-ms";
 const LONGEST_CALL: Duration = Duration::from_secs(10);
 const SLOWEST_BODY: Duration = Duration::from_secs(10);
 
 /// One request, in a form that can be sent more than once.
+#[derive(Clone)]
 pub struct Call {
     pub method: &'static Method,
     pub message: Bytes,
-    pub headers: HeaderMap,
+    pub caller: Option<Caller>,
+    pub address: Option<IpAddr>,
+    /// The headers that continue another process's trace.
+    pub(super) trace: HeaderMap,
     /// The caller's own time limit.
     pub timeout: Option<Duration>,
     /// When the request reached the first Turnstone process on its way.
@@ -31,10 +39,16 @@ impl Call {
         Self {
             method,
             message,
-            headers: HeaderMap::new(),
+            caller: None,
+            address: None,
+            trace: HeaderMap::new(),
             timeout: None,
             received_at: Instant::now(),
         }
+    }
+
+    pub fn of<R: Rpc>(request: R) -> Self {
+        Self::new(catalog::of::<R>(), request.encode_to_vec().into())
     }
 
     /// Reads a gRPC request from inside the cluster, whose identity headers can be trusted.
@@ -42,25 +56,21 @@ impl Call {
         let (head, body) = request.into_parts();
         let method = catalog::find(head.uri.path()).ok_or_else(catalog::unknown_method)?;
         // Twice the public limit, since a message can grow when it is translated from JSON.
-        let mut call = Self::new(
+        let message = frames::only_message(read_body(body, 2 * LARGEST_REQUEST).await?)?;
+        let header = |name| head.headers.get(name)?.to_str().ok();
+        let delay = header(DELAY_HEADER).and_then(|millis| millis.parse().ok());
+        let now = Instant::now();
+        Ok(Self {
             method,
-            frames::only_message(read_body(body, 2 * LARGEST_REQUEST).await?)?,
-        );
-        call.timeout = requested_timeout(&head.headers);
-        let delay = read_delay(head.headers.get(DELAY_HEADER).map(HeaderValue::as_bytes));
-        call.received_at = call
-            .received_at
-            .checked_sub(delay)
-            .unwrap_or(call.received_at);
-        for name in Caller::HEADERS
-            .into_iter()
-            .chain([super::telemetry::TRACE_HEADER])
-        {
-            if let Some(value) = head.headers.get(name) {
-                call.headers.insert(name, value.clone());
-            }
-        }
-        Ok(call)
+            message,
+            caller: header(CALLER_HEADER).and_then(Caller::parse),
+            address: header(ADDRESS_HEADER).and_then(|address| address.parse().ok()),
+            trace: super::telemetry::trace_of(&head.headers),
+            timeout: requested_timeout(&head.headers),
+            received_at: now
+                .checked_sub(Duration::from_millis(delay.unwrap_or(0)))
+                .unwrap_or(now),
+        })
     }
 
     pub(super) fn to_request(&self) -> Request<Body> {
@@ -68,17 +78,18 @@ impl Call {
         *request.method_mut() = http::Method::POST;
         *request.version_mut() = http::Version::HTTP_2;
         *request.uri_mut() = self.method.uri.clone();
-        *request.headers_mut() = self.headers.clone();
-        request
-            .headers_mut()
-            .insert(header::CONTENT_TYPE, frames::CONTENT_TYPE_GRPC);
-        request
-            .headers_mut()
-            .insert(header::TE, HeaderValue::from_static("trailers"));
-        request.headers_mut().insert(
-            DELAY_HEADER,
-            HeaderValue::from(self.received_at.elapsed().as_millis() as u64),
-        );
+        let headers = request.headers_mut();
+        headers.insert(header::CONTENT_TYPE, frames::CONTENT_TYPE_GRPC);
+        headers.insert(header::TE, HeaderValue::from_static("trailers"));
+        let delay = self.received_at.elapsed().as_millis() as u64;
+        headers.insert(DELAY_HEADER, delay.into());
+        let caller = self.caller.map(|caller| caller.to_string());
+        let address = self.address.map(|address| address.to_string());
+        for (name, value) in [(CALLER_HEADER, caller), (ADDRESS_HEADER, address)] {
+            if let Some(Ok(value)) = value.map(HeaderValue::try_from) {
+                headers.insert(name, value);
+            }
+        }
         request
     }
 
@@ -93,28 +104,6 @@ impl Call {
         }
         Error::unavailable(format_args!("{} gave no answer in time", self.method.label))
     }
-}
-
-/// How long a request has spent inside the cluster, on token checks and retries.
-pub fn delay_of<T>(request: &tonic::Request<T>) -> Duration {
-    read_delay(
-        request
-            .metadata()
-            .get(DELAY_HEADER)
-            .map(|value| value.as_bytes()),
-    )
-}
-
-fn read_delay(header: Option<&[u8]>) -> Duration {
-    let millis = header.and_then(|bytes| str::from_utf8(bytes).ok()?.parse().ok());
-    Duration::from_millis(millis.unwrap_or(0))
-}
-
-/// A request to another service that gives up after `timeout`.
-pub fn within<T>(timeout: Duration, message: T) -> tonic::Request<T> {
-    let mut request = tonic::Request::new(message);
-    request.set_timeout(timeout);
-    request
 }
 
 /// The time limit that a gRPC or Connect client asks for.

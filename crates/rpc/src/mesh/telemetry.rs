@@ -9,7 +9,12 @@ use turnstone_api::v1::Access;
 
 use crate::catalog::Method;
 
-pub(super) const TRACE_HEADER: &str = "traceparent";
+const TRACE_HEADER: http::HeaderName = http::HeaderName::from_static("traceparent");
+
+pub(super) fn trace_of(headers: &HeaderMap) -> HeaderMap {
+    let parent = headers.get(TRACE_HEADER).cloned();
+    HeaderMap::from_iter(parent.map(|parent| (TRACE_HEADER, parent)))
+}
 
 /// A span that continues the trace in `headers`, if they carry one.
 pub fn call_span(layer: &'static str, method: &Method, headers: &HeaderMap) -> Span {

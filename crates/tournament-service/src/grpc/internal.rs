@@ -1,12 +1,9 @@
 //! What the other services call.
 
-use tonic::{Request, Response};
-use turnstone_api::internal::v1::{
-    self, tournament_internal_service_server::TournamentInternalService,
-};
+use turnstone_api::internal::v1::{self};
 use turnstone_domain::{GameId, PlayerId, variant};
 use turnstone_peers::Tables;
-use turnstone_rpc::Reply;
+use turnstone_rpc::services::tournament_internal_service::*;
 
 use crate::{
     entries::Entries, formats::GameResult, organising::Organising, pairings::Pairings,
@@ -21,62 +18,52 @@ pub struct Handler {
     pub pairings: Pairings,
 }
 
-#[tonic::async_trait]
 impl TournamentInternalService for Handler {
-    async fn close_entries(
-        &self,
-        request: Request<v1::CloseEntriesRequest>,
-    ) -> Reply<v1::CloseEntriesResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn close_entries(&self, request: CloseEntries) -> Reply<CloseEntries> {
+        let player = PlayerId::from_request(&request.player_id)?;
         self.organising.cancel_all(player).await?;
         self.entries.withdraw_everywhere(player).await?;
         self.tables.erase(player).await?;
         self.tournaments.erase_names(player).await?;
-        Ok(Response::new(v1::CloseEntriesResponse {}))
+        Ok(v1::CloseEntriesResponse {})
     }
 
-    async fn withdraw_entries(
-        &self,
-        request: Request<v1::WithdrawEntriesRequest>,
-    ) -> Reply<v1::WithdrawEntriesResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
+    async fn withdraw_entries(&self, request: WithdrawEntries) -> Reply<WithdrawEntries> {
+        let player = PlayerId::from_request(&request.player_id)?;
         self.entries.withdraw_everywhere(player).await?;
-        Ok(Response::new(v1::WithdrawEntriesResponse {}))
+        Ok(v1::WithdrawEntriesResponse {})
     }
 
-    async fn refresh_entries(
-        &self,
-        request: Request<v1::RefreshEntriesRequest>,
-    ) -> Reply<v1::RefreshEntriesResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        let variant = variant::from_request(request.get_ref().variant)?;
+    async fn refresh_entries(&self, request: RefreshEntries) -> Reply<RefreshEntries> {
+        let player = PlayerId::from_request(&request.player_id)?;
+        let variant = variant::from_request(request.variant)?;
         self.entries.refresh_rating(player, variant).await?;
-        Ok(Response::new(v1::RefreshEntriesResponse {}))
+        Ok(v1::RefreshEntriesResponse {})
     }
 
     async fn close_invitations_with(
         &self,
-        request: Request<v1::CloseInvitationsWithRequest>,
-    ) -> Reply<v1::CloseInvitationsWithResponse> {
-        let player = PlayerId::from_request(&request.get_ref().player_id)?;
-        let other = PlayerId::from_request(&request.get_ref().other_id)?;
+        request: CloseInvitationsWith,
+    ) -> Reply<CloseInvitationsWith> {
+        let player = PlayerId::from_request(&request.player_id)?;
+        let other = PlayerId::from_request(&request.other_id)?;
         self.organising.uninvite(other, player).await?;
         self.organising.uninvite(player, other).await?;
-        Ok(Response::new(v1::CloseInvitationsWithResponse {}))
+        Ok(v1::CloseInvitationsWithResponse {})
     }
 
     async fn export_tournament_records(
         &self,
-        request: Request<v1::ExportTournamentRecordsRequest>,
-    ) -> Reply<v1::ExportTournamentRecordsResponse> {
+        request: ExportTournamentRecords,
+    ) -> Reply<ExportTournamentRecords> {
         let page = self.tables.export(request.into_inner().cursor).await?;
-        Ok(Response::new(v1::ExportTournamentRecordsResponse { page }))
+        Ok(v1::ExportTournamentRecordsResponse { page })
     }
 
     async fn report_tournament_result(
         &self,
-        request: Request<v1::ReportTournamentResultRequest>,
-    ) -> Reply<v1::ReportTournamentResultResponse> {
+        request: ReportTournamentResult,
+    ) -> Reply<ReportTournamentResult> {
         let report = request.into_inner().result.unwrap_or_default();
         let result = GameResult {
             winner: report.winner().to_rules(),
@@ -85,6 +72,6 @@ impl TournamentInternalService for Handler {
         };
         let game = GameId::from_request(&report.game_id)?;
         self.pairings.count_result(game, result).await?;
-        Ok(Response::new(v1::ReportTournamentResultResponse {}))
+        Ok(v1::ReportTournamentResultResponse {})
     }
 }

@@ -8,8 +8,6 @@ use std::{
 use http::{Method, Request, Response, StatusCode, header};
 use tokio_util::sync::CancellationToken;
 use tonic::{Status, body::Body};
-use tonic_health::pb::health_server::HealthServer;
-use tower::ServiceExt;
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result};
 use turnstone_gateway::Gateway;
@@ -18,17 +16,14 @@ use turnstone_rpc::{
     mesh::{Call, ClusterSecret},
 };
 
-use super::health::HealthService;
-
-const HEALTH_CHECK: &str = "/grpc.health.v1.Health/Check";
-const HEALTH_WATCH: &str = "/grpc.health.v1.Health/Watch";
+use super::health::{self, Health};
 
 #[derive(Clone)]
 pub struct Dispatcher(Arc<Inner>);
 
 struct Inner {
     mesh: Mesh,
-    health: HealthServer<HealthService>,
+    health: Health,
     secret: Option<ClusterSecret>,
     closing: CancellationToken,
     /// Unset while the process starts.
@@ -38,7 +33,7 @@ struct Inner {
 impl Dispatcher {
     pub fn new(
         mesh: Mesh,
-        health: HealthServer<HealthService>,
+        health: Health,
         secret: Option<ClusterSecret>,
         closing: CancellationToken,
     ) -> Self {
@@ -70,9 +65,10 @@ impl Dispatcher {
             self.0.secret.is_some() && ClusterSecret::is_claimed(request.headers());
         match self.0.gateway.get() {
             Some(Some(gateway)) if !is_from_cluster => gateway.handle(request, peer).await,
-            _ if [HEALTH_CHECK, HEALTH_WATCH].contains(&request.uri().path()) => {
-                let Ok(response) = self.0.health.clone().oneshot(request).await;
-                response
+            _ if health::PATHS.contains(&request.uri().path()) => {
+                Box::pin(self.answer_health(request))
+                    .await
+                    .unwrap_or_else(frames::error_response)
             }
             Some(_) => match Box::pin(self.answer_peer(request)).await {
                 Ok(response) => response,
@@ -83,6 +79,11 @@ impl Dispatcher {
                 Error::new(ErrorReason::ServiceUnavailable, "The server is starting."),
             ),
         }
+    }
+
+    async fn answer_health(&self, request: Request<Body>) -> Result<Response<Body>, Status> {
+        let call = Call::from_request(request).await?;
+        frames::response_for(call.method, self.0.health.clone().answer(call).await?).await
     }
 
     async fn answer_peer(&self, request: Request<Body>) -> Result<Response<Body>, Status> {
@@ -107,6 +108,7 @@ impl Dispatcher {
                 Error::unavailable(format_args!("{} is not served here", method.label)).into(),
             );
         }
+
         let mut messages = self.0.mesh.send(call).await?;
         if method.is_stream() {
             messages = frames::until_shutdown(messages, self.0.closing.clone());

@@ -3,23 +3,31 @@
 
 use std::{sync::Arc, time::Duration};
 
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
+use prost::Message;
 use tokio::sync::Mutex;
-use tonic::{Code, Request, Response};
+use tonic::{Code, Request, Status};
 use tonic_health::{
     ServingStatus,
     pb::{
-        self,
-        health_check_response::ServingStatus::ServiceUnknown,
-        health_server::{self, HealthServer},
+        HealthCheckResponse, health_check_response::ServingStatus::ServiceUnknown,
+        health_server::Health as _,
     },
-    server::{self, HealthReporter},
+    server::{HealthReporter, HealthService},
 };
 use turnstone_background::{Backlog, Tasks};
 use turnstone_domain::{Error, Result};
-use turnstone_rpc::{Reply, ResponseStream, Role, catalog};
+use turnstone_rpc::{
+    Role, catalog,
+    frames::{self, Messages},
+    mesh::{Call, Routes},
+};
 use turnstone_storage::Database;
 
+pub const PATHS: [&str; 2] = [
+    "/grpc.health.v1.Health/Check",
+    "/grpc.health.v1.Health/Watch",
+];
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 const TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -54,10 +62,34 @@ impl Health {
         health
     }
 
-    pub fn service(&self) -> HealthServer<HealthService> {
-        HealthServer::new(HealthService(server::HealthService::from_health_reporter(
-            self.reporter.clone(),
-        )))
+    /// For the gateway, which offers the check in every protocol.
+    pub fn serve(&self, routes: &mut Routes) {
+        for path in PATHS {
+            let health = self.clone();
+            routes.add_untyped(
+                path,
+                Box::new(move |call| health.clone().answer(call).boxed()),
+            );
+        }
+    }
+
+    pub async fn answer(self, call: Call) -> Result<Messages, Status> {
+        let service = HealthService::from_health_reporter(self.reporter);
+        let request = Request::new(frames::decode(&call.message)?);
+        let replies = match call.method.is_stream() {
+            false => stream::iter([Ok(service.check(request).await?.into_inner())]).boxed(),
+            true => match service.watch(request).await {
+                // tonic ends the stream, which the protocol keeps open.
+                Err(status) if status.code() == Code::NotFound => {
+                    let status = ServiceUnknown.into();
+                    stream::iter([Ok(HealthCheckResponse { status })])
+                        .chain(stream::pending())
+                        .boxed()
+                }
+                known => known?.into_inner().boxed(),
+            },
+        };
+        Ok(replies.map_ok(|reply| reply.encode_to_vec().into()).boxed())
     }
 
     /// Becomes ready, and from now on follows `database`.
@@ -107,35 +139,6 @@ impl Health {
         };
         for name in self.names.iter() {
             self.reporter.set_service_status(name, status).await;
-        }
-    }
-}
-
-/// tonic's, but for a `Watch` of an unknown name, which the protocol keeps open.
-pub struct HealthService(server::HealthService);
-
-#[tonic::async_trait]
-impl health_server::Health for HealthService {
-    async fn check(
-        &self,
-        request: Request<pb::HealthCheckRequest>,
-    ) -> Reply<pb::HealthCheckResponse> {
-        self.0.check(request).await
-    }
-
-    type WatchStream = ResponseStream<pb::HealthCheckResponse>;
-
-    async fn watch(&self, request: Request<pb::HealthCheckRequest>) -> Reply<Self::WatchStream> {
-        match self.0.watch(request).await {
-            Err(status) if status.code() == Code::NotFound => {
-                let unknown = pb::HealthCheckResponse {
-                    status: ServiceUnknown.into(),
-                };
-                Ok(Response::new(
-                    stream::iter([Ok(unknown)]).chain(stream::pending()).boxed(),
-                ))
-            }
-            known => Ok(known?.map(StreamExt::boxed)),
         }
     }
 }
