@@ -15,30 +15,45 @@ fn main() -> Result<(), Box<dyn Error>> {
         files.retain(|path| path.extension() == Some("proto".as_ref()));
         files.sort();
         let mut compiler = protox::Compiler::new(["proto"])?;
-        for file in compiler.open_files(files)?.file_descriptor_set().file {
-            for service in &file.service {
-                let name = service.name();
-                let path = format!("/{}.{name}/", file.package());
-                let messages = package.replace('/', "::");
-                let module = name.to_snake_case();
-                writeln!(code, "service! {{ {module} {name} {path:?} {messages};")?;
-                for method in &service.method {
-                    let rpc = method.name();
-                    let function = rpc.to_snake_case();
-                    let kind = match method.server_streaming() {
-                        true => "Streaming",
-                        false => "Unary",
-                    };
-                    writeln!(code, "{function} {rpc} {rpc}Request {rpc}Response {kind}")?;
+        let pool = compiler.open_files(files)?.descriptor_pool();
+        let messages = package.replace('/', "::");
+        let full_name = format!("turnstone.{}", package.replace('/', "."));
+        for service in pool
+            .services()
+            .filter(|service| service.package_name() == full_name)
+        {
+            let name = service.name();
+            let path = format!("/{}/", service.full_name());
+            let module = name.to_snake_case();
+            let mut rpcs = String::new();
+            for method in service.methods() {
+                let rpc = method.name();
+                let output = method.output();
+                let mut response = format!("messages::{rpc}Response");
+                match &*output.fields().collect::<Vec<_>>() {
+                    [] => response = "()".into(),
+                    [items, token] if token.name() == "next_page_token" => {
+                        let kind = items.kind();
+                        let item = kind.as_message().ok_or("a page holds messages")?.name();
+                        writeln!(code, "page!({rpc}Response {} {item});", items.name())?;
+                    }
+                    fields if fields.iter().any(|field| field.name() == "heartbeat") => {
+                        writeln!(
+                            code,
+                            "events!({rpc}Response {});",
+                            output.name().to_snake_case()
+                        )?;
+                    }
+                    _ => {}
                 }
-                writeln!(code, "}}")?;
+                let kind = ["Unary", "Streaming"][usize::from(method.is_server_streaming())];
+                let function = rpc.to_snake_case();
+                writeln!(rpcs, "{function} {rpc} {rpc}Request {kind} {response},")?;
             }
-            for message in &file.message_type {
-                if message.field.iter().any(|each| each.name() == "heartbeat") {
-                    let name = message.name();
-                    writeln!(code, "events!({name} {});", name.to_snake_case())?;
-                }
-            }
+            writeln!(
+                code,
+                "service!({module} {name} {path:?} {messages}; {rpcs});"
+            )?;
         }
     }
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::GameId;
 use turnstone_rpc::{services::bot_service::*, with_heartbeats};
 

@@ -28,31 +28,23 @@ struct Opponent {
 
 pub fn start(account: Arc<Account>, workers: Arc<WorkerPool>, tasks: &Tasks) {
     let opponent = Opponent { account, workers };
-    let spawner = tasks.clone();
-    tasks.spawn(async move {
-        // The other services of this process are not in reach yet.
-        tokio::time::sleep(RECONNECT_AFTER).await;
-        spawner.sweep(
-            "accept a bot's challenges",
-            RECONNECT_AFTER,
-            &opponent,
-            Opponent::accept_challenges,
-        );
-        spawner.sweep(
-            "follow a bot's games",
-            RECONNECT_AFTER,
-            &opponent,
-            Opponent::follow_games,
-        );
-        if opponent.account.level.number() == LEVEL_IN_POOLS {
-            spawner.sweep(
-                "join pools as a bot",
-                Duration::from_secs(2),
-                &opponent,
-                Opponent::join_pools,
-            );
-        }
-    });
+    let rest = RECONNECT_AFTER;
+    tasks.sweep(
+        "accept a bot's challenges",
+        rest,
+        &opponent,
+        Opponent::accept_challenges,
+    );
+    tasks.sweep(
+        "follow a bot's games",
+        rest,
+        &opponent,
+        Opponent::follow_games,
+    );
+    if opponent.account.level.number() == LEVEL_IN_POOLS {
+        let rest = Duration::from_secs(2);
+        tasks.sweep("join pools as a bot", rest, &opponent, Opponent::join_pools);
+    }
 }
 
 async fn next<T>(stream: &mut BoxStream<'static, Result<T>>) -> Result<Option<T>> {
@@ -63,13 +55,10 @@ async fn next<T>(stream: &mut BoxStream<'static, Result<T>>) -> Result<Option<T>
 
 /// A refusal means that things have moved on, which the stream will tell. Only an outage is passed up.
 fn unless_refused(result: Result<()>) -> Result<()> {
-    result.or_else(|error| {
-        if error.is_passing() {
-            Err(error)
-        } else {
-            Ok(())
-        }
-    })
+    match result {
+        Err(error) if error.is_passing() => Err(error),
+        _ => Ok(()),
+    }
 }
 
 impl Opponent {
@@ -123,10 +112,9 @@ impl Opponent {
                 .remove(&game.id)
                 .inspect(|outdated| outdated.abort());
             if game.outcome.is_none() {
-                let color = if game.black.as_ref().is_some_and(|black| black.id == id) {
-                    v1::Color::Black
-                } else {
-                    v1::Color::White
+                let color = match &game.black {
+                    Some(black) if black.id == id => v1::Color::Black,
+                    _ => v1::Color::White,
                 };
                 by_game.insert(game.id.clone(), tasks.spawn(self.clone().act(game, color)));
             }

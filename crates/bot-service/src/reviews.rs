@@ -10,7 +10,7 @@ use futures_util::{Stream, StreamExt, future::Either, stream};
 use moka::sync::Cache;
 use tokio::sync::Semaphore;
 use turnstone_api::v1::{self, ErrorReason, review_game_response::Event};
-use turnstone_domain::{Error, GameId, PlayerId, Result, variant};
+use turnstone_domain::{Error, GameId, PlayerId, Refuse, Result, variant};
 use turnstone_engine::{Limits, Review, Reviewer, Score, Verdict};
 use turnstone_rpc::Mesh;
 use turnstone_storage::lock;
@@ -46,10 +46,8 @@ impl Place {
             return Err(Error::overloaded());
         }
         if !players.insert(player) {
-            return Err(Error::new(
-                ErrorReason::ReviewPending,
-                "You are already waiting for a review. Let that one finish.",
-            ));
+            return ErrorReason::ReviewPending
+                .refuse("You are already waiting for a review. Let that one finish.");
         }
         Ok(Self(waiting.clone(), player))
     }
@@ -86,10 +84,7 @@ impl Reviews {
         }
         let game = turnstone_peers::get_game(&self.mesh, id).await?;
         if game.outcome.is_none() {
-            return Err(Error::new(
-                ErrorReason::GameRunning,
-                "A game can be reviewed once it has ended.",
-            ));
+            return ErrorReason::GameRunning.refuse("A game can be reviewed once it has ended.");
         }
         let mut reviewer = Reviewer::new(replay(&game)?);
         let place = Place::take(&self.waiting, player)?;

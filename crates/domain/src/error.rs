@@ -112,6 +112,16 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+pub trait Refuse {
+    fn refuse<T>(self, sentence: impl Into<String>) -> Result<T>;
+}
+
+impl Refuse for ErrorReason {
+    fn refuse<T>(self, sentence: impl Into<String>) -> Result<T> {
+        Err(Error::new(self, sentence))
+    }
+}
+
 /// Turns a missing value into a refusal.
 pub trait OrRefuse<T> {
     fn or_refuse(self, reason: ErrorReason, sentence: &str) -> Result<T>;

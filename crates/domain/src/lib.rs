@@ -13,7 +13,7 @@ mod time_control;
 mod token_hash;
 pub mod variant;
 
-pub use error::{Error, OrRefuse, Result};
+pub use error::{Error, OrRefuse, Refuse, Result};
 pub use id::{
     ChallengeId, EntryId, GameId, Id, IdKind, LadderId, PlayerId, ReportId, TicketId, TokenId,
     TournamentId, id_kind,

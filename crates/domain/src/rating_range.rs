@@ -1,6 +1,6 @@
 use turnstone_api::v1::{self, ErrorReason};
 
-use crate::{Error, Result};
+use crate::{Error, Refuse, Result};
 
 const HIGHEST: i32 = 10_000;
 
@@ -33,7 +33,7 @@ impl RatingRange {
             _ => return Ok(()),
         };
         let sentence = format!("This is for ratings of {bound}, and yours is {rating}.");
-        Err(Error::new(ErrorReason::RatingOutOfRange, sentence))
+        ErrorReason::RatingOutOfRange.refuse(sentence)
     }
 
     pub fn to_proto(self) -> Option<v1::RatingRange> {

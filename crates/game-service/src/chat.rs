@@ -8,7 +8,9 @@ use std::time::Duration;
 use futures_util::Stream;
 use turnstone_api::v1::{ErrorReason, watch_chat_response::Event};
 use turnstone_background::{Hub, Topic};
-use turnstone_domain::{Clock, Error, GameId, PlayerId, RequestId, Result, Timestamp, id_kind};
+use turnstone_domain::{
+    Clock, Error, GameId, PlayerId, Refuse, RequestId, Result, Timestamp, id_kind,
+};
 use turnstone_peers::{Context, Directory};
 use turnstone_storage::{Database, Lockable, Transaction};
 
@@ -88,9 +90,8 @@ impl Chat {
 
 fn refuse_flood(sent: &[Timestamp], now: Timestamp) -> Result<()> {
     if sent.len() as i64 >= MOST_IN_A_GAME {
-        return Err(Error::new(
-            ErrorReason::TooManyChatMessages,
-            format!("You have sent {MOST_IN_A_GAME} messages in this game, which is the most."),
+        return ErrorReason::TooManyChatMessages.refuse(format!(
+            "You have sent {MOST_IN_A_GAME} messages in this game, which is the most."
         ));
     }
     let oldest = sent.get(MOST_IN_A_MINUTE as usize - 1);

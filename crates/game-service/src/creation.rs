@@ -4,11 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use futures_util::future::try_join_all;
 use turnstone_api::v1::{ErrorReason, Origin};
-use turnstone_background::SharedTransactions;
 use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp};
 use turnstone_peers::{Context, events::LiveGameAssigned};
 use turnstone_rules_core::Position;
-use turnstone_storage::{Lockable, Transaction};
+use turnstone_storage::{Batches, Lockable, Transaction};
 
 use crate::{
     game::{Effect, Game, Terms},
@@ -22,13 +21,12 @@ const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 pub struct Creation {
     time: Arc<GameTimeSource>,
     /// Each game, and whether it waits for its players' quick games to end.
-    batches: SharedTransactions<(Game, bool), Result<()>>,
+    batches: Batches<(Game, bool), Result<()>>,
 }
 
 impl Creation {
     pub fn start(context: &Context, time: Arc<GameTimeSource>, games: Arc<Games>) -> Self {
-        let batches =
-            SharedTransactions::start(&context.tasks, &context.database, games, insert_all);
+        let batches = Batches::of_transactions(&context.database, games, insert_all);
         Self { time, batches }
     }
 

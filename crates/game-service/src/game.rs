@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use turnstone_api::v1::{EndReason, ErrorReason, Origin};
 use turnstone_domain::{
-    Error, GameId, OrRefuse, PlayerId, RequestId, Result, TimeControl, Timestamp,
+    Error, GameId, OrRefuse, PlayerId, Refuse, RequestId, Result, TimeControl, Timestamp,
 };
 use turnstone_rules_core::{self as rules, Color, Move, Position};
 
@@ -147,9 +147,8 @@ impl Game {
     fn refuse_other_ply(&self, ply: Option<usize>) -> Result<()> {
         let present = self.play.moves().len();
         match ply.filter(|&ply| ply != present) {
-            Some(ply) => Err(Error::new(
-                ErrorReason::StalePly,
-                format!("The game is at ply {present}, not {ply}. Read it again."),
+            Some(ply) => ErrorReason::StalePly.refuse(format!(
+                "The game is at ply {present}, not {ply}. Read it again."
             )),
             None => Ok(()),
         }
@@ -174,10 +173,7 @@ impl Game {
         self.refuse_other_ply(attempt.ply)?;
         self.offers.refuse_from_before_a_takeback(attempt)?;
         if turn != mover {
-            return Err(Error::new(
-                ErrorReason::NotYourTurn,
-                "It is your opponent's turn.",
-            ));
+            return ErrorReason::NotYourTurn.refuse("It is your opponent's turn.");
         }
         let plan = std::mem::take(&mut self.plan);
         self.advance(mover, attempt.wanted, arrived, now)?;
@@ -235,7 +231,7 @@ impl Game {
             (_, true) if self.end.is_none() => "Both sides have moved, so it is too late to abort.",
             _ => return self.resign(leaver, request_id, now),
         };
-        Err(Error::new(ErrorReason::CannotAbort, sentence))
+        ErrorReason::CannotAbort.refuse(sentence)
     }
 
     /// Ends the game if its deadline lies before `judged_at`, and tells whether it did.

@@ -1,6 +1,5 @@
 //! The stored games. Every change is written here, and then made known to those who watch.
 
-pub mod grpc;
 mod recent;
 mod results;
 pub mod store;
@@ -10,6 +9,8 @@ use std::{sync::Arc, time::Duration};
 use turnstone_background::{Hub, Topic};
 use turnstone_domain::{GameId, Result, id_kind};
 use turnstone_peers::{Context, Outbox};
+use turnstone_rpc::Request;
+use turnstone_rules_core::Color;
 use turnstone_storage::{Database, GuardedWrite, Lockable, Transaction};
 
 use crate::{
@@ -111,4 +112,16 @@ impl Games {
             to_players.into_iter().for_each(|announce| announce());
         }
     }
+}
+
+/// A game that the caller must play in, and the caller's side.
+pub async fn own_game<T>(
+    database: &Database,
+    request: &Request<T>,
+    game_id: &str,
+) -> Result<(Game, Color)> {
+    let player = request.player()?;
+    let game = store::game(database, GameId::from_request(game_id)?).await?;
+    let color = game.color_of(player)?;
+    Ok((game, color))
 }

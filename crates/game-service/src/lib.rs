@@ -36,19 +36,17 @@ use crate::{
     listing::Listing, notebook::Notebooks, play::Play, present::Presenter, records::Records,
     reminders::Reminders, statistics::Statistics, vacation::Vacations, watch::Watch,
 };
+
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "game",
     migrations: &[
-        Migration {
-            sql: include_str!("../migrations/1_games.sql"),
-            oldest_reader: 1,
-        },
-        Migration {
-            sql: include_str!("../migrations/2_first_moves_and_new_year.sql"),
-            oldest_reader: 1,
-        },
+        Migration::new(1, include_str!("../migrations/1_games.sql")),
+        Migration::new(
+            1,
+            include_str!("../migrations/2_first_moves_and_new_year.sql"),
+        ),
     ],
 };
 

@@ -8,7 +8,7 @@ use http::{HeaderMap, Request};
 use tonic::{Status, body::Body};
 use tracing::Instrument;
 use turnstone_api::v1::{Access, ErrorReason, SignIn};
-use turnstone_domain::{Error, PlayerKind, Result};
+use turnstone_domain::{Error, PlayerKind, Refuse, Result};
 use turnstone_rpc::{
     Caller,
     catalog::{self, Method},
@@ -94,20 +94,16 @@ impl Gateway {
         if identity.caller.kind == PlayerKind::Guest
             && !matches!(method.access, Access::Anyone | Access::Guest)
         {
-            return Err(Error::new(
-                ErrorReason::RegistrationRequired,
-                "A guest cannot do this. Choose a name and a password first.",
-            ));
+            return ErrorReason::RegistrationRequired
+                .refuse("A guest cannot do this. Choose a name and a password first.");
         }
         if method.access == Access::PasswordLogin && !identity.is_password_login {
             let sentence = "An API token cannot do this. Log in with your password.";
-            return Err(Error::new(ErrorReason::PasswordLoginRequired, sentence));
+            return ErrorReason::PasswordLoginRequired.refuse(sentence);
         }
         if method.access == Access::Admin && !identity.caller.is_admin {
-            return Err(Error::new(
-                ErrorReason::AdminRequired,
-                "Only an admin, logged in with a password, can do this.",
-            ));
+            return ErrorReason::AdminRequired
+                .refuse("Only an admin, logged in with a password, can do this.");
         }
         Ok(Some(identity))
     }

@@ -12,7 +12,7 @@ use std::{
 use governor::{DefaultDirectRateLimiter, Quota, clock::Clock};
 use moka::sync::Cache;
 use turnstone_api::v1::{ErrorReason, SignIn};
-use turnstone_domain::{Error, PlayerId, Result, TokenId};
+use turnstone_domain::{Error, PlayerId, Refuse, Result, TokenId};
 use turnstone_rpc::Caller;
 use turnstone_storage::lock;
 
@@ -62,7 +62,7 @@ impl Limits {
         let count = open_streams.entry(owner).or_default();
         if *count >= most {
             let sentence = format!("You have {most} open streams. Close one first.");
-            return Err(Error::new(ErrorReason::TooManyStreams, sentence));
+            return ErrorReason::TooManyStreams.refuse(sentence);
         }
         *count += 1;
         Ok(StreamSlot {

@@ -1,8 +1,10 @@
 //! Finds out whether players get through what stands in front of the gateway, such as an Ingress.
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 

@@ -51,6 +51,5 @@ async fn report(mesh: &Mesh, front: Option<&Probe>, after_break: bool) -> Result
     mesh.call_within(TIMEOUT, CheckTokensRequest { token_hashes })
         .await?;
     mesh.call_within(TIMEOUT, ReportReachableRequest { after_break })
-        .await?;
-    Ok(())
+        .await
 }

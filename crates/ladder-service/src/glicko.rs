@@ -8,6 +8,7 @@ use skillratings::{
 };
 use turnstone_domain::{PlayerId, Speed, Timestamp};
 use turnstone_rules_core::{Color, Variant};
+use turnstone_storage::row;
 
 const START: Glicko2Rating = Glicko2Rating {
     rating: 1500.0,
@@ -31,10 +32,36 @@ pub struct Category {
     pub speed: Speed,
 }
 
-pub struct PlayerRating {
-    pub player: PlayerId,
-    pub category: Category,
-    pub rating: Rating,
+row! {
+    pub struct PlayerRating from "ratings" {
+        pub player_id: PlayerId,
+        pub variant: Variant,
+        pub speed: Speed,
+        pub rating: f64,
+        pub deviation: f64,
+        pub volatility: f64,
+        pub games: i32,
+        pub played_at: Timestamp,
+    }
+}
+
+impl PlayerRating {
+    pub fn category(&self) -> Category {
+        let Self { variant, speed, .. } = *self;
+        Category { variant, speed }
+    }
+
+    pub fn to_rating(&self) -> Rating {
+        Rating {
+            glicko: Glicko2Rating {
+                rating: self.rating,
+                deviation: self.deviation,
+                volatility: self.volatility,
+            },
+            games: self.games,
+            played_at: self.played_at,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

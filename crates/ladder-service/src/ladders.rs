@@ -14,14 +14,20 @@ use std::time::Duration;
 
 use turnstone_api::v1::{ErrorReason, RankEventKind::Left};
 use turnstone_background::Backlog;
-use turnstone_domain::{Clock, Error, GameId, LadderId, PlayerId, RequestId, Result, variant};
+use turnstone_domain::{
+    Clock, Error, GameId, LadderId, PlayerId, Refuse, RequestId, Result, variant,
+};
 use turnstone_peers::{Context, Directory, Outbox, StandingCheck};
 use turnstone_rpc::Mesh;
 use turnstone_rules_core::{Color, Variant};
 use turnstone_storage::{Database, LockKey, Lockable};
 
 use changes::Change;
-use store::{games, ladders, ladders::Ladder, rungs};
+use store::{
+    games,
+    ladders::{self, Ladder},
+    rungs,
+};
 
 const MOST_LADDERS: usize = 100;
 const SWEEP_BATCH: i64 = 100;
@@ -88,7 +94,7 @@ impl Ladders {
             }
             if ladders::all(&tx).await?.len() >= MOST_LADDERS {
                 let sentence = format!("A site may have {MOST_LADDERS} ladders.");
-                return Err(Error::new(ErrorReason::TooManyLadders, sentence));
+                return ErrorReason::TooManyLadders.refuse(sentence);
             }
             ladders::insert(&tx, ladder.clone(), creator, request_id).await?;
             let audit = outbox.audit(&tx, creator, "CreateLadder", ladder.id, &ladder.name);

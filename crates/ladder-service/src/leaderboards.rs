@@ -74,8 +74,8 @@ impl Leaderboards {
         let ratings = store::page(&self.database, category, below, page.limit()).await?;
         let entries = (last_rank + 1..).zip(ratings).collect();
         Ok(page.finish(entries, |(rank, listed): &Entry| {
-            let key = listed.rating.glicko.rating.to_bits().cast_signed();
-            Cursor::new((*rank).into(), key, listed.player)
+            let key = listed.rating.to_bits().cast_signed();
+            Cursor::new((*rank).into(), key, listed.player_id)
         }))
     }
 

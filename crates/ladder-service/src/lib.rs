@@ -20,19 +20,14 @@ use grpc::{LadderInternalHandler, RatingHandler};
 use ladders::Ladders;
 use leaderboards::Leaderboards;
 use ratings::{Ratings, StartingLevels};
+
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "ladder",
     migrations: &[
-        Migration {
-            sql: include_str!("../migrations/1_ratings.sql"),
-            oldest_reader: 1,
-        },
-        Migration {
-            sql: include_str!("../migrations/2_vacated_places.sql"),
-            oldest_reader: 1,
-        },
+        Migration::new(1, include_str!("../migrations/1_ratings.sql")),
+        Migration::new(1, include_str!("../migrations/2_vacated_places.sql")),
     ],
 };
 
@@ -55,13 +50,19 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
     Ok(())
 }
 
-/// Not async, or the caller's crate would compile the servers again.
+/// Not async, or the caller's crate would compile the handlers again.
 fn serve(context: &Context, routes: &mut Routes) {
     let leaderboards = Leaderboards::start(context);
     let outbox = Outbox::start(context, OUTBOX);
     let ratings = RatingHandler {
-        ratings: Ratings::new(&context.database),
-        starting_levels: StartingLevels::new(context, outbox.clone()),
+        ratings: Ratings {
+            database: context.database.clone(),
+        },
+        starting_levels: StartingLevels {
+            database: context.database.clone(),
+            mesh: context.mesh.clone(),
+            outbox: outbox.clone(),
+        },
         leaderboards,
         directory: context.directory.clone(),
         clock: context.clock.clone(),

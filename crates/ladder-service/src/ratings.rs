@@ -12,6 +12,7 @@ use crate::{
     glicko::{self, Category, PlayerRating, Rating},
     leaderboards,
 };
+
 pub use starting_levels::StartingLevels;
 pub use store::{ChangeFilter, RatingChange};
 
@@ -26,15 +27,10 @@ pub struct GameResult {
 
 #[derive(Clone)]
 pub struct Ratings {
-    database: Database,
+    pub database: Database,
 }
 
 impl Ratings {
-    pub fn new(database: &Database) -> Self {
-        let database = database.clone();
-        Self { database }
-    }
-
     pub async fn of(&self, player: PlayerId) -> Result<Vec<PlayerRating>> {
         store::ratings(&self.database, [player]).await
     }
@@ -43,9 +39,10 @@ impl Ratings {
     pub async fn points(&self, keys: &[(PlayerId, Category)]) -> Result<Vec<f64>> {
         let stored = store::ratings(&self.database, keys.iter().map(|key| key.0)).await?;
         let points = keys.iter().map(|&key| {
-            let found = stored.iter().find(|one| (one.player, one.category) == key);
-            let rating = found.map_or(Rating::UNRATED, |found| found.rating);
-            rating.glicko.rating
+            let found = stored
+                .iter()
+                .find(|one| (one.player_id, one.category()) == key);
+            found.map_or(Rating::UNRATED.glicko.rating, |found| found.rating)
         });
         Ok(points.collect())
     }

@@ -8,10 +8,7 @@ use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Clock, Error, GameId, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Lockable, Transaction};
 
-use crate::{
-    colors,
-    tickets::{self},
-};
+use crate::{colors, tickets};
 
 const COUNTED_FOR: Duration = Duration::from_hours(24);
 /// Anyone can be called away, or lose their connection.

@@ -7,18 +7,20 @@ mod present;
 use std::time::Duration;
 
 use turnstone_api::v1;
-use turnstone_background::{Batches, SharedTransactions};
 use turnstone_domain::{Clock, PlayerId, PlayerKind, RequestId, Result};
 use turnstone_peers::{Context, Lookups, Outbox, StandingCheck, Way};
 use turnstone_rpc::Caller;
 use turnstone_rules_core::Variant;
-use turnstone_storage::{Database, Lockable};
+use turnstone_storage::{Batches, Database, Lockable};
 
 use crate::{
     pairing::Pairing,
     pool::Pool,
     ticket::{Status, Ticket, TicketKind},
-    tickets::{Tickets, store, store::pools},
+    tickets::{
+        Tickets,
+        store::{self, pools},
+    },
 };
 use admission::{NewTicket, admit_all};
 
@@ -35,13 +37,12 @@ pub struct AutoMatch {
     outbox: Outbox,
     tickets: Tickets,
     pairing: Pairing,
-    admissions: SharedTransactions<NewTicket, Result<Ticket>>,
+    admissions: Batches<NewTicket, Result<Ticket>>,
     waiting_counts: Batches<Pool, i32>,
 }
 
 impl AutoMatch {
     pub fn start(context: &Context, outbox: Outbox, tickets: Tickets, pairing: Pairing) -> Self {
-        let tasks = &context.tasks;
         let database = &context.database;
         let clock = &context.clock;
         Self {
@@ -52,8 +53,8 @@ impl AutoMatch {
             outbox,
             tickets,
             pairing,
-            admissions: SharedTransactions::start(tasks, database, clock.clone(), admit_all),
-            waiting_counts: Batches::of_reads(tasks, database, pools::count_waiting),
+            admissions: Batches::of_transactions(database, clock.clone(), admit_all),
+            waiting_counts: Batches::of_reads(database, pools::count_waiting),
         }
     }
 

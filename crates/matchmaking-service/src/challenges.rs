@@ -7,18 +7,18 @@ mod grpc;
 mod present;
 mod rematch;
 pub mod store;
-mod waiting_room;
 mod watchers;
 
 use std::time::Duration;
 
+use futures_util::future::try_join_all;
 use turnstone_api::v1::ErrorReason;
 use turnstone_background::Backlog;
-use turnstone_domain::{ChallengeId, Clock, Error, GameId, PlayerId, PlayerKind, Result, Speed};
+use turnstone_domain::{ChallengeId, Clock, GameId, PlayerId, PlayerKind, Refuse, Result, Speed};
 use turnstone_peers::{
     Capacity, Context, Directory, Lookups, NewGame, Outbox, Pairer, Restriction, StandingCheck,
 };
-use turnstone_rpc::Mesh;
+use turnstone_rpc::{Cursor, Mesh, Page, PageRequest};
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
@@ -26,8 +26,10 @@ use crate::{
     tickets::{self, SWEEP_BATCH, Tickets},
 };
 use challenge::{Challenge, Proposal, Status};
-pub use game_starter::GameStarter;
+use store::waiting_room::{self, Filter};
 use watchers::Watchers;
+
+pub use game_starter::GameStarter;
 
 #[derive(Clone)]
 pub struct Challenges {
@@ -193,7 +195,7 @@ impl Challenges {
         };
         if entitled != Some(player) {
             self.refuse_if_either_ignores(&challenge, player).await?;
-            return Err(Error::new(ErrorReason::NotYourChallenge, sentence));
+            return ErrorReason::NotYourChallenge.refuse(sentence);
         }
         let announce = self.watchers.announcement(&challenge);
         let now = self.clock.now();
@@ -217,5 +219,31 @@ impl Challenges {
             self.watchers.announcement(challenge)();
         }
         Ok(Backlog::after(expired.len(), SWEEP_BATCH))
+    }
+
+    async fn waiting_room(
+        &self,
+        viewer: Option<PlayerId>,
+        filter: Filter,
+        page: PageRequest,
+    ) -> Result<Page<Challenge>> {
+        let mut ratings = Vec::new();
+        if let Some((player, _)) = filter.acceptable_by {
+            let asked: Vec<_> = waiting_room::categories()
+                .map(|(variant, speed)| self.lookups.rating(player, variant, speed))
+                .collect();
+            ratings = try_join_all(asked).await?;
+        }
+        let before = page.before_id();
+        let open = waiting_room::open(&self.database, filter, ratings, before, page.limit());
+        let mut page = page.finish(open.await?, |challenge| Cursor::at_id(challenge.id));
+        if let Some(viewer) = viewer {
+            let maker = |challenge: &Challenge| challenge.proposal.challenger;
+            let makers: Vec<_> = page.items.iter().map(maker).collect();
+            let ignored = self.lookups.ignored_either_way(viewer, Some(&makers));
+            let ignored = ignored.await?;
+            page.items.retain(|each| !ignored.contains(&maker(each)));
+        }
+        Ok(page)
     }
 }

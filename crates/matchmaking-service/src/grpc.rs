@@ -23,8 +23,7 @@ impl MatchmakingInternalService for Internal {
         let ended_at = request.end_time.map(Timestamp::from);
         self.aborts
             .record(game, [black, white], leaver, ended_at)
-            .await?;
-        Ok(internal::ReportAbortResponse {})
+            .await
     }
 
     async fn challenge_friend(&self, request: ChallengeFriend) -> Reply<ChallengeFriend> {
@@ -32,8 +31,7 @@ impl MatchmakingInternalService for Internal {
         let friend = PlayerId::from_request(&request.friend_id)?;
         self.challenges
             .create_for_friend(inviter, friend, request.variant)
-            .await?;
-        Ok(internal::ChallengeFriendResponse {})
+            .await
     }
 
     async fn close_offers_to_play(&self, request: CloseOffersToPlay) -> Reply<CloseOffersToPlay> {
@@ -42,21 +40,19 @@ impl MatchmakingInternalService for Internal {
         if request.account_closed {
             self.tables.erase(player).await?;
         }
-        Ok(internal::CloseOffersToPlayResponse {})
+        Ok(())
     }
 
     async fn cancel_live_offers(&self, request: CancelLiveOffers) -> Reply<CancelLiveOffers> {
         let black = PlayerId::from_request(&request.black_id)?;
         let white = PlayerId::from_request(&request.white_id)?;
-        self.offers.cancel_live([black, white]).await?;
-        Ok(internal::CancelLiveOffersResponse {})
+        self.offers.cancel_live([black, white]).await
     }
 
     async fn refresh_ratings(&self, request: RefreshRatings) -> Reply<RefreshRatings> {
         let player = PlayerId::from_request(&request.player_id)?;
         let variant = variant::from_request(request.variant)?;
-        self.offers.refresh_ratings(player, variant).await?;
-        Ok(internal::RefreshRatingsResponse {})
+        self.offers.refresh_ratings(player, variant).await
     }
 
     async fn export_matchmaking_records(
@@ -73,7 +69,6 @@ impl MatchmakingInternalService for Internal {
     ) -> Reply<CloseChallengesWith> {
         let player = PlayerId::from_request(&request.player_id)?;
         let other = PlayerId::from_request(&request.other_id)?;
-        self.challenges.close_all(player, Some(other)).await?;
-        Ok(internal::CloseChallengesWithResponse {})
+        self.challenges.close_all(player, Some(other)).await
     }
 }

@@ -27,6 +27,7 @@ use crate::{
     aborts::Aborts, auto_match::AutoMatch, challenges::Challenges, grpc::Internal, offers::Offers,
     pairing::Pairing, queue::Queue, tickets::Tickets,
 };
+
 pub use queue::request_refill;
 pub use subscriptions::subscribe;
 
@@ -35,14 +36,8 @@ const OUTBOX: &str = "matchmaking_outbox";
 pub const SCHEMA: Schema = Schema {
     service: "matchmaking",
     migrations: &[
-        Migration {
-            sql: include_str!("../migrations/1_tickets.sql"),
-            oldest_reader: 1,
-        },
-        Migration {
-            sql: include_str!("../migrations/2_held_tickets.sql"),
-            oldest_reader: 1,
-        },
+        Migration::new(1, include_str!("../migrations/1_tickets.sql")),
+        Migration::new(1, include_str!("../migrations/2_held_tickets.sql")),
     ],
 };
 

@@ -3,13 +3,13 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, future::try_join_all, stream};
-use turnstone_background::{Backlog, SharedTransactions};
+use turnstone_background::Backlog;
 use turnstone_domain::{Clock, GameId, PlayerId, Result, Timestamp};
 use turnstone_peers::{
     Capacity, Context, NewGame, Pairer, Restriction, Source, StandingCheck, Way,
 };
 use turnstone_rules_core::Position;
-use turnstone_storage::{Database, Lockable, Transaction};
+use turnstone_storage::{Batches, Database, Lockable, Transaction};
 
 use crate::{
     challenges::GameStarter,
@@ -54,7 +54,7 @@ pub struct Pairing {
     queue: Arc<Queue>,
     pairer: Pairer,
     tickets: Tickets,
-    proposals: SharedTransactions<Proposal, Verdict>,
+    proposals: Batches<Proposal, Verdict>,
 }
 
 impl Pairing {
@@ -73,7 +73,7 @@ impl Pairing {
             queue,
             pairer,
             tickets: starter.tickets.clone(),
-            proposals: SharedTransactions::start(tasks, database, starter.clone(), pair_all),
+            proposals: Batches::of_transactions(database, starter.clone(), pair_all),
         };
         let rest = Duration::from_millis(250);
         tasks.sweep("pair waiting tickets", rest, &pairing, Self::retry_due);

@@ -1,19 +1,19 @@
 //! Tickets that exist: reading, cancelling and expiring them. `auto_match` makes them.
 
 pub mod store;
-mod sweeps;
 
-use std::{cmp::Reverse, sync::Arc, time::Duration};
+use std::{cmp::Reverse, collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
 use turnstone_api::v1::ErrorReason;
-use turnstone_background::{Batches, Hub, Topic};
-use turnstone_domain::{Clock, Error, PlayerId, Result, TicketId, Timestamp, id_kind};
+use turnstone_background::{Backlog, Hub, Tasks, Topic};
+use turnstone_domain::{Clock, PlayerId, Refuse, Result, TicketId, Timestamp, id_kind};
 use turnstone_peers::Context;
 use turnstone_rpc::{Cursor, Page, PageRequest};
-use turnstone_storage::{Database, Lockable, Transaction};
+use turnstone_storage::{Batches, Database, Lockable, Transaction};
 
 use crate::{
+    pool::Pool,
     queue::Queue,
     ticket::{KEEP_ALIVE_SLACK, LIVE_TICKET_TIMEOUT, Status, Ticket},
 };
@@ -39,7 +39,7 @@ impl Tickets {
             database: context.database.clone(),
             clock: context.clock.clone(),
             queue,
-            reads: Batches::of_reads(&context.tasks, &context.database, store::tickets),
+            reads: Batches::of_reads(&context.database, store::tickets),
             watchers: Arc::new(context.start_hub(Topic::Ticket, store::versions)),
         };
         tickets.start_sweeps(&context.tasks);
@@ -58,10 +58,7 @@ impl Tickets {
     async fn owned(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
         let ticket = self.reads.read(id).await?.ok_or_else(TicketId::not_found)?;
         if ticket.entry.player != player {
-            return Err(Error::new(
-                ErrorReason::NotYourTicket,
-                "This ticket is someone else's.",
-            ));
+            return ErrorReason::NotYourTicket.refuse("This ticket is someone else's.");
         }
         Ok(ticket)
     }
@@ -129,5 +126,43 @@ impl Tickets {
         self.database.transaction(&locks, cancel).await?;
         self.drop_from_queue(&[ticket]).await;
         self.owned(player, id).await
+    }
+
+    fn start_sweeps(&self, tasks: &Tasks) {
+        let ms = Duration::from_millis;
+        tasks.sweep("expire tickets", ms(500), self, Self::expire);
+        tasks.sweep("measure the queue", ms(5000), self, Self::measure);
+    }
+
+    async fn expire(self) -> Result<Backlog> {
+        let expired = store::due::expire(&self.database, self.clock.now(), SWEEP_BATCH).await?;
+        for ticket in &expired {
+            self.announcement(ticket.entry.id)();
+        }
+        self.drop_from_queue(&expired).await;
+        Ok(Backlog::after(expired.len(), SWEEP_BATCH))
+    }
+
+    async fn measure(self) -> Result<Backlog> {
+        let labels = Pool::presets()
+            .map(Pool::metric_label)
+            .chain(["custom:live".into(), "custom:slow".into()]);
+        let mut totals: HashMap<String, (i64, Duration)> =
+            labels.map(|label| (label, Default::default())).collect();
+        for waiting in store::pools::depths(&self.database).await? {
+            let (depth, longest_wait) = totals.entry(waiting.pool().metric_label()).or_default();
+            *depth += i64::from(waiting.count);
+            *longest_wait = self.clock.now().since(waiting.oldest).max(*longest_wait);
+        }
+        for (pool, (depth, longest_wait)) in totals {
+            metrics::gauge!("turnstone_queue_depth", "pool" => pool.clone()).set(depth as f64);
+            metrics::gauge!("turnstone_queue_longest_wait_seconds", "pool" => pool)
+                .set(longest_wait);
+        }
+        // How far the replicas have fallen behind. Unlike the wait, more replicas bring this down.
+        let oldest_try = store::due::earliest_next_try(&self.database).await?;
+        let lag = oldest_try.map_or(Duration::ZERO, |due| self.clock.now().since(due));
+        metrics::gauge!("turnstone_queue_lag_seconds").set(lag);
+        Ok(Backlog::Cleared)
     }
 }

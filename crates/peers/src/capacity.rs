@@ -72,7 +72,7 @@ impl Pairer {
         let since = self.standing.clock.now() - RECENT;
         let games_made = || {
             self.database
-                .column::<GameId>(self.games_made, params![player, since])
+                .all::<GameId>(self.games_made, params![player, since])
         };
         let mut made = games_made().await?;
         for _ in 0..MOST_COUNTS {
@@ -95,7 +95,7 @@ impl Capacity {
         let mut standing = self.standing;
         if let (Some((since, counted)), Some(free)) = (self.counted, standing.free_games) {
             let made: Vec<GameId> = tx
-                .column(self.games_made, params![standing.player, since])
+                .all(self.games_made, params![standing.player, since])
                 .await?;
             if made.len().saturating_sub(counted) as i32 >= free {
                 standing.restriction = standing.restriction.or(Some(Restriction::AtLimit));

@@ -9,7 +9,7 @@ use turnstone_api::{
 };
 use turnstone_background::{Hints, Topic};
 use turnstone_domain::{
-    BUILT_IN_BOT_PREFIX, Clock, Error, PlayerId, PlayerKind, Result, Timestamp,
+    BUILT_IN_BOT_PREFIX, Clock, Error, PlayerId, PlayerKind, Refuse, Result, Timestamp,
 };
 use turnstone_rpc::Mesh;
 
@@ -146,9 +146,9 @@ impl Directory {
             .map(Timestamp::from)
             .filter(|&until| until > self.clock.now())
         {
-            Some(until) => Err(Error::new(
-                ErrorReason::Muted,
-                format!("An admin has muted you until {}.", until.to_rfc3339()),
+            Some(until) => ErrorReason::Muted.refuse(format!(
+                "An admin has muted you until {}.",
+                until.to_rfc3339()
             )),
             None => Ok(()),
         }
@@ -166,7 +166,7 @@ impl Directory {
             recipient_id: recipient.to_string(),
             in_words,
         };
-        self.mesh.call(request).await.map(drop)
+        self.mesh.call(request).await
     }
 
     async fn look_up(&self, mut ids: Vec<PlayerId>, Names(found): &mut Names) -> Result<()> {

@@ -1,10 +1,11 @@
 //! What a service holds of a player, as pages of JSON lines. Each table lists its own parts.
 
 use serde_json::Map;
-pub use serde_json::{Value as Json, json};
 use turnstone_api::internal::v1::{ExportCursor, ExportPage};
 use turnstone_domain::{Error, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Read, Row, Value, params};
+
+pub use serde_json::{Value as Json, json};
 
 /// At the longest note, a page still fits one message.
 const ROWS_PER_PAGE: usize = 50;
@@ -132,10 +133,9 @@ impl Part {
                 false => last.into(),
             });
         }
-        let rows = source
-            .all(&self.sql(), values, |row| self.read(row))
-            .await?;
-        let (mut keys, lines): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        let mut rows = source.query(&self.sql(), values).await?;
+        let rows = rows.iter_mut().map(|row| self.read(row));
+        let (mut keys, lines): (Vec<_>, Vec<_>) = rows.collect::<Result<_>>()?;
         let is_full = lines.len() == ROWS_PER_PAGE;
         at.keys = keys.pop().filter(|_| is_full).unwrap_or_default();
         at.part += i32::from(!is_full);

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use turnstone_api::{
     internal::v1::{CountRunningGamesRequest, GetRatingsRequest, ListEstrangedRequest, RatingKey},
-    v1::{self},
+    v1,
 };
-use turnstone_background::{Batches, Tasks};
 use turnstone_domain::{Error, GameId, PlayerId, Result, Speed, variant};
 use turnstone_rpc::Mesh;
 use turnstone_rules_core::Variant;
+use turnstone_storage::Batches;
 
 /// How long a pairing waits for another service before it does without.
 const TIMEOUT: Duration = Duration::from_secs(1);
@@ -55,11 +55,11 @@ pub struct Lookups {
 }
 
 impl Lookups {
-    pub fn start(mesh: &Mesh, tasks: &Tasks) -> Self {
+    pub fn start(mesh: &Mesh) -> Self {
         Self {
-            ratings: Batches::of_reads(tasks, mesh, ratings),
-            running_games: Batches::of_reads(tasks, mesh, running_games),
-            either_ignores: Batches::of_reads(tasks, mesh, either_ignores),
+            ratings: Batches::of_reads(mesh, ratings),
+            running_games: Batches::of_reads(mesh, running_games),
+            either_ignores: Batches::of_reads(mesh, either_ignores),
             mesh: mesh.clone(),
         }
     }

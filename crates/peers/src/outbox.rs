@@ -11,7 +11,6 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use bytes::Bytes;
 use futures_util::{
     FutureExt, StreamExt,
     future::{Shared, join_all},
@@ -23,7 +22,7 @@ use turnstone_api::internal::v1::RecordAuditRequest;
 use turnstone_background::Backlog;
 use turnstone_domain::{EntryId, Error, PlayerId, Result, Timestamp};
 use turnstone_rpc::{Rpc, catalog, mesh::Call};
-use turnstone_storage::{DueRows, Read, Row, Transaction, Value, params};
+use turnstone_storage::{DueRows, Read, Transaction, Value, params, row};
 
 use crate::{Context, events::Event};
 
@@ -57,10 +56,12 @@ struct Inner {
     delivered: mpsc::Sender<String>,
 }
 
-pub(crate) struct OutboxMessage {
-    id: String,
-    method: String,
-    request: Bytes,
+row! {
+    pub(crate) struct OutboxMessage {
+        id: String,
+        method: String,
+        request: Vec<u8>,
+    }
 }
 
 impl OutboxMessage {
@@ -68,20 +69,12 @@ impl OutboxMessage {
         Self {
             id,
             method: R::PATH.into(),
-            request: request.encode_to_vec().into(),
+            request: request.encode_to_vec(),
         }
     }
 
     pub(crate) fn unnamed(request: impl Rpc) -> Self {
         Self::new(EntryId::generate().to_string(), request)
-    }
-
-    fn read(row: &mut Row) -> Result<Self> {
-        Ok(Self {
-            id: row.take()?,
-            method: row.take()?,
-            request: row.take::<Vec<u8>>()?.into(),
-        })
     }
 }
 
@@ -227,7 +220,7 @@ impl Outbox {
         let sql = format!("SELECT id, method, request FROM {table} WHERE id = ANY($1)");
         let messages = context
             .database
-            .few(&sql, params![Value::list(ids)], OutboxMessage::read)
+            .few(&sql, params![Value::list(ids)])
             .await?;
         Ok(self.deliver_all(messages).await)
     }
@@ -256,7 +249,7 @@ impl Outbox {
         self.0
             .context
             .mesh
-            .unary(Call::new(method, request))
+            .unary(Call::new(method, request.into()))
             .await?;
         let _ = self.0.delivered.try_send(id);
         Ok(())
@@ -309,12 +302,7 @@ impl Outbox {
             self.0.back_off_step.as_millis()
         );
         let messages = due
-            .update(
-                &context.database,
-                &claim,
-                "id, method, request",
-                OutboxMessage::read,
-            )
+            .update(&context.database, &claim, "id, method, request")
             .await?;
         let backlog = Backlog::after(messages.len(), BATCH);
         let mut outcome = Ok(backlog);
@@ -342,12 +330,8 @@ impl Outbox {
                  (SELECT created_at FROM {table} WHERE due_at > 0 ORDER BY due_at LIMIT 10000) AS limited"
         );
         // Not `value`, which may hold up the thread: this can read many rows.
-        let oldest: Option<Timestamp> = context
-            .database
-            .column(&sql, params![])
-            .await?
-            .pop()
-            .flatten();
+        let oldest: Option<Timestamp> =
+            context.database.all(&sql, params![]).await?.pop().flatten();
         let lag = oldest.map_or(Duration::ZERO, |oldest| context.clock.now().since(oldest));
         metrics::gauge!("turnstone_outbox_lag_seconds", "outbox" => *table).set(lag);
         Ok(Backlog::Cleared)

@@ -3,7 +3,7 @@
 
 use futures_util::{StreamExt, stream};
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Clock, Error, PlayerId, Result};
+use turnstone_domain::{Clock, Error, PlayerId, Refuse, Result};
 
 use crate::{Directory, Lookups, Names};
 
@@ -60,15 +60,13 @@ impl Standing {
     pub fn admit_caller(self) -> Result<()> {
         match self.restriction {
             None => Ok(()),
-            Some(Restriction::Inactive) => Err(Error::new(
-                ErrorReason::AccountSuspended,
-                "This account is suspended or closed.",
-            )),
+            Some(Restriction::Inactive) => {
+                ErrorReason::AccountSuspended.refuse("This account is suspended or closed.")
+            }
             Some(Restriction::Ignoring) => Err(Error::player_unavailable()),
-            Some(Restriction::AtLimit) => Err(Error::new(
-                ErrorReason::TooManyGames,
+            Some(Restriction::AtLimit) => ErrorReason::TooManyGames.refuse(
                 "You have as many running games as your membership allows. Finish one first.",
-            )),
+            ),
         }
     }
 
@@ -77,10 +75,7 @@ impl Standing {
         match self.restriction {
             None => Ok(()),
             Some(Restriction::Inactive | Restriction::Ignoring) => Err(Error::player_unavailable()),
-            Some(Restriction::AtLimit) => Err(Error::new(
-                ErrorReason::TooManyGames,
-                "This player has as many running games as their membership allows. Try again later.",
-            )),
+            Some(Restriction::AtLimit) => ErrorReason::TooManyGames.refuse("This player has as many running games as their membership allows. Try again later."),
         }
     }
 }

@@ -7,14 +7,18 @@ use std::time::Duration;
 
 use turnstone_background::Backlog;
 use turnstone_domain::{Clock, PlayerId, PlayerKind, Result, Timestamp};
-use turnstone_peers::Tables;
-use turnstone_peers::events::{AccountClosed, PlayerSuspended};
-use turnstone_peers::{Lookups, Outbox};
+use turnstone_peers::{
+    Lookups, Outbox, Tables,
+    events::{AccountClosed, PlayerSuspended},
+};
 use turnstone_storage::{Database, Lockable, Transaction};
 
+use crate::passwords::Passwords;
 use crate::players::{self, Players};
+use crate::presence;
+use crate::profiles;
+use crate::quota::DAY;
 use crate::tokens::{self, LOGIN_KEPT_UNUSED};
-use crate::{passwords::Passwords, presence, profiles, quota::DAY};
 pub use store::schedule_review;
 
 /// The services are told a second time, for a game or an entry that was on its way.

@@ -46,7 +46,7 @@ impl Email {
     /// Drops a mail whose address is no longer the player's.
     pub async fn deliver(&self, mail: SendMailRequest) -> Result<()> {
         let player = PlayerId::from_request(&mail.player_id)?;
-        match store::address(&self.database, player).await? == mail.address {
+        match store::settings(&self.database, player).await?.email == mail.address {
             true => self.mailer()?.send(mail).await,
             false => Ok(()),
         }

@@ -17,7 +17,7 @@ impl Facts {
         let now = self.clock.now();
         let if_ahead = |time: Timestamp| (time > now).then(|| time.into());
         let rows = store::load(&self.database, ids, now).await?;
-        let facts = rows.into_iter().map(|(player, state, tier)| PlayerFacts {
+        let facts = rows.into_iter().map(|((player, state), tier)| PlayerFacts {
             player: Some(player.into()),
             hides_ratings: state.hides_ratings,
             wants_reminders: state.wants_reminders && self.can_mail,

@@ -4,16 +4,20 @@ mod store;
 
 use std::sync::Arc;
 
-use turnstone_api::internal::v1::ChallengeFriendRequest;
-use turnstone_api::v1::{self, ErrorReason};
+use turnstone_api::{
+    internal::v1::ChallengeFriendRequest,
+    v1::{self, ErrorReason},
+};
 use turnstone_domain::{Clock, OrRefuse, PlayerId, RequestId, Result, variant};
 use turnstone_peers::Outbox;
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Transaction};
 
+use crate::codes;
+use crate::players::Players;
+use crate::profiles::Profiles;
 use crate::quota::{DAY, Quota};
 use crate::relations::{self, Relation};
-use crate::{codes, players::Players, profiles::Profiles};
 use store::Invitation;
 pub use store::tables;
 

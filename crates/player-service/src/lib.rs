@@ -20,6 +20,7 @@ mod profiles;
 mod quota;
 mod relations;
 mod reports;
+
 mod settings;
 mod subscriptions;
 mod tokens;
@@ -40,20 +41,18 @@ use turnstone_storage::{Migration, Schema};
 use account_status::AccountStatus;
 pub use moderation::set_admin;
 use presence::Presence;
+
 pub use settings::Settings;
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "player",
     migrations: &[
-        Migration {
-            sql: include_str!("../migrations/1_accounts.sql"),
-            oldest_reader: 1,
-        },
-        Migration {
-            sql: include_str!("../migrations/2_expiry_and_pending_address.sql"),
-            oldest_reader: 1,
-        },
+        Migration::new(1, include_str!("../migrations/1_accounts.sql")),
+        Migration::new(
+            1,
+            include_str!("../migrations/2_expiry_and_pending_address.sql"),
+        ),
     ],
 };
 
@@ -92,7 +91,7 @@ pub async fn start(
     serve(context, settings, routes)
 }
 
-/// Not async, or the caller's crate would compile the servers again.
+/// Not async, or the caller's crate would compile the handlers again.
 fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::Result<()> {
     let Context {
         database,

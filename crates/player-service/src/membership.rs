@@ -3,11 +3,13 @@
 mod store;
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Clock, Error, OrRefuse, PlayerId, Result, Timestamp, text};
+use turnstone_domain::{Clock, Error, OrRefuse, PlayerId, Refuse, Result, Timestamp, text};
 use turnstone_peers::EVERYONE;
 use turnstone_storage::{Database, LockKey};
 
-use crate::{audit, players::Players, reports};
+use crate::audit;
+use crate::players::Players;
+use crate::reports;
 pub use store::{TIER_OF_PLAYERS, Tier, tables};
 
 const STANDARD: &str = "standard";
@@ -85,11 +87,11 @@ impl Memberships {
                     "There is already a tier with the id {}. Choose another, or edit that one.",
                     tier.id
                 );
-                return Err(Error::new(ErrorReason::IdTaken, sentence));
+                return ErrorReason::IdTaken.refuse(sentence);
             }
             if tiers.iter().filter(|other| other.id != tier.id).count() >= MOST_TIERS {
                 let sentence = format!("A site may have {MOST_TIERS} tiers.");
-                return Err(Error::new(ErrorReason::TooManyTiers, sentence));
+                return ErrorReason::TooManyTiers.refuse(sentence);
             }
             store::set_tier(&tx, tier.clone()).await?;
             this.players.announce_change(&tx, EVERYONE);

@@ -6,7 +6,7 @@ mod store;
 use std::{fmt::Write, sync::Arc};
 
 use turnstone_api::v1::{self, ErrorReason, PageKind};
-use turnstone_domain::{Clock, Error, OrRefuse, PlayerId, Result, Timestamp, text};
+use turnstone_domain::{Clock, Error, OrRefuse, PlayerId, Refuse, Result, Timestamp, text};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::Database;
 
@@ -34,8 +34,7 @@ impl Pages {
     pub async fn list(&self, kind: PageKind, page: PageRequest) -> Result<Page<v1::Page>> {
         let page = page.at_most(LARGEST_PAGE_SIZE);
         let rows = store::list(&self.database, kind, &page).await?;
-        let place = |row: SitePage| (Cursor::at_id(row.id), present(row));
-        Ok(page.finish_placed(rows.into_iter().map(place).collect()))
+        Ok(page.finish(rows, |row| Cursor::at_id(row.id)).map(present))
     }
 
     pub async fn get(&self, slug: &str) -> Result<v1::Page> {
@@ -55,7 +54,7 @@ impl Pages {
                 let sentence = format!(
                     "There is already a page with the slug {slug}. Choose another, or edit that one."
                 );
-                return Err(Error::new(ErrorReason::IdTaken, sentence));
+                return ErrorReason::IdTaken.refuse(sentence);
             }
             audit::record(&tx, Some(admin), "SetPage", slug, &title, now).await
         };
@@ -103,10 +102,9 @@ impl Pages {
 }
 
 fn present(page: SitePage) -> v1::Page {
-    let kind = PageKind::from_str_name(&page.kind).unwrap_or_default();
     v1::Page {
         slug: page.slug,
-        kind: kind.into(),
+        kind: page.kind.into(),
         title: page.title,
         html: render(&page.markdown),
         markdown: page.markdown,

@@ -3,7 +3,7 @@
 mod store;
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, Result, Timestamp};
 use turnstone_peers::{Outbox, events::PlayerIgnored};
 use turnstone_rpc::{Page, PageRequest};
 use turnstone_storage::{Database, Read};
@@ -48,7 +48,7 @@ impl Relations {
         };
         if !self.players.change(owner, relate).await? {
             let sentence = format!("A list holds {LONGEST_LIST} players. Remove one first.");
-            return Err(Error::new(ErrorReason::TooManyRelations, sentence));
+            return ErrorReason::TooManyRelations.refuse(sentence);
         }
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Relations {
 fn refuse_if_ignoring(pairs: &[IgnorePair]) -> Result<()> {
     if pairs.iter().any(|each| each.player_ignores) {
         let sentence = "You ignore this player. Take them off your ignore list first.";
-        return Err(Error::new(ErrorReason::PlayerIgnored, sentence));
+        return ErrorReason::PlayerIgnored.refuse(sentence);
     }
     Ok(())
 }

@@ -5,13 +5,14 @@ mod store;
 use std::net::IpAddr;
 
 use turnstone_api::v1::{self, ReportKind, ReportStatus};
-use turnstone_domain::{Clock, Error, PlayerId, ReportId, RequestId, Result, TokenHash};
+use turnstone_domain::{Clock, Error, PlayerId, ReportId, RequestId, Result, TokenHash, text};
 use turnstone_peers::Directory;
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::{Database, LockKey, Lockable};
 
+use crate::audit;
+use crate::players;
 use crate::quota::{DAY, Quota};
-use crate::{audit, players};
 use store::StoredReport;
 pub use store::{close_membership_requests, requested_tier, tables};
 
@@ -23,6 +24,19 @@ pub struct Report {
     pub subject: Option<PlayerId>,
     pub detail: String,
     pub text: String,
+}
+
+impl Report {
+    pub fn new(kind: ReportKind, author: Option<PlayerId>, text: &str) -> Result<Self> {
+        let shortest = usize::from(kind != ReportKind::Membership);
+        Ok(Self {
+            kind,
+            author,
+            subject: None,
+            detail: String::new(),
+            text: text::paragraphs("The text", text, shortest..=4000)?,
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -43,8 +57,8 @@ impl Reports {
         let author = report.author;
         let new = StoredReport {
             id: ReportId::generate(),
-            kind: report.kind.as_str_name().into(),
-            status: ReportStatus::Open.as_str_name().into(),
+            kind: report.kind,
+            status: ReportStatus::Open,
             author_id: author.map(|id| id.to_string()).unwrap_or_default(),
             request_id: RequestId::from_request(request_id)?,
             subject_id: report.subject,
@@ -79,10 +93,10 @@ impl Reports {
         let names = self.directory.names(named).await;
         let reports = rows.into_iter().map(|row| {
             let [author, subject] = players(&row).map(|player| Some(names.player(player?)));
-            let kind = ReportKind::from_str_name(&row.kind).unwrap_or_default();
+
             let report = v1::Report {
                 id: row.id.to_string(),
-                kind: kind.into(),
+                kind: row.kind.into(),
                 status: status.into(),
                 author,
                 subject,
@@ -100,7 +114,7 @@ impl Reports {
         let resolve = move |tx| async move {
             let kind = store::set_status(&tx, id, status).await?;
             if status == ReportStatus::Unspecified
-                || status == ReportStatus::Approved && kind != ReportKind::Testimonial.as_str_name()
+                || status == ReportStatus::Approved && kind != ReportKind::Testimonial
             {
                 return Err(Error::invalid_field(
                     "The status must be REPORT_STATUS_OPEN or _CLOSED, or _APPROVED for a testimonial.",

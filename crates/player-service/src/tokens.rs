@@ -8,7 +8,7 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use turnstone_api::{internal::v1::LiveToken, v1::ErrorReason};
 use turnstone_background::{Backlog, Hint, Hints, Topic};
 use turnstone_domain::{
-    Clock, Error, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenHash, TokenId, text,
+    Clock, PlayerId, PlayerKind, Refuse, RequestId, Result, Timestamp, TokenHash, TokenId, text,
 };
 use turnstone_rpc::{Caller, Cursor, Page, PageRequest};
 use turnstone_storage::{Database, Lockable, Transaction};
@@ -118,7 +118,7 @@ impl Tokens {
                 None if held.len() >= MOST_API_TOKENS => {
                     let sentence =
                         format!("You have {MOST_API_TOKENS} API tokens. Revoke one first.");
-                    return Err(Error::new(ErrorReason::TooManyApiTokens, sentence));
+                    return ErrorReason::TooManyApiTokens.refuse(sentence);
                 }
                 None => {}
             }

@@ -10,7 +10,7 @@ use http_body_util::{BodyExt, Full, StreamBody};
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status, body::Body};
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Error, Result};
+use turnstone_domain::{Error, Refuse, Result};
 
 use crate::catalog::Method;
 
@@ -40,13 +40,10 @@ pub fn only_message(body: Bytes) -> Result<Bytes> {
     if whole_frame_length(&body) != Some(body.len()) {
         let sentence =
             "The body must be one message, behind a zero byte and its length in 4 bytes.";
-        return Err(Error::new(ErrorReason::MalformedRequest, sentence));
+        return ErrorReason::MalformedRequest.refuse(sentence);
     }
     if body.first() != Some(&0) {
-        return Err(Error::new(
-            ErrorReason::UnsupportedEncoding,
-            "Send the request uncompressed.",
-        ));
+        return ErrorReason::UnsupportedEncoding.refuse("Send the request uncompressed.");
     }
     Ok(body.slice(PREFIX_LENGTH..))
 }
@@ -125,7 +122,7 @@ pub fn error_response(status: Status) -> Response<Body> {
     response
 }
 
-fn unary_response(message: &[u8]) -> Response<Body> {
+pub fn unary_response(message: &[u8]) -> Response<Body> {
     let ok = std::future::ready(Some(Ok(trailers(&Status::new(Code::Ok, "")))));
     // `map_frame` hides the length, which leaves out the trailers that gRPC-Web puts in the body.
     response(Body::new(

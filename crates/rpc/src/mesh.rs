@@ -22,18 +22,18 @@ use tracing::Instrument;
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result};
 
-pub use call::{Call, LARGEST_REQUEST, read_body, requested_timeout};
-pub use cluster_secret::ClusterSecret;
-pub use peer::Peer;
-pub use peer_address::PeerAddress;
-pub use telemetry::{call_span, code_name, record_call};
-
 use crate::{
     Caller, Request, Role, Rpc,
     catalog::Method,
     frames::{self, Messages},
     services::{Kind, Reply, Unary},
 };
+
+pub use call::{Call, LARGEST_REQUEST, read_body, requested_timeout};
+pub use cluster_secret::ClusterSecret;
+pub use peer::Peer;
+pub use peer_address::PeerAddress;
+pub use telemetry::{call_span, code_name, record_call};
 
 /// Beyond this many unanswered calls to one service, more are refused at once.
 const CALLS_IN_FLIGHT: usize = 1024;
@@ -176,7 +176,7 @@ impl Mesh {
 #[cfg(test)]
 mod tests {
     use futures_util::FutureExt;
-    use turnstone_api::v1::{PingRequest, PingResponse};
+    use turnstone_api::v1::PingRequest;
 
     use super::*;
 
@@ -187,9 +187,7 @@ mod tests {
         assert!((&mut call).now_or_never().is_none());
 
         let mut routes = Routes::default();
-        routes.add(Arc::new(()), |_, _: Request<PingRequest>| async {
-            Ok(PingResponse {})
-        });
+        routes.add(Arc::new(()), |_, _: Request<PingRequest>| async { Ok(()) });
         mesh.serve(routes);
         call.await.unwrap();
     }

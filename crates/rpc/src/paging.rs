@@ -67,6 +67,15 @@ pub struct Page<T> {
     pub next_page_token: String,
 }
 
+impl<T> Page<T> {
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
+        Page {
+            items: self.items.into_iter().map(convert).collect(),
+            next_page_token: self.next_page_token,
+        }
+    }
+}
+
 impl PageRequest {
     /// `list` spells out the list's name and every parameter that selects its items.
     pub fn new(page_size: i32, page_token: &str, list: impl Display) -> Result<Self> {
@@ -126,14 +135,8 @@ impl PageRequest {
 
     /// As [`PageRequest::finish`], for items that were read together with their places.
     pub fn finish_placed<T>(self, items: Vec<(Cursor, T)>) -> Page<T> {
-        let Page {
-            items,
-            next_page_token,
-        } = self.finish(items, |(place, _)| place.clone());
-        Page {
-            items: items.into_iter().map(|(_, item)| item).collect(),
-            next_page_token,
-        }
+        let page = self.finish(items, |(place, _)| place.clone());
+        page.map(|(_, item)| item)
     }
 
     pub fn finish<T>(self, mut items: Vec<T>, place: impl FnOnce(&T) -> Cursor) -> Page<T> {

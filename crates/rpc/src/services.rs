@@ -9,7 +9,7 @@ use tonic::Status;
 use turnstone_api::v1;
 use turnstone_domain::Result;
 
-use crate::{Request, ResponseStream, frames::Messages, stream::Event};
+use crate::{Page, Request, ResponseStream, frames::Messages, stream::Event};
 
 /// The request of an RPC. No two RPCs share one.
 pub trait Rpc: Message + Default + 'static {
@@ -52,12 +52,12 @@ impl<R: Rpc> Answered for Request<R> {
     type Answer = <R::Kind as Kind>::Of<R::Response>;
 }
 
-/// What the handler of a request returns: its response, or a stream of them.
+/// What the handler of a request returns: its response, or a stream of them. An empty one is `()`.
 pub type Reply<R> = Result<<R as Answered>::Answer>;
 
 macro_rules! service {
     ($module:ident $service:ident $path:literal $($package:ident)::+;
-     $($function:ident $rpc:ident $request:ident $response:ident $kind:ident)*) => {
+     $($function:ident $rpc:ident $request:ident $kind:ident $response:ty,)*) => {
         pub mod $module {
             use turnstone_api::$($package)::+ as messages;
 
@@ -68,7 +68,7 @@ macro_rules! service {
 
                 impl super::Rpc for messages::$request {
                     const PATH: &str = concat!($path, stringify!($rpc));
-                    type Response = messages::$response;
+                    type Response = $response;
                     type Kind = super::$kind;
                 }
             )*
@@ -95,6 +95,24 @@ macro_rules! events {
 
             fn into_response(self) -> v1::$response {
                 v1::$response { event: Some(self) }
+            }
+        }
+    };
+}
+
+macro_rules! page {
+    ($response:ident $items:ident $item:ident) => {
+        impl From<Page<v1::$item>> for v1::$response {
+            fn from(
+                Page {
+                    items,
+                    next_page_token,
+                }: Page<v1::$item>,
+            ) -> Self {
+                Self {
+                    $items: items,
+                    next_page_token,
+                }
             }
         }
     };

@@ -55,11 +55,6 @@ impl Database {
         )?))))
     }
 
-    /// Whether concurrent transactions get one commit between them, with no help from their callers.
-    pub fn shares_commits(&self) -> bool {
-        matches!(self.0, BackEnd::Sqlite(_))
-    }
-
     /// Reads what has been committed.
     pub async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
         match &self.0 {
@@ -101,11 +96,15 @@ impl Database {
                 wants_commit
             })
         });
-        self.run(locks, body).await?;
+        self.run_body(locks, body).await?;
         returned.await.map_err(|_| Error::stopped())?
     }
 
-    fn run<'a>(&'a self, locks: &'a [LockKey], body: Body) -> BoxFuture<'a, Result<(), Error>> {
+    fn run_body<'a>(
+        &'a self,
+        locks: &'a [LockKey],
+        body: Body,
+    ) -> BoxFuture<'a, Result<(), Error>> {
         match &self.0 {
             BackEnd::Sqlite(sqlite) => Box::pin(sqlite.transaction(body)),
             BackEnd::Postgres(postgres) => Box::pin(postgres.transaction(locks, body)),
@@ -128,11 +127,16 @@ impl Database {
         }
     }
 
+    /// As [`Database::write`], for a statement that returns nothing.
+    pub async fn run(&self, sql: &str, params: Vec<Value>) -> turnstone_domain::Result<()> {
+        Ok(self.write(sql, params).await.map(drop)?)
+    }
+
     /// Commits `write` together with concurrent ones, and tells whether it changed its row.
-    pub async fn write_guarded(&self, write: GuardedWrite) -> Result<bool, Error> {
+    pub async fn write_guarded(&self, write: GuardedWrite) -> turnstone_domain::Result<bool> {
         match &self.0 {
-            BackEnd::Postgres(postgres) => postgres.batcher.submit(write).await,
-            BackEnd::Sqlite(sqlite) => sqlite.write_guarded(write).await,
+            BackEnd::Postgres(postgres) => postgres.guarded_writes.submit(write).await,
+            BackEnd::Sqlite(sqlite) => Ok(sqlite.write_guarded(write).await?),
         }
     }
 

@@ -1,5 +1,6 @@
 //! How the domain's types are stored.
 
+use turnstone_api::v1;
 use turnstone_domain::{Id, IdKind, PlayerKind, RequestId, Speed, TimeControl, Timestamp};
 use turnstone_rules_core::{Color, Variant};
 
@@ -30,6 +31,17 @@ stored_as_text! {
     Variant: Variant::code, |code: &str| code.parse().ok();
 }
 
+/// By their names. One from a newer release, running alongside, reads as unspecified.
+macro_rules! api_enums {
+    ($($name:ident),*) => {
+        stored_as_text! {$(
+            v1::$name: |value: v1::$name| value.as_str_name(),
+                |name| Some(v1::$name::from_str_name(name).unwrap_or_default());
+        )*}
+    };
+}
+api_enums! { EndReason, EntryStatus, Origin, PageKind, RankEventKind, ReportKind, ReportStatus, TournamentStatus }
+
 fn text(value: &Value) -> Option<&str> {
     match value {
         Value::Text(text) => Some(text),
@@ -40,6 +52,12 @@ fn text(value: &Value) -> Option<&str> {
 impl<K> From<Id<K>> for Value {
     fn from(id: Id<K>) -> Self {
         Self::Text(id.to_string())
+    }
+}
+
+impl<K: IdKind> From<&[Id<K>]> for Value {
+    fn from(ids: &[Id<K>]) -> Self {
+        Self::list(ids.iter().copied())
     }
 }
 

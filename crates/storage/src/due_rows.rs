@@ -1,4 +1,6 @@
-use crate::{Database, Error, Read, Row, Value, params};
+use turnstone_domain::Result;
+
+use crate::{Database, FromRow, Read, Value, params};
 
 /// The rows of a table whose time has come.
 #[derive(Clone, Copy)]
@@ -29,39 +31,36 @@ impl<'a> DueRows<'a> {
         Self { key, ..self }
     }
 
-    /// Returns the rows, as `read` makes them of `columns`.
-    pub async fn update<T, E: From<Error>>(
+    /// Returns `columns` of the rows.
+    pub async fn update<T: FromRow>(
         self,
         database: &Database,
         assignments: &str,
         columns: &str,
-        read: impl Fn(&mut Row) -> Result<T, E>,
-    ) -> Result<Vec<T>, E> {
+    ) -> Result<Vec<T>> {
         let change = format!("UPDATE {} SET {assignments}", self.table);
-        let mut rows = self.change(database, change, columns).await?;
-        rows.iter_mut().map(read).collect()
+        self.change(database, change, columns).await
     }
 
     /// Returns how many rows changed.
-    pub async fn set(self, database: &Database, assignments: &str) -> Result<usize, Error> {
-        let change = format!("UPDATE {} SET {assignments}", self.table);
-        Ok(self.change(database, change, "1").await?.len())
+    pub async fn set(self, database: &Database, assignments: &str) -> Result<usize> {
+        Ok(self.update::<i64>(database, assignments, "1").await?.len())
     }
 
     /// Returns how many rows went.
-    pub async fn delete(self, database: &Database) -> Result<usize, Error> {
+    pub async fn delete(self, database: &Database) -> Result<usize> {
         let change = format!("DELETE FROM {}", self.table);
-        Ok(self.change(database, change, "1").await?.len())
+        Ok(self.change::<i64>(database, change, "1").await?.len())
     }
 
     /// Skips the rows that another replica is changing. It looks first, so that an idle server
     /// commits nothing.
-    async fn change(
+    async fn change<T: FromRow>(
         self,
         database: &Database,
         change: String,
         returning: &str,
-    ) -> Result<Vec<Row>, Error> {
+    ) -> Result<Vec<T>> {
         let Self {
             table,
             key,
@@ -79,6 +78,7 @@ impl<'a> DueRows<'a> {
         let sql = format!(
             "{change} WHERE ({key}) IN ({due} LIMIT $2 FOR UPDATE SKIP LOCKED) RETURNING {returning}"
         );
-        database.write(sql, params![time, self.limit]).await
+        let mut rows = database.write(sql, params![time, self.limit]).await?;
+        rows.iter_mut().map(T::read).collect()
     }
 }

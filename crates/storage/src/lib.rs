@@ -6,7 +6,8 @@
 //! with a [`Value::List`], and `FOR UPDATE`, with or without `SKIP LOCKED`.
 
 mod backup;
-mod crypto;
+mod batches;
+
 mod database;
 mod domain_values;
 mod due_rows;
@@ -27,12 +28,14 @@ mod value;
 
 pub use crate::redis::{Redis, RedisConnection};
 pub use backup::back_up;
-pub use crypto::crypto_provider;
+pub use batches::Batches;
+
 pub use database::{Database, GuardedWrite};
 pub use due_rows::DueRows;
 pub use error::Error;
 pub use migration::{Column, Migration, Schema};
-pub use read::Read;
+pub use postgres_tls::crypto_provider;
+pub use read::{FromRow, Read};
 pub use row_type::{Field, insert_sql, mismatches};
 pub use transaction::{LockKey, Lockable, Transaction};
 pub use value::{FromValue, Row, Value};

@@ -58,6 +58,10 @@ impl Schema {
 }
 
 impl Migration {
+    pub const fn new(oldest_reader: i64, sql: &'static str) -> Self {
+        Self { sql, oldest_reader }
+    }
+
     /// Leaves out white space, which a checkout may change, and lines of comment.
     fn digest(&self) -> i64 {
         let lines = self.sql.lines().map(str::trim_start);

@@ -17,7 +17,7 @@ use tokio_postgres::{
 
 use crate::{
     Error, LockKey, Row, Transaction, Value, lock,
-    postgres_batch::Batcher,
+    postgres_batch::GuardedWrites,
     postgres_tls,
     transaction::{Body, Link},
 };
@@ -54,7 +54,7 @@ pub(crate) struct Postgres {
     pool: Pool,
     /// When the pool last lent a connection that had come back to it.
     last_reuse: Arc<Mutex<Instant>>,
-    pub(crate) batcher: Batcher,
+    pub(crate) guarded_writes: GuardedWrites,
 }
 
 impl Postgres {
@@ -110,7 +110,7 @@ impl Postgres {
             .build()
             .map_err(|error| Error::Fault(error.to_string()))?;
         Ok(Self {
-            batcher: Batcher::start(pool.clone()),
+            guarded_writes: GuardedWrites::start(pool.clone()),
             pool,
             last_reuse,
         })

@@ -1,130 +1,108 @@
 //! Gives concurrent guarded writes one PostgreSQL statement and one commit.
 
-use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use deadpool_postgres::{Object, Pool};
-use futures_util::future::join3;
-use tokio::sync::{mpsc, oneshot};
+use futures_util::{FutureExt, future::join3};
 use tokio_postgres::types::Type;
+use turnstone_api::v1::ErrorReason;
+use turnstone_domain::{Refuse, Result};
 
-use crate::{Error, GuardedWrite, Value, postgres};
+use crate::{
+    Batches, Error, GuardedWrite, LockKey, Value, batches::LONGEST_HOLD_UP, lock, postgres,
+    transaction::Hook,
+};
 
-const WAITING_WRITES: usize = 4096;
 const LARGEST_BATCH: usize = 128;
 /// How long a batch waits for a row that another replica holds, before it is split up.
 const BEGIN: &str = "BEGIN; SET LOCAL lock_timeout = '100ms'";
 
-type Waiting = (GuardedWrite, oneshot::Sender<Result<bool, Error>>);
+/// A [`GuardedWrite`] that can be tried twice.
+struct Write {
+    row: LockKey,
+    sql: &'static str,
+    params: Vec<Value>,
+    on_applied: Mutex<Option<Hook>>,
+}
 
-pub(crate) struct Batcher(mpsc::Sender<Waiting>);
+pub(crate) struct GuardedWrites(Batches<Arc<Write>, bool>);
 
-impl Batcher {
+impl GuardedWrites {
     pub(crate) fn start(pool: Pool) -> Self {
-        let (sender, mut queue) = mpsc::channel::<Waiting>(WAITING_WRITES);
-        let mut committer = Committer {
-            pool,
-            batch_forms: HashMap::new(),
-        };
-        tokio::spawn(async move {
-            let mut waiting = Vec::new();
-            while queue.recv_many(&mut waiting, LARGEST_BATCH).await > 0 {
-                waiting.sort_by_key(|(write, _)| write.row);
-                while let Some(sql) = waiting.first().map(|(write, _)| write.sql) {
-                    let alike = waiting
-                        .extract_if(.., |(write, _)| write.sql == sql)
-                        .collect();
-                    committer.settle(sql, alike).await;
-                }
-            }
+        let work = move |writes, _| commit(pool.clone(), writes).boxed();
+        Self(Batches::start(
+            Arc::new(work),
+            LARGEST_BATCH,
+            LONGEST_HOLD_UP,
+        ))
+    }
+
+    pub(crate) async fn submit(&self, write: GuardedWrite) -> Result<bool> {
+        let shared = Arc::new(Write {
+            row: write.row,
+            sql: write.sql,
+            params: write.params,
+            on_applied: Mutex::new(Some(write.on_applied)),
         });
-        Self(sender)
-    }
-
-    pub(crate) async fn submit(&self, write: GuardedWrite) -> Result<bool, Error> {
-        let (reply, result) = oneshot::channel();
-        self.0
-            .try_send((write, reply))
-            .map_err(|_| Error::Overloaded)?;
-        result.await.map_err(|_| Error::stopped())?
+        self.0.commit(vec![write.row], shared).await
     }
 }
 
-enum Failure {
-    /// The statement failed and nothing was committed.
-    RolledBack(Error),
-    /// The connection failed, before or after the commit.
-    Connection(Error),
+async fn commit(pool: Pool, writes: Vec<Arc<Write>>) -> Result<Vec<bool>> {
+    metrics::histogram!("turnstone_commit_batch_size").record(writes.len() as f64);
+    let client = pool.get().await.map_err(Error::from)?;
+    let applied = match &*writes {
+        [alone] => vec![postgres::execute(&client, alone.sql, &alone.params).await? > 0],
+        _ => match commit_together(client, writes.clone()).await? {
+            Some(rows) => writes
+                .iter()
+                .map(|write| rows.contains(&write.row))
+                .collect(),
+            // A fault has each tried alone, so one bad value or held row delays no other.
+            None => return ErrorReason::ServerFault.refuse("A batch is split up."),
+        },
+    };
+    for (write, _) in writes.iter().zip(&applied).filter(|(_, applied)| **applied) {
+        lock(&write.on_applied)
+            .take()
+            .into_iter()
+            .for_each(|hook| hook());
+    }
+    Ok(applied)
 }
 
-struct Committer {
-    pool: Pool,
-    batch_forms: HashMap<&'static str, String>,
-}
-
-impl Committer {
-    async fn settle(&mut self, sql: &'static str, batch: Vec<Waiting>) {
-        metrics::histogram!("turnstone_commit_batch_size").record(batch.len() as f64);
-        let width = batch.first().map_or(0, |(write, _)| write.params.len());
-        let column = |index| {
-            Value::list(
-                batch
-                    .iter()
-                    .map(|(write, _)| write.params.get(index).cloned()),
-            )
-        };
-        let columns: Vec<_> = (0..width).map(column).collect();
-        match self.commit(sql, &columns).await {
-            Ok(applied) => {
-                for (place, waiting) in (1..).zip(batch) {
-                    finish(waiting, Ok(applied.contains(&place)));
-                }
-            }
-            Err(Failure::Connection(error)) => {
-                for waiting in batch {
-                    finish(waiting, Err(error.clone()));
-                }
-            }
-            // One bad value or one held row must neither fail nor delay the others.
-            Err(Failure::RolledBack(error)) => {
-                tracing::debug!(%error, "a batch is split up");
-                for waiting in batch {
-                    tokio::spawn(commit_alone(self.pool.clone(), waiting));
-                }
-            }
-        }
+/// Returns the rows that changed, or `None` if nothing was committed.
+async fn commit_together(
+    client: Object,
+    mut writes: Vec<Arc<Write>>,
+) -> Result<Option<Vec<LockKey>>, Error> {
+    writes.sort_by_key(|write| write.row);
+    let sql = writes[0].sql;
+    if writes.iter().any(|write| write.sql != sql) {
+        return Ok(None);
     }
-
-    /// Returns the places in the batch, from 1, of the writes that changed their rows.
-    async fn commit(&mut self, sql: &'static str, columns: &[Value]) -> Result<Vec<i64>, Failure> {
-        let lost = |error: tokio_postgres::Error| Failure::Connection(error.into());
-        let client = self
-            .pool
-            .get()
-            .await
-            .map_err(|error| Failure::Connection(error.into()))?;
-        let single = client.prepare_cached(sql).await.map_err(lost)?;
-        let batch_form = self
-            .batch_forms
-            .entry(sql)
-            .or_insert_with(|| batch_form(sql, single.params()));
-        let statement = client.prepare_cached(batch_form).await.map_err(lost)?;
-        // Each future sends its request when first polled, so the three travel together and in order.
-        // After a failed statement, `COMMIT` rolls back.
-        let (begun, rows, ended) = join3(
-            client.batch_execute(BEGIN),
-            client.query(&statement, &postgres::borrow(columns)),
-            client.batch_execute("COMMIT"),
-        )
-        .await;
-        if let Err(error) = begun.and(ended) {
-            drop(Object::take(client));
-            return Err(lost(error));
-        }
-        let rows = rows.map_err(|error| Failure::RolledBack(error.into()))?;
-        rows.iter()
-            .map(|row| row.try_get(0).map_err(lost))
-            .collect()
+    let single = client.prepare_cached(sql).await?;
+    let statement = client
+        .prepare_cached(&batch_form(sql, single.params()))
+        .await?;
+    let column = |index| Value::list(writes.iter().map(|write| write.params.get(index).cloned()));
+    let columns: Vec<_> = (0..single.params().len()).map(column).collect();
+    // Each future sends its request when first polled, so the three travel together and in order.
+    // After a failed statement, `COMMIT` rolls back.
+    let (begun, rows, ended) = join3(
+        client.batch_execute(BEGIN),
+        client.query(&statement, &postgres::borrow(&columns)),
+        client.batch_execute("COMMIT"),
+    )
+    .await;
+    if let Err(error) = begun.and(ended) {
+        drop(Object::take(client));
+        return Err(Error::Unavailable(error.to_string()));
     }
+    let row_at = |place: i64| writes[place as usize - 1].row;
+    Ok(rows
+        .ok()
+        .map(|rows| rows.iter().map(|row| row_at(row.get(0))).collect()))
 }
 
 /// The statement with an array in place of each parameter, and a row of those for each write.
@@ -139,18 +117,4 @@ fn batch_form(sql: &str, types: &[Type]) -> String {
         arrays.join(", ")
     );
     sql.replace('$', "batch.p").replacen("WHERE", &source, 1) + " RETURNING batch.place"
-}
-
-async fn commit_alone(pool: Pool, mut waiting: Waiting) {
-    let sql = waiting.0.sql;
-    let params = std::mem::take(&mut waiting.0.params);
-    let changed = async move { postgres::execute(&pool.get().await?, sql, &params).await };
-    finish(waiting, changed.await.map(|rows| rows > 0));
-}
-
-fn finish((write, reply): Waiting, result: Result<bool, Error>) {
-    if matches!(result, Ok(true)) {
-        (write.on_applied)();
-    }
-    let _ = reply.send(result);
 }

@@ -13,6 +13,15 @@ use tokio_postgres::{
 };
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+/// The cryptography behind every TLS connection.
+#[allow(
+    deprecated,
+    reason = "ring lacks post-quantum key exchange, but aws-lc adds minutes to a first build"
+)]
+pub fn crypto_provider() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
 /// Here `require` always verifies, so libpq's stricter modes, which the driver lacks, mean the same.
 pub(crate) fn verified_as_required(url: &str) -> String {
     url.replace("sslmode=verify-full", "sslmode=require")
@@ -20,7 +29,7 @@ pub(crate) fn verified_as_required(url: &str) -> String {
 }
 
 pub(crate) fn connector(config: &Config) -> Result<MakeRustlsConnect, Error> {
-    let builder = ClientConfig::builder_with_provider(crate::crypto_provider())
+    let builder = ClientConfig::builder_with_provider(crypto_provider())
         .with_safe_default_protocol_versions()?;
     let must_verify = config.get_ssl_mode() == SslMode::Require
         || config.get_channel_binding() == ChannelBinding::Require;
@@ -72,7 +81,7 @@ impl ServerCertVerifier for AnyServer {
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        crate::crypto_provider()
+        crypto_provider()
             .signature_verification_algorithms
             .supported_schemes()
     }

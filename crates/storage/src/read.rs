@@ -1,131 +1,74 @@
-use crate::{Database, Error, FromValue, Row, Transaction, Value};
+use turnstone_domain::{Id, IdKind, Result};
+
+use crate::{Database, Error, FromValue, Row, Transaction, Value, params};
+
+/// What the next columns of a row can be read as: one value, a [`row!`](crate::row), or a tuple of those.
+pub trait FromRow: Sized {
+    fn read(row: &mut Row) -> Result<Self>;
+}
+
+impl<T: FromValue> FromRow for T {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(row.take()?)
+    }
+}
+
+impl<A: FromRow, B: FromRow> FromRow for (A, B) {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok((A::read(row)?, B::read(row)?))
+    }
+}
 
 /// A [`Database`] or a [`Transaction`], for a query that is needed on both.
+#[expect(async_fn_in_trait, reason = "both implementations are `Send`")]
 pub trait Read: Sync {
-    fn rows(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send;
+    /// `few` marks a look-up: see [`Database::look_up`].
+    async fn rows(&self, sql: &str, params: Vec<Value>, few: bool) -> Result<Vec<Row>, Error>;
 
-    /// As [`Read::rows`], for a query that touches few: see [`Database::look_up`].
-    fn few_rows(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send {
-        self.rows(sql, params)
+    async fn all<T: FromRow>(&self, sql: &str, params: Vec<Value>) -> Result<Vec<T>> {
+        let mut rows = self.rows(sql, params, false).await?;
+        rows.iter_mut().map(T::read).collect()
     }
 
-    /// Whether a look-up finds a row.
-    fn exists(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<bool, Error>> + Send {
-        async move { Ok(!self.few_rows(sql, params).await?.is_empty()) }
+    /// Every row of a look-up.
+    async fn few<T: FromRow>(&self, sql: &str, params: Vec<Value>) -> Result<Vec<T>> {
+        let mut rows = self.rows(sql, params, true).await?;
+        rows.iter_mut().map(T::read).collect()
     }
 
-    /// Every row, as `read` makes it.
-    fn all<T, E: From<Error>>(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-        read: impl Fn(&mut Row) -> Result<T, E> + Send,
-    ) -> impl Future<Output = Result<Vec<T>, E>> + Send {
-        async move { self.rows(sql, params).await?.iter_mut().map(read).collect() }
+    /// The first row of a look-up.
+    async fn first<T: FromRow>(&self, sql: &str, params: Vec<Value>) -> Result<Option<T>> {
+        Ok(self.few(sql, params).await?.into_iter().next())
     }
 
-    /// Every row of a look-up, as `read` makes it.
-    fn few<T, E: From<Error>>(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-        read: impl Fn(&mut Row) -> Result<T, E> + Send,
-    ) -> impl Future<Output = Result<Vec<T>, E>> + Send {
-        async move {
-            self.few_rows(sql, params)
-                .await?
-                .iter_mut()
-                .map(read)
-                .collect()
-        }
+    /// The row for the id `$1`, or else the refusal of an unknown id.
+    async fn one<T: FromRow, K: IdKind>(&self, sql: &str, id: Id<K>) -> Result<T> {
+        let found = self.first(sql, params![id]).await?;
+        found.ok_or_else(Id::<K>::not_found)
     }
 
-    /// The first row of a look-up, as `read` makes it.
-    fn first<T, E: From<Error>>(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-        read: impl Fn(&mut Row) -> Result<T, E> + Send,
-    ) -> impl Future<Output = Result<Option<T>, E>> + Send {
-        async move {
-            self.few_rows(sql, params)
-                .await?
-                .first_mut()
-                .map(read)
-                .transpose()
-        }
-    }
-
-    /// The first column of every row.
-    fn column<T: FromValue>(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<Vec<T>, Error>> + Send {
-        self.all(sql, params, Row::take)
-    }
-
-    /// The first two columns of every row.
-    fn pairs<A: FromValue, B: FromValue>(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<Vec<(A, B)>, Error>> + Send {
-        self.all(sql, params, |row| Ok((row.take()?, row.take()?)))
+    async fn exists(&self, sql: &str, params: Vec<Value>) -> Result<bool> {
+        Ok(!self.rows(sql, params, true).await?.is_empty())
     }
 
     /// The first column of the first row, such as a count. NULL and no row give the default.
-    fn value<T: FromValue + Default>(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<T, Error>> + Send {
-        async move {
-            Ok(self
-                .first(sql, params, Row::take::<Option<T>>)
-                .await?
-                .flatten()
-                .unwrap_or_default())
-        }
+    async fn value<T: FromValue + Default>(&self, sql: &str, params: Vec<Value>) -> Result<T> {
+        let found: Option<Option<T>> = self.first(sql, params).await?;
+        Ok(found.flatten().unwrap_or_default())
     }
 }
 
 impl Read for Database {
-    fn rows(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send {
-        self.query(sql, params)
-    }
-
-    fn few_rows(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send {
-        self.look_up(sql, params)
+    async fn rows(&self, sql: &str, params: Vec<Value>, few: bool) -> Result<Vec<Row>, Error> {
+        match few {
+            true => self.look_up(sql, params).await,
+            false => self.query(sql, params).await,
+        }
     }
 }
 
 impl Read for Transaction {
-    fn rows(
-        &self,
-        sql: &str,
-        params: Vec<Value>,
-    ) -> impl Future<Output = Result<Vec<Row>, Error>> + Send {
-        self.query(sql, params)
+    async fn rows(&self, sql: &str, params: Vec<Value>, _: bool) -> Result<Vec<Row>, Error> {
+        self.query(sql, params).await
     }
 }

@@ -1,14 +1,14 @@
 //! Row types, which name each column once.
 
-use crate::{Error, FromValue, Row, Schema, Value};
+use crate::{Error, FromValue, Schema, Value};
 
 /// Declares a struct whose fields are columns.
 ///
 /// `struct Note from "game_notes" { … }` stands for some or all of a table's columns. It gets
-/// `COLUMNS`, `SELECT`, `read`, `into_values`, `assignments` and `insert`, and a test that compares it
+/// `COLUMNS`, `SELECT`, `FromRow`, `into_values`, `assignments` and `insert`, and a test that compares it
 /// with the table that the crate's `SCHEMA` makes.
 ///
-/// Without `from`, it stands for the result of a query, and gets `COLUMNS` and `read`. A field may then
+/// Without `from`, it stands for the result of a query, and gets `COLUMNS` and `FromRow`. A field may then
 /// give its SQL: `wins: i64 = "COUNT(*)"`.
 #[macro_export]
 #[allow(clippy::crate_in_macro_def, reason = "the schema is the caller's")]
@@ -37,10 +37,21 @@ macro_rules! row {
             }
 
             /// `more` follows the values, such as an `ON CONFLICT`. Tells whether a row changed.
-            pub async fn insert(self, tx: &$crate::Transaction, more: &str) -> ::std::result::Result<bool, $crate::Error> {
-                static INSERT: ::std::sync::LazyLock<String> =
-                    ::std::sync::LazyLock::new(|| $crate::insert_sql($table, $name::COLUMNS));
-                Ok(tx.execute(&format!("{} {more}", *INSERT), self.into_values()).await? > 0)
+            pub async fn insert(self, tx: &$crate::Transaction, more: &str) -> ::turnstone_domain::Result<bool> {
+                self.insert_with(tx, &[], Vec::new(), more).await
+            }
+
+            /// Also sets `columns`, which only SQL looks at, to `values`.
+            pub async fn insert_with(
+                self,
+                tx: &$crate::Transaction,
+                columns: &[&str],
+                mut values: Vec<$crate::Value>,
+                more: &str,
+            ) -> ::turnstone_domain::Result<bool> {
+                let sql = $crate::insert_sql($table, &[columns, &[Self::COLUMNS]].concat().join(", "));
+                values.extend(self.into_values());
+                Ok(tx.execute(&format!("{sql} {more}"), values).await? > 0)
             }
         }
 
@@ -62,9 +73,10 @@ macro_rules! row {
         #[allow(dead_code, reason = "some rows are only written")]
         impl $name {
             pub const COLUMNS: &str = $crate::row!(@list $($crate::row!(@column $field $($sql)?)),+);
+        }
 
-            /// Reads the next columns, which are `COLUMNS`.
-            pub fn read(row: &mut $crate::Row) -> ::std::result::Result<Self, $crate::Error> {
+        impl $crate::FromRow for $name {
+            fn read(row: &mut $crate::Row) -> ::turnstone_domain::Result<Self> {
                 Ok(Self { $($field: row.take()?),+ })
             }
         }
@@ -74,7 +86,7 @@ macro_rules! row {
     (@list $first:expr $(, $rest:expr)*) => { concat!($first $(, ", ", $rest)*) };
 }
 
-/// For an insert that spans row types, or has columns that are never read.
+/// For an insert that spans row types, or is a transaction of its own.
 pub fn insert_sql(table: &str, columns: &str) -> String {
     let numbered = (1..).zip(columns.split(','));
     let values: Vec<_> = numbered.map(|(number, _)| format!("${number}")).collect();
@@ -132,13 +144,6 @@ pub fn mismatches(schema: Schema, table: &str, fields: &[Field]) -> Result<Vec<S
         Some(format!("{table}.{} {problem}", field.name))
     };
     Ok(fields.iter().filter_map(mismatch).collect())
-}
-
-impl Row {
-    /// Reads a row of two columns, for a query that is too small for a type of its own.
-    pub fn pair<A: FromValue, B: FromValue>(&mut self) -> Result<(A, B), Error> {
-        Ok((self.take()?, self.take()?))
-    }
 }
 
 #[cfg(test)]

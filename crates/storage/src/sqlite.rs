@@ -206,10 +206,9 @@ fn control(writer: &Writer, sql: &str) -> Result<(), Error> {
 fn in_savepoint(writer: &Writer, work: impl FnOnce() -> Outcome) -> Outcome {
     control(writer, "SAVEPOINT job")?;
     let result = work();
-    let undone = if !matches!(result, Ok(Some(_))) {
-        control(writer, "ROLLBACK TO job")
-    } else {
-        Ok(())
+    let undone = match result {
+        Ok(Some(_)) => Ok(()),
+        _ => control(writer, "ROLLBACK TO job"),
     };
     if let Err(error) = undone.and_then(|()| control(writer, "RELEASE job")) {
         // Half a job must not reach the commit. This fails the whole batch.

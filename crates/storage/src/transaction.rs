@@ -77,6 +77,11 @@ impl Transaction {
         })
     }
 
+    /// As [`Transaction::execute`], where it does not matter how many.
+    pub async fn run(&self, sql: &str, params: Vec<Value>) -> turnstone_domain::Result<()> {
+        Ok(self.execute(sql, params).await.map(drop)?)
+    }
+
     /// Runs any number of statements, and lifts the time limits for the rest of the transaction.
     pub(crate) async fn run_script(&self, script: &str) -> Result<(), Error> {
         self.note(match &self.0.link {

@@ -4,7 +4,7 @@ use std::{path::Path, pin::pin};
 
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
 
-use crate::{Database, Error, Read, Schema, Transaction, migration, params, postgres, sqlite};
+use crate::{Database, Error, Schema, Transaction, migration, params, postgres, sqlite};
 
 const ROWS_PER_READ: i64 = 5000;
 
@@ -22,8 +22,8 @@ impl Database {
             source.migrate(schema).await?;
         }
         let copy = move |tx: Transaction| async move {
-            let ours = "SELECT CAST(to_regclass('schema_migrations') AS TEXT)";
-            if tx.value::<Option<String>>(ours, params![]).await?.is_some() {
+            let ours = "SELECT 1 WHERE to_regclass('schema_migrations') IS NOT NULL";
+            if !tx.query(ours, params![]).await?.is_empty() {
                 return Err(Error::Setup(
                     "the PostgreSQL database already has Turnstone's tables. Give --database-url an \
                      empty database, and start no server on it until the data has moved".into(),

@@ -112,7 +112,7 @@ async fn a_lock_makes_check_then_write_safe(back_end: BackEnd) {
     let increments = (0..40).map(|n| {
         database.transaction(&orders[n % 2], |tx| async move {
             let seen: i64 = tx.value(READ_COUNT, params![]).await?;
-            tx.execute(
+            tx.run(
                 "UPDATE things SET count = $1 WHERE id = 'a'",
                 params![seen + 1],
             )
@@ -191,7 +191,7 @@ async fn each_guarded_write_of_a_batch_has_its_own_fate(back_end: BackEnd) {
     ];
     assert_eq!(fates(one_bad).await, [Some(true), None, Some(false)]);
     let all = "SELECT count, data FROM things WHERE id >= 'a' ORDER BY id";
-    let stored: Vec<(i64, Option<Vec<u8>>)> = database.pairs(all, params![]).await.unwrap();
+    let stored: Vec<(i64, Option<Vec<u8>>)> = database.all(all, params![]).await.unwrap();
     assert_eq!(stored, [(4, Some(vec![4])), (0, None), (3, Some(vec![3]))]);
 }
 
@@ -243,7 +243,7 @@ async fn a_list_can_be_read_as_a_table(back_end: BackEnd) {
     let (database, _store) = open(back_end).await;
     let sql = "SELECT value, (SELECT COUNT(*) FROM things WHERE id = value)
                FROM unnest(CAST($1 AS TEXT[])) AS value ORDER BY value";
-    let counts = database.pairs::<String, i64>(sql, params![Value::list(["b", "a"])]);
+    let counts = database.all::<(String, i64)>(sql, params![Value::list(["b", "a"])]);
     assert_eq!(counts.await.unwrap(), [("a".into(), 1), ("b".into(), 0)]);
 }
 
@@ -279,7 +279,7 @@ async fn postgres_starts_no_workers_for_a_range_that_it_takes_to_be_long() {
         ] {
             tx.execute(sql, params![]).await?;
         }
-        tx.column::<String>("EXPLAIN SELECT SUM(count) FROM things WHERE id > '1'", params![]).await
+        tx.all::<String>("EXPLAIN SELECT SUM(count) FROM things WHERE id > '1'", params![]).await
     });
     let plan = plan.await.unwrap().join("\n");
     assert!(
@@ -302,7 +302,7 @@ async fn postgres_does_not_keep_a_plan_that_suits_only_a_tiny_table() {
                 "SELECT count FROM unnest(CAST($1 AS TEXT[])) AS value, things WHERE id = value";
             let before: i64 = tx.value(so_far, params![]).await?;
             tx.query(look_up, params![Value::list(["a"])]).await?;
-            Ok::<_, Error>(tx.value::<i64>(so_far, params![]).await? - before)
+            turnstone_domain::Result::<_>::Ok(tx.value::<i64>(so_far, params![]).await? - before)
         })
     };
     assert_eq!(rows_read_by_a_look_up().await.unwrap(), 1);

@@ -2,15 +2,19 @@
 
 pub mod store;
 
-use turnstone_api::internal::v1::ForfeitGameRequest;
-use turnstone_api::v1::{EntryStatus, ErrorReason, TournamentStatus};
-use turnstone_domain::{Clock, Error, PlayerId, Result, TournamentId};
+use turnstone_api::{
+    internal::v1::ForfeitGameRequest,
+    v1::{EntryStatus, ErrorReason, TournamentStatus},
+};
+use turnstone_domain::{Clock, Error, PlayerId, Refuse, Result, TournamentId};
 use turnstone_peers::{Directory, Lookups, Outbox, StandingCheck, Way};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Lockable};
 
-use crate::pairings;
-use crate::tournaments::{self, Tournament, Tournaments};
+use crate::{
+    pairings,
+    tournaments::{self, Tournament, Tournaments},
+};
 
 #[derive(Clone)]
 pub struct Entries {
@@ -43,20 +47,18 @@ impl Entries {
             tournament.refuse_unless_open()?;
             if settings.invitation_only
                 && status != EntryStatus::Invited
-                && tournament.organiser != Some(player)
+                && tournament.organiser_id != Some(player)
             {
-                let sentence = "This tournament is by invitation.";
-                return Err(Error::new(ErrorReason::NotInvited, sentence));
+                return ErrorReason::NotInvited.refuse("This tournament is by invitation.");
             }
             if tournament.player_count >= settings.max_players {
-                let sentence = "This tournament is full.";
-                return Err(Error::new(ErrorReason::TournamentClosed, sentence));
+                return ErrorReason::TournamentClosed.refuse("This tournament is full.");
             }
             if store::unfinished(&tx, player).await?.len() >= most as usize {
                 let sentence = format!(
                     "You are in as many tournaments as your membership allows ({most}). Finish one first."
                 );
-                return Err(Error::new(ErrorReason::TooManyTournaments, sentence));
+                return ErrorReason::TooManyTournaments.refuse(sentence);
             }
             let rating = capacity.and(rating)?;
             settings.range.admit(rating)?;

@@ -6,10 +6,14 @@ use turnstone_api::v1::{self, TournamentStatus};
 use turnstone_domain::{Error, PlayerId, RequestId, Result, TournamentId, variant};
 use turnstone_rpc::{PageRequest, services::tournament_service::*, with_heartbeats};
 
-use crate::tournaments::{Tournaments, store::Filter};
 use crate::{
-    entries::Entries, organising::Organising, presenter::Presenter, rounds::Rounds,
-    scoreboards::Scoreboards, settings::Settings,
+    entries::Entries,
+    organising::Organising,
+    presenter::Presenter,
+    rounds::Rounds,
+    scoreboards::Scoreboards,
+    settings::Settings,
+    tournaments::{Tournaments, store::Filter},
 };
 
 pub struct Handler {

@@ -28,14 +28,15 @@ use crate::{
     entries::Entries, organising::Organising, pairings::Pairings, presenter::Presenter,
     rounds::Rounds, scoreboards::Scoreboards, tournaments::Tournaments,
 };
+
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "tournament",
-    migrations: &[Migration {
-        sql: include_str!("../migrations/1_tournaments.sql"),
-        oldest_reader: 1,
-    }],
+    migrations: &[Migration::new(
+        1,
+        include_str!("../migrations/1_tournaments.sql"),
+    )],
 };
 
 const OUTBOX: &str = "tournament_outbox";
@@ -54,7 +55,7 @@ pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
     serve(context, routes).open_the_sites_own().await
 }
 
-/// Not async, or the caller's crate would compile the servers again.
+/// Not async, or the caller's crate would compile the handlers again.
 fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
     let outbox = Outbox::start(context, OUTBOX);
     let watchers = Arc::new(context.start_hub(Topic::Tournament, tournaments::store::versions));

@@ -1,13 +1,15 @@
 //! Inviting to an open tournament, and calling it off.
 
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
-use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Result, TournamentId};
+use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId};
 use turnstone_peers::{Directory, Outbox, StandingCheck, Way};
 use turnstone_rpc::Caller;
 use turnstone_storage::{Database, Lockable};
 
-use crate::entries;
-use crate::tournaments::{self, Tournament, Tournaments};
+use crate::{
+    entries,
+    tournaments::{self, Tournament, Tournaments},
+};
 
 const MOST_INVITED: i64 = 2000;
 
@@ -22,11 +24,10 @@ pub struct Organising {
 }
 
 fn refuse_unless_organiser(tournament: &Tournament, caller: Caller) -> Result<()> {
-    if tournament.organiser == Some(caller.player) || caller.is_admin {
+    if tournament.organiser_id == Some(caller.player) || caller.is_admin {
         return Ok(());
     }
-    let sentence = "Only its organiser can do this.";
-    Err(Error::new(ErrorReason::NotYourTournament, sentence))
+    ErrorReason::NotYourTournament.refuse("Only its organiser can do this.")
 }
 
 impl Organising {
@@ -39,7 +40,7 @@ impl Organising {
         self.directory.refuse_muted(caller.player).await?;
         self.directory.require_all(&players).await?;
         let tournament = tournaments::store::get(&self.database, id).await?;
-        let host = tournament.organiser.unwrap_or(caller.player);
+        let host = tournament.organiser_id.unwrap_or(caller.player);
         let players = self.invitable(&players, Some(host)).await?;
         let tournaments = self.tournaments.clone();
         let invite = move |tx| async move {
@@ -107,7 +108,7 @@ impl Organising {
                 return Ok(tournament);
             }
             tournament.refuse_unless_open()?;
-            let who = if tournament.organiser == Some(caller.player) {
+            let who = if tournament.organiser_id == Some(caller.player) {
                 "Its organiser"
             } else {
                 outbox

@@ -7,8 +7,10 @@ use turnstone_peers::Directory;
 use turnstone_rpc::{Cursor, PageRequest};
 use turnstone_storage::Database;
 
-use crate::entries;
-use crate::tournaments::{self, Tournament, Watchers, store::Filter};
+use crate::{
+    entries,
+    tournaments::{self, Tournament, Watchers, store::Filter},
+};
 
 const MOST_WINNERS_NAMED: usize = 8;
 
@@ -73,13 +75,13 @@ impl Presenter {
         };
         let named: Vec<_> = tournaments
             .iter()
-            .flat_map(|tournament| winners_of(tournament.id).chain(tournament.organiser))
+            .flat_map(|tournament| winners_of(tournament.id).chain(tournament.organiser_id))
             .collect();
         let names = self.directory.names(named).await;
         let messages = tournaments.iter().map(|tournament| v1::Tournament {
             id: tournament.id.to_string(),
             settings: Some(tournament.settings.to_proto()),
-            organiser: tournament.organiser.map(|id| names.player(id)),
+            organiser: tournament.organiser_id.map(|id| names.player(id)),
             status: tournament.status.into(),
             cancel_reason: tournament.cancel_reason.clone(),
             version: tournament.version,
@@ -96,7 +98,7 @@ impl Presenter {
             my_entry_status: own_entries
                 .iter()
                 .find(|(id, _)| *id == tournament.id)
-                .map_or(0, |(_, status)| status.0.into()),
+                .map_or(0, |&(_, status)| status.into()),
             create_time: Some(tournament.created_at.into()),
             start_time: Some(tournament.starts_at.into()),
             end_time: tournament.ended_at.map(Into::into),

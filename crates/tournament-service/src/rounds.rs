@@ -12,9 +12,14 @@ use turnstone_peers::{NewGame, Outbox, Source, StandingCheck, Way};
 use turnstone_rules_core::Position;
 use turnstone_storage::{Database, Lockable, Transaction};
 
-use crate::entries::{self, Entries};
-use crate::tournaments::{self, Tournament, Tournaments};
-use crate::{formats::Pairing, organising::Organising, pairings, snapshot::Snapshot};
+use crate::{
+    entries::{self, Entries},
+    formats::Pairing,
+    organising::Organising,
+    pairings::{self},
+    snapshot::Snapshot,
+    tournaments::{self, Tournament, Tournaments},
+};
 use step::Step;
 
 const SWEEP_BATCH: i64 = 4;
@@ -105,20 +110,22 @@ impl Rounds {
         tournament: &Tournament,
     ) -> Result<Option<Vec<PlayerId>>> {
         let organising = &self.organising;
-        if let Some(organiser) = tournament.organiser
+        if let Some(organiser) = tournament.organiser_id
             && organising.invitable(&[organiser], None).await?.is_empty()
         {
             return Ok(None);
         }
         let invited = entries::store::invited(&self.database, tournament.id).await?;
-        let invited = organising.invitable(&invited, tournament.organiser).await?;
+        let invited = organising
+            .invitable(&invited, tournament.organiser_id)
+            .await?;
         Ok(Some(invited))
     }
 
     /// For those whose closing or suspension has yet to be delivered. Tells whether there were any.
     async fn withdraw_barred(&self, id: TournamentId, snapshot: &Snapshot) -> Result<bool> {
         let entries = snapshot.entries.iter();
-        let present = entries.filter(|entry| entry.status.0 == EntryStatus::Joined);
+        let present = entries.filter(|entry| entry.status == EntryStatus::Joined);
         let players: Vec<_> = present.map(|entry| entry.player_id).collect();
         let way = Way::TournamentRound;
         let mut barred = self.standing.of_all(way, &players, None).await?;

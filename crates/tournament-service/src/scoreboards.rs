@@ -4,14 +4,17 @@ use std::{sync::Arc, time::Duration};
 
 use moka::sync::Cache;
 use turnstone_api::v1::{self, ErrorReason, PairingResult};
-use turnstone_domain::{Error, GameId, Result, TournamentId};
+use turnstone_domain::{Error, GameId, Refuse, Result, TournamentId};
 use turnstone_peers::{Context, Directory, Names, Outbox};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_rules_core::Color;
 use turnstone_storage::Database;
 
-use crate::formats::{Format, Seed, Standing, knockout, sections};
-use crate::{snapshot::Snapshot, tournaments};
+use crate::{
+    formats::{Format, Seed, Standing, knockout, sections},
+    snapshot::Snapshot,
+    tournaments,
+};
 
 /// In entrants and pairings.
 const CACHED_ROWS: u64 = 100_000;
@@ -84,10 +87,7 @@ impl Scoreboard<'_> {
             .take(page.limit() as usize)
             .collect();
         let page = page.finish(items, |(count, _)| Cursor::new(0, *count, self.id));
-        Page {
-            items: page.items.into_iter().map(|(_, item)| item).collect(),
-            next_page_token: page.next_page_token,
-        }
+        page.map(|(_, item)| item)
     }
 
     fn player(&self, seed: Seed) -> v1::Player {
@@ -101,7 +101,7 @@ impl Scoreboard<'_> {
             player: Some(self.player(own.seed)),
             rating: self.names.rating(entry.player_id, entry.rating),
             seed: own.seed as i32 + 1,
-            status: entry.status.0.into(),
+            status: entry.status.into(),
             points: f64::from(own.half_points) / 2.0,
             buchholz: f64::from(own.buchholz) / 2.0,
             sonneborn_berger: f64::from(own.sonneborn_berger) / 4.0,
@@ -157,27 +157,13 @@ impl Scoreboard<'_> {
 
     pub fn standings(&self, page: PageRequest) -> v1::ListStandingsResponse {
         let page = self.page(self.snapshot.record.standings(), page);
-        v1::ListStandingsResponse {
-            standings: page
-                .items
-                .into_iter()
-                .map(|own| self.standing(own))
-                .collect(),
-            next_page_token: page.next_page_token,
-        }
+        page.map(|own| self.standing(own)).into()
     }
 
     pub async fn pairings(&self, round: usize, page: PageRequest) -> v1::ListPairingsResponse {
         let page = self.page(self.numbers_in(round), page);
         let not_started = self.not_started(&page.items).await;
-        v1::ListPairingsResponse {
-            pairings: page
-                .items
-                .into_iter()
-                .map(|number| self.pairing(number, &not_started))
-                .collect(),
-            next_page_token: page.next_page_token,
-        }
+        page.map(|number| self.pairing(number, &not_started)).into()
     }
 
     pub async fn crosstable(
@@ -228,10 +214,8 @@ impl Scoreboard<'_> {
     pub fn bracket(&self) -> Result<v1::GetBracketResponse> {
         let record = &self.snapshot.record;
         if !matches!(record.format, Format::Knockout { .. }) {
-            return Err(Error::new(
-                ErrorReason::NotAKnockout,
-                "Only a knockout has a bracket. Ask for the crosstable.",
-            ));
+            return ErrorReason::NotAKnockout
+                .refuse("Only a knockout has a bracket. Ask for the crosstable.");
         }
         let rounds = (1..)
             .zip(knockout::bracket(record))

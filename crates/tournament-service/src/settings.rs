@@ -76,10 +76,9 @@ impl Settings {
     /// A stored name stands, whatever the rule for new ones, unless it shows as nothing.
     pub fn from_stored(message: v1::TournamentSettings) -> Result<Self> {
         let time_control = TimeControl::from_request(message.time_control)?;
-        let min_players = if message.min_players == 0 {
-            2
-        } else {
-            message.min_players
+        let min_players = match message.min_players {
+            0 => 2,
+            given => given,
         };
         let is_live = time_control.speed() == Speed::Live;
         let format = match message.format() {
@@ -104,11 +103,8 @@ impl Settings {
             (2..=message.max_players).contains(&min_players),
             "min_players must be from 2 to max_players.",
         )?;
-        let most_rounds = if message.format() == TournamentFormat::Swiss {
-            MOST_SWISS_ROUNDS
-        } else {
-            0
-        };
+        let is_swiss = message.format() == TournamentFormat::Swiss;
+        let most_rounds = if is_swiss { MOST_SWISS_ROUNDS } else { 0 };
         require(
             (0..=most_rounds).contains(&message.rounds),
             "Only a Swiss tournament takes a number of rounds, up to 20.",

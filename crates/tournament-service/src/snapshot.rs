@@ -6,10 +6,12 @@ use turnstone_api::v1::EntryStatus;
 use turnstone_domain::{Error, GameId, Result};
 use turnstone_storage::Database;
 
-use crate::entries::{self, store::Entry};
-use crate::formats::{GameResult, Pairing, Record};
-use crate::pairings::{self, store::PairingRow};
-use crate::tournaments::Tournament;
+use crate::{
+    entries::{self, store::Entry},
+    formats::{GameResult, Pairing, Record},
+    pairings::{self, store::PairingRow},
+    tournaments::Tournament,
+};
 
 pub struct Snapshot {
     /// By seed.
@@ -24,7 +26,7 @@ impl Snapshot {
         // The entries are fixed once there is a pairing, so in this order the two always fit.
         let rows = pairings::store::all(database, tournament.id).await?;
         let entries = entries::store::seeded(database, tournament.id).await?;
-        let has_left = |entry: &Entry| entry.status.0 != EntryStatus::Joined;
+        let has_left = |entry: &Entry| entry.status != EntryStatus::Joined;
         let record = Record {
             format: tournament.settings.format,
             has_left: entries.iter().map(has_left).collect(),

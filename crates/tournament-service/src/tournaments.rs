@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use turnstone_api::v1::ErrorReason;
 use turnstone_background::Hub;
-use turnstone_domain::{Clock, Error, PlayerId, RequestId, Result, id_kind};
+use turnstone_domain::{Clock, Error, PlayerId, Refuse, RequestId, Result, id_kind};
 use turnstone_peers::Directory;
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::settings::Settings;
+
 pub use tournament::Tournament;
 
 const MOST_OPEN: usize = 10;
@@ -63,7 +64,7 @@ impl Tournaments {
                 let sentence = format!(
                     "You have {MOST_OPEN} tournaments open for entries. Cancel one, or wait until one starts."
                 );
-                return Err(Error::new(ErrorReason::TooManyTournaments, sentence));
+                return ErrorReason::TooManyTournaments.refuse(sentence);
             }
             let tournament = Tournament::new(Some(organiser), settings, now);
             store::insert(&tx, &tournament, request_id).await?;
@@ -82,7 +83,7 @@ impl Tournaments {
                 let plain = Settings::plain_name(tournament.settings.variant);
                 if tournament.settings.name != plain {
                     tournament.settings.name = plain;
-                    store::update_settings(&tx, &tournament).await?;
+
                     tournaments.save(&tx, tournament).await?;
                 }
                 Ok::<_, Error>(())

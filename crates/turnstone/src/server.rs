@@ -91,7 +91,7 @@ impl Server {
         if let Some(database) = database.clone() {
             stores::migrate(&database, &settings.services).await?;
             let directory = Directory::new(mesh.clone(), clock.clone(), &hints);
-            let lookups = Lookups::start(&mesh, &tasks.0);
+            let lookups = Lookups::start(&mesh);
             let context = Context {
                 standing: StandingCheck {
                     directory: directory.clone(),

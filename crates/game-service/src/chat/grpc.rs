@@ -1,10 +1,10 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{RequestId, text};
 use turnstone_peers::Names;
 use turnstone_rpc::{Cursor, PageRequest, services::chat_service::*, with_heartbeats};
 
 use super::{Chat, ChatMessage, store};
-use crate::games::grpc::own_game;
+use crate::games::own_game;
 
 fn message(stored: ChatMessage, names: &Names) -> v1::ChatMessage {
     v1::ChatMessage {
@@ -42,11 +42,7 @@ impl ChatService for Chat {
             Cursor::new(0, stored.number.into(), game.id)
         });
         let names = self.directory.names(game.terms.players).await;
-        let messages = page.items.into_iter().map(|stored| message(stored, &names));
-        Ok(v1::ListChatMessagesResponse {
-            messages: messages.collect(),
-            next_page_token: page.next_page_token,
-        })
+        Ok(page.map(|stored| message(stored, &names)).into())
     }
 
     async fn watch_chat(&self, request: WatchChat) -> Reply<WatchChat> {

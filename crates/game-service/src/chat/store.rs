@@ -17,13 +17,13 @@ row! {
 
 pub async fn latest_number(source: &impl Read, game: GameId) -> Result<i32> {
     let sql = "SELECT MAX(number) FROM chat_messages WHERE game_id = $1";
-    Ok(source.value(sql, params![game]).await?)
+    source.value(sql, params![game]).await
 }
 
 pub async fn latest_numbers(database: Database, games: Vec<GameId>) -> Result<Vec<(GameId, i64)>> {
     let sql =
         "SELECT game_id, MAX(number) FROM chat_messages WHERE game_id = ANY($1) GROUP BY game_id";
-    Ok(database.pairs(sql, params![Value::list(games)]).await?)
+    database.all(sql, params![Value::list(games)]).await
 }
 
 pub async fn messages(
@@ -34,8 +34,7 @@ pub async fn messages(
 ) -> Result<Vec<ChatMessage>> {
     let select = ChatMessage::SELECT;
     let sql = format!("{select} WHERE game_id = $1 AND number > $2 ORDER BY number LIMIT $3");
-    let values = params![game, after, limit];
-    Ok(database.all(&sql, values, ChatMessage::read).await?)
+    database.all(&sql, params![game, after, limit]).await
 }
 
 /// The message that was stored for the same request.
@@ -43,13 +42,13 @@ pub async fn original(tx: &Transaction, new: &ChatMessage) -> Result<Option<Chat
     let select = ChatMessage::SELECT;
     let sql = format!("{select} WHERE game_id = $1 AND sender_id = $2 AND request_id = $3");
     let values = params![new.game_id, new.sender_id, new.request_id.clone()];
-    Ok(tx.first(&sql, values, ChatMessage::read).await?)
+    tx.first(&sql, values).await
 }
 
 /// The latest first.
 pub async fn times_sent(tx: &Transaction, id: GameId, sender: PlayerId) -> Result<Vec<Timestamp>> {
     let sql = "SELECT created_at FROM chat_messages WHERE game_id = $1 AND sender_id = $2 ORDER BY number DESC";
-    Ok(tx.column(sql, params![id, sender]).await?)
+    tx.all(sql, params![id, sender]).await
 }
 
 pub fn tables() -> Vec<Table> {

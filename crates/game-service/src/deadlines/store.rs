@@ -16,13 +16,12 @@ pub async fn to_judge(database: &Database, time: GameTime, limit: i64) -> Result
     let columns = Due::COLUMNS;
     let sql =
         format!("SELECT {columns} FROM games WHERE judge_at <= $1 ORDER BY judge_at LIMIT $2");
-    Ok(database.all(&sql, params![time, limit], Due::read).await?)
+    database.all(&sql, params![time, limit]).await
 }
 
 pub async fn judge_at_deadline(database: &Database, games: Vec<Due>) -> Result<()> {
     let games = games.iter().map(|game| game.id);
     let sql = "UPDATE games SET judge_at = deadline
                WHERE id IN (SELECT id FROM games WHERE id = ANY($1) FOR UPDATE SKIP LOCKED)";
-    database.write(sql, params![Value::list(games)]).await?;
-    Ok(())
+    database.run(sql, params![Value::list(games)]).await
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use prost::Message;
 use turnstone_api::v1::{self, EndReason, ErrorReason, OfferKind};
-use turnstone_domain::{Error, OrRefuse, RequestId, Result, TimeControl, variant};
+use turnstone_domain::{Error, OrRefuse, Refuse, RequestId, Result, TimeControl, variant};
 use turnstone_rules_core::Color;
 
 use super::{Attempt, Effect, End, Game, Plan};
@@ -133,7 +133,7 @@ impl Offers {
             }
             _ => return Ok(()),
         };
-        Err(Error::new(ErrorReason::StalePly, sentence))
+        ErrorReason::StalePly.refuse(sentence)
     }
 }
 
@@ -178,13 +178,13 @@ impl Game {
             }
             Some(_) => {
                 let sentence = "Your opponent has asked for a takeback. Answer that first.";
-                return Err(Error::new(ErrorReason::OfferPending, sentence));
+                return ErrorReason::OfferPending.refuse(sentence);
             }
             None if own.len() >= MOST_OFFERS_EACH => {
                 let sentence = format!(
                     "You have made {MOST_OFFERS_EACH} offers in this game, which is the most."
                 );
-                return Err(Error::new(ErrorReason::TooManyOffers, sentence));
+                return ErrorReason::TooManyOffers.refuse(sentence);
             }
             None => {}
         }
@@ -202,10 +202,8 @@ impl Game {
 
     fn plies_before_last_move_of(&self, mover: Color) -> Result<usize> {
         if self.terms.rated {
-            return Err(Error::new(
-                ErrorReason::CannotTakeBack,
-                "A move in a rated game cannot be taken back.",
-            ));
+            return ErrorReason::CannotTakeBack
+                .refuse("A move in a rated game cannot be taken back.");
         }
         let last = (0..self.play.moves().len()).rfind(|&ply| self.play.mover_at(ply) == mover);
         last.or_refuse(
@@ -218,20 +216,14 @@ impl Game {
         let index = self.offers.index_of(id)?;
         let offer = &self.offers.all[index];
         if offer.maker() == accepter {
-            return Err(Error::new(
-                ErrorReason::OwnOffer,
-                "Only your opponent can accept your offer.",
-            ));
+            return ErrorReason::OwnOffer.refuse("Only your opponent can accept your offer.");
         }
         match offer.status() {
             Status::Standing => Ok(self.carry_out(index, now)),
             Status::Accepted => Ok(Effect::Repeated),
             Status::Dropped => {
                 self.running_turn()?;
-                Err(Error::new(
-                    ErrorReason::OfferClosed,
-                    "This offer no longer stands.",
-                ))
+                ErrorReason::OfferClosed.refuse("This offer no longer stands.")
             }
         }
     }
@@ -245,10 +237,7 @@ impl Game {
                 Ok(Effect::Changed)
             }
             Status::Dropped => Ok(Effect::Repeated),
-            Status::Accepted => Err(Error::new(
-                ErrorReason::OfferClosed,
-                "This offer has been accepted.",
-            )),
+            Status::Accepted => ErrorReason::OfferClosed.refuse("This offer has been accepted."),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use prost::Message;
 use turnstone_api::v1::{ConditionalMove, ErrorReason};
-use turnstone_domain::{Error, Result};
+use turnstone_domain::{Error, Refuse, Result};
 use turnstone_peers::export::{Json, json};
 use turnstone_rules_core::{self as rules, Color, Move};
 
@@ -69,11 +69,11 @@ impl Game {
         {
             let sentence =
                 "Moves have been taken back. Read the game again, and send its takeback_count.";
-            return Err(Error::new(ErrorReason::StalePly, sentence));
+            return ErrorReason::StalePly.refuse(sentence);
         }
         if turn == planner {
             let sentence = "It is your turn. Make your move, and then set conditional moves.";
-            return Err(Error::new(ErrorReason::YourTurn, sentence));
+            return ErrorReason::YourTurn.refuse(sentence);
         }
         self.plan.branches = checked(&self.play, branches, &[], &mut 0)?;
         Ok(Effect::Hidden)

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use turnstone_domain::{Clock, Error, Result, Timestamp};
 use turnstone_peers::Table;
-use turnstone_storage::{Database, Read, params, row};
+use turnstone_storage::{Database, FromRow, Read, params, row};
 
 row! {
     #[derive(Debug, Clone, Copy, Default)]
@@ -21,7 +21,7 @@ fn missing() -> Error {
 
 pub async fn record(database: &Database) -> Result<Record> {
     let sql = format!("{} WHERE id = 1", Record::SELECT);
-    let record = database.first(&sql, params![], Record::read).await?;
+    let record = database.first(&sql, params![]).await?;
     record.ok_or_else(missing)
 }
 
@@ -39,7 +39,7 @@ pub async fn report(database: &Database, clock: &Clock, longest_gap: Duration) -
     let new_year = Timestamp::start_of_year(year) - clock.skipped();
     let values = params![clock.unskipped(), longest_gap, year, new_year];
     let mut rows = database.write(sql, values).await?;
-    Ok(Record::read(rows.last_mut().ok_or_else(missing)?)?)
+    Record::read(rows.last_mut().ok_or_else(missing)?)
 }
 
 pub fn tables() -> Vec<Table> {

@@ -12,8 +12,9 @@ use crate::{
     game::{Effect, Game, Plan},
     game_time::{LONGEST_GAP, Now},
 };
+use rows::{Ending, Setup, State};
+
 pub use lists::*;
-use rows::{Ending, Setup, State, read};
 
 static SELECT: LazyLock<String> = LazyLock::new(|| {
     let columns = [Setup::COLUMNS, State::COLUMNS, Ending::COLUMNS];
@@ -87,27 +88,25 @@ pub async fn must_wait(tx: &Transaction, new: &Game) -> Result<bool> {
     });
     let sql = format!("{black} UNION ALL {white}");
     let values = params![new.terms.players[0], new.terms.players[1], new.id];
-    let running: Vec<TimeControl> = tx.column(&sql, values).await?;
+    let running: Vec<TimeControl> = tx.all(&sql, values).await?;
     Ok(running.into_iter().any(TimeControl::is_quick))
 }
 
 pub async fn game(database: &Database, id: GameId) -> Result<Game> {
     let sql = format!("{} WHERE id = $1", *SELECT);
-    let game = database.first(&sql, params![id], read).await?;
-    game.ok_or_else(GameId::not_found)
+    database.one(&sql, id).await
 }
 
 pub async fn locked_game(tx: &Transaction, id: GameId) -> Result<Game> {
     let sql = format!("{} WHERE id = $1 FOR UPDATE", *SELECT);
-    let game = tx.first(&sql, params![id], read).await?;
-    game.ok_or_else(GameId::not_found)
+    tx.one(&sql, id).await
 }
 
 /// A player's running slow games, locked in the order of their ids so that two players cannot deadlock.
 pub async fn locked_slow_games(tx: &Transaction, player: PlayerId) -> Result<Vec<Game>> {
     let ids = running(tx, player).await?.into_iter().map(|game| game.id);
     let sql = format!("{} WHERE id = ANY($1) ORDER BY id FOR UPDATE", *SELECT);
-    let mut games = tx.all(&sql, params![Value::list(ids)], read).await?;
+    let mut games: Vec<Game> = tx.all(&sql, params![Value::list(ids)]).await?;
     games.retain(|game| game.is_slow() && game.end.is_none());
     Ok(games)
 }
@@ -115,22 +114,19 @@ pub async fn locked_slow_games(tx: &Transaction, player: PlayerId) -> Result<Vec
 /// The games, in the order of `ids`.
 pub async fn games(database: &Database, ids: &[GameId]) -> Result<Vec<Game>> {
     let sql = format!("{} WHERE id = ANY($1)", *SELECT);
-    let values = params![Value::list(ids.iter().copied())];
-    let mut games = database.all(&sql, values, read).await?;
+    let mut games: Vec<Game> = database.all(&sql, params![ids]).await?;
     games.sort_by_cached_key(|game| ids.iter().position(|&id| id == game.id));
     Ok(games)
 }
 
 pub async fn mark_annulled(tx: &Transaction, id: GameId) -> Result<()> {
     let sql = "UPDATE games SET is_annulled = 1, version = version + 1, revision = revision + 1 WHERE id = $1";
-    tx.execute(sql, params![id]).await?;
-    Ok(())
+    tx.run(sql, params![id]).await
 }
 
 pub async fn set_draw_favors(tx: &Transaction, id: GameId, side: Option<Color>) -> Result<()> {
     let sql = "UPDATE games SET draw_favors = $2, version = version + 1, revision = revision + 1 WHERE id = $1";
-    tx.execute(sql, params![id, side]).await?;
-    Ok(())
+    tx.run(sql, params![id, side]).await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -52,35 +52,30 @@ impl GameInternalService for InternalHandler {
         let wait_until = request.wait_until.map(Into::into);
         self.creation
             .create(id, terms, request.origin_id, start, wait_until)
-            .await?;
-        Ok(internal::CreateGameResponse {})
+            .await
     }
 
     async fn forfeit_game(&self, request: ForfeitGame) -> Reply<ForfeitGame> {
         let game = GameId::from_request(&request.game_id)?;
         let player = PlayerId::from_request(&request.player_id)?;
-        self.play.forfeit(game, player).await?;
-        Ok(internal::ForfeitGameResponse {})
+        self.play.forfeit(game, player).await
     }
 
     async fn mark_deciding_game(&self, request: MarkDecidingGame) -> Reply<MarkDecidingGame> {
         let id = GameId::from_request(&request.game_id)?;
         let draw_favors = request.draw_favors().to_rules();
-        self.games.mark_deciding(id, draw_favors).await?;
-        Ok(internal::MarkDecidingGameResponse {})
+        self.games.mark_deciding(id, draw_favors).await
     }
 
     async fn close_games(&self, request: CloseGames) -> Reply<CloseGames> {
         let player = PlayerId::from_request(&request.player_id)?;
         self.play.forfeit_all(player).await?;
-        self.tables.erase(player).await?;
-        Ok(internal::CloseGamesResponse {})
+        self.tables.erase(player).await
     }
 
     async fn end_vacation(&self, request: EndVacation) -> Reply<EndVacation> {
         let player = PlayerId::from_request(&request.player_id)?;
-        self.vacations.cut_short(player).await?;
-        Ok(internal::EndVacationResponse {})
+        self.vacations.cut_short(player).await
     }
 
     async fn has_rated_game(&self, request: HasRatedGame) -> Reply<HasRatedGame> {
@@ -105,8 +100,7 @@ impl GameInternalService for InternalHandler {
 
     async fn report_reachable(&self, request: ReportReachable) -> Reply<ReportReachable> {
         let after_break = request.after_break;
-        self.time.report_reachable(after_break).await?;
-        Ok(internal::ReportReachableResponse {})
+        self.time.report_reachable(after_break).await
     }
 
     async fn count_running_games(&self, request: CountRunningGames) -> Reply<CountRunningGames> {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{GameId, PlayerId, text, variant};
 use turnstone_rpc::services::result_service::*;
 

@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::variant;
 use turnstone_rpc::services::rules_service::*;
 use turnstone_rules_core::{Color, Position, Variant};
@@ -9,7 +9,7 @@ pub struct RulesHandler;
 
 impl RulesService for RulesHandler {
     async fn ping(&self, _: Ping) -> Reply<Ping> {
-        Ok(v1::PingResponse {})
+        Ok(())
     }
 
     async fn list_variants(&self, _: ListVariants) -> Reply<ListVariants> {

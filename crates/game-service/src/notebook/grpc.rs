@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{GameId, text};
 use turnstone_rpc::services::notebook_service::*;
 
 use super::{Notebooks, store};
-use crate::{games::grpc::own_game, play::Decide, referee};
+use crate::{games::own_game, play::Decide, referee};
 
 impl NotebookService for Notebooks {
     async fn get_notebook(&self, request: GetNotebook) -> Reply<GetNotebook> {
@@ -20,8 +20,7 @@ impl NotebookService for Notebooks {
     async fn set_note(&self, request: SetNote) -> Reply<SetNote> {
         let (game, color) = own_game(&self.database, &request, &request.game_id).await?;
         let note = text::paragraphs("A note", &request.note, 0..=10_000)?;
-        store::set_note(&self.database, game.player(color), game.id, note).await?;
-        Ok(v1::SetNoteResponse {})
+        store::set_note(&self.database, game.player(color), game.id, note).await
     }
 
     async fn set_conditional_moves(

@@ -4,7 +4,7 @@ use turnstone_storage::{Database, Read, params};
 
 pub async fn note(database: &Database, player: PlayerId, game: GameId) -> Result<String> {
     let sql = "SELECT text FROM game_notes WHERE player_id = $1 AND game_id = $2";
-    Ok(database.value(sql, params![player, game]).await?)
+    database.value(sql, params![player, game]).await
 }
 
 pub async fn set_note(

@@ -19,7 +19,7 @@ row! {
 
 pub async fn to_remind(database: &Database, now: GameTime, limit: i64) -> Result<Vec<PlayerId>> {
     let sql = "SELECT waiting_on FROM games WHERE remind_at <= $1 ORDER BY remind_at LIMIT $2";
-    Ok(database.column(sql, params![now, limit]).await?)
+    database.all(sql, params![now, limit]).await
 }
 
 /// Locked, so that a move cannot fall between reading a game and scheduling it.
@@ -29,7 +29,7 @@ pub async fn waiting_on(tx: &Transaction, player: PlayerId) -> Result<Vec<Waitin
         "SELECT {} FROM games WHERE id = ANY($2) AND waiting_on = $1 ORDER BY id FOR UPDATE",
         Waiting::COLUMNS
     );
-    let mut games = tx.all(&sql, params![player, ids], Waiting::read).await?;
+    let mut games: Vec<Waiting> = tx.all(&sql, params![player, ids]).await?;
     games.retain(|game| game.control.speed() == Speed::Slow);
     games.sort_by_key(|game| game.deadline);
     Ok(games)
@@ -37,9 +37,7 @@ pub async fn waiting_on(tx: &Transaction, player: PlayerId) -> Result<Vec<Waitin
 
 pub async fn schedule(tx: &Transaction, game: &Waiting, at: Option<GameTime>) -> Result<()> {
     let sql = "UPDATE games SET remind_at = $2, warned_of = $3 WHERE id = $1";
-    tx.execute(sql, params![game.id, at, game.warned_of])
-        .await?;
-    Ok(())
+    tx.run(sql, params![game.id, at, game.warned_of]).await
 }
 
 pub async fn last_digest(tx: &Transaction, player: PlayerId) -> Result<GameTime> {
@@ -49,8 +47,7 @@ pub async fn last_digest(tx: &Transaction, player: PlayerId) -> Result<GameTime>
 
 pub async fn set_last_digest(tx: &Transaction, player: PlayerId, time: GameTime) -> Result<()> {
     let sql = "INSERT INTO game_digests (player_id, sent_at) VALUES ($1, $2) ON CONFLICT (player_id) DO UPDATE SET sent_at = $2";
-    tx.execute(sql, params![player, time]).await?;
-    Ok(())
+    tx.run(sql, params![player, time]).await
 }
 
 pub fn tables() -> Vec<Table> {

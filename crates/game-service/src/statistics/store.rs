@@ -32,8 +32,7 @@ pub async fn count(tx: &Transaction, game: &Game) -> Result<()> {
     let variant = game.play.start().variant();
     let is_draw = end.winner.is_none();
     let values = params![first, second, variant, first_won, second_won, is_draw];
-    tx.execute(sql, values).await?;
-    Ok(())
+    tx.run(sql, values).await
 }
 
 pub async fn totals(
@@ -43,8 +42,7 @@ pub async fn totals(
 ) -> Result<Vec<Totals>> {
     let condition = "player_id = $1 AND opponent_id = COALESCE($2, '')";
     let sql = format!("{} WHERE {condition} ORDER BY variant", Totals::SELECT);
-    let values = params![player, opponent];
-    Ok(database.all(&sql, values, Totals::read).await?)
+    database.all(&sql, params![player, opponent]).await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Error, GameId, PlayerId, Result};
+use turnstone_domain::{GameId, PlayerId, Refuse, Result};
 
 use super::Vacation;
 use crate::{
@@ -102,10 +102,7 @@ impl Agenda {
             return Ok(());
         }
         if self.vacation.remaining(self.now.game, self.now).is_zero() {
-            return Err(Error::new(
-                ErrorReason::NoVacationLeft,
-                "You have no vacation left this year.",
-            ));
+            return ErrorReason::NoVacationLeft.refuse("You have no vacation left this year.");
         }
         self.vacation.start(self.now.game, false, self.now);
         self.show_in_games();
@@ -118,7 +115,7 @@ impl Agenda {
                 "Your clock is empty in game {}. Move there first, or you would lose it.",
                 game.id
             );
-            return Err(Error::new(ErrorReason::ClockEmpty, sentence));
+            return ErrorReason::ClockEmpty.refuse(sentence);
         }
         self.cut_short();
         Ok(())

@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{Result, proto_duration};
 use turnstone_rpc::{Request, services::vacation_service::*};
 

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use turnstone_domain::{PlayerId, Result};
 use turnstone_peers::{OnClosing, Part, Table};
-use turnstone_storage::{Database, Read, Transaction, Value, params, row};
+use turnstone_storage::{Database, Read, Transaction, params, row};
 
 use super::{Vacation, account::Absence};
 use crate::game_time::{GameTime, Now};
@@ -26,7 +26,7 @@ pub async fn vacation(
     allowance: Duration,
 ) -> Result<Vacation> {
     let sql = format!("{} WHERE player_id = $1", VacationRow::SELECT);
-    let stored = source.first(&sql, params![player], VacationRow::read);
+    let stored = source.first::<VacationRow>(&sql, params![player]);
     let Some(row) = stored.await? else {
         return Ok(Vacation::unused(allowance));
     };
@@ -68,14 +68,12 @@ pub async fn absences(
     players: &[PlayerId],
 ) -> Result<Vec<(PlayerId, GameTime)>> {
     let sql = "SELECT player_id, away_until FROM vacations WHERE player_id = ANY($1) AND away_until IS NOT NULL";
-    let players = Value::list(players.iter().copied());
-    Ok(source.pairs(sql, params![players]).await?)
+    source.all(sql, params![players]).await
 }
 
 pub async fn review_soon(tx: &Transaction, player: PlayerId) -> Result<()> {
     let sql = "UPDATE vacations SET review_at = 0 WHERE player_id = $1";
-    tx.execute(sql, params![player]).await?;
-    Ok(())
+    tx.run(sql, params![player]).await
 }
 
 /// Those whose vacation is over, or has run into a new year.
@@ -83,7 +81,7 @@ pub async fn to_review(database: &Database, now: Now, limit: i64) -> Result<Vec<
     let sql = "SELECT player_id FROM vacations WHERE review_at <= $1 UNION ALL
                SELECT player_id FROM vacations WHERE away_until IS NOT NULL AND year <> 0 AND year < $2 LIMIT $3";
     let values = params![now.confirmed, now.real.year(), limit];
-    Ok(database.column(sql, values).await?)
+    database.all(sql, values).await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -23,7 +23,7 @@ pub fn above_block_of(place: &str) -> String {
 
 pub async fn player_count(source: &impl Read, list: impl ToString) -> Result<i32> {
     let sql = format!("{SUM} AND size = {LARGE}");
-    Ok(source.value(&sql, params![list.to_string()]).await?)
+    source.value(&sql, params![list.to_string()]).await
 }
 
 /// Stores one change by itself.

@@ -17,7 +17,7 @@ impl LadderInternalService for LadderInternalHandler {
         if request.account_closed {
             self.tables.erase(player).await?;
         }
-        Ok(internal::CloseRungsResponse {})
+        Ok(())
     }
 
     async fn export_ladder_records(
@@ -33,7 +33,6 @@ impl LadderInternalService for LadderInternalHandler {
         let game = GameId::from_request(&result.game_id)?;
         self.ladders
             .count_result(game, result.winner().to_rules(), result.timed_out)
-            .await?;
-        Ok(internal::ReportLadderResultResponse {})
+            .await
     }
 }

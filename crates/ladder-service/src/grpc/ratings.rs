@@ -1,6 +1,6 @@
 use turnstone_api::{
     internal::v1::{self as internal},
-    v1::{self},
+    v1,
 };
 use turnstone_domain::{Clock, Error, GameId, PlayerId, Result, Speed, Timestamp, variant};
 use turnstone_peers::{Directory, Names};
@@ -45,11 +45,10 @@ fn category(variant: i32, speed: i32) -> Result<Category> {
 }
 
 fn rating_message(stored: &PlayerRating, now: Timestamp) -> v1::Rating {
-    let category = stored.category;
-    let rating = stored.rating;
+    let rating = stored.to_rating();
     v1::Rating {
-        variant: variant::to_proto(category.variant),
-        speed: category.speed.to_proto(),
+        variant: variant::to_proto(stored.variant),
+        speed: stored.speed.to_proto(),
         rating: rating.glicko.rating,
         deviation: rating.at(now).deviation,
         games: rating.games,
@@ -73,7 +72,7 @@ fn change_message(change: RatingChange) -> v1::RatingChange {
 fn entry_message((rank, stored): &Entry, names: &Names, now: Timestamp) -> v1::LeaderboardEntry {
     v1::LeaderboardEntry {
         rank: *rank,
-        player: Some(names.player(stored.player)),
+        player: Some(names.player(stored.player_id)),
         rating: Some(rating_message(stored, now)),
     }
 }
@@ -141,13 +140,13 @@ impl RatingService for RatingHandler {
         let list = format!("leaderboard {} {}", request.variant, request.speed);
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
         let page = self.leaderboards.page(category, page).await?;
-        let players: Vec<_> = page.items.iter().map(|(_, stored)| stored.player).collect();
+        let players: Vec<_> = page
+            .items
+            .iter()
+            .map(|(_, stored)| stored.player_id)
+            .collect();
         let names = self.directory.names(players).await;
-        let message = |entry| entry_message(entry, &names, now);
-        Ok(v1::ListLeaderboardResponse {
-            entries: page.items.iter().map(message).collect(),
-            next_page_token: page.next_page_token,
-        })
+        Ok(page.map(|entry| entry_message(&entry, &names, now)).into())
     }
 
     async fn get_leaderboard_entry(
@@ -190,15 +189,14 @@ impl RatingInternalService for RatingHandler {
             true => self.ratings.annul(result, now).await?,
             false => self.ratings.rate(result, now).await?,
         }
-        Ok(internal::RateGameResponse {})
+        Ok(())
     }
 
     async fn set_listing(&self, request: SetListing) -> Reply<SetListing> {
         let player = PlayerId::from_request(&request.player_id)?;
         self.leaderboards
             .set_listing(player, request.version, request.listed, self.clock.now())
-            .await?;
-        Ok(internal::SetListingResponse {})
+            .await
     }
 
     async fn get_ratings(&self, request: GetRatings) -> Reply<GetRatings> {

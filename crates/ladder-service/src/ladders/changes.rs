@@ -3,13 +3,19 @@
 use std::time::Duration;
 
 use turnstone_api::v1::{ErrorReason, RankEventKind as Kind};
-use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, Timestamp};
+use turnstone_domain::{GameId, PlayerId, Refuse, RequestId, Result, Timestamp};
 use turnstone_rules_core::Color;
 use turnstone_storage::Transaction;
 
-use super::store::games::{self, LadderGame, NOT_ENDED};
-use super::store::{history, rungs, rungs::Rung};
-use super::{Ladder, rules::UnavailablePlayers};
+use super::{
+    Ladder,
+    rules::UnavailablePlayers,
+    store::{
+        games::{self, LadderGame, NOT_ENDED},
+        history,
+        rungs::{self, Rung},
+    },
+};
 use crate::blocks;
 
 /// A transaction that holds a ladder's lock.
@@ -97,13 +103,13 @@ impl Change {
         unavailable: &UnavailablePlayers,
         request_id: Option<RequestId>,
     ) -> Result<LadderGame> {
-        let rules = self.ladder.rules();
+        let ladder = &self.ladder;
         let own = (challenger, self.rank(challenger).await?);
         let other = (defender, self.rank(defender).await?);
-        let since = self.now - rules.repeat_wait;
+        let since = self.now - ladder.repeat_wait;
         let recent = games::since(&self.tx, self.ladder.id, &[challenger, defender], since).await?;
-        if let Some((_, sentence)) = rules.obstacle(own, other, &recent, unavailable) {
-            return Err(Error::new(ErrorReason::CannotChallenge, sentence));
+        if let Some((_, sentence)) = ladder.obstacle(own, other, &recent, unavailable) {
+            return ErrorReason::CannotChallenge.refuse(sentence);
         }
         let game = LadderGame {
             id: GameId::generate(),

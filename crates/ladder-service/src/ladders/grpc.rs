@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self, RankEventKind};
+use turnstone_api::v1::{self};
 use turnstone_domain::{PlayerId, RequestId};
 use turnstone_rpc::{Cursor, PageRequest, services::ladder_service::*};
 
@@ -8,9 +8,8 @@ use super::{
 };
 
 fn event_message(event: history::RankEvent) -> v1::RankEvent {
-    let kind = RankEventKind::from_str_name(&event.kind).unwrap_or_default();
     v1::RankEvent {
-        kind: kind.into(),
+        kind: event.kind.into(),
         rank: event.rank,
         game_id: event.game_id.unwrap_or_default(),
         create_time: Some(event.created_at.into()),
@@ -49,8 +48,7 @@ impl LadderService for Ladders {
     async fn leave_ladder(&self, request: LeaveLadder) -> Reply<LeaveLadder> {
         let player = request.player()?;
         let ladder = self.named(request.variant, &request.ladder_id).await?;
-        self.leave(ladder, player).await?;
-        Ok(v1::LeaveLadderResponse {})
+        self.leave(ladder, player).await
     }
 
     async fn list_rungs(&self, request: ListRungs) -> Reply<ListRungs> {
@@ -90,9 +88,6 @@ impl LadderService for Ladders {
             self.directory.refuse_unknown(player).await?;
         }
         let page = page.finish(events, |event| Cursor::new(0, event.number, player));
-        Ok(v1::ListRankEventsResponse {
-            events: page.items.into_iter().map(event_message).collect(),
-            next_page_token: page.next_page_token,
-        })
+        Ok(page.map(event_message).into())
     }
 }

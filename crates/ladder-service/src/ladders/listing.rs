@@ -1,7 +1,7 @@
 //! Ladders and rungs as the API shows them to one viewer.
 
 use turnstone_api::v1;
-use turnstone_domain::{PlayerId, Result, variant};
+use turnstone_domain::{PlayerId, Result, proto_duration, variant};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 
 use super::store::{games, rungs, rungs::Rung};
@@ -30,7 +30,13 @@ impl Ladders {
             variant: variant::to_proto(ladder.variant),
             main: ladder.main_for.is_some(),
             time_control: Some(ladder.time_control.into()),
-            rules: Some(ladder.rules().to_proto()),
+            rules: Some(v1::LadderRules {
+                reach: ladder.reach,
+                max_outgoing: ladder.max_outgoing,
+                max_incoming: ladder.max_incoming,
+                repeat_wait: Some(proto_duration(ladder.repeat_wait)),
+                idle_limit: Some(proto_duration(ladder.idle_limit)),
+            }),
             name: ladder.name,
         })
     }
@@ -62,11 +68,10 @@ impl Ladders {
         viewer: PlayerId,
         must_know: bool,
     ) -> Result<Vec<Option<(v1::Obstacle, String)>>> {
-        let rules = ladder.rules();
         let own = self.rung_of(ladder, Some(viewer)).await?;
         let own_rank = own.map(|rung| rung.rank);
         let is_in_reach = |rung: &&Rung| {
-            own_rank.is_some_and(|own| (own - rules.reach..own).contains(&rung.rank))
+            own_rank.is_some_and(|own| (own - ladder.reach..own).contains(&rung.rank))
         };
         let mut concerned: Vec<_> = rungs
             .iter()
@@ -77,7 +82,7 @@ impl Ladders {
         let mut unavailable = UnavailablePlayers::default();
         if !concerned.is_empty() {
             concerned.push(viewer);
-            let since = self.clock.now() - rules.repeat_wait;
+            let since = self.clock.now() - ladder.repeat_wait;
             recent = games::since(&self.database, ladder.id, &concerned, since).await?;
             unavailable = match self.unavailable(&concerned).await {
                 Err(error) if must_know => return Err(error),
@@ -86,7 +91,7 @@ impl Ladders {
         }
         let obstacle = |rung: &Rung| {
             let defender = (rung.player, Some(rung.rank));
-            rules.obstacle((viewer, own_rank), defender, &recent, &unavailable)
+            ladder.obstacle((viewer, own_rank), defender, &recent, &unavailable)
         };
         Ok(rungs.iter().map(obstacle).collect())
     }

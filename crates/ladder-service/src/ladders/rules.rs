@@ -2,21 +2,14 @@
 
 use std::time::Duration;
 
-use turnstone_api::v1::{self, Obstacle};
-use turnstone_domain::{Error, PlayerId, Result, proto_duration, whole_seconds};
+use turnstone_api::v1::Obstacle;
+use turnstone_domain::PlayerId;
 
 use super::store::games::LadderGame;
 
-const DAY: Duration = Duration::from_hours(24);
+use super::store::ladders::Ladder;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Rules {
-    pub reach: i32,
-    pub max_outgoing: i32,
-    pub max_incoming: i32,
-    pub repeat_wait: Duration,
-    pub idle_limit: Duration,
-}
+pub const DAY: Duration = Duration::from_hours(24);
 
 /// Players whom something outside the ladder keeps out of a new game.
 #[derive(Debug, Default)]
@@ -29,55 +22,10 @@ pub struct UnavailablePlayers {
 /// A player and their rank, which is `None` off the ladder.
 pub type Ranked = (PlayerId, Option<i32>);
 
-impl Rules {
-    pub fn from_request(message: Option<v1::LadderRules>) -> Result<Self> {
-        let message = message.unwrap_or_default();
-        let count = |name: &str, value: i32, default: i32, most: i32| match value {
-            0 => Ok(default),
-            _ if (1..=most).contains(&value) => Ok(value),
-            _ => Err(Error::invalid_field(format!(
-                "{name} must be from 1 to {most}."
-            ))),
-        };
-        let time = |name: &str, value: Option<_>, default_days: u32, least_days: u32| {
-            let time = value.map_or(Some(default_days * DAY), |value| {
-                whole_seconds(value, least_days * DAY..=365 * DAY)
-            });
-            time.ok_or_else(|| {
-                Error::invalid_field(format!(
-                    "{name} must be whole seconds, from {least_days} to 365 days."
-                ))
-            })
-        };
-        Ok(Self {
-            reach: count("reach", message.reach, 20, 100)?,
-            max_outgoing: count("max_outgoing", message.max_outgoing, 2, 20)?,
-            max_incoming: count("max_incoming", message.max_incoming, 3, 20)?,
-            repeat_wait: time("repeat_wait", message.repeat_wait, 7, 0)?,
-            idle_limit: time("idle_limit", message.idle_limit, 90, 1)?,
-        })
-    }
-
-    pub fn to_proto(self) -> v1::LadderRules {
-        let Self {
-            reach,
-            max_outgoing,
-            max_incoming,
-            repeat_wait,
-            idle_limit,
-        } = self;
-        v1::LadderRules {
-            reach,
-            max_outgoing,
-            max_incoming,
-            repeat_wait: Some(proto_duration(repeat_wait)),
-            idle_limit: Some(proto_duration(idle_limit)),
-        }
-    }
-
+impl Ladder {
     /// `games` holds both players' running games, and those that ended within the repeat wait.
     pub fn obstacle(
-        self,
+        &self,
         (challenger, own_rank): Ranked,
         (defender, rank): Ranked,
         games: &[LadderGame],
@@ -99,7 +47,7 @@ impl Rules {
             max_outgoing,
             max_incoming,
             ..
-        } = self;
+        } = *self;
         Some(match (own_rank, rank) {
             (None, _) => (Obstacle::NotOnLadder, "Join the ladder first.".into()),
             (_, None) => (

@@ -3,60 +3,59 @@
 use std::time::Duration;
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Error, LadderId, Result, Speed, TimeControl, text, variant};
+use turnstone_domain::{
+    LadderId, Refuse, Result, Speed, TimeControl, text, variant, whole_seconds,
+};
 use turnstone_rules_core::Variant;
 
-use super::{Ladder, rules::Rules};
-
-const USUAL_TIME_CONTROL: TimeControl = TimeControl::PerMove(Duration::from_hours(48));
+use super::{rules::DAY, store::ladders::Ladder};
 
 impl Ladder {
-    fn new(name: String, variant: Variant, time_control: TimeControl, rules: Rules) -> Self {
-        Self {
-            id: LadderId::generate(),
-            main_for: None,
-            name,
-            variant,
-            time_control,
-            reach: rules.reach,
-            max_outgoing: rules.max_outgoing,
-            max_incoming: rules.max_incoming,
-            repeat_wait: rules.repeat_wait,
-            idle_limit: rules.idle_limit,
-        }
-    }
-
     pub fn main(variant: Variant) -> Result<Self> {
-        let rules = Rules::from_request(None)?;
-        let mut ladder = Self::new(variant.name().into(), variant, USUAL_TIME_CONTROL, rules);
+        let mut ladder = Self::from_request(&v1::CreateLadderRequest {
+            name: variant.name().into(),
+            variant: variant::to_proto(variant),
+            ..Default::default()
+        })?;
         ladder.main_for = Some(variant);
         Ok(ladder)
     }
 
     pub fn from_request(request: &v1::CreateLadderRequest) -> Result<Self> {
         let time_control = match request.time_control {
-            None => USUAL_TIME_CONTROL,
+            None => TimeControl::PerMove(2 * DAY),
             given => TimeControl::from_request(given)?,
         };
         if time_control.speed() == Speed::Live {
-            return Err(Error::new(
-                ErrorReason::InvalidTimeControl,
-                "A ladder needs at least 4 hours for the first move, since its games start unannounced.",
-            ));
+            let sentence = "A ladder needs at least 4 hours for the first move, since its games start unannounced.";
+            return ErrorReason::InvalidTimeControl.refuse(sentence);
         }
-        let name = text::line("A ladder's name", &request.name, 1..=60)?;
-        let variant = variant::from_request(request.variant)?;
-        let rules = Rules::from_request(request.rules)?;
-        Ok(Self::new(name, variant, time_control, rules))
+        let rules = request.rules.unwrap_or_default();
+        let count = |name: &str, value: i32, default: i32, most: i32| match value {
+            0 => Ok(default),
+            _ if (1..=most).contains(&value) => Ok(value),
+            _ => ErrorReason::InvalidField.refuse(format!("{name} must be from 1 to {most}.")),
+        };
+        Ok(Self {
+            id: LadderId::generate(),
+            main_for: None,
+            name: text::line("A ladder's name", &request.name, 1..=60)?,
+            variant: variant::from_request(request.variant)?,
+            time_control,
+            reach: count("reach", rules.reach, 20, 100)?,
+            max_outgoing: count("max_outgoing", rules.max_outgoing, 2, 20)?,
+            max_incoming: count("max_incoming", rules.max_incoming, 3, 20)?,
+            repeat_wait: days("repeat_wait", rules.repeat_wait, 0)?.unwrap_or(7 * DAY),
+            idle_limit: days("idle_limit", rules.idle_limit, 1)?.unwrap_or(90 * DAY),
+        })
     }
+}
 
-    pub fn rules(&self) -> Rules {
-        Rules {
-            reach: self.reach,
-            max_outgoing: self.max_outgoing,
-            max_incoming: self.max_incoming,
-            repeat_wait: self.repeat_wait,
-            idle_limit: self.idle_limit,
-        }
+fn days(name: &str, value: Option<prost_types::Duration>, least: u32) -> Result<Option<Duration>> {
+    match value.map(|value| whole_seconds(value, least * DAY..=365 * DAY)) {
+        Some(None) => ErrorReason::InvalidField.refuse(format!(
+            "{name} must be whole seconds, from {least} to 365 days."
+        )),
+        time => Ok(time.flatten()),
     }
 }

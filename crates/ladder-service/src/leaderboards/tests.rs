@@ -52,7 +52,7 @@ async fn compare(
         let paged = store::page(database, category, top, 1000).await.unwrap();
         let paged: Vec<_> = paged
             .iter()
-            .map(|row| (row.rating.glicko.rating, row.player))
+            .map(|row| (row.rating, row.player_id))
             .collect();
         assert_eq!(paged, settled);
         for &player in everyone {
@@ -71,7 +71,9 @@ async fn compare(
 async fn ranks_follow_results_hiding_and_idle_time(back_end: BackEnd) {
     let database = TestDatabase::new(back_end, crate::SCHEMA).await;
     let leaderboards = Leaderboards::new(&database);
-    let ratings = Ratings::new(&database);
+    let ratings = Ratings {
+        database: database.clone(),
+    };
     let mut random = StdRng::seed_from_u64(9);
     let mut players: Vec<_> = (1..=12).map(PlayerId::from_bits).collect();
     let mut now = Timestamp(0) + DAY;

@@ -2,30 +2,22 @@
 
 use turnstone_api::{internal::v1::HasRatedGameRequest, v1::ErrorReason};
 use turnstone_domain::{Error, PlayerId, Result, Speed, variant};
-use turnstone_peers::{Context, Outbox, events::StartingLevelChanged};
+use turnstone_peers::{Outbox, events::StartingLevelChanged};
 use turnstone_rpc::Mesh;
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Lockable};
 
 use super::store;
-use crate::glicko::Category;
+use crate::glicko::{Category, Rating};
 
 #[derive(Clone)]
 pub struct StartingLevels {
-    database: Database,
-    mesh: Mesh,
-    outbox: Outbox,
+    pub database: Database,
+    pub mesh: Mesh,
+    pub outbox: Outbox,
 }
 
 impl StartingLevels {
-    pub fn new(context: &Context, outbox: Outbox) -> Self {
-        Self {
-            database: context.database.clone(),
-            mesh: context.mesh.clone(),
-            outbox,
-        }
-    }
-
     pub async fn set(&self, player: PlayerId, variant: Variant, rating: f64) -> Result<()> {
         // A game that runs, or whose result is on its way, was taken on at the present rating.
         let question = HasRatedGameRequest {
@@ -41,7 +33,9 @@ impl StartingLevels {
                 if store::rating(&tx, player, category).await?.games > 0 {
                     return Err(already_rated(variant));
                 }
-                store::set_start(&tx, player, category, rating).await?;
+                let mut start = Rating::UNRATED;
+                start.glicko.rating = rating;
+                store::save(&tx, player, category, start).await?;
             }
             let event = StartingLevelChanged { player, variant };
             outbox.publish(&tx, event).await

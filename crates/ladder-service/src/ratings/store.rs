@@ -1,29 +1,12 @@
-use skillratings::glicko2::Glicko2Rating;
 use turnstone_domain::{GameId, PlayerId, Result, Speed, Timestamp};
 use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rules_core::Variant;
-use turnstone_storage::{Database, Read, Row, Transaction, Value, params, row};
+use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 
 use super::GameResult;
 use crate::glicko::{Category, PlayerRating, Rating};
 
 const ONE_RATING: &str = "WHERE player_id = $1 AND variant = $2 AND speed = $3";
-const ON_CONFLICT: &str = "ON CONFLICT (player_id, variant, speed) DO UPDATE SET";
-
-row! {
-    /// Without `listed_rating`, which the leaderboards keep.
-    struct RatingRow from "ratings" {
-        player_id: PlayerId,
-        variant: Variant,
-        speed: Speed,
-        rating: f64,
-        deviation: f64,
-        volatility: f64,
-        games: i32,
-        played_at: Timestamp,
-        settled_until: Option<Timestamp>,
-    }
-}
 
 row! {
     pub struct RatingChange from "rating_changes" {
@@ -55,62 +38,52 @@ pub fn tables() -> Vec<Table> {
     ]
 }
 
-impl RatingRow {
-    fn new(player_id: PlayerId, category: Category, rating: Rating) -> Self {
-        Self {
-            player_id,
-            variant: category.variant,
-            speed: category.speed,
-            rating: rating.glicko.rating,
-            deviation: rating.glicko.deviation,
-            volatility: rating.glicko.volatility,
-            games: rating.games,
-            played_at: rating.played_at,
-            settled_until: rating.settled_until(),
-        }
-    }
-}
-
-fn read(row: &mut Row) -> Result<PlayerRating> {
-    let row = RatingRow::read(row)?;
-    Ok(PlayerRating {
-        player: row.player_id,
-        category: Category {
-            variant: row.variant,
-            speed: row.speed,
-        },
-        rating: Rating {
-            glicko: Glicko2Rating {
-                rating: row.rating,
-                deviation: row.deviation,
-                volatility: row.volatility,
-            },
-            games: row.games,
-            played_at: row.played_at,
-        },
-    })
+/// Leaves `listed_rating` to the leaderboards.
+pub async fn save(
+    tx: &Transaction,
+    player_id: PlayerId,
+    category: Category,
+    rating: Rating,
+) -> Result<()> {
+    let row = PlayerRating {
+        player_id,
+        variant: category.variant,
+        speed: category.speed,
+        rating: rating.glicko.rating,
+        deviation: rating.glicko.deviation,
+        volatility: rating.glicko.volatility,
+        games: rating.games,
+        played_at: rating.played_at,
+    };
+    let assignments = PlayerRating::assignments(2);
+    let replace = format!(
+        "ON CONFLICT (player_id, variant, speed) DO UPDATE SET settled_until = $1, {assignments}"
+    );
+    let values = params![rating.settled_until()];
+    row.insert_with(tx, &["settled_until"], values, &replace)
+        .await
+        .map(drop)
 }
 
 pub async fn rating(source: &impl Read, player: PlayerId, category: Category) -> Result<Rating> {
-    let sql = format!("{} {ONE_RATING}", RatingRow::SELECT);
+    let sql = format!("{} {ONE_RATING}", PlayerRating::SELECT);
     let values = params![player, category.variant, category.speed];
-    let stored = source.first(&sql, values, read).await?;
-    Ok(stored.map_or(Rating::UNRATED, |stored| stored.rating))
+    let stored = source.first(&sql, values).await?;
+    Ok(stored.map_or(Rating::UNRATED, |row: PlayerRating| row.to_rating()))
 }
 
 pub async fn ratings(
     database: &Database,
     players: impl IntoIterator<Item = PlayerId>,
 ) -> Result<Vec<PlayerRating>> {
-    let select = RatingRow::SELECT;
+    let select = PlayerRating::SELECT;
     let sql = format!("{select} WHERE player_id = ANY($1) ORDER BY player_id, variant, speed");
-    let values = params![Value::list(players)];
-    database.few(&sql, values, read).await
+    database.few(&sql, params![Value::list(players)]).await
 }
 
 pub async fn is_rated(tx: &Transaction, game: GameId) -> Result<bool> {
     let sql = "SELECT number FROM rating_changes WHERE game_id = $1";
-    Ok(tx.exists(sql, params![game]).await?)
+    tx.exists(sql, params![game]).await
 }
 
 pub async fn record_change(
@@ -120,9 +93,7 @@ pub async fn record_change(
     before: Rating,
     after: Rating,
 ) -> Result<()> {
-    let replace = format!("{ON_CONFLICT} {}", RatingRow::assignments(1));
-    let row = RatingRow::new(player, result.category, after);
-    row.insert(tx, &replace).await?;
+    save(tx, player, result.category, after).await?;
     let sql = "INSERT INTO rating_changes (player_id, number, game_id, variant, speed, rating_before,
                    rating_after, deviation_after, ended_at)
                VALUES ($1, (SELECT COALESCE(MAX(number), 0) + 1 FROM rating_changes WHERE player_id = $1),
@@ -137,8 +108,7 @@ pub async fn record_change(
         after.glicko.deviation,
         result.ended_at
     ];
-    tx.execute(sql, values).await?;
-    Ok(())
+    tx.run(sql, values).await
 }
 
 /// Takes a game's recorded change off the present ratings, once.
@@ -146,25 +116,11 @@ pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<()> {
     let annul = "UPDATE rating_changes SET is_annulled = 1 WHERE game_id = $1 AND is_annulled = 0
                  RETURNING player_id, rating_after - rating_before";
     let undo = format!("UPDATE ratings SET rating = rating - $4 {ONE_RATING}");
-    let gains: Vec<(PlayerId, f64)> = tx.pairs(annul, params![result.game]).await?;
+    let gains: Vec<(PlayerId, f64)> = tx.all(annul, params![result.game]).await?;
     for (player, gain) in gains {
         let values = params![player, result.category.variant, result.category.speed, gain];
         tx.execute(&undo, values).await?;
     }
-    Ok(())
-}
-
-/// For a rating that no game has counted towards.
-pub async fn set_start(
-    tx: &Transaction,
-    player: PlayerId,
-    category: Category,
-    rating: f64,
-) -> Result<()> {
-    let mut row = RatingRow::new(player, category, Rating::UNRATED);
-    row.rating = rating;
-    let replace = format!("{ON_CONFLICT} rating = excluded.rating");
-    row.insert(tx, &replace).await?;
     Ok(())
 }
 
@@ -201,5 +157,5 @@ pub async fn changes(
         filter.game,
         limit
     ];
-    Ok(database.all(&sql, values, RatingChange::read).await?)
+    database.all(&sql, values).await
 }

@@ -1,6 +1,6 @@
 use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
 use turnstone_peers::{OnClosing, Part, Table};
-use turnstone_storage::{Read, Transaction, Value, params, row};
+use turnstone_storage::{Read, Transaction, params, row};
 
 use crate::tickets::HISTORY_KEPT;
 
@@ -25,7 +25,7 @@ pub fn tables() -> Vec<Table> {
 
 /// False if it has been stored before.
 pub async fn insert(tx: &Transaction, abort: AbortRow) -> Result<bool> {
-    Ok(abort.insert(tx, "ON CONFLICT (id) DO NOTHING").await?)
+    abort.insert(tx, "ON CONFLICT (id) DO NOTHING").await
 }
 
 pub async fn since(
@@ -34,6 +34,5 @@ pub async fn since(
     time: Timestamp,
 ) -> Result<Vec<(PlayerId, Timestamp)>> {
     let sql = "SELECT leaver_id, ended_at FROM aborts WHERE leaver_id = ANY($1) AND ended_at > $2";
-    let values = params![Value::list(players.iter().copied()), time];
-    Ok(tx.pairs(sql, values).await?)
+    tx.all(sql, params![players, time]).await
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Clock, Error, RequestId, Result};
+use turnstone_domain::{Clock, Error, Refuse, RequestId, Result};
 use turnstone_storage::Transaction;
 
 use crate::{aborts::RecentAborts, ticket::Ticket, tickets::store};
@@ -52,7 +52,7 @@ fn refuse_too_many(waiting: usize) -> Result<()> {
         return Ok(());
     }
     let sentence = format!("You have {MOST_TICKETS} waiting tickets. Cancel one first.");
-    Err(Error::new(ErrorReason::TooManyTickets, sentence))
+    ErrorReason::TooManyTickets.refuse(sentence)
 }
 
 /// A repeated request gets its first ticket, even if a new one would be refused by now.

@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{PlayerKind, RequestId, TicketId, TimeControl, variant};
 use turnstone_rpc::{PageRequest, services::matchmaking_service::*, with_heartbeats};
 

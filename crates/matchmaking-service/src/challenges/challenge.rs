@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_domain::{
-    ChallengeId, Error, GameId, PlayerId, PlayerKind, RatingRange, Result, Speed, TimeControl,
-    Timestamp, variant, whole_seconds,
+    ChallengeId, Error, GameId, PlayerId, PlayerKind, RatingRange, Refuse, Result, Speed,
+    TimeControl, Timestamp, variant, whole_seconds,
 };
 use turnstone_peers::{NewGame, Source};
 use turnstone_rules_core::{Color, Position};
@@ -69,10 +69,8 @@ impl Proposal {
             ));
         }
         if start.outcome().is_some() {
-            return Err(Error::new(
-                ErrorReason::InvalidPosition,
-                "In this position the game is already over.",
-            ));
+            return ErrorReason::InvalidPosition
+                .refuse("In this position the game is already over.");
         }
         let lifetime = match (request.lifetime, time_control.speed()) {
             (Some(asked), _) => whole_seconds(asked, SHORTEST_LIFETIME..=LONGEST_LIFETIME)
@@ -101,14 +99,11 @@ impl Proposal {
     /// Whether the game would be rated, if the accepter may have it at all.
     pub fn is_rated_between(self, challenger: PlayerKind, accepter: PlayerKind) -> Result<bool> {
         match accepter {
-            PlayerKind::Bot if self.opponent.is_none() && !self.allows_bots => Err(Error::new(
-                ErrorReason::HumansOnly,
-                "This challenge is not open to bots.",
-            )),
-            PlayerKind::Guest if self.rated => Err(Error::new(
-                ErrorReason::RegistrationRequired,
-                "Guests cannot play rated games. Register first.",
-            )),
+            PlayerKind::Bot if self.opponent.is_none() && !self.allows_bots => {
+                ErrorReason::HumansOnly.refuse("This challenge is not open to bots.")
+            }
+            PlayerKind::Guest if self.rated => ErrorReason::RegistrationRequired
+                .refuse("Guests cannot play rated games. Register first."),
             _ => Ok(self.rated && challenger.can_be_rated_against(accepter)),
         }
     }
@@ -175,18 +170,12 @@ impl Challenge {
         if self.proposal.opponent.is_none() || self.players().any(|player| Some(player) == reader) {
             return Ok(());
         }
-        Err(Error::new(
-            ErrorReason::NotYourChallenge,
-            "This challenge is between two other players.",
-        ))
+        ErrorReason::NotYourChallenge.refuse("This challenge is between two other players.")
     }
 
     pub fn refuse_as_opponent(&self, player: PlayerId) -> Result<()> {
         if player == self.proposal.challenger {
-            return Err(Error::new(
-                ErrorReason::NotYourChallenge,
-                "You cannot accept your own challenge.",
-            ));
+            return ErrorReason::NotYourChallenge.refuse("You cannot accept your own challenge.");
         }
         self.refuse_as_reader(Some(player))
     }
@@ -201,6 +190,6 @@ impl Challenge {
             // Still pending means that only the sweep has yet to come.
             Status::Pending | Status::Expired => "This challenge has expired.",
         };
-        Err(Error::new(ErrorReason::ChallengeClosed, sentence))
+        ErrorReason::ChallengeClosed.refuse(sentence)
     }
 }

@@ -1,7 +1,7 @@
 //! Making a challenge, within the limits.
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Error, PlayerId, PlayerKind, RequestId, Result};
+use turnstone_domain::{PlayerId, PlayerKind, Refuse, RequestId, Result};
 use turnstone_peers::Way;
 use turnstone_storage::Transaction;
 
@@ -137,5 +137,5 @@ async fn refuse_too_many(tx: &Transaction, proposal: Proposal) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::new(ErrorReason::TooManyChallenges, sentence))
+    ErrorReason::TooManyChallenges.refuse(sentence)
 }

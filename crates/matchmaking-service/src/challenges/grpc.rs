@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{ChallengeId, GameId, RequestId, Speed, variant};
 use turnstone_rpc::{PageRequest, services::challenge_service::*, with_heartbeats};
 

@@ -1,5 +1,5 @@
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
+use turnstone_domain::{GameId, PlayerId, Refuse, RequestId, Result};
 use turnstone_peers::get_game;
 
 use super::{Challenge, Challenges, Proposal, Status, create::repeated, store};
@@ -56,17 +56,11 @@ fn swapped(player: PlayerId, game: v1::Game) -> Result<Proposal> {
         own if own == black => (white, v1::Color::White),
         own if own == white => (black, v1::Color::Black),
         _ => {
-            return Err(Error::new(
-                ErrorReason::NotYourGame,
-                "You were not a player in this game.",
-            ));
+            return ErrorReason::NotYourGame.refuse("You were not a player in this game.");
         }
     };
     if game.outcome.is_none() {
-        return Err(Error::new(
-            ErrorReason::GameRunning,
-            "Finish this game before asking for a rematch.",
-        ));
+        return ErrorReason::GameRunning.refuse("Finish this game before asking for a rematch.");
     }
     let request = v1::CreateChallengeRequest {
         opponent_id,

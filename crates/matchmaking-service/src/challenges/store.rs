@@ -1,14 +1,14 @@
-mod rows;
 pub(super) mod waiting_room;
 
-use turnstone_domain::{ChallengeId, GameId, PlayerId, RequestId, Result, Speed, Timestamp};
+use turnstone_domain::{
+    ChallengeId, Error, GameId, PlayerId, RatingRange, RequestId, Result, Speed, TimeControl,
+    Timestamp, variant,
+};
 use turnstone_peers::{Export, OnClosing, Part, Table};
-use turnstone_rules_core::Variant;
-use turnstone_storage::{Database, DueRows, Read, Transaction, Value, params};
+use turnstone_rules_core::{Color, Variant};
+use turnstone_storage::{Database, DueRows, FromRow, Read, Row, Transaction, Value, params, row};
 
-use super::challenge::{Challenge, Status};
-use rows::{ChallengeRow, read};
-
+use super::challenge::{Challenge, Proposal, Status};
 use crate::tickets::HISTORY_KEPT;
 
 const COLUMNS: &str = ChallengeRow::COLUMNS;
@@ -35,7 +35,7 @@ async fn find(
     values: Vec<Value>,
 ) -> Result<Option<Challenge>> {
     let sql = format!("SELECT {COLUMNS} FROM challenges WHERE {condition}");
-    source.first(&sql, values, read).await
+    source.first(&sql, values).await
 }
 
 pub async fn challenge(source: &impl Read, id: ChallengeId) -> Result<Challenge> {
@@ -66,7 +66,7 @@ pub async fn pending(source: &impl Read, player: PlayerId) -> Result<Vec<Challen
         format!("SELECT {COLUMNS} FROM challenges WHERE {side} = $1 AND closed_at IS NULL")
     });
     let sql = format!("{made} UNION ALL {received} ORDER BY 1 DESC");
-    source.all(&sql, params![player], read).await
+    source.all(&sql, params![player]).await
 }
 
 /// From and to the player, the latest to close first, starting after `before`.
@@ -82,7 +82,7 @@ pub async fn closed(
     });
     let sql = format!("{made} UNION ALL {received} {ORDER}");
     let values = params![player, before.0, before.1, limit];
-    database.all(&sql, values, read).await
+    database.all(&sql, values).await
 }
 
 /// For each player, a number that changes whenever a challenge of theirs is made or closes.
@@ -98,19 +98,9 @@ pub async fn fingerprints(
     let sql = format!(
         "SELECT player, CAST(SUM(part) AS BIGINT) FROM ({made} UNION ALL {received}) AS limited GROUP BY player"
     );
-    Ok(database
-        .pairs(&sql, params![Value::list(players), closed_after])
-        .await?)
-}
-
-pub async fn insert(
-    tx: &Transaction,
-    challenge: &Challenge,
-    request_id: Option<RequestId>,
-) -> Result<()> {
-    let row = ChallengeRow::pending(challenge, request_id);
-    row.insert(tx, "").await?;
-    Ok(())
+    database
+        .all(&sql, params![Value::list(players), closed_after])
+        .await
 }
 
 /// `None` if it is no longer pending. The sweep takes no lock, so this has the last word.
@@ -129,8 +119,7 @@ pub async fn close(
         "UPDATE challenges SET status = $2, game_id = $3, opponent_id = COALESCE($4, opponent_id), closed_at = $5
          WHERE id = $1 AND status = 'pending' AND (expires_at > $5 OR $2 <> 'accepted') RETURNING {COLUMNS}"
     );
-    tx.first(&sql, params![id, name, game, accepter, now], read)
-        .await
+    tx.first(&sql, params![id, name, game, accepter, now]).await
 }
 
 /// In the pending ones that the player has made.
@@ -142,9 +131,7 @@ pub async fn set_rating(
     rating: i32,
 ) -> Result<()> {
     let sql = "UPDATE challenges SET challenger_rating = $4 WHERE challenger_id = $1 AND closed_at IS NULL AND variant = $2 AND speed = $3";
-    tx.execute(sql, params![player, variant, speed, rating])
-        .await?;
-    Ok(())
+    tx.run(sql, params![player, variant, speed, rating]).await
 }
 
 /// Those that either player has made, except to the other.
@@ -158,12 +145,109 @@ pub async fn cancel_live(
          WHERE challenger_id = ANY($1) AND closed_at IS NULL AND speed = 'live'
              AND (is_open = 1 OR NOT (opponent_id = ANY($1))) RETURNING {COLUMNS}"
     );
-    tx.all(&sql, params![Value::list(players), now], read).await
+    tx.all(&sql, params![Value::list(players), now]).await
 }
 
 pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Challenge>> {
     let condition = "status = 'pending' AND expires_at <> 0 AND expires_at <= $1";
     let due = DueRows::new("challenges", condition, now, limit);
     let change = "status = 'expired', closed_at = $1";
-    due.update(database, change, COLUMNS, read).await
+    due.update(database, change, COLUMNS).await
+}
+
+row! {
+    pub struct ChallengeRow from "challenges" {
+        /// First, since `pending` sorts by the first column.
+        id: ChallengeId,
+        challenger_id: PlayerId,
+        request_id: Option<String>,
+        is_open: bool,
+        opponent_id: Option<PlayerId>,
+        variant: Variant,
+        start_position: Option<String>,
+        time_control: TimeControl,
+        speed: Speed,
+        rated: bool,
+        color: Option<Color>,
+        min_rating: i32,
+        max_rating: i32,
+        rematch_of: Option<GameId>,
+        allows_bots: bool,
+        challenger_rating: i32,
+        created_at: Timestamp,
+        expires_at: Timestamp,
+        status: String,
+        game_id: Option<GameId>,
+        closed_at: Option<Timestamp>,
+    }
+}
+
+pub async fn insert(
+    tx: &Transaction,
+    challenge: &Challenge,
+    request_id: Option<RequestId>,
+) -> Result<()> {
+    let proposal = challenge.proposal;
+    let row = ChallengeRow {
+        id: challenge.id,
+        challenger_id: proposal.challenger,
+        request_id: request_id.map(String::from),
+        is_open: proposal.opponent.is_none(),
+        opponent_id: proposal.opponent,
+        variant: proposal.start.variant(),
+        start_position: variant::unusual_start(&proposal.start),
+        time_control: proposal.time_control,
+        speed: proposal.time_control.speed(),
+        rated: proposal.rated,
+        color: proposal.color,
+        min_rating: proposal.range.min,
+        max_rating: proposal.range.max,
+        rematch_of: proposal.rematch_of,
+        allows_bots: proposal.allows_bots,
+        challenger_rating: challenge.challenger_rating,
+        created_at: challenge.created_at,
+        expires_at: challenge.expires_at(),
+        status: "pending".into(),
+        game_id: None,
+        closed_at: None,
+    };
+    row.insert(tx, "").await.map(drop)
+}
+
+impl FromRow for Challenge {
+    fn read(row: &mut Row) -> Result<Self> {
+        let row = ChallengeRow::read(row)?;
+        let start = row.start_position.unwrap_or_default();
+        Ok(Challenge {
+            id: row.id,
+            created_at: row.created_at,
+            proposal: Proposal {
+                opponent: row.opponent_id.filter(|_| !row.is_open),
+                challenger: row.challenger_id,
+                start: variant::position_from_request(row.variant, &start).map_err(Error::fault)?,
+                time_control: row.time_control,
+                rated: row.rated,
+                color: row.color,
+                range: RatingRange {
+                    min: row.min_rating,
+                    max: row.max_rating,
+                },
+                rematch_of: row.rematch_of,
+                allows_bots: row.allows_bots,
+                lifetime: row.expires_at.since(row.created_at),
+            },
+            challenger_rating: row.challenger_rating,
+            status: match (row.status.as_str(), row.game_id, row.opponent_id) {
+                ("pending", None, _) => Status::Pending,
+                ("accepted", Some(game), Some(by)) => Status::Accepted { game, by },
+                ("declined", None, _) => Status::Declined,
+                ("cancelled", None, _) => Status::Cancelled,
+                ("expired", None, _) => Status::Expired,
+                (other, ..) => {
+                    return Err(Error::fault(format_args!("a damaged challenge is {other}")));
+                }
+            },
+            closed_at: row.closed_at,
+        })
+    }
 }

@@ -1,6 +1,6 @@
 use turnstone_domain::{PlayerId, Result};
 use turnstone_peers::{OnClosing, Part, Table};
-use turnstone_storage::{Read, Transaction, Value, params};
+use turnstone_storage::{Read, Transaction, params};
 
 pub fn tables() -> Vec<Table> {
     let export = Part::new("color_balance", "color_balances WHERE player_id = $1")
@@ -12,13 +12,11 @@ pub fn tables() -> Vec<Table> {
 
 pub async fn balances(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<(PlayerId, i64)>> {
     let sql = "SELECT player_id, balance FROM color_balances WHERE player_id = ANY($1)";
-    let values = params![Value::list(players.iter().copied())];
-    Ok(tx.pairs(sql, values).await?)
+    tx.all(sql, params![players]).await
 }
 
 pub async fn count(tx: &Transaction, black: PlayerId, white: PlayerId) -> Result<()> {
     let sql = "INSERT INTO color_balances AS old (player_id, balance) VALUES ($1, 1), ($2, -1)
                ON CONFLICT (player_id) DO UPDATE SET balance = old.balance + excluded.balance";
-    tx.execute(sql, params![black, white]).await?;
-    Ok(())
+    tx.run(sql, params![black, white]).await
 }

@@ -8,16 +8,16 @@ use turnstone_domain::{
 };
 use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_rules_core::Variant;
-use turnstone_storage::{Database, FromValue, Read, Row, Transaction, Value, params, row};
+use turnstone_storage::{Database, FromRow, FromValue, Read, Row, Transaction, Value, params, row};
 
+use super::HISTORY_KEPT;
 use crate::{
     pool::Pool,
     ticket::{Entry, Status, Ticket, TicketKind},
 };
 
-use super::HISTORY_KEPT;
-
 const COLUMNS: &str = TicketRow::COLUMNS;
+const WAITING: &str = "FROM tickets WHERE player_id = ANY($1) AND closed_at IS NULL";
 pub const GAMES_MADE: &str = "SELECT game_id FROM tickets WHERE player_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
     UNION ALL SELECT game_id FROM challenges WHERE challenger_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
     UNION ALL SELECT game_id FROM challenges WHERE opponent_id = $1 AND closed_at > $2 AND game_id IS NOT NULL";
@@ -54,25 +54,6 @@ row! {
     }
 }
 
-row! {
-    /// Apart from [`TicketRow`], so that the many reads skip the columns that only SQL looks at.
-    struct NewTicketRow from "tickets" {
-        id: TicketId,
-        player_id: PlayerId,
-        request_id: Option<RequestId>,
-        variant: Variant,
-        time_control: TimeControl,
-        rated: bool,
-        speed: Speed,
-        rating: i32,
-        created_at: Timestamp,
-        status: String,
-        expires_at: Timestamp,
-        next_try_at: Timestamp,
-        company: TicketKind,
-    }
-}
-
 impl From<TicketKind> for Value {
     fn from(kind: TicketKind) -> Self {
         kind.letter().into()
@@ -88,39 +69,42 @@ impl FromValue for TicketKind {
     }
 }
 
-fn read(row: &mut Row) -> Result<Ticket> {
-    let row = TicketRow::read(row)?;
-    Ok(Ticket {
-        entry: Entry {
-            id: row.id,
-            player: row.player_id,
-            rating: row.rating,
-            created_at: row.created_at,
-            ticket_kind: row.company,
-        },
-        pool: Pool {
-            variant: row.variant,
-            time_control: row.time_control,
-            rated: row.rated,
-        },
-        status: match (row.status.as_str(), row.game_id) {
-            ("waiting", None) => Status::Waiting,
-            ("matched", Some(game)) => Status::Matched(game),
-            ("cancelled", None) => Status::Cancelled,
-            ("expired", None) => Status::Expired,
-            (other, _) => return Err(Error::fault(format_args!("a damaged ticket is {other}"))),
-        },
-        expires_at: row.expires_at,
-        closed_at: row.closed_at,
-        held_until: row.held_until,
-    })
+impl FromRow for Ticket {
+    fn read(row: &mut Row) -> Result<Self> {
+        let row = TicketRow::read(row)?;
+        Ok(Ticket {
+            entry: Entry {
+                id: row.id,
+                player: row.player_id,
+                rating: row.rating,
+                created_at: row.created_at,
+                ticket_kind: row.company,
+            },
+            pool: Pool {
+                variant: row.variant,
+                time_control: row.time_control,
+                rated: row.rated,
+            },
+            status: match (row.status.as_str(), row.game_id) {
+                ("waiting", None) => Status::Waiting,
+                ("matched", Some(game)) => Status::Matched(game),
+                ("cancelled", None) => Status::Cancelled,
+                ("expired", None) => Status::Expired,
+                (other, _) => {
+                    return Err(Error::fault(format_args!("a damaged ticket is {other}")));
+                }
+            },
+            expires_at: row.expires_at,
+            closed_at: row.closed_at,
+            held_until: row.held_until,
+        })
+    }
 }
 
 /// In the order of `ids`.
 pub async fn tickets(database: Database, ids: Vec<TicketId>) -> Result<Vec<Option<Ticket>>> {
     let sql = format!("SELECT {COLUMNS} FROM tickets WHERE id = ANY($1)");
-    let values = params![Value::list(ids.iter().copied())];
-    let found = database.few(&sql, values, read).await?;
+    let found: Vec<Ticket> = database.few(&sql, params![&*ids]).await?;
     let find = |id| found.iter().find(|ticket| ticket.entry.id == id).copied();
     Ok(ids.into_iter().map(find).collect())
 }
@@ -134,7 +118,7 @@ pub async fn requested(
         return Ok(None);
     }
     let sql = format!("SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND request_id = $2");
-    tx.first(&sql, params![player, request_id], read).await
+    tx.first(&sql, params![player, request_id]).await
 }
 
 /// The latest to close first, starting after `before`.
@@ -149,31 +133,21 @@ pub async fn closed(
          ORDER BY closed_at DESC, id DESC LIMIT $4"
     );
     database
-        .all(&sql, params![player, before.0, before.1, limit], read)
+        .all(&sql, params![player, before.0, before.1, limit])
         .await
 }
 
 /// The limit on making them bounds their number.
 pub async fn waiting(source: &impl Read, players: &[PlayerId]) -> Result<Vec<Ticket>> {
-    read_waiting(source, players, "").await
+    source
+        .few(&format!("SELECT {COLUMNS} {WAITING}"), params![players])
+        .await
 }
 
 /// As [`waiting`], and keeps them from the sweep that expires tickets, which takes no player's lock.
 pub async fn lock_waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<Ticket>> {
-    read_waiting(tx, players, "FOR UPDATE").await
-}
-
-async fn read_waiting(
-    source: &impl Read,
-    players: &[PlayerId],
-    locking: &str,
-) -> Result<Vec<Ticket>> {
-    let sql = format!(
-        "SELECT {COLUMNS} FROM tickets WHERE player_id = ANY($1) AND closed_at IS NULL {locking}"
-    );
-    source
-        .few(&sql, params![Value::list(players.iter().copied())], read)
-        .await
+    let sql = format!("SELECT {COLUMNS} {WAITING} FOR UPDATE");
+    tx.few(&sql, params![players]).await
 }
 
 /// False if the player has used `request_id` before.
@@ -184,24 +158,27 @@ pub async fn insert(
     next_try_at: Timestamp,
 ) -> Result<bool> {
     let Ticket { entry, pool, .. } = *ticket;
-    let row = NewTicketRow {
+    let row = TicketRow {
         id: entry.id,
         player_id: entry.player,
-        request_id,
+        game_id: None,
+        closed_at: None,
+        held_until: None,
         variant: pool.variant,
         time_control: pool.time_control,
         rated: pool.rated,
-        speed: pool.speed(),
+
         rating: entry.rating,
         created_at: entry.created_at,
         status: "waiting".into(),
         expires_at: ticket.expires_at,
-        next_try_at,
         company: entry.ticket_kind,
     };
+    let columns = ["request_id", "speed", "next_try_at"];
+    let values = params![request_id, pool.speed(), next_try_at];
     let unless_repeated =
         "ON CONFLICT (request_id, player_id) WHERE request_id IS NOT NULL DO NOTHING";
-    Ok(row.insert(tx, unless_repeated).await?)
+    row.insert_with(tx, &columns, values, unless_repeated).await
 }
 
 /// Matches those of `ids` that still wait to `game`, or cancels them if there is none.
@@ -217,15 +194,12 @@ pub async fn close(
     } else {
         "cancelled"
     };
-    let ids = Value::list(ids.iter().copied());
-    tx.execute(sql, params![ids, status, game, now]).await?;
-    Ok(())
+    tx.run(sql, params![ids, status, game, now]).await
 }
 
 pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> Result<()> {
     let sql = "UPDATE tickets SET expires_at = $2 WHERE id = $1 AND status = 'waiting' AND expires_at < $2";
-    database.write(sql, params![id, until]).await?;
-    Ok(())
+    database.run(sql, params![id, until]).await
 }
 
 /// The queue's entry with the old rating no longer fits its ticket, and is dropped when it is proposed.
@@ -239,16 +213,13 @@ pub async fn set_rating(
 ) -> Result<()> {
     let sql = "UPDATE tickets SET rating = $4
                WHERE player_id = $1 AND closed_at IS NULL AND variant = $2 AND speed = $3 AND rating <> $4";
-    tx.execute(sql, params![player, variant, speed, rating])
-        .await?;
-    Ok(())
+    tx.run(sql, params![player, variant, speed, rating]).await
 }
 
 /// Keeps a player's waiting tickets from being paired, until `time` at least.
 pub async fn hold(tx: &Transaction, player: PlayerId, time: Timestamp) -> Result<()> {
     let sql = "UPDATE tickets SET held_until = $2 WHERE player_id = $1 AND closed_at IS NULL AND COALESCE(held_until, 0) < $2";
-    tx.execute(sql, params![player, time]).await?;
-    Ok(())
+    tx.run(sql, params![player, time]).await
 }
 
 /// False if it has been held for longer meanwhile.
@@ -261,5 +232,5 @@ pub async fn release(database: &Database, id: TicketId, now: Timestamp) -> Resul
 /// A ticket changes once, when it closes.
 pub async fn versions(database: Database, ids: Vec<TicketId>) -> Result<Vec<(TicketId, i64)>> {
     let sql = "SELECT id, COALESCE(closed_at, 0) FROM tickets WHERE id = ANY($1)";
-    Ok(database.pairs(sql, params![Value::list(ids)]).await?)
+    database.all(sql, params![Value::list(ids)]).await
 }

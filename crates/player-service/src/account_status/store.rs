@@ -12,7 +12,7 @@ row! {
 
 pub async fn status(tx: &Transaction, player: PlayerId) -> Result<Option<Status>> {
     let sql = format!("{} WHERE id = $1", Status::SELECT);
-    Ok(tx.first(&sql, params![player], Status::read).await?)
+    tx.first(&sql, params![player]).await
 }
 
 /// False if it is closed already, or its password has another hash.
@@ -26,14 +26,12 @@ pub async fn close(tx: &Transaction, id: PlayerId, hash: String, now: Timestamp)
 
 pub async fn schedule_review(tx: &Transaction, id: PlayerId, at: Option<Timestamp>) -> Result<()> {
     let sql = "UPDATE players SET review_at = $2 WHERE id = $1";
-    tx.execute(sql, params![id, at]).await?;
-    Ok(())
+    tx.run(sql, params![id, at]).await
 }
 
 /// If a review fails, it is due again 10 seconds later.
 pub async fn claim_due(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Status>> {
     let rows = DueRows::new("players", "review_at <= $1", now, limit);
     let later = "review_at = CAST($1 AS BIGINT) + 10000";
-    let claimed = rows.update(database, later, Status::COLUMNS, Status::read);
-    Ok(claimed.await?)
+    rows.update(database, later, Status::COLUMNS).await
 }

@@ -19,15 +19,13 @@ row! {
 
 pub async fn write(database: &Database, entry: Entry) -> Result<()> {
     let sql = format!("{} {ONCE}", insert_sql("site_audit_log", Entry::COLUMNS));
-    database.write(sql, entry.into_values()).await?;
-    Ok(())
+    database.run(&sql, entry.into_values()).await
 }
 
 pub async fn list(database: &Database, page: &PageRequest) -> Result<Vec<Entry>> {
     let sql = format!("{} WHERE id < $1 ORDER BY id DESC LIMIT $2", Entry::SELECT);
     let before: EntryId = page.before_id();
-    let values = params![before, page.limit()];
-    Ok(database.all(&sql, values, Entry::read).await?)
+    database.all(&sql, params![before, page.limit()]).await
 }
 
 pub fn tables() -> Vec<Table> {

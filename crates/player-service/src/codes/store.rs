@@ -22,25 +22,22 @@ pub async fn owner(
 ) -> Result<Option<PlayerId>> {
     let sql =
         "SELECT player_id FROM player_codes WHERE id = $1 AND purpose = $2 AND expires_at > $3";
-    Ok(source.column(sql, params![hash, purpose, now]).await?.pop())
+    Ok(source.all(sql, params![hash, purpose, now]).await?.pop())
 }
 
 pub async fn revoke(tx: &Transaction, player: PlayerId, purpose: &str) -> Result<()> {
     let sql = "DELETE FROM player_codes WHERE player_id = $1 AND purpose = $2";
-    tx.execute(sql, params![player, purpose]).await?;
-    Ok(())
+    tx.run(sql, params![player, purpose]).await
 }
 
 pub async fn revoke_all(tx: &Transaction, player: PlayerId) -> Result<()> {
     let sql = "DELETE FROM player_codes WHERE player_id = $1";
-    tx.execute(sql, params![player]).await?;
-    Ok(())
+    tx.run(sql, params![player]).await
 }
 
 pub async fn delete(database: &Database, hash: Vec<u8>) -> Result<()> {
     let sql = "DELETE FROM player_codes WHERE id = $1";
-    database.write(sql, params![hash]).await?;
-    Ok(())
+    database.run(sql, params![hash]).await
 }
 
 pub fn tables() -> Vec<Table> {

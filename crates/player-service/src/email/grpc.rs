@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_rpc::services::email_service::*;
 
 use super::Email;
@@ -50,8 +50,7 @@ impl EmailService for Email {
         &self,
         request: RequestPasswordReset,
     ) -> Reply<RequestPasswordReset> {
-        self.request_password_reset(&request.name).await?;
-        Ok(v1::RequestPasswordResetResponse {})
+        self.request_password_reset(&request.name).await
     }
 
     async fn reset_password(&self, request: ResetPassword) -> Reply<ResetPassword> {

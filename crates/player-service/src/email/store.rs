@@ -17,18 +17,12 @@ row! {
 
 pub async fn settings(source: &impl Read, player: PlayerId) -> Result<Settings> {
     let sql = format!("{} WHERE id = $1", Settings::SELECT);
-    let found = source.first(&sql, params![player], Settings::read).await?;
-    found.ok_or_else(PlayerId::not_found)
-}
-
-pub async fn address(database: &Database, player: PlayerId) -> Result<String> {
-    let sql = "SELECT email FROM players WHERE id = $1";
-    Ok(database.value(sql, params![player]).await?)
+    source.one(&sql, player).await
 }
 
 pub async fn unsubscribe_code(tx: &Transaction, player: PlayerId) -> Result<String> {
     let sql = "SELECT unsubscribe_code FROM players WHERE id = $1";
-    Ok(tx.value(sql, params![player]).await?)
+    tx.value(sql, params![player]).await
 }
 
 pub async fn set_reminders(
@@ -38,27 +32,23 @@ pub async fn set_reminders(
 ) -> Result<()> {
     let sql = "UPDATE players SET wants_digests = COALESCE($2, wants_digests), wants_warnings = COALESCE($3, wants_warnings) WHERE id = $1";
     let values = params![player, wanted.digests, wanted.warnings];
-    tx.execute(sql, values).await?;
-    Ok(())
+    tx.run(sql, values).await
 }
 
 pub async fn set_address(tx: &Transaction, player: PlayerId, address: &str) -> Result<()> {
     let sql = "UPDATE players SET email = $2, pending_email = '', is_email_verified = 0, unsubscribe_code = $3 WHERE id = $1";
     let values = params![player, address, codes::generate()];
-    tx.execute(sql, values).await?;
-    Ok(())
+    tx.run(sql, values).await
 }
 
 pub async fn set_pending(tx: &Transaction, player: PlayerId, address: &str) -> Result<()> {
     let sql = "UPDATE players SET pending_email = $2 WHERE id = $1";
-    tx.execute(sql, params![player, address]).await?;
-    Ok(())
+    tx.run(sql, params![player, address]).await
 }
 
 pub async fn set_verified(tx: &Transaction, player: PlayerId) -> Result<()> {
     let sql = "UPDATE players SET is_email_verified = 1 WHERE id = $1";
-    tx.execute(sql, params![player]).await?;
-    Ok(())
+    tx.run(sql, params![player]).await
 }
 
 /// Returns whether the code is anyone's.

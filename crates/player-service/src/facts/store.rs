@@ -1,5 +1,5 @@
 use turnstone_domain::{PlayerId, Result, Timestamp};
-use turnstone_storage::{Database, Read, Row, Value, params, row};
+use turnstone_storage::{Database, Read, params, row};
 
 use crate::membership::{TIER_OF_PLAYERS, Tier};
 use crate::players::Player;
@@ -18,14 +18,12 @@ pub async fn load(
     database: &Database,
     ids: Vec<PlayerId>,
     now: Timestamp,
-) -> Result<Vec<(Player, State, Tier)>> {
+) -> Result<Vec<((Player, State), Tier)>> {
     let sql = format!(
         "SELECT {}, {}, {} WHERE players.id = ANY($1)",
         Player::COLUMNS,
         State::COLUMNS,
         *TIER_OF_PLAYERS
     );
-    let values = params![Value::list(ids), now];
-    let read = |row: &mut Row| Ok((Player::read(row)?, State::read(row)?, Tier::read(row)?));
-    database.all(&sql, values, read).await
+    database.all(&sql, params![&*ids, now]).await
 }

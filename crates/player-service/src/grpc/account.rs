@@ -1,11 +1,13 @@
 use futures_util::StreamExt;
-use turnstone_api::v1::{self};
-use turnstone_domain::{PlayerKind, text};
+use turnstone_api::v1;
+use turnstone_domain::PlayerKind;
 use turnstone_rpc::services::account_service::*;
 
+use crate::account_status::AccountStatus;
+use crate::export::Exporter;
+use crate::membership::Memberships;
+use crate::passwords::Passwords;
 use crate::reports::{Report, Reports};
-use crate::{account_status::AccountStatus, export::Exporter};
-use crate::{membership::Memberships, passwords::Passwords};
 
 pub struct Handler {
     pub memberships: Memberships,
@@ -30,14 +32,8 @@ impl AccountService for Handler {
     async fn request_membership(&self, request: RequestMembership) -> Reply<RequestMembership> {
         let me = request.player()?;
         self.memberships.require_tier(&request.tier_id).await?;
-        let text = text::paragraphs("The message", &request.text, 0..=4000)?;
-        let report = Report {
-            kind: v1::ReportKind::Membership,
-            author: Some(me),
-            subject: None,
-            detail: request.tier_id.clone(),
-            text,
-        };
+        let mut report = Report::new(v1::ReportKind::Membership, Some(me), &request.text)?;
+        report.detail = request.tier_id.clone();
         self.reports.file(report, None, &request.request_id).await?;
         let membership = Some(self.memberships.of(me).await?);
         Ok(v1::RequestMembershipResponse { membership })
@@ -60,7 +56,6 @@ impl AccountService for Handler {
                 account.password_hash
             }
         };
-        self.status.close(me, password_hash).await?;
-        Ok(v1::CloseAccountResponse {})
+        self.status.close(me, password_hash).await
     }
 }

@@ -1,9 +1,13 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{PlayerId, ReportId, Timestamp};
 use turnstone_rpc::{PageRequest, services::admin_service::*};
 
-use crate::{audit::AuditLog, membership::Memberships, moderation::Moderation};
-use crate::{pages::Pages, players::Sanction, reports::Reports};
+use crate::audit::AuditLog;
+use crate::membership::Memberships;
+use crate::moderation::Moderation;
+use crate::pages::Pages;
+use crate::players::Sanction;
+use crate::reports::Reports;
 
 pub struct Handler {
     pub moderation: Moderation,
@@ -20,8 +24,7 @@ impl AdminService for Handler {
         let until = request.end_time.map(Timestamp::from);
         self.moderation
             .sanction(me, player, Sanction::Suspend, until, &request.reason)
-            .await?;
-        Ok(v1::SuspendPlayerResponse {})
+            .await
     }
 
     async fn mute_player(&self, request: MutePlayer) -> Reply<MutePlayer> {
@@ -30,8 +33,7 @@ impl AdminService for Handler {
         let until = request.end_time.map(Timestamp::from);
         self.moderation
             .sanction(me, player, Sanction::Mute, until, &request.reason)
-            .await?;
-        Ok(v1::MutePlayerResponse {})
+            .await
     }
 
     async fn reset_player_password(
@@ -72,34 +74,24 @@ impl AdminService for Handler {
 
     async fn delete_page(&self, request: DeletePage) -> Reply<DeletePage> {
         let me = request.player()?;
-        self.pages.delete(me, &request.slug).await?;
-        Ok(v1::DeletePageResponse {})
+        self.pages.delete(me, &request.slug).await
     }
 
     async fn list_reports(&self, request: ListReports) -> Reply<ListReports> {
         let status = request.status().max(v1::ReportStatus::Open);
         let list = format!("reports {status:?}");
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
-        let page = self.reports.list(status, page).await?;
-        Ok(v1::ListReportsResponse {
-            reports: page.items,
-            next_page_token: page.next_page_token,
-        })
+        Ok(self.reports.list(status, page).await?.into())
     }
 
     async fn resolve_report(&self, request: ResolveReport) -> Reply<ResolveReport> {
         let me = request.player()?;
         let id = ReportId::from_request(&request.report_id)?;
-        self.reports.resolve(me, id, request.status()).await?;
-        Ok(v1::ResolveReportResponse {})
+        self.reports.resolve(me, id, request.status()).await
     }
 
     async fn list_audit_entries(&self, request: ListAuditEntries) -> Reply<ListAuditEntries> {
         let page = PageRequest::new(request.page_size, &request.page_token, "audit")?;
-        let page = self.audit_log.list(page).await?;
-        Ok(v1::ListAuditEntriesResponse {
-            entries: page.items,
-            next_page_token: page.next_page_token,
-        })
+        Ok(self.audit_log.list(page).await?.into())
     }
 }

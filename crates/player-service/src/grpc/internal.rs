@@ -2,8 +2,14 @@ use turnstone_api::internal::v1::{self as internal};
 use turnstone_domain::PlayerId;
 use turnstone_rpc::services::player_internal_service::*;
 
-use crate::{accounts::Accounts, audit::AuditLog, email::Email, facts::Facts};
-use crate::{messages::Messages, players::Name, relations::Relations, tokens::Tokens};
+use crate::accounts::Accounts;
+use crate::audit::AuditLog;
+use crate::email::Email;
+use crate::facts::Facts;
+use crate::messages::Messages;
+use crate::players::Name;
+use crate::relations::Relations;
+use crate::tokens::Tokens;
 
 pub struct Handler {
     pub tokens: Tokens,
@@ -42,8 +48,7 @@ impl PlayerInternalService for Handler {
         let recipient = PlayerId::from_request(&request.recipient_id)?;
         self.relations
             .check_contact(sender, recipient, request.in_words)
-            .await?;
-        Ok(internal::CheckContactResponse {})
+            .await
     }
 
     async fn list_estranged(&self, request: ListEstranged) -> Reply<ListEstranged> {
@@ -59,28 +64,23 @@ impl PlayerInternalService for Handler {
     }
 
     async fn record_audit(&self, request: RecordAudit) -> Reply<RecordAudit> {
-        self.audit_log.record(request.into_inner()).await?;
-        Ok(internal::RecordAuditResponse {})
+        self.audit_log.record(request.into_inner()).await
     }
 
     async fn remind_player(&self, request: RemindPlayer) -> Reply<RemindPlayer> {
-        self.email.remind(request.into_inner()).await?;
-        Ok(internal::RemindPlayerResponse {})
+        self.email.remind(request.into_inner()).await
     }
 
     async fn send_mail(&self, request: SendMail) -> Reply<SendMail> {
-        self.email.deliver(request.into_inner()).await?;
-        Ok(internal::SendMailResponse {})
+        self.email.deliver(request.into_inner()).await
     }
 
     async fn send_code(&self, request: SendCode) -> Reply<SendCode> {
-        self.email.deliver_code(request.into_inner()).await?;
-        Ok(internal::SendCodeResponse {})
+        self.email.deliver_code(request.into_inner()).await
     }
 
     async fn erase_messages(&self, request: EraseMessages) -> Reply<EraseMessages> {
         let player = PlayerId::from_request(&request.player_id)?;
-        self.messages.erase(player).await?;
-        Ok(internal::EraseMessagesResponse {})
+        self.messages.erase(player).await
     }
 }

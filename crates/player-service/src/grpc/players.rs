@@ -2,9 +2,11 @@ use turnstone_api::v1::{self, get_player_request::Key};
 use turnstone_domain::{RequestId, TokenId};
 use turnstone_rpc::{PageRequest, services::player_service::*};
 
+use crate::accounts::Accounts;
 use crate::passwords::{NewPassword, Passwords};
+use crate::players::Name;
+use crate::profiles::Profiles;
 use crate::tokens::{Token, Tokens, Which};
-use crate::{accounts::Accounts, players::Name, profiles::Profiles};
 
 pub struct Handler {
     pub accounts: Accounts,
@@ -47,8 +49,7 @@ impl PlayerService for Handler {
 
     async fn logout(&self, request: Logout) -> Reply<Logout> {
         let caller = request.caller()?;
-        self.tokens.revoke(Which::Calling(caller)).await?;
-        Ok(v1::LogoutResponse {})
+        self.tokens.revoke(Which::Calling(caller)).await.map(drop)
     }
 
     async fn change_password(&self, request: ChangePassword) -> Reply<ChangePassword> {
@@ -64,8 +65,7 @@ impl PlayerService for Handler {
                 request.keep_api_tokens,
                 address,
             )
-            .await?;
-        Ok(v1::ChangePasswordResponse {})
+            .await
     }
 
     async fn get_player(&self, request: GetPlayer) -> Reply<GetPlayer> {
@@ -117,10 +117,7 @@ impl PlayerService for Handler {
         let list = format!("tokens {player}");
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
         let page = self.tokens.api_tokens(player, page).await?;
-        Ok(v1::ListApiTokensResponse {
-            api_tokens: page.items.into_iter().map(api_token).collect(),
-            next_page_token: page.next_page_token,
-        })
+        Ok(page.map(api_token).into())
     }
 
     async fn revoke_api_token(&self, request: RevokeApiToken) -> Reply<RevokeApiToken> {
@@ -129,6 +126,6 @@ impl PlayerService for Handler {
         if !self.tokens.revoke(Which::Api(player, token)).await? {
             return Err(TokenId::not_found());
         }
-        Ok(v1::RevokeApiTokenResponse {})
+        Ok(())
     }
 }

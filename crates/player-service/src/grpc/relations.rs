@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{PlayerId, RequestId, variant};
 use turnstone_rpc::services::relation_service::*;
 use turnstone_rules_core::Variant;
@@ -15,29 +15,25 @@ impl RelationService for Handler {
     async fn add_buddy(&self, request: AddBuddy) -> Reply<AddBuddy> {
         let me = request.player()?;
         let other = PlayerId::from_request(&request.player_id)?;
-        self.relations.add(me, other, Relation::Buddy).await?;
-        Ok(v1::AddBuddyResponse {})
+        self.relations.add(me, other, Relation::Buddy).await
     }
 
     async fn remove_buddy(&self, request: RemoveBuddy) -> Reply<RemoveBuddy> {
         let me = request.player()?;
         let other = PlayerId::from_request(&request.player_id)?;
-        self.relations.remove(me, other, Relation::Buddy).await?;
-        Ok(v1::RemoveBuddyResponse {})
+        self.relations.remove(me, other, Relation::Buddy).await
     }
 
     async fn ignore(&self, request: Ignore) -> Reply<Ignore> {
         let me = request.player()?;
         let other = PlayerId::from_request(&request.player_id)?;
-        self.relations.add(me, other, Relation::Ignored).await?;
-        Ok(v1::IgnoreResponse {})
+        self.relations.add(me, other, Relation::Ignored).await
     }
 
     async fn unignore(&self, request: Unignore) -> Reply<Unignore> {
         let me = request.player()?;
         let other = PlayerId::from_request(&request.player_id)?;
-        self.relations.remove(me, other, Relation::Ignored).await?;
-        Ok(v1::UnignoreResponse {})
+        self.relations.remove(me, other, Relation::Ignored).await
     }
 
     async fn list_buddies(&self, request: ListBuddies) -> Reply<ListBuddies> {
@@ -46,10 +42,7 @@ impl RelationService for Handler {
             .relations
             .list(me, Relation::Buddy, request.page_size, &request.page_token)
             .await?;
-        Ok(v1::ListBuddiesResponse {
-            profiles: page.items,
-            next_page_token: page.next_page_token,
-        })
+        Ok(page.into())
     }
 
     async fn list_ignored(&self, request: ListIgnored) -> Reply<ListIgnored> {
@@ -63,10 +56,7 @@ impl RelationService for Handler {
                 &request.page_token,
             )
             .await?;
-        Ok(v1::ListIgnoredResponse {
-            profiles: page.items,
-            next_page_token: page.next_page_token,
-        })
+        Ok(page.into())
     }
 
     async fn create_invitation(&self, request: CreateInvitation) -> Reply<CreateInvitation> {

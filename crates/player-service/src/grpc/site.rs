@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{GameId, PlayerId, text};
 use turnstone_rpc::{PageRequest, services::site_service::*};
 
@@ -17,11 +17,7 @@ impl SiteService for Handler {
         let kind = pages::parse_kind(request.kind)?;
         let list = format!("pages {kind:?}");
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
-        let page = self.pages.list(kind, page).await?;
-        Ok(v1::ListPagesResponse {
-            pages: page.items,
-            next_page_token: page.next_page_token,
-        })
+        Ok(self.pages.list(kind, page).await?.into())
     }
 
     async fn get_page(&self, request: GetPage) -> Reply<GetPage> {
@@ -41,64 +37,37 @@ impl SiteService for Handler {
     async fn list_testimonials(&self, request: ListTestimonials) -> Reply<ListTestimonials> {
         let page = PageRequest::new(request.page_size, &request.page_token, "testimonials")?;
         let page = self.reports.list(v1::ReportStatus::Approved, page).await?;
-        let shown = page.items.into_iter().map(|report| v1::Testimonial {
+        let shown = page.map(|report| v1::Testimonial {
             author: report.author,
             text: report.text,
             create_time: report.create_time,
         });
-        Ok(v1::ListTestimonialsResponse {
-            testimonials: shown.collect(),
-            next_page_token: page.next_page_token,
-        })
+        Ok(shown.into())
     }
 
     async fn submit_testimonial(&self, request: SubmitTestimonial) -> Reply<SubmitTestimonial> {
         let me = request.player()?;
-        let text = text::paragraphs("The text", &request.text, 1..=4000)?;
-        let report = Report {
-            kind: v1::ReportKind::Testimonial,
-            author: Some(me),
-            subject: None,
-            detail: String::new(),
-            text,
-        };
+        let report = Report::new(v1::ReportKind::Testimonial, Some(me), &request.text)?;
         let from = request.client_address();
-        self.reports.file(report, from, &request.request_id).await?;
-        Ok(v1::SubmitTestimonialResponse {})
+        self.reports.file(report, from, &request.request_id).await
     }
 
     async fn contact_admins(&self, request: ContactAdmins) -> Reply<ContactAdmins> {
-        let detail = text::line("reply_to", &request.reply_to, 0..=200)?;
-        let text = text::paragraphs("The text", &request.text, 1..=4000)?;
-        let report = Report {
-            kind: v1::ReportKind::Contact,
-            author: request.viewer(),
-            subject: None,
-            detail,
-            text,
-        };
+        let mut report = Report::new(v1::ReportKind::Contact, request.viewer(), &request.text)?;
+        report.detail = text::line("reply_to", &request.reply_to, 0..=200)?;
         let from = request.client_address();
-        self.reports.file(report, from, &request.request_id).await?;
-        Ok(v1::ContactAdminsResponse {})
+        self.reports.file(report, from, &request.request_id).await
     }
 
     async fn report_player(&self, request: ReportPlayer) -> Reply<ReportPlayer> {
         let me = request.player()?;
         let subject = PlayerId::from_request(&request.player_id)?;
         self.profiles.get(subject).await?;
-        let detail = GameId::from_optional(&request.game_id)?
-            .map(|game| game.to_string())
-            .unwrap_or_default();
-        let text = text::paragraphs("The text", &request.text, 1..=4000)?;
-        let report = Report {
-            kind: v1::ReportKind::Player,
-            author: Some(me),
-            subject: Some(subject),
-            detail,
-            text,
-        };
+        let game = GameId::from_optional(&request.game_id)?;
+        let mut report = Report::new(v1::ReportKind::Player, Some(me), &request.text)?;
+        report.subject = Some(subject);
+        report.detail = game.map(|game| game.to_string()).unwrap_or_default();
         let from = request.client_address();
-        self.reports.file(report, from, &request.request_id).await?;
-        Ok(v1::ReportPlayerResponse {})
+        self.reports.file(report, from, &request.request_id).await
     }
 }

@@ -28,14 +28,12 @@ pub async fn requested(
 ) -> Result<Option<Invitation>> {
     let select = Invitation::SELECT;
     let sql = format!("{select} WHERE inviter_id = $1 AND request_id = $2");
-    let values = params![inviter, request_id];
-    Ok(tx.first(&sql, values, Invitation::read).await?)
+    tx.first(&sql, params![inviter, request_id]).await
 }
 
 pub async fn usable(source: &impl Read, id: String, now: Timestamp) -> Result<Option<Invitation>> {
     let sql = format!("{} WHERE {USABLE}", Invitation::SELECT);
-    let values = params![id, now];
-    Ok(source.first(&sql, values, Invitation::read).await?)
+    source.first(&sql, params![id, now]).await
 }
 
 pub async fn use_once(tx: &Transaction, id: String, now: Timestamp) -> Result<Option<Invitation>> {
@@ -43,7 +41,7 @@ pub async fn use_once(tx: &Transaction, id: String, now: Timestamp) -> Result<Op
         "UPDATE player_invitations SET uses_left = uses_left - 1 WHERE {USABLE} RETURNING {}",
         Invitation::COLUMNS
     );
-    Ok(tx.first(&sql, params![id, now], Invitation::read).await?)
+    tx.first(&sql, params![id, now]).await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use turnstone_api::v1;
 use turnstone_domain::{PlayerId, Result, Timestamp};
 use turnstone_peers::Table;
-use turnstone_storage::{Database, Read, Row, Transaction, params, row};
+use turnstone_storage::{Database, Read, Transaction, params, row};
 
 /// The columns of [`Tier`], and the `FROM` that joins each player to theirs at the time `$2`.
 pub static TIER_OF_PLAYERS: LazyLock<String> = LazyLock::new(|| {
@@ -25,8 +25,6 @@ row! {
     }
 }
 
-row! { struct Term { tier_until: Timestamp } }
-
 impl From<Tier> for v1::Tier {
     fn from(tier: Tier) -> Self {
         Self {
@@ -43,7 +41,7 @@ impl From<Tier> for v1::Tier {
 pub async fn tiers(source: &impl Read) -> Result<Vec<Tier>> {
     let select = Tier::SELECT;
     let sql = format!("{select} /* small table */ ORDER BY max_running_games, id");
-    Ok(source.all(&sql, params![], Tier::read).await?)
+    source.all(&sql, params![]).await
 }
 
 pub async fn set_tier(tx: &Transaction, tier: Tier) -> Result<()> {
@@ -55,16 +53,14 @@ pub async fn set_tier(tx: &Transaction, tier: Tier) -> Result<()> {
 /// The end of the player's last grant, and their tier now.
 pub async fn tier_of(source: &Database, id: PlayerId, now: Timestamp) -> Result<(Timestamp, Tier)> {
     let tier = &*TIER_OF_PLAYERS;
-    let sql = format!("SELECT {}, {tier} WHERE players.id = $1", Term::COLUMNS);
-    let read = |row: &mut Row| -> Result<_> { Ok((Term::read(row)?.tier_until, Tier::read(row)?)) };
-    let found = source.first(&sql, params![id, now], read).await?;
+    let sql = format!("SELECT tier_until, {tier} WHERE players.id = $1");
+    let found = source.first(&sql, params![id, now]).await?;
     found.ok_or_else(PlayerId::not_found)
 }
 
 pub async fn grant(tx: &Transaction, id: PlayerId, tier: String, until: Timestamp) -> Result<()> {
     let sql = "UPDATE players SET tier_id = $2, tier_until = $3 WHERE id = $1";
-    tx.execute(sql, params![id, tier, until]).await?;
-    Ok(())
+    tx.run(sql, params![id, tier, until]).await
 }
 
 pub fn tables() -> Vec<Table> {

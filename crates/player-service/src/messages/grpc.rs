@@ -1,4 +1,4 @@
-use turnstone_api::v1::{self};
+use turnstone_api::v1;
 use turnstone_domain::{Error, PlayerId, RequestId, text};
 use turnstone_rpc::{PageRequest, services::message_service::*, with_heartbeats};
 
@@ -18,11 +18,7 @@ impl MessageService for Messages {
         let me = request.player()?;
         let list = format!("conversations {me}");
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
-        let page = store::conversations(&self.database, me, page).await?;
-        Ok(v1::ListConversationsResponse {
-            conversations: page.items,
-            next_page_token: page.next_page_token,
-        })
+        Ok(store::conversations(&self.database, me, page).await?.into())
     }
 
     async fn list_messages(&self, request: ListMessages) -> Reply<ListMessages> {
@@ -30,11 +26,7 @@ impl MessageService for Messages {
         let own = Conversation::new(me, PlayerId::from_request(&request.player_id)?);
         let list = format!("messages {me} {}", own.other);
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
-        let page = own.list(&self.database, page).await?;
-        Ok(v1::ListMessagesResponse {
-            messages: page.items,
-            next_page_token: page.next_page_token,
-        })
+        Ok(own.list(&self.database, page).await?.into())
     }
 
     async fn mark_read(&self, request: MarkRead) -> Reply<MarkRead> {

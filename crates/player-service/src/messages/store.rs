@@ -4,7 +4,7 @@ use turnstone_api::v1;
 use turnstone_domain::{PlayerId, RequestId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_rpc::{Cursor, Page, PageRequest};
-use turnstone_storage::{Database, Read, Row, Transaction, Value, params, row};
+use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 
 use crate::players::Player;
 
@@ -65,7 +65,7 @@ impl Conversation {
     pub async fn next_number(self, tx: &Transaction) -> Result<i32> {
         let sql = "INSERT INTO player_conversations AS old (owner_id, other_id, last_number, unread) VALUES ($1, $2, 1, 0)
                    ON CONFLICT (owner_id, other_id) DO UPDATE SET last_number = old.last_number + 1 RETURNING last_number";
-        Ok(tx.value(sql, params![self.owner, self.other]).await?)
+        tx.value(sql, params![self.owner, self.other]).await
     }
 
     /// Brings its row and its owner's inbox in line with its messages.
@@ -79,8 +79,7 @@ impl Conversation {
         tx.execute(&sql, values).await?;
         let sql = "INSERT INTO player_inboxes AS old (player_id, unread, version) VALUES ($1, $2, 1)
                    ON CONFLICT (player_id) DO UPDATE SET unread = old.unread + $2, version = old.version + 1";
-        tx.execute(sql, params![self.owner, unread_change]).await?;
-        Ok(())
+        tx.run(sql, params![self.owner, unread_change]).await
     }
 
     /// Returns how many were unread.
@@ -102,14 +101,13 @@ impl Conversation {
             "DELETE FROM player_messages WHERE {PAIR} AND number BETWEEN $3 AND $4 RETURNING is_unread"
         );
         let values = params![self.owner, self.other, *numbers.start(), *numbers.end()];
-        let deleted: Vec<i64> = tx.column(&sql, values).await?;
+        let deleted: Vec<i64> = tx.all(&sql, values).await?;
         Ok((!deleted.is_empty()).then(|| deleted.iter().sum()))
     }
 
     pub async fn delete(self, database: &Database) -> Result<()> {
         let sql = format!("DELETE FROM player_conversations WHERE {PAIR}");
-        database.write(sql, params![self.owner, self.other]).await?;
-        Ok(())
+        database.run(&sql, params![self.owner, self.other]).await
     }
 
     pub async fn list(self, database: &Database, page: PageRequest) -> Result<Page<v1::Message>> {
@@ -118,9 +116,9 @@ impl Conversation {
             Message::COLUMNS
         );
         let values = params![self.owner, self.other, page.before_key(), page.limit()];
-        let read = |row: &mut Row| Message::read(row).map(v1::Message::from);
-        let found = database.all(&sql, values, read).await?;
-        Ok(page.finish(found, |last| Cursor::new(0, last.number.into(), self.other)))
+        let found = database.all::<Message>(&sql, values).await?;
+        let page = page.finish(found, |last| Cursor::new(0, last.number.into(), self.other));
+        Ok(page.map(Into::into))
     }
 }
 
@@ -133,13 +131,12 @@ pub async fn requested(
         "SELECT {} FROM player_messages AS message WHERE owner_id = $1 AND request_id = $2",
         Message::COLUMNS
     );
-    let values = params![sender, request_id];
-    Ok(tx.first(&sql, values, Message::read).await?)
+    tx.first(&sql, params![sender, request_id]).await
 }
 
 pub async fn any_conversation(source: &impl Read, owner: PlayerId) -> Result<Option<Conversation>> {
     let sql = "SELECT other_id FROM player_conversations WHERE owner_id = $1 LIMIT 1";
-    let other = source.column(sql, params![owner]).await?.pop();
+    let other = source.all(sql, params![owner]).await?.pop();
     Ok(other.map(|other| Conversation { owner, other }))
 }
 
@@ -156,26 +153,24 @@ pub async fn conversations(
         Player::COLUMNS,
         Message::COLUMNS
     );
-    let read = |row: &mut Row| -> Result<_> {
-        let (latest_at, unread_count) = row.pair()?;
-        let other = Player::read(row)?;
-        let latest = Message::read(row)?;
+    let place = |((latest_at, unread_count), (other, latest)): (_, (Player, Message))| {
         let place = Cursor::new(0, latest_at, latest.other_id);
         let conversation = v1::Conversation {
             other: Some(other.into()),
             latest: Some(latest.into()),
             unread_count,
         };
-        Ok((place, conversation))
+        (place, conversation)
     };
     let before: PlayerId = page.before_id();
     let values = params![owner, page.before_key(), before, page.limit()];
-    Ok(page.finish_placed(database.all(&sql, values, read).await?))
+    let rows = database.all(&sql, values).await?;
+    Ok(page.finish_placed(rows.into_iter().map(place).collect()))
 }
 
 pub async fn inbox(source: &impl Read, player: PlayerId) -> Result<v1::Inbox> {
     let sql = "SELECT unread, version FROM player_inboxes WHERE player_id = $1";
-    let found = source.first(sql, params![player], Row::pair).await?;
+    let found = source.first(sql, params![player]).await?;
     let (unread_count, version) = found.unwrap_or_default();
     Ok(v1::Inbox {
         unread_count,
@@ -185,7 +180,7 @@ pub async fn inbox(source: &impl Read, player: PlayerId) -> Result<v1::Inbox> {
 
 pub async fn versions(database: Database, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, i64)>> {
     let sql = "SELECT player_id, version FROM player_inboxes WHERE player_id = ANY($1)";
-    Ok(database.pairs(sql, params![Value::list(players)]).await?)
+    database.all(sql, params![Value::list(players)]).await
 }
 
 pub fn tables() -> Vec<Table> {

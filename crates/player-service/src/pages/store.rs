@@ -11,8 +11,8 @@ row! {
     pub struct SitePage from "site_pages" {
         pub id: EntryId,
         pub slug: String,
-        /// Empty once it is deleted.
-        pub kind: String,
+        /// Stored as '' once it is deleted.
+        pub kind: PageKind,
         pub title: String,
         pub markdown: String,
         pub created_at: Timestamp,
@@ -25,7 +25,7 @@ impl SitePage {
         Self {
             id: EntryId::generate(),
             slug: slug.into(),
-            kind: kind.as_str_name().into(),
+            kind,
             title: title.into(),
             markdown,
             created_at: now,
@@ -44,19 +44,19 @@ pub async fn list(source: &Database, kind: PageKind, page: &PageRequest) -> Resu
         ),
     };
     let sql = format!("{SELECT} WHERE kind = $1 AND {order} LIMIT $3");
-    let values = params![kind.as_str_name(), from, page.limit()];
-    Ok(source.all(&sql, values, SitePage::read).await?)
+    let values = params![kind, from, page.limit()];
+    source.all(&sql, values).await
 }
 
 pub async fn get(database: &Database, slug: String) -> Result<Option<SitePage>> {
     let sql = format!("{SELECT} WHERE slug = $1 AND kind <> ''");
-    Ok(database.first(&sql, params![slug], SitePage::read).await?)
+    database.first(&sql, params![slug]).await
 }
 
 pub async fn latest_news(database: &Database) -> Result<Vec<SitePage>> {
-    let kinds = Value::list([PageKind::News, PageKind::Release].map(|kind| kind.as_str_name()));
+    let kinds = Value::list([PageKind::News, PageKind::Release]);
     let sql = format!("{SELECT} WHERE kind = ANY($1) ORDER BY created_at DESC LIMIT 20");
-    Ok(database.all(&sql, vec![kinds], SitePage::read).await?)
+    database.all(&sql, vec![kinds]).await
 }
 
 /// A page that had been deleted comes back as a new one. False if `only_new`, and another has its
@@ -70,7 +70,7 @@ pub async fn set(tx: &Transaction, page: SitePage, only_new: bool) -> Result<boo
         or_update += " WHERE site_pages.kind = ''
             OR (site_pages.kind, site_pages.title, site_pages.markdown) = (excluded.kind, excluded.title, excluded.markdown)";
     }
-    Ok(page.insert(tx, &or_update).await?)
+    page.insert(tx, &or_update).await
 }
 
 /// Returns whether it was there.

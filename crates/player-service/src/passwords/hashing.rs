@@ -3,7 +3,7 @@ use std::{num::NonZero, ops::RangeInclusive, sync::Arc, thread};
 use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Error, Result};
+use turnstone_domain::{Error, Refuse, Result};
 use unicode_normalization::UnicodeNormalization;
 
 const LENGTH: RangeInclusive<usize> = 8..=256;
@@ -20,10 +20,7 @@ pub struct NewPassword(String);
 impl NewPassword {
     pub fn parse(text: String) -> Result<Self> {
         if !LENGTH.contains(&text.nfc().count()) {
-            return Err(Error::new(
-                ErrorReason::InvalidPassword,
-                "A password is 8 to 256 characters.",
-            ));
+            return ErrorReason::InvalidPassword.refuse("A password is 8 to 256 characters.");
         }
         Ok(Self(text.nfkc().collect()))
     }

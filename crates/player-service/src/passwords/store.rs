@@ -4,7 +4,8 @@ use turnstone_domain::{PlayerId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_storage::{Database, Read, Transaction, params, row};
 
-use crate::{codes, players::Account};
+use crate::codes;
+use crate::players::Account;
 
 /// A count is forgotten this long after the last wrong password.
 const MEMORY: Duration = Duration::from_mins(15);
@@ -22,7 +23,7 @@ row! {
 pub async fn is_unchanged(tx: &Transaction, account: &Account) -> Result<bool> {
     let sql = "SELECT id FROM players WHERE id = $1 AND password_hash = $2";
     let values = params![account.id, &*account.password_hash];
-    Ok(tx.exists(sql, values).await?)
+    tx.exists(sql, values).await
 }
 
 /// Also drops what belonged to the old one: the links that were sent, the wrong guesses at it, and a
@@ -32,8 +33,7 @@ pub async fn set(tx: &Transaction, player: PlayerId, hash: String) -> Result<()>
     let sql = "UPDATE players SET password_hash = $2, pending_email = '' WHERE id = $1";
     tx.execute(sql, params![player, hash]).await?;
     let sql = "DELETE FROM player_wrong_passwords WHERE player_id = $1";
-    tx.execute(sql, params![player]).await?;
-    Ok(())
+    tx.run(sql, params![player]).await
 }
 
 pub async fn wrong_guesses(
@@ -47,7 +47,7 @@ pub async fn wrong_guesses(
         WrongGuesses::COLUMNS
     );
     let values = params![player, address.to_string(), now];
-    Ok(database.first(&sql, values, WrongGuesses::read).await?)
+    database.first(&sql, values).await
 }
 
 pub async fn note_wrong(
@@ -61,8 +61,7 @@ pub async fn note_wrong(
                ON CONFLICT (player_id, address) DO UPDATE
                SET count = CASE WHEN old.expires_at > $3 THEN old.count + 1 ELSE 1 END, expires_at = $4";
     let values = params![player, address.to_string(), now, now + MEMORY];
-    database.write(sql, values).await?;
-    Ok(())
+    database.run(sql, values).await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -1,5 +1,5 @@
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{BUILT_IN_BOT_PREFIX, Error, Result, text};
+use turnstone_domain::{BUILT_IN_BOT_PREFIX, Refuse, Result, text};
 
 /// A player's name, as typed but for what does not show.
 #[derive(Debug, Clone)]
@@ -11,7 +11,7 @@ impl Name {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
         if !(3..=20).contains(&text.len()) || !text.bytes().all(is_allowed) {
             let sentence = "A name is 3 to 20 characters: the letters A to Z, digits, _ and -.";
-            return Err(Error::new(ErrorReason::InvalidName, sentence));
+            return ErrorReason::InvalidName.refuse(sentence);
         }
         Ok(Self(text))
     }
@@ -23,10 +23,8 @@ impl Name {
             .iter()
             .any(|prefix| name.folded().starts_with(&prefix.to_ascii_lowercase()))
         {
-            return Err(Error::new(
-                ErrorReason::InvalidName,
-                "Names that start with Computer- or Guest- are the server's.",
-            ));
+            return ErrorReason::InvalidName
+                .refuse("Names that start with Computer- or Guest- are the server's.");
         }
         Ok(name)
     }

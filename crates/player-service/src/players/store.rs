@@ -1,11 +1,12 @@
 use turnstone_api::v1;
 use turnstone_domain::{PlayerId, PlayerKind, RequestId, Result, Timestamp};
 use turnstone_peers::{OnClosing, Part, Table};
-use turnstone_storage::{Read, Row, Transaction, params, row};
+use turnstone_storage::{Read, Transaction, params, row};
 
 use super::Name;
 
 row! {
+    #[derive(Clone)]
     pub struct Account from "players" {
         pub id: PlayerId,
         pub name: String,
@@ -63,21 +64,18 @@ impl From<Player> for v1::Player {
 
 pub async fn account_named(source: &impl Read, name: &Name) -> Result<Option<Account>> {
     let sql = format!("{} WHERE folded_name = $1", Account::SELECT);
-    let values = params![name.folded()];
-    Ok(source.first(&sql, values, Account::read).await?)
+    source.first(&sql, params![name.folded()]).await
 }
 
 pub async fn account(source: &impl Read, id: PlayerId) -> Result<Account> {
     let sql = format!("{} WHERE id = $1", Account::SELECT);
-    let found = source.first(&sql, params![id], Account::read).await?;
-    found.ok_or_else(PlayerId::not_found)
+    source.one(&sql, id).await
 }
 
 /// A token outlives its account by a few seconds, in which nothing may be written back.
 pub async fn require_open(tx: &Transaction, player: PlayerId) -> Result<()> {
     let sql = "SELECT id FROM players WHERE id = $1 AND closed_at IS NULL";
-    let is_open = tx.exists(sql, params![player]).await?;
-    is_open.then_some(()).ok_or_else(PlayerId::not_found)
+    tx.one::<PlayerId, _>(sql, player).await.map(drop)
 }
 
 /// A new version, and whether the player is listed.
@@ -85,7 +83,7 @@ pub async fn next_listing(tx: &Transaction, id: PlayerId, now: Timestamp) -> Res
     let sql = "UPDATE players SET listing_version = listing_version + 1 WHERE id = $1
                RETURNING listing_version, CASE WHEN kind <> 'bot' AND hides_ratings = 0 AND closed_at IS NULL
                    AND suspended_until <= $2 THEN 1 ELSE 0 END";
-    let listing = tx.first(sql, params![id, now], Row::pair).await?;
+    let listing = tx.first(sql, params![id, now]).await?;
     listing.ok_or_else(PlayerId::not_found)
 }
 
@@ -105,13 +103,12 @@ impl Sanction {
 
     pub async fn end(self, source: &impl Read, player: PlayerId) -> Result<Timestamp> {
         let sql = format!("SELECT {} FROM players WHERE id = $1", self.column());
-        Ok(source.value(&sql, params![player]).await?)
+        source.value(&sql, params![player]).await
     }
 
     pub async fn set_end(self, tx: &Transaction, player: PlayerId, end: Timestamp) -> Result<()> {
         let sql = format!("UPDATE players SET {} = $2 WHERE id = $1", self.column());
-        tx.execute(&sql, params![player, end]).await?;
-        Ok(())
+        tx.run(&sql, params![player, end]).await
     }
 }
 

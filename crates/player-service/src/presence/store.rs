@@ -11,14 +11,12 @@ pub async fn record(tx: &Transaction, names: Vec<String>, at: Timestamp) -> Resu
     let sql = "INSERT INTO player_presence AS old (id, seen_at)
                SELECT folded_name, $2 FROM players WHERE folded_name = ANY($1) ORDER BY folded_name
                ON CONFLICT (id) DO UPDATE SET seen_at = $2 WHERE old.seen_at < $2";
-    tx.execute(sql, params![Value::list(names), at]).await?;
-    Ok(())
+    tx.run(sql, params![Value::list(names), at]).await
 }
 
 pub async fn forget(tx: &Transaction, folded_name: &str) -> Result<()> {
     let sql = "DELETE FROM player_presence WHERE id = $1";
-    tx.execute(sql, params![folded_name]).await?;
-    Ok(())
+    tx.run(sql, params![folded_name]).await
 }
 
 pub fn tables() -> Vec<Table> {

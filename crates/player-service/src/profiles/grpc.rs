@@ -36,11 +36,7 @@ impl ProfileService for Profiles {
     }
 
     async fn search_players(&self, request: SearchPlayers) -> Reply<SearchPlayers> {
-        let page = self.search(&request).await?;
-        Ok(v1::SearchPlayersResponse {
-            profiles: page.items,
-            next_page_token: page.next_page_token,
-        })
+        Ok(self.search(&request).await?.into())
     }
 
     async fn list_players_here(&self, request: ListPlayersHere) -> Reply<ListPlayersHere> {

@@ -2,7 +2,7 @@ use turnstone_api::v1::{self, Profile};
 use turnstone_domain::{PlayerId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_rpc::PageRequest;
-use turnstone_storage::{Database, Read, Row, Transaction, Value, params, row};
+use turnstone_storage::{Database, Read, Transaction, Value, params, row};
 
 use crate::players::{Name, Player};
 use crate::presence::HERE_FOR;
@@ -44,21 +44,18 @@ pub async fn select(
         Player::COLUMNS,
         Details::COLUMNS
     );
-    let read = |row: &mut Row| {
-        let player = Player::read(row)?;
-        let details = Details::read(row)?;
-        Ok(Profile {
-            player: Some(player.into()),
-            about: details.about,
-            country: details.country,
-            time_zone: details.time_zone,
-            create_time: Some(details.created_at.into()),
-            here: details.seen_at.is_some_and(|seen| seen > now - HERE_FOR),
-            admin: details.is_admin,
-            suspended: details.suspended_until > now,
-        })
-    };
-    database.all(&sql, values, read).await
+    let rows: Vec<(Player, Details)> = database.all(&sql, values).await?;
+    let profiles = rows.into_iter().map(|(player, details)| Profile {
+        player: Some(player.into()),
+        about: details.about,
+        country: details.country,
+        time_zone: details.time_zone,
+        create_time: Some(details.created_at.into()),
+        here: details.seen_at.is_some_and(|seen| seen > now - HERE_FOR),
+        admin: details.is_admin,
+        suspended: details.suspended_until > now,
+    });
+    Ok(profiles.collect())
 }
 
 pub async fn with_id(database: &Database, id: PlayerId, now: Timestamp) -> Result<Option<Profile>> {
@@ -134,8 +131,7 @@ pub async fn update(
 
 pub async fn preferences(database: &Database, player: PlayerId) -> Result<v1::Preferences> {
     let sql = format!("{} WHERE id = $1", Preferences::SELECT);
-    let found = database.first(&sql, params![player], Preferences::read);
-    let stored = found.await?.ok_or_else(PlayerId::not_found)?;
+    let stored: Preferences = database.one(&sql, player).await?;
     Ok(v1::Preferences {
         board_theme: Some(stored.board_theme),
         piece_set: Some(stored.piece_set),
@@ -163,8 +159,7 @@ pub async fn update_preferences(
         wanted.hide_ratings,
         wanted.hide_presence
     ];
-    tx.execute(sql, values).await?;
-    Ok(())
+    tx.run(sql, values).await
 }
 
 /// Bytes, since they sort the same under every collation.
@@ -181,15 +176,12 @@ pub async fn index_name(tx: &Transaction, folded_name: &str, country: &str) -> R
         "INSERT INTO player_name_tails (tail, country) VALUES {} ON CONFLICT (tail) DO UPDATE SET country = $1",
         rows.collect::<Vec<_>>().join(", ")
     );
-    tx.execute(&sql, values).await?;
-    Ok(())
+    tx.run(&sql, values).await
 }
 
 pub async fn forget_name(tx: &Transaction, folded_name: &str) -> Result<()> {
     let sql = "DELETE FROM player_name_tails WHERE tail = ANY($1)";
-    let values = params![Value::list(tails(folded_name))];
-    tx.execute(sql, values).await?;
-    Ok(())
+    tx.run(sql, params![Value::list(tails(folded_name))]).await
 }
 
 /// Those that start with `start`. An empty `country` is any.
@@ -209,7 +201,7 @@ pub async fn tails_from(
     let after = page.after.as_ref();
     let after = after.map_or(start, |cursor| cursor.text.as_slice().max(start));
     let values = params![after, [start, &[0xff]].concat(), page.limit(), country];
-    Ok(database.column(&sql, values).await?)
+    database.all(&sql, values).await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use turnstone_domain::{Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
-use turnstone_storage::{Read, Row, Transaction, params};
+use turnstone_storage::{Read, Transaction, params};
 
 /// Counts one use. Returns the uses in the period, and its end, which is `end` for a new one.
 pub async fn count(
@@ -15,7 +15,7 @@ pub async fn count(
                ON CONFLICT (id) DO UPDATE SET used = CASE WHEN old.expires_at > $2 THEN old.used + 1 ELSE 1 END,
                    expires_at = CASE WHEN old.expires_at > $2 THEN old.expires_at ELSE $3 END
                RETURNING used, expires_at";
-    Ok(tx.first(sql, params![id, now, end], Row::pair).await?)
+    tx.first(sql, params![id, now, end]).await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -60,8 +60,7 @@ pub async fn remove(
 ) -> Result<()> {
     let sql =
         "DELETE FROM player_relations WHERE owner_id = $1 AND other_id = $2 AND relation = $3";
-    database.write(sql, params![owner, other, relation]).await?;
-    Ok(())
+    database.run(sql, params![owner, other, relation]).await
 }
 
 pub async fn list(
@@ -88,7 +87,7 @@ pub async fn ignore_pairs(
                UNION ALL
                SELECT other_id, owner_id, 0 FROM player_relations WHERE owner_id = ANY($2) AND other_id = ANY($1) AND relation = 'ignored'";
     let values = params![Value::list(players), Value::list(others)];
-    Ok(source.few(sql, values, IgnorePair::read).await?)
+    source.few(sql, values).await
 }
 
 /// As [`ignore_pairs`], with anyone.
@@ -97,7 +96,7 @@ pub async fn all_ignore_pairs(source: &impl Read, ids: Vec<PlayerId>) -> Result<
                UNION ALL
                SELECT other_id, owner_id, 0 FROM player_relations WHERE other_id = ANY($1) AND relation = 'ignored' LIMIT $2";
     let values = params![Value::list(ids), MOST_IGNORE_PAIRS];
-    Ok(source.all(sql, values, IgnorePair::read).await?)
+    source.all(sql, values).await
 }
 
 pub async fn is_active(source: &impl Read, player: PlayerId, now: Timestamp) -> Result<bool> {

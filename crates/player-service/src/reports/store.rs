@@ -1,4 +1,4 @@
-use turnstone_api::v1::ReportStatus;
+use turnstone_api::v1::{ReportKind, ReportStatus};
 use turnstone_domain::{PlayerId, ReportId, RequestId, Result, Timestamp};
 use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rpc::PageRequest;
@@ -11,8 +11,8 @@ const OPEN_REQUESTS: &str =
 row! {
     pub struct StoredReport from "site_reports" {
         pub id: ReportId,
-        pub kind: String,
-        pub status: String,
+        pub kind: ReportKind,
+        pub status: ReportStatus,
         /// Empty for a visitor.
         pub author_id: String,
         pub request_id: Option<RequestId>,
@@ -29,7 +29,7 @@ pub async fn with_same_request(
 ) -> Result<Option<StoredReport>> {
     let sql = format!("{SELECT} WHERE author_id = $1 AND request_id = $2");
     let values = params![&*new.author_id, new.request_id.clone()];
-    Ok(tx.first(&sql, values, StoredReport::read).await?)
+    tx.first(&sql, values).await
 }
 
 pub async fn list(
@@ -39,14 +39,18 @@ pub async fn list(
 ) -> Result<Vec<StoredReport>> {
     let sql = format!("{SELECT} WHERE status = $1 AND id < $2 ORDER BY id DESC LIMIT $3");
     let before: ReportId = page.before_id();
-    let values = params![status.as_str_name(), before, page.limit()];
-    Ok(database.all(&sql, values, StoredReport::read).await?)
+    let values = params![status, before, page.limit()];
+    database.all(&sql, values).await
 }
 
 /// Returns the report's kind.
-pub async fn set_status(tx: &Transaction, id: ReportId, status: ReportStatus) -> Result<String> {
+pub async fn set_status(
+    tx: &Transaction,
+    id: ReportId,
+    status: ReportStatus,
+) -> Result<ReportKind> {
     let sql = "UPDATE site_reports SET status = $2 WHERE id = $1 RETURNING kind";
-    let mut kinds = tx.column(sql, params![id, status.as_str_name()]).await?;
+    let mut kinds = tx.all(sql, params![id, status]).await?;
     kinds.pop().ok_or_else(ReportId::not_found)
 }
 
@@ -54,14 +58,12 @@ pub async fn requested_tier(database: &Database, player: PlayerId) -> Result<Str
     let sql = format!(
         "SELECT detail FROM site_reports WHERE {OPEN_REQUESTS} ORDER BY created_at DESC LIMIT 1"
     );
-    Ok(database.value(&sql, params![player]).await?)
+    database.value(&sql, params![player]).await
 }
 
 pub async fn close_membership_requests(tx: &Transaction, player: PlayerId) -> Result<()> {
     let sql = format!("UPDATE site_reports SET status = $2 WHERE {OPEN_REQUESTS}");
-    let values = params![player, ReportStatus::Closed.as_str_name()];
-    tx.execute(&sql, values).await?;
-    Ok(())
+    tx.run(&sql, params![player, ReportStatus::Closed]).await
 }
 
 /// Others' reports about a player are theirs, and stay.

@@ -38,15 +38,14 @@ row! {
 
 pub async fn all_api_tokens(tx: &Transaction, player: PlayerId) -> Result<Vec<Token>> {
     let sql = format!("{} {API_TOKENS}", Token::SELECT);
-    Ok(tx.all(&sql, params![player], Token::read).await?)
+    tx.all(&sql, params![player]).await
 }
 
 pub async fn api_tokens(source: &Database, id: PlayerId, page: &PageRequest) -> Result<Vec<Token>> {
     let select = Token::SELECT;
     let sql = format!("{select} {API_TOKENS} AND id < $2 ORDER BY id DESC LIMIT $3");
     let before: TokenId = page.before_id();
-    let values = params![id, before, page.limit()];
-    Ok(source.all(&sql, values, Token::read).await?)
+    source.all(&sql, params![id, before, page.limit()]).await
 }
 
 /// Which of a player's tokens to delete.
@@ -78,12 +77,12 @@ pub async fn delete(tx: &Transaction, which: Which) -> Result<Vec<Vec<u8>>> {
     };
     let sql =
         format!("DELETE FROM player_tokens WHERE player_id = $1 AND {condition} RETURNING hash");
-    Ok(tx.column(&sql, values).await?)
+    tx.all(&sql, values).await
 }
 
 pub async fn hashes(tx: &Transaction, player: PlayerId) -> Result<Vec<Vec<u8>>> {
     let sql = "SELECT hash FROM player_tokens WHERE player_id = $1";
-    Ok(tx.column(sql, params![player]).await?)
+    tx.all(sql, params![player]).await
 }
 
 /// A suspended player's tokens sleep.
@@ -94,14 +93,13 @@ pub async fn live(database: &Database, hashes: Vec<Vec<u8>>, now: Timestamp) -> 
         Live::COLUMNS
     );
     let values = params![Value::list(hashes), now, now - LOGIN_KEPT_UNUSED];
-    Ok(database.all(&sql, values, Live::read).await?)
+    database.all(&sql, values).await
 }
 
 pub async fn note_use(database: &Database, ids: Vec<&str>, now: Timestamp) -> Result<()> {
     let sql = "UPDATE player_tokens SET used_at = $2
                WHERE id IN (SELECT id FROM player_tokens WHERE id = ANY($1) FOR UPDATE SKIP LOCKED)";
-    database.write(sql, params![Value::list(ids), now]).await?;
-    Ok(())
+    database.run(sql, params![Value::list(ids), now]).await
 }
 
 /// The last use of any of the player's logins, to the day, or `None` without one.
@@ -111,7 +109,7 @@ pub async fn last_use(
     now: Timestamp,
 ) -> Result<Option<Timestamp>> {
     let sql = "SELECT MAX(CASE used_at WHEN 0 THEN $2 ELSE used_at END) FROM player_tokens WHERE player_id = $1";
-    Ok(source.value(sql, params![id, now]).await?)
+    source.value(sql, params![id, now]).await
 }
 
 /// A gateway trusts a token for a few seconds after its end, in which it must not make another.
@@ -125,7 +123,7 @@ pub async fn require_token(tx: &Transaction, caller: Caller) -> Result<()> {
 pub async fn date_old(database: &Database, now: Timestamp, limit: i64) -> Result<usize> {
     let uncounted = "api_name IS NULL AND used_at >= 0 AND used_at < 1 AND used_at < $1";
     let rows = DueRows::new("player_tokens", uncounted, now, limit);
-    Ok(rows.set(database, "used_at = $1").await?)
+    rows.set(database, "used_at = $1").await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -1,16 +1,21 @@
-use std::time::{Duration, Instant};
+use std::{
+    net::IpAddr,
+    time::{Duration, Instant},
+};
 
 use bytes::Bytes;
-
 use http::{HeaderMap, HeaderValue, Request, header};
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
-use std::net::IpAddr;
 use tokio::time::timeout;
 use tonic::body::Body;
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Error, Result};
+use turnstone_domain::{Error, Refuse, Result};
 
-use crate::{Caller, Rpc, catalog, catalog::Method, frames};
+use crate::{
+    Caller, Rpc,
+    catalog::{self, Method},
+    frames,
+};
 
 pub const LARGEST_REQUEST: usize = 1 << 20;
 const CALLER_HEADER: &str = "x-turnstone-caller";
@@ -137,16 +142,10 @@ pub async fn read_body(mut body: Body, largest: usize) -> Result<Bytes> {
             Ok(Ok(collected)) => return Ok(collected.to_bytes()),
             Ok(Err(error)) if error.is::<LengthLimitError>() => {}
             Ok(Err(_)) => {
-                return Err(Error::new(
-                    ErrorReason::MalformedRequest,
-                    "The body is damaged or cut short.",
-                ));
+                return ErrorReason::MalformedRequest.refuse("The body is damaged or cut short.");
             }
             Err(_) => {
-                return Err(Error::new(
-                    ErrorReason::DeadlinePassed,
-                    "The request's body came too slowly.",
-                ));
+                return ErrorReason::DeadlinePassed.refuse("The request's body came too slowly.");
             }
         }
     }
@@ -154,8 +153,5 @@ pub async fn read_body(mut body: Body, largest: usize) -> Result<Bytes> {
     let mut rest = Limited::new(body, 16 * largest);
     let discard = async { while let Some(Ok(_)) = rest.frame().await {} };
     let _ = timeout(Duration::from_millis(500), discard).await;
-    Err(Error::new(
-        ErrorReason::RequestTooLarge,
-        "A request may be at most 1 MiB.",
-    ))
+    ErrorReason::RequestTooLarge.refuse("A request may be at most 1 MiB.")
 }

@@ -1,35 +1,17 @@
 use turnstone_api::v1::EntryStatus;
 use turnstone_domain::{PlayerId, Result, TournamentId};
 use turnstone_peers::{OnClosing, Part, Table};
-use turnstone_storage::{Database, FromValue, Read, Transaction, Value, params, row};
+use turnstone_storage::{Database, Read, Transaction, params, row};
 
 use crate::tournaments::store::export_settings;
-
-const INVITED: &str = "ENTRY_STATUS_INVITED";
-const JOINED: &str = "ENTRY_STATUS_JOINED";
+use EntryStatus::{Invited, Joined};
 
 row! {
     #[derive(Debug, Clone, Copy)]
     pub struct Entry from "tournament_entries" {
         pub player_id: PlayerId,
-        pub status: StoredStatus,
+        pub status: EntryStatus,
         pub rating: i32,
-    }
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct StoredStatus(pub EntryStatus);
-
-impl From<StoredStatus> for Value {
-    fn from(status: StoredStatus) -> Self {
-        status.0.as_str_name().into()
-    }
-}
-
-impl FromValue for StoredStatus {
-    fn from_value(value: &Value) -> Option<Self> {
-        let name = String::from_value(value)?;
-        Some(Self(EntryStatus::from_str_name(&name).unwrap_or_default()))
     }
 }
 
@@ -37,8 +19,7 @@ impl FromValue for StoredStatus {
 pub async fn seeded(database: &Database, id: TournamentId) -> Result<Vec<Entry>> {
     let select = Entry::SELECT;
     let sql = format!("{select} WHERE tournament_id = $1 AND status <> $2");
-    let values = params![id, INVITED];
-    let mut entries = database.all(&sql, values, Entry::read).await?;
+    let mut entries: Vec<Entry> = database.all(&sql, params![id, Invited]).await?;
     entries.sort_by_key(|entry| (-entry.rating, entry.player_id));
     Ok(entries)
 }
@@ -47,15 +28,14 @@ pub async fn statuses(
     source: &impl Read,
     ids: &[TournamentId],
     player: PlayerId,
-) -> Result<Vec<(TournamentId, StoredStatus)>> {
+) -> Result<Vec<(TournamentId, EntryStatus)>> {
     let sql = "SELECT tournament_id, status FROM tournament_entries WHERE tournament_id = ANY($1) AND player_id = $2";
-    let ids = Value::list(ids.iter().copied());
-    Ok(source.pairs(sql, params![ids, player]).await?)
+    source.all(sql, params![ids, player]).await
 }
 
 pub async fn status(source: &impl Read, id: TournamentId, player: PlayerId) -> Result<EntryStatus> {
     let found = statuses(source, &[id], player).await?.pop();
-    Ok(found.map(|(_, status)| status.0).unwrap_or_default())
+    Ok(found.map(|(_, status)| status).unwrap_or_default())
 }
 
 pub async fn winners(
@@ -63,14 +43,13 @@ pub async fn winners(
     ids: &[TournamentId],
 ) -> Result<Vec<(TournamentId, PlayerId)>> {
     let sql = "SELECT tournament_id, player_id FROM tournament_entries WHERE tournament_id = ANY($1) AND has_won = 1 ORDER BY player_id";
-    let ids = Value::list(ids.iter().copied());
-    Ok(database.pairs(sql, params![ids]).await?)
+    database.all(sql, params![ids]).await
 }
 
 /// The tournaments that are not over, and that the player has joined and not left.
 pub async fn unfinished(source: &impl Read, player: PlayerId) -> Result<Vec<TournamentId>> {
     let sql = "SELECT tournament_id FROM tournament_entries WHERE player_id = $1 AND has_won IS NULL AND status = $2";
-    Ok(source.column(sql, params![player, JOINED]).await?)
+    source.all(sql, params![player, Joined]).await
 }
 
 /// Returns how many are invited now.
@@ -78,17 +57,17 @@ pub async fn invite(tx: &Transaction, id: TournamentId, players: &[PlayerId]) ->
     let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating) VALUES ($1, $2, $3, 1, 0)
                ON CONFLICT (tournament_id, player_id) DO UPDATE SET is_invited = 1";
     for &player in players {
-        tx.execute(sql, params![id, player, INVITED]).await?;
+        tx.execute(sql, params![id, player, Invited]).await?;
     }
     let sql = "SELECT COUNT(*) FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1";
-    Ok(tx.value(sql, params![id]).await?)
+    tx.value(sql, params![id]).await
 }
 
 /// Those who were invited, whether or not they have joined.
 pub async fn invited(source: &impl Read, id: TournamentId) -> Result<Vec<PlayerId>> {
     let sql =
         "SELECT player_id FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1";
-    Ok(source.column(sql, params![id]).await?)
+    source.all(sql, params![id]).await
 }
 
 /// An entry that the player has made stays, and is not renewed in the next edition. False if they
@@ -97,28 +76,25 @@ pub async fn uninvite(tx: &Transaction, id: TournamentId, player: PlayerId) -> R
     let sql = "UPDATE tournament_entries SET is_invited = 0 WHERE tournament_id = $1 AND player_id = $2 AND is_invited = 1";
     let was_invited = tx.execute(sql, params![id, player]).await? > 0;
     let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND player_id = $2 AND status = $3";
-    Ok(tx.execute(sql, params![id, player, INVITED]).await? > 0 || was_invited)
+    Ok(tx.execute(sql, params![id, player, Invited]).await? > 0 || was_invited)
 }
 
 /// For a closed or suspended account.
 pub async fn uninvite_everywhere(database: &Database, player: PlayerId) -> Result<()> {
     let sql =
         "DELETE FROM tournament_entries WHERE player_id = $1 AND has_won IS NULL AND status = $2";
-    database.write(sql, params![player, INVITED]).await?;
-    Ok(())
+    database.run(sql, params![player, Invited]).await
 }
 
 pub async fn delete_unused_invitations(tx: &Transaction, id: TournamentId) -> Result<()> {
     let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND status = $2";
-    tx.execute(sql, params![id, INVITED]).await?;
-    Ok(())
+    tx.run(sql, params![id, Invited]).await
 }
 
 pub async fn join(tx: &Transaction, id: TournamentId, player: PlayerId, rating: i32) -> Result<()> {
     let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating) VALUES ($1, $2, $3, 0, $4)
                ON CONFLICT (tournament_id, player_id) DO UPDATE SET status = $3, rating = $4";
-    tx.execute(sql, params![id, player, JOINED, rating]).await?;
-    Ok(())
+    tx.run(sql, params![id, player, Joined, rating]).await
 }
 
 pub async fn set_status(
@@ -128,16 +104,12 @@ pub async fn set_status(
     status: EntryStatus,
 ) -> Result<()> {
     let sql = "UPDATE tournament_entries SET status = $3 WHERE tournament_id = $1 AND player_id = ANY($2)";
-    let players = Value::list(players.iter().copied());
-    let values = params![id, players, status.as_str_name()];
-    tx.execute(sql, values).await?;
-    Ok(())
+    tx.run(sql, params![id, players, status]).await
 }
 
 pub async fn delete(tx: &Transaction, id: TournamentId, player: PlayerId) -> Result<()> {
     let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND player_id = $2";
-    tx.execute(sql, params![id, player]).await?;
-    Ok(())
+    tx.run(sql, params![id, player]).await
 }
 
 pub async fn record_winners(
@@ -146,8 +118,7 @@ pub async fn record_winners(
     winners: &[PlayerId],
 ) -> Result<()> {
     let sql = "UPDATE tournament_entries SET has_won = CASE WHEN player_id = ANY($2) THEN 1 ELSE 0 END WHERE tournament_id = $1";
-    tx.execute(sql, params![id, Value::list(winners.iter().copied())])
-        .await?;
+    tx.execute(sql, params![id, winners]).await?;
     delete_unused_invitations(tx, id).await
 }
 

@@ -1,6 +1,6 @@
 //! What the other services call.
 
-use turnstone_api::internal::v1::{self};
+use turnstone_api::internal::v1;
 use turnstone_domain::{GameId, PlayerId, variant};
 use turnstone_peers::Tables;
 use turnstone_rpc::services::tournament_internal_service::*;
@@ -24,21 +24,18 @@ impl TournamentInternalService for Handler {
         self.organising.cancel_all(player).await?;
         self.entries.withdraw_everywhere(player).await?;
         self.tables.erase(player).await?;
-        self.tournaments.erase_names(player).await?;
-        Ok(v1::CloseEntriesResponse {})
+        self.tournaments.erase_names(player).await
     }
 
     async fn withdraw_entries(&self, request: WithdrawEntries) -> Reply<WithdrawEntries> {
         let player = PlayerId::from_request(&request.player_id)?;
-        self.entries.withdraw_everywhere(player).await?;
-        Ok(v1::WithdrawEntriesResponse {})
+        self.entries.withdraw_everywhere(player).await
     }
 
     async fn refresh_entries(&self, request: RefreshEntries) -> Reply<RefreshEntries> {
         let player = PlayerId::from_request(&request.player_id)?;
         let variant = variant::from_request(request.variant)?;
-        self.entries.refresh_rating(player, variant).await?;
-        Ok(v1::RefreshEntriesResponse {})
+        self.entries.refresh_rating(player, variant).await
     }
 
     async fn close_invitations_with(
@@ -48,8 +45,7 @@ impl TournamentInternalService for Handler {
         let player = PlayerId::from_request(&request.player_id)?;
         let other = PlayerId::from_request(&request.other_id)?;
         self.organising.uninvite(other, player).await?;
-        self.organising.uninvite(player, other).await?;
-        Ok(v1::CloseInvitationsWithResponse {})
+        self.organising.uninvite(player, other).await
     }
 
     async fn export_tournament_records(
@@ -71,7 +67,6 @@ impl TournamentInternalService for Handler {
             plies: report.plies,
         };
         let game = GameId::from_request(&report.game_id)?;
-        self.pairings.count_result(game, result).await?;
-        Ok(v1::ReportTournamentResultResponse {})
+        self.pairings.count_result(game, result).await
     }
 }

@@ -1,9 +1,7 @@
-use std::sync::LazyLock;
-
 use turnstone_domain::{GameId, PlayerId, Result, TournamentId};
 use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rules_core::Color;
-use turnstone_storage::{Database, Read, Transaction, insert_sql, params, row};
+use turnstone_storage::{Database, Read, Transaction, params, row};
 
 use crate::formats::GameResult;
 
@@ -30,7 +28,7 @@ row! {
 pub async fn all(database: &Database, id: TournamentId) -> Result<Vec<PairingRow>> {
     let select = PairingRow::SELECT;
     let sql = format!("{select} WHERE tournament_id = $1 ORDER BY number");
-    Ok(database.all(&sql, params![id], PairingRow::read).await?)
+    database.all(&sql, params![id]).await
 }
 
 pub async fn insert(
@@ -39,20 +37,16 @@ pub async fn insert(
     number: usize,
     pairing: PairingRow,
 ) -> Result<()> {
-    static SQL: LazyLock<String> = LazyLock::new(|| {
-        let columns = format!("{}, tournament_id, number", PairingRow::COLUMNS);
-        insert_sql("tournament_pairings", &columns)
-    });
-    let mut values = pairing.into_values();
-    values.extend([id.into(), (number as i64).into()]);
-    tx.execute(&SQL, values).await?;
-    Ok(())
+    let values = params![id, number as i64];
+    pairing
+        .insert_with(tx, &["tournament_id", "number"], values, "")
+        .await
+        .map(drop)
 }
 
 pub async fn tournament_of(database: &Database, game: GameId) -> Result<TournamentId> {
     let sql = "SELECT tournament_id FROM tournament_pairings WHERE game_id = $1";
-    let found = database.column(sql, params![game]).await?.pop();
-    found.ok_or_else(GameId::not_found)
+    database.one(sql, game).await
 }
 
 /// False if it had its result already.
@@ -64,7 +58,7 @@ pub async fn set_result(tx: &Transaction, game: GameId, result: GameResult) -> R
 
 pub async fn any_running(tx: &Transaction, id: TournamentId) -> Result<bool> {
     let sql = format!("SELECT game_id {RUNNING} LIMIT 1");
-    Ok(tx.exists(&sql, params![id]).await?)
+    tx.exists(&sql, params![id]).await
 }
 
 /// The game that still runs in the same round and group as `ended`.
@@ -77,7 +71,7 @@ pub async fn running_beside(
         "SELECT game_id {RUNNING}
          AND (round, group_index) = (SELECT round, group_index FROM tournament_pairings WHERE game_id = $2)"
     );
-    Ok(tx.column(&sql, params![id, ended]).await?.pop())
+    Ok(tx.all(&sql, params![id, ended]).await?.pop())
 }
 
 pub async fn running_games(
@@ -86,7 +80,7 @@ pub async fn running_games(
     player: PlayerId,
 ) -> Result<Vec<GameId>> {
     let sql = format!("SELECT game_id {RUNNING} AND $2 IN (black_id, white_id)");
-    Ok(tx.column(&sql, params![id, player]).await?)
+    tx.all(&sql, params![id, player]).await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -30,16 +30,12 @@ impl Step {
             winner: pairing.result.and_then(|result| result.winner),
             timed_out: false,
         });
-        let winners = if next.is_empty() {
-            players(record.winners())
-        } else {
-            Vec::new()
-        };
+        let winners = next.is_empty().then(|| players(record.winners()));
         Self {
             no_shows,
             first_number: record.pairings.len(),
             pairings: pairings.zip(record.draw_favors(&next)).collect(),
-            winners,
+            winners: winners.unwrap_or_default(),
         }
     }
 }

@@ -1,31 +1,34 @@
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
-use turnstone_domain::{Error, PlayerId, Result, Timestamp, TournamentId};
+use turnstone_domain::{PlayerId, Refuse, Result, Timestamp, TournamentId};
+use turnstone_storage::row;
 
 use crate::settings::{Settings, Start};
 
 /// A player's series ends after this many editions in a row with too few entrants.
 const MOST_CANCELLED_IN_A_ROW: i32 = 3;
 
-#[derive(Debug, Clone)]
-pub struct Tournament {
-    pub id: TournamentId,
-    /// `None` for the site's own.
-    pub organiser: Option<PlayerId>,
-    pub settings: Settings,
-    pub edition: i32,
-    /// How many editions in a row before this one had too few entrants.
-    pub cancelled_in_a_row: i32,
-    pub created_at: Timestamp,
-    pub version: i32,
-    pub status: TournamentStatus,
-    pub cancel_reason: String,
-    pub player_count: i32,
-    pub round: i32,
-    /// While it is open, the latest start.
-    pub starts_at: Timestamp,
-    pub ended_at: Option<Timestamp>,
-    /// When to start it, or to pair its next games.
-    pub due_at: Option<Timestamp>,
+row! {
+    #[derive(Debug, Clone)]
+    pub struct Tournament from "tournaments" {
+        pub id: TournamentId,
+        /// `None` for the site's own.
+        pub organiser_id: Option<PlayerId>,
+        pub settings: Settings,
+        pub edition: i32,
+        /// How many editions in a row before this one had too few entrants.
+        pub flops: i32,
+        pub created_at: Timestamp,
+        pub version: i32,
+        pub status: TournamentStatus,
+        pub cancel_reason: String,
+        pub player_count: i32,
+        pub round: i32,
+        /// While it is open, the latest start.
+        pub starts_at: Timestamp,
+        pub ended_at: Option<Timestamp>,
+        /// When to start it, or to pair its next games.
+        pub due_at: Option<Timestamp>,
+    }
 }
 
 impl Tournament {
@@ -33,10 +36,10 @@ impl Tournament {
         let starts_at = settings.start.latest(now);
         Self {
             id: TournamentId::generate(),
-            organiser,
+            organiser_id: organiser,
             settings,
             edition: 1,
-            cancelled_in_a_row: 0,
+            flops: 0,
             created_at: now,
             version: 1,
             status: TournamentStatus::Open,
@@ -59,7 +62,7 @@ impl Tournament {
             TournamentStatus::Running => "This tournament has started.",
             _ => "This tournament is over.",
         };
-        Err(Error::new(ErrorReason::TournamentClosed, sentence))
+        ErrorReason::TournamentClosed.refuse(sentence)
     }
 
     /// Of a tournament that is open.
@@ -91,26 +94,15 @@ impl Tournament {
 
     /// What opens once this one has started, or been cancelled for want of entrants.
     pub fn next_edition(&self, now: Timestamp) -> Option<Self> {
-        let cancelled_in_a_row = if self.status == TournamentStatus::Cancelled {
-            self.cancelled_in_a_row + 1
-        } else {
-            0
-        };
-        let start =
-            self.settings.start.following(now).filter(|_| {
-                cancelled_in_a_row < MOST_CANCELLED_IN_A_ROW || self.organiser.is_none()
-            })?;
+        let has_flopped = self.status == TournamentStatus::Cancelled;
+        let flops = if has_flopped { self.flops + 1 } else { 0 };
+        let goes_on = flops < MOST_CANCELLED_IN_A_ROW || self.organiser_id.is_none();
+        let mut settings = self.settings.clone();
+        settings.start = settings.start.following(now).filter(|_| goes_on)?;
         Some(Self {
             edition: self.edition + 1,
-            cancelled_in_a_row,
-            ..Self::new(
-                self.organiser,
-                Settings {
-                    start,
-                    ..self.settings.clone()
-                },
-                now,
-            )
+            flops,
+            ..Self::new(self.organiser_id, settings, now)
         })
     }
 }

@@ -27,7 +27,7 @@ pub async fn running(source: &impl Read, player: PlayerId) -> Result<Vec<Summary
     let sql = "SELECT id, version, deadline, waiting_on FROM games WHERE black_id = $1 AND ended_at IS NULL
                UNION ALL
                SELECT id, version, deadline, waiting_on FROM games WHERE white_id = $1 AND ended_at IS NULL";
-    Ok(source.all(sql, params![player], Summary::read).await?)
+    source.all(sql, params![player]).await
 }
 
 /// In the games where the player's deadline lies before `time`.
@@ -40,7 +40,7 @@ pub async fn overdue_opponents(
     let sql = format!(
         "SELECT white_id FROM games WHERE black_id = $1 AND {overdue} UNION ALL SELECT black_id FROM games WHERE white_id = $1 AND {overdue}"
     );
-    Ok(database.column(&sql, params![player, time]).await?)
+    database.all(&sql, params![player, time]).await
 }
 
 /// Whether a rated game of the player's runs, or is among their last 1,000 of each colour and had two moves.
@@ -70,8 +70,8 @@ pub async fn count_running(database: &Database, players: &[PlayerId]) -> Result<
     let sql = "SELECT value, (SELECT COUNT(*) FROM games WHERE black_id = value AND ended_at IS NULL)
                            + (SELECT COUNT(*) FROM games WHERE white_id = value AND ended_at IS NULL)
                FROM unnest(CAST($1 AS TEXT[])) AS value";
-    let values = params![Value::list(players.iter().copied())];
-    let counts: HashMap<PlayerId, i32> = database.pairs(sql, values).await?.into_iter().collect();
+    let values = params![players];
+    let counts: HashMap<PlayerId, i32> = database.all(sql, values).await?.into_iter().collect();
     let count = |player| counts.get(player).copied().unwrap_or(0);
     Ok(players.iter().map(count).collect())
 }
@@ -92,12 +92,12 @@ pub async fn finished(
     });
     let sql = format!("{black} UNION ALL {white} ORDER BY 3 DESC, 1 DESC LIMIT $4");
     let values = params![player, before.0, before.1, limit];
-    Ok(database.all(&sql, values, Summary::read).await?)
+    database.all(&sql, values).await
 }
 
 pub async fn versions(database: Database, ids: Vec<GameId>) -> Result<Vec<(GameId, i64)>> {
     let sql = "SELECT id, version FROM games WHERE id = ANY($1)";
-    Ok(database.pairs(sql, params![Value::list(ids)]).await?)
+    database.all(sql, params![Value::list(ids)]).await
 }
 
 /// For each player, a number that changes whenever one of their games starts, moves on or ends.
@@ -119,5 +119,5 @@ pub async fn fingerprints(
         "SELECT player, CAST(SUM(part) AS BIGINT) FROM ({parts}) AS limited GROUP BY player"
     );
     let values = params![Value::list(players), ended_after];
-    Ok(database.pairs(&sql, values).await?)
+    database.all(&sql, values).await
 }

@@ -8,7 +8,7 @@ use turnstone_domain::{
     Error, GameId, PlayerId, RequestId, Result, TimeControl, Timestamp, variant,
 };
 use turnstone_rules_core::{self as rules, Color, Variant};
-use turnstone_storage::{Row, row};
+use turnstone_storage::{FromRow, Row, row};
 
 use crate::{
     game::{End, Game, Offers, Plan, Terms},
@@ -25,7 +25,7 @@ row! {
         white_id: PlayerId,
         time_control: TimeControl,
         rated: bool,
-        origin: String,
+        origin: Origin,
         abortable: bool,
         limits_first_moves: bool,
         draw_favors: Option<Color>,
@@ -55,7 +55,7 @@ row! {
     /// All NULL while the game runs.
     pub struct Ending from "games" {
         ended_at: Option<Timestamp>,
-        end_reason: Option<String>,
+        end_reason: Option<EndReason>,
         winner: Option<Color>,
         ended_by: Option<Color>,
         timed_out: Option<bool>,
@@ -73,7 +73,7 @@ impl Setup {
             white_id: game.player(Color::White),
             time_control: game.terms.time_control,
             rated: game.terms.rated,
-            origin: game.terms.origin.as_str_name().into(),
+            origin: game.terms.origin,
             abortable: game.terms.abortable,
             limits_first_moves: game.terms.limits_first_moves,
             draw_favors: game.terms.draw_favors,
@@ -111,7 +111,7 @@ impl Ending {
     pub fn of(end: &End) -> Self {
         Self {
             ended_at: Some(end.at),
-            end_reason: Some(end.reason.as_str_name().into()),
+            end_reason: Some(end.reason),
             winner: end.winner,
             ended_by: end.by,
             timed_out: Some(end.timed_out),
@@ -123,7 +123,7 @@ impl Ending {
     fn into_end(self, at: Timestamp) -> Option<End> {
         Some(End {
             at,
-            reason: EndReason::from_str_name(&self.end_reason?).unwrap_or_default(),
+            reason: self.end_reason?,
             winner: self.winner,
             by: self.ended_by,
             timed_out: self.timed_out?,
@@ -132,45 +132,46 @@ impl Ending {
     }
 }
 
-pub fn read(row: &mut Row) -> Result<Game> {
-    let setup = Setup::read(row)?;
-    let state = State::read(row)?;
-    let ending = Ending::read(row)?;
-    let id = setup.id;
-    let damaged = |part: &str| Error::fault(format_args!("game {id} has a damaged {part}"));
-    let start = setup.start_position.unwrap_or_default();
-    let start = variant::position_from_request(setup.variant, &start).map_err(Error::fault)?;
-    let mut play = rules::Game::new(start);
-    for text in state.moves.split_ascii_whitespace() {
-        let played = text.parse().map_err(|_| damaged("move"))?;
-        play.play(played).map_err(|_| damaged("move"))?;
+impl FromRow for Game {
+    fn read(row: &mut Row) -> Result<Self> {
+        let setup = Setup::read(row)?;
+        let state = State::read(row)?;
+        let ending = Ending::read(row)?;
+        let id = setup.id;
+        let damaged = |part: &str| Error::fault(format_args!("game {id} has a damaged {part}"));
+        let start = setup.start_position.unwrap_or_default();
+        let start = variant::position_from_request(setup.variant, &start).map_err(Error::fault)?;
+        let mut play = rules::Game::new(start);
+        for text in state.moves.split_ascii_whitespace() {
+            let played = text.parse().map_err(|_| damaged("move"))?;
+            play.play(played).map_err(|_| damaged("move"))?;
+        }
+        let end = ending.ended_at.map(|at| ending.into_end(at));
+        Ok(Game {
+            id,
+            play,
+            terms: Terms {
+                players: [setup.black_id, setup.white_id],
+                time_control: setup.time_control,
+                rated: setup.rated,
+                origin: setup.origin,
+                abortable: setup.abortable,
+                limits_first_moves: setup.limits_first_moves,
+                draw_favors: setup.draw_favors,
+            },
+            origin_id: setup.origin_id,
+            created_at: setup.created_at,
+            revision: setup.revision,
+            version: state.version,
+            clocks: [state.black_clock, state.white_clock],
+            turn_began_at: state.turn_began_at,
+            away_until: [state.black_away_until, state.white_away_until],
+            offers: Offers::decode(&*state.offers).map_err(|_| damaged("offer"))?,
+            plan: Plan::decode(&*state.plan).map_err(|_| damaged("plan"))?,
+            is_annulled: setup.is_annulled,
+            end: end
+                .map(|end| end.ok_or_else(|| damaged("end")))
+                .transpose()?,
+        })
     }
-    let end = ending.ended_at.map(|at| ending.into_end(at));
-    Ok(Game {
-        id,
-        play,
-        terms: Terms {
-            players: [setup.black_id, setup.white_id],
-            time_control: setup.time_control,
-            rated: setup.rated,
-            // Values from a newer release, running alongside, read as unspecified.
-            origin: Origin::from_str_name(&setup.origin).unwrap_or_default(),
-            abortable: setup.abortable,
-            limits_first_moves: setup.limits_first_moves,
-            draw_favors: setup.draw_favors,
-        },
-        origin_id: setup.origin_id,
-        created_at: setup.created_at,
-        revision: setup.revision,
-        version: state.version,
-        clocks: [state.black_clock, state.white_clock],
-        turn_began_at: state.turn_began_at,
-        away_until: [state.black_away_until, state.white_away_until],
-        offers: Offers::decode(&*state.offers).map_err(|_| damaged("offer"))?,
-        plan: Plan::decode(&*state.plan).map_err(|_| damaged("plan"))?,
-        is_annulled: setup.is_annulled,
-        end: end
-            .map(|end| end.ok_or_else(|| damaged("end")))
-            .transpose()?,
-    })
 }

@@ -1,10 +1,8 @@
 //! The games that ladders have started.
 
-use std::sync::LazyLock;
-
 use turnstone_domain::{GameId, LadderId, PlayerId, RequestId, Result, Timestamp};
 use turnstone_rules_core::Color;
-use turnstone_storage::{Read, Transaction, Value, insert_sql, params, row};
+use turnstone_storage::{Read, Transaction, params, row};
 
 /// The end time of a game that runs, so that one range finds those and the recent ones.
 pub const NOT_ENDED: Timestamp = Timestamp(i64::MAX);
@@ -37,8 +35,7 @@ impl LadderGame {
 
 pub async fn by_id(source: &impl Read, id: GameId) -> Result<LadderGame> {
     let sql = format!("{SELECT} WHERE id = $1");
-    let found = source.first(&sql, params![id], LadderGame::read).await?;
-    found.ok_or_else(GameId::not_found)
+    source.one(&sql, id).await
 }
 
 pub async fn requested(
@@ -47,8 +44,7 @@ pub async fn requested(
     request_id: Option<RequestId>,
 ) -> Result<Option<LadderGame>> {
     let sql = format!("{SELECT} WHERE challenger_id = $1 AND request_id = $2");
-    let values = params![challenger, request_id];
-    Ok(tx.first(&sql, values, LadderGame::read).await?)
+    tx.first(&sql, params![challenger, request_id]).await
 }
 
 /// The games of any of `players` that run, or that ended after `time`.
@@ -62,8 +58,7 @@ pub async fn since(
         format!("{SELECT} WHERE {side} = ANY($2) AND ladder_id = $1 AND ended_at > $3")
     });
     let sql = format!("{outgoing} UNION {incoming}");
-    let values = params![ladder, Value::list(players.iter().copied()), time];
-    Ok(source.all(&sql, values, LadderGame::read).await?)
+    source.all(&sql, params![ladder, players, time]).await
 }
 
 pub async fn insert(
@@ -71,20 +66,15 @@ pub async fn insert(
     game: LadderGame,
     request_id: Option<RequestId>,
 ) -> Result<()> {
-    static INSERT: LazyLock<String> = LazyLock::new(|| {
-        let columns = format!("{}, request_id", LadderGame::COLUMNS);
-        insert_sql("ladder_games", &columns)
-    });
-    let mut values = game.into_values();
-    values.push(request_id.into());
-    tx.execute(&INSERT, values).await?;
-    Ok(())
+    let values = params![request_id];
+    game.insert_with(tx, &["request_id"], values, "")
+        .await
+        .map(drop)
 }
 
 pub async fn update(tx: &Transaction, game: LadderGame) -> Result<()> {
     let sql =
         "UPDATE ladder_games SET counts = $2, ended_at = $3, vacated_place = $4 WHERE id = $1";
     let values = params![game.id, game.counts, game.ended_at, game.vacated_place];
-    tx.execute(sql, values).await?;
-    Ok(())
+    tx.run(sql, values).await
 }

@@ -7,7 +7,7 @@ use turnstone_storage::{Database, Read, Transaction, params, row};
 row! {
     pub struct RankEvent from "ladder_events" {
         pub number: i64,
-        pub kind: String,
+        pub kind: RankEventKind,
         pub rank: i32,
         pub game_id: Option<String>,
         pub created_at: Timestamp,
@@ -26,9 +26,8 @@ pub async fn insert(
     let sql = "INSERT INTO ladder_events (player_id, ladder_id, number, kind, rank, game_id, created_at)
                VALUES ($1, $2, (SELECT COALESCE(MAX(number), 0) + 1 FROM ladder_events WHERE player_id = $1 AND ladder_id = $2),
                    $3, $4, $5, $6)";
-    let values = params![player, ladder, kind.as_str_name(), rank, game, now];
-    tx.execute(sql, values).await?;
-    Ok(())
+    let values = params![player, ladder, kind, rank, game, now];
+    tx.run(sql, values).await
 }
 
 /// Newest first.
@@ -44,5 +43,5 @@ pub async fn events(
         RankEvent::SELECT
     );
     let values = params![player, ladder, before, limit];
-    Ok(database.all(&sql, values, RankEvent::read).await?)
+    database.all(&sql, values).await
 }

@@ -26,18 +26,17 @@ row! {
 
 pub async fn all(source: &impl Read) -> Result<Vec<Ladder>> {
     let sql = format!("{SELECT} /* small table */ ORDER BY id");
-    Ok(source.all(&sql, params![], Ladder::read).await?)
+    source.all(&sql, params![]).await
 }
 
 pub async fn by_id(database: &Database, id: LadderId) -> Result<Ladder> {
     let sql = format!("{SELECT} WHERE id = $1");
-    let found = database.first(&sql, params![id], Ladder::read).await?;
-    found.ok_or_else(LadderId::not_found)
+    database.one(&sql, id).await
 }
 
 pub async fn main_for(database: &Database, variant: Variant) -> Result<Ladder> {
     let sql = format!("{SELECT} WHERE main_for = $1");
-    let found = database.first(&sql, params![variant], Ladder::read);
+    let found = database.first(&sql, params![variant]);
     found.await?.ok_or_else(LadderId::not_found)
 }
 
@@ -47,15 +46,13 @@ pub async fn requested(
     request_id: Option<RequestId>,
 ) -> Result<Option<Ladder>> {
     let sql = format!("{SELECT} WHERE creator_id = $1 AND request_id = $2");
-    let values = params![creator, request_id];
-    Ok(tx.first(&sql, values, Ladder::read).await?)
+    tx.first(&sql, params![creator, request_id]).await
 }
 
 /// Does nothing if the variant has its main ladder.
 pub async fn insert_main(database: &Database, ladder: Ladder) -> Result<()> {
     let sql = insert_sql("ladders", Ladder::COLUMNS) + " ON CONFLICT (main_for) DO NOTHING";
-    database.write(&sql, ladder.into_values()).await?;
-    Ok(())
+    database.run(&sql, ladder.into_values()).await
 }
 
 pub async fn insert(
@@ -66,6 +63,5 @@ pub async fn insert(
 ) -> Result<()> {
     let columns = format!("{}, creator_id, request_id", Ladder::COLUMNS);
     let values = [ladder.into_values(), params![creator, request_id]].concat();
-    tx.execute(&insert_sql("ladders", &columns), values).await?;
-    Ok(())
+    tx.run(&insert_sql("ladders", &columns), values).await
 }

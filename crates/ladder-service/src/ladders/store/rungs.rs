@@ -38,13 +38,12 @@ pub async fn of_player(
         Rung::COLUMNS,
         count_above("own.place")
     );
-    let values = params![ladder, player];
-    Ok(source.first(&sql, values, Rung::read).await?)
+    source.first(&sql, params![ladder, player]).await
 }
 
 pub async fn ladders_of(database: &Database, player: PlayerId) -> Result<Vec<LadderId>> {
     let sql = "SELECT ladder_id FROM ladder_rungs WHERE player_id = $1";
-    Ok(database.column(sql, params![player]).await?)
+    database.all(sql, params![player]).await
 }
 
 /// From `place` downwards. One statement reads the rows and their ranks, so they agree.
@@ -59,8 +58,7 @@ pub async fn starting_at(
         Rung::COLUMNS,
         count_above("CAST($2 AS BIGINT)")
     );
-    let values = params![ladder, place, limit];
-    let mut rungs = source.all(&sql, values, Rung::read).await?;
+    let mut rungs: Vec<Rung> = source.all(&sql, params![ladder, place, limit]).await?;
     // The statement gives each the rank of the first.
     for (distance, rung) in (0..).zip(&mut rungs) {
         rung.rank += distance;
@@ -76,7 +74,7 @@ pub async fn place_above(
     steps: i32,
 ) -> Result<i64> {
     let sql = "SELECT place FROM ladder_rungs WHERE ladder_id = $1 AND place <= $2 ORDER BY place DESC LIMIT 1 OFFSET $3";
-    Ok(database.value(sql, params![ladder, place, steps]).await?)
+    database.value(sql, params![ladder, place, steps]).await
 }
 
 pub async fn append(
@@ -131,8 +129,7 @@ pub async fn set_idle_time(
     idle_at: Timestamp,
 ) -> Result<()> {
     let sql = "UPDATE ladder_rungs SET idle_at = $3 WHERE ladder_id = $1 AND player_id = $2";
-    tx.execute(sql, params![ladder, player, idle_at]).await?;
-    Ok(())
+    tx.run(sql, params![ladder, player, idle_at]).await
 }
 
 pub async fn idle(
@@ -141,5 +138,5 @@ pub async fn idle(
     limit: i64,
 ) -> Result<Vec<(LadderId, PlayerId)>> {
     let sql = "SELECT ladder_id, player_id FROM ladder_rungs WHERE idle_at <= $1 ORDER BY idle_at LIMIT $2";
-    Ok(database.pairs(sql, params![now, limit]).await?)
+    database.all(sql, params![now, limit]).await
 }

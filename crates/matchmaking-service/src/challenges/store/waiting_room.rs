@@ -2,7 +2,7 @@ use turnstone_domain::{ChallengeId, PlayerId, PlayerKind, Result, Speed};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Read, Value, params};
 
-use super::{COLUMNS, Challenge, read};
+use super::{COLUMNS, Challenge};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Filter {
@@ -53,5 +53,5 @@ pub async fn open(
         );
     }
     sql += " ORDER BY id DESC LIMIT $2";
-    database.all(&sql, values, read).await
+    database.all(&sql, values).await
 }

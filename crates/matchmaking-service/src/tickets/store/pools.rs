@@ -4,7 +4,7 @@ use std::collections::{HashMap, hash_map};
 
 use turnstone_domain::{PlayerId, Result, TimeControl, Timestamp};
 use turnstone_rules_core::Variant;
-use turnstone_storage::{Database, Read, Value, params, row};
+use turnstone_storage::{Database, Read, params, row};
 
 use crate::{pool::Pool, ticket::TicketKind};
 
@@ -42,7 +42,7 @@ pub async fn count_opponents(
         "SELECT COUNT(*) FROM (SELECT player_id, company, held_until {IN_POOL} LIMIT $4) AS limited
          WHERE held_until IS NULL AND company <> $5 AND NOT (player_id = ANY($6))"
     );
-    let avoided = Value::list(avoided.iter().copied());
+    let avoided = avoided;
     let unsuited = TicketKind::ALL
         .into_iter()
         .find(|&other| !ticket_kind.suits(other));
@@ -54,7 +54,7 @@ pub async fn count_opponents(
         unsuited.map_or("", TicketKind::letter),
         avoided
     ];
-    Ok(database.column(&sql, values).await?.pop().unwrap_or(0))
+    Ok(database.all(&sql, values).await?.pop().unwrap_or(0))
 }
 
 /// In the order of `pools`.
@@ -80,8 +80,7 @@ pub async fn open_to_bots(database: &Database, waiting_since: Timestamp) -> Resu
          GROUP BY variant, time_control, rated",
         PoolDepth::COLUMNS
     );
-    let values = params![waiting_since];
-    Ok(database.all(&sql, values, PoolDepth::read).await?)
+    database.all(&sql, params![waiting_since]).await
 }
 
 /// Of each pool in use.
@@ -91,5 +90,5 @@ pub async fn depths(database: &Database) -> Result<Vec<PoolDepth>> {
          GROUP BY variant, time_control, rated LIMIT 10000",
         PoolDepth::COLUMNS
     );
-    Ok(database.all(&sql, params![], PoolDepth::read).await?)
+    database.all(&sql, params![]).await
 }

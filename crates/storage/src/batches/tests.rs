@@ -26,7 +26,7 @@ async fn double(log: Log, numbers: Vec<u32>) -> Result<Vec<u32>> {
 
 fn doubler() -> (Batches<u32, u32>, Log) {
     let log = Log::default();
-    (Batches::of_reads(&Tasks::default(), &log, double), log)
+    (Batches::of_reads(&log, double), log)
 }
 
 async fn read_all(batches: &Batches<u32, u32>, numbers: &[u32]) -> Vec<Option<u32>> {
@@ -80,7 +80,7 @@ async fn requests_that_share_a_lock_take_turns_in_their_order() {
     let requests = [(1, "a"), (2, "ab"), (3, "b"), (4, "c"), (5, "c")];
     let submit = |(number, locks): (u32, &str)| {
         let locks = locks.chars().map(|name| LockKey::new("thing", name));
-        batches.submit(number, locks.collect())
+        batches.commit(locks.collect(), number)
     };
     join_all(requests.map(submit)).await;
     assert_eq!(*log.lock().unwrap(), [&[1, 4][..], &[2, 5], &[3]]);

@@ -14,15 +14,14 @@ use tokio::sync::{mpsc, oneshot};
 use tracing::{Instrument, Span};
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result};
-use turnstone_storage::{Database, LockKey, Transaction};
 
-use crate::Tasks;
+use crate::{Database, LockKey, Transaction, database::BackEnd};
 
 const WAITING_REQUESTS: usize = 4096;
 /// At two locks a request, this fits the 64 that PostgreSQL sets aside for a transaction.
 const LARGEST_BATCH: usize = 32;
 /// How long a slow batch may hold up the next.
-const LONGEST_HOLD_UP: Duration = Duration::from_millis(25);
+pub(crate) const LONGEST_HOLD_UP: Duration = Duration::from_millis(25);
 
 /// Takes requests of type `Q`, and gives each an `A`. A batch begins after its requests were made, so
 /// it reads nothing staler than their own reads would have.
@@ -46,17 +45,18 @@ impl<Q, A> Clone for Batches<Q, A> {
 
 impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
     /// `read` answers a batch's requests, in their order.
-    pub fn of_reads<S, F>(tasks: &Tasks, state: &S, read: fn(S, Vec<Q>) -> F) -> Self
+    pub fn of_reads<S, F>(state: &S, read: fn(S, Vec<Q>) -> F) -> Self
     where
         S: Clone + Send + Sync + 'static,
         F: Future<Output = Result<Vec<A>>> + Send + 'static,
     {
         let state = state.clone();
         let work = move |requests, _| read(state.clone(), requests).boxed();
-        Self::start(tasks, Arc::new(work), LONGEST_HOLD_UP)
+        Self::start(Arc::new(work), LARGEST_BATCH, LONGEST_HOLD_UP)
     }
 
-    async fn submit(&self, request: Q, locks: Vec<LockKey>) -> Result<A> {
+    /// Returns once the commit is durable. Dropping the future cancels nothing.
+    pub async fn commit(&self, locks: Vec<LockKey>, request: Q) -> Result<A> {
         let (reply, answer) = oneshot::channel();
         let waiting = Waiting {
             request,
@@ -72,18 +72,18 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
     }
 
     pub async fn read(&self, request: Q) -> Result<A> {
-        self.submit(request, Vec::new()).await
+        self.commit(Vec::new(), request).await
     }
 
-    fn start(tasks: &Tasks, work: Work<Q, A>, longest_hold_up: Duration) -> Self {
+    pub(crate) fn start(work: Work<Q, A>, largest: usize, longest_hold_up: Duration) -> Self {
         let (sender, mut queue) = mpsc::channel(WAITING_REQUESTS);
-        tasks.spawn(async move {
+        tokio::spawn(async move {
             let mut waiting = Vec::new();
-            while !waiting.is_empty() || queue.recv_many(&mut waiting, LARGEST_BATCH).await > 0 {
-                let room = LARGEST_BATCH - waiting.len();
+            while !waiting.is_empty() || queue.recv_many(&mut waiting, largest).await > 0 {
+                let room = largest - waiting.len();
                 waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));
                 let batch = take_compatible(&mut waiting);
-                let is_full = batch.len() == LARGEST_BATCH;
+                let is_full = batch.len() == largest;
                 let running = tokio::spawn(settle(work.clone(), batch));
                 // Waiting lets the next batch grow, which gains nothing once they are full.
                 if !is_full && !longest_hold_up.is_zero() {
@@ -93,17 +93,10 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
         });
         Self(sender)
     }
-}
-
-/// [`Batches`] that each are one transaction, under the locks of all of their requests. No two requests
-/// of a batch name the same lock.
-pub struct SharedTransactions<Q, A>(Batches<Q, A>);
-
-impl<Q: Clone + Send + 'static, A: Send + 'static> SharedTransactions<Q, A> {
+    /// Each batch is one transaction, under the locks of all of its requests. No two of those name the same lock.
     /// `body` answers a batch's requests, in their order. Its error fails them all, so a refusal of one
     /// belongs in `A`, and must come before that request's writes.
-    pub fn start<S, F>(
-        tasks: &Tasks,
+    pub fn of_transactions<S, F>(
         database: &Database,
         state: S,
         body: fn(S, Transaction, Vec<Q>) -> F,
@@ -112,9 +105,10 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> SharedTransactions<Q, A> {
         S: Clone + Send + Sync + 'static,
         F: Future<Output = Result<Vec<A>>> + Send + 'static,
     {
-        let longest_hold_up = match database.shares_commits() {
-            true => Duration::ZERO,
-            false => LONGEST_HOLD_UP,
+        let longest_hold_up = match database.0 {
+            // Its writer gives concurrent transactions one commit anyway.
+            BackEnd::Sqlite(_) => Duration::ZERO,
+            BackEnd::Postgres(_) => LONGEST_HOLD_UP,
         };
         let database = database.clone();
         let work = move |requests, locks: Vec<LockKey>| {
@@ -123,18 +117,7 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> SharedTransactions<Q, A> {
             let body = move |tx| body(state, tx, requests);
             async move { database.transaction(&locks, body).await }.boxed()
         };
-        Self(Batches::start(tasks, Arc::new(work), longest_hold_up))
-    }
-
-    /// Returns once the commit is durable. Dropping the future cancels nothing.
-    pub async fn commit(&self, locks: Vec<LockKey>, request: Q) -> Result<A> {
-        self.0.submit(request, locks).await
-    }
-}
-
-impl<Q, A> Clone for SharedTransactions<Q, A> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self::start(Arc::new(work), LARGEST_BATCH, longest_hold_up)
     }
 }
 
