@@ -3,7 +3,7 @@
 use serde_json::Map;
 use turnstone_api::internal::v1::{ExportCursor, ExportPage};
 use turnstone_domain::{Error, PlayerId, Result, Timestamp};
-use turnstone_storage::{Database, Read, Row, Value, params};
+use turnstone_storage::{Database, Row, Value, params};
 
 pub use serde_json::{Value as Json, json};
 

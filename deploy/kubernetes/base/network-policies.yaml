@@ -98,7 +98,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, ladder, tournament, bot] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, ladder, bot] }
       ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1

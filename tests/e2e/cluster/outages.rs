@@ -140,7 +140,8 @@ async fn a_match_shows_its_game_only_once_that_exists() {
     let [ada, bob] = cluster.register(["ada", "bob"]).await;
     cluster
         .postgres
-        .execute("ALTER TABLE games ADD CONSTRAINT refuses CHECK (false)");
+        .execute("CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE cannot_connect_now; END';
+         CREATE TRIGGER refuses BEFORE INSERT ON games EXECUTE FUNCTION refuse()");
     let first = ada.queue(None).await;
     let second = bob.queue(None).await;
     assert_eq!(
@@ -148,9 +149,7 @@ async fn a_match_shows_its_game_only_once_that_exists() {
         (TicketStatus::Waiting, "")
     );
     cluster.replica("game", 0).process.kill();
-    cluster
-        .postgres
-        .execute("ALTER TABLE games DROP CONSTRAINT refuses");
+    cluster.postgres.execute("DROP TRIGGER refuses ON games");
     let too_late = ada
         .matchmaking()
         .cancel_ticket(v1::CancelTicketRequest {

@@ -91,7 +91,7 @@ async fn the_export_holds_all_that_is_the_players_and_no_secret_of_others(back_e
     tournaments::join(&ada, &cup.id).await.unwrap();
     tournaments::join(&bob, &cup.id).await.unwrap();
     let aborted = ada
-        .meet(&bob, v1::Variant::Breakthrough, per_move(DAY))
+        .meet(&bob, v1::Variant::HasamiModern, per_move(DAY))
         .await
         .game;
     ada.resign(&aborted.id).await.unwrap();

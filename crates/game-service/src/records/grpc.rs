@@ -1,4 +1,4 @@
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::StreamExt;
 use turnstone_api::v1::{self, read_records_request::Source};
 use turnstone_domain::{Error, GameId, variant};
 use turnstone_rpc::services::record_service::*;
