@@ -179,3 +179,23 @@ async fn a_deciding_game_says_what_a_draw_does() {
         .await;
     terminal.end_input().await;
 }
+
+#[tokio::test]
+async fn a_move_that_is_typed_during_an_outage_is_made_afterwards() {
+    let mut site = Site::start(BackEnd::Embedded);
+    let mut table = site.table(per_move(DAY)).await;
+    let token = table.black.token().unwrap();
+    let mut terminal = Terminal::start(play_on(&site).env("TURNSTONE_TOKEN", token));
+    terminal.enter("open 1");
+    terminal.expect("Game 1 against").await;
+    terminal.expect("Your move").await;
+    site.binary().process.kill();
+    terminal.enter("a2a3");
+    terminal.expect("Waiting for the server.").await;
+    site.binary().start_again();
+    eventually("the move is made", async || {
+        (table.reload().await.moves == ["a2a3"]).then_some(())
+    })
+    .await;
+    terminal.end_input().await;
+}

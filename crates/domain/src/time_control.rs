@@ -83,7 +83,17 @@ impl TimeControl {
 
     /// Whether a player has to stay at the board, and so cannot play another game beside it.
     pub fn is_quick(self) -> bool {
-        self.initial() < Duration::from_hours(1)
+        self.speed() == Speed::Live && self.pace() < Duration::from_hours(1)
+    }
+
+    /// What a move may take, at one twentieth of a Fischer clock.
+    pub fn pace(self) -> Duration {
+        match self {
+            Self::PerMove(each) => each,
+            Self::Fischer {
+                initial, increment, ..
+            } => initial / 20 + increment,
+        }
     }
 
     pub fn parse(text: &str) -> Option<Self> {

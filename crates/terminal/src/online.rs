@@ -94,7 +94,7 @@ pub async fn run(mut console: Console, url: &str, arguments: &Arguments) -> anyh
 
 impl Online {
     async fn converse(&mut self) -> anyhow::Result<()> {
-        self.greet().await?;
+        with_notice_of_delay(self.greet()).await?;
         loop {
             self.is_waiting &= self.awaits_others();
             let prompt = self.table.as_ref().map_or("> ".to_owned(), Table::prompt);

@@ -70,8 +70,8 @@ impl Organising {
         Ok(free.map(|standing| standing.player).collect())
     }
 
-    /// From all of the organiser's open tournaments.
-    pub async fn uninvite(&self, organiser: PlayerId, player: PlayerId) -> Result<()> {
+    /// From all of the organiser's open tournaments. `None` is everyone.
+    pub async fn uninvite(&self, organiser: PlayerId, player: Option<PlayerId>) -> Result<()> {
         for id in tournaments::store::open_ones(&self.database, organiser).await? {
             let tournaments = self.tournaments.clone();
             let uninvite = move |tx| async move {

@@ -20,6 +20,7 @@ macro_rules! with_a_mail_server {
 with_a_mail_server!(
     an_address_is_verified_and_resets_the_password_though_the_mail_server_was_down,
     digests_and_warnings_come_until_one_click_stops_them,
+    a_suspended_player_is_not_reminded,
     a_verified_address_stays_until_the_new_one_is_verified
 );
 
@@ -75,7 +76,8 @@ async fn only_look_at(site: &Site, link: &str) {
 
 async fn verify(site: &Site, smtp: &mut SmtpServer, player: &Player) {
     let mail = smtp.take("Confirm your address").await;
-    assert_eq!(mail["recipients"], serde_json::json!(["ada@example.org"]));
+    let address = settings(player).await.address;
+    assert_eq!(mail["recipients"], serde_json::json!([address]));
     let link = link(site, &mail, "/verify-email");
     only_look_at(site, link).await;
     assert!(!settings(player).await.verified);
@@ -202,6 +204,33 @@ mod stories {
         );
         let settings = settings(&ada).await;
         assert!(settings.verified && !settings.digests && !settings.warnings);
+    }
+
+    pub async fn a_suspended_player_is_not_reminded(site: Site, mut smtp: SmtpServer) {
+        let admin = site.make_admin("admin").await;
+        let [ada, bob] = site.register(["ada", "bob"]).await;
+        smtp.start().await;
+        for (player, address) in [(&ada, "ada@example.org"), (&bob, "bob@example.org")] {
+            set_address(player, address).await.unwrap();
+            verify(&site, &mut smtp, player).await;
+            player.host(&admin, per_move(DAY), false).await;
+        }
+        call!(admin.admin().suspend_player(SuspendPlayerRequest {
+            player_id: &ada.id,
+            end_time: site.time_in(9 * DAY),
+            reason: "rude"
+        }))
+        .await
+        .unwrap();
+        site.skip(16 * 60);
+        smtp.take("It's your turn").await;
+        site.skip(12 * 3600);
+        smtp.take("Your time is running out").await;
+        let recipients: Vec<_> = smtp.received()[2..]
+            .iter()
+            .map(|mail| mail["recipients"][0].clone())
+            .collect();
+        assert_eq!(recipients, ["bob@example.org"; 2]);
     }
 
     pub async fn a_verified_address_stays_until_the_new_one_is_verified(

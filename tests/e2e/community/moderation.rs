@@ -5,7 +5,7 @@ use super::*;
 
 on_both_back_ends!(
     an_admin_suspends_mutes_and_resets_a_password,
-    annulling_a_game_undoes_its_rating_change_and_nothing_else,
+    annulling_a_game_takes_it_off_the_ratings,
     a_tier_is_asked_for_granted_sets_limits_and_ends
 );
 
@@ -100,7 +100,7 @@ async fn an_admin_suspends_mutes_and_resets_a_password(back_end: BackEnd) {
     );
 }
 
-async fn annulling_a_game_undoes_its_rating_change_and_nothing_else(back_end: BackEnd) {
+async fn annulling_a_game_takes_it_off_the_ratings(back_end: BackEnd) {
     let site = Site::start(back_end);
     let admin = site.make_admin("ada").await;
     let [bob, cyd] = site.register(["bob", "cyd"]).await;
@@ -117,8 +117,10 @@ async fn annulling_a_game_undoes_its_rating_change_and_nothing_else(back_end: Ba
         ErrorReason::NotRated,
     );
     first.lose(&cyd).await;
-    let gain = bob.rating_after(1).await.rating - 1500.0;
-    bob.host(&cyd, None, true).await.lose(&bob).await;
+    let after_one = bob.rating_after(1).await;
+    let gain = after_one.rating - 1500.0;
+    let mut second = bob.host(&cyd, None, true).await;
+    second.lose(&bob).await;
     let before = [bob.rating_after(2).await, cyd.rating_after(2).await];
 
     for _ in 0..2 {
@@ -130,16 +132,30 @@ async fn annulling_a_game_undoes_its_rating_change_and_nothing_else(back_end: Ba
     })
     .await;
     for (player, before, change) in [(&bob, before[0], -gain), (&cyd, before[1], gain)] {
-        let after = player.rating_after(2).await;
+        let after = player.rating_after(1).await;
+        assert_eq!(after.games, 1);
         assert!(
             (after.rating - before.rating - change).abs() < 1e-6
-                && (after.deviation - before.deviation).abs() < 0.01
+                && (after.deviation - after_one.deviation).abs() < 0.01
         );
     }
     eventually("it is logged", async || {
         (audit_log(&admin).await == ["admin grant", "AnnulGame"]).then_some(())
     })
     .await;
+
+    annul(&second.game).await.unwrap();
+    let fresh = eventually("no game is left", async || {
+        Some(bob.rating_after(0).await).filter(|rating| rating.games == 0)
+    })
+    .await;
+    assert_eq!((fresh.rating.round(), fresh.deviation), (1500.0, 350.0));
+    call!(bob.ratings().set_starting_level(SetStartingLevelRequest {
+        variant: v1::Variant::Breakthrough,
+        level: v1::StartingLevel::Strong
+    }))
+    .await
+    .unwrap();
 }
 
 async fn a_tier_is_asked_for_granted_sets_limits_and_ends(back_end: BackEnd) {

@@ -12,7 +12,7 @@ on_both_back_ends!(
 
 fn quick(size: i32) -> v1::TournamentSettings {
     v1::TournamentSettings {
-        time_control: per_move(3000),
+        time_control: fischer(3600, 0),
         ..settings(v1::TournamentFormat::Swiss, size)
     }
 }
@@ -31,7 +31,8 @@ async fn await_games(player: &Player, count: usize) -> Vec<v1::Game> {
 /// The first of `players` is in a quick game, which this returns, as their tournament starts.
 async fn start_while_busy(site: &Site, players: Vec<Player>) -> (Cup, Table) {
     let [rival] = site.register(["rival"]).await;
-    let table = players[0].host(&rival, per_move(3000), false).await;
+    let mut table = players[0].host(&rival, fischer(3600, 0), false).await;
+    table.play("a2a3 a7a6").await;
     let id = create(&rival, quick(players.len() as i32))
         .await
         .unwrap()
@@ -45,7 +46,7 @@ async fn start_while_busy(site: &Site, players: Vec<Player>) -> (Cup, Table) {
 async fn a_game_waits_for_its_players_and_holds_up_no_other(back_end: BackEnd) {
     let site = Site::start(back_end);
     let players = site.register(["ada", "bob", "cyd", "dee"]).await;
-    let (cup, mut table) = start_while_busy(&site, players.into()).await;
+    let (cup, table) = start_while_busy(&site, players.into()).await;
     // Long enough for the outbox to have tried again.
     tokio::time::sleep(Duration::from_millis(1500)).await;
     let pairings = cup.pairings(1).await;
@@ -59,7 +60,7 @@ async fn a_game_waits_for_its_players_and_holds_up_no_other(back_end: BackEnd) {
     let seeds = [&waiting[0].black, &waiting[0].white].map(|side| cup.seed(side));
     let opponent = &cup.players[seeds[0] + seeds[1]];
     let ticket = opponent.queue(fischer(180, 2)).await;
-    table.lose(ada).await;
+    ada.resign(&table.game.id).await.unwrap();
     assert_eq!(await_games(opponent, 1).await[0].origin_id, cup.id);
     eventually("the ticket is cancelled", async || {
         (opponent.ticket(&ticket.id).await.status() == v1::TicketStatus::Cancelled).then_some(())

@@ -9,8 +9,7 @@ use super::Game;
 use crate::game_time::GameTime;
 
 const SHORTEST_FIRST_MOVE: Duration = Duration::from_secs(30);
-/// A first move gets the share of one in so many.
-const MOVES_ON_A_CLOCK: u32 = 20;
+
 /// Someone who is at the board needs no mail.
 pub const REMINDER_GRACE: Duration = Duration::from_mins(15);
 const WARNING: Duration = Duration::from_hours(12);
@@ -39,17 +38,11 @@ impl Game {
     /// Spares a player the wait for a whole game's time, when the other never comes. A per-move clock
     /// is its own limit, and a takeback shows that both have come.
     fn first_move_limit(&self) -> Option<Duration> {
-        let TimeControl::Fischer {
-            initial, increment, ..
-        } = self.terms.time_control
-        else {
-            return None;
-        };
         let applies = self.terms.limits_first_moves
             && !self.is_slow()
             && !self.have_both_moved()
             && self.offers.takeback_count() == 0;
-        applies.then(|| (initial / MOVES_ON_A_CLOCK + increment).max(SHORTEST_FIRST_MOVE))
+        applies.then(|| self.terms.time_control.pace().max(SHORTEST_FIRST_MOVE))
     }
 
     /// When the reminders' sweep should next look at a game that has just changed.

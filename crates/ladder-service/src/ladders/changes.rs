@@ -1,6 +1,6 @@
 //! What joining, leaving, a challenge and a result do to a ladder.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use turnstone_api::v1::{ErrorReason, RankEventKind as Kind};
 use turnstone_domain::{GameId, PlayerId, Refuse, RequestId, Result, Timestamp};
@@ -125,19 +125,32 @@ impl Change {
         Ok(game)
     }
 
-    /// A departed defender moves down when beaten, as one who stayed would. Otherwise a later winner
-    /// would pass an earlier one.
-    async fn lower_vacated_place(&self, won: LadderGame, place: i64) -> Result<()> {
-        if won.vacated_place.is_none() {
-            return Ok(());
+    /// Puts `climber` at `place`, and moves everyone from there to them down one. Departed defenders
+    /// move too, as if they had stayed. Returns those who were passed, as they stood before.
+    async fn climb(&self, climber: Rung, place: i64) -> Result<Vec<Rung>> {
+        let Self { tx, ladder, .. } = self;
+        let first = rungs::starting_at(tx, ladder.id, place, 1).await?.pop();
+        let distance = first.map_or(0, |first| climber.rank - first.rank);
+        let passed = rungs::starting_at(tx, ladder.id, place, distance.into()).await?;
+        let vacated = games::vacated(tx, ladder.id, place..climber.place).await?;
+        let mut places = BTreeSet::from_iter(passed.iter().map(|rung| rung.place));
+        places.extend(vacated.iter().filter_map(|game| game.vacated_place));
+        let below = |place: i64| *places.range(place + 1..).next().unwrap_or(&climber.place);
+        // Two may not share a place even for a moment, so the climber steps aside first.
+        let mut moves = vec![(climber.player, climber.place, 0)];
+        moves.extend(
+            passed
+                .iter()
+                .rev()
+                .map(|rung| (rung.player, rung.place, below(rung.place))),
+        );
+        moves.push((climber.player, 0, place));
+        rungs::shift(tx, ladder.id, moves).await?;
+        for mut game in vacated {
+            game.vacated_place = game.vacated_place.map(below);
+            games::update(tx, game).await?;
         }
-        for mut game in self.running_games(won.defender_id).await? {
-            if (game.defender_id, game.vacated_place) == (won.defender_id, won.vacated_place) {
-                game.vacated_place = Some(place);
-                games::update(&self.tx, game).await?;
-            }
-        }
-        Ok(())
+        Ok(passed)
     }
 
     /// A repeat changes nothing.
@@ -152,30 +165,28 @@ impl Change {
             return Ok(());
         }
         game.ended_at = self.now;
+        let vacated_place = game.vacated_place.take();
         games::update(&self.tx, game).await?;
         self.note_activity(game.challenger_id).await?;
         self.note_activity(game.defender_id).await?;
         let Some(challenger) = self.rung(game.challenger_id).await?.filter(|_| game.counts) else {
             return Ok(());
         };
-        let (defender, target) = match game.vacated_place {
-            Some(place) => {
-                let mut below = rungs::starting_at(&self.tx, self.ladder.id, place, 1).await?;
-                (None, below.pop())
-            }
-            None => self.rung(game.defender_id).await.map(|rung| (rung, rung))?,
-        };
+        let defender = self.rung(game.defender_id).await?;
+        let defender = defender.filter(|_| vacated_place.is_none());
         let has_challenger_won = winner == Some(game.challenger_color);
-        if let Some(target) =
-            target.filter(|target| has_challenger_won && challenger.rank > target.rank)
-        {
-            for passed in rungs::climb(&self.tx, self.ladder.id, challenger, target).await? {
-                self.record(passed.player, Kind::Overtaken, passed.rank + 1, Some(id))
-                    .await?;
-            }
-            self.record(challenger.player, Kind::Climbed, target.rank, Some(id))
+        let target = vacated_place.or(defender.map(|rung| rung.place));
+        let passed = match target.filter(|&place| has_challenger_won && place < challenger.place) {
+            Some(place) => self.climb(challenger, place).await?,
+            None => Vec::new(),
+        };
+        for rung in &passed {
+            self.record(rung.player, Kind::Overtaken, rung.rank + 1, Some(id))
                 .await?;
-            self.lower_vacated_place(game, target.place + 1).await?;
+        }
+        if let Some(first) = passed.first() {
+            self.record(challenger.player, Kind::Climbed, first.rank, Some(id))
+                .await?;
         } else {
             for rung in [Some(challenger), defender].into_iter().flatten() {
                 self.record(rung.player, Kind::Held, rung.rank, Some(id))

@@ -37,28 +37,30 @@ struct Model {
     /// Running, or ended within the last week.
     games: Vec<LadderGame>,
     climbs: usize,
-    /// For each game whose defender has left: when, and how many now stand above the spot that they left.
-    vacated: HashMap<GameId, (Timestamp, usize)>,
+    /// `order`, with a stand-in wherever a defender has left.
+    with_stand_ins: Vec<PlayerId>,
+    stand_ins: HashMap<GameId, PlayerId>,
 }
 
 impl Model {
-    fn index(&self, player: PlayerId) -> Option<usize> {
-        self.order.iter().position(|&other| other == player)
+    fn index(&self, player: PlayerId) -> usize {
+        self.with_stand_ins
+            .iter()
+            .position(|&other| other == player)
+            .unwrap()
     }
 
     fn take_off(&mut self, player: PlayerId) {
-        let index = self.index(player).unwrap();
-        self.order.remove(index);
+        let index = self.index(player);
+        self.with_stand_ins[index] = PlayerId::generate();
+        self.order.retain(|&other| other != player);
         self.outside.push(player);
-        self.vacated
-            .values_mut()
-            .map(|(_, above)| above)
-            .filter(|above| **above > index)
-            .for_each(|above| *above -= 1);
         for game in self.games.iter_mut().filter(|game| game.is_running()) {
             game.counts &= game.challenger_id != player;
             if game.defender_id == player {
-                self.vacated.entry(game.id).or_insert((self.now, index));
+                self.stand_ins
+                    .entry(game.id)
+                    .or_insert(self.with_stand_ins[index]);
             }
         }
     }
@@ -88,6 +90,7 @@ impl Model {
             return;
         };
         self.order.push(player);
+        self.with_stand_ins.push(player);
         assert_eq!(
             change.join(player).await.unwrap() as usize,
             self.order.len()
@@ -150,22 +153,26 @@ impl Model {
                 .await
                 .unwrap();
         }
-        let vacated = self.vacated.remove(&game.id);
+        let vacated = self.stand_ins.remove(&game.id);
         if !game.counts {
             return;
         }
-        let own = self.index(game.challenger_id).unwrap();
-        let other =
-            vacated.map_or_else(|| self.index(game.defender_id).unwrap(), |(_, above)| above);
+        let own = self.index(game.challenger_id);
+        let other = self.index(vacated.unwrap_or(game.defender_id));
         let has_won = winner == Some(game.challenger_color);
         if has_won && own > other {
-            self.order[other..=own].rotate_right(1);
+            let below = self.with_stand_ins[other..own]
+                .iter()
+                .filter(|player| self.order.contains(player))
+                .count();
+            let own_rank = self
+                .order
+                .iter()
+                .position(|&player| player == game.challenger_id)
+                .unwrap();
+            self.order[own_rank - below..=own_rank].rotate_right(1);
+            self.with_stand_ins[other..=own].rotate_right(1);
             self.climbs += 1;
-            let same_spot = self
-                .vacated
-                .values_mut()
-                .filter(|spot| Some(**spot) == vacated);
-            same_spot.for_each(|(_, above)| *above += 1);
         }
         if timed_out && !(has_won && vacated.is_some()) {
             self.take_off(if has_won {
@@ -250,7 +257,8 @@ async fn random_operations_keep_the_order_of_a_plain_list(back_end: BackEnd) {
         outside,
         games: Vec::new(),
         climbs: 0,
-        vacated: HashMap::new(),
+        with_stand_ins: Vec::new(),
+        stand_ins: HashMap::new(),
     };
     // As if many had come and gone, so that the places straddle two large blocks.
     model = in_one_change(&database, &ladders[0], |change| async move {

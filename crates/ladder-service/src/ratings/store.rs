@@ -111,15 +111,33 @@ pub async fn record_change(
     tx.run(sql, values).await
 }
 
-/// Takes a game's recorded change off the present ratings, once.
+/// Takes a game off the present ratings, once. A rating is then no surer than it was after as many
+/// games as it has left.
 pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<()> {
     let annul = "UPDATE rating_changes SET is_annulled = 1 WHERE game_id = $1 AND is_annulled = 0
                  RETURNING player_id, rating_after - rating_before";
-    let undo = format!("UPDATE ratings SET rating = rating - $4 {ONE_RATING}");
+    let nth = format!(
+        "SELECT deviation_after FROM rating_changes {ONE_RATING} AND $4 > 0 ORDER BY number LIMIT 1 OFFSET $5"
+    );
     let gains: Vec<(PlayerId, f64)> = tx.all(annul, params![result.game]).await?;
     for (player, gain) in gains {
-        let values = params![player, result.category.variant, result.category.speed, gain];
-        tx.execute(&undo, values).await?;
+        let category = result.category;
+        let mut own = rating(tx, player, category).await?;
+        own.games -= 1;
+        own.glicko.rating -= gain;
+        let values = params![
+            player,
+            category.variant,
+            category.speed,
+            own.games,
+            (own.games - 1).max(0)
+        ];
+        let least = tx
+            .first(&nth, values)
+            .await?
+            .unwrap_or(Rating::UNRATED.glicko.deviation);
+        own.glicko.deviation = own.glicko.deviation.max(least);
+        save(tx, player, category, own).await?;
     }
     Ok(())
 }

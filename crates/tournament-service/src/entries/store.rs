@@ -72,10 +72,14 @@ pub async fn invited(source: &impl Read, id: TournamentId) -> Result<Vec<PlayerI
 
 /// An entry that the player has made stays, and is not renewed in the next edition. False if they
 /// were not invited.
-pub async fn uninvite(tx: &Transaction, id: TournamentId, player: PlayerId) -> Result<bool> {
-    let sql = "UPDATE tournament_entries SET is_invited = 0 WHERE tournament_id = $1 AND player_id = $2 AND is_invited = 1";
+pub async fn uninvite(
+    tx: &Transaction,
+    id: TournamentId,
+    player: Option<PlayerId>,
+) -> Result<bool> {
+    let sql = "UPDATE tournament_entries SET is_invited = 0 WHERE tournament_id = $1 AND player_id = COALESCE($2, player_id) AND is_invited = 1";
     let was_invited = tx.execute(sql, params![id, player]).await? > 0;
-    let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND player_id = $2 AND status = $3";
+    let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND player_id = COALESCE($2, player_id) AND status = $3";
     Ok(tx.execute(sql, params![id, player, Invited]).await? > 0 || was_invited)
 }
 

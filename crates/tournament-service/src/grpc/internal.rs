@@ -29,6 +29,7 @@ impl TournamentInternalService for Handler {
 
     async fn withdraw_entries(&self, request: WithdrawEntries) -> Reply<WithdrawEntries> {
         let player = PlayerId::from_request(&request.player_id)?;
+        self.organising.uninvite(player, None).await?;
         self.entries.withdraw_everywhere(player).await
     }
 
@@ -44,8 +45,8 @@ impl TournamentInternalService for Handler {
     ) -> Reply<CloseInvitationsWith> {
         let player = PlayerId::from_request(&request.player_id)?;
         let other = PlayerId::from_request(&request.other_id)?;
-        self.organising.uninvite(other, player).await?;
-        self.organising.uninvite(player, other).await
+        self.organising.uninvite(other, Some(player)).await?;
+        self.organising.uninvite(player, Some(other)).await
     }
 
     async fn export_tournament_records(

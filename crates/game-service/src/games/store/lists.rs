@@ -50,7 +50,7 @@ pub async fn has_rated_game(
     variant: Variant,
 ) -> Result<bool> {
     let [black, white] = ["black_id", "white_id"].map(|side| {
-        let select = "SELECT variant, rated, moves, ended_at FROM games";
+        let select = "SELECT variant, rated - is_annulled AS rated, moves, ended_at FROM games";
         format!(
             "{select} WHERE {side} = $1 AND ended_at IS NULL UNION ALL
              SELECT * FROM ({select} WHERE {side} = $1 AND ended_at > 0 ORDER BY ended_at DESC LIMIT 1000) AS limited"

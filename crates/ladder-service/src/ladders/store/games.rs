@@ -1,5 +1,7 @@
 //! The games that ladders have started.
 
+use std::ops::Range;
+
 use turnstone_domain::{GameId, LadderId, PlayerId, RequestId, Result, Timestamp};
 use turnstone_rules_core::Color;
 use turnstone_storage::{Read, Transaction, params, row};
@@ -22,7 +24,7 @@ row! {
         /// False once the challenger has left the ladder, even if they have come back.
         pub counts: bool,
         pub ended_at: Timestamp,
-        /// Where the defender stood, if they have left it.
+        /// While it runs: where the defender would stand, if they have left.
         pub vacated_place: Option<i64>,
     }
 }
@@ -59,6 +61,18 @@ pub async fn since(
     });
     let sql = format!("{outgoing} UNION {incoming}");
     source.all(&sql, params![ladder, players, time]).await
+}
+
+/// Those whose departed defender would stand in `places`.
+pub async fn vacated(
+    tx: &Transaction,
+    ladder: LadderId,
+    places: Range<i64>,
+) -> Result<Vec<LadderGame>> {
+    let sql =
+        format!("{SELECT} WHERE ladder_id = $1 AND vacated_place >= $2 AND vacated_place < $3");
+    tx.all(&sql, params![ladder, places.start, places.end])
+        .await
 }
 
 pub async fn insert(

@@ -98,28 +98,20 @@ pub async fn remove(tx: &Transaction, ladder: LadderId, rung: Rung) -> Result<()
     blocks::store::add(tx, ladder, rung.place, -1).await
 }
 
-/// Puts `climber` at `target`, and moves that player and those between them down one. Returns these
-/// as they stood before.
-pub async fn climb(
+/// Moves each player from one place to another, which must be free by their turn.
+pub async fn shift(
     tx: &Transaction,
     ladder: LadderId,
-    climber: Rung,
-    target: Rung,
-) -> Result<Vec<Rung>> {
-    let put = async |player: PlayerId, place: i64| {
-        let sql = "UPDATE ladder_rungs SET place = $3 WHERE ladder_id = $1 AND player_id = $2";
-        tx.execute(sql, params![ladder, player, place]).await
-    };
-    let distance = climber.rank - target.rank;
-    let passed = starting_at(tx, ladder, target.place, distance.into()).await?;
-    // Each steps into a place that has just been left, since two may not share one even for a moment.
-    put(climber.player, 0).await?;
-    let mut vacant = climber.place;
-    for rung in passed.iter().rev() {
-        put(rung.player, std::mem::replace(&mut vacant, rung.place)).await?;
+    moves: Vec<(PlayerId, i64, i64)>,
+) -> Result<()> {
+    let sql = "UPDATE ladder_rungs SET place = $3 WHERE ladder_id = $1 AND player_id = $2";
+    let mut changes = blocks::Changes::default();
+    for (player, from, to) in moves {
+        tx.run(sql, params![ladder, player, to]).await?;
+        changes.add(ladder, from, -1);
+        changes.add(ladder, to, 1);
     }
-    put(climber.player, vacant).await?;
-    Ok(passed)
+    changes.store(tx).await
 }
 
 pub async fn set_idle_time(
