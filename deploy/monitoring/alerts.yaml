@@ -60,6 +60,21 @@ groups:
           summary: Tickets wait over 30 seconds to be tried.
           description: Either Redis is down, or matchmaking needs more replicas.
 
+      - alert: TurnstonePairingFailing
+        expr: sum(rate(turnstone_pairings_total{result="failed"}[2m])) > 0 and on() max(turnstone_queue_depth) >= 2
+        for: 3m
+        labels: { severity: ticket }
+        annotations:
+          summary: Tickets that may fit each other wait, because their tries fail.
+          description: Matchmaking's log has the cause, in Redis's own words if it lies there.
+
+      - alert: TurnstoneMessagesSetAside
+        expr: max by (outbox) (turnstone_outbox_set_aside) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: An outbox has given up on messages that their receiver refuses.
+          description: Run `turnstone outbox list`, mend the cause in the log, and run `turnstone outbox retry`.
+
       - alert: TurnstoneRedisDown
         expr: min(turnstone_redis_up) == 0
         for: 2m

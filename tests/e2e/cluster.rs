@@ -15,10 +15,12 @@ macro_rules! cluster_tests {
 
 mod compose;
 mod deployed;
+mod failover;
 mod faults;
 mod kubernetes;
 mod monitoring;
 mod outages;
+mod redis;
 mod split;
 mod tls;
 #[cfg(feature = "otel")]

@@ -172,3 +172,68 @@ async fn a_connection_that_never_finishes_its_headers_is_closed() {
     });
     assert_eq!(join_all(stalls).await, [true; 4]);
 }
+
+/// From another address of the loopback network.
+#[cfg(target_os = "linux")]
+async fn connect_from(address: &str, site: &Site) -> TcpStream {
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket
+        .bind(format!("{address}:0").parse().unwrap())
+        .unwrap();
+    socket
+        .connect(authority(&site.url).parse().unwrap())
+        .await
+        .unwrap()
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn unfinished_uploads_of_one_address_are_refused_and_its_neighbour_plays_on() {
+    let site = Site::start(BackEnd::Embedded);
+    let mut table = site.table(None).await;
+    let head = "POST /turnstone.v1.GameService/GetGame HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\ncontent-length: 1000000\r\n\r\n";
+    let upload = [head.as_bytes(), &[b' '; 900_000]].concat();
+    let uploads = (0..40).map(async |_| {
+        let mut stream = connect_from("127.0.0.2", &site).await;
+        stream.write_all(&upload).await.ok()?;
+        let mut status = [0; 12];
+        stream.read_exact(&mut status).await.ok()?;
+        Some(status)
+    });
+    let (answers, ()) = tokio::join!(join_all(uploads), table.play("a2a3 a7a6"));
+    // Those that were held are told at last that they came too slowly. 8 MiB hold nine.
+    let held = answers
+        .iter()
+        .filter(|status| **status == Some(*b"HTTP/1.1 504"))
+        .count();
+    assert!((1..=9).contains(&held), "{held}");
+    assert!(answers.contains(&Some(*b"HTTP/1.1 429")));
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn one_address_has_a_limited_number_of_connections() {
+    let mut files = rustix::process::getrlimit(rustix::process::Resource::Nofile);
+    files.current = files.maximum;
+    rustix::process::setrlimit(rustix::process::Resource::Nofile, files).unwrap();
+    let site = Site::start(BackEnd::Embedded);
+    let answered = async |address| {
+        let mut stream = connect_from(address, &site).await;
+        stream
+            .write_all(b"HEAD /nothing.png HTTP/1.1\r\nhost: x\r\n\r\n")
+            .await
+            .ok()?;
+        stream.read_u8().await.ok().map(|_| stream)
+    };
+    let mut open = Vec::new();
+    while let Some(stream) = answered("127.0.0.2").await.filter(|_| open.len() < 3000) {
+        open.push(stream);
+    }
+    assert_eq!(open.len(), 2500);
+    assert!(answered("127.0.0.3").await.is_some());
+    open.pop();
+    eventually("the closed one's place is free", async || {
+        answered("127.0.0.2").await
+    })
+    .await;
+}

@@ -191,13 +191,17 @@ impl Link {
             }
         };
         self.tasks.spawn(async move {
-            let mut _subscription = None;
+            let mut subscription = None;
             loop {
                 let is_up = was_heard_lately(&last_heard, topic);
                 metrics::gauge!("turnstone_redis_up", "channel" => topic.channel())
                     .set(u8::from(is_up));
                 if !is_up {
-                    _subscription = redis.subscribe(topic.channel(), deliver.clone()).await.ok();
+                    let fresh = redis.subscribe(topic.channel(), deliver.clone()).await;
+if let (Err(error), Some(_)) = (&fresh, &subscription) {
+    tracing::warn!(%error, "cannot hear {} in Redis; polling meanwhile", topic.channel());
+}
+subscription = fresh.ok();
                 }
                 let _ = redis.publish(topic.channel(), &[]).await;
                 tokio::time::sleep(PROBE_EVERY).await;

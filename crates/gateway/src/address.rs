@@ -20,6 +20,10 @@ pub fn of_client(peer: IpAddr, headers: &HeaderMap, trusted_proxies: &[IpNet]) -
         };
         address = claimed.to_canonical();
     }
+    subscriber(address)
+}
+
+pub fn subscriber(address: IpAddr) -> IpAddr {
     match address {
         // One subscriber has a whole /64.
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & u128::MAX << 64).into(),

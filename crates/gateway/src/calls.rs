@@ -40,7 +40,12 @@ impl Gateway {
         let started = Instant::now();
         let (head, body) = request.into_parts();
         let forwarded = async {
-            let body = mesh::read_body(body, mesh::LARGEST_REQUEST).await?;
+            let limits = self.0.limits.as_ref();
+            let mut room = limits
+                .map(|limits| limits.room_for_body(address))
+                .transpose()?;
+            let reserve = move |bytes| room.as_mut().map_or(Ok(()), |reserve| reserve(bytes));
+            let body = mesh::read_body(body, mesh::LARGEST_REQUEST, reserve).await?;
             self.0.mesh.refuse_if_full(method)?;
             // Taken after the body, whose pace is up to the client.
             let received_at = Instant::now();
@@ -48,7 +53,7 @@ impl Gateway {
             let message = decode(body)?;
             let mut call = Call::new(method, message);
             call.caller = identity.map(|identity| identity.caller);
-            call.address = self.0.limits.as_ref().map(|_| address);
+            call.address = limits.map(|_| address);
             call.timeout = mesh::requested_timeout(&head.headers);
             call.received_at = received_at;
             match method.is_stream() {

@@ -3,6 +3,7 @@
 //! Turnstone.
 
 mod address;
+mod budget;
 mod calls;
 mod connect;
 mod cors;
@@ -84,6 +85,21 @@ impl Gateway {
             mesh,
             closing,
         }))
+    }
+
+    /// What a connection from `peer` holds while it is open, or `None` if its address has too many. A
+    /// proxy speaks for many addresses, so its connections are not counted.
+    pub fn admit_connection(&self, peer: IpAddr) -> Option<impl Send + use<>> {
+        let peer = peer.to_canonical();
+        let is_proxy = self
+            .0
+            .trusted_proxies
+            .iter()
+            .any(|network| network.contains(&peer));
+        match self.0.limits.as_ref().filter(|_| !is_proxy) {
+            Some(limits) => limits.open_connection(address::subscriber(peer)).map(Some),
+            None => Some(None),
+        }
     }
 
     /// Answers a request that came over a connection from `peer`.

@@ -1,31 +1,35 @@
-//! Rate limits and stream limits. Each gateway counts for itself.
+//! Limits on rates, streams, connections and the memory for bodies. Each gateway counts for itself.
 
-use std::{
-    collections::{HashMap, hash_map::Entry},
-    hash::Hash,
-    net::IpAddr,
-    num::NonZero,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{hash::Hash, net::IpAddr, num::NonZero, sync::Arc, time::Duration};
 
 use governor::{DefaultDirectRateLimiter, Quota, clock::Clock};
 use moka::sync::Cache;
 use turnstone_api::v1::{ErrorReason, SignIn};
 use turnstone_domain::{Error, PlayerId, Refuse, Result, TokenId};
 use turnstone_rpc::Caller;
-use turnstone_storage::lock;
+
+use crate::budget::{Budget, Share};
 
 const REMEMBERED_KEYS: u64 = 100_000;
 const STREAMS_PER_PLAYER: usize = 200;
 const STREAMS_PER_VISITING_ADDRESS: usize = 1000;
+
+/// A class of 200 takes up to six each, and then there are the visitors' streams.
+const CONNECTIONS_PER_ADDRESS: usize = 2500;
+const BODY_BYTES_PER_ADDRESS: usize = 8 << 20;
+const BYTES_OF_LARGE_BODIES: usize = 64 << 20;
+/// What a request costs before its body. A body within this, such as a move, is not large.
+const SMALL_REQUEST: usize = 4 << 10;
 
 pub struct Limits {
     by_address: RateLimit<IpAddr>,
     by_token: RateLimit<TokenId>,
     logins: RateLimit<IpAddr>,
     registrations: RateLimit<IpAddr>,
-    open_streams: OpenStreams,
+    open_streams: Budget<Owner>,
+    connections: Budget<IpAddr>,
+    bodies: Budget<IpAddr>,
+    large_bodies: Budget<()>,
 }
 
 impl Limits {
@@ -36,7 +40,10 @@ impl Limits {
             by_token: RateLimit::new("200 calls a second with one token", 200 * 60, 2000),
             logins: RateLimit::new("60 logins a minute from one address", 60, 300),
             registrations: RateLimit::new("6 registrations a minute from one address", 6, 150),
-            open_streams: Arc::default(),
+            open_streams: Budget::default(),
+            connections: Budget::default(),
+            bodies: Budget::default(),
+            large_bodies: Budget::default(),
         }
     }
 
@@ -58,16 +65,47 @@ impl Limits {
             Some(caller) => (Owner::Player(caller.player), STREAMS_PER_PLAYER),
             None => (Owner::Visitor(address), STREAMS_PER_VISITING_ADDRESS),
         };
-        let mut open_streams = lock(&self.open_streams);
-        let count = open_streams.entry(owner).or_default();
-        if *count >= most {
+        let mut slot = self.open_streams.share(owner);
+        if !slot.grow(1, most) {
             let sentence = format!("You have {most} open streams. Close one first.");
             return ErrorReason::TooManyStreams.refuse(sentence);
         }
-        *count += 1;
-        Ok(StreamSlot {
-            owner,
-            open_streams: self.open_streams.clone(),
+        Ok(slot)
+    }
+
+    pub fn open_connection(&self, address: IpAddr) -> Option<Share<IpAddr>> {
+        let mut slot = self.connections.share(address);
+        slot.grow(1, CONNECTIONS_PER_ADDRESS).then_some(slot)
+    }
+
+    /// Takes room for each part of one request's body, and holds it until it is dropped.
+    pub fn room_for_body(
+        &self,
+        address: IpAddr,
+    ) -> Result<impl FnMut(usize) -> Result<()> + use<>> {
+        let mut own = self.bodies.share(address);
+        let mut large = self.large_bodies.share(());
+        let mut length = 0;
+        let too_much = || {
+            Error::rate_limited(
+                "8 MiB of requests under way from one address",
+                Duration::from_secs(1),
+            )
+        };
+        if !own.grow(SMALL_REQUEST, BODY_BYTES_PER_ADDRESS) {
+            return Err(too_much());
+        }
+        Ok(move |bytes| {
+            length += bytes;
+            if length <= SMALL_REQUEST {
+                Ok(())
+            } else if !own.grow(bytes, BODY_BYTES_PER_ADDRESS) {
+                Err(too_much())
+            } else if !large.grow(bytes, BYTES_OF_LARGE_BODIES) {
+                Err(Error::overloaded())
+            } else {
+                Ok(())
+            }
         })
     }
 }
@@ -106,26 +144,10 @@ impl<K: Hash + Eq + Send + Sync + 'static> RateLimit<K> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Owner {
+pub enum Owner {
     Player(PlayerId),
     Visitor(IpAddr),
 }
 
-type OpenStreams = Arc<Mutex<HashMap<Owner, usize>>>;
-
 /// Counts as one open stream until it is dropped.
-pub struct StreamSlot {
-    owner: Owner,
-    open_streams: OpenStreams,
-}
-
-impl Drop for StreamSlot {
-    fn drop(&mut self) {
-        if let Entry::Occupied(mut count) = lock(&self.open_streams).entry(self.owner) {
-            *count.get_mut() -= 1;
-            if *count.get() == 0 {
-                count.remove();
-            }
-        }
-    }
-}
+pub type StreamSlot = Share<Owner>;

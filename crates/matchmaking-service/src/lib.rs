@@ -28,7 +28,6 @@ use crate::{
     pairing::Pairing, queue::Queue, tickets::Tickets,
 };
 
-pub use queue::request_refill;
 pub use subscriptions::subscribe;
 
 const OUTBOX: &str = "matchmaking_outbox";
@@ -47,14 +46,29 @@ pub fn tables() -> Vec<Table> {
     tables.extend(challenges::store::tables());
     tables.extend(colors::store::tables());
     tables.extend(aborts::store::tables());
+    tables.extend(queue::store::tables());
     tables.push(Table::outbox(OUTBOX));
     tables
 }
 
 /// Starts the service on a database that has [`SCHEMA`]. Without Redis, the queue is in memory.
-pub fn start(context: &Context, redis: Option<Redis>, routes: &mut Routes) {
+pub async fn start(
+    context: &Context,
+    redis: Option<Redis>,
+    routes: &mut Routes,
+) -> turnstone_domain::Result<()> {
+    serve(
+        context,
+        Arc::new(Queue::open(&context.database, redis).await?),
+        routes,
+    );
+    Ok(())
+}
+
+/// Not async, or the caller's crate would compile the handlers again.
+fn serve(context: &Context, queue: Arc<Queue>, routes: &mut Routes) {
     let outbox = Outbox::start(context, OUTBOX);
-    let queue = Arc::new(Queue::new(redis));
+
     let pairer = Pairer {
         database: context.database.clone(),
         standing: context.standing.clone(),

@@ -150,7 +150,10 @@ impl Pairing {
                 return Ok(());
             }
         }
-        self.find_partner(ticket.pool, ticket.entry).await
+        let tried = self.find_partner(ticket.pool, ticket.entry).await;
+        tried.inspect_err(|_| {
+            metrics::counter!("turnstone_pairings_total", "result" => "failed").increment(1)
+        })
     }
 }
 

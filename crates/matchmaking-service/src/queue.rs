@@ -3,13 +3,14 @@
 
 mod memory;
 mod redis;
+pub mod store;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
 use turnstone_domain::{Error, PlayerId, Result, Timestamp};
-use turnstone_storage::Redis;
+use turnstone_storage::{Database, Redis, refuse_misconfigured_redis};
 
 use crate::{pool::Pool, ticket::Entry};
 
@@ -18,23 +19,23 @@ const NEIGHBOURS: usize = 64;
 /// A pool that nobody has offered to for this long holds only leftovers, and is dropped.
 const POOL_LIFETIME: Duration = Duration::from_mins(10);
 
-/// Makes the next replica to look offer every waiting ticket to Redis at once.
-pub async fn request_refill(redis: Redis) -> Result<()> {
-    redis::RedisQueue::new(redis)
-        .mark_emptied()
-        .await
-        .map_err(Error::unavailable)
-}
-
 pub enum Queue {
     Memory(memory::MemoryQueue),
     Redis(Box<redis::RedisQueue>),
 }
 
 impl Queue {
-    pub fn new(redis: Option<Redis>) -> Self {
+    /// Fails if Redis refuses what the queue needs.
+    pub async fn open(database: &Database, redis: Option<Redis>) -> Result<Self> {
+        if let Some(redis) = &redis {
+            refuse_misconfigured_redis(redis::RedisQueue::check(redis.clone()).await)?;
+        }
+        Ok(Self::new(redis, store::name(database).await?))
+    }
+
+    fn new(redis: Option<Redis>, name: String) -> Self {
         match redis {
-            Some(redis) => Self::Redis(Box::new(redis::RedisQueue::new(redis))),
+            Some(redis) => Self::Redis(Box::new(redis::RedisQueue::new(redis, name))),
             None => Self::Memory(memory::MemoryQueue::default()),
         }
     }

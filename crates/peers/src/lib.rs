@@ -17,6 +17,6 @@ pub use directory::{Directory, EVERYONE, Names};
 pub use export::Part;
 pub use lookups::{Lookups, get_game};
 pub use new_game::{NewGame, Source};
-pub use outbox::Outbox;
+pub use outbox::{Outbox, Timing, set_aside};
 pub use standing::{Restriction, Standing, StandingCheck, Way};
 pub use tables::{Export, OnClosing, Table, Tables};

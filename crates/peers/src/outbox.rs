@@ -9,7 +9,14 @@
 //! CREATE INDEX x_outbox_due ON x_outbox (due_at);
 //! ```
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+mod lanes;
+pub mod set_aside;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use futures_util::{
     FutureExt, StreamExt,
@@ -17,22 +24,29 @@ use futures_util::{
     stream,
 };
 use moka::sync::Cache;
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot};
 use turnstone_api::internal::v1::RecordAuditRequest;
 use turnstone_background::Backlog;
 use turnstone_domain::{EntryId, Error, PlayerId, Result, Timestamp};
-use turnstone_rpc::{Rpc, catalog, mesh::Call};
-use turnstone_storage::{DueRows, Read, Transaction, Value, params, row};
+use turnstone_rpc::{
+    Rpc, catalog,
+    mesh::{Call, LONGEST_CALL},
+};
+use turnstone_storage::{DueRows, FromRow, Read, Transaction, Value, lock, params, row};
 
 use crate::{Context, events::Event};
+use lanes::Lanes;
+use set_aside::NEVER;
 
 const BATCH: i64 = 128;
 const WAITING_MESSAGES: usize = 4096;
+/// To one receiver.
 const DELIVERIES_AT_ONCE: usize = 64;
 const DELETED_AT_ONCE: usize = 512;
 /// Lets delivered messages gather, so that they share a commit.
 const BETWEEN_DELETIONS: Duration = Duration::from_millis(20);
 
+const CLAIM_RENEWED_EVERY: Duration = Duration::from_secs(5);
 const MOST_STEPS: i64 = 10;
 /// How long a first delivery is awaited, before the one who waits makes another.
 const FIRST_DELIVERY_TIMEOUT: Duration = Duration::from_millis(250);
@@ -42,14 +56,25 @@ const RECEIPTS_KEPT_FOR: Duration = Duration::from_secs(5);
 type Receipt = Shared<oneshot::Receiver<()>>;
 type Fresh = (OutboxMessage, Option<oneshot::Sender<()>>);
 
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// The wait before a retry grows by this with each attempt.
+    pub back_off_step: Duration,
+    pub longest_delivery: Duration,
+    /// A message that its receiver still refuses at this age is set aside. One that cannot reach it never is.
+    pub given_up_after: Duration,
+}
+
 #[derive(Clone)]
 pub struct Outbox(Arc<Inner>);
 
 struct Inner {
     context: Context,
     table: &'static str,
-    /// The wait before a retry grows by this with each attempt.
-    back_off_step: Duration,
+    timing: Timing,
+    lanes: Lanes,
+    /// A delivery's, until the sweep has logged it.
+    failure: Mutex<Option<Error>>,
     fresh: mpsc::Sender<Fresh>,
     /// By the ids of the awaited messages that this process has just posted.
     receipts: Cache<String, Receipt>,
@@ -80,17 +105,23 @@ impl OutboxMessage {
 
 impl Outbox {
     pub fn start(context: &Context, table: &'static str) -> Self {
-        Self::with_back_off(context, table, Duration::from_secs(1))
+        let timing = Timing {
+            back_off_step: Duration::from_secs(1),
+            longest_delivery: LONGEST_CALL,
+            given_up_after: Duration::from_hours(24),
+        };
+        Self::with_timing(context, table, timing)
     }
 
-    /// A delivery that takes longer than `back_off_step` may be made twice.
-    pub fn with_back_off(context: &Context, table: &'static str, back_off_step: Duration) -> Self {
+    pub fn with_timing(context: &Context, table: &'static str, timing: Timing) -> Self {
         let (fresh, fresh_messages) = mpsc::channel(WAITING_MESSAGES);
         let (delivered, delivered_ids) = mpsc::channel(WAITING_MESSAGES);
         let outbox = Self(Arc::new(Inner {
             context: context.clone(),
             table,
-            back_off_step,
+            timing,
+            lanes: Lanes::default(),
+            failure: Mutex::default(),
             fresh,
             receipts: Cache::builder()
                 .max_capacity(WAITING_MESSAGES as u64)
@@ -114,7 +145,7 @@ impl Outbox {
             "measure the outbox",
             Duration::from_secs(5),
             &outbox,
-            Self::measure_lag,
+            Self::measure,
         );
         outbox
     }
@@ -160,7 +191,7 @@ impl Outbox {
             "INSERT INTO {} (id, method, request, created_at, due_at, attempts) VALUES ($1, $2, $3, $4, $5, 0)",
             self.0.table
         );
-        let due = now + self.0.back_off_step;
+        let due = now + self.0.timing.back_off_step;
         tx.execute(
             &sql,
             params![&*message.id, &*message.method, &*message.request, now, due],
@@ -246,29 +277,87 @@ impl Outbox {
         }: OutboxMessage,
     ) -> Result<()> {
         let method = catalog::find(&method).ok_or_else(catalog::unknown_method)?;
-        self.0
-            .context
-            .mesh
-            .unary(Call::new(method, request.into()))
-            .await?;
+        let mut call = Call::new(method, request.into());
+        call.longest = self.0.timing.longest_delivery;
+        self.0.context.mesh.unary(call).await?;
         let _ = self.0.delivered.try_send(id);
         Ok(())
     }
 
     async fn deliver_fresh(self, mut messages: mpsc::Receiver<Fresh>) {
-        let permits = Arc::new(Semaphore::new(DELIVERIES_AT_ONCE));
         while let Some((message, done)) = messages.recv().await {
-            let outbox = self.clone();
-            let permit = permits.clone().acquire_owned().await;
-            self.0.context.tasks.spawn(async move {
-                if outbox.deliver(message).await.is_ok()
-                    && let Some(done) = done
-                {
-                    let _ = done.send(());
-                }
-                drop(permit);
-            });
+            self.dispatch(message, done);
         }
+    }
+
+    /// Delivers a message in its receiver's lane. If that is full, a later sweep comes back to it.
+    fn dispatch(&self, message: OutboxMessage, done: Option<oneshot::Sender<()>>) {
+        let receiver = catalog::find(&message.method).and_then(|method| method.role);
+        let Some(place) = self.0.lanes.enter(receiver, &message.id) else {
+            return;
+        };
+        let outbox = self.clone();
+        self.0.context.tasks.spawn(async move {
+            let id = message.id.clone();
+            let delivery = async {
+                let _turn = place.turn().await;
+                outbox.deliver(message).await
+            };
+            let result = tokio::select! {
+                result = delivery => result,
+                never = outbox.keep_claimed(&id) => match never {},
+            };
+            match (result, done) {
+                (Ok(()), Some(done)) => _ = done.send(()),
+                (Ok(()), None) => {}
+                // If this fails too, the message is simply due again.
+                (Err(error), _) => _ = outbox.reschedule(&id, error).await,
+            }
+        });
+    }
+
+    /// Keeps other replicas off a message whose delivery is slow.
+    async fn keep_claimed(&self, id: &str) -> std::convert::Infallible {
+        let Inner { context, table, .. } = &*self.0;
+        loop {
+            tokio::time::sleep(CLAIM_RENEWED_EVERY).await;
+            let sql = format!("UPDATE {table} SET due_at = $2 WHERE id = $1 AND due_at < $2");
+            let until = context.clock.now() + 2 * CLAIM_RENEWED_EVERY;
+            let _ = context.database.run(&sql, params![id, until]).await;
+        }
+    }
+
+    async fn reschedule(&self, id: &str, error: Error) -> Result<()> {
+        let Inner {
+            context,
+            table,
+            timing,
+            ..
+        } = &*self.0;
+        let now = context.clock.now();
+        if let Some(wait) = error.postponement() {
+            // It starts afresh, so it neither backs off nor counts as late.
+            let sql = format!(
+                "UPDATE {table} SET created_at = $2, due_at = $2, attempts = 0 WHERE id = $1"
+            );
+            return context.database.run(&sql, params![id, now + wait]).await;
+        }
+        *lock(&self.0.failure) = Some(error.clone());
+        if error.is_passing() {
+            return Ok(());
+        }
+        // A refusal is repeated ever more rarely, after a tenth of the message's age.
+        let sql = format!(
+        "UPDATE {table} SET due_at = CASE WHEN created_at < $3 THEN $4 ELSE due_at + ($2 - created_at) / 10 END
+         WHERE id = $1 AND due_at < $4 RETURNING due_at, method"
+    );
+        let values = params![id, now, now - timing.given_up_after, NEVER];
+        for mut row in context.database.write(sql, values).await? {
+            if let (NEVER, method) = <(Timestamp, String)>::read(&mut row)? {
+                tracing::warn!(%error, id, method, "{table} has set a message aside; see `turnstone outbox`");
+            }
+        }
+        Ok(())
     }
 
     async fn delete_delivered(self, mut ids: mpsc::Receiver<String>) {
@@ -299,41 +388,37 @@ impl Outbox {
         let claim = format!(
             "attempts = attempts + 1,
              due_at = CAST($1 AS BIGINT) + {} * CASE WHEN attempts < {MOST_STEPS} THEN attempts + 1 ELSE {MOST_STEPS} END",
-            self.0.back_off_step.as_millis()
+            self.0.timing.back_off_step.as_millis()
         );
-        let messages = due
+        let messages: Vec<OutboxMessage> = due
             .update(&context.database, &claim, "id, method, request")
             .await?;
         let backlog = Backlog::after(messages.len(), BATCH);
-        let mut outcome = Ok(backlog);
-        for (id, error) in self.deliver_all(messages).await {
-            let Some(wait) = error.postponement() else {
-                outcome = Err(error);
-                continue;
-            };
-            // It starts afresh, so it neither backs off nor counts as late.
-            let sql = format!(
-                "UPDATE {table} SET created_at = $2, due_at = $2, attempts = 0 WHERE id = $1"
-            );
-            context
-                .database
-                .write(sql, params![id, context.clock.now() + wait])
-                .await?;
-        }
-        outcome
+        messages
+            .into_iter()
+            .for_each(|message| self.dispatch(message, None));
+        // Only once it has caught up, since a sweep that fails rests.
+        let failure = lock(&self.0.failure).take_if(|_| backlog == Backlog::Cleared);
+        failure.map_or(Ok(backlog), Err)
     }
 
-    async fn measure_lag(self) -> Result<Backlog> {
+    async fn measure(self) -> Result<Backlog> {
         let Inner { context, table, .. } = &*self.0;
         let sql = format!(
             "SELECT MIN(created_at) FROM
-                 (SELECT created_at FROM {table} WHERE due_at > 0 ORDER BY due_at LIMIT 10000) AS limited"
+                 (SELECT created_at FROM {table} WHERE due_at > 0 AND due_at < $1 ORDER BY due_at LIMIT 10000) AS limited"
         );
         // Not `value`, which may hold up the thread: this can read many rows.
-        let oldest: Option<Timestamp> =
-            context.database.all(&sql, params![]).await?.pop().flatten();
+        let oldest: Option<Timestamp> = context
+            .database
+            .all(&sql, params![NEVER])
+            .await?
+            .pop()
+            .flatten();
         let lag = oldest.map_or(Duration::ZERO, |oldest| context.clock.now().since(oldest));
         metrics::gauge!("turnstone_outbox_lag_seconds", "outbox" => *table).set(lag);
+        let set_aside = set_aside::list(&context.database, table).await?.len();
+        metrics::gauge!("turnstone_outbox_set_aside", "outbox" => *table).set(set_aside as f64);
         Ok(Backlog::Cleared)
     }
 }

@@ -68,6 +68,10 @@ impl Table {
         Self::impersonal(name)
     }
 
+    pub fn is_outbox(&self) -> bool {
+        self.name.ends_with("_outbox")
+    }
+
     pub fn is_personal(&self) -> bool {
         self.personal.is_some()
     }

@@ -29,7 +29,7 @@ use crate::{
     services::{Kind, Reply, Unary},
 };
 
-pub use call::{Call, LARGEST_REQUEST, read_body, requested_timeout};
+pub use call::{Call, LARGEST_REQUEST, LONGEST_CALL, read_body, requested_timeout};
 pub use cluster_secret::ClusterSecret;
 pub use peer::Peer;
 pub use peer_address::PeerAddress;

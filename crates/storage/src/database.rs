@@ -144,23 +144,24 @@ impl Database {
     /// vacuum does the like.
     pub fn erase_deleted(&self) {
         if let BackEnd::Sqlite(sqlite) = &self.0 {
-            sqlite.log_eraser.request();
+            sqlite.checkpoints.request();
         }
     }
 
-    /// Whether the database answers. One that is too busy to be asked does.
+    /// Whether the database answers, and takes writes. One that is too busy to be asked does. Call it
+    /// regularly: it is also what leaves a PostgreSQL server that has stopped being the primary.
     pub async fn ping(&self) -> Result<(), Error> {
-        match (
-            self.query("SELECT CAST(1 AS BIGINT)", Vec::new()).await,
-            &self.0,
-        ) {
-            (Err(Error::Overloaded), BackEnd::Postgres(postgres)) => {
-                match postgres.is_making_progress() {
-                    true => Ok(()),
-                    false => Err(Error::Unavailable("no connection to it comes back".into())),
-                }
-            }
-            (result, _) => result.map(drop),
+        match &self.0 {
+            BackEnd::Sqlite(sqlite) => sqlite.ping().await,
+            BackEnd::Postgres(postgres) => postgres.ping().await,
+        }
+    }
+
+    /// Puts all that has been committed into SQLite's main file.
+    pub async fn checkpoint(&self) -> Result<(), Error> {
+        match &self.0 {
+            BackEnd::Sqlite(sqlite) => sqlite.checkpoint().await,
+            BackEnd::Postgres(_) => Ok(()),
         }
     }
 }

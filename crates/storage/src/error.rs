@@ -36,7 +36,11 @@ impl From<rusqlite::Error> for Error {
         use rusqlite::ErrorCode::*;
         match error.sqlite_error_code() {
             Some(DatabaseBusy | DiskFull | SystemIoFailure | CannotOpen | ReadOnly) => {
-                Self::Unavailable(error.to_string())
+                // The extended code tells a failed write from a failed read or sync.
+                let code = error
+                    .sqlite_error()
+                    .map_or(0, |cause| cause.extended_code.get());
+                Self::Unavailable(format!("{error} (SQLite's code {code})"))
             }
             _ => Self::Fault(format!("SQLite: {error}")),
         }

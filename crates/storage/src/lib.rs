@@ -15,18 +15,21 @@ mod error;
 mod migration;
 mod postgres;
 mod postgres_batch;
+mod postgres_hosts;
 mod postgres_tls;
 mod read;
 mod redis;
+mod redis_url;
 mod row_type;
 mod sqlite;
-mod sqlite_erasure;
+mod sqlite_checkpoint;
+mod sqlite_damage;
 mod sqlite_statement;
 mod transaction;
 mod transfer;
 mod value;
 
-pub use crate::redis::{Redis, RedisConnection};
+pub use crate::redis::{Redis, RedisConnection, refuse_misconfigured_redis};
 pub use backup::back_up;
 pub use batches::Batches;
 

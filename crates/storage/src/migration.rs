@@ -73,6 +73,13 @@ impl Migration {
 }
 
 impl Database {
+    /// Those whose tables it holds.
+    pub async fn services(&self) -> turnstone_domain::Result<Vec<String>> {
+        let sql =
+            "SELECT DISTINCT service FROM schema_migrations /* small table */ ORDER BY service";
+        crate::Read::all(self, sql, params![]).await
+    }
+
     /// Brings a service's tables up to date, once, however many replicas call this together.
     pub async fn migrate(&self, schema: Schema) -> Result<(), Error> {
         self.transaction(&[lock_key()], move |tx| migrate(tx, schema))

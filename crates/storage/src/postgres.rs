@@ -11,6 +11,7 @@ use deadpool_postgres::{
 };
 use futures_util::future::BoxFuture;
 use tokio_postgres::{
+    Config,
     config::TargetSessionAttrs,
     types::{IsNull, ToSql, Type, to_sql_checked},
 };
@@ -18,6 +19,7 @@ use tokio_postgres::{
 use crate::{
     Error, LockKey, Row, Transaction, Value, lock,
     postgres_batch::GuardedWrites,
+    postgres_hosts::{self, Hosts, TIME_FOR_A_HOST},
     postgres_tls,
     transaction::{Body, Link},
 };
@@ -42,6 +44,7 @@ pub(crate) const LIFT_LIMITS: &str =
     SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on;";
 
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
+const PING_TIMEOUT: Duration = Duration::from_millis(2800);
 
 /// A plan made for a tiny table may read all of it, and PostgreSQL keeps that plan until it next
 /// analyses the table, a minute or more later. Tables grow with use, so a connection plans afresh
@@ -52,15 +55,15 @@ fn is_due_for_new_plans(uses: usize) -> bool {
 
 pub(crate) struct Postgres {
     pool: Pool,
+    hosts: Hosts,
     /// When the pool last lent a connection that had come back to it.
     last_reuse: Arc<Mutex<Instant>>,
     pub(crate) guarded_writes: GuardedWrites,
 }
 
-impl Postgres {
-    pub(crate) fn open(url: &str, connections: usize) -> Result<Self, Error> {
-        // The error leaves the URL out, since it may hold a password.
-        let mut config: tokio_postgres::Config =
+fn configure(url: &str) -> Result<Config, Error> {
+    // The error leaves the URL out, since it may hold a password.
+    let mut config: Config =
             postgres_tls::verified_as_required(url).parse().map_err(|_| {
                 Error::Setup(
                     "--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE. For TLS add \
@@ -68,18 +71,28 @@ impl Postgres {
                         .into(),
                 )
             })?;
-        config
-            .application_name("turnstone")
-            .target_session_attrs(TargetSessionAttrs::ReadWrite)
-            .connect_timeout(Duration::from_secs(2))
-            .tcp_user_timeout(Duration::from_secs(10))
-            .keepalives_idle(Duration::from_secs(5))
-            .keepalives_interval(Duration::from_secs(2));
+    config
+        .application_name("turnstone")
+        .target_session_attrs(TargetSessionAttrs::ReadWrite)
+        .connect_timeout(Duration::from_secs(2))
+        .tcp_user_timeout(Duration::from_secs(10))
+        .keepalives_idle(Duration::from_secs(5))
+        .keepalives_interval(Duration::from_secs(2));
 
+    Ok(config)
+}
+
+impl Postgres {
+    pub(crate) fn open(url: &str, connections: usize) -> Result<Self, Error> {
+        let config = configure(url)?;
         let tls = postgres_tls::connector(&config).map_err(|e| Error::Fault(e.to_string()))?;
+        let urls = postgres_hosts::split(url);
+        let configs = urls.iter().map(|url| configure(url));
+        let hosts = Hosts::new(configs.collect::<Result<_, _>>()?, tls);
+        let manager = Manager::from_connect(config, hosts.clone(), ManagerConfig::default());
         let last_reuse = Arc::new(Mutex::new(Instant::now()));
         let noted_reuse = last_reuse.clone();
-        let pool = Pool::builder(Manager::from_config(config, tls, ManagerConfig::default()))
+        let pool = Pool::builder(manager)
             .max_size(connections)
             // The connection that was used last has its statements prepared and its memory in cache.
             .queue_mode(QueueMode::Lifo)
@@ -98,7 +111,9 @@ impl Postgres {
                     Ok(())
                 })
             }))
-            .create_timeout(Some(Duration::from_secs(5)))
+            .create_timeout(Some(
+                Duration::from_secs(3) + TIME_FOR_A_HOST * urls.len() as u32,
+            ))
             .post_create(Hook::async_fn(|client, _| {
                 Box::pin(async {
                     client
@@ -112,13 +127,32 @@ impl Postgres {
         Ok(Self {
             guarded_writes: GuardedWrites::start(pool.clone()),
             pool,
+            hosts,
             last_reuse,
         })
     }
 
-    /// Tells a busy database, which gives connections back, from one that hangs.
-    pub(crate) fn is_making_progress(&self) -> bool {
-        lock(&self.last_reuse).elapsed() < WAIT_FOR_CONNECTION
+    pub(crate) async fn ping(&self) -> Result<(), Error> {
+        let read_only = "SELECT 1 WHERE current_setting('transaction_read_only') = 'on'";
+        let cause =
+            match tokio::time::timeout(PING_TIMEOUT, self.query(read_only, Vec::new())).await {
+                Ok(Ok(rows)) if rows.is_empty() => return Ok(()),
+                Ok(Ok(_)) => {
+                    self.hosts.disconnect();
+                    return Err(Error::Unavailable("it has turned read-only".into()));
+                }
+                // A busy database gives connections back, and one that hangs does not.
+                Ok(Err(Error::Overloaded))
+                    if lock(&self.last_reuse).elapsed() < WAIT_FOR_CONNECTION =>
+                {
+                    return Ok(());
+                }
+                Ok(Err(Error::Overloaded)) => "no connection to it comes back",
+                Ok(Err(error)) => return Err(error),
+                Err(_) => "it does not answer",
+            };
+        tokio::spawn(self.hosts.clone().fail_over());
+        Err(Error::Unavailable(cause.into()))
     }
 
     pub(crate) fn query<'a>(

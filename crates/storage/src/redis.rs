@@ -1,12 +1,13 @@
-//! Redis or Redis Cluster, whichever the URL turns out to name.
+//! Redis, alone, behind Sentinels or as a cluster, whichever the URL turns out to name.
 
 use std::{
+    collections::HashMap,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use redis::{
-    AsyncConnectionConfig, Client, Cmd, ConnectionInfo, ErrorKind, IntoConnectionInfo, Pipeline,
+    AsyncConnectionConfig, Client, Cmd, ConnectionAddr, ConnectionInfo, ErrorKind, Pipeline,
     ProtocolVersion, PushInfo, PushKind, RedisError, RedisFuture, RedisResult, Value,
     aio::{ConnectionLike, MultiplexedConnection},
     cluster::ClusterClientBuilder,
@@ -14,8 +15,10 @@ use redis::{
 };
 use tokio::sync::Mutex;
 
-use crate::Error;
+use crate::{Error, redis_url::RedisUrl};
 
+const RIGHTS: &str = "~turnstone:* &turnstone:* +publish +subscribe +spublish +ssubscribe +evalsha +script|load \
+                      +zadd +zrem +zrangebyscore +zrevrangebyscore +expire +setnx +ping +cluster|slots";
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 /// After a failure, callers are refused for this long instead of each waiting for a time-out.
 const REST: Duration = Duration::from_millis(500);
@@ -23,14 +26,14 @@ const REST: Duration = Duration::from_millis(500);
 /// Connects when first used and again after a failure, so a server starts and runs without Redis.
 #[derive(Clone)]
 pub struct Redis {
-    /// More than one only for a cluster, where any node leads to the rest.
-    addresses: Arc<[ConnectionInfo]>,
+    url: Arc<RedisUrl>,
     state: Arc<Mutex<State>>,
 }
 
 enum State {
     Connected(RedisConnection),
-    DownUntil(Instant),
+    Unconnected,
+    DownUntil(Instant, RedisError),
 }
 
 #[derive(Clone)]
@@ -39,27 +42,41 @@ pub enum RedisConnection {
     Cluster(ClusterConnection),
 }
 
+/// Fails if Redis has refused what `checked` tried. It may be down, since games go on without it.
+pub fn refuse_misconfigured_redis(checked: RedisResult<()>) -> Result<(), Error> {
+    let Err(error) = checked else { return Ok(()) };
+    let is_refusal = match error.code() {
+        Some("NOAUTH" | "WRONGPASS" | "NOPERM") => true,
+        Some("ERR") => !error.to_string().contains("max number of clients"),
+        _ => matches!(
+            error.kind(),
+            ErrorKind::AuthenticationFailed | ErrorKind::RESP3NotSupported
+        ),
+    };
+    if is_refusal {
+        return Err(Error::Setup(format!(
+            "Redis refuses us: {error}. Check the user and the password in --redis-url, and that Redis is \
+             version 6 or later. The user needs: {RIGHTS}"
+        )));
+    }
+    tracing::warn!(%error, "cannot reach Redis; tickets wait until it is back");
+    Ok(())
+}
+
 impl Redis {
     /// Takes one URL, or several of a cluster's nodes split by commas.
-    pub fn open(urls: &str) -> Result<Self, Error> {
-        let addresses = urls.split(',').map(|url| {
-            let address = url.trim().into_connection_info().map_err(|_| {
-                Error::Setup(
-                    "--redis-url must look like redis://HOST:6379, or rediss://HOST:6379 for TLS"
-                        .into(),
-                )
-            })?;
-            // RESP3 lets one connection both subscribe and send commands, on a cluster too.
-            let settings = address
-                .redis_settings()
-                .clone()
-                .set_protocol(ProtocolVersion::RESP3);
-            Ok(address.set_redis_settings(settings))
-        });
+    pub fn open(url: &str) -> Result<Self, Error> {
         Ok(Self {
-            addresses: addresses.collect::<Result<_, Error>>()?,
-            state: Arc::new(Mutex::new(State::DownUntil(Instant::now()))),
+            url: Arc::new(RedisUrl::parse(url)?),
+            state: Arc::new(Mutex::new(State::Unconnected)),
         })
+    }
+
+    /// Tries what hints need.
+    pub async fn check(&self) -> RedisResult<()> {
+        const CHANNEL: &str = "turnstone:hints:check";
+        let _subscription = self.subscribe(CHANNEL, |_| ()).await?;
+        self.publish(CHANNEL, &[]).await
     }
 
     /// Lends the shared connection to `work`.
@@ -68,8 +85,8 @@ impl Redis {
         F: Future<Output = RedisResult<T>>,
     {
         let result = work(self.shared_connection().await?).await;
-        if result.is_err() {
-            *self.state.lock().await = State::DownUntil(Instant::now() + REST);
+        if let Err(error) = &result {
+            *self.state.lock().await = State::DownUntil(Instant::now() + REST, error.clone());
         }
         result
     }
@@ -83,14 +100,12 @@ impl Redis {
         let mut state = self.state.lock().await;
         match &*state {
             State::Connected(connection) => Ok(connection.clone()),
-            State::DownUntil(time) if Instant::now() < *time => {
-                Err(RedisError::from((ErrorKind::Io, "Redis is not connected")))
-            }
-            State::DownUntil(_) => {
+            State::DownUntil(time, error) if Instant::now() < *time => Err(error.clone()),
+            State::Unconnected | State::DownUntil(..) => {
                 let connection = self.connect(|_| ()).await;
                 *state = match &connection {
                     Ok(connection) => State::Connected(connection.clone()),
-                    Err(_) => State::DownUntil(Instant::now() + REST),
+                    Err(error) => State::DownUntil(Instant::now() + REST, error.clone()),
                 };
                 connection
             }
@@ -143,23 +158,22 @@ impl Redis {
             .set_connection_timeout(Some(TIME_LIMIT))
             .set_response_timeout(Some(TIME_LIMIT))
             .set_push_sender(on_push.clone());
-        let attempts = self.addresses.iter().map(|address| {
+        let attempts = self.url.addresses.iter().map(|address| {
             Box::pin(async {
-                let client = Client::open(address.clone())?;
-                client
-                    .get_multiplexed_async_connection_with_config(&config)
-                    .await
+                match &self.url.primary_name {
+                    Some(name) => open(primary(address, name, &config).await?, &config).await,
+                    None => open(address.clone(), &config).await,
+                }
             })
         });
         let (mut single, _) = futures_util::future::select_ok(attempts).await?;
-        let info: String = redis::cmd("INFO")
-            .arg("cluster")
-            .query_async(&mut single)
-            .await?;
-        if !info.contains("cluster_enabled:1") {
+        // Unlike `INFO`, every user may ask this.
+        let about: HashMap<String, Value> =
+            redis::cmd("HELLO").arg(3).query_async(&mut single).await?;
+        if about.get("mode") != Some(&Value::BulkString("cluster".into())) {
             return Ok(RedisConnection::Single(single));
         }
-        let cluster = ClusterClientBuilder::new(self.addresses.to_vec())
+        let cluster = ClusterClientBuilder::new(self.url.addresses.clone())
             .use_protocol(ProtocolVersion::RESP3)
             .connection_timeout(TIME_LIMIT)
             .response_timeout(TIME_LIMIT)
@@ -171,6 +185,41 @@ impl Redis {
             .await
             .map(RedisConnection::Cluster)
     }
+}
+
+async fn open(
+    address: ConnectionInfo,
+    config: &AsyncConnectionConfig,
+) -> RedisResult<MultiplexedConnection> {
+    Client::open(address)?
+        .get_multiplexed_async_connection_with_config(config)
+        .await
+}
+
+/// Asks a Sentinel. A primary that is demoted closes its connections, so this is asked again.
+async fn primary(
+    sentinel: &ConnectionInfo,
+    name: &str,
+    config: &AsyncConnectionConfig,
+) -> RedisResult<ConnectionInfo> {
+    let mut connection = open(sentinel.clone(), config).await?;
+    let mut ask = redis::cmd("SENTINEL");
+    let found: Option<(String, u16)> = ask
+        .arg("get-master-addr-by-name")
+        .arg(name)
+        .query_async(&mut connection)
+        .await?;
+    let unknown = (
+        ErrorKind::MasterNameNotFoundBySentinel,
+        "Sentinel knows no primary of this name",
+    );
+    let mut address = sentinel.addr().clone();
+    if let ConnectionAddr::Tcp(host, port) | ConnectionAddr::TcpTls { host, port, .. } =
+        &mut address
+    {
+        (*host, *port) = found.ok_or(unknown)?;
+    }
+    Ok(sentinel.clone().set_addr(address))
 }
 
 impl ConnectionLike for RedisConnection {

@@ -14,7 +14,7 @@ use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::{
     Error, GuardedWrite, Row, Transaction, Value, lock,
-    sqlite_erasure::{self, LogEraser},
+    sqlite_checkpoint::{self, Checkpoints},
     sqlite_statement,
     transaction::{Body, Hook, Link},
 };
@@ -43,7 +43,10 @@ pub(crate) struct Sqlite {
     jobs: mpsc::Sender<Job>,
     idle_readers: Arc<Mutex<Vec<Connection>>>,
     reader_permits: Arc<Semaphore>,
-    pub(crate) log_eraser: Arc<LogEraser>,
+    pub(crate) checkpoints: Arc<Checkpoints>,
+    /// Why a write has failed since the last ping.
+    write_failure: Arc<Mutex<Option<Error>>>,
+    path: PathBuf,
     _server_lock: Option<File>,
 }
 
@@ -57,9 +60,12 @@ impl Sqlite {
                 path.display()
             ))
         };
+        if server_lock.is_some() {
+            crate::sqlite_damage::refuse_damaged(&path)?;
+        }
         let writer = connect(&path, WRITER_SETTINGS).map_err(unusable)?;
         if server_lock.is_some()
-            && let Err(error) = sqlite_erasure::rewrite_once(&path)
+            && let Err(error) = sqlite_checkpoint::rewrite_once(&path)
         {
             tracing::warn!(%error, "cannot clear deleted text from {}; the next start tries again", path.display());
         }
@@ -67,19 +73,43 @@ impl Sqlite {
         let readers = readers.collect::<Result<_, _>>().map_err(unusable)?;
 
         let (jobs, queue) = mpsc::channel(WAITING_WRITES);
-        let log_eraser = Arc::new(LogEraser::new());
-        let eraser = log_eraser.clone();
+        let checkpoints = Arc::new(Checkpoints::new());
+        let schedule = checkpoints.clone();
+        let write_failure = Arc::new(Mutex::new(None));
+        let failure = write_failure.clone();
         thread::Builder::new()
             .name("sqlite-writer".into())
-            .spawn(move || write_batches(&Arc::new(Mutex::new(writer)), queue, &eraser))
+            .spawn(move || write_batches(&Arc::new(Mutex::new(writer)), queue, &schedule, &failure))
             .map_err(|error| Error::Setup(format!("cannot start a thread: {error}")))?;
         Ok(Self {
             jobs,
             idle_readers: Arc::new(Mutex::new(readers)),
             reader_permits: Arc::new(Semaphore::new(READERS)),
-            log_eraser,
+            checkpoints,
+            write_failure,
+            path,
             _server_lock: server_lock,
         })
+    }
+
+    /// Fails for as long as writes do.
+    pub(crate) async fn ping(&self) -> Result<(), Error> {
+        let Some(failure) = lock(&self.write_failure).take() else {
+            return self.query("SELECT 1", Vec::new()).await.map(drop);
+        };
+        // An idle service would not find out by itself. This rewrites the first page as it is.
+        let rewrite = |writer: &Writer| control(writer, "PRAGMA application_id = 0").map(|()| None);
+        let _ = self.submit(Box::new(rewrite)).await;
+        Err(failure)
+    }
+
+    pub(crate) async fn checkpoint(&self) -> Result<(), Error> {
+        let path = self.path.clone();
+        let last = tokio::task::spawn_blocking(move || sqlite_checkpoint::run_last(&path));
+        match last.await.map_err(|_| Error::stopped())?? {
+            true => Ok(()),
+            false => Err(Error::Unavailable("another program is reading it".into())),
+        }
     }
 
     pub(crate) fn query(
@@ -218,9 +248,15 @@ fn in_savepoint(writer: &Writer, work: impl FnOnce() -> Outcome) -> Outcome {
     result
 }
 
-fn write_batches(writer: &Writer, mut queue: mpsc::Receiver<Job>, log_eraser: &LogEraser) {
+fn write_batches(
+    writer: &Writer,
+    mut queue: mpsc::Receiver<Job>,
+    checkpoints: &Checkpoints,
+    failure: &Mutex<Option<Error>>,
+) {
     while let Some(first) = queue.blocking_recv() {
         if let Err(error) = control(writer, "BEGIN IMMEDIATE") {
+            *lock(failure) = Some(error.clone());
             let _ = first.reply.send(Err(error));
             continue;
         }
@@ -231,12 +267,19 @@ fn write_batches(writer: &Writer, mut queue: mpsc::Receiver<Job>, log_eraser: &L
             let Ok(job) = queue.try_recv() else { break };
             batch.push(((job.work)(writer), job.reply));
         }
+        let disk_error = batch.iter().find_map(|(outcome, _)| match outcome {
+            Err(error @ Error::Unavailable(_)) => Some(error.clone()),
+            _ => None,
+        });
         let committed = match is_open() {
             true => control(writer, "COMMIT"),
-            false => Err(Error::Unavailable(
-                "the write failed; is the disk full?".into(),
-            )),
+            false => Err(disk_error.unwrap_or_else(|| {
+                Error::Unavailable("the write failed; is the disk full?".into())
+            })),
         };
+        if let Err(error) = &committed {
+            *lock(failure) = Some(error.clone());
+        }
         if is_open() {
             let _ = control(writer, "ROLLBACK");
         }
@@ -249,6 +292,6 @@ fn write_batches(writer: &Writer, mut queue: mpsc::Receiver<Job>, log_eraser: &L
                 has_changed
             }));
         }
-        log_eraser.erase_if_due(&lock(writer));
+        checkpoints.run_if_due(&lock(writer));
     }
 }

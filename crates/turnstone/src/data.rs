@@ -8,6 +8,32 @@ use turnstone_storage::{Database, Redis};
 
 use crate::{server::stores, settings::DEFAULT_DATA_DIR};
 
+/// Where a server that may be running keeps its records.
+#[derive(clap::Args)]
+pub struct Records {
+    /// The server's data folder, used when there is no --database-url
+    #[arg(long, global = true, env = "TURNSTONE_DATA_DIR", value_name = "DIR", default_value = DEFAULT_DATA_DIR)]
+    data_dir: PathBuf,
+    /// The service's PostgreSQL database
+    #[arg(
+        long,
+        global = true,
+        env = "TURNSTONE_DATABASE_URL",
+        value_name = "URL",
+        hide_env_values = true
+    )]
+    database_url: Option<String>,
+}
+
+impl Records {
+    pub fn open(&self) -> Result<Database, turnstone_storage::Error> {
+        match &self.database_url {
+            Some(url) => Database::open_postgres(url, 2),
+            None => Database::visit_sqlite(&self.data_dir),
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Backup {
     /// The file to make. To restore, copy it into an empty data folder as turnstone.db
@@ -48,7 +74,7 @@ pub struct MigrateData {
         hide_env_values = true
     )]
     database_url: String,
-    /// The Redis that the site will use. It is checked, and told to expect the waiting tickets
+    /// The Redis that the site will use. It is only checked
     #[arg(
         long,
         env = "TURNSTONE_REDIS_URL",
@@ -62,8 +88,8 @@ impl MigrateData {
     pub async fn run(self) -> anyhow::Result<()> {
         let target = Database::open_postgres(&self.database_url, 2)?;
         if let Some(url) = &self.redis_url {
-            let refill = turnstone_matchmaking_service::request_refill(Redis::open(url)?).await;
-            refill.context("cannot reach Redis, so nothing was moved. Check --redis-url")?;
+            let checked = Redis::open(url)?.check().await;
+            checked.context("cannot reach Redis, so nothing was moved. Check --redis-url")?;
         }
         let schemas = Role::ALL.into_iter().filter_map(stores::schema).collect();
         let tables = target

@@ -5,6 +5,7 @@ mod admin;
 mod analyse;
 mod data;
 mod logging;
+mod outbox;
 mod perft;
 mod record_file;
 mod replay;
@@ -49,6 +50,8 @@ enum Command {
     Replay(replay::Arguments),
     /// Make a player an admin, or no longer one. The server may be running
     Admin(admin::Arguments),
+    /// List or retry the messages that an outbox has given up on. The server may be running
+    Outbox(outbox::Arguments),
     /// Copy an embedded site's records to a file, while it runs
     Backup(data::Backup),
     /// Move an embedded site's records to PostgreSQL
@@ -69,6 +72,7 @@ pub fn run() -> anyhow::Result<()> {
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Admin(arguments) => block_on(admin::run(arguments)),
+        Command::Outbox(arguments) => block_on(outbox::run(arguments)),
         Command::Play(arguments) => block_on(turnstone_terminal::run(arguments)),
         Command::Analyse(arguments) => analyse::run(&arguments),
         Command::Selfplay(arguments) => selfplay::run(&arguments),

@@ -38,6 +38,7 @@ pub struct Server {
     closing: CancellationToken,
     connections: TaskTracker,
     tasks: StopOnDrop,
+    database: Option<turnstone_storage::Database>,
 }
 
 struct StopOnDrop(Tasks);
@@ -62,6 +63,9 @@ impl Server {
             prometheus::serve(address, &tasks.0).await?;
         }
         let redis = settings.redis_url.as_deref().map(Redis::open).transpose()?;
+        if let Some(redis) = &redis {
+            turnstone_storage::refuse_misconfigured_redis(redis.check().await)?;
+        }
         let database = settings
             .needs_database()
             .then(|| stores::open(&settings))
@@ -129,7 +133,7 @@ impl Server {
             false => None,
         };
         dispatcher.open(gateway);
-        health.follow(database, &tasks.0).await;
+        health.follow(database.clone(), &tasks.0).await;
         Ok(Self {
             url,
             health,
@@ -137,6 +141,7 @@ impl Server {
             closing,
             connections,
             tasks,
+            database,
         })
     }
 
@@ -154,6 +159,11 @@ impl Server {
         self.connections.close();
         let _ = tokio::time::timeout(TIME_TO_FINISH_CALLS, self.connections.wait()).await;
         drop(self.tasks);
+        if let Some(database) = self.database
+            && let Err(error) = database.checkpoint().await
+        {
+            tracing::warn!(%error, "the latest records stay in turnstone.db-wal");
+        }
     }
 }
 
@@ -204,7 +214,7 @@ async fn start_services(
             }
             Role::Ladder => turnstone_ladder_service::start(context, routes).await?,
             Role::Matchmaking => {
-                turnstone_matchmaking_service::start(context, redis.clone(), routes)
+                turnstone_matchmaking_service::start(context, redis.clone(), routes).await?
             }
         }
     }

@@ -55,7 +55,12 @@ impl SmtpServer {
         .await;
     }
 
-    /// Each has `recipients`, `headers`, `body` and `session`.
+    /// From now on. With `slowly` in it, the reply takes 18 seconds.
+    pub fn reply_with(&self, reply: &str) {
+        fs::write(self.folder.path().join("reply"), reply).unwrap();
+    }
+
+    /// Each has `recipients`, `headers`, `body`, `greeting` and `session`.
     pub fn received(&self) -> Vec<Value> {
         fs::read_to_string(self.file())
             .unwrap_or_default()

@@ -33,6 +33,37 @@ impl RedisServer {
         (server, port)
     }
 
+    /// A primary, its replica, and a Sentinel that knows them as `site`.
+    pub fn start_with_sentinel() -> [Self; 3] {
+        let primary = Self::start_with(&[["--repl-diskless-sync-delay", "0"]]);
+        let port = primary.port;
+        let replica = Self::start();
+        replica.command(&["replicaof", "127.0.0.1", &port.to_string()]);
+        wait_until("the replica follows", || {
+            primary
+                .command(&["info", "replication"])
+                .contains("state=online")
+        });
+        let folder = TempDir::new().unwrap();
+        let settings = format!(
+            "sentinel monitor site 127.0.0.1 {port} 1\nsentinel down-after-milliseconds site 1000\nsentinel failover-timeout site 3000\n"
+        );
+        std::fs::write(folder.path().join("sentinel.conf"), settings).unwrap();
+        let mut sentinel = Self {
+            process: None,
+            options: vec!["sentinel.conf".into(), "--sentinel".into()],
+            port: free_port(),
+            folder,
+        };
+        sentinel.start_again();
+        wait_until("the Sentinel knows the replica", || {
+            sentinel
+                .command(&["sentinel", "replicas", "site"])
+                .contains("master-link-status\nok")
+        });
+        [primary, replica, sentinel]
+    }
+
     fn start_with(options: &[[&str; 2]]) -> Self {
         let options = options.iter().flatten().map(ToString::to_string).collect();
         let mut server = Self {
@@ -48,6 +79,7 @@ impl RedisServer {
     pub fn start_again(&mut self) {
         self.process = Some(Process::spawn(
             Command::new("redis-server")
+                .args(&self.options)
                 .args([
                     "--bind",
                     "127.0.0.1",
@@ -56,7 +88,6 @@ impl RedisServer {
                     "--port",
                     &self.port.to_string(),
                 ])
-                .args(&self.options)
                 .current_dir(self.folder.path())
                 .stdout(Stdio::null()),
         ));

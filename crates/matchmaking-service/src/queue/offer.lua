@@ -37,8 +37,8 @@ local function consider(found)
 end
 
 redis.call('ZREM', pool, offered)
-consider(redis.call('ZRANGE', pool, ARGV[2], '+inf', 'BYSCORE', 'LIMIT', 0, neighbours, 'WITHSCORES'))
-consider(redis.call('ZRANGE', pool, '(' .. ARGV[2], '-inf', 'BYSCORE', 'REV', 'LIMIT', 0, neighbours, 'WITHSCORES'))
+consider(redis.call('ZRANGEBYSCORE', pool, ARGV[2], '+inf', 'LIMIT', 0, neighbours, 'WITHSCORES'))
+consider(redis.call('ZREVRANGEBYSCORE', pool, '(' .. ARGV[2], '-inf', 'LIMIT', 0, neighbours, 'WITHSCORES'))
 
 if best then
   redis.call('ZREM', pool, best)

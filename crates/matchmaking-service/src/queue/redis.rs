@@ -1,24 +1,20 @@
 use redis::{RedisResult, Script};
-use turnstone_domain::{PlayerId, TicketId, Timestamp};
+use turnstone_domain::{PlayerId, TicketId, TimeControl, Timestamp};
+use turnstone_rules_core::Variant;
 use turnstone_storage::Redis;
 
 use super::{NEIGHBOURS, POOL_LIFETIME};
 use crate::{
     pool::Pool,
-    ticket::{Entry, TicketKind},
+    ticket::{Entry, Ticket, TicketKind},
     window,
 };
-
-/// Exists for as long as Redis has kept its data.
-const FILLED_KEY: &str = "turnstone:queue:filled";
 
 pub struct RedisQueue {
     redis: Redis,
     offer: Script,
-}
-
-fn key(pool: Pool) -> String {
-    format!("turnstone:queue:{{{pool}}}")
+    /// Ends each key.
+    name: String,
 }
 
 /// The time is padded, so that members of one rating sort by age.
@@ -45,11 +41,31 @@ fn parse_entry(text: &str) -> Option<Entry> {
 }
 
 impl RedisQueue {
-    pub fn new(redis: Redis) -> Self {
+    pub fn new(redis: Redis, name: String) -> Self {
         Self {
             redis,
+            name,
             offer: Script::new(include_str!("offer.lua")),
         }
+    }
+
+    /// Runs every command once, in a queue that no site uses.
+    pub async fn check(redis: Redis) -> RedisResult<()> {
+        let queue = Self::new(redis, "check".into());
+        let pool = Pool {
+            variant: Variant::HasamiClassic,
+            time_control: TimeControl::DEFAULT,
+            rated: false,
+        };
+        let now = Timestamp(0);
+        let ticket = Ticket::new(PlayerId::from_bits(0), TicketKind::Human, pool, 0, now);
+        queue.offer(pool, ticket.entry, &[], now).await?;
+        queue.remove(pool, ticket.entry).await?;
+        queue.was_emptied().await.map(drop)
+    }
+
+    fn key(&self, pool: Pool) -> String {
+        format!("turnstone:queue:{{{pool}}}:{}", self.name)
     }
 
     pub async fn offer(
@@ -59,7 +75,7 @@ impl RedisQueue {
         avoided: &[PlayerId],
         now: Timestamp,
     ) -> RedisResult<Option<Entry>> {
-        let mut offer = self.offer.key(key(pool));
+        let mut offer = self.offer.key(self.key(pool));
         offer
             .arg((
                 member(entry),
@@ -83,17 +99,15 @@ impl RedisQueue {
 
     pub async fn remove(&self, pool: Pool, entry: Entry) -> RedisResult<()> {
         self.redis
-            .query(redis::cmd("ZREM").arg(key(pool)).arg(member(entry)))
+            .query(redis::cmd("ZREM").arg(self.key(pool)).arg(member(entry)))
             .await
     }
 
-    pub async fn mark_emptied(&self) -> RedisResult<()> {
-        self.redis.query(redis::cmd("DEL").arg(FILLED_KEY)).await
-    }
-
     pub async fn was_emptied(&self) -> RedisResult<bool> {
+        // It exists for as long as Redis has kept its data.
+        let marker = format!("turnstone:queue:filled:{}", self.name);
         self.redis
-            .query(redis::cmd("SETNX").arg(FILLED_KEY).arg(1))
+            .query(redis::cmd("SETNX").arg(marker).arg(1))
             .await
     }
 }

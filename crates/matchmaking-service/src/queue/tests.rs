@@ -17,7 +17,7 @@ macro_rules! on_every_queue {
 
             #[tokio::test]
             async fn memory() {
-                $name(Queue::new(None)).await;
+                $name(Queue::new(None, String::new())).await;
             }
 
             #[tokio::test]
@@ -48,7 +48,7 @@ on_every_queue!(
 );
 
 async fn on_redis(url: &str, _server: impl Any, test: impl AsyncFnOnce(Queue)) {
-    test(Queue::new(Some(Redis::open(url).unwrap()))).await;
+    test(Queue::new(Some(Redis::open(url).unwrap()), "test".into())).await;
 }
 
 fn pool(speed: Speed) -> Pool {
@@ -178,7 +178,7 @@ async fn concurrent_offers_put_no_ticket_in_two_pairs(queue: Queue) {
 }
 
 async fn random_offers_are_answered_as_the_memory_queue_answers(queue: Queue) {
-    let model = Queue::new(None);
+    let model = Queue::new(None, String::new());
     let mut random = StdRng::seed_from_u64(7);
     let players = [(); 5].map(|()| PlayerId::generate());
     let mut pairs = 0;

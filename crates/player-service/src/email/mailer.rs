@@ -10,18 +10,25 @@ use lettre::{
     Address, AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
     message::{
         Mailbox,
-        header::{ContentType, HeaderName, HeaderValue},
+        header::{ContentType, HeaderName, HeaderValue, MIME_VERSION_1_0},
     },
 };
-use turnstone_api::internal::v1::SendMailRequest;
+use turnstone_api::{internal::v1::SendMailRequest, v1::ErrorReason};
 use turnstone_domain::{Error, Result};
-use turnstone_peers::{Context, Outbox};
+use turnstone_peers::{Context, Outbox, Timing};
 
 use super::smtp;
 use crate::settings::Settings;
 
-/// Longer than a call may take, so that a slow server gets no second copy.
-const BACK_OFF_STEP: Duration = Duration::from_secs(15);
+const TIMING: Timing = Timing {
+    back_off_step: Duration::from_secs(15),
+    // RFC 5321, 4.5.3.2.6: a server may take this long over a mail that it will deliver.
+    longest_delivery: Duration::from_mins(10),
+    // A daily quota has been renewed by then, and an operator has had time to act.
+    given_up_after: Duration::from_hours(3 * 24),
+};
+/// The codes of RFC 3463 and 7505 for a recipient who does not exist. A bare 550 may be about the sender.
+const NO_SUCH_RECIPIENT: [&str; 5] = ["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10"];
 
 pub struct Mailer {
     transport: AsyncSmtpTransport<Tokio1Executor>,
@@ -58,18 +65,18 @@ impl Mailer {
         let Some(url) = &settings.smtp_url else {
             return Ok(None);
         };
-        let transport = smtp::transport(url)?;
+
         let sender = settings
             .mail_from
             .clone()
             .unwrap_or_else(|| default_sender(settings.public_url.as_deref()));
-        let sender = sender
+        let sender: Mailbox = sender
             .parse()
             .context("--mail-from must look like `Our club <games@example.org>`")?;
         Ok(Some(Self {
-            transport,
+            transport: smtp::transport(url, sender.email.domain())?,
             sender,
-            outbox: Outbox::with_back_off(context, "mail_outbox", BACK_OFF_STEP),
+            outbox: Outbox::with_timing(context, "mail_outbox", TIMING),
             is_failing: AtomicBool::new(false),
         }))
     }
@@ -82,6 +89,7 @@ impl Mailer {
             .to(parse_address(&mail.address)?.into())
             .subject(mail.subject)
             .message_id(Some(id))
+            .header(MIME_VERSION_1_0)
             .header(ContentType::TEXT_PLAIN);
         let mut headers = vec![("Auto-Submitted", "auto-generated".to_owned())];
         if !mail.unsubscribe_url.is_empty() {
@@ -95,30 +103,33 @@ impl Mailer {
             message = message.raw_header(HeaderValue::new(name, value));
         }
         let message = message.body(mail.body).map_err(Error::fault)?;
-        match self.transport.send(message).await {
-            // 550 to 553 refuse this recipient for good. Any other failure may be the operator's to mend.
-            Err(error)
-                if error
-                    .status()
-                    .is_some_and(|code| (550..=553).contains(&u16::from(code))) =>
-            {
-                tracing::warn!(
-                    player = mail.player_id,
-                    "the mail server refused a mail for good"
-                );
-                Ok(())
-            }
-            Err(error) => {
-                if !self.is_failing.swap(true, Relaxed) {
-                    tracing::warn!(%error, "the mail server takes no mail; it waits in the outbox");
-                }
-                Err(Error::unavailable(error))
-            }
-            Ok(_) => {
-                self.is_failing.store(false, Relaxed);
-                Ok(())
-            }
+        let Err(error) = self.transport.send(message).await else {
+            self.is_failing.store(false, Relaxed);
+            return Ok(());
+        };
+        let reply = error.to_string();
+        if error.is_permanent()
+            && reply
+                .split(' ')
+                .any(|word| NO_SUCH_RECIPIENT.contains(&word))
+        {
+            tracing::warn!(
+                player = mail.player_id,
+                reply,
+                "a mail is dropped, since its address does not exist"
+            );
+            return Ok(());
         }
+        if !self.is_failing.swap(true, Relaxed) {
+            tracing::warn!(
+                reply,
+                "the mail server takes no mail; it waits in the outbox"
+            );
+        }
+        Err(match error.is_permanent() {
+            true => Error::new(ErrorReason::PlayerUnavailable, format!("{reply:?}")),
+            false => Error::unavailable(format_args!("{reply:?}")),
+        })
     }
 }
 

@@ -3,11 +3,14 @@
 use anyhow::Context as _;
 use lettre::{
     AsyncSmtpTransport, Tokio1Executor,
-    transport::smtp::client::{Tls, TlsParameters},
+    transport::smtp::{
+        client::{Tls, TlsParameters},
+        extension::ClientId,
+    },
 };
 use url::Url;
 
-pub fn transport(text: &str) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor>> {
+pub fn transport(text: &str, own_host: &str) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor>> {
     // The cause is left out, since it may quote the password.
     let (url, mut builder) = Url::parse(text)
         .ok()
@@ -22,5 +25,9 @@ pub fn transport(text: &str) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor
             tls.dangerous_accept_invalid_certs(true).build()?,
         ));
     }
-    Ok(builder.build())
+    let greeting = match own_host.parse() {
+        Ok(address) => ClientId::Ipv4(address),
+        Err(_) => ClientId::Domain(own_host.into()),
+    };
+    Ok(builder.hello_name(greeting).build())
 }

@@ -58,5 +58,7 @@ pub async fn unsubscribe(database: &Database, code: String) -> Result<bool> {
 }
 
 pub fn tables() -> Vec<Table> {
-    vec![Table::outbox("mail_outbox")]
+    // A mail that was set aside holds an address, and is of no use by then.
+    let stale = "due_at = 9223372036854775807 AND created_at < $1";
+    vec![Table::outbox("mail_outbox").expiring("id", stale, 30 * crate::quota::DAY)]
 }

@@ -5,7 +5,8 @@ use std::{
 
 use bytes::Bytes;
 use http::{HeaderMap, HeaderValue, Request, header};
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use http_body::Frame;
+use http_body_util::{BodyExt, Full, Limited};
 use tokio::time::timeout;
 use tonic::body::Body;
 use turnstone_api::v1::ErrorReason;
@@ -21,7 +22,7 @@ pub const LARGEST_REQUEST: usize = 1 << 20;
 const CALLER_HEADER: &str = "x-turnstone-caller";
 const ADDRESS_HEADER: &str = "x-turnstone-address";
 const DELAY_HEADER: &str = "x-turnstone-delay-ms";
-const LONGEST_CALL: Duration = Duration::from_secs(10);
+pub const LONGEST_CALL: Duration = Duration::from_secs(10);
 const SLOWEST_BODY: Duration = Duration::from_secs(10);
 
 /// One request, in a form that can be sent more than once.
@@ -35,6 +36,8 @@ pub struct Call {
     pub(super) trace: HeaderMap,
     /// The caller's own time limit.
     pub timeout: Option<Duration>,
+    /// The server's.
+    pub longest: Duration,
     /// When the request reached the first Turnstone process on its way.
     pub received_at: Instant,
 }
@@ -48,6 +51,7 @@ impl Call {
             address: None,
             trace: HeaderMap::new(),
             timeout: None,
+            longest: LONGEST_CALL,
             received_at: Instant::now(),
         }
     }
@@ -61,7 +65,8 @@ impl Call {
         let (head, body) = request.into_parts();
         let method = catalog::find(head.uri.path()).ok_or_else(catalog::unknown_method)?;
         // Twice the public limit, since a message can grow when it is translated from JSON.
-        let message = frames::only_message(read_body(body, 2 * LARGEST_REQUEST).await?)?;
+        let message =
+            frames::only_message(read_body(body, 2 * LARGEST_REQUEST, |_| Ok(())).await?)?;
         let header = |name| head.headers.get(name)?.to_str().ok();
         let delay = header(DELAY_HEADER).and_then(|millis| millis.parse().ok());
         let now = Instant::now();
@@ -72,6 +77,7 @@ impl Call {
             address: header(ADDRESS_HEADER).and_then(|address| address.parse().ok()),
             trace: super::telemetry::trace_of(&head.headers),
             timeout: requested_timeout(&head.headers),
+            longest: LONGEST_CALL,
             received_at: now
                 .checked_sub(Duration::from_millis(delay.unwrap_or(0)))
                 .unwrap_or(now),
@@ -99,12 +105,11 @@ impl Call {
     }
 
     pub(super) fn time_limit(&self) -> Duration {
-        self.timeout
-            .map_or(LONGEST_CALL, |timeout| timeout.min(LONGEST_CALL))
+        self.timeout.unwrap_or(self.longest).min(self.longest)
     }
 
     pub(super) fn timed_out(&self) -> Error {
-        if self.timeout.is_some_and(|timeout| timeout <= LONGEST_CALL) {
+        if self.timeout.is_some_and(|timeout| timeout <= self.longest) {
             return Error::deadline_passed();
         }
         Error::unavailable(format_args!("{} gave no answer in time", self.method.label))
@@ -135,23 +140,38 @@ pub fn requested_timeout(headers: &HeaderMap) -> Option<Duration> {
     unit.checked_mul(count.parse().ok()?)
 }
 
-/// Reads a whole request body, within limits of size and time.
-pub async fn read_body(mut body: Body, largest: usize) -> Result<Bytes> {
-    if http_body::Body::size_hint(&body).lower() <= largest as u64 {
-        match timeout(SLOWEST_BODY, Limited::new(&mut body, largest).collect()).await {
-            Ok(Ok(collected)) => return Ok(collected.to_bytes()),
-            Ok(Err(error)) if error.is::<LengthLimitError>() => {}
-            Ok(Err(_)) => {
-                return ErrorReason::MalformedRequest.refuse("The body is damaged or cut short.");
-            }
-            Err(_) => {
-                return ErrorReason::DeadlinePassed.refuse("The request's body came too slowly.");
+/// Reads a whole request body, within limits of size and time. `reserve` is asked for each part's bytes.
+pub async fn read_body(
+    mut body: Body,
+    largest: usize,
+    mut reserve: impl FnMut(usize) -> Result<()>,
+) -> Result<Bytes> {
+    let read = async {
+        let mut whole = Vec::new();
+        while whole.len() as u64 + http_body::Body::size_hint(&body).lower() <= largest as u64 {
+            match body.frame().await.map(|frame| frame.map(Frame::into_data)) {
+                None => return Ok(whole.into()),
+                Some(Ok(Ok(part))) => {
+                    reserve(part.len())?;
+                    whole.extend_from_slice(&part);
+                }
+                Some(Ok(Err(_trailers))) => {}
+                Some(Err(_)) => {
+                    return ErrorReason::MalformedRequest
+                        .refuse("The body is damaged or cut short.");
+                }
             }
         }
+        ErrorReason::RequestTooLarge.refuse("A request may be at most 1 MiB.")
+    };
+    let Ok(result) = timeout(SLOWEST_BODY, read).await else {
+        return ErrorReason::DeadlinePassed.refuse("The request's body came too slowly.");
+    };
+    if result.is_err() {
+        // A client that is still sending when the connection closes would never read the refusal.
+        let mut rest = Limited::new(body, 16 * largest);
+        let discard = async { while let Some(Ok(_)) = rest.frame().await {} };
+        let _ = timeout(Duration::from_millis(500), discard).await;
     }
-    // A client that is still sending when the connection closes would never read the refusal.
-    let mut rest = Limited::new(body, 16 * largest);
-    let discard = async { while let Some(Ok(_)) = rest.frame().await {} };
-    let _ = timeout(Duration::from_millis(500), discard).await;
-    ErrorReason::RequestTooLarge.refuse("A request may be at most 1 MiB.")
+    result
 }

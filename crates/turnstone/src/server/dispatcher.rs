@@ -50,6 +50,14 @@ impl Dispatcher {
         let _ = self.0.gateway.set(gateway);
     }
 
+    /// As [`Gateway::admit_connection`], if there is a gateway.
+    pub fn admit_connection(&self, peer: IpAddr) -> Option<impl Send + use<>> {
+        match self.0.gateway.get() {
+            Some(Some(gateway)) => gateway.admit_connection(peer).map(Some),
+            _ => Some(None),
+        }
+    }
+
     pub async fn handle(self, request: Request<Body>, peer: IpAddr) -> Response<Body> {
         let is_head = request.method() == Method::HEAD;
         let response = self.answer(request, peer).await;

@@ -162,6 +162,9 @@ struct Shared {
 
 impl Shared {
     async fn serve(self: Arc<Self>, stream: TcpStream, peer: IpAddr) {
+        let Some(_slot) = self.dispatcher.admit_connection(peer) else {
+            return;
+        };
         let Some(tls) = &self.tls else {
             return self.speak_http(stream, peer).await;
         };

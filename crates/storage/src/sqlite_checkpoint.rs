@@ -1,5 +1,5 @@
-//! Keeps deleted text out of SQLite's files. `secure_delete` zeroes it in new copies of a page, which
-//! leaves the older copies in the log and in the main file.
+//! Moves SQLite's log into the main file. That keeps the file current for whoever copies it, and keeps
+//! deleted text out of both: `secure_delete` zeroes only new copies of a page.
 
 use std::{
     path::Path,
@@ -11,6 +11,7 @@ use rusqlite::Connection;
 
 use crate::lock;
 
+const CHECKPOINT_EVERY: Duration = Duration::from_mins(1);
 /// Lets a run of erasures share one checkpoint.
 const DELAY: Duration = Duration::from_millis(500);
 /// Every write waits meanwhile, so a long reader such as a backup only puts it off.
@@ -26,12 +27,17 @@ pub(crate) fn rewrite_once(path: &Path) -> rusqlite::Result<()> {
         return Ok(());
     }
     connection.execute_batch("PRAGMA secure_delete = ON; VACUUM; PRAGMA user_version = 1")?;
-    empty_log(&connection).map(drop)
+    empty_log(&connection, WAIT_FOR_READERS).map(drop)
+}
+
+/// For a server that is stopping, and may wait.
+pub(crate) fn run_last(path: &Path) -> rusqlite::Result<bool> {
+    empty_log(&Connection::open(path)?, Duration::from_secs(1))
 }
 
 /// False if a reader was in the way.
-fn empty_log(connection: &Connection) -> rusqlite::Result<bool> {
-    connection.busy_timeout(WAIT_FOR_READERS)?;
+fn empty_log(connection: &Connection, wait: Duration) -> rusqlite::Result<bool> {
+    connection.busy_timeout(wait)?;
     let was_busy = connection.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| {
         row.get::<_, bool>(0)
     });
@@ -40,25 +46,28 @@ fn empty_log(connection: &Connection) -> rusqlite::Result<bool> {
 }
 
 /// Holds when the log is next to be emptied.
-pub(crate) struct LogEraser(Mutex<Option<Instant>>);
+pub(crate) struct Checkpoints(Mutex<Instant>);
 
-impl LogEraser {
+impl Checkpoints {
     /// It starts out due, since a crash may have lost a request.
     pub(crate) fn new() -> Self {
-        Self(Mutex::new(Some(Instant::now())))
+        Self(Mutex::new(Instant::now()))
     }
 
     pub(crate) fn request(&self) {
-        lock(&self.0).get_or_insert_with(|| Instant::now() + DELAY);
+        let mut due = lock(&self.0);
+        *due = due.min(Instant::now() + DELAY);
     }
 
     /// For the writer, between two commits.
-    pub(crate) fn erase_if_due(&self, writer: &Connection) {
-        let is_due = lock(&self.0)
-            .take_if(|due| *due <= Instant::now())
-            .is_some();
-        if is_due && !empty_log(writer).unwrap_or(false) {
-            self.request();
+    pub(crate) fn run_if_due(&self, writer: &Connection) {
+        let mut due = lock(&self.0);
+        if *due <= Instant::now() {
+            *due = Instant::now() + CHECKPOINT_EVERY;
+            drop(due);
+            if !empty_log(writer, WAIT_FOR_READERS).unwrap_or(false) {
+                self.request();
+            }
         }
     }
 }

@@ -1,0 +1,130 @@
+//! An embedded site's files: after a stop, damaged, and on a disk that takes no writes.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use tempfile::TempDir;
+use turnstone_test_stores::run;
+
+use crate::{command_line::complaint, harness::*};
+
+fn folder(site: &Site) -> PathBuf {
+    let Stores::Embedded(folder) = &site.stores else {
+        unreachable!()
+    };
+    folder.path().into()
+}
+
+fn records(folder: &Path) -> BTreeMap<&'static str, Vec<u8>> {
+    let names = ["turnstone.db", "turnstone.db-wal"].into_iter();
+    names
+        .filter_map(|name| Some((name, fs::read(folder.join(name)).ok()?)))
+        .collect()
+}
+
+fn folder_with(files: &BTreeMap<&str, Vec<u8>>) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, bytes) in files {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    folder
+}
+
+#[tokio::test]
+async fn after_a_clean_stop_the_one_file_holds_everything() {
+    let mut site = Site::start(BackEnd::Embedded);
+    let mut table = site.table(None).await;
+    table.play("a2a3 a7a6").await;
+    assert!(site.binary().terminate().success());
+    let mut files = records(&folder(&site));
+    files.remove("turnstone.db-wal");
+    let copy = Site::start_on(Stores::Embedded(folder_with(&files)), &[]);
+    let game = table
+        .black
+        .through(&copy.url)
+        .get_game(&table.game.id)
+        .await;
+    assert_eq!(game.unwrap().moves, ["a2a3", "a7a6"]);
+}
+
+#[tokio::test]
+async fn damaged_files_are_refused_and_left_as_they_are() {
+    const LOG: &str = "turnstone.db-wal";
+    let mut site = Site::start(BackEnd::Embedded);
+    let mut table = site.table(None).await;
+    table.play("a2a3 a7a6").await;
+    site.binary().process.kill();
+    let sound = records(&folder(&site));
+    let changed = |name, change: &dyn Fn(&mut Vec<u8>)| {
+        let mut files = sound.clone();
+        change(files.get_mut(name).unwrap());
+        files
+    };
+    let only_the_log = BTreeMap::from([(LOG, sound[LOG].clone())]);
+    for (files, expected) in [
+        (
+            changed("turnstone.db", &Vec::clear),
+            "turnstone.db is empty",
+        ),
+        (only_the_log, "turnstone.db is missing"),
+        (changed(LOG, &|log| log[..32].fill(0)), "-wal is damaged"),
+        (changed(LOG, &|log| log[17] ^= 1), "-wal is damaged"),
+        (changed(LOG, &|log| log[1000] ^= 1), "-wal is damaged"),
+        (
+            changed(LOG, &|log| log[4096..12_288].fill(0)),
+            "-wal is damaged",
+        ),
+    ] {
+        let folder = folder_with(&files);
+        let said = complaint(&[
+            "serve",
+            "--listen=127.0.0.1:0",
+            "--data-dir",
+            folder.path().to_str().unwrap(),
+        ]);
+        assert!(said.contains(expected), "{said}");
+        assert!(records(folder.path()) == files, "{said}");
+    }
+
+    // What a crash leaves in the middle of a commit is no damage.
+    let torn = changed(LOG, &|log| log.extend(log[32..10_000].to_vec()));
+    let again = Site::start_on(Stores::Embedded(folder_with(&torn)), &[]);
+    let game = again.visitor().get_game(&table.game.id).await;
+    assert_eq!(game.unwrap().moves, ["a2a3", "a7a6"]);
+}
+
+#[tokio::test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs prlimit")]
+async fn while_writes_fail_the_server_is_unready_and_says_why() {
+    let stores = Stores::new(BackEnd::Embedded);
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", "trap '' XFSZ; exec \"$@\"", "sh"])
+        .arg(turnstone().get_program());
+    command
+        .args(["serve", "--listen=127.0.0.1:0"])
+        .args(stores.arguments());
+    let server = Binary::launch(command).ready();
+    let limit_files_to = async |bytes: &str, is_ready| {
+        run(Command::new("prlimit").args([
+            format!("--pid={}", server.process.0.id()),
+            format!("--fsize={bytes}:"),
+        ]));
+        eventually("readiness follows", async || {
+            (is_serving(&server.url, "").await == Some(is_ready)).then_some(())
+        })
+        .await;
+    };
+    // Room for the server's own log, and for no page of the database's.
+    limit_files_to("4000", false).await;
+    eventually("it says why", async || {
+        server.log().contains("disk I/O error").then_some(())
+    })
+    .await;
+    limit_files_to("unlimited", true).await;
+    Player::register(&server.url, "ada").await;
+}
