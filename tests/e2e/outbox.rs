@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use turnstone_api::v1::Variant;
 use turnstone_storage::{Database, Read, params};
 use turnstone_test_stores::run;
 
@@ -35,11 +34,12 @@ async fn await_set_aside(site: &Site) -> String {
 async fn a_hopeless_message_is_set_aside_listed_and_retried(back_end: BackEnd) {
     let mut site = Site::start(back_end);
     let database = database(&site);
-    let add = "INSERT INTO game_outbox VALUES ($1, '/turnstone.internal.v1.RatingInternalService/RateGame', $2, $3, 1, 0)";
+    let add = "INSERT INTO game_outbox VALUES ($1, '/turnstone.internal.v1.RatingInternalService/RateGame', $2, 1, 1, 0, $3)";
     let now = turnstone_domain::Clock::system_time();
-    for (id, age) in [("young", 1), ("old", 25)] {
+    // Both have waited long, as in an outage, and only one has been refused before.
+    for (id, refused_at) in [("new", None), ("old", Some(now - Duration::from_hours(25)))] {
         database
-            .run(add, params![id, &b""[..], now - Duration::from_hours(age)])
+            .run(add, params![id, &b""[..], refused_at])
             .await
             .unwrap();
     }
@@ -56,7 +56,7 @@ async fn a_hopeless_message_is_set_aside_listed_and_retried(back_end: BackEnd) {
     })
     .await;
     assert!(
-        complaint(&["outbox", "retry", "young", &site.stores.arguments()[0]])
+        complaint(&["outbox", "retry", "new", &site.stores.arguments()[0]])
             .contains("no message with this id")
     );
 
@@ -65,7 +65,7 @@ async fn a_hopeless_message_is_set_aside_listed_and_retried(back_end: BackEnd) {
     assert_eq!(outbox(&site, &["retry", "old"]), "1 to be tried again\n");
     let left = "SELECT id FROM game_outbox WHERE due_at > 0";
     eventually("it is delivered", async || {
-        (database.all::<String>(left, params![]).await.unwrap() == ["young"]).then_some(())
+        (database.all::<String>(left, params![]).await.unwrap() == ["new"]).then_some(())
     })
     .await;
 }
@@ -73,19 +73,19 @@ async fn a_hopeless_message_is_set_aside_listed_and_retried(back_end: BackEnd) {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 #[ignore = "needs PostgreSQL and Redis: use tests/run"]
 async fn a_receiver_that_hangs_delays_no_other() {
-    let mut cluster = Cluster::start("gateway player game ladder matchmaking tournament").await;
-    let [ada, bob] = cluster.register(["ada", "bob"]).await;
-    let mut table = ada.meet(&bob, Variant::Breakthrough, None).await;
+    let mut cluster = Cluster::start("game tournament").await;
+    let database = Database::open_postgres(&cluster.postgres.url(), 2).unwrap();
     cluster.replica("tournament", 0).process.signal("STOP");
     // One after the other, 64 at a time, these would take minutes.
     cluster.postgres.execute(
         "INSERT INTO game_outbox SELECT 'stuck ' || n, '/turnstone.internal.v1.TournamentInternalService/CloseEntries', '', 1, 1, 0
-         FROM generate_series(1, 3000) AS n",
-    );
-    cluster.replica("ladder", 0).process.kill();
-    table.lose(&bob).await;
-    cluster.replica("ladder", 0).start_again();
-    ada.rating_after(1).await;
+         FROM generate_series(1, 3000) AS n;
+         INSERT INTO game_outbox VALUES ('last', '/turnstone.v1.RulesService/Ping', '', 2, 2, 0)");
+    let last = "SELECT id FROM game_outbox WHERE id = 'last'";
+    eventually("it is delivered", async || {
+        (!database.exists(last, params![]).await.unwrap()).then_some(())
+    })
+    .await;
 }
 
 async fn ask_for_mail(site: &Site) {
@@ -134,8 +134,13 @@ async fn a_refused_mail_is_kept_unless_its_address_does_not_exist() {
             await_empty_mail_outbox(&site).await;
             continue;
         }
-        let age = "UPDATE mail_outbox SET created_at = created_at - 4 * 86400000, due_at = 1 WHERE due_at > 0";
-        database(&site).run(age, params![]).await.unwrap();
+        let age = "UPDATE mail_outbox SET refused_at = refused_at - 4 * 86400000, due_at = 1
+                   WHERE due_at > 0 AND refused_at > 0 RETURNING id";
+        let database = database(&site);
+        eventually("it has been refused", async || {
+            database.write(age, params![]).await.unwrap().pop()
+        })
+        .await;
         assert!(await_set_aside(&site).await.starts_with("mail_outbox"));
         smtp.reply_with("250 OK");
         outbox(&site, &["retry"]);

@@ -198,10 +198,11 @@ impl Link {
                     .set(u8::from(is_up));
                 if !is_up {
                     let fresh = redis.subscribe(topic.channel(), deliver.clone()).await;
-if let (Err(error), Some(_)) = (&fresh, &subscription) {
-    tracing::warn!(%error, "cannot hear {} in Redis; polling meanwhile", topic.channel());
-}
-subscription = fresh.ok();
+                    if let (Err(error), Some(_)) = (&fresh, &subscription) {
+                        let channel = topic.channel();
+                        tracing::warn!(%error, channel, "cannot hear Redis; polling meanwhile");
+                    }
+                    subscription = fresh.ok();
                 }
                 let _ = redis.publish(topic.channel(), &[]).await;
                 tokio::time::sleep(PROBE_EVERY).await;

@@ -35,7 +35,7 @@ impl Interceptor for Bearer {
 pub struct Client {
     channel: Channel,
     bearer: Bearer,
-    pub(crate) patience: Duration,
+    pub(crate) retry_time: Duration,
 }
 
 impl Client {
@@ -57,7 +57,7 @@ impl Client {
         Self {
             channel,
             bearer: Bearer::default(),
-            patience: Duration::from_secs(60),
+            retry_time: Duration::from_secs(60),
         }
     }
 
@@ -71,8 +71,8 @@ impl Client {
 
     /// Sets how long, in all, a call waits between its retries before it gives up. It is a minute
     /// unless set.
-    pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    pub fn with_patience(self, retry_time: Duration) -> Self {
+        Self { retry_time, ..self }
     }
 
     /// The token, to keep for next time.

@@ -17,7 +17,7 @@ pub(crate) struct Retries {
 }
 
 impl Retries {
-    pub(crate) fn new(patience: Duration) -> Self {
+    pub(crate) fn new(retry_time: Duration) -> Self {
         let back_off = ExponentialBuilder::new()
             .with_min_delay(Duration::from_millis(25))
             .with_max_delay(Duration::from_millis(500))
@@ -25,7 +25,7 @@ impl Retries {
             .with_jitter();
         Self {
             back_off: back_off.build(),
-            time_left: patience,
+            time_left: retry_time,
         }
     }
 
@@ -69,13 +69,13 @@ pub(crate) async fn within<T>(
 }
 
 impl Client {
-    /// Repeats `call` until it gets a lasting answer or the client's patience runs out. The call
+    /// Repeats `call` until it gets a lasting answer or the client's time for retries runs out. The call
     /// must be safe to repeat: a read, or a write with a request id or a ply.
     pub async fn retry<T, F>(&self, mut call: impl FnMut() -> F) -> Result<T, Status>
     where
         F: Future<Output = Result<Response<T>, Status>>,
     {
-        let mut retries = Retries::new(self.patience);
+        let mut retries = Retries::new(self.retry_time);
         loop {
             match within(LONGEST_ATTEMPT, call()).await {
                 Ok(response) => return Ok(response.into_inner()),

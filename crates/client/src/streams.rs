@@ -116,7 +116,7 @@ impl Client {
     {
         let client = self.clone();
         let updates = async_stream::try_stream! {
-            let mut retries = Retries::new(client.patience);
+            let mut retries = Retries::new(client.retry_time);
             'calls: loop {
                 let failure = match within(LONGEST_SILENCE, open(client.clone(), request.clone())).await {
                     Err(failure) => failure,
@@ -126,7 +126,7 @@ impl Client {
                             Ok(None) => break Status::unavailable("The stream ended early."),
                             Err(failure) => break failure,
                         };
-                        retries = Retries::new(client.patience);
+                        retries = Retries::new(client.retry_time);
                         if let Some(item) = pick(message) {
                             let has_ended = is_last(&item);
                             yield item;

@@ -6,3 +6,6 @@ CREATE TABLE queue_name (
     id BIGINT NOT NULL PRIMARY KEY,
     name TEXT NOT NULL
 );
+
+-- When its receiver first refused the message.
+ALTER TABLE matchmaking_outbox ADD COLUMN refused_at BIGINT;

@@ -12,7 +12,7 @@ use crate::{colors, tickets};
 
 const COUNTED_FOR: Duration = Duration::from_hours(24);
 /// Anyone can be called away, or lose their connection.
-const FORGIVEN: usize = 2;
+const FREE_ABORTS: usize = 2;
 const FIRST_DELAY: Duration = Duration::from_mins(1);
 const MOST_DOUBLINGS: usize = 6;
 
@@ -69,7 +69,7 @@ impl RecentAborts {
     fn delay_end(&self, player: PlayerId) -> Option<Timestamp> {
         let own = self.aborts.iter().filter(|(leaver, _)| *leaver == player);
         let times = own.map(|&(_, time)| time);
-        let doublings = times.clone().count().checked_sub(FORGIVEN + 1)?;
+        let doublings = times.clone().count().checked_sub(FREE_ABORTS + 1)?;
         Some(times.max()? + FIRST_DELAY * (1 << doublings.min(MOST_DOUBLINGS)))
     }
 

@@ -10,7 +10,7 @@ use turnstone_storage::{Database, Read, Transaction, params};
 use crate::{Outbox, Restriction, Standing, StandingCheck, Way};
 
 /// More than a player's tickets and challenges together. With this much room, no race matters.
-const AMPLE: i32 = 300;
+const ENOUGH_FREE_GAMES: i32 = 300;
 /// Far longer than a pairing takes to commit, or than two machines' clocks differ.
 const RECENT: Duration = Duration::from_mins(5);
 const MOST_COUNTS: usize = 4;
@@ -65,7 +65,7 @@ impl Pairer {
             || capacity
                 .standing
                 .free_games
-                .is_none_or(|free| free >= AMPLE)
+                .is_none_or(|free| free >= ENOUGH_FREE_GAMES)
         {
             return Ok(capacity);
         }

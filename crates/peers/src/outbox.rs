@@ -5,7 +5,8 @@
 //! ```sql
 //! CREATE TABLE x_outbox (
 //!     id TEXT NOT NULL PRIMARY KEY, method TEXT NOT NULL, request BYTEA NOT NULL,
-//!     created_at BIGINT NOT NULL, due_at BIGINT NOT NULL, attempts BIGINT NOT NULL);
+//!     created_at BIGINT NOT NULL, due_at BIGINT NOT NULL, attempts BIGINT NOT NULL,
+//!     refused_at BIGINT);
 //! CREATE INDEX x_outbox_due ON x_outbox (due_at);
 //! ```
 
@@ -61,7 +62,7 @@ pub struct Timing {
     /// The wait before a retry grows by this with each attempt.
     pub back_off_step: Duration,
     pub longest_delivery: Duration,
-    /// A message that its receiver still refuses at this age is set aside. One that cannot reach it never is.
+    /// A message is set aside once it has been refused for this long. An outage is no refusal.
     pub given_up_after: Duration,
 }
 
@@ -346,11 +347,12 @@ impl Outbox {
         if error.is_passing() {
             return Ok(());
         }
-        // A refusal is repeated ever more rarely, after a tenth of the message's age.
+        // It is tried ever more rarely, after a tenth of the time since its first refusal.
         let sql = format!(
-        "UPDATE {table} SET due_at = CASE WHEN created_at < $3 THEN $4 ELSE due_at + ($2 - created_at) / 10 END
-         WHERE id = $1 AND due_at < $4 RETURNING due_at, method"
-    );
+            "UPDATE {table} SET refused_at = COALESCE(refused_at, $2),
+                 due_at = CASE WHEN refused_at < $3 THEN $4 ELSE due_at + COALESCE($2 - refused_at, 0) / 10 END
+             WHERE id = $1 AND due_at < $4 RETURNING due_at, method"
+        );
         let values = params![id, now, now - timing.given_up_after, NEVER];
         for mut row in context.database.write(sql, values).await? {
             if let (NEVER, method) = <(Timestamp, String)>::read(&mut row)? {

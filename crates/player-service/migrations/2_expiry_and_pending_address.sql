@@ -16,3 +16,9 @@ UPDATE site_pages SET markdown = REPLACE(REPLACE(markdown,
         'each player has 30 seconds for their first move', 'a first move may be due early, after 30 seconds or more'),
         'with both colours at once', 'with both colours')
     WHERE slug IN ('clocks', 'tournaments') AND updated_at = created_at;
+
+-- When its receiver first refused the message.
+ALTER TABLE player_outbox ADD COLUMN refused_at BIGINT;
+
+-- When its receiver first refused the message.
+ALTER TABLE mail_outbox ADD COLUMN refused_at BIGINT;

@@ -13,7 +13,7 @@ use crate::account_status::schedule_review;
 use crate::invitations::Invitations;
 use crate::passwords::{self, NewPassword, Passwords};
 use crate::players::{self, Account, Name, Players, Sanction, account_named};
-use crate::tokens::{self, LOGIN_KEPT_UNUSED, Secret, Tokens, Which};
+use crate::tokens::{self, LOGIN_KEPT_UNUSED, Secret, TokenFilter, Tokens};
 
 const LOGINS_KEPT: i64 = 100;
 
@@ -126,7 +126,7 @@ impl Accounts {
             }
             Sanction::Suspend.refuse(&tx, account.id, now).await?;
             let secret = tokens::add_login(&tx, account.id, now).await?;
-            let oldest = Which::LoginsBeyondNewest(account.id, LOGINS_KEPT);
+            let oldest = TokenFilter::LoginsBeyondNewest(account.id, LOGINS_KEPT);
             tokens.revoke_in(&tx, oldest).await?;
             Ok((account, secret))
         };

@@ -11,7 +11,7 @@ use turnstone_rpc::Caller;
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::players::{self, Account};
-use crate::tokens::{Tokens, Which};
+use crate::tokens::{TokenFilter, Tokens};
 
 const MOST_FROM_ONE_ADDRESS: i64 = 10;
 const MOST_FROM_ALL_ADDRESSES: i64 = 100;
@@ -74,8 +74,8 @@ impl Passwords {
         address: Option<IpAddr>,
     ) -> Result<()> {
         let ended = match keeps_api_tokens {
-            true => Which::OtherLogins(caller),
-            false => Which::Others(caller),
+            true => TokenFilter::OtherLogins(caller),
+            false => TokenFilter::Others(caller),
         };
         let account = self.confirm(caller.player, current, address).await?;
         let hash = self.hash(new).await?;
@@ -94,7 +94,7 @@ impl Passwords {
     /// Whoever knew the old password may have made tokens, so all of them end.
     pub async fn replace(&self, tx: &Transaction, player: PlayerId, hash: String) -> Result<()> {
         store::set(tx, player, hash).await?;
-        self.tokens.revoke_in(tx, Which::All(player)).await?;
+        self.tokens.revoke_in(tx, TokenFilter::All(player)).await?;
         Ok(())
     }
 

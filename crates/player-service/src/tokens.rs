@@ -14,7 +14,7 @@ use turnstone_rpc::{Caller, Cursor, Page, PageRequest};
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::presence::Presence;
-pub use store::{LOGIN_KEPT_UNUSED, Token, Which, last_use, tables};
+pub use store::{LOGIN_KEPT_UNUSED, Token, TokenFilter, last_use, tables};
 
 const MOST_API_TOKENS: usize = 50;
 /// So that not every check of a token is a write.
@@ -111,7 +111,8 @@ impl Tokens {
             match held.iter().find(is_repeat) {
                 Some(first) if first.api_name != token.api_name => return Err(RequestId::reused()),
                 Some(first) => {
-                    this.revoke_in(&tx, Which::Api(player, first.id)).await?;
+                    this.revoke_in(&tx, TokenFilter::Api(player, first.id))
+                        .await?;
                     token.id = first.id;
                     token.created_at = first.created_at;
                 }
@@ -134,14 +135,14 @@ impl Tokens {
     }
 
     /// Returns whether any token was there to revoke.
-    pub async fn revoke(&self, which: Which) -> Result<bool> {
+    pub async fn revoke(&self, which: TokenFilter) -> Result<bool> {
         let this = self.clone();
         let revoke = move |tx| async move { this.revoke_in(&tx, which).await };
         self.database.transaction(&[], revoke).await
     }
 
     /// Once `tx` commits, the gateways stop trusting them, and end their streams.
-    pub async fn revoke_in(&self, tx: &Transaction, which: Which) -> Result<bool> {
+    pub async fn revoke_in(&self, tx: &Transaction, which: TokenFilter) -> Result<bool> {
         let hashes = store::delete(tx, which).await?;
         let found = !hashes.is_empty();
         self.announce(tx, Topic::RevokedToken, hashes);

@@ -63,14 +63,10 @@ pub(crate) struct Postgres {
 
 fn configure(url: &str) -> Result<Config, Error> {
     // The error leaves the URL out, since it may hold a password.
-    let mut config: Config =
-            postgres_tls::verified_as_required(url).parse().map_err(|_| {
-                Error::Setup(
-                    "--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE. For TLS add \
-                     ?sslmode=require, and name a private authority in SSL_CERT_FILE, not in the URL"
-                        .into(),
-                )
-            })?;
+    const FORM: &str = "--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE. For TLS add \
+                        ?sslmode=require, and name a private authority in SSL_CERT_FILE, not in the URL";
+    let parsed = postgres_tls::verified_as_required(url).parse();
+    let mut config: Config = parsed.map_err(|_| Error::Setup(FORM.into()))?;
     config
         .application_name("turnstone")
         .target_session_attrs(TargetSessionAttrs::ReadWrite)

@@ -1,6 +1,9 @@
 //! Gives concurrent guarded writes one PostgreSQL statement and one commit.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
 
 use deadpool_postgres::{Object, Pool};
 use futures_util::{FutureExt, future::join3};
@@ -106,7 +109,16 @@ async fn commit_together(
 }
 
 /// The statement with an array in place of each parameter, and a row of those for each write.
-fn batch_form(sql: &str, types: &[Type]) -> String {
+fn batch_form(sql: &'static str, types: &[Type]) -> Arc<str> {
+    static FORMS: Mutex<BTreeMap<&str, Arc<str>>> = Mutex::new(BTreeMap::new());
+    let mut forms = lock(&FORMS);
+    forms
+        .entry(sql)
+        .or_insert_with(|| with_arrays(sql, types).into())
+        .clone()
+}
+
+fn with_arrays(sql: &str, types: &[Type]) -> String {
     let numbered = || (1..).zip(types);
     let arrays: Vec<_> = numbered()
         .map(|(n, kind)| format!("${n}::{}[]", kind.name()))

@@ -57,10 +57,8 @@ async fn copy_table(source: &Database, tx: &Transaction, table: &str) -> Result<
     let columns = columns
         .into_iter()
         .map(|mut row| Ok(quoted(&row.take::<String>()?)));
-    let (table, columns) = (
-        quoted(table),
-        columns.collect::<Result<Vec<_>, Error>>()?.join(", "),
-    );
+    let columns = columns.collect::<Result<Vec<_>, Error>>()?.join(", ");
+    let table = quoted(table);
 
     // A migration may have put rows there, which the source has too.
     tx.run_script(&format!("TRUNCATE {table}")).await?;

@@ -163,11 +163,11 @@ impl TournamentService for Handler {
         let section = ordinal(request.section)?;
         let query = format!("crosstable {} {round} {section}", board.id);
         let page = PageRequest::new(request.page_size, &request.page_token, query)?;
-        Ok(board.crosstable(round, section, page).await?)
+        board.crosstable(round, section, page).await
     }
 
     async fn get_bracket(&self, request: GetBracket) -> Reply<GetBracket> {
         let id = &request.tournament_id;
-        Ok(self.scoreboards.get(id).await?.bracket()?)
+        self.scoreboards.get(id).await?.bracket()
     }
 }

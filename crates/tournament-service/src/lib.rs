@@ -33,10 +33,10 @@ pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
     service: "tournament",
-    migrations: &[Migration::new(
-        1,
-        include_str!("../migrations/1_tournaments.sql"),
-    )],
+    migrations: &[
+        Migration::new(1, include_str!("../migrations/1_tournaments.sql")),
+        Migration::new(1, include_str!("../migrations/2_refused_messages.sql")),
+    ],
 };
 
 const OUTBOX: &str = "tournament_outbox";
@@ -52,7 +52,7 @@ pub fn tables() -> Vec<Table> {
 
 /// Starts the service on a database that has [`SCHEMA`].
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
-    serve(context, routes).open_the_sites_own().await
+    serve(context, routes).create_site_series().await
 }
 
 /// Not async, or the caller's crate would compile the handlers again.

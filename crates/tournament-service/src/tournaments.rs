@@ -37,7 +37,7 @@ impl Tournaments {
         Ok(tournament)
     }
 
-    pub async fn open_the_sites_own(&self) -> Result<()> {
+    pub async fn create_site_series(&self) -> Result<()> {
         for &variant in Variant::ALL {
             let first = Tournament::new(None, Settings::of_the_site(variant), self.clock.now());
             let insert = |tx| async move { store::insert(&tx, &first, None).await };

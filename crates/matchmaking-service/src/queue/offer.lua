@@ -1,5 +1,5 @@
 -- Takes the nearest fitting ticket out of a pool and returns it, or else puts the offered one in.
--- A pool is a sorted set by rating. A member is "CREATED_AT:TICKET_ID:COMPANY:PLAYER_ID".
+-- A pool is a sorted set by rating. A member is "CREATED_AT:TICKET_ID:TICKET_KIND:PLAYER_ID".
 local pool, offered = KEYS[1], ARGV[1]
 local rating, now, time_to_open = tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 local first_width, growth, neighbours, lifetime = tonumber(ARGV[5]), tonumber(ARGV[6]), ARGV[7], ARGV[8]
@@ -17,7 +17,7 @@ for i = 9, #ARGV do
   is_avoided[ARGV[i]] = true
 end
 -- A bot and a human who is not open to bots never meet.
-local unwanted_company = ({ b = 'h', h = 'b' })[string.sub(offered, -34, -34)]
+local unwanted_kind = ({ b = 'h', h = 'b' })[string.sub(offered, -34, -34)]
 local best, best_rating
 local reach = width(offered)
 
@@ -29,7 +29,7 @@ local function consider(found)
       return
     end
     local is_better = not best or gap < reach or member < best
-    local is_wanted = not is_avoided[string.sub(member, -32)] and string.sub(member, -34, -34) ~= unwanted_company
+    local is_wanted = not is_avoided[string.sub(member, -32)] and string.sub(member, -34, -34) ~= unwanted_kind
     if is_better and is_wanted and gap <= width(member) then
       best, best_rating, reach = member, found[i + 1], gap
     end

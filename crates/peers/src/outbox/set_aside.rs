@@ -28,7 +28,7 @@ pub async fn retry(
     now: Timestamp,
 ) -> Result<usize> {
     let sql = format!(
-        "UPDATE {table} SET created_at = $2, due_at = $2, attempts = 0
+        "UPDATE {table} SET created_at = $2, due_at = $2, attempts = 0, refused_at = NULL
          WHERE due_at = $1 AND id = COALESCE($3, id) RETURNING attempts"
     );
     Ok(database.write(sql, params![NEVER, now, id]).await?.len())

@@ -43,7 +43,7 @@ impl AdminService for Handler {
         let me = request.player()?;
         let player = PlayerId::from_request(&request.player_id)?;
         let reset = self.moderation.void_password(me, player, &request.reason);
-        Ok(reset.await?)
+        reset.await
     }
 
     async fn grant_membership(&self, request: GrantMembership) -> Reply<GrantMembership> {

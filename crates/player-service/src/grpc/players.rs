@@ -6,7 +6,7 @@ use crate::accounts::Accounts;
 use crate::passwords::{NewPassword, Passwords};
 use crate::players::Name;
 use crate::profiles::Profiles;
-use crate::tokens::{Token, Tokens, Which};
+use crate::tokens::{Token, TokenFilter, Tokens};
 
 pub struct Handler {
     pub accounts: Accounts,
@@ -49,7 +49,10 @@ impl PlayerService for Handler {
 
     async fn logout(&self, request: Logout) -> Reply<Logout> {
         let caller = request.caller()?;
-        self.tokens.revoke(Which::Calling(caller)).await.map(drop)
+        self.tokens
+            .revoke(TokenFilter::Calling(caller))
+            .await
+            .map(drop)
     }
 
     async fn change_password(&self, request: ChangePassword) -> Reply<ChangePassword> {
@@ -123,7 +126,7 @@ impl PlayerService for Handler {
     async fn revoke_api_token(&self, request: RevokeApiToken) -> Reply<RevokeApiToken> {
         let token = TokenId::from_request(&request.api_token_id)?;
         let player = request.player()?;
-        if !self.tokens.revoke(Which::Api(player, token)).await? {
+        if !self.tokens.revoke(TokenFilter::Api(player, token)).await? {
             return Err(TokenId::not_found());
         }
         Ok(())

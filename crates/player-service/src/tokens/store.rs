@@ -49,7 +49,7 @@ pub async fn api_tokens(source: &Database, id: PlayerId, page: &PageRequest) -> 
 }
 
 /// Which of a player's tokens to delete.
-pub enum Which {
+pub enum TokenFilter {
     All(PlayerId),
     Calling(Caller),
     Api(PlayerId, TokenId),
@@ -59,17 +59,17 @@ pub enum Which {
 }
 
 /// Returns the hashes of the tokens that are gone.
-pub async fn delete(tx: &Transaction, which: Which) -> Result<Vec<Vec<u8>>> {
+pub async fn delete(tx: &Transaction, which: TokenFilter) -> Result<Vec<Vec<u8>>> {
     let (condition, values) = match which {
-        Which::All(player) => ("1 = 1", params![player]),
-        Which::Calling(caller) => ("id = $2", params![caller.player, caller.token]),
-        Which::Others(caller) => ("id <> $2", params![caller.player, caller.token]),
-        Which::Api(player, id) => ("id = $2 AND api_name IS NOT NULL", params![player, id]),
-        Which::OtherLogins(caller) => (
+        TokenFilter::All(player) => ("1 = 1", params![player]),
+        TokenFilter::Calling(caller) => ("id = $2", params![caller.player, caller.token]),
+        TokenFilter::Others(caller) => ("id <> $2", params![caller.player, caller.token]),
+        TokenFilter::Api(player, id) => ("id = $2 AND api_name IS NOT NULL", params![player, id]),
+        TokenFilter::OtherLogins(caller) => (
             "id <> $2 AND api_name IS NULL",
             params![caller.player, caller.token],
         ),
-        Which::LoginsBeyondNewest(player, kept) => (
+        TokenFilter::LoginsBeyondNewest(player, kept) => (
             "api_name IS NULL AND id <= (SELECT id FROM player_tokens
                  WHERE player_id = $1 AND api_name IS NULL ORDER BY id DESC LIMIT 1 OFFSET $2)",
             params![player, kept],

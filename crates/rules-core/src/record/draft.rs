@@ -68,16 +68,16 @@ impl<'a> Draft<'a> {
 pub(super) fn drafts<'a>(
     mut tokens: impl Iterator<Item = (usize, Token<'a>)>,
 ) -> impl Iterator<Item = Draft<'a>> {
-    let mut gatherer = Gatherer::default();
+    let mut builder = DraftBuilder::default();
     iter::from_fn(move || {
         tokens
-            .find_map(|(line, token)| gatherer.feed(line, token))
-            .or_else(|| gatherer.finish())
+            .find_map(|(line, token)| builder.feed(line, token))
+            .or_else(|| builder.finish())
     })
 }
 
 #[derive(Default)]
-struct Gatherer<'a> {
+struct DraftBuilder<'a> {
     draft: Draft<'a>,
     has_result_tag: bool,
     /// What the next ply will carry.
@@ -87,7 +87,7 @@ struct Gatherer<'a> {
     doubt: Option<(usize, &'a str)>,
 }
 
-impl<'a> Gatherer<'a> {
+impl<'a> DraftBuilder<'a> {
     /// Takes a token, and returns the game before if the token opens another.
     fn feed(&mut self, line: usize, token: Token<'a>) -> Option<Draft<'a>> {
         let finished = self.opens_game(&token).then(|| self.finish()).flatten();

@@ -42,7 +42,6 @@ pub async fn count_opponents(
         "SELECT COUNT(*) FROM (SELECT player_id, company, held_until {IN_POOL} LIMIT $4) AS limited
          WHERE held_until IS NULL AND company <> $5 AND NOT (player_id = ANY($6))"
     );
-    let avoided = avoided;
     let unsuited = TicketKind::ALL
         .into_iter()
         .find(|&other| !ticket_kind.suits(other));
