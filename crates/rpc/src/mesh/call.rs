@@ -167,6 +167,8 @@ pub async fn read_body(
     let Ok(result) = timeout(SLOWEST_BODY, read).await else {
         return ErrorReason::DeadlinePassed.refuse("The request's body came too slowly.");
     };
+    // What it holds would have other bodies refused while this one is thrown away.
+    drop(reserve);
     if result.is_err() {
         // A client that is still sending when the connection closes would never read the refusal.
         let mut rest = Limited::new(body, 16 * largest);
