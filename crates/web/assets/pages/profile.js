@@ -98,7 +98,14 @@ async function record(player, { ratings = [], hidden }) {
 async function chartSection(playerId, ratings, chosenKey) {
   /** @param {Api.Rating} rating */
   const keyOf = ({ variant, speed }) => `${variantInfo(variant).code}-${enumText(speed, "SPEED")}`;
-  const played = ratings.filter(({ games }) => games).sort((a, b) => (b.games ?? 0) - (a.games ?? 0));
+  // A rating has no games before its first, and also once they have all been annulled.
+  const hasHistory = await Promise.all(
+    ratings.map(
+      async ({ games, variant, speed }) =>
+        games || (await call("Rating/ListRatingChanges", { playerId, variant, speed, pageSize: 1 })).changes,
+    ),
+  );
+  const played = ratings.filter((_, index) => hasHistory[index]).sort((a, b) => (b.games ?? 0) - (a.games ?? 0));
   const shown = played.find((rating) => keyOf(rating) === chosenKey) ?? played[0];
   if (!shown) return undefined;
   const { changes } = await call("Rating/ListRatingChanges", {
