@@ -11,7 +11,11 @@ fi
 
 extend_path() {
   local folder
-  for folder in /usr/lib/postgresql/*/bin "$tools"/conda/bin "$tools"/npm/node_modules/.bin "$tools"/cargo/bin \
+  # Ahead of Debian's own `psql`, a Perl script that takes longer to start than most statements to run.
+  for folder in /usr/lib/postgresql/*/bin; do
+    if [[ -d $folder && :$PATH: != *:$folder:* && $(command -v initdb) == "" ]]; then PATH=$folder:$PATH; fi
+  done
+  for folder in "$tools"/conda/bin "$tools"/npm/node_modules/.bin "$tools"/cargo/bin \
     "$tools"/debian/usr/bin "$tools"/debian/usr/lib/postgresql/*/bin; do
     if [[ -d $folder && :$PATH: != *:$folder:* ]]; then PATH=$PATH:$folder; fi
   done
@@ -35,6 +39,7 @@ from_conda_forge() {
       initdb) packages+=(postgresql) ;;
       kube-apiserver) packages+=(kubernetes-server) ;;
       kubectl) packages+=(kubernetes-client) ;;
+      faketime) packages+=(libfaketime) ;;
       node) packages+=('nodejs>=22') ;;
       python3) packages+=('python=3.12') ;;
       *) packages+=("$program") ;;
@@ -45,17 +50,54 @@ from_conda_forge() {
 }
 
 # FOLDER PACKAGE...: unpacks Debian's packages, with those that they need and this machine lacks.
+# With `suite` set, they come from that release of Debian on this machine's mirror, with all that they need.
 unpack_debian() {
-  local folder=$1 archive
+  local folder=$1 state=$1.apt archive mirror
   shift
   command -v apt-get >/dev/null || return 0
-  local apt=(apt-get -qq -o "Dir::State::lists=$tools/apt/lists" -o "Dir::Cache=$tools/apt"
+  local apt=(apt-get -qq -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state"
     -o Debug::NoLocking=1 -o "APT::Sandbox::User=$(id -un)")
-  mkdir -p "$tools"/apt/{lists,archives}/partial
+  mkdir -p "$state"/{lists,archives}/partial
+  if [[ ${suite:-} ]]; then
+    # shellcheck disable=SC2016 # apt expands it.
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m1 '/debian/$') || return
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$state/sources.list"
+    apt+=(-o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null -o Dir::State::status=/dev/null)
+  fi
   "${apt[@]}" update && "${apt[@]}" install --yes --download-only --no-install-recommends "$@" || return
-  for archive in "$tools"/apt/archives/*.deb; do dpkg-deb -x "$archive" "$folder"; done
-  rm -r "$tools/apt"
+  for archive in "$state"/archives/*.deb; do dpkg-deb -x "$archive" "$folder"; done
+  rm -r "$state"
 }
+
+# Does its best to put a PgBouncer on PATH that can carry prepared statements, as those from 1.21 on do.
+provide_pgbouncer() {
+  local root=$tools/pgbouncer
+  PATH=$root/launcher:$PATH
+  has_recent_pgbouncer && return
+  echo "Installing pgbouncer into $root" >&2
+  suite=trixie unpack_debian "$root" pgbouncer >&2 || true
+  [[ -x $root/usr/sbin/pgbouncer ]] || return 0
+  mkdir -p "$root/launcher"
+  cat >"$root/launcher/pgbouncer" <<'LAUNCHER'
+#!/usr/bin/env bash
+root=$(dirname "$0")/..
+libraries=("$root"/usr/lib/*-linux-gnu)
+exec "${libraries[0]}"/ld-linux*.so.* --library-path "${libraries[0]}" "$root/usr/sbin/pgbouncer" "$@"
+LAUNCHER
+  chmod +x "$root/launcher/pgbouncer"
+  hash -r
+}
+
+# Does its best. Valkey's package has programs with Redis's names, so it gets a folder of its own, last on PATH.
+provide_valkey() {
+  local root=$tools/valkey
+  PATH=$PATH:$root/conda/bin
+  command -v valkey-server >/dev/null && return
+  echo "Installing valkey-server into $root" >&2
+  tools=$root from_conda_forge valkey-server >&2 || true
+}
+
+has_recent_pgbouncer() { pgbouncer --version 2>/dev/null | grep -Eq '^PgBouncer 1\.(2[1-9]|[3-9][0-9])'; }
 
 from_debian() {
   local program packages=()
@@ -154,13 +196,14 @@ node_packages() {
 }
 
 # Puts Chromium on PATH. Its many libraries get a folder of their own, where no other program finds them.
+# The shell without a user interface opens a page for much less CPU than the whole browser.
 require_chromium() {
   local root=$tools/chromium
   PATH=$PATH:$root/launcher
   command -v chromium >/dev/null && return
   echo "Installing chromium into $root" >&2
-  unpack_debian "$root" chromium fonts-liberation >&2 || true
-  if [[ ! -x $root/usr/lib/chromium/chromium ]]; then
+  unpack_debian "$root" chromium-headless-shell fonts-liberation >&2 || true
+  if [[ ! -x $root/usr/lib/chromium/chromium-headless-shell ]]; then
     echo "Cannot install Chromium. Put it on PATH, under the name chromium." >&2
     exit 1
   fi
@@ -175,7 +218,7 @@ CONF
 #!/usr/bin/env bash
 root=$(dirname "$0")/..
 LD_LIBRARY_PATH=$(printf '%s:' "$root"/{,usr/}lib/*-linux-gnu{,/pulseaudio})$root/usr/lib/chromium \
-  FONTCONFIG_FILE=$root/launcher/fonts.conf exec "$root/usr/lib/chromium/chromium" "$@"
+  FONTCONFIG_FILE=$root/launcher/fonts.conf exec "$root/usr/lib/chromium/chromium-headless-shell" "$@"
 LAUNCHER
   chmod +x "$root/launcher/chromium"
 }

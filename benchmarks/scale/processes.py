@@ -48,8 +48,9 @@ class Server:
 
 
 @contextmanager
-def serving(turnstone: Path, *options: str, port: int = 0) -> Iterator[Server]:
-    command = [str(turnstone), "serve", f"--listen=127.0.0.1:{port}", "--no-rate-limits", "--log-level=error", *options]
+def serving(turnstone: Path, *options: str, port: int = 0, has_limits: bool = False) -> Iterator[Server]:
+    command = [str(turnstone), "serve", f"--listen=127.0.0.1:{port}", "--log-level=error", *options]
+    command += [] if has_limits else ["--no-rate-limits"]
     with running(command, stdout=subprocess.PIPE) as process:
         line = process.stdout.readline() if process.stdout else ""
         check(line.startswith("listening on "), "a server did not start")

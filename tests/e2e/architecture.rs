@@ -14,7 +14,7 @@ use turnstone_test_stores::run;
 const LAYERS: [&[&str]; 10] = [
     &["rules-core"],
     &["engine", "api"],
-    &["domain", "client"],
+    &["domain", "client", "scheduler"],
     &["storage"],
     &["background"],
     &["rpc"],

@@ -20,8 +20,10 @@ mod faults;
 mod kubernetes;
 mod monitoring;
 mod outages;
+mod postgres;
 mod redis;
 mod split;
+mod time_of_day;
 mod tls;
 #[cfg(feature = "otel")]
 mod traces;

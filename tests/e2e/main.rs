@@ -6,6 +6,7 @@ mod harness;
 
 mod access;
 mod accounts;
+mod admission;
 mod architecture;
 mod bad_input;
 mod bench;

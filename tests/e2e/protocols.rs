@@ -228,6 +228,25 @@ async fn only_configured_origins_pass_cors() {
         allowed(&open, "https://a.example").await && !allowed(&open, "https://c.example").await
     );
     assert!(!allowed(&Site::start(BackEnd::Embedded), "https://a.example").await);
+
+    let origin = [("origin", "https://a.example")];
+    let refusal = post_json(
+        &open.url,
+        "GameService/Resign",
+        &origin,
+        serde_json::json!({}),
+    )
+    .await;
+    assert!(refusal.headers.contains_key("www-authenticate"));
+    let exposed = refusal.headers["access-control-expose-headers"]
+        .to_str()
+        .unwrap();
+    assert!(
+        exposed
+            .split(',')
+            .any(|name| name.trim() == "www-authenticate"),
+        "{exposed}"
+    );
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! Who may be brought into a game, by any way.
 
 mod every_way;
+mod running_games;
 
 use futures_util::future::join_all;
 use tonic::Code;
@@ -16,6 +17,7 @@ on_both_back_ends!(
     concurrent_ladder_challenges_keep_to_the_defenders_limit,
     a_suspended_organisers_series_opens_no_further_edition,
     a_muted_organiser_invites_nobody,
+    a_guest_or_a_bot_gets_no_invitation_to_a_tournament,
     a_suspended_organisers_invitations_go,
     tickets_made_before_the_third_abort_wait_out_its_delay,
     a_pool_counts_only_those_whom_the_caller_can_meet,
@@ -362,4 +364,23 @@ async fn a_suspended_organisers_invitations_go(back_end: BackEnd) {
         Code::PermissionDenied,
         ErrorReason::NotInvited,
     );
+}
+
+async fn a_guest_or_a_bot_gets_no_invitation_to_a_tournament(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob] = site.register(["ada", "bob"]).await;
+    let guest = site.guest().await;
+    let (client, robot) = site
+        .visitor()
+        .register_bot("robot", PASSWORD)
+        .await
+        .unwrap();
+    let robot = Player {
+        id: robot.id,
+        client,
+    };
+    let cup = tournaments::create(&ada, tournaments::settings(TournamentFormat::Swiss, 2));
+    invite(&ada, &cup.await.unwrap().id, &[&bob, &guest, &robot]).await;
+    let invited = join_all([&bob, &guest, &robot].map(invitations)).await;
+    assert_eq!(Vec::from_iter(invited.iter().map(Vec::len)), [1, 0, 0]);
 }

@@ -148,11 +148,10 @@ impl Opponent {
         let think = move |engine: &mut turnstone_engine::Engine, share: Duration| {
             engine.choose(&play, level, share.min(budget), rand::random())
         };
-        let Some(chosen) = self
-            .workers
-            .run(budget.min(LONGEST_WAIT_IN_LINE), think)
-            .await?
-        else {
+        // Every replica follows every game. In orders of their own, they share a backlog out: the first move
+        // that is stored ends the others' wait.
+        let wanted_within = budget.min(LONGEST_WAIT_IN_LINE).mul_f64(rand::random());
+        let Some(chosen) = self.workers.run(wanted_within, think).await? else {
             return Ok(());
         };
         let request = v1::MakeMoveRequest {

@@ -3,6 +3,7 @@
 mod clocks;
 mod offers;
 mod plan;
+mod progress;
 
 use std::time::Duration;
 
@@ -20,6 +21,7 @@ use crate::{
 pub use clocks::{REMINDER_GRACE, warning_time};
 pub use offers::Offers;
 pub use plan::Plan;
+pub use progress::{Progress, Unreplayed};
 
 /// What is settled when two players are paired.
 #[derive(Debug, Clone, Copy)]
@@ -36,7 +38,7 @@ pub struct Terms {
 }
 
 #[derive(Debug, Clone)]
-pub struct Game {
+pub struct Game<P = rules::Game> {
     pub id: GameId,
     pub terms: Terms,
     /// Its ladder or tournament, or empty.
@@ -45,7 +47,7 @@ pub struct Game {
     /// Rises with every write, and `version` with those that everyone may see.
     pub revision: i32,
     pub version: i32,
-    pub play: rules::Game,
+    pub play: P,
     /// What each clock held when the turn began, or when the game ended.
     pub clocks: [Duration; 2],
     pub turn_began_at: GameTime,
@@ -87,6 +89,73 @@ pub struct Attempt {
     pub takebacks: Option<i32>,
 }
 
+impl<P: Progress> Game<P> {
+    pub fn player(&self, color: Color) -> PlayerId {
+        self.terms.players[color.index()]
+    }
+
+    pub fn color_of(&self, player: PlayerId) -> Result<Color> {
+        let color = Color::ALL
+            .into_iter()
+            .find(|&color| self.player(color) == player);
+        color.or_refuse(
+            ErrorReason::NotYourGame,
+            "You are not a player in this game.",
+        )
+    }
+
+    /// The side to move, while the game runs.
+    pub fn turn(&self) -> Option<Color> {
+        self.end.is_none().then(|| self.play.next_mover())
+    }
+
+    pub fn waiting_on(&self) -> Option<PlayerId> {
+        self.turn().map(|turn| self.player(turn))
+    }
+
+    /// The side to move, or the refusal for a game that has ended.
+    fn running_turn(&self) -> Result<Color> {
+        self.turn()
+            .or_refuse(ErrorReason::GameOver, "The game is over.")
+    }
+
+    pub fn have_both_moved(&self) -> bool {
+        self.play.plies() >= 2
+    }
+
+    /// Ends the game if its deadline lies before `judged_at`, and tells whether it did.
+    pub fn end_if_overdue(&mut self, judged_at: GameTime, now: Now) -> bool {
+        let due = self.turn().zip(self.deadline());
+        let Some((loser, deadline)) = due.filter(|_| self.is_overdue(judged_at)) else {
+            return false;
+        };
+        let mut end = self.loss(loser, EndReason::Timeout, now);
+        end.timed_out = true;
+        self.finish(end, deadline);
+        true
+    }
+
+    fn loss(&self, loser: Color, reason: EndReason, now: Now) -> End {
+        let (reason, winner) = match (self.have_both_moved(), self.terms.abortable) {
+            (true, _) => (reason, Some(!loser)),
+            (false, true) => (EndReason::Aborted, None),
+            (false, false) => (EndReason::Forfeit, Some(!loser)),
+        };
+        End {
+            by: Some(loser),
+            ..End::new(reason, winner, now)
+        }
+    }
+
+    fn finish(&mut self, end: End, clocks_stop_at: GameTime) {
+        self.charge_clock(clocks_stop_at);
+        self.away_until = [None; 2];
+        self.offers.lapse_all();
+        self.plan = Plan::default();
+        self.end = Some(end);
+    }
+}
+
 impl Game {
     pub fn new(id: GameId, terms: Terms, start: Position, now: Now) -> Self {
         Self {
@@ -105,39 +174,6 @@ impl Game {
             end: None,
             is_annulled: false,
         }
-    }
-
-    pub fn player(&self, color: Color) -> PlayerId {
-        self.terms.players[color.index()]
-    }
-
-    pub fn color_of(&self, player: PlayerId) -> Result<Color> {
-        let color = Color::ALL
-            .into_iter()
-            .find(|&color| self.player(color) == player);
-        color.or_refuse(
-            ErrorReason::NotYourGame,
-            "You are not a player in this game.",
-        )
-    }
-
-    /// The side to move, while the game runs.
-    pub fn turn(&self) -> Option<Color> {
-        self.end.is_none().then(|| self.play.position().turn())
-    }
-
-    pub fn waiting_on(&self) -> Option<PlayerId> {
-        self.turn().map(|turn| self.player(turn))
-    }
-
-    /// The side to move, or the refusal for a game that has ended.
-    fn running_turn(&self) -> Result<Color> {
-        self.turn()
-            .or_refuse(ErrorReason::GameOver, "The game is over.")
-    }
-
-    pub fn have_both_moved(&self) -> bool {
-        self.play.moves().len() >= 2
     }
 
     pub fn changes_ratings(&self) -> bool {
@@ -232,38 +268,6 @@ impl Game {
             _ => return self.resign(leaver, request_id, now),
         };
         ErrorReason::CannotAbort.refuse(sentence)
-    }
-
-    /// Ends the game if its deadline lies before `judged_at`, and tells whether it did.
-    pub fn end_if_overdue(&mut self, judged_at: GameTime, now: Now) -> bool {
-        let due = self.turn().zip(self.deadline());
-        let Some((loser, deadline)) = due.filter(|_| self.is_overdue(judged_at)) else {
-            return false;
-        };
-        let mut end = self.loss(loser, EndReason::Timeout, now);
-        end.timed_out = true;
-        self.finish(end, deadline);
-        true
-    }
-
-    fn loss(&self, loser: Color, reason: EndReason, now: Now) -> End {
-        let (reason, winner) = match (self.have_both_moved(), self.terms.abortable) {
-            (true, _) => (reason, Some(!loser)),
-            (false, true) => (EndReason::Aborted, None),
-            (false, false) => (EndReason::Forfeit, Some(!loser)),
-        };
-        End {
-            by: Some(loser),
-            ..End::new(reason, winner, now)
-        }
-    }
-
-    fn finish(&mut self, end: End, clocks_stop_at: GameTime) {
-        self.charge_clock(clocks_stop_at);
-        self.away_until = [None; 2];
-        self.offers.lapse_all();
-        self.plan = Plan::default();
-        self.end = Some(end);
     }
 }
 

@@ -1,9 +1,17 @@
-//! Clocks run on game time: real time, less every gap in the gateways' reports that players can
+//! Clocks run on game time: steady time, less every gap in the gateways' reports that players can
 //! reach the site. So an outage stops every clock without touching any game.
+//!
+//! Steady time never goes back, and is the same on every replica. Each takes it from the last stored
+//! report, and counts on with its monotonic clock. It follows a machine's time of day only forwards, and
+//! only across an outage, so no jump or skew changes game time.
 
 pub mod store;
 
-use std::{ops::Add, sync::Mutex, time::Duration};
+use std::{
+    ops::Add,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
 
 use turnstone_domain::{Clock, Result, Timestamp};
 use turnstone_peers::Context;
@@ -80,12 +88,15 @@ impl Now {
     /// Exact for the present year. A later one supposes no further outage.
     pub fn start_of_year(self, year: i32) -> GameTime {
         let new_year = Timestamp::start_of_year(year);
-        let without_more_outage = GameTime(new_year - self.real.since(self.game.0));
+        let without_outage =
+            GameTime(self.game.0 + new_year.since(self.real) - self.real.since(new_year));
         match year == self.real.year() {
-            true if year == self.record.year => GameTime(new_year - self.record.outage_at_new_year),
+            true if year == self.record.year => GameTime(self.record.year_began_at),
             // It began after the last report, in an outage if there is one.
-            true => GameTime(new_year - self.record.outage).min(self.game),
-            false => without_more_outage,
+            true => GameTime(new_year - self.record.outage)
+                .min(self.game)
+                .max(without_outage),
+            false => without_outage,
         }
     }
 
@@ -101,16 +112,13 @@ impl Now {
 }
 
 impl Record {
-    fn at(self, system_time: Timestamp, skipped: Duration) -> Now {
-        let last_report = self.reachable_at.unwrap_or(system_time);
-        let is_paused = self.reachable_at.is_none() || system_time.since(last_report) > LONGEST_GAP;
-        let unskipped = if is_paused {
-            last_report
-        } else {
-            system_time.max(last_report)
-        } - self.outage;
+    fn at(self, steady: Timestamp, clock: &Clock) -> Now {
+        let skipped = clock.skipped();
+        let last_report = self.reachable_at.unwrap_or(steady);
+        let is_paused = self.reachable_at.is_none() || steady.since(last_report) > LONGEST_GAP;
+        let unskipped = if is_paused { last_report } else { steady } - self.outage;
         Now {
-            real: system_time + skipped,
+            real: clock.unskipped() + skipped,
             game: GameTime(unskipped + skipped),
             confirmed: GameTime(last_report - self.outage + skipped),
             is_paused,
@@ -123,7 +131,21 @@ impl Record {
 pub struct GameTimeSource {
     database: Database,
     clock: Clock,
-    latest: Mutex<Record>,
+    latest: Mutex<Latest>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Latest {
+    record: Record,
+    /// A steady time, and the moment at which this replica knew it to have come.
+    anchor: Option<(Timestamp, Instant)>,
+}
+
+impl Latest {
+    /// `None` until a report has been read.
+    fn steady_time(self) -> Option<Timestamp> {
+        self.anchor.map(|(time, moment)| time + moment.elapsed())
+    }
 }
 
 impl GameTimeSource {
@@ -150,25 +172,36 @@ impl GameTimeSource {
     }
 
     pub async fn report_reachable(&self, after_break: bool) -> Result<()> {
-        let longest_gap = match after_break {
-            true => Duration::ZERO,
-            false => LONGEST_GAP,
-        };
-        self.remember(store::report(&self.database, &self.clock, longest_gap).await?);
+        self.now().await?;
+        let time_of_day = self.clock.unskipped();
+        let steady = lock(&self.latest).steady_time();
+        let (time, longest_gap) =
+            match steady.filter(|&steady| time_of_day.since(steady) <= LONGEST_GAP) {
+                Some(steady) if !after_break => (steady, LONGEST_GAP),
+                Some(steady) => (steady.max(time_of_day), Duration::ZERO),
+                None => (time_of_day, Duration::ZERO),
+            };
+        self.remember(store::report(&self.database, time, longest_gap, &self.clock).await?);
         Ok(())
     }
 
     fn remember(&self, record: Record) -> Now {
         let mut latest = lock(&self.latest);
-        if record.reachable_at >= latest.reachable_at {
-            *latest = record;
+        if record.reachable_at >= latest.record.reachable_at {
+            latest.record = record;
             metrics::gauge!("turnstone_outage_seconds").set(record.outage);
+        }
+        if record.reachable_at > latest.steady_time() {
+            latest.anchor = record.reachable_at.map(|time| (time, Instant::now()));
         }
         self.now_by(*latest)
     }
 
-    fn now_by(&self, record: Record) -> Now {
-        record.at(self.clock.unskipped(), self.clock.skipped())
+    fn now_by(&self, latest: Latest) -> Now {
+        let steady = latest
+            .steady_time()
+            .unwrap_or_else(|| self.clock.unskipped());
+        latest.record.at(steady, &self.clock)
     }
 }
 
@@ -183,7 +216,7 @@ mod tests {
             reachable_at: Some(Timestamp(100_000)),
             ..Record::default()
         };
-        let game_time = |real| record.at(Timestamp(real), Duration::ZERO).game.0;
+        let game_time = |steady| record.at(Timestamp(steady), &Clock::default()).game.0;
         assert_eq!(game_time(100_250), Timestamp(93_250));
         assert_eq!(game_time(160_000), Timestamp(93_000));
     }

@@ -14,7 +14,7 @@ use turnstone_rules_core::Color;
 use turnstone_storage::{Database, GuardedWrite, Lockable, Transaction};
 
 use crate::{
-    game::{Effect, Game},
+    game::{Effect, Game, Unreplayed},
     game_time::Now,
     statistics,
 };
@@ -84,8 +84,32 @@ impl Games {
             self.outbox.publish(tx, event).await?;
         }
         statistics::store::count(tx, game).await?;
-        tx.after_commit(self.publication(Arc::new(game.clone()), effect));
+        if game.end.is_none() {
+            tx.after_commit(self.publication(Arc::new(game.clone()), effect));
+            return Ok(true);
+        }
+        let recent = self.recent.clone();
+        let id = game.id;
+        tx.after_commit(move || recent.forget(id));
+        tx.after_commit(self.announcement(game));
         Ok(true)
+    }
+
+    /// As [`Games::write`], for a game in which only time has passed. It is replayed only if it has ended.
+    pub async fn write_clocks(
+        &self,
+        tx: &Transaction,
+        mut game: Game<Unreplayed>,
+        now: Now,
+    ) -> Result<bool> {
+        if game.end.is_some() {
+            return self
+                .write(tx, &mut game.replayed()?, Effect::Changed, now)
+                .await;
+        }
+        let is_applied = store::swap_clocks(tx, &mut game, now).await?;
+        tx.after_commit(self.announcement(&game));
+        Ok(is_applied)
     }
 
     /// A commit hook that remembers a game as stored, and then wakes its watchers.
@@ -101,7 +125,7 @@ impl Games {
     }
 
     /// A commit hook that wakes everyone who watches `game`.
-    fn announcement(&self, game: &Game) -> impl FnOnce() + Send + use<> {
+    fn announcement<P>(&self, game: &Game<P>) -> impl FnOnce() + Send + use<P> {
         let to_spectators = self.game_hub.version_announcement(game.id, game.version);
         let to_players = game
             .terms

@@ -14,6 +14,7 @@ mod present;
 mod records;
 mod referee;
 mod reminders;
+mod reservations;
 mod statistics;
 mod subscriptions;
 mod vacation;
@@ -47,6 +48,7 @@ pub const SCHEMA: Schema = Schema {
             1,
             include_str!("../migrations/2_first_moves_and_new_year.sql"),
         ),
+        Migration::new(1, include_str!("../migrations/3_vacations_by_year.sql")),
     ],
 };
 
@@ -61,6 +63,7 @@ pub fn tables() -> Vec<Table> {
         statistics::store::tables(),
         vacation::store::tables(),
         reminders::store::tables(),
+        reservations::store::tables(),
         game_time::store::tables(),
         vec![Table::outbox(OUTBOX)],
     ];
@@ -154,6 +157,10 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
             database: context.database.clone(),
             directory: context.directory.clone(),
             creation: Creation::start(context, time.clone(), games.clone()),
+            reservations: reservations::Reservations {
+                database: context.database.clone(),
+                clock: context.clock.clone(),
+            },
             tables: Tables::start(context, tables()),
             time,
             games,

@@ -8,7 +8,7 @@ use turnstone_peers::{Directory, Names};
 use turnstone_rules_core::{self as rules, Color};
 
 use crate::{
-    game::Game,
+    game::{Game, Unreplayed},
     game_time::{GameTimeSource, Now},
 };
 
@@ -26,15 +26,20 @@ impl Presenter {
         Ok(self.at(game, self.time.now().await?).await)
     }
 
-    pub async fn all(&self, games: &[Game]) -> Result<Vec<v1::Game>> {
-        let names = names_in(&self.directory, games).await;
+    /// Each is replayed only when its message is asked for.
+    pub async fn all(
+        &self,
+        games: Vec<Game<Unreplayed>>,
+    ) -> Result<impl Iterator<Item = Result<v1::Game>> + use<>> {
+        let names = names_in(&self.directory, &games).await;
         let now = self.time.now().await?;
-        let messages = games.iter().map(|game| message(game, &names, now));
-        Ok(messages.collect())
+        Ok(games
+            .into_iter()
+            .map(move |game| Ok(message(&game.replayed()?, &names, now))))
     }
 }
 
-pub async fn names_in(directory: &Directory, games: &[Game]) -> Names {
+pub async fn names_in(directory: &Directory, games: &[Game<Unreplayed>]) -> Names {
     let players: Vec<_> = games.iter().flat_map(|game| game.terms.players).collect();
     directory.names(players).await
 }

@@ -19,7 +19,7 @@ use crate::{game::Game, games::store, present};
 
 const GAMES_PER_READ: usize = 50;
 const MOST_RECORDS: usize = 200;
-const READERS: usize = 8;
+const READERS: usize = 2;
 
 pub struct Records {
     database: Database,
@@ -51,8 +51,10 @@ impl Records {
                 for batch in ids.chunks(GAMES_PER_READ) {
                     let games = store::games(&database, batch).await?;
                     let names = present::names_in(&directory, &games).await;
-                    for game in &games {
-                        yield v1::ExportGamesResponse { game_id: game.id.to_string(), text: export(game, &names) };
+                    for game in games {
+                        let game_id = game.id.to_string();
+                        let text = export(&game.replayed()?, &names);
+                        yield v1::ExportGamesResponse { game_id, text };
                     }
                 }
                 let finished = store::finished(&database, player, before, GAMES_PER_READ as i64).await?;

@@ -15,7 +15,7 @@ use turnstone_peers::Directory;
 use turnstone_storage::{Database, LockKey, Lockable};
 
 use crate::{
-    game::{Effect, Game},
+    game::Game,
     game_time::{GameTime, GameTimeSource, Now},
     games::{
         Games,
@@ -101,10 +101,10 @@ impl Vacations {
             agenda.catch_up(judged_at);
             change(&mut agenda)?;
 
-            let (vacation, mut changed) = agenda.into_changes();
+            let (vacation, changed) = agenda.into_changes();
             let writes: Vec<_> = changed
-                .iter_mut()
-                .map(|game| games.write(&tx, game, Effect::Changed, now))
+                .into_iter()
+                .map(|game| games.write_clocks(&tx, game, now))
                 .collect();
             if try_join_all(writes).await?.contains(&false) {
                 return Err(Error::overloaded());

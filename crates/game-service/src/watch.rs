@@ -16,7 +16,7 @@ use crate::{
 
 const MOST_RECENT_GAMES: i64 = 100;
 const GAMES_PER_READ: usize = 50;
-/// A stream that remembers this many games resyncs, which forgets the long finished ones.
+/// A stream that has come to remember this many more games resyncs, which forgets the long finished ones.
 const MOST_REMEMBERED: usize = 4096;
 
 /// The version of each game that a stream has sent, and whether the game had ended by then.
@@ -65,18 +65,25 @@ impl Watch {
         try_stream! {
             let mut sent = Sent::new();
             let mut changes = vec![Change::Unknown];
+            let mut resync_at = 0;
             let mut synced = Some(Event::Synced(v1::Synced {}));
             loop {
-                let ids = match Change::items(&changes).filter(|_| sent.len() < MOST_REMEMBERED) {
+                let ids = match Change::items(&changes).filter(|_| sent.len() < resync_at) {
                     Some(ids) => ids,
-                    None => self.resync(player, &mut sent).await?,
+                    None => {
+                        let behind = self.resync(player, &mut sent).await?;
+                        resync_at = sent.len() + behind.len() + MOST_REMEMBERED;
+                        behind
+                    }
                 };
                 for batch in ids.chunks(GAMES_PER_READ) {
                     let mut games = store::games(&self.database, batch).await?;
                     games.retain(|game| sent.get(&game.id).is_none_or(|(version, _)| *version < game.version));
                     sent.extend(games.iter().map(|game| (game.id, (game.version, game.end.is_some()))));
-                    for game in self.presenter.all(&games).await? {
-                        yield Event::Game(game);
+                    for game in self.presenter.all(games).await? {
+                        yield Event::Game(game?);
+                        // Many long games in a row would hold up the thread.
+                        tokio::task::yield_now().await;
                     }
                 }
                 if let Some(synced) = synced.take() {

@@ -7,7 +7,7 @@ use futures_util::future::OptionFuture;
 use http::{HeaderMap, Request};
 use tonic::{Status, body::Body};
 use tracing::Instrument;
-use turnstone_api::v1::{Access, ErrorReason, SignIn};
+use turnstone_api::v1::{Access, Admission, ErrorReason, SignIn};
 use turnstone_domain::{Error, PlayerKind, Refuse, Result};
 use turnstone_rpc::{
     Caller,
@@ -16,7 +16,7 @@ use turnstone_rpc::{
     mesh::{self, Call},
 };
 
-use crate::{Gateway, tokens::Identity};
+use crate::{Gateway, limits::BodyRoom, tokens::Identity};
 
 /// Internal RPCs do not exist as far as a client can tell. A method without a role is the health
 /// check.
@@ -26,6 +26,18 @@ pub fn public_method(path: &str) -> Result<&'static Method> {
     catalog::find(path)
         .filter(is_public)
         .ok_or_else(catalog::unknown_method)
+}
+
+/// Reading a larger message takes long enough to hold up a move.
+const LARGEST_LIGHT_BODY: usize = 16 << 10;
+
+/// A service must have this much room left for each call that the address has under way there. So of
+/// those who call, the one who uses most is refused first.
+const ROOM_FOR_EACH_OWN: usize = 4;
+
+/// Whether the token is good is found out later, once the call has been admitted.
+pub fn class_of(method: &Method, headers: &HeaderMap) -> Admission {
+    method.class(headers.contains_key(http::header::AUTHORIZATION))
 }
 
 impl Gateway {
@@ -41,15 +53,28 @@ impl Gateway {
         let (head, body) = request.into_parts();
         let forwarded = async {
             let limits = self.0.limits.as_ref();
-            let mut room = limits
+            let room = limits
                 .map(|limits| limits.room_for_body(address))
                 .transpose()?;
-            let reserve = move |bytes| room.as_mut().map_or(Ok(()), |reserve| reserve(bytes));
-            let body = mesh::read_body(body, mesh::LARGEST_REQUEST, reserve).await?;
-            self.0.mesh.refuse_if_full(method)?;
+            let reserve = |room: &mut Option<BodyRoom>, bytes| {
+                room.as_mut().map_or(Ok(()), |room| room.grow(bytes))
+            };
+            let (body, _room) = mesh::read_body(body, mesh::LARGEST_REQUEST, room, reserve).await?;
             // Taken after the body, whose pace is up to the client.
             let received_at = Instant::now();
-            let identity = self.admit(method, &head.headers, address).await?;
+            let class = class_of(method, &head.headers);
+            let mut turn = None;
+            if let Some(limits) = limits {
+                limits.admit_address(address, method.sign_in)?;
+                turn = Some(limits.turns.take(address, method.role, class).await?);
+            }
+            let spare = ROOM_FOR_EACH_OWN * turn.as_ref().map_or(0, |turn| turn.others);
+            let room = self.0.mesh.refuse_if_full(method, class, spare);
+            room.inspect_err(|_| self.0.refused_moves.note(method, class))?;
+            let identity = self.admit(method, &head.headers).await?;
+            if body.len() > LARGEST_LIGHT_BODY {
+                turnstone_scheduler::mark_heavy().await;
+            }
             let message = decode(body)?;
             let mut call = Call::new(method, message);
             call.caller = identity.map(|identity| identity.caller);
@@ -58,7 +83,11 @@ impl Gateway {
             call.received_at = received_at;
             match method.is_stream() {
                 true => Box::pin(self.open_stream(call, identity, address)).await,
-                false => self.0.mesh.send(call).await,
+                false => self.0.mesh.send(call).await.inspect_err(|status| {
+                    if ErrorReason::of(status) == Some(ErrorReason::Overloaded) {
+                        self.0.refused_moves.note(method, class);
+                    }
+                }),
             }
         };
         let reply = forwarded
@@ -68,15 +97,7 @@ impl Gateway {
         reply
     }
 
-    async fn admit(
-        &self,
-        method: &Method,
-        headers: &HeaderMap,
-        address: IpAddr,
-    ) -> Result<Option<Identity>> {
-        if let Some(limits) = &self.0.limits {
-            limits.admit_address(address, method.sign_in)?;
-        }
+    async fn admit(&self, method: &Method, headers: &HeaderMap) -> Result<Option<Identity>> {
         if method.sign_in != SignIn::Unspecified || method.role.is_none() {
             return Ok(None);
         }
@@ -126,12 +147,20 @@ impl Gateway {
             .as_ref()
             .map(|limits| limits.open_stream(caller, address))
             .transpose()?;
+        let limits = self
+            .0
+            .limits
+            .as_ref()
+            .filter(|_| call.class() == Admission::Heavy);
+        let heavy_slot = limits
+            .map(|limits| limits.open_heavy_stream(address))
+            .transpose()?;
         let token_death = identity.map(|identity| self.0.tokens.until_dead(identity));
         let deadline = call
             .timeout
             .and_then(|timeout| call.received_at.checked_add(timeout));
         let messages = frames::until(self.0.mesh.send(call).await?, async move {
-            let _slot = slot;
+            let _slots = (slot, heavy_slot);
             let lapse = deadline.map(|deadline| tokio::time::sleep_until(deadline.into()));
             tokio::select! {
                 Some(error) = OptionFuture::from(token_death) => error,

@@ -14,6 +14,7 @@ mod protocols;
 mod reachability;
 mod reflection;
 mod tokens;
+mod turns;
 
 use std::{
     convert::Infallible,
@@ -28,8 +29,14 @@ use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 use tower::{Layer, ServiceExt, service_fn};
 use tower_http::cors::CorsLayer;
+use turnstone_api::v1::Admission;
 use turnstone_background::{Hints, Tasks};
-use turnstone_rpc::Mesh;
+use turnstone_rpc::{
+    Mesh,
+    catalog::{self, Method},
+    frames,
+};
+use turnstone_scheduler::Usage;
 
 pub use cors::parse_origin;
 pub use probe::parse_probe_url;
@@ -54,6 +61,7 @@ struct Inner {
     mesh: Mesh,
     tokens: tokens::Tokens,
     probe: Option<Arc<probe::Probe>>,
+    refused_moves: reachability::RefusedMoves,
     limits: Option<limits::Limits>,
     /// Made on first use, since it holds two more copies of the protos.
     reflection: LazyLock<reflection::Reflection>,
@@ -61,6 +69,14 @@ struct Inner {
     cors: Option<CorsLayer>,
     web_dir: Option<PathBuf>,
     closing: CancellationToken,
+}
+
+/// Counts as an open connection until it is dropped.
+#[derive(Default)]
+pub struct Connection {
+    _slot: Option<budget::Share<IpAddr>>,
+    /// Of the address that pays for the connection's own work.
+    pub usage: Option<Arc<Usage>>,
 }
 
 impl Gateway {
@@ -73,9 +89,18 @@ impl Gateway {
         closing: CancellationToken,
     ) -> Self {
         let probe = settings.probe.map(probe::Probe::new);
-        reachability::start_reporting(mesh.clone(), probe.clone(), tasks, closing.clone()).await;
+        let refused_moves = reachability::RefusedMoves::default();
+        reachability::start_reporting(
+            mesh.clone(),
+            probe.clone(),
+            refused_moves.clone(),
+            tasks,
+            closing.clone(),
+        )
+        .await;
         Self(Arc::new(Inner {
             probe,
+            refused_moves,
             tokens: tokens::Tokens::start(mesh.clone(), hints, tasks),
             limits: settings.rate_limits.then(limits::Limits::new),
             reflection: LazyLock::new(reflection::Reflection::new),
@@ -87,24 +112,49 @@ impl Gateway {
         }))
     }
 
-    /// What a connection from `peer` holds while it is open, or `None` if its address has too many. A
-    /// proxy speaks for many addresses, so its connections are not counted.
-    pub fn admit_connection(&self, peer: IpAddr) -> Option<impl Send + use<>> {
+    /// `None` if the address has too many connections. A proxy speaks for many addresses, so its
+    /// connections count against none.
+    pub fn admit_connection(&self, peer: IpAddr) -> Option<Connection> {
         let peer = peer.to_canonical();
         let is_proxy = self
             .0
             .trusted_proxies
             .iter()
             .any(|network| network.contains(&peer));
-        match self.0.limits.as_ref().filter(|_| !is_proxy) {
-            Some(limits) => limits.open_connection(address::subscriber(peer)).map(Some),
-            None => Some(None),
-        }
+        let Some(limits) = self.0.limits.as_ref().filter(|_| !is_proxy) else {
+            return Some(Connection::default());
+        };
+        let address = address::subscriber(peer);
+        Some(Connection {
+            _slot: Some(limits.open_connection(address)?),
+            usage: Some(self.0.mesh.usage(address, Admission::Normal)),
+        })
     }
 
     /// Answers a request that came over a connection from `peer`.
     pub async fn handle(&self, request: Request<Body>, peer: IpAddr) -> Response<Body> {
         let address = address::of_client(peer, request.headers(), &self.0.trusted_proxies);
+        let method = catalog::find(request.uri().path());
+        let class = method.map_or(Admission::Normal, |method| {
+            calls::class_of(method, request.headers())
+        });
+        let assignment = self
+            .0
+            .mesh
+            .assign(self.0.limits.as_ref().map(|_| address), class)
+            .await;
+        let response = self.serve_across_origins(request, address).await;
+        match method.is_some_and(Method::is_stream) {
+            true => frames::holding(response, assignment),
+            false => response,
+        }
+    }
+
+    async fn serve_across_origins(
+        &self,
+        request: Request<Body>,
+        address: IpAddr,
+    ) -> Response<Body> {
         let Some(cors) = &self.0.cors else {
             return self.serve(request, address).await;
         };

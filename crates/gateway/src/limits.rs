@@ -8,11 +8,16 @@ use turnstone_api::v1::{ErrorReason, SignIn};
 use turnstone_domain::{Error, PlayerId, Refuse, Result, TokenId};
 use turnstone_rpc::Caller;
 
-use crate::budget::{Budget, Share};
+use crate::{
+    budget::{Budget, Share},
+    turns::Turns,
+};
 
 const REMEMBERED_KEYS: u64 = 100_000;
 const STREAMS_PER_PLAYER: usize = 200;
 const STREAMS_PER_VISITING_ADDRESS: usize = 1000;
+/// Each holds a batch of games or rows in memory.
+const HEAVY_STREAMS_PER_ADDRESS: usize = 32;
 
 /// A class of 200 takes up to six each, and then there are the visitors' streams.
 const CONNECTIONS_PER_ADDRESS: usize = 2500;
@@ -27,9 +32,11 @@ pub struct Limits {
     logins: RateLimit<IpAddr>,
     registrations: RateLimit<IpAddr>,
     open_streams: Budget<Owner>,
+    heavy_streams: Budget<IpAddr>,
     connections: Budget<IpAddr>,
     bodies: Budget<IpAddr>,
     large_bodies: Budget<()>,
+    pub turns: Turns,
 }
 
 impl Limits {
@@ -41,6 +48,8 @@ impl Limits {
             logins: RateLimit::new("60 logins a minute from one address", 60, 300),
             registrations: RateLimit::new("6 registrations a minute from one address", 6, 150),
             open_streams: Budget::default(),
+            heavy_streams: Budget::default(),
+            turns: Turns::new(),
             connections: Budget::default(),
             bodies: Budget::default(),
             large_bodies: Budget::default(),
@@ -73,40 +82,57 @@ impl Limits {
         Ok(slot)
     }
 
+    pub fn open_heavy_stream(&self, address: IpAddr) -> Result<Share<IpAddr>> {
+        let mut slot = self.heavy_streams.share(address);
+        if !slot.grow(1, HEAVY_STREAMS_PER_ADDRESS) {
+            let sentence = format!(
+                "Your address has {HEAVY_STREAMS_PER_ADDRESS} exports or reviews under way. Let one finish first."
+            );
+            return ErrorReason::TooManyStreams.refuse(sentence);
+        }
+        Ok(slot)
+    }
+
     pub fn open_connection(&self, address: IpAddr) -> Option<Share<IpAddr>> {
         let mut slot = self.connections.share(address);
         slot.grow(1, CONNECTIONS_PER_ADDRESS).then_some(slot)
     }
 
-    /// Takes room for each part of one request's body, and holds it until it is dropped.
-    pub fn room_for_body(
-        &self,
-        address: IpAddr,
-    ) -> Result<impl FnMut(usize) -> Result<()> + use<>> {
-        let mut own = self.bodies.share(address);
-        let mut large = self.large_bodies.share(());
-        let mut length = 0;
-        let too_much = || {
-            Error::rate_limited(
-                "8 MiB of requests under way from one address",
-                Duration::from_secs(1),
-            )
+    pub fn room_for_body(&self, address: IpAddr) -> Result<BodyRoom> {
+        let mut room = BodyRoom {
+            own: self.bodies.share(address),
+            large: self.large_bodies.share(()),
+            length: 0,
         };
-        if !own.grow(SMALL_REQUEST, BODY_BYTES_PER_ADDRESS) {
-            return Err(too_much());
+        room.take_own(SMALL_REQUEST).map(|()| room)
+    }
+}
+
+/// The memory for one request's body, until it is dropped.
+pub struct BodyRoom {
+    own: Share<IpAddr>,
+    large: Share<()>,
+    length: usize,
+}
+
+impl BodyRoom {
+    pub fn grow(&mut self, bytes: usize) -> Result<()> {
+        self.length += bytes;
+        if self.length <= SMALL_REQUEST {
+            return Ok(());
         }
-        Ok(move |bytes| {
-            length += bytes;
-            if length <= SMALL_REQUEST {
-                Ok(())
-            } else if !own.grow(bytes, BODY_BYTES_PER_ADDRESS) {
-                Err(too_much())
-            } else if !large.grow(bytes, BYTES_OF_LARGE_BODIES) {
-                Err(Error::overloaded())
-            } else {
-                Ok(())
-            }
-        })
+        self.take_own(bytes)?;
+        self.large
+            .grow(bytes, BYTES_OF_LARGE_BODIES)
+            .then_some(())
+            .ok_or_else(Error::overloaded)
+    }
+
+    fn take_own(&mut self, bytes: usize) -> Result<()> {
+        let limit = "8 MiB of requests under way from one address";
+        let fits = self.own.grow(bytes, BODY_BYTES_PER_ADDRESS);
+        fits.then_some(())
+            .ok_or_else(|| Error::rate_limited(limit, Duration::from_secs(1)))
     }
 }
 

@@ -1,6 +1,6 @@
 -- Where the defender would stand, if they have left the ladder while the game runs. A winner still climbs to there.
 ALTER TABLE ladder_games ADD COLUMN vacated_place BIGINT;
-CREATE INDEX ladder_games_by_vacated_place ON ladder_games (ladder_id, vacated_place) WHERE vacated_place IS NOT NULL;
+
 
 -- When its receiver first refused the message.
 ALTER TABLE ladder_outbox ADD COLUMN refused_at BIGINT;

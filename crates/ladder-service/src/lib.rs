@@ -28,6 +28,10 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[
         Migration::new(1, include_str!("../migrations/1_ratings.sql")),
         Migration::new(1, include_str!("../migrations/2_vacated_places.sql")),
+        Migration::new(
+            1,
+            include_str!("../migrations/3_games_by_vacated_place.sql"),
+        ),
     ],
 };
 

@@ -14,9 +14,9 @@ use std::time::Duration;
 use futures_util::future::try_join_all;
 use turnstone_api::v1::ErrorReason;
 use turnstone_background::Backlog;
-use turnstone_domain::{ChallengeId, Clock, GameId, PlayerId, PlayerKind, Refuse, Result, Speed};
+use turnstone_domain::{ChallengeId, Clock, PlayerId, PlayerKind, Refuse, Result, Speed};
 use turnstone_peers::{
-    Capacity, Context, Directory, Lookups, NewGame, Outbox, Pairer, Restriction, StandingCheck,
+    Context, Directory, Lookups, NewGame, Outbox, Reservation, Restriction, StandingCheck, Way,
 };
 use turnstone_rpc::{Cursor, Mesh, Page, PageRequest};
 use turnstone_storage::{Database, Lockable, Transaction};
@@ -40,14 +40,14 @@ pub struct Challenges {
     lookups: Lookups,
     standing: StandingCheck,
     outbox: Outbox,
-    pairer: Pairer,
+
     tickets: Tickets,
     watchers: Watchers,
     pub starter: GameStarter,
 }
 
 impl Challenges {
-    pub fn start(context: &Context, outbox: &Outbox, pairer: &Pairer, tickets: &Tickets) -> Self {
+    pub fn start(context: &Context, outbox: &Outbox, tickets: &Tickets) -> Self {
         let watchers = Watchers::start(context);
         let challenges = Self {
             database: context.database.clone(),
@@ -57,7 +57,7 @@ impl Challenges {
             lookups: context.lookups.clone(),
             standing: context.standing.clone(),
             outbox: outbox.clone(),
-            pairer: pairer.clone(),
+
             tickets: tickets.clone(),
             watchers: watchers.clone(),
             starter: GameStarter {
@@ -95,11 +95,12 @@ impl Challenges {
         }
         let proposal = challenge.proposal;
         let players = [player, proposal.challenger];
-        let capacities = self.pairer.capacities(players).await?;
-        if capacities
-            .iter()
-            .any(|capacity| capacity.standing.restriction == Some(Restriction::Ignoring))
-        {
+        let speed = proposal.time_control.speed();
+        let reservation = self
+            .standing
+            .reserve(Way::Matchmaking, players, speed)
+            .await?;
+        if reservation.has(Restriction::Ignoring) {
             return Err(ChallengeId::not_found());
         }
         let challenger_kind = self.directory.kind(proposal.challenger).await?;
@@ -109,7 +110,7 @@ impl Challenges {
         }
         let challenges = self.clone();
         let locks = [proposal.challenger.lock_key(), player.lock_key()];
-        let take = move |tx| async move { challenges.take(&tx, id, &capacities, is_rated).await };
+        let take = move |tx| async move { challenges.take(&tx, id, &reservation, is_rated).await };
         let (challenge, cancelled) = self.database.transaction(&locks, take).await?;
         self.tickets.drop_from_queue(&cancelled).await;
         Ok(challenge)
@@ -150,13 +151,12 @@ impl Challenges {
         &self,
         tx: &Transaction,
         id: ChallengeId,
-        [accepter, challenger]: &[Capacity; 2],
+        reservation: &Reservation,
         rated: bool,
     ) -> Result<(Challenge, Vec<Ticket>)> {
-        let accepter = accepter.confirm(tx).await?;
-        let challenger = challenger.confirm(tx).await?;
+        let [accepter, challenger] = reservation.standings;
         let player = accepter.player;
-        let game = GameId::generate();
+        let game = reservation.game;
         let now = self.clock.now();
         let Some(challenge) =
             store::close(tx, id, Status::Accepted { game, by: player }, now).await?
@@ -167,6 +167,7 @@ impl Challenges {
         // Only now, so that a repeated request gets its game although that has used the room up.
         accepter.admit_caller()?;
         challenger.admit_opponent()?;
+        reservation.keep(tx);
         tx.after_commit(self.watchers.announcement(&challenge));
         let game = NewGame {
             rated,

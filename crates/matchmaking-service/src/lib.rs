@@ -16,7 +16,7 @@ mod window;
 
 use std::sync::Arc;
 
-use turnstone_peers::{Context, Outbox, Pairer, Table, Tables, Way};
+use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::{
     mesh::Routes,
     services::{challenge_service, matchmaking_internal_service, matchmaking_service},
@@ -69,16 +69,9 @@ pub async fn start(
 fn serve(context: &Context, queue: Arc<Queue>, routes: &mut Routes) {
     let outbox = Outbox::start(context, OUTBOX);
 
-    let pairer = Pairer {
-        database: context.database.clone(),
-        standing: context.standing.clone(),
-        outbox: outbox.clone(),
-        way: Way::Matchmaking,
-        games_made: tickets::store::GAMES_MADE,
-    };
     let tickets = Tickets::start(context, queue.clone());
-    let challenges = Challenges::start(context, &outbox, &pairer, &tickets);
-    let pairing = Pairing::start(context, queue, pairer, &challenges.starter);
+    let challenges = Challenges::start(context, &outbox, &tickets);
+    let pairing = Pairing::start(context, queue, &challenges.starter);
     let auto_match = AutoMatch::start(context, outbox, tickets.clone(), pairing);
     let internal = Internal {
         tables: Tables::start(context, tables()),

@@ -4,10 +4,8 @@ use std::{sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, future::try_join_all, stream};
 use turnstone_background::Backlog;
-use turnstone_domain::{Clock, GameId, PlayerId, Result, Timestamp};
-use turnstone_peers::{
-    Capacity, Context, NewGame, Pairer, Restriction, Source, StandingCheck, Way,
-};
+use turnstone_domain::{Clock, PlayerId, Result, Timestamp};
+use turnstone_peers::{Context, NewGame, Reservation, Restriction, Source, StandingCheck, Way};
 use turnstone_rules_core::Position;
 use turnstone_storage::{Batches, Database, Lockable, Transaction};
 
@@ -30,7 +28,7 @@ const RETRY_EVERY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(
 struct Proposal {
     pool: Pool,
     pair: [Entry; 2],
-    capacities: [Capacity; 2],
+    reservation: Reservation,
 }
 
 impl Proposal {
@@ -52,18 +50,12 @@ pub struct Pairing {
     clock: Clock,
     standing: StandingCheck,
     queue: Arc<Queue>,
-    pairer: Pairer,
     tickets: Tickets,
     proposals: Batches<Proposal, Verdict>,
 }
 
 impl Pairing {
-    pub fn start(
-        context: &Context,
-        queue: Arc<Queue>,
-        pairer: Pairer,
-        starter: &GameStarter,
-    ) -> Self {
+    pub fn start(context: &Context, queue: Arc<Queue>, starter: &GameStarter) -> Self {
         let tasks = &context.tasks;
         let database = &context.database;
         let pairing = Self {
@@ -71,7 +63,6 @@ impl Pairing {
             clock: context.clock.clone(),
             standing: context.standing.clone(),
             queue,
-            pairer,
             tickets: starter.tickets.clone(),
             proposals: Batches::of_transactions(database, starter.clone(), pair_all),
         };
@@ -93,10 +84,12 @@ impl Pairing {
                 continue;
             };
             let players = [entry.player, partner.player];
-            let capacities = self.pairer.capacities(players).await?;
-            if capacities
-                .iter()
-                .any(|capacity| capacity.standing.restriction == Some(Restriction::Ignoring))
+            let reservation = self
+                .standing
+                .reserve(Way::Matchmaking, players, pool.speed())
+                .await?;
+            if reservation.has(Restriction::Ignoring)
+                || reservation.has(Restriction::AtComputerLimit)
             {
                 avoided.push(partner.player);
                 offers.extend([(partner, vec![entry.player]), (entry, avoided)]);
@@ -105,7 +98,7 @@ impl Pairing {
             let proposal = Proposal {
                 pool,
                 pair: [entry, partner],
-                capacities,
+                reservation,
             };
             let locks = players.map(PlayerId::lock_key).into();
             match self.proposals.commit(locks, proposal).await? {
@@ -191,14 +184,13 @@ async fn pair(
     let Proposal {
         pool,
         pair,
-        capacities,
+        reservation,
     } = proposal;
     let now = starter.clock.now();
     let (mut paired, others): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|ticket| {
         pair.contains(&ticket.entry) && ticket.expires_at > now && ticket.held_until.is_none()
     });
-    for capacity in &capacities {
-        let standing = capacity.confirm(tx).await?;
+    for standing in reservation.standings {
         if standing.restriction.is_some() {
             store::hold(tx, standing.player, now).await?;
             paired.retain(|ticket| ticket.entry.player != standing.player);
@@ -208,8 +200,9 @@ async fn pair(
         return Ok(Verdict::Stale(paired.first().map(|ticket| ticket.entry)));
     }
 
+    reservation.keep(tx);
     let game = NewGame {
-        id: GameId::generate(),
+        id: reservation.game,
         start: Position::start(pool.variant),
         players: [black, white],
         time_control: pool.time_control,

@@ -47,6 +47,12 @@ impl Names {
         self.player(id).name.starts_with(BUILT_IN_BOT_PREFIX)
     }
 
+    /// False only for a player who is known to be a guest or a bot.
+    pub fn may_be_human(&self, id: PlayerId) -> bool {
+        let player = self.facts(id).and_then(|facts| facts.player.as_ref());
+        player.is_none_or(|player| PlayerKind::from_proto(player.kind) == PlayerKind::Human)
+    }
+
     /// Whether the account is closed or suspended.
     pub fn is_inactive(&self, id: PlayerId, now: Timestamp) -> bool {
         self.facts(id).is_some_and(|facts| {

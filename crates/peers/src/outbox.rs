@@ -419,7 +419,7 @@ impl Outbox {
             .flatten();
         let lag = oldest.map_or(Duration::ZERO, |oldest| context.clock.now().since(oldest));
         metrics::gauge!("turnstone_outbox_lag_seconds", "outbox" => *table).set(lag);
-        let set_aside = set_aside::list(&context.database, table).await?.len();
+        let set_aside = set_aside::count(&context.database, table).await?;
         metrics::gauge!("turnstone_outbox_set_aside", "outbox" => *table).set(set_aside as f64);
         Ok(Backlog::Cleared)
     }

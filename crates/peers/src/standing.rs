@@ -3,11 +3,15 @@
 
 use futures_util::{StreamExt, stream};
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Clock, Error, PlayerId, Refuse, Result};
+use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, Result};
 
 use crate::{Directory, Lookups, Names};
 
 const ASKED_AT_ONCE: usize = 32;
+/// Running games. These three hold whatever a membership allows.
+const MOST_FOR_A_GUEST: i32 = 20;
+const MOST_FOR_A_COMPUTER: i32 = 30_000;
+pub(crate) const MOST_AGAINST_A_COMPUTER: i32 = 10;
 
 /// A way into a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,16 +47,24 @@ pub enum Restriction {
     Inactive,
     /// One of the two ignores the other.
     Ignoring,
-    /// They have as many running games as their membership allows.
+    /// They have as many running games as they may.
     AtLimit,
+    /// They have as many as they may against this built-in bot.
+    AtComputerLimit,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Standing {
     pub player: PlayerId,
     pub restriction: Option<Restriction>,
-    /// How many more games they may start. `None` if that does not matter, or is not known.
-    pub free_games: Option<i32>,
+    /// `None` if their limit does not matter, or is not known.
+    pub(crate) games: Option<Allowance>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Allowance {
+    pub most: i32,
+    pub free: i32,
 }
 
 impl Standing {
@@ -64,9 +76,13 @@ impl Standing {
                 ErrorReason::AccountSuspended.refuse("This account is suspended or closed.")
             }
             Some(Restriction::Ignoring) => Err(Error::player_unavailable()),
-            Some(Restriction::AtLimit) => ErrorReason::TooManyGames.refuse(
-                "You have as many running games as your membership allows. Finish one first.",
-            ),
+            Some(Restriction::AtLimit) => {
+    let most = self.games.map_or(String::new(), |games| format!(" ({})", games.most));
+    ErrorReason::TooManyGames.refuse(format!("You have as many running games as your account allows{most}. Finish one first."))
+}
+Some(Restriction::AtComputerLimit) => ErrorReason::TooManyGames.refuse(format!(
+    "You have {MOST_AGAINST_A_COMPUTER} running games against this level of the computer. Finish one first."
+)),
         }
     }
 
@@ -75,7 +91,7 @@ impl Standing {
         match self.restriction {
             None => Ok(()),
             Some(Restriction::Inactive | Restriction::Ignoring) => Err(Error::player_unavailable()),
-            Some(Restriction::AtLimit) => ErrorReason::TooManyGames.refuse("This player has as many running games as their membership allows. Try again later."),
+            Some(Restriction::AtLimit | Restriction::AtComputerLimit) => ErrorReason::TooManyGames.refuse("This player has as many running games as their account allows. Try again later."),
         }
     }
 }
@@ -84,6 +100,7 @@ impl Standing {
 pub struct StandingCheck {
     pub directory: Directory,
     pub lookups: Lookups,
+    pub mesh: turnstone_rpc::Mesh,
     pub clock: Clock,
 }
 
@@ -121,38 +138,48 @@ impl StandingCheck {
         standings.into_iter().collect()
     }
 
-    async fn judge(
+    pub(crate) async fn judge(
         &self,
         way: Way,
         player: PlayerId,
         toward: Option<PlayerId>,
         names: &Names,
     ) -> Result<Standing> {
-        let limit = names
-            .facts(player)
-            .and_then(|facts| Some(facts.tier.as_ref()?.max_running_games))
-            .filter(|_| way.heeds_limit());
-        let free_games = async { Some(limit? - self.lookups.running_games(player).await.ok()?) };
+        let games = async {
+            let most = most_games(player, names).filter(|_| way.heeds_limit())?;
+            let free = most - self.lookups.running_games(player).await.ok()?;
+            Some(Allowance { most, free })
+        };
         let is_ignoring = async {
             match toward.filter(|_| way.heeds_ignoring()) {
                 Some(other) => self.lookups.either_ignores(player, other).await,
                 None => Ok(false),
             }
         };
-        let (free_games, is_ignoring) = tokio::join!(free_games, is_ignoring);
+        let (games, is_ignoring) = tokio::join!(games, is_ignoring);
         let restriction = if is_ignoring? {
             Some(Restriction::Ignoring)
         } else if names.is_inactive(player, self.clock.now()) {
             Some(Restriction::Inactive)
         } else {
-            free_games
-                .filter(|&free_games| free_games <= 0)
+            games
+                .filter(|games| games.free <= 0)
                 .map(|_| Restriction::AtLimit)
         };
         Ok(Standing {
             player,
             restriction,
-            free_games,
+            games,
         })
     }
+}
+
+fn most_games(player: PlayerId, names: &Names) -> Option<i32> {
+    let facts = names.facts(player)?;
+    let by_tier = facts.tier.as_ref()?.max_running_games;
+    Some(match PlayerKind::from_proto(facts.player.as_ref()?.kind) {
+        PlayerKind::Guest => by_tier.min(MOST_FOR_A_GUEST),
+        PlayerKind::Bot if names.is_computer(player) => MOST_FOR_A_COMPUTER,
+        _ => by_tier,
+    })
 }

@@ -16,6 +16,7 @@ pub struct Table {
     pub name: &'static str,
     /// `None` if no row concerns a player.
     personal: Option<(Export, OnClosing)>,
+    pub is_outbox: bool,
     /// The arguments of [`Table::expiring`].
     expiry: Option<(&'static str, &'static str, Duration)>,
 }
@@ -53,6 +54,7 @@ impl Table {
         Self {
             name,
             personal: None,
+            is_outbox: false,
             expiry: None,
         }
     }
@@ -65,11 +67,10 @@ impl Table {
 
     /// Its messages name players, but only until they are delivered.
     pub fn outbox(name: &'static str) -> Self {
-        Self::impersonal(name)
-    }
-
-    pub fn is_outbox(&self) -> bool {
-        self.name.ends_with("_outbox")
+        Self {
+            is_outbox: true,
+            ..Self::impersonal(name)
+        }
     }
 
     pub fn is_personal(&self) -> bool {

@@ -5,11 +5,9 @@ ALTER TABLE players ADD COLUMN pending_email TEXT NOT NULL DEFAULT '';
 ALTER TABLE players ADD COLUMN review_at BIGINT;
 UPDATE players SET review_at = 1 WHERE suspended_until > 0 OR closed_at IS NOT NULL AND kind <> 'guest';
 UPDATE players SET review_at = created_at + 7776000000 WHERE kind = 'guest' AND closed_at IS NULL AND review_at IS NULL;
-CREATE INDEX players_by_review ON players (review_at) WHERE review_at IS NOT NULL;
 
 -- A login's last use, to the day. 0 until a sweep starts its count.
 ALTER TABLE player_tokens ADD COLUMN used_at BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX player_logins_by_use ON player_tokens (used_at) WHERE api_name IS NULL AND used_at >= 0;
 
 -- The help that came with the site, unless an admin has edited it.
 UPDATE site_pages SET markdown = REPLACE(REPLACE(markdown,

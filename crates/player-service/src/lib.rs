@@ -53,6 +53,8 @@ pub const SCHEMA: Schema = Schema {
             1,
             include_str!("../migrations/2_expiry_and_pending_address.sql"),
         ),
+        Migration::new(1, include_str!("../migrations/3_players_by_review.sql")),
+        Migration::new(1, include_str!("../migrations/4_logins_by_use.sql")),
     ],
 };
 

@@ -6,7 +6,7 @@ use http::Uri;
 use prost::encoding::{DecodeContext, WireType, decode_key, skip_field};
 use prost_reflect::{DescriptorPool, DynamicMessage, MethodDescriptor};
 use prost_types::method_options::IdempotencyLevel;
-use turnstone_api::v1::{Access, ErrorReason, SignIn};
+use turnstone_api::v1::{Access, Admission, ErrorReason, SignIn};
 use turnstone_domain::Error;
 
 use crate::{Role, Rpc};
@@ -44,6 +44,7 @@ pub struct Method {
     pub role: Option<Role>,
     pub access: Access,
     pub sign_in: SignIn,
+    admission: Admission,
     /// The plain URL that also reaches it, or empty.
     get_path: String,
     is_idempotent: bool,
@@ -117,12 +118,26 @@ impl Method {
             sign_in: custom("turnstone.v1.sign_in")
                 .and_then(|value| value.as_enum_number()?.try_into().ok())
                 .unwrap_or_default(),
+            admission: custom("turnstone.v1.admission")
+                .and_then(|value| value.as_enum_number()?.try_into().ok())
+                .unwrap_or_default(),
             get_path: custom("turnstone.v1.get_path")
                 .and_then(|value| value.as_str().map(String::from))
                 .unwrap_or_default(),
             is_idempotent: idempotency != IdempotencyLevel::IdempotencyUnknown,
             has_side_effects: idempotency != IdempotencyLevel::NoSideEffects,
             descriptor,
+        }
+    }
+
+    /// The class of one call of it.
+    pub fn class(&self, has_token: bool) -> Admission {
+        match self.admission {
+            Admission::Play if !has_token && self.access != Access::Unspecified => {
+                Admission::Normal
+            }
+            Admission::Unspecified => Admission::Normal,
+            declared => declared,
         }
     }
 

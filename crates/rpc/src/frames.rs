@@ -160,6 +160,16 @@ fn stream_response(mut messages: Messages) -> Response<Body> {
     }))
 }
 
+/// Keeps `guard` for as long as the response's body lives.
+pub fn holding(response: Response<Body>, guard: impl Send + 'static) -> Response<Body> {
+    response.map(|body| {
+        Body::new(body.map_err(move |error| {
+            let _ = &guard;
+            error
+        }))
+    })
+}
+
 pub fn body_of(frames: impl Stream<Item = Frame<Bytes>> + Send + 'static) -> Body {
     Body::new(StreamBody::new(frames.map(Ok::<_, Infallible>)))
 }

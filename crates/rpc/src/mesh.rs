@@ -1,5 +1,6 @@
 //! Takes a call to the service that implements it, in this process or another.
 
+mod admission;
 mod call;
 mod cluster_secret;
 mod peer;
@@ -9,18 +10,21 @@ mod telemetry;
 
 use std::{
     collections::HashMap,
+    net::IpAddr,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
+use moka::sync::Cache;
 use prost::Message;
-use tokio::sync::{Semaphore, SetOnce};
+use tokio::sync::SetOnce;
 use tonic::Status;
 use tracing::Instrument;
-use turnstone_api::v1::ErrorReason;
+use turnstone_api::v1::{Admission, ErrorReason};
 use turnstone_domain::{Error, Result};
+use turnstone_scheduler::{Assignment, Usage};
 
 use crate::{
     Caller, Request, Role, Rpc,
@@ -29,14 +33,16 @@ use crate::{
     services::{Kind, Reply, Unary},
 };
 
+use admission::Load;
 pub use call::{Call, LARGEST_REQUEST, LONGEST_CALL, read_body, requested_timeout};
 pub use cluster_secret::ClusterSecret;
 pub use peer::Peer;
 pub use peer_address::PeerAddress;
 pub use telemetry::{call_span, code_name, record_call};
 
-/// Beyond this many unanswered calls to one service, more are refused at once.
-const CALLS_IN_FLIGHT: usize = 1024;
+const REMEMBERED_ADDRESSES: u64 = 100_000;
+/// Longer than any debt lasts.
+const USAGE_KEPT_FOR: Duration = Duration::from_mins(3);
 
 type Answer = BoxFuture<'static, Result<Messages, Status>>;
 type Handler = Box<dyn Fn(Call) -> Answer + Send + Sync>;
@@ -75,19 +81,22 @@ struct Inner {
     /// Set late, because the services need the mesh to be built.
     local: SetOnce<Routes>,
     peers: HashMap<Role, Peer>,
-    capacity: HashMap<Option<Role>, Semaphore>,
+    loads: HashMap<Option<Role>, Load>,
+    /// An address's play is counted apart, so that a neighbour's other calls do not slow a game.
+    usages: Cache<(IpAddr, bool), Arc<Usage>>,
 }
 
 impl Mesh {
     pub fn new(peers: HashMap<Role, Peer>) -> Self {
         let roles = Role::ALL.into_iter().map(Some).chain([None]);
-        let capacity = roles
-            .map(|role| (role, Semaphore::new(CALLS_IN_FLIGHT)))
-            .collect();
         Self(Arc::new(Inner {
             local: SetOnce::new(),
             peers,
-            capacity,
+            loads: roles.map(|role| (role, Load::new())).collect(),
+            usages: Cache::builder()
+                .max_capacity(REMEMBERED_ADDRESSES)
+                .time_to_idle(USAGE_KEPT_FOR)
+                .build(),
         }))
     }
 
@@ -104,12 +113,21 @@ impl Mesh {
         self.0.local.get()?.0.get(method.uri.path())
     }
 
-    /// Lets a caller spare the work of preparing a call that [`Mesh::send`] would refuse.
-    pub fn refuse_if_full(&self, method: &Method) -> Result<()> {
-        match self.0.capacity.get(&method.role) {
-            Some(free) if free.available_permits() == 0 => Err(Error::overloaded()),
-            _ => Ok(()),
-        }
+    /// Refuses a call before the work of preparing it, unless there is room for it and for `spare` more.
+    pub fn refuse_if_full(&self, method: &Method, class: Admission, spare: usize) -> Result<()> {
+        self.0.loads[&method.role].check(class, spare)
+    }
+
+    pub fn usage(&self, address: IpAddr, class: Admission) -> Arc<Usage> {
+        self.0
+            .usages
+            .get_with((address, class == Admission::Play), Arc::default)
+    }
+
+    /// Gives the current task the priority of a request, until the result is dropped.
+    pub async fn assign(&self, address: Option<IpAddr>, class: Admission) -> Assignment {
+        let usage = address.map(|address| self.usage(address, class));
+        turnstone_scheduler::assign(usage, class == Admission::Heavy).await
     }
 
     /// Calls the RPC that takes `request`.
@@ -144,18 +162,18 @@ impl Mesh {
 
     /// The call's time limit covers a unary reply, and the start of a stream.
     pub async fn send(&self, call: Call) -> Result<Messages, Status> {
-        let capacity = self.0.capacity.get(&call.method.role);
-        let _permit = capacity
-            .and_then(|free| free.try_acquire().ok())
-            .ok_or_else(Error::overloaded)?;
-        let reply = tokio::time::timeout(call.time_limit(), self.route(&call)).await;
+        let load = &self.0.loads[&call.method.role];
+        let _in_flight = load.enter(call.class())?;
+        let reply = tokio::time::timeout(call.time_limit(), self.route(&call, load)).await;
         reply.map_err(|_| call.timed_out())?
     }
 
-    async fn route(&self, call: &Call) -> Result<Messages, Status> {
+    async fn route(&self, call: &Call, load: &Load) -> Result<Messages, Status> {
         // A service's sweeps begin while the others are still starting.
         self.0.local.wait().await;
         if let Some(handler) = self.handler(call.method) {
+            let _turn = load.turn(call.class()).await;
+            refuse_after_large_changes(call)?;
             let started = Instant::now();
             let span = call_span("service", call.method, &call.trace);
             let reply = handler(call.clone()).instrument(span).await;
@@ -170,6 +188,20 @@ impl Mesh {
                 Err(Error::new(ErrorReason::ServiceUnavailable, sentence).into())
             }
         }
+    }
+}
+
+/// Every move waits while SQLite runs a transaction, so an address gets only so many large ones.
+fn refuse_after_large_changes(call: &Call) -> Result<()> {
+    let applies =
+        call.address.is_some() && call.method.has_side_effects && call.class() != Admission::Play;
+    let usage = applies.then(turnstone_scheduler::current_usage).flatten();
+    match usage.and_then(|usage| usage.wait_for_rows()) {
+        Some(wait) => Err(Error::rate_limited(
+            "500 rows a second in large changes from one address",
+            wait,
+        )),
+        None => Ok(()),
     }
 }
 

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use crate::{Color, Draw, IllegalMove, Move, MoveList, Outcome, Position, SquareSet};
 
 /// A start position and the moves played from it, judged by all the rules, draws included.
@@ -8,6 +10,8 @@ pub struct Game {
     moves: Vec<Move>,
     /// The earlier positions that could stand again: none from before a capture can.
     repeatable: Vec<Position>,
+    /// How often each of those has stood.
+    occurrences: HashMap<Position, u8>,
     last_captured: SquareSet,
     outcome: Option<Outcome>,
 }
@@ -23,6 +27,7 @@ impl Game {
             position: start,
             moves: Vec::new(),
             repeatable: Vec::new(),
+            occurrences: HashMap::new(),
             last_captured: SquareSet::EMPTY,
             outcome: start.outcome(),
         }
@@ -39,8 +44,10 @@ impl Game {
         self.moves.push(attempt);
         if !self.last_captured.is_empty() {
             self.repeatable.clear();
+            self.occurrences.clear();
         } else if before.variant().can_cycle() {
             self.repeatable.push(before);
+            *self.occurrences.entry(before).or_default() += 1;
         }
         self.outcome = self
             .position
@@ -61,12 +68,7 @@ impl Game {
     }
 
     fn draw(&self) -> Option<Draw> {
-        let same_side_to_move = self.repeatable.iter().rev().skip(1).step_by(2);
-        if same_side_to_move
-            .filter(|&earlier| *earlier == self.position)
-            .count()
-            >= 2
-        {
+        if self.occurrences.get(&self.position) >= Some(&2) {
             return Some(Draw::Repetition);
         }
         (self.moves.len() >= Self::MOVE_LIMIT).then_some(Draw::MoveLimit)

@@ -105,7 +105,7 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
         S: Clone + Send + Sync + 'static,
         F: Future<Output = Result<Vec<A>>> + Send + 'static,
     {
-        let longest_hold_up = match database.0 {
+        let longest_hold_up = match database.back_end {
             // Its writer gives concurrent transactions one commit anyway.
             BackEnd::Sqlite(_) => Duration::ZERO,
             BackEnd::Postgres(_) => LONGEST_HOLD_UP,

@@ -1,7 +1,7 @@
 use std::{path::Path, sync::Arc};
 
 use futures_util::future::BoxFuture;
-use tokio::sync::oneshot;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 use crate::{
     Error, LockKey, Row, Transaction, Value,
@@ -12,7 +12,11 @@ use crate::{
 
 /// The records of one or more services. Clones share connections.
 #[derive(Clone)]
-pub struct Database(pub(crate) BackEnd);
+pub struct Database {
+    pub(crate) back_end: BackEnd,
+    /// Work of low priority may use only some of the connections, so that moves find one free.
+    low_priority_turns: Arc<Semaphore>,
+}
 
 #[derive(Clone)]
 pub(crate) enum BackEnd {
@@ -33,31 +37,52 @@ pub struct GuardedWrite {
 }
 
 impl Database {
+    fn new(back_end: BackEnd, connections: usize) -> Self {
+        Self {
+            back_end,
+            low_priority_turns: Arc::new(Semaphore::new((connections / 3).max(1))),
+        }
+    }
+
     /// Opens the SQLite database in `folder`, making both if need be, and locks other servers out.
     pub fn open_sqlite(folder: &Path) -> Result<Self, Error> {
-        Ok(Self(BackEnd::Sqlite(Arc::new(Sqlite::open(
-            folder,
-            Some(sqlite::claim(folder)?),
-        )?))))
+        let sqlite = Sqlite::open(folder, Some(sqlite::claim(folder)?))?;
+        Ok(Self::new(
+            BackEnd::Sqlite(Arc::new(sqlite)),
+            sqlite::READERS,
+        ))
     }
 
     /// Opens the SQLite database of a server that may be running, for a short command.
     pub fn visit_sqlite(folder: &Path) -> Result<Self, Error> {
         sqlite::existing_file(folder)?;
-        Ok(Self(BackEnd::Sqlite(Arc::new(Sqlite::open(folder, None)?))))
+        let sqlite = Sqlite::open(folder, None)?;
+        Ok(Self::new(
+            BackEnd::Sqlite(Arc::new(sqlite)),
+            sqlite::READERS,
+        ))
     }
 
     /// Prepares a pool of at most `connections`. Nothing connects until the first statement.
     pub fn open_postgres(url: &str, connections: usize) -> Result<Self, Error> {
-        Ok(Self(BackEnd::Postgres(Arc::new(Postgres::open(
-            url,
+        let postgres = Postgres::open(url, connections)?;
+        Ok(Self::new(
+            BackEnd::Postgres(Arc::new(postgres)),
             connections,
-        )?))))
+        ))
+    }
+
+    async fn turn(&self) -> Option<OwnedSemaphorePermit> {
+        match turnstone_scheduler::is_low_priority() {
+            true => self.low_priority_turns.clone().acquire_owned().await.ok(),
+            false => None,
+        }
     }
 
     /// Reads what has been committed.
     pub async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
-        match &self.0 {
+        let _turn = self.turn().await;
+        match &self.back_end {
             BackEnd::Sqlite(sqlite) => sqlite.query(sql, params).await,
             BackEnd::Postgres(postgres) => postgres.query(sql, params).await,
         }
@@ -65,9 +90,9 @@ impl Database {
 
     /// Reads a few rows by their keys. It may hold up the thread meanwhile, so it suits nothing slower.
     pub async fn look_up(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
-        match &self.0 {
-            BackEnd::Sqlite(sqlite) => sqlite.look_up(sql, params).await,
-            BackEnd::Postgres(postgres) => postgres.query(sql, params).await,
+        match &self.back_end {
+            BackEnd::Sqlite(sqlite) => sqlite.look_up(sql, params),
+            BackEnd::Postgres(_) => self.query(sql, params).await,
         }
     }
 
@@ -105,10 +130,23 @@ impl Database {
         locks: &'a [LockKey],
         body: Body,
     ) -> BoxFuture<'a, Result<(), Error>> {
-        match &self.0 {
-            BackEnd::Sqlite(sqlite) => Box::pin(sqlite.transaction(body)),
-            BackEnd::Postgres(postgres) => Box::pin(postgres.transaction(locks, body)),
-        }
+        Box::pin(async move {
+            let turn = self.turn().await;
+            let usage = turnstone_scheduler::current_usage();
+            // Both go with the body, which runs even if the caller leaves.
+            let body: Body = Box::new(move |tx| {
+                Box::pin(async move {
+                    let wants_commit = body(tx.clone()).await;
+                    usage.inspect(|usage| usage.charge_rows(tx.rows_touched()));
+                    drop(turn);
+                    wants_commit
+                })
+            });
+            match &self.back_end {
+                BackEnd::Sqlite(sqlite) => sqlite.transaction(body).await,
+                BackEnd::Postgres(postgres) => postgres.transaction(locks, body).await,
+            }
+        })
     }
 
     /// Runs one statement in a transaction of its own, and returns its `RETURNING` rows.
@@ -118,12 +156,15 @@ impl Database {
         params: Vec<Value>,
     ) -> Result<Vec<Row>, Error> {
         let sql = sql.into();
-        match &self.0 {
+        match &self.back_end {
             BackEnd::Sqlite(_) => {
                 self.transaction(&[], |tx| async move { tx.query(&sql, params).await })
                     .await
             }
-            BackEnd::Postgres(postgres) => postgres.write(sql, params).await,
+            BackEnd::Postgres(postgres) => {
+                let _turn = self.turn().await;
+                postgres.write(sql, params).await
+            }
         }
     }
 
@@ -134,7 +175,7 @@ impl Database {
 
     /// Commits `write` together with concurrent ones, and tells whether it changed its row.
     pub async fn write_guarded(&self, write: GuardedWrite) -> turnstone_domain::Result<bool> {
-        match &self.0 {
+        match &self.back_end {
             BackEnd::Postgres(postgres) => postgres.guarded_writes.submit(write).await,
             BackEnd::Sqlite(sqlite) => Ok(sqlite.write_guarded(write).await?),
         }
@@ -143,7 +184,7 @@ impl Database {
     /// Has SQLite drop its log's copies of what has been deleted, within moments. PostgreSQL's own
     /// vacuum does the like.
     pub fn erase_deleted(&self) {
-        if let BackEnd::Sqlite(sqlite) = &self.0 {
+        if let BackEnd::Sqlite(sqlite) = &self.back_end {
             sqlite.checkpoints.request();
         }
     }
@@ -151,7 +192,7 @@ impl Database {
     /// Whether the database answers, and takes writes. One that is too busy to be asked does. Call it
     /// regularly: it is also what leaves a PostgreSQL server that has stopped being the primary.
     pub async fn ping(&self) -> Result<(), Error> {
-        match &self.0 {
+        match &self.back_end {
             BackEnd::Sqlite(sqlite) => sqlite.ping().await,
             BackEnd::Postgres(postgres) => postgres.ping().await,
         }
@@ -159,7 +200,7 @@ impl Database {
 
     /// Puts all that has been committed into SQLite's main file.
     pub async fn checkpoint(&self) -> Result<(), Error> {
-        match &self.0 {
+        match &self.back_end {
             BackEnd::Sqlite(sqlite) => sqlite.checkpoint().await,
             BackEnd::Postgres(_) => Ok(()),
         }

@@ -1,3 +1,5 @@
+use tokio_postgres::error::SqlState;
+
 /// A failure of a store, sorted by what the caller can do about it.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
@@ -51,6 +53,17 @@ impl From<tokio_postgres::Error> for Error {
     fn from(error: tokio_postgres::Error) -> Self {
         let cause = std::error::Error::source(&error);
         let text = cause.map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"));
+        let lost = [
+            SqlState::INVALID_SQL_STATEMENT_NAME,
+            SqlState::DUPLICATE_PSTATEMENT,
+        ];
+        if error.code().is_some_and(|code| lost.contains(code)) {
+            return Self::Setup(format!(
+                "the pooler at --database-url loses prepared statements ({text}). In transaction mode, PgBouncer \
+                 must be 1.21 or later, with max_prepared_statements above 0. Otherwise use session mode, or the \
+                 database's own address"
+            ));
+        }
         // SQLSTATE classes: connection, transaction state (a read-only standby), rollback,
         // resources, lock time-out, operator intervention, system error.
         const PASSING: [&str; 7] = ["08", "25", "40", "53", "55", "57", "58"];
@@ -68,7 +81,7 @@ impl From<tokio_postgres::Error> for Error {
 
 impl From<deadpool_postgres::PoolError> for Error {
     fn from(error: deadpool_postgres::PoolError) -> Self {
-        use deadpool_postgres::{PoolError, TimeoutType};
+        use deadpool_postgres::{HookError, PoolError, TimeoutType};
         match error {
             PoolError::Timeout(TimeoutType::Wait) => Self::Overloaded,
             PoolError::Backend(error) => match Self::from(error) {
@@ -77,6 +90,7 @@ impl From<deadpool_postgres::PoolError> for Error {
                 )),
                 passing => passing,
             },
+            PoolError::PostCreateHook(HookError::Message(cause)) => Self::Setup(cause.into()),
             other => Self::Unavailable(other.to_string()),
         }
     }

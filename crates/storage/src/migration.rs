@@ -1,4 +1,6 @@
-use crate::{Database, Error, LockKey, Transaction, params, stable_hash};
+use crate::{
+    Database, Error, LockKey, Transaction, database::BackEnd, params, postgres_index, stable_hash,
+};
 
 /// One service's tables. Its version is the number of its migrations.
 #[derive(Debug, Clone, Copy)]
@@ -9,6 +11,9 @@ pub struct Schema {
 
 /// A step from one version to the next. Once released, it is never edited: a database that ran
 /// it in another form is refused.
+///
+/// An index on a table that is already in use gets a migration to itself, which says
+/// `CREATE INDEX CONCURRENTLY`. PostgreSQL then builds it without blocking writes.
 #[derive(Debug, Clone, Copy)]
 pub struct Migration {
     pub sql: &'static str,
@@ -40,7 +45,7 @@ impl Schema {
     pub fn columns(self) -> Result<Vec<Column>, Error> {
         let scratch = rusqlite::Connection::open_in_memory()?;
         for migration in self.migrations {
-            scratch.execute_batch(migration.sql)?;
+            scratch.execute_batch(&migration.blocking_sql())?;
         }
         let sql = "SELECT own.name, info.name, info.type, NOT info.\"notnull\" AND NOT info.pk
                    FROM sqlite_schema AS own, pragma_table_info(own.name) AS info WHERE own.type = 'table'";
@@ -63,12 +68,29 @@ impl Migration {
     }
 
     /// Leaves out white space, which a checkout may change, and lines of comment.
-    fn digest(&self) -> i64 {
+    fn words(&self) -> Vec<&'static str> {
         let lines = self.sql.lines().map(str::trim_start);
-        let words = lines
+        lines
             .filter(|line| !line.starts_with("--"))
-            .flat_map(str::split_whitespace);
-        stable_hash(&words.collect::<Vec<_>>().join(" "))
+            .flat_map(str::split_whitespace)
+            .collect()
+    }
+
+    fn digest(&self) -> i64 {
+        stable_hash(&self.words().join(" "))
+    }
+
+    /// The name of the index, if that is what this builds.
+    fn concurrent_index(&self) -> Option<&'static str> {
+        match *self.words() {
+            ["CREATE", "INDEX", "CONCURRENTLY", name, ..]
+            | ["CREATE", "UNIQUE", "INDEX", "CONCURRENTLY", name, ..] => Some(name),
+            _ => None,
+        }
+    }
+
+    fn blocking_sql(&self) -> String {
+        self.sql.replace("INDEX CONCURRENTLY", "INDEX")
     }
 }
 
@@ -82,8 +104,20 @@ impl Database {
 
     /// Brings a service's tables up to date, once, however many replicas call this together.
     pub async fn migrate(&self, schema: Schema) -> Result<(), Error> {
-        self.transaction(&[lock_key()], move |tx| migrate(tx, schema))
-            .await
+        if let BackEnd::Postgres(postgres) = &self.back_end {
+            postgres.sessions.check_pooler().await?;
+        }
+        loop {
+            let missing = self
+                .transaction(&[lock_key()], move |tx| migrate(tx, schema))
+                .await?;
+            let (Some(Index { name, sql }), BackEnd::Postgres(postgres)) =
+                (missing, &self.back_end)
+            else {
+                return Ok(());
+            };
+            postgres_index::build(&postgres.hosts, name, sql).await?;
+        }
     }
 }
 
@@ -91,13 +125,19 @@ pub(crate) fn lock_key() -> LockKey {
     LockKey::new("schema", "all")
 }
 
+pub(crate) struct Index {
+    name: &'static str,
+    sql: &'static str,
+}
+
+/// Stops before an index that must be built outside the transaction, and returns it.
 pub(crate) async fn migrate(
     tx: Transaction,
     Schema {
         service,
         migrations,
     }: Schema,
-) -> Result<(), Error> {
+) -> Result<Option<Index>, Error> {
     tx.run_script(MIGRATIONS_TABLE).await?;
     let sql = "SELECT digest, oldest_reader, written_by FROM schema_migrations WHERE service = $1 ORDER BY version";
     let mut applied = tx.query(sql, params![service]).await?;
@@ -123,7 +163,18 @@ pub(crate) async fn migrate(
         }
     }
     for (version, migration) in (1i64..).zip(migrations).skip(applied.len()) {
-        tx.run_script(migration.sql).await?;
+        // Nobody else writes to SQLite, or to tables that this transaction has made.
+        let shared = tx.postgres().filter(|_| !applied.is_empty());
+        match shared.zip(migration.concurrent_index()) {
+            Some((client, name)) if postgres_index::is_built(client, name).await? => {}
+            Some((_, name)) => {
+                return Ok(Some(Index {
+                    name,
+                    sql: migration.sql,
+                }));
+            }
+            None => tx.run_script(&migration.blocking_sql()).await?,
+        }
         tx.execute(
             "INSERT INTO schema_migrations (service, version, digest, oldest_reader, written_by)
              VALUES ($1, $2, $3, $4, $5)",
@@ -138,7 +189,7 @@ pub(crate) async fn migrate(
         .await?;
         tracing::debug!(service, version, "migrated");
     }
-    Ok(())
+    Ok(None)
 }
 
 #[cfg(test)]

@@ -12,36 +12,17 @@ use deadpool_postgres::{
 use futures_util::future::BoxFuture;
 use tokio_postgres::{
     Config,
-    config::TargetSessionAttrs,
     types::{IsNull, ToSql, Type, to_sql_checked},
 };
 
 use crate::{
     Error, LockKey, Row, Transaction, Value, lock,
     postgres_batch::GuardedWrites,
-    postgres_hosts::{self, Hosts, TIME_FOR_A_HOST},
-    postgres_tls,
+    postgres_hosts::Hosts,
+    postgres_session::{Pooler, Session, Sessions},
+    postgres_url::DatabaseUrl,
     transaction::{Body, Link},
 };
-
-/// The first limit frees the locks of a replica that froze or vanished in mid-transaction.
-///
-/// Every query is written for an index and nested loops, as SQLite runs it. Held to those, a plan
-/// suits all values, so it is kept and not made for each call. Such a plan takes a range for a
-/// large share of its table, and would spend 10 ms on compiling or on starting workers.
-///
-/// A commit must be on disk before it is acknowledged, whatever the database's own setting. Any mode
-/// that ensures this is kept.
-const SESSION: &str =
-    "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '10s';
-    SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan;
-    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;
-    SET max_parallel_workers_per_gather = 0;
-    SELECT set_config('synchronous_commit', REPLACE(current_setting('synchronous_commit'), 'off', 'on'), false);
-    PREPARE take_locks (BIGINT[]) AS SELECT COUNT(pg_advisory_xact_lock(key)) FROM unnest($1) AS key";
-pub(crate) const LIFT_LIMITS: &str =
-    "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0;
-    SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on;";
 
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
 const PING_TIMEOUT: Duration = Duration::from_millis(2800);
@@ -54,38 +35,20 @@ fn is_due_for_new_plans(uses: usize) -> bool {
 }
 
 pub(crate) struct Postgres {
-    pool: Pool,
-    hosts: Hosts,
+    pub(crate) sessions: Sessions,
+    pub(crate) hosts: Hosts,
     /// When the pool last lent a connection that had come back to it.
     last_reuse: Arc<Mutex<Instant>>,
     pub(crate) guarded_writes: GuardedWrites,
 }
 
-fn configure(url: &str) -> Result<Config, Error> {
-    // The error leaves the URL out, since it may hold a password.
-    const FORM: &str = "--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE. For TLS add \
-                        ?sslmode=require, and name a private authority in SSL_CERT_FILE, not in the URL";
-    let parsed = postgres_tls::verified_as_required(url).parse();
-    let mut config: Config = parsed.map_err(|_| Error::Setup(FORM.into()))?;
-    config
-        .application_name("turnstone")
-        .target_session_attrs(TargetSessionAttrs::ReadWrite)
-        .connect_timeout(Duration::from_secs(2))
-        .tcp_user_timeout(Duration::from_secs(10))
-        .keepalives_idle(Duration::from_secs(5))
-        .keepalives_interval(Duration::from_secs(2));
-
-    Ok(config)
-}
-
 impl Postgres {
     pub(crate) fn open(url: &str, connections: usize) -> Result<Self, Error> {
-        let config = configure(url)?;
-        let tls = postgres_tls::connector(&config).map_err(|e| Error::Fault(e.to_string()))?;
-        let urls = postgres_hosts::split(url);
-        let configs = urls.iter().map(|url| configure(url));
-        let hosts = Hosts::new(configs.collect::<Result<_, _>>()?, tls);
-        let manager = Manager::from_connect(config, hosts.clone(), ManagerConfig::default());
+        let hosts =
+            Hosts::new(DatabaseUrl::parse(url)?).map_err(|e| Error::Fault(e.to_string()))?;
+        let pooler = Pooler::default();
+        let inspector = pooler.clone();
+        let manager = Manager::from_connect(Config::new(), hosts.clone(), ManagerConfig::default());
         let last_reuse = Arc::new(Mutex::new(Instant::now()));
         let noted_reuse = last_reuse.clone();
         let pool = Pool::builder(manager)
@@ -107,22 +70,17 @@ impl Postgres {
                     Ok(())
                 })
             }))
-            .create_timeout(Some(
-                Duration::from_secs(3) + TIME_FOR_A_HOST * urls.len() as u32,
-            ))
-            .post_create(Hook::async_fn(|client, _| {
-                Box::pin(async {
-                    client
-                        .batch_execute(SESSION)
-                        .await
-                        .map_err(HookError::Backend)
-                })
+            .create_timeout(Some(hosts.time_to_connect()))
+            .post_create(Hook::async_fn(move |client, _| {
+                let inspector = inspector.clone();
+                Box::pin(async move { inspector.inspect(client).await })
             }))
             .build()
             .map_err(|error| Error::Fault(error.to_string()))?;
+        let sessions = Sessions { pool, pooler };
         Ok(Self {
-            guarded_writes: GuardedWrites::start(pool.clone()),
-            pool,
+            guarded_writes: GuardedWrites::start(sessions.clone()),
+            sessions,
             hosts,
             last_reuse,
         })
@@ -156,7 +114,7 @@ impl Postgres {
         sql: &'a str,
         params: Vec<Value>,
     ) -> BoxFuture<'a, Result<Vec<Row>, Error>> {
-        Box::pin(async move { query(&self.pool.get().await?, sql, &params).await })
+        Box::pin(async move { query_alone(&self.sessions.get().await?, sql, &params).await })
     }
 
     /// A lone statement commits by itself, which saves two round trips.
@@ -166,20 +124,22 @@ impl Postgres {
         params: Vec<Value>,
     ) -> BoxFuture<'_, Result<Vec<Row>, Error>> {
         Box::pin(async move {
-            let client = self.pool.get().await?;
-            uncancelled(async move { query(&client, &sql, &params).await }).await
+            let session = self.sessions.get().await?;
+            uncancelled(async move { query_alone(&session, &sql, &params).await }).await
         })
     }
 
     pub(crate) async fn transaction(&self, locks: &[LockKey], body: Body) -> Result<(), Error> {
         let mut locks = locks.to_vec();
         locks.sort();
-        let keys: Vec<_> = locks.iter().map(|key| key.0.to_string()).collect();
-        let begin = match keys.is_empty() {
-            true => "BEGIN".into(),
-            false => format!("BEGIN; EXECUTE take_locks ('{{{}}}')", keys.join(",")),
-        };
-        let client = Arc::new(self.pool.get().await?);
+        let session = self.sessions.get().await?;
+        let mut begin = session.begin().to_owned();
+        if !locks.is_empty() {
+            let take = |key: &LockKey| format!("pg_advisory_xact_lock({})", key.0);
+            let calls: Vec<_> = locks.iter().map(take).collect();
+            begin += &format!("; SELECT {}", calls.join(", "));
+        }
+        let client = Arc::new(session.client);
         uncancelled(async move {
             let mut unfinished = DiscardOnDrop(Some(client.clone()));
             let client = client;
@@ -228,6 +188,14 @@ impl Drop for DiscardOnDrop {
 
 pub(crate) fn borrow(params: &[Value]) -> Vec<&(dyn ToSql + Sync)> {
     params.iter().map(|param| param as _).collect()
+}
+
+async fn query_alone(session: &Session, sql: &str, params: &[Value]) -> Result<Vec<Row>, Error> {
+    let statement = session.client.prepare_cached(sql).await?;
+    let rows = session
+        .alone(session.client.query(&statement, &borrow(params)))
+        .await?;
+    rows.iter().map(read_row).collect()
 }
 
 // These two are boxed, or every caller's future would hold the driver's.

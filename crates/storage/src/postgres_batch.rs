@@ -5,20 +5,23 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use deadpool_postgres::{Object, Pool};
+use deadpool_postgres::Object;
 use futures_util::{FutureExt, future::join3};
 use tokio_postgres::types::Type;
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Refuse, Result};
 
 use crate::{
-    Batches, Error, GuardedWrite, LockKey, Value, batches::LONGEST_HOLD_UP, lock, postgres,
+    Batches, Error, GuardedWrite, LockKey, Value,
+    batches::LONGEST_HOLD_UP,
+    lock, postgres,
+    postgres_session::{Session, Sessions},
     transaction::Hook,
 };
 
 const LARGEST_BATCH: usize = 128;
 /// How long a batch waits for a row that another replica holds, before it is split up.
-const BEGIN: &str = "BEGIN; SET LOCAL lock_timeout = '100ms'";
+const LOCK_TIMEOUT: &str = "SET LOCAL lock_timeout = '100ms'";
 
 /// A [`GuardedWrite`] that can be tried twice.
 struct Write {
@@ -31,8 +34,8 @@ struct Write {
 pub(crate) struct GuardedWrites(Batches<Arc<Write>, bool>);
 
 impl GuardedWrites {
-    pub(crate) fn start(pool: Pool) -> Self {
-        let work = move |writes, _| commit(pool.clone(), writes).boxed();
+    pub(crate) fn start(sessions: Sessions) -> Self {
+        let work = move |writes, _| commit(sessions.clone(), writes).boxed();
         Self(Batches::start(
             Arc::new(work),
             LARGEST_BATCH,
@@ -51,12 +54,12 @@ impl GuardedWrites {
     }
 }
 
-async fn commit(pool: Pool, writes: Vec<Arc<Write>>) -> Result<Vec<bool>> {
+async fn commit(sessions: Sessions, writes: Vec<Arc<Write>>) -> Result<Vec<bool>> {
     metrics::histogram!("turnstone_commit_batch_size").record(writes.len() as f64);
-    let client = pool.get().await.map_err(Error::from)?;
+    let session = sessions.get().await?;
     let applied = match &*writes {
-        [alone] => vec![postgres::execute(&client, alone.sql, &alone.params).await? > 0],
-        _ => match commit_together(client, writes.clone()).await? {
+        [alone] => vec![commit_alone(&session, alone).await?],
+        _ => match commit_together(session, writes.clone()).await? {
             Some(rows) => writes
                 .iter()
                 .map(|write| rows.contains(&write.row))
@@ -74,11 +77,22 @@ async fn commit(pool: Pool, writes: Vec<Arc<Write>>) -> Result<Vec<bool>> {
     Ok(applied)
 }
 
+async fn commit_alone(session: &Session, write: &Write) -> Result<bool, Error> {
+    let statement = session.client.prepare_cached(write.sql).await?;
+    let params = postgres::borrow(&write.params);
+    Ok(session
+        .alone(session.client.execute(&statement, &params))
+        .await?
+        > 0)
+}
+
 /// Returns the rows that changed, or `None` if nothing was committed.
 async fn commit_together(
-    client: Object,
+    session: Session,
     mut writes: Vec<Arc<Write>>,
 ) -> Result<Option<Vec<LockKey>>, Error> {
+    let begin = format!("{}; {LOCK_TIMEOUT}", session.begin());
+    let client = session.client;
     writes.sort_by_key(|write| write.row);
     let sql = writes[0].sql;
     if writes.iter().any(|write| write.sql != sql) {
@@ -93,7 +107,7 @@ async fn commit_together(
     // Each future sends its request when first polled, so the three travel together and in order.
     // After a failed statement, `COMMIT` rolls back.
     let (begun, rows, ended) = join3(
-        client.batch_execute(BEGIN),
+        client.batch_execute(&begin),
         client.query(&statement, &postgres::borrow(&columns)),
         client.batch_execute("COMMIT"),
     )

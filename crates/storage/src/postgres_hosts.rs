@@ -11,33 +11,22 @@ use std::{
 use deadpool_postgres::Connect;
 use futures_util::future::BoxFuture;
 use tokio::{task::JoinHandle, time::timeout};
-use tokio_postgres::{Client, Config, Error};
+use tokio_postgres::{Client, Config, Error, config::SslMode, error::SqlState};
 use tokio_postgres_rustls::MakeRustlsConnect;
 use tokio_util::sync::CancellationToken;
 
-use crate::lock;
+use crate::{lock, postgres_session, postgres_url::DatabaseUrl};
 
-/// For one host's whole handshake, while another is left to try.
-pub(crate) const TIME_FOR_A_HOST: Duration = Duration::from_secs(2);
-
-/// A URL for each of the hosts in `url`. The driver would try them in turn, but times only TCP.
-pub(crate) fn split(url: &str) -> Vec<String> {
-    let Some(scheme) = url.find("://") else {
-        return vec![url.to_owned()];
-    };
-    let (before, rest) = url.split_at(url.find('@').map_or(scheme + 3, |at| at + 1));
-    let (hosts, after) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
-    hosts
-        .split(',')
-        .map(|host| format!("{before}{host}{after}"))
-        .collect()
-}
+type Connected = (Client, JoinHandle<()>);
 
 #[derive(Clone)]
 pub(crate) struct Hosts(Arc<Inner>);
 
 struct Inner {
     configs: Vec<Config>,
+    /// For one host's whole handshake, while another is left to try.
+    time_for_a_host: Duration,
+    ssl_modes: (SslMode, Option<SslMode>),
     tls: MakeRustlsConnect,
     /// The one that last took a connection. It is tried first.
     primary: AtomicUsize,
@@ -46,15 +35,29 @@ struct Inner {
     search: tokio::sync::Mutex<()>,
 }
 
+/// A pooler refuses settings at the start of a connection, and an old server those that it lacks.
+fn refuses_settings(error: &Error) -> bool {
+    error.as_db_error().is_some_and(|refusal| {
+        refusal.message().contains("options") || *refusal.code() == SqlState::UNDEFINED_OBJECT
+    })
+}
+
 impl Hosts {
-    pub(crate) fn new(configs: Vec<Config>, tls: MakeRustlsConnect) -> Self {
-        Self(Arc::new(Inner {
-            configs,
-            tls,
+    pub(crate) fn new(url: DatabaseUrl) -> Result<Self, rustls::Error> {
+        Ok(Self(Arc::new(Inner {
+            configs: url.hosts,
+            time_for_a_host: url.connect_timeout,
+            ssl_modes: url.ssl_modes,
+            tls: url.trust.connector()?,
             primary: AtomicUsize::new(0),
             connections: Mutex::default(),
             search: tokio::sync::Mutex::new(()),
-        }))
+        })))
+    }
+
+    /// For trying them all. The last has 3 seconds more.
+    pub(crate) fn time_to_connect(&self) -> Duration {
+        Duration::from_secs(3) + self.0.time_for_a_host * self.0.configs.len() as u32
     }
 
     /// Statements that are under way fail, and the pool connects afresh.
@@ -69,7 +72,7 @@ impl Hosts {
             return;
         };
         for host in self.in_turn().into_iter().skip(1) {
-            if let Ok(Ok(_)) = timeout(TIME_FOR_A_HOST, self.connect_to(host)).await {
+            if let Ok(Ok(_)) = timeout(self.0.time_for_a_host, self.connect_to(host, "")).await {
                 return;
             }
         }
@@ -80,8 +83,50 @@ impl Hosts {
         (primary..self.0.configs.len()).chain(0..primary).collect()
     }
 
-    async fn connect_to(&self, host: usize) -> Result<(Client, JoinHandle<()>), Error> {
-        let (client, connection) = self.0.configs[host].connect(self.0.tls.clone()).await?;
+    /// `settings` are like `-c name=value`. The connection does without them if they are refused.
+    pub(crate) async fn connect_with(&self, settings: &str) -> Result<Connected, Error> {
+        let mut hosts = self.in_turn();
+        let last = hosts.pop().unwrap_or(0);
+        let mut refusal = None;
+        for host in hosts {
+            match timeout(self.0.time_for_a_host, self.connect_to(host, settings)).await {
+                Ok(Ok(connected)) => return Ok(connected),
+                // Such as a wrong password, which says more than that a standby is read-only.
+                Ok(Err(error)) if error.code().is_some() => refusal = Some(error),
+                _ => {}
+            }
+        }
+        self.connect_to(last, settings)
+            .await
+            .map_err(|error| refusal.unwrap_or(error))
+    }
+
+    async fn connect_to(&self, host: usize, settings: &str) -> Result<Connected, Error> {
+        let mut settings = Some(settings).filter(|settings| !settings.is_empty());
+        let (mut ssl_mode, mut other_ssl_mode) = self.0.ssl_modes;
+        let mut first_refusal = None;
+        let (client, connection) = loop {
+            let mut config = self.0.configs[host].clone();
+            if let Some(settings) = settings {
+                config.options(format!(
+                    "{} {settings}",
+                    config.get_options().unwrap_or_default()
+                ));
+            }
+            let error = match config.ssl_mode(ssl_mode).connect(self.0.tls.clone()).await {
+                Ok(connected) => break connected,
+                Err(error) => error,
+            };
+            if refuses_settings(&error) && settings.take().is_some() {
+                continue;
+            }
+            // No line of pg_hba.conf fits, which one may with or without TLS.
+            let fits_no_rule = error.code() == Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
+            match other_ssl_mode.take().filter(|_| fits_no_rule) {
+                Some(other) => (ssl_mode, first_refusal) = (other, Some(error)),
+                None => return Err(first_refusal.filter(|_| fits_no_rule).unwrap_or(error)),
+            }
+        };
         if self.0.primary.swap(host, Relaxed) != host {
             tracing::info!("the primary is now host {} of --database-url", host + 1);
             self.disconnect();
@@ -99,37 +144,7 @@ impl Hosts {
 }
 
 impl Connect for Hosts {
-    fn connect(&self, _: &Config) -> BoxFuture<'_, Result<(Client, JoinHandle<()>), Error>> {
-        Box::pin(async {
-            let mut hosts = self.in_turn();
-            let last = hosts.pop().unwrap_or(0);
-            let mut refusal = None;
-            for host in hosts {
-                match timeout(TIME_FOR_A_HOST, self.connect_to(host)).await {
-                    Ok(Ok(connected)) => return Ok(connected),
-                    // Such as a wrong password, which says more than that a standby is read-only.
-                    Ok(Err(error)) if error.code().is_some() => refusal = Some(error),
-                    _ => {}
-                }
-            }
-            self.connect_to(last)
-                .await
-                .map_err(|error| refusal.unwrap_or(error))
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn each_host_keeps_the_rest_of_the_url() {
-        assert_eq!(
-            super::split("postgres://me:a,b@one:1,[::1]:2/site?options=x,y"),
-            [
-                "postgres://me:a,b@one:1/site?options=x,y",
-                "postgres://me:a,b@[::1]:2/site?options=x,y"
-            ]
-        );
-        assert_eq!(super::split("host=one user=me"), ["host=one user=me"]);
+    fn connect(&self, _: &Config) -> BoxFuture<'_, Result<Connected, Error>> {
+        Box::pin(self.connect_with(&postgres_session::AT_CONNECTION))
     }
 }

@@ -20,7 +20,8 @@ use crate::{
 };
 
 const FILE_NAME: &str = "turnstone.db";
-const READERS: usize = 4;
+/// For queries that leave the async threads.
+pub(crate) const READERS: usize = 4;
 const WAITING_WRITES: usize = 4096;
 const LARGEST_BATCH: usize = 256;
 /// Every write waits for a checkpoint, which copies a page once however often it changed. So the log
@@ -28,6 +29,8 @@ const LARGEST_BATCH: usize = 256;
 const WRITER_SETTINGS: &str =
     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
     PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE; COMMIT";
+
+const READER_SETTINGS: &str = "PRAGMA query_only = ON";
 
 type Writer = Arc<Mutex<Connection>>;
 /// The hooks of a job that changed something, to run after the commit.
@@ -41,7 +44,7 @@ struct Job {
 
 pub(crate) struct Sqlite {
     jobs: mpsc::Sender<Job>,
-    idle_readers: Arc<Mutex<Vec<Connection>>>,
+    readers: Arc<Readers>,
     reader_permits: Arc<Semaphore>,
     pub(crate) checkpoints: Arc<Checkpoints>,
     /// Why a write has failed since the last ping.
@@ -69,7 +72,7 @@ impl Sqlite {
         {
             tracing::warn!(%error, "cannot clear deleted text from {}; the next start tries again", path.display());
         }
-        let readers = (0..READERS).map(|_| connect(&path, "PRAGMA query_only = ON"));
+        let readers = (0..READERS).map(|_| connect(&path, READER_SETTINGS));
         let readers = readers.collect::<Result<_, _>>().map_err(unusable)?;
 
         let (jobs, queue) = mpsc::channel(WAITING_WRITES);
@@ -83,7 +86,10 @@ impl Sqlite {
             .map_err(|error| Error::Setup(format!("cannot start a thread: {error}")))?;
         Ok(Self {
             jobs,
-            idle_readers: Arc::new(Mutex::new(readers)),
+            readers: Arc::new(Readers {
+                path: path.clone(),
+                idle: Mutex::new(readers),
+            }),
             reader_permits: Arc::new(Semaphore::new(READERS)),
             checkpoints,
             write_failure,
@@ -118,24 +124,22 @@ impl Sqlite {
         params: Vec<Value>,
     ) -> BoxFuture<'static, Result<Vec<Row>, Error>> {
         let permits = self.reader_permits.clone();
-        let idle = self.idle_readers.clone();
+        let readers = self.readers.clone();
         let sql = sql.to_owned();
         Box::pin(async move {
             let permit = permits.acquire_owned().await;
-            let task = tokio::task::spawn_blocking(move || {
+            let task = turnstone_scheduler::spawn_blocking(move || {
                 let _permit = permit;
-                read(&idle, &sql, params)
+                readers.read(&sql, params)
             });
             task.await.map_err(|_| Error::stopped())?
         })
     }
 
-    /// Reads on the caller's thread if a reader is free, since changing threads costs more than the read.
-    pub(crate) async fn look_up(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
-        let Ok(_permit) = self.reader_permits.try_acquire() else {
-            return self.query(sql, params).await;
-        };
-        read(&self.idle_readers, sql, params)
+    /// Reads on the caller's thread, since changing threads costs more than the read. It never waits for
+    /// the readers that lists use, so there can be one more reader for each async thread.
+    pub(crate) fn look_up(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
+        self.readers.read(sql, params)
     }
 
     pub(crate) async fn transaction(&self, body: Body) -> Result<(), Error> {
@@ -173,12 +177,19 @@ impl Sqlite {
     }
 }
 
-/// The caller holds a permit, so a reader is idle.
-fn read(idle: &Mutex<Vec<Connection>>, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
-    let reader = lock(idle).pop().ok_or_else(Error::stopped)?;
-    let rows = sqlite_statement::query(&reader, sql, params);
-    lock(idle).push(reader);
-    rows
+struct Readers {
+    path: PathBuf,
+    idle: Mutex<Vec<Connection>>,
+}
+
+impl Readers {
+    fn read(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
+        let idle = lock(&self.idle).pop();
+        let reader = idle.map_or_else(|| connect(&self.path, READER_SETTINGS), Ok)?;
+        let rows = sqlite_statement::query(&reader, sql, params);
+        lock(&self.idle).push(reader);
+        rows
+    }
 }
 
 /// For the commands that must not make a database where they expected to find one.

@@ -71,3 +71,30 @@ impl Checkpoints {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_log_is_emptied_at_the_start_and_then_once_a_minute() {
+        let folder = tempfile::tempdir().unwrap();
+        let connection = Connection::open(folder.path().join("site.db")).unwrap();
+        connection
+            .execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE things (id)")
+            .unwrap();
+        let checkpoints = Checkpoints::new();
+        let log_is_empty_after = |time: Duration| {
+            connection
+                .execute_batch("INSERT INTO things VALUES (1)")
+                .unwrap();
+            *lock(&checkpoints.0) -= time;
+            checkpoints.run_if_due(&connection);
+            folder.path().join("site.db-wal").metadata().unwrap().len() == 0
+        };
+        let emptied = [0, 0, 60, 0]
+            .map(Duration::from_secs)
+            .map(log_is_empty_after);
+        assert_eq!(emptied, [true, false, true, false]);
+    }
+}

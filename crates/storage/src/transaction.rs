@@ -52,6 +52,8 @@ pub(crate) type Body = Box<dyn FnOnce(Transaction) -> BoxFuture<'static, bool> +
 struct State {
     hooks: Vec<Hook>,
     failure: Option<Error>,
+    /// Read and changed.
+    rows: u64,
 }
 
 impl Transaction {
@@ -63,18 +65,22 @@ impl Transaction {
     }
 
     pub async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
-        self.note(match &self.0.link {
+        let rows = self.note(match &self.0.link {
             Link::Sqlite(connection) => sqlite_statement::query(&lock(connection), sql, params),
             Link::Postgres(client) => postgres::query(client, sql, &params).await,
-        })
+        })?;
+        lock(&self.0.state).rows += rows.len() as u64;
+        Ok(rows)
     }
 
     /// Returns how many rows changed.
     pub async fn execute(&self, sql: &str, params: Vec<Value>) -> Result<u64, Error> {
-        self.note(match &self.0.link {
+        let changed = self.note(match &self.0.link {
             Link::Sqlite(connection) => sqlite_statement::execute(&lock(connection), sql, params),
             Link::Postgres(client) => postgres::execute(client, sql, &params).await,
-        })
+        })?;
+        lock(&self.0.state).rows += changed;
+        Ok(changed)
     }
 
     /// As [`Transaction::execute`], where it does not matter how many.
@@ -87,7 +93,7 @@ impl Transaction {
         self.note(match &self.0.link {
             Link::Sqlite(connection) => lock(connection).execute_batch(script).map_err(Error::from),
             Link::Postgres(client) => {
-                let script = format!("{} {script}", postgres::LIFT_LIMITS);
+                let script = format!("{} {script}", crate::postgres_session::LIFT_LIMITS);
                 client.batch_execute(&script).await.map_err(Error::from)
             }
         })
@@ -105,6 +111,10 @@ impl Transaction {
         lock(&self.0.state).hooks.push(Box::new(hook));
     }
 
+    pub(crate) fn rows_touched(&self) -> u64 {
+        lock(&self.0.state).rows
+    }
+
     fn note<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
         result.inspect_err(|error| lock(&self.0.state).failure = Some(error.clone()))
     }
@@ -112,7 +122,7 @@ impl Transaction {
     /// The hooks of a commit, or `None` for a rollback. A failed statement spoils the transaction even
     /// if the body overlooked it, since PostgreSQL would answer the commit with a quiet rollback.
     pub(crate) fn conclude(&self, wants_commit: bool) -> Result<Option<Vec<Hook>>, Error> {
-        let State { hooks, failure } = std::mem::take(&mut *lock(&self.0.state));
+        let State { hooks, failure, .. } = std::mem::take(&mut *lock(&self.0.state));
         match failure {
             Some(failure) if wants_commit => Err(failure),
             _ => Ok(wants_commit.then_some(hooks)),

@@ -64,9 +64,10 @@ impl Organising {
         host: Option<PlayerId>,
     ) -> Result<Vec<PlayerId>> {
         let standings = self.standing.of_all(Way::Invitation, players, host).await?;
-        let free = standings
-            .into_iter()
-            .filter(|standing| standing.restriction.is_none());
+        let names = self.standing.directory.names(players.to_vec()).await;
+        let free = standings.into_iter().filter(|standing| {
+            standing.restriction.is_none() && names.may_be_human(standing.player)
+        });
         Ok(free.map(|standing| standing.player).collect())
     }
 

@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 
 use anyhow::ensure;
 use turnstone_domain::Clock;
-use turnstone_peers::{Table, set_aside};
+use turnstone_peers::set_aside;
 
 use crate::data::Records;
 
@@ -38,7 +38,7 @@ fn outboxes(service: &str) -> impl Iterator<Item = &'static str> {
     };
     tables
         .into_iter()
-        .filter(Table::is_outbox)
+        .filter(|table| table.is_outbox)
         .map(|table| table.name)
 }
 

@@ -100,6 +100,7 @@ impl Server {
                 standing: StandingCheck {
                     directory: directory.clone(),
                     lookups: lookups.clone(),
+                    mesh: mesh.clone(),
                     clock: clock.clone(),
                 },
                 subscriptions: Arc::new(subscriptions()),

@@ -3,8 +3,7 @@ kind: Deployment
 metadata:
   name: bot
 spec:
-  # A second replica would think about the same games. For more strength, raise --bot-threads.
-  replicas: 1
+  replicas: 2
   selector:
     matchLabels: { app.kubernetes.io/component: bot }
   template:

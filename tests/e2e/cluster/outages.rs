@@ -18,6 +18,7 @@ cluster_tests!(
     a_wrong_probe_url_stops_no_clock_while_players_get_through,
     nobody_is_paired_while_their_games_cannot_be_counted,
     the_computer_does_not_lose_on_time_while_its_service_is_down,
+    the_computer_plays_on_when_one_of_its_replicas_dies,
     a_database_that_hangs_fails_readiness,
     a_frozen_replica_is_passed_over,
     calls_beyond_what_a_service_can_take_are_refused_at_once,
@@ -267,6 +268,38 @@ async fn the_computer_does_not_lose_on_time_while_its_service_is_down() {
     while !is_adas_turn(&game) {
         game = states.try_next().await.unwrap().unwrap();
     }
+}
+
+async fn the_computer_plays_on_when_one_of_its_replicas_dies() {
+    let mut cluster = Cluster::start("gateway player game ladder matchmaking bot bot").await;
+    let [ada] = cluster.register(["ada"]).await;
+    let id = bots::challenge_computer(&ada, 1, Variant::HasamiModern, per_move(600)).await;
+    let mut states = ada.watch_game(&id);
+    let mut play_two_moves = async || {
+        for _ in 0..2 {
+            let game = loop {
+                let game = tokio::time::timeout(TIMEOUT, states.try_next())
+                    .await
+                    .unwrap()
+                    .unwrap()
+                    .unwrap();
+                if turnstone_client::player_to_move(&game).unwrap().id == ada.id {
+                    break game;
+                }
+            };
+            ada.make_move(&game, &game.legal_moves[0]).await.unwrap();
+        }
+    };
+    play_two_moves().await;
+    for replica in 0..2 {
+        cluster.replica("bot", replica).process.kill();
+        play_two_moves().await;
+        cluster.replica("bot", replica).start_again();
+    }
+    assert_eq!(
+        ada.list_games(v1::GameFilter::Unspecified, 50).await.len(),
+        1
+    );
 }
 
 async fn a_database_that_hangs_fails_readiness() {

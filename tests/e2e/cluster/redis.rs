@@ -8,6 +8,7 @@ use crate::{command_line::complaint, harness::*};
 
 cluster_tests!(
     the_documented_rights_are_enough_and_fewer_are_named,
+    valkey_pairs_players_with_the_same_rights,
     a_sentinel_leads_to_the_new_primary,
     two_sites_share_a_redis
 );
@@ -19,7 +20,20 @@ fn site_on(url: &str) -> Site {
 }
 
 async fn the_documented_rights_are_enough_and_fewer_are_named() {
-    let redis = RedisServer::start();
+    pair_with_the_documented_rights(RedisServer::start()).await;
+}
+
+async fn valkey_pairs_players_with_the_same_rights() {
+    let valkey = RedisServer::start_valkey();
+    assert!(
+        valkey
+            .command(&["info", "server"])
+            .contains("server_name:valkey")
+    );
+    pair_with_the_documented_rights(valkey).await;
+}
+
+async fn pair_with_the_documented_rights(redis: RedisServer) {
     let documented = OPERATIONS
         .lines()
         .find(|line| line.starts_with("ACL SETUSER"))

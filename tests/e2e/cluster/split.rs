@@ -292,6 +292,17 @@ async fn a_service_waits_for_a_database_that_starts_later() {
             .status,
         503
     );
+    let grpc_web = [("content-type", "application/grpc-web+proto")];
+    let answer = plain_http::send(
+        &url,
+        "POST",
+        "/turnstone.v1.RulesService/Ping",
+        &grpc_web,
+        plain_http::framed(&[]),
+    )
+    .await;
+    assert_eq!(answer.headers["content-type"], "application/grpc-web+proto");
+    assert_eq!(answer.headers["grpc-status"], "14");
     postgres.start_again();
     Player::register(&binary.ready().url, "ada").await;
 }

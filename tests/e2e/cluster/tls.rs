@@ -2,13 +2,13 @@ use std::process::Command;
 
 use tempfile::TempDir;
 use turnstone_storage::Database;
-use turnstone_test_stores::{PostgresServer, RedisServer, free_port, run};
+use turnstone_test_stores::{PostgresDatabase, PostgresServer, RedisServer, free_port, run};
 
 use crate::harness::*;
 
 cluster_tests!(
     every_connection_can_use_tls_and_is_verified,
-    postgresql_gets_tls_without_being_asked,
+    each_sslmode_connects_where_psql_does,
     a_mail_password_never_travels_in_clear
 );
 
@@ -126,21 +126,56 @@ async fn every_connection_can_use_tls_and_is_verified() {
     .await;
 }
 
-async fn postgresql_gets_tls_without_being_asked() {
+async fn each_sslmode_connects_where_psql_does() {
     let folder = make_certificates();
-    // It refuses any other connection, and nobody trusts its certificate.
-    let postgres = PostgresServer::start_with_tls(
-        &folder.path().join("tls.crt"),
-        &folder.path().join("tls.key"),
-    );
-    for query in ["", "?sslmode=prefer"] {
-        let database = Database::open_postgres(&format!("{}{query}", postgres.url()), 2).unwrap();
-        database.ping().await.unwrap();
+    let strangers = make_certificates();
+    // As PostgreSQL's manual makes one: its own authority, with the host only as its common name.
+    let own = "req -x509 -days 2 -nodes -newkey rsa:2048 -subj /CN=localhost -keyout own.key -out own.crt";
+    run(Command::new("openssl")
+        .args(own.split(' '))
+        .current_dir(&folder));
+    let file = |name: &str| folder.path().join(name);
+    let stranger = strangers.path().join("ca.crt");
+    // These two refuse a connection without TLS, and the shared server offers none.
+    let signed = PostgresServer::start_with_tls(&file("tls.crt"), &file("tls.key"));
+    let self_signed = PostgresServer::start_with_tls(&file("own.crt"), &file("own.key"));
+    let plain = PostgresDatabase::create();
+
+    let mut accepted = 0;
+    for (server, root) in [
+        (signed.url(), "ca.crt"),
+        (self_signed.url(), "own.crt"),
+        (plain.url(), "ca.crt"),
+    ] {
+        let mut queries = vec![String::new()];
+        queries.extend(
+            ["disable", "allow", "prefer", "require"].map(|mode| format!("?sslmode={mode}")),
+        );
+        for mode in ["require", "verify-ca", "verify-full"] {
+            let roots = [&file(root), &stranger];
+            queries.extend(
+                roots.map(|root| format!("?sslmode={mode}&sslrootcert={}", root.display())),
+            );
+        }
+        for (query, host) in queries
+            .iter()
+            .flat_map(|query| [(query, "localhost"), (query, "127.0.0.1")])
+        {
+            let url = server.replace("127.0.0.1", host) + query;
+            let psql = Command::new("psql")
+                .args([&url, "-Xc", ""])
+                .env("HOME", folder.path())
+                .output();
+            let ours = Database::open_postgres(&url, 2).unwrap().ping().await;
+            assert_eq!(
+                ours.is_ok(),
+                psql.unwrap().status.success(),
+                "{url}: {ours:?}"
+            );
+            accepted += usize::from(ours.is_ok());
+        }
     }
-    for query in ["?sslmode=disable", "?sslmode=require"] {
-        let database = Database::open_postgres(&format!("{}{query}", postgres.url()), 2).unwrap();
-        assert!(database.ping().await.is_err(), "{query}");
-    }
+    assert_eq!(accepted, 13 + 13 + 8);
 }
 
 async fn a_mail_password_never_travels_in_clear() {

@@ -156,6 +156,15 @@ impl Site {
         postgres
     }
 
+    /// Stores `count` copies of a game, which is quicker than playing them. The site is on PostgreSQL.
+    pub fn copy_game(&self, id: &str, count: usize) {
+        self.postgres().execute(&format!(
+            "CREATE TEMPORARY TABLE copies AS SELECT games.* FROM games, generate_series(1, {count}) WHERE id = '{id}';
+             UPDATE copies SET id = md5(random()::TEXT);
+             INSERT INTO games SELECT * FROM copies"
+        ));
+    }
+
     pub async fn make_admin(&self, name: &str) -> Player {
         let [admin] = self.register([name]).await;
         turnstone_test_stores::run(super::turnstone().args([

@@ -9,12 +9,14 @@
 )]
 
 mod database;
+mod pgbouncer;
 mod postgres;
 mod process;
 mod redis;
 mod shared_postgres;
 
 pub use database::TestDatabase;
+pub use pgbouncer::PgBouncer;
 pub use postgres::PostgresServer;
 pub use process::{Process, free_port, free_ports, run};
 pub use redis::{RedisCluster, RedisServer};

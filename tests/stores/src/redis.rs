@@ -10,6 +10,7 @@ use crate::{Process, free_port, process::wait_until, run};
 
 /// A server that keeps nothing on disk, so it always starts empty.
 pub struct RedisServer {
+    program: &'static str,
     process: Option<Process>,
     options: Vec<String>,
     port: u16,
@@ -50,6 +51,7 @@ impl RedisServer {
         );
         std::fs::write(folder.path().join("sentinel.conf"), settings).unwrap();
         let mut sentinel = Self {
+            program: "redis-server",
             process: None,
             options: vec!["sentinel.conf".into(), "--sentinel".into()],
             port: free_port(),
@@ -64,9 +66,18 @@ impl RedisServer {
         [primary, replica, sentinel]
     }
 
+    pub fn start_valkey() -> Self {
+        Self::start_program("valkey-server", &[])
+    }
+
     fn start_with(options: &[[&str; 2]]) -> Self {
+        Self::start_program("redis-server", options)
+    }
+
+    fn start_program(program: &'static str, options: &[[&str; 2]]) -> Self {
         let options = options.iter().flatten().map(ToString::to_string).collect();
         let mut server = Self {
+            program,
             process: None,
             options,
             port: free_port(),
@@ -78,7 +89,7 @@ impl RedisServer {
 
     pub fn start_again(&mut self) {
         self.process = Some(Process::spawn(
-            Command::new("redis-server")
+            Command::new(self.program)
                 .args(&self.options)
                 .args([
                     "--bind",

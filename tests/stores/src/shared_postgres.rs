@@ -13,9 +13,14 @@ pub struct PostgresDatabase {
 
 impl PostgresDatabase {
     pub fn create() -> Self {
+        Self::create_with("")
+    }
+
+    /// `options` are those of `CREATE DATABASE`.
+    pub fn create_with(options: &str) -> Self {
         let server = env::var(SHARED_SERVER).expect("tests/run starts the shared PostgreSQL");
         let name = format!("test_{}", turnstone_domain::EntryId::generate());
-        crate::run(psql(&server).arg(format!("CREATE DATABASE {name}")));
+        crate::run(psql(&server).arg(format!("CREATE DATABASE {name} {options}")));
         Self { server, name }
     }
 

@@ -19,7 +19,7 @@ pub fn warning_time(deadline: GameTime, control: TimeControl) -> GameTime {
     GameTime(deadline.0 - WARNING.min(control.initial() / 2))
 }
 
-impl Game {
+impl<P: super::Progress> Game<P> {
     pub fn is_slow(&self) -> bool {
         self.terms.time_control.speed() == Speed::Slow
     }
@@ -68,7 +68,7 @@ impl Game {
     /// Gives the side to move a full clock from `time` on.
     pub fn restart_turn(&mut self, time: GameTime) {
         self.charge_clock(time);
-        self.clocks[self.play.position().turn().index()] = self.terms.time_control.initial();
+        self.clocks[self.play.next_mover().index()] = self.terms.time_control.initial();
     }
 
     /// Books the time that the side to move has used until `time`. What remains is unchanged.

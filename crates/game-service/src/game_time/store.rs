@@ -8,10 +8,11 @@ row! {
     #[derive(Debug, Clone, Copy, Default)]
     pub struct Record from "game_time" {
         pub outage: Duration,
+        /// In steady time.
         pub reachable_at: Option<Timestamp>,
-        /// That of the last report, and what `outage` was at its first moment.
+        /// That of the last report, and the game time at its first moment.
         pub year: i32,
-        pub outage_at_new_year: Duration,
+        pub year_began_at: Timestamp,
     }
 }
 
@@ -25,19 +26,27 @@ pub async fn record(database: &Database) -> Result<Record> {
     record.ok_or_else(missing)
 }
 
-/// A gap since the last report that is longer than `longest_gap` counts as an outage.
-pub async fn report(database: &Database, clock: &Clock, longest_gap: Duration) -> Result<Record> {
+/// Reports at the steady `time`. A gap since the last report that is longer than `longest_gap` counts as
+/// an outage.
+pub async fn report(
+    database: &Database,
+    time: Timestamp,
+    longest_gap: Duration,
+    clock: &Clock,
+) -> Result<Record> {
     let sql = "UPDATE game_time SET
-                   outage = outage + CASE WHEN $1 - reachable_at > $2 THEN $1 - reachable_at ELSE 0 END,
-                   reachable_at = CASE WHEN reachable_at > $1 THEN reachable_at ELSE $1 END,
-                   outage_at_new_year = CASE WHEN year >= $3 THEN outage_at_new_year
-                       WHEN $1 - reachable_at > $2 AND $4 > reachable_at THEN outage + $4 - reachable_at ELSE outage END,
-                   year = CASE WHEN year >= $3 THEN year ELSE $3 END
-               WHERE id = 1 RETURNING";
+            outage = outage + CASE WHEN $1 - reachable_at > $2 THEN $1 - reachable_at ELSE 0 END,
+            reachable_at = CASE WHEN reachable_at > $1 THEN reachable_at ELSE $1 END,
+            year_began_at = CASE
+                WHEN year = $3 THEN year_began_at
+                WHEN $1 - reachable_at > $2 AND $4 > reachable_at THEN reachable_at - outage + $5
+                ELSE $4 - outage + $5 END,
+            year = $3
+        WHERE id = 1 RETURNING";
     let sql = format!("{sql} {}", Record::COLUMNS);
-    let year = clock.now().year();
-    let new_year = Timestamp::start_of_year(year) - clock.skipped();
-    let values = params![clock.unskipped(), longest_gap, year, new_year];
+    let real = clock.now();
+    let new_year = time - real.since(Timestamp::start_of_year(real.year()));
+    let values = params![time, longest_gap, real.year(), new_year, clock.skipped()];
     let mut rows = database.write(sql, values).await?;
     Record::read(rows.last_mut().ok_or_else(missing)?)
 }

@@ -30,18 +30,19 @@ impl RecentGames {
 
     /// Only for a state that has been committed.
     pub fn remember(&self, game: Arc<Game>) {
-        match game.end {
-            None => self.0.insert(game.id, game),
-            Some(_) => self.0.invalidate(&game.id),
-        }
+        self.0.insert(game.id, game);
+    }
+
+    pub fn forget(&self, id: GameId) {
+        self.0.invalidate(&id);
     }
 }
 
-/// Roughly. A vector may have room for twice what it holds.
+/// Roughly. Positions are kept in a list and in a map, and each may have room for twice what it holds.
 fn bytes_of(game: &Game) -> usize {
     let Game {
         play, offers, plan, ..
     } = game;
-    let history = size_of_val(play.moves()) + size_of_val(play.repeatable_positions());
+    let history = size_of_val(play.moves()) + 2 * size_of_val(play.repeatable_positions());
     2 * (size_of::<Game>() + history) + 16 * (offers.encoded_len() + plan.encoded_len())
 }

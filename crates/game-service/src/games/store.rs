@@ -9,46 +9,53 @@ use turnstone_rules_core::Color;
 use turnstone_storage::{Database, Read, Transaction, Value, insert_sql, params};
 
 use crate::{
-    game::{Effect, Game, Plan},
+    game::{Effect, Game, Plan, Progress, Unreplayed},
     game_time::{LONGEST_GAP, Now},
 };
-use rows::{Ending, Setup, State};
+use rows::{Clocks, Ending, Setup, State};
 
 pub use lists::*;
 
 static SELECT: LazyLock<String> = LazyLock::new(|| {
-    let columns = [Setup::COLUMNS, State::COLUMNS, Ending::COLUMNS];
+    let columns = [
+        Setup::COLUMNS,
+        Clocks::COLUMNS,
+        State::COLUMNS,
+        Ending::COLUMNS,
+    ];
     format!("SELECT {} FROM games", columns.join(", "))
 });
 static INSERT: LazyLock<String> = LazyLock::new(|| {
     let schedule = "judge_at, deadline, waiting_on, remind_at";
-    let columns = [schedule, Setup::COLUMNS, State::COLUMNS].join(", ");
+    let columns = [schedule, Setup::COLUMNS, Clocks::COLUMNS, State::COLUMNS].join(", ");
     insert_sql("games", &columns) + " ON CONFLICT (id) DO NOTHING"
 });
-/// The parameter of a swap at which its [`State`] starts.
-const STATE_FROM: usize = 7;
-static SWAP: LazyLock<String> = LazyLock::new(|| swap_sql(""));
-static SWAP_WITH_ENDING: LazyLock<String> = LazyLock::new(|| {
-    let ending_from = STATE_FROM + State::COLUMNS.split(',').count();
-    swap_sql(&format!(", {}", Ending::assignments(ending_from)))
-});
+static SWAP_OF_CLOCKS: LazyLock<String> = LazyLock::new(|| swap_sql(&[Clocks::COLUMNS]));
+static SWAP: LazyLock<String> = LazyLock::new(|| swap_sql(&[Clocks::COLUMNS, State::COLUMNS]));
+static SWAP_WITH_ENDING: LazyLock<String> =
+    LazyLock::new(|| swap_sql(&[Clocks::COLUMNS, State::COLUMNS, Ending::COLUMNS]));
 
 /// The compare-and-swap. It also misses if the game time in `$3` has fallen well behind, which
 /// keeps a replica that was frozen from starting the opponent's clock in the past.
-fn swap_sql(more: &str) -> String {
-    let state = State::assignments(STATE_FROM);
+fn swap_sql(groups: &[&str]) -> String {
+    let columns = groups.iter().flat_map(|group| group.split(", "));
+    let assignments: Vec<_> = (7..)
+        .zip(columns)
+        .map(|(number, name)| format!("{name} = ${number}"))
+        .collect();
+    let assignments = assignments.join(", ");
     format!(
         "UPDATE games SET revision = revision + 1, deadline = $4, waiting_on = $5,
              judge_at = CASE WHEN judge_at < $4 THEN judge_at ELSE $4 END,
-             remind_at = CASE WHEN remind_at < $6 THEN remind_at ELSE $6 END, {state}{more}
+             remind_at = CASE WHEN remind_at < $6 THEN remind_at ELSE $6 END, {assignments}
          WHERE id = $1 AND revision = $2
              AND COALESCE((SELECT reachable_at - outage FROM game_time WHERE id = 1), 0) <= $3"
     )
 }
 
-/// The statement that stores a change, and its parameters. The game gets the revision and the version
-/// that it will be stored with.
-pub fn swap(game: &mut Game, effect: Effect, now: Now) -> (&'static str, Vec<Value>) {
+/// The parameters that every swap starts with. The game gets the revision and the version that it will be
+/// stored with.
+fn swap_values<P: Progress>(game: &mut Game<P>, effect: Effect, now: Now) -> Vec<Value> {
     let mut values = params![
         game.id,
         game.revision,
@@ -59,6 +66,21 @@ pub fn swap(game: &mut Game, effect: Effect, now: Now) -> (&'static str, Vec<Val
     ];
     game.revision += 1;
     game.version += i32::from(effect == Effect::Changed);
+    values.extend(Clocks::of(game).into_values());
+    values
+}
+
+/// For a running game in which nothing else has changed. False if the swap missed.
+pub async fn swap_clocks(tx: &Transaction, game: &mut Game<Unreplayed>, now: Now) -> Result<bool> {
+    Ok(tx
+        .execute(&SWAP_OF_CLOCKS, swap_values(game, Effect::Changed, now))
+        .await?
+        == 1)
+}
+
+/// The statement that stores a change, and its parameters.
+pub fn swap(game: &mut Game, effect: Effect, now: Now) -> (&'static str, Vec<Value>) {
+    let mut values = swap_values(game, effect, now);
     values.extend(State::of(game).into_values());
     // SQLite visits the indexes of every column that is set, changed or not.
     let Some(end) = &game.end else {
@@ -74,6 +96,7 @@ pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
     let remind_at = game.first_reminder_check();
     let mut values = params![deadline, deadline, game.waiting_on(), remind_at];
     values.extend(Setup::of(game).into_values());
+    values.extend(Clocks::of(game).into_values());
     values.extend(State::of(game).into_values());
     Ok(tx.execute(&INSERT, values).await? == 1)
 }
@@ -103,18 +126,21 @@ pub async fn locked_game(tx: &Transaction, id: GameId) -> Result<Game> {
 }
 
 /// A player's running slow games, locked in the order of their ids so that two players cannot deadlock.
-pub async fn locked_slow_games(tx: &Transaction, player: PlayerId) -> Result<Vec<Game>> {
+pub async fn locked_slow_games(
+    tx: &Transaction,
+    player: PlayerId,
+) -> Result<Vec<Game<Unreplayed>>> {
     let ids = running(tx, player).await?.into_iter().map(|game| game.id);
     let sql = format!("{} WHERE id = ANY($1) ORDER BY id FOR UPDATE", *SELECT);
-    let mut games: Vec<Game> = tx.all(&sql, params![Value::list(ids)]).await?;
+    let mut games: Vec<Game<Unreplayed>> = tx.all(&sql, params![Value::list(ids)]).await?;
     games.retain(|game| game.is_slow() && game.end.is_none());
     Ok(games)
 }
 
 /// The games, in the order of `ids`.
-pub async fn games(database: &Database, ids: &[GameId]) -> Result<Vec<Game>> {
+pub async fn games(database: &Database, ids: &[GameId]) -> Result<Vec<Game<Unreplayed>>> {
     let sql = format!("{} WHERE id = ANY($1)", *SELECT);
-    let mut games: Vec<Game> = database.all(&sql, params![ids]).await?;
+    let mut games: Vec<Game<Unreplayed>> = database.all(&sql, params![ids]).await?;
     games.sort_by_cached_key(|game| ids.iter().position(|&id| id == game.id));
     Ok(games)
 }

@@ -64,7 +64,11 @@ impl GameService for GameHandler {
         let page = PageRequest::new(request.page_size, &request.page_token, scope)?;
         let page = self.listing.list(player, filter, page).await?;
         Ok(v1::ListGamesResponse {
-            games: self.presenter.all(&page.items).await?,
+            games: self
+                .presenter
+                .all(page.items)
+                .await?
+                .collect::<Result<_>>()?,
             next_page_token: page.next_page_token,
         })
     }

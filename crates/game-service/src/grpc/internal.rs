@@ -12,6 +12,7 @@ use crate::{
     game_time::GameTimeSource,
     games::{Games, store},
     play::Play,
+    reservations::{Limit, Reservations},
     vacation::Vacations,
 };
 
@@ -19,6 +20,7 @@ pub struct InternalHandler {
     pub database: Database,
     pub directory: Directory,
     pub creation: Creation,
+    pub reservations: Reservations,
     pub tables: Tables,
     pub time: Arc<GameTimeSource>,
     pub games: Arc<Games>,
@@ -53,6 +55,29 @@ impl GameInternalService for InternalHandler {
         self.creation
             .create(id, terms, request.origin_id, start, wait_until)
             .await
+    }
+
+    async fn reserve_game(&self, request: ReserveGame) -> Reply<ReserveGame> {
+        let game = GameId::from_optional(&request.game_id)?;
+        let limits = request
+            .limits
+            .iter()
+            .map(Limit::from_request)
+            .collect::<Result<_, _>>()?;
+        let rooms = self.reservations.reserve(game, limits).await?;
+        Ok(internal::ReserveGameResponse {
+            rooms: rooms.into_iter().map(Into::into).collect(),
+        })
+    }
+
+    async fn release_game(&self, request: ReleaseGame) -> Reply<ReleaseGame> {
+        let game = GameId::from_request(&request.game_id)?;
+        let players: Vec<_> = request
+            .player_ids
+            .iter()
+            .filter_map(|id| PlayerId::parse(id))
+            .collect();
+        self.reservations.release(game, &players).await
     }
 
     async fn forfeit_game(&self, request: ForfeitGame) -> Reply<ForfeitGame> {

@@ -27,10 +27,9 @@ impl RecordService for Records {
     async fn read_records(&self, request: ReadRecords) -> Reply<ReadRecords> {
         let v1::ReadRecordsRequest { source, variant } = request.into_inner();
         let variant = variant::from_filter(variant)?;
-        // A megabyte of moves takes long enough to hold up other players' calls.
-        let permit = self.readers.clone().try_acquire_owned();
-        let permit = permit.map_err(|_| Error::overloaded())?;
-        let reading = tokio::task::spawn_blocking(move || {
+        // A megabyte of moves takes long. The permit goes with the work, which runs on if the caller leaves.
+        let permit = self.readers.clone().acquire_owned().await;
+        let reading = turnstone_scheduler::spawn_blocking(move || {
             let _permit = permit;
             let text = match source {
                 Some(Source::Text(text)) => text,

@@ -39,8 +39,10 @@ impl Vacation {
 
     /// The year that holds `time`, and what has been used in it by then.
     fn usage(&self, time: GameTime, now: Now) -> (i32, Duration) {
-        let year = now.year_of(time).max(self.year);
-        let (earlier, from) = match year == self.year {
+        // A year that has yet to come was booked while a machine's date was wrong.
+        let booked = self.year.min(now.real.year());
+        let year = now.year_of(time).max(booked);
+        let (earlier, from) = match year == booked {
             true => (self.used, self.changed_at),
             false => (Duration::ZERO, now.start_of_year(year)),
         };

@@ -7,22 +7,22 @@ use turnstone_domain::{GameId, PlayerId, Refuse, Result};
 
 use super::Vacation;
 use crate::{
-    game::Game,
+    game::{Game, Progress, Unreplayed},
     game_time::{GameTime, Now},
 };
 
-pub struct Agenda {
+pub struct Agenda<P = Unreplayed> {
     player: PlayerId,
     pub vacation: Vacation,
-    pub(super) games: Vec<Game>,
+    pub(super) games: Vec<Game<P>>,
     /// The built-in bots among the opponents. A game against one is not worth a vacation.
     pub(super) computers: Vec<PlayerId>,
     changed: BTreeSet<GameId>,
     pub(super) now: Now,
 }
 
-impl Agenda {
-    pub fn new(player: PlayerId, vacation: Vacation, games: Vec<Game>, now: Now) -> Self {
+impl<P: Progress> Agenda<P> {
+    pub fn new(player: PlayerId, vacation: Vacation, games: Vec<Game<P>>, now: Now) -> Self {
         Self {
             player,
             vacation,
@@ -33,7 +33,7 @@ impl Agenda {
         }
     }
 
-    pub fn into_changes(mut self) -> (Vacation, Vec<Game>) {
+    pub fn into_changes(mut self) -> (Vacation, Vec<Game<P>>) {
         self.games.retain(|game| self.changed.contains(&game.id));
         (self.vacation, self.games)
     }
@@ -60,7 +60,7 @@ impl Agenda {
 
     fn first_overdue(&self, judged_at: GameTime) -> Option<(GameTime, usize)> {
         let is_late =
-            |game: &Game| game.is_overdue(judged_at) && game.waiting_on() == Some(self.player);
+            |game: &Game<P>| game.is_overdue(judged_at) && game.waiting_on() == Some(self.player);
         let games = self.games.iter().enumerate();
         let late = games.filter(|(_, game)| is_late(game));
         late.filter_map(|(index, game)| Some((game.deadline()?, index)))
@@ -90,7 +90,7 @@ impl Agenda {
         }
     }
 
-    fn saved_game(&self) -> Option<&Game> {
+    fn saved_game(&self) -> Option<&Game<P>> {
         self.games
             .iter()
             .find(|game| game.saved_by_vacation() == Some(self.player))

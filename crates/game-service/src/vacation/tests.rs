@@ -6,6 +6,8 @@ use turnstone_domain::{GameId, PlayerId, TimeControl, Timestamp};
 use turnstone_rules_core::{Color, Position, Variant};
 
 use super::{Agenda, Vacation};
+
+type Played = turnstone_rules_core::Game;
 use crate::{
     game::{Attempt, Game, Terms},
     game_time::Now,
@@ -14,7 +16,7 @@ use crate::{
 const DAY: Duration = Duration::from_hours(24);
 
 /// Black is the player, and is to move in a game for each of `clocks`.
-fn agenda(start: Timestamp, clocks: &[Duration]) -> Agenda {
+fn agenda(start: Timestamp, clocks: &[Duration]) -> Agenda<Played> {
     let players = [PlayerId::generate(), PlayerId::generate()];
     let now = Now::at(start);
     let games = clocks.iter().map(|&each| {
@@ -46,12 +48,12 @@ fn agenda(start: Timestamp, clocks: &[Duration]) -> Agenda {
     Agenda::new(players[0], Vacation::unused(30 * DAY), games.collect(), now)
 }
 
-fn pass(agenda: &mut Agenda, time: Duration) {
+fn pass(agenda: &mut Agenda<Played>, time: Duration) {
     agenda.now = Now::at(agenda.now.real + time);
     agenda.catch_up(agenda.now.game);
 }
 
-fn days_left(agenda: &Agenda) -> Duration {
+fn days_left(agenda: &Agenda<Played>) -> Duration {
     agenda.vacation.remaining(agenda.now.game, agenda.now)
 }
 

@@ -2,7 +2,7 @@
 
 use turnstone_api::internal::v1::ListAwayRequest;
 use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
-use turnstone_peers::{NewGame, Pairer, Source, Way};
+use turnstone_peers::{NewGame, Source, Way};
 use turnstone_rules_core::{Color, Position};
 use turnstone_storage::Lockable;
 
@@ -42,14 +42,10 @@ impl Ladders {
         let outbox = self.outbox.clone();
         let now = self.clock.now();
         let on_vacation = self.away(&players).await?;
-        let pairer = Pairer {
-            database: self.database.clone(),
-            standing: self.standing.clone(),
-            outbox: outbox.clone(),
-            way: Way::Ladder,
-            games_made: games::MADE_FOR_PLAYER,
-        };
-        let [own_capacity, capacity] = pairer.capacities(players).await?;
+        let reservation = self
+            .standing
+            .reserve(Way::Ladder, players, ladder.time_control.speed())
+            .await?;
         let locks = [
             ladder.id.lock_key(),
             challenger.lock_key(),
@@ -61,15 +57,21 @@ impl Ladders {
                 let is_same = (first.ladder_id, first.defender_id) == (ladder.id, defender);
                 return RequestId::repeat(first.id, is_same);
             }
-            own_capacity.confirm(tx).await?.admit_caller()?;
-            let restriction = capacity.confirm(tx).await?.restriction;
-            let barred = Vec::from_iter(restriction.map(|_| defender));
+            let [own, other] = reservation.standings;
+            own.admit_caller()?;
+            let barred = Vec::from_iter(other.restriction.map(|_| defender));
             let unavailable = UnavailablePlayers {
                 on_vacation,
                 barred,
             };
             let game = change
-                .challenge(challenger, defender, &unavailable, request_id)
+                .challenge(
+                    reservation.game,
+                    challenger,
+                    defender,
+                    &unavailable,
+                    request_id,
+                )
                 .await?;
             let players = match game.challenger_color {
                 Color::Black => [challenger, defender],
@@ -83,6 +85,7 @@ impl Ladders {
                 rated: true,
                 origin: Source::Ladder(ladder.id),
             };
+            reservation.keep(tx);
             outbox.start_game(tx, new_game).await.map(|()| game.id)
         };
         let challenge = move |tx| challenge(Change { tx, ladder, now });

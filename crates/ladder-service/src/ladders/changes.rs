@@ -98,6 +98,7 @@ impl Change {
 
     pub async fn challenge(
         &self,
+        id: GameId,
         challenger: PlayerId,
         defender: PlayerId,
         unavailable: &UnavailablePlayers,
@@ -112,7 +113,7 @@ impl Change {
             return ErrorReason::CannotChallenge.refuse(sentence);
         }
         let game = LadderGame {
-            id: GameId::generate(),
+            id,
             ladder_id: self.ladder.id,
             challenger_id: challenger,
             defender_id: defender,

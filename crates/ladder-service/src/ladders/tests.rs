@@ -121,7 +121,13 @@ impl Model {
                     .contains(&(game.challenger_id, game.defender_id))
             });
         let started = change
-            .challenge(challenger, defender, &UnavailablePlayers::default(), None)
+            .challenge(
+                turnstone_domain::GameId::generate(),
+                challenger,
+                defender,
+                &UnavailablePlayers::default(),
+                None,
+            )
             .await;
         assert_eq!(started.is_ok(), is_allowed, "{started:?}");
         self.games.extend(started);
@@ -319,7 +325,13 @@ async fn compare_sizes(back_end: BackEnd) {
             .map(|index| players[index]);
             let game = in_one_change(&database, ladder, move |change| async move {
                 change
-                    .challenge(challenger, defender, &UnavailablePlayers::default(), None)
+                    .challenge(
+                        turnstone_domain::GameId::generate(),
+                        challenger,
+                        defender,
+                        &UnavailablePlayers::default(),
+                        None,
+                    )
                     .await
                     .unwrap()
             })

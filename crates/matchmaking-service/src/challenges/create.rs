@@ -17,7 +17,8 @@ impl Challenges {
         let player = proposal.challenger;
         let (rating, capacity) = tokio::join!(
             self.rating(player, proposal),
-            self.standing.require(Way::Matchmaking, player)
+            self.standing
+                .require_room_against(player, proposal.opponent)
         );
         let challenge = Challenge::new(proposal, rating.unwrap_or(0), self.clock.now());
         (challenge, capacity)

@@ -21,7 +21,11 @@ impl Challenges {
         self.directory
             .check_contact(player, opponent, false)
             .await?;
-        let capacities = self.pairer.capacities([player, opponent]).await?;
+        let speed = proposal.time_control.speed();
+        let reservation = self
+            .standing
+            .reserve(turnstone_peers::Way::Matchmaking, [player, opponent], speed)
+            .await?;
         let (draft, capacity) = self.draft(proposal).await;
         let challenges = self.clone();
         let ask = move |tx| async move {
@@ -34,7 +38,7 @@ impl Challenges {
                     if theirs.status == Status::Pending && theirs.proposal.challenger != player =>
                 {
                     challenges
-                        .take(&tx, theirs.id, &capacities, theirs.proposal.rated)
+                        .take(&tx, theirs.id, &reservation, theirs.proposal.rated)
                         .await
                 }
                 Some(earlier) => Ok((earlier, Vec::new())),

@@ -18,9 +18,6 @@ use crate::{
 
 const COLUMNS: &str = TicketRow::COLUMNS;
 const WAITING: &str = "FROM tickets WHERE player_id = ANY($1) AND closed_at IS NULL";
-pub const GAMES_MADE: &str = "SELECT game_id FROM tickets WHERE player_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
-    UNION ALL SELECT game_id FROM challenges WHERE challenger_id = $1 AND closed_at > $2 AND game_id IS NOT NULL
-    UNION ALL SELECT game_id FROM challenges WHERE opponent_id = $1 AND closed_at > $2 AND game_id IS NOT NULL";
 /// Before every ticket, for [`closed`].
 pub const LATEST: (Timestamp, TicketId) = (Timestamp(i64::MAX), TicketId::NEWEST);
 

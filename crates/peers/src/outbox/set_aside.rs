@@ -20,6 +20,13 @@ pub async fn list(database: &Database, table: &str) -> Result<Vec<SetAside>> {
     database.all(&sql, params![NEVER]).await
 }
 
+pub(super) async fn count(database: &Database, table: &str) -> Result<i64> {
+    let sql = format!(
+        "SELECT COUNT(*) FROM (SELECT id FROM {table} WHERE due_at = $1 LIMIT {MOST_LISTED}) AS limited"
+    );
+    Ok(database.all(&sql, params![NEVER]).await?.pop().unwrap_or(0))
+}
+
 /// Has one message, or all, tried again as if it were new. Returns how many.
 pub async fn retry(
     database: &Database,

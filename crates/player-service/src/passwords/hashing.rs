@@ -99,7 +99,7 @@ impl Hasher {
         work: impl FnOnce(Argon2) -> T + Send + 'static,
     ) -> Result<T> {
         // The permit goes with the work, which runs on even if the caller leaves.
-        let task = tokio::task::spawn_blocking(move || {
+        let task = turnstone_scheduler::spawn_blocking(move || {
             let _permit = self.0;
             work(Argon2::default())
         });

@@ -60,13 +60,20 @@ impl Call {
         Self::new(catalog::of::<R>(), request.encode_to_vec().into())
     }
 
+    pub fn class(&self) -> turnstone_api::v1::Admission {
+        self.method.class(self.caller.is_some())
+    }
+
     /// Reads a gRPC request from inside the cluster, whose identity headers can be trusted.
     pub async fn from_request(request: Request<Body>) -> Result<Self> {
         let (head, body) = request.into_parts();
         let method = catalog::find(head.uri.path()).ok_or_else(catalog::unknown_method)?;
         // Twice the public limit, since a message can grow when it is translated from JSON.
-        let message =
-            frames::only_message(read_body(body, 2 * LARGEST_REQUEST, |_| Ok(())).await?)?;
+        let message = frames::only_message(
+            read_body(body, 2 * LARGEST_REQUEST, (), |(), _| Ok(()))
+                .await?
+                .0,
+        )?;
         let header = |name| head.headers.get(name)?.to_str().ok();
         let delay = header(DELAY_HEADER).and_then(|millis| millis.parse().ok());
         let now = Instant::now();
@@ -140,19 +147,20 @@ pub fn requested_timeout(headers: &HeaderMap) -> Option<Duration> {
     unit.checked_mul(count.parse().ok()?)
 }
 
-/// Reads a whole request body, within limits of size and time. `reserve` is asked for each part's bytes.
-pub async fn read_body(
+/// Reads a whole request body, within limits of size and time. `reserve` grows `room` by each part's bytes.
+pub async fn read_body<R>(
     mut body: Body,
     largest: usize,
-    mut reserve: impl FnMut(usize) -> Result<()>,
-) -> Result<Bytes> {
+    mut room: R,
+    reserve: fn(&mut R, usize) -> Result<()>,
+) -> Result<(Bytes, R)> {
     let read = async {
         let mut whole = Vec::new();
         while whole.len() as u64 + http_body::Body::size_hint(&body).lower() <= largest as u64 {
             match body.frame().await.map(|frame| frame.map(Frame::into_data)) {
                 None => return Ok(whole.into()),
                 Some(Ok(Ok(part))) => {
-                    reserve(part.len())?;
+                    reserve(&mut room, part.len())?;
                     whole.extend_from_slice(&part);
                 }
                 Some(Ok(Err(_trailers))) => {}
@@ -167,13 +175,15 @@ pub async fn read_body(
     let Ok(result) = timeout(SLOWEST_BODY, read).await else {
         return ErrorReason::DeadlinePassed.refuse("The request's body came too slowly.");
     };
+    let error = match result {
+        Ok(whole) => return Ok((whole, room)),
+        Err(error) => error,
+    };
     // What it holds would have other bodies refused while this one is thrown away.
-    drop(reserve);
-    if result.is_err() {
-        // A client that is still sending when the connection closes would never read the refusal.
-        let mut rest = Limited::new(body, 16 * largest);
-        let discard = async { while let Some(Ok(_)) = rest.frame().await {} };
-        let _ = timeout(Duration::from_millis(500), discard).await;
-    }
-    result
+    drop(room);
+    // A client that is still sending when the connection closes would never read the refusal.
+    let mut rest = Limited::new(body, 16 * largest);
+    let discard = async { while let Some(Ok(_)) = rest.frame().await {} };
+    let _ = timeout(Duration::from_millis(500), discard).await;
+    Err(error)
 }

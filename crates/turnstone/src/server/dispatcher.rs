@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::{Status, body::Body};
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result};
-use turnstone_gateway::Gateway;
+use turnstone_gateway::{Connection, Gateway};
 use turnstone_rpc::{
     Mesh, frames,
     mesh::{Call, ClusterSecret},
@@ -51,10 +51,10 @@ impl Dispatcher {
     }
 
     /// As [`Gateway::admit_connection`], if there is a gateway.
-    pub fn admit_connection(&self, peer: IpAddr) -> Option<impl Send + use<>> {
+    pub fn admit_connection(&self, peer: IpAddr) -> Option<Connection> {
         match self.0.gateway.get() {
-            Some(Some(gateway)) => gateway.admit_connection(peer).map(Some),
-            _ => Some(None),
+            Some(Some(gateway)) => gateway.admit_connection(peer),
+            _ => Some(Connection::default()),
         }
     }
 
@@ -117,11 +117,16 @@ impl Dispatcher {
             );
         }
 
-        let mut messages = self.0.mesh.send(call).await?;
-        if method.is_stream() {
-            messages = frames::until_shutdown(messages, self.0.closing.clone());
+        let assignment = self.0.mesh.assign(call.address, call.class()).await;
+        let messages = self.0.mesh.send(call).await?;
+        if !method.is_stream() {
+            return frames::response_for(method, messages).await;
         }
-        frames::response_for(method, messages).await
+        let messages = frames::until_shutdown(messages, self.0.closing.clone());
+        Ok(frames::holding(
+            frames::response_for(method, messages).await?,
+            assignment,
+        ))
     }
 }
 

@@ -15,7 +15,7 @@ use std::{
 use anyhow::anyhow;
 use hyper::{body::Incoming, service::service_fn};
 use hyper_util::{
-    rt::{TokioExecutor, TokioIo, TokioTimer},
+    rt::{TokioIo, TokioTimer},
     server::conn::auto,
 };
 use tokio::{
@@ -41,10 +41,20 @@ const STREAMS_PER_CLIENT: u32 = 2048;
 /// A gateway sends all of its watchers down one connection.
 const STREAMS_PER_PEER: u32 = 1 << 20;
 
+/// Starts the task of each HTTP/2 request.
+#[derive(Clone)]
+struct Scheduler;
+
+impl<F: Future<Output = ()> + Send + 'static> hyper::rt::Executor<F> for Scheduler {
+    fn execute(&self, request: F) {
+        turnstone_scheduler::spawn(request);
+    }
+}
+
 pub struct Listener {
     socket: TcpListener,
     tls: Option<Tls>,
-    http: auto::Builder<TokioExecutor>,
+    http: auto::Builder<Scheduler>,
 }
 
 /// `flag` is the setting to name if it fails.
@@ -77,7 +87,7 @@ pub async fn accept(socket: &TcpListener) -> (TcpStream, IpAddr) {
 impl Listener {
     pub async fn bind(settings: &Settings, has_secret: bool) -> anyhow::Result<Self> {
         let serves_peers = has_secret && settings.services != [turnstone_rpc::Role::Gateway];
-        let mut http = auto::Builder::new(TokioExecutor::new());
+        let mut http = auto::Builder::new(Scheduler);
         http.http1()
             .timer(TokioTimer::new())
             .header_read_timeout(TIME_TO_NEXT_REQUEST)
@@ -144,8 +154,15 @@ impl Listener {
                 .run_until_cancelled(accept(&self.socket))
                 .await
             {
-                if tracker.len() < MOST_CONNECTIONS {
-                    spawner.spawn(tracker.track_future(shared.clone().serve(stream, peer)));
+                if tracker.len() < MOST_CONNECTIONS
+                    && let Some(connection) = shared.dispatcher.admit_connection(peer)
+                {
+                    let shared = shared.clone();
+                    let serve = turnstone_scheduler::run(connection.usage.clone(), async move {
+                        let _connection = connection;
+                        shared.serve(stream, peer).await;
+                    });
+                    spawner.spawn(tracker.track_future(serve));
                 }
             }
         });
@@ -154,7 +171,7 @@ impl Listener {
 }
 
 struct Shared {
-    http: auto::Builder<TokioExecutor>,
+    http: auto::Builder<Scheduler>,
     tls: Option<Tls>,
     dispatcher: Dispatcher,
     closing: CancellationToken,
@@ -162,9 +179,6 @@ struct Shared {
 
 impl Shared {
     async fn serve(self: Arc<Self>, stream: TcpStream, peer: IpAddr) {
-        let Some(_slot) = self.dispatcher.admit_connection(peer) else {
-            return;
-        };
         let Some(tls) = &self.tls else {
             return self.speak_http(stream, peer).await;
         };
@@ -189,7 +203,8 @@ impl Shared {
         let asked = has_asked.clone();
         let service = service_fn(move |request: http::Request<Incoming>| {
             asked.store(true, Relaxed);
-            let response = dispatcher.clone().handle(request.map(Body::new), peer);
+            // Boxed, since it is large and is moved several times on the way to its task.
+            let response = Box::pin(dispatcher.clone().handle(request.map(Body::new), peer));
             async { Ok::<_, Infallible>(response.await) }
         });
         let never_asks = async {

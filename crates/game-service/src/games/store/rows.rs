@@ -1,4 +1,4 @@
-//! A game's row, in the three groups of columns that are written together.
+//! A game's row, in the groups of columns that are written together.
 
 use std::time::Duration;
 
@@ -7,11 +7,11 @@ use turnstone_api::v1::{EndReason, Origin};
 use turnstone_domain::{
     Error, GameId, PlayerId, RequestId, Result, TimeControl, Timestamp, variant,
 };
-use turnstone_rules_core::{self as rules, Color, Variant};
+use turnstone_rules_core::{Color, Variant};
 use turnstone_storage::{FromRow, Row, row};
 
 use crate::{
-    game::{End, Game, Offers, Plan, Terms},
+    game::{End, Game, Offers, Plan, Terms, Unreplayed},
     game_time::GameTime,
 };
 
@@ -38,14 +38,20 @@ row! {
 
 row! {
     /// What every swap sets.
-    pub struct State from "games" {
+    pub struct Clocks from "games" {
         version: i32,
-        moves: String,
         black_clock: Duration,
         white_clock: Duration,
         turn_began_at: GameTime,
         black_away_until: Option<GameTime>,
         white_away_until: Option<GameTime>,
+    }
+}
+
+row! {
+    /// What every swap but a vacation's sets.
+    pub struct State from "games" {
+        moves: String,
         offers: Vec<u8>,
         plan: Vec<u8>,
     }
@@ -85,6 +91,19 @@ impl Setup {
     }
 }
 
+impl Clocks {
+    pub fn of<P>(game: &Game<P>) -> Self {
+        Self {
+            version: game.version,
+            black_clock: game.clocks[0],
+            white_clock: game.clocks[1],
+            turn_began_at: game.turn_began_at,
+            black_away_until: game.away_until[0],
+            white_away_until: game.away_until[1],
+        }
+    }
+}
+
 impl State {
     pub fn of(game: &Game) -> Self {
         let mut moves = String::with_capacity(5 * game.play.moves().len());
@@ -94,13 +113,7 @@ impl State {
         }
         moves.pop();
         Self {
-            version: game.version,
             moves,
-            black_clock: game.clocks[0],
-            white_clock: game.clocks[1],
-            turn_began_at: game.turn_began_at,
-            black_away_until: game.away_until[0],
-            white_away_until: game.away_until[1],
             offers: game.offers.encode_to_vec(),
             plan: game.plan.encode_to_vec(),
         }
@@ -134,22 +147,24 @@ impl Ending {
 
 impl FromRow for Game {
     fn read(row: &mut Row) -> Result<Self> {
+        Game::<Unreplayed>::read(row)?.replayed()
+    }
+}
+
+impl FromRow for Game<Unreplayed> {
+    fn read(row: &mut Row) -> Result<Self> {
         let setup = Setup::read(row)?;
+        let clocks = Clocks::read(row)?;
         let state = State::read(row)?;
         let ending = Ending::read(row)?;
         let id = setup.id;
         let damaged = |part: &str| Error::fault(format_args!("game {id} has a damaged {part}"));
         let start = setup.start_position.unwrap_or_default();
         let start = variant::position_from_request(setup.variant, &start).map_err(Error::fault)?;
-        let mut play = rules::Game::new(start);
-        for text in state.moves.split_ascii_whitespace() {
-            let played = text.parse().map_err(|_| damaged("move"))?;
-            play.play(played).map_err(|_| damaged("move"))?;
-        }
         let end = ending.ended_at.map(|at| ending.into_end(at));
         Ok(Game {
             id,
-            play,
+            play: Unreplayed::new(start, state.moves),
             terms: Terms {
                 players: [setup.black_id, setup.white_id],
                 time_control: setup.time_control,
@@ -162,10 +177,10 @@ impl FromRow for Game {
             origin_id: setup.origin_id,
             created_at: setup.created_at,
             revision: setup.revision,
-            version: state.version,
-            clocks: [state.black_clock, state.white_clock],
-            turn_began_at: state.turn_began_at,
-            away_until: [state.black_away_until, state.white_away_until],
+            version: clocks.version,
+            clocks: [clocks.black_clock, clocks.white_clock],
+            turn_began_at: clocks.turn_began_at,
+            away_until: [clocks.black_away_until, clocks.white_away_until],
             offers: Offers::decode(&*state.offers).map_err(|_| damaged("offer"))?,
             plan: Plan::decode(&*state.plan).map_err(|_| damaged("plan"))?,
             is_annulled: setup.is_annulled,

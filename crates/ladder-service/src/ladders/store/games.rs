@@ -8,9 +8,6 @@ use turnstone_storage::{Read, Transaction, params, row};
 
 /// The end time of a game that runs, so that one range finds those and the recent ones.
 pub const NOT_ENDED: Timestamp = Timestamp(i64::MAX);
-pub const MADE_FOR_PLAYER: &str =
-    "SELECT id FROM ladder_games WHERE challenger_id = $1 AND ended_at > $2
-    UNION ALL SELECT id FROM ladder_games WHERE defender_id = $1 AND ended_at > $2";
 const SELECT: &str = LadderGame::SELECT;
 
 row! {

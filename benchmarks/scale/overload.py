@@ -1,0 +1,182 @@
+#!/usr/bin/env python3
+"""Offers a server on one core twice the moves that it can take, and times its answers.
+
+It writes gRPC's frames itself, since an ordinary client spends more CPU on a refusal than the server does.
+"""
+
+import gc
+import os
+import selectors
+import socket
+import statistics
+import struct
+import time
+from collections import deque
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import accounts
+import command_line
+from api import BREAKTHROUGH, Client
+from command_line import at_least, check, print_table
+from costly_calls import challenge
+from processes import serving
+from stores import embedded
+
+GAMES = 6_000
+CONNECTIONS = 64
+PEAK_IN_FLIGHT = 64
+DATA, HEADERS, SETTINGS, WINDOW_UPDATE = 0, 1, 4, 8
+END_STREAM, END_HEADERS, ACK = 1, 4, 1
+# Each piece goes two squares forwards, and meets nothing.
+MOVES = [
+    f"{file}{start}{file}{end}"
+    for rank in (2, 3, 1, 2)
+    for file in "abcdefgh"
+    for start, end in ((rank, rank + 1), (9 - rank, 8 - rank))
+]
+
+
+def frame(kind: int, flags: int, stream: int, payload: bytes) -> bytes:
+    return struct.pack(">II", len(payload) << 8 | kind, flags << 24 | stream >> 8) + bytes([stream & 255]) + payload
+
+
+def header_block(token: str) -> bytes:
+    headers = {":method": "POST", ":scheme": "http", ":authority": "site", ":path": "/turnstone.v1.GameService/MakeMove"}
+    headers |= {"content-type": "application/grpc", "te": "trailers", "authorization": f"Bearer {token}"}
+    return b"".join(
+        bytes([0, len(name)]) + name.encode() + bytes([len(text)]) + text.encode() for name, text in headers.items()
+    )
+
+
+@dataclass
+class Link:
+    socket: socket.socket
+    stream: int = -1
+    unread: bytes = b""
+    unsent: bytes = b""
+    # The game, when its move was due, and whether the reply has come, by stream.
+    calls: dict[int, tuple[int, float, bool]] = field(default_factory=dict)
+
+
+class Load:
+    def __init__(self, url: str, tokens: list[str]) -> None:
+        self.blocks = [header_block(token) for token in tokens]
+        self.plies, self.idle = [0] * GAMES, deque(range(GAMES))
+        self.selector, self.links = selectors.DefaultSelector(), deque[Link]()
+        self.served: list[float] = []
+        self.refused: list[float] = []
+        for _ in range(CONNECTIONS):
+            link = Link(socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2]))))
+            link.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            widen = frame(WINDOW_UPDATE, 0, 0, (1 << 30).to_bytes(4))
+            link.socket.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(SETTINGS, 0, 0, b"") + widen)
+            self.selector.register(link.socket, selectors.EVENT_READ, link)
+            self.links.append(link)
+
+    def send(self, due: float) -> None:
+        game, link = self.idle.popleft(), self.links[0]
+        ply = self.plies[game]
+        check(ply < len(MOVES), "the games have run out of moves. Give fewer --seconds")
+        request = b"\x0a\x20%s\x12\x04%s\x18%c" % (accounts.seeded_id(game).encode(), MOVES[ply].encode(), ply)
+        link.stream += 2
+        link.calls[link.stream] = (game, due, False)
+        body = frame(DATA, END_STREAM, link.stream, struct.pack(">BI", 0, len(request)) + request)
+        link.unsent += frame(HEADERS, END_HEADERS, link.stream, self.blocks[ply % 2]) + body
+
+    def receive(self) -> None:
+        """Also sends what has come due since the last time, all on the next connection."""
+        self.links[0].socket.sendall(self.links[0].unsent)
+        self.links[0].unsent = b""
+        self.links.rotate()
+        for key, _ in self.selector.select(0.001):
+            link = key.data
+            data, start, now = link.unread + link.socket.recv(1 << 18), 0, time.monotonic()
+            while start + 9 <= len(data):
+                head, flags, stream = struct.unpack_from(">IBI", data, start)
+                kind, end = head & 255, start + 9 + (head >> 8)
+                if end > len(data):
+                    break
+                start = end
+                if kind == SETTINGS and not flags & ACK:
+                    link.socket.sendall(frame(SETTINGS, ACK, 0, b""))
+                elif kind == DATA:
+                    link.calls[stream] = (*link.calls[stream][:2], True)
+                elif kind == HEADERS and flags & END_STREAM:
+                    game, due, has_reply = link.calls.pop(stream)
+                    (self.served if has_reply else self.refused).append(now - due)
+                    self.plies[game] += has_reply
+                    self.idle.append(game)
+            link.unread = data[start:]
+
+    def run(self, seconds: float, rate: float | None = None) -> float:
+        """Without a rate, a fixed number of calls are in flight. Returns the moves served a second."""
+        self.served, self.refused = [], []
+        due = time.monotonic()
+        end = due + seconds
+        while (now := time.monotonic()) < end:
+            while rate and due <= now and self.idle:
+                self.send(due)
+                due += 1 / rate
+            while not rate and GAMES - len(self.idle) < PEAK_IN_FLIGHT:
+                self.send(now)
+            self.receive()
+        served = len(self.served)
+        while len(self.idle) < GAMES:
+            self.receive()
+        return served / seconds
+
+
+def p99_ms(times: list[float]) -> float:
+    return 1000 * sorted(times)[len(times) * 99 // 100] if times else 0
+
+
+def measure(turnstone: Path, seconds: int) -> list[float]:
+    server_core, own_core, *_ = cores = sorted(os.sched_getaffinity(0))
+    with embedded() as stores:
+        with serving(turnstone, *stores.options) as server, closing(Client(server.url)) as client:
+            black, white = (accounts.register_model(client, suffix) for suffix in "xy")
+            model = challenge(client, black, white, BREAKTHROUGH)["id"]
+        database = stores.database
+        copies = database.clone("games", f"id = '{model}'", database.series(GAMES), id=accounts.id_sql(database, "n"))
+        database.fill({"games": copies})
+        os.sched_setaffinity(0, [server_core])
+        with serving(turnstone, *stores.options) as server:
+            os.sched_setaffinity(0, [own_core])
+            load = Load(server.url, [black["token"], white["token"]])
+            while min(load.plies) == 0:
+                check(load.run(1) and not load.refused, "a move was refused below the peak")
+            before = load.run(2)
+            served = load.run(seconds, 2 * before)
+            times = [p99_ms(load.served), p99_ms(load.refused)]
+            offered = (len(load.served) + len(load.refused)) / seconds
+            peak = statistics.mean([before, load.run(2)])
+        (stored,) = database.numbers("SELECT SUM(version - 1) FROM games")
+        check(stored == sum(load.plies), f"{sum(load.plies)} moves were acknowledged, and {stored} are stored")
+    os.sched_setaffinity(0, cores)
+    return [peak, 100 * offered / peak, 100 * served / peak, *times]
+
+
+def main() -> None:
+    parser = command_line.parser(__doc__)
+    parser.add_argument("--seconds", type=at_least(1), default=10, help="of overload (default: %(default)s)")
+    parser.add_argument("--runs", type=at_least(1), default=3, help="default: %(default)s")
+    arguments = parser.parse_args()
+    check(len(os.sched_getaffinity(0)) > 1, "this needs two cores")
+    # A collection would count as a slow answer.
+    gc.disable()
+    runs = [measure(arguments.turnstone, arguments.seconds) for _ in range(arguments.runs)]
+    titles = [
+        "Peak, moves a second",
+        "Offered, % of the peak",
+        "Served, % of the peak",
+        "A move's p99 ms",
+        "A refusal's p99 ms",
+    ]
+    rows = [[title, *(f"{figure:,.0f}" for figure in each)] for title, *each in zip(titles, *runs, strict=True)]
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    command_line.run(main)
