@@ -15,7 +15,7 @@ x-turnstone: &turnstone
     TURNSTONE_CLUSTER_SECRET: ${TURNSTONE_CLUSTER_SECRET:?set it to a long random text}
     TURNSTONE_DATABASE_URL: postgres://turnstone:${POSTGRES_PASSWORD:?set it to a random text}@postgres/turnstone
     TURNSTONE_REDIS_URL: redis://redis
-    TURNSTONE_PEER: player=player:8080,game=game:8080,ladder=ladder:8080,matchmaking=matchmaking:8080,tournament=tournament:8080,bot=bot:8080
+    TURNSTONE_PEER: player=player:8080,game=game:8080,ladder=ladder:8080,matchmaking=matchmaking:8080,tournament=tournament:8080,bot=bot:8080,event=event:8080
 
 services:
   gateway:
@@ -42,6 +42,9 @@ services:
   bot:
     <<: *turnstone
     command: [serve, --services=bot]
+  event:
+    <<: *turnstone
+    command: [serve, --services=event]
 
   postgres:
     image: postgres:17

@@ -124,6 +124,8 @@ def seed(turnstone: Path, stores: Stores) -> Rich:
     by_rpc |= {name: {"name": "newcomer"} for name in ["Register", "KeepGuestAccount", "CreateApiToken"]}
     by_rpc |= {name: {"name": ""} for name in ["GetPlayer", "GetProfile"]}
     by_rpc |= {
+        # Another account, since many new logins end the old ones.
+        "Login": {"name": model["player"]["name"]},
         "ValidateMoves": replayed,
         "DrawPosition": replayed,
         "ReadRecords": {"text": "\n".join([record] * (900_000 // len(record))), "variant": HASAMI},
@@ -139,7 +141,7 @@ def seed(turnstone: Path, stores: Stores) -> Rich:
 
 
 def floods(site: Rich) -> Iterator[tuple[str, Flood]]:
-    """For each public RPC in the protos, and each kind of caller that it admits. An admin is trusted."""
+    """For each public RPC in the protos, and each kind of caller that it admits. An admin and a key are trusted."""
     protos = Path(__file__).resolve().parents[2].glob("proto/turnstone/v1/*.proto")
     text = "".join(path.read_text() for path in sorted(protos))
     rpcs = [
@@ -147,7 +149,7 @@ def floods(site: Rich) -> Iterator[tuple[str, Flood]]:
         for service, body in re.findall(r"^service (\w+) \{(.*?)^\}", text, re.S | re.M)
         for rpc in re.findall(r"rpc (\w+)\(\w+\) returns \((stream )?.*?ACCESS_(\w+)", body, re.S)
     ]
-    kinds = {"ANYONE": ["visitor", "player"], "GUEST": ["guest", "player"], "ADMIN": []}
+    kinds = {"ANYONE": ["visitor", "player"], "GUEST": ["guest", "player"], "ADMIN": [], "KEY": []}
     for service, name, stream, access in sorted(rpcs, key=lambda rpc: LAST.index(rpc[1]) if rpc[1] in LAST else -1):
         (message,) = re.findall(rf"^message {name}Request \{{(\}}|.*?^\}})", text, re.S | re.M)
         for kind in kinds.get(access, ["player"]):

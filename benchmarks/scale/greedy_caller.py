@@ -13,7 +13,7 @@ import accounts
 import command_line
 import costly_calls
 from api import BREAKTHROUGH, Client, Message
-from command_line import at_least, print_table, progress
+from command_line import at_least, check, print_table, progress
 from costly_calls import Rich
 from flood import CALLS_A_SECOND, flooding
 from processes import serving
@@ -84,6 +84,10 @@ def main() -> None:
                     if flood.method.endswith("/WatchGame") and kind != "guest":
                         threading.Thread(target=play_the_watched_game, args=(site, server.url, arguments.seconds)).start()
                     times = players.move_times(arguments.seconds)
+                check(
+                    401 not in statuses or flood.method.partition("/")[2] in costly_calls.LAST,
+                    f"{flood.method}: a token has died",
+                )
                 stopped = stores.database.numbers("SELECT outage FROM game_time")[0] - outage
                 results.append((p99(times), flood.method.partition("/")[2], kind, statuses, stopped))
                 if number % 20 == 0:

@@ -95,6 +95,7 @@ groups:
           or absent(turnstone_service_up{service="ladder"})
           or absent(turnstone_service_up{service="tournament"})
           or absent(turnstone_service_up{service="bot"})
+          or absent(turnstone_service_up{service="event"})
         for: 2m
         labels: { severity: page }
         annotations:

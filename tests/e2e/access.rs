@@ -1,4 +1,5 @@
-//! Every public RPC, called by a visitor, a guest, another player, an admin and the owner.
+//! Every public RPC, called by a visitor, a guest, another player, an admin, the owner, and by each scope of
+//! a token and of a service key.
 
 use std::collections::BTreeSet;
 
@@ -66,6 +67,21 @@ async fn each_rpc_admits_exactly_whom_it_should(back_end: BackEnd) {
         ),
         ("PASSWORD", PASSWORD.into()),
     ];
+    let limited_token = async |scope: v1::TokenScope| {
+        let created = call!(owner.players().create_api_token(CreateApiTokenRequest {
+            name: "limited",
+            scopes: [scope as i32]
+        }));
+        visitor.with_token(created.await.unwrap().token)
+    };
+    let scopes = [
+        v1::TokenScope::Read,
+        v1::TokenScope::Play,
+        v1::TokenScope::Social,
+    ];
+    let mut tokens = futures_util::future::join_all(scopes.map(limited_token)).await;
+    let keys = ["players", "games", "competitions", "events", "moderation"]
+        .map(|scope| site.key("studio", scope));
     let callers = [
         ('v', &visitor),
         ('g', &guest),
@@ -115,7 +131,8 @@ async fn each_rpc_admits_exactly_whom_it_should(back_end: BackEnd) {
         .encode_to_vec();
 
         let mut let_in = String::new();
-        for (letter, client) in callers {
+        let limited = "rlsPGCEM".chars().zip(tokens.iter().chain(&keys));
+        for (letter, client) in callers.into_iter().chain(limited) {
             // These end or change the token, so each gets one of its own.
             let client = match (name, letter) {
                 ("Logout" | "CloseAccount" | "KeepGuestAccount", 'g') => visitor.with_token(
@@ -156,6 +173,9 @@ async fn each_rpc_admits_exactly_whom_it_should(back_end: BackEnd) {
                     letter
                 },
             );
+        }
+        if name == "Logout" {
+            tokens = futures_util::future::join_all(scopes.map(limited_token)).await;
         }
         wrong.extend(
             (let_in != admitted).then(|| format!("{rpc} lets in {let_in}, not {admitted}")),

@@ -37,6 +37,7 @@ async fn make_token(
     let request = v1::CreateApiTokenRequest {
         name: name.into(),
         request_id: request_id.into(),
+        ..Default::default()
     };
     Ok(client
         .players()
@@ -77,7 +78,7 @@ async fn a_name_is_kept_as_typed_and_unique_without_regard_to_case(back_end: Bac
         id: ada.id.clone(),
         name: "Ada_L-1".into(),
         kind: v1::PlayerKind::Human.into(),
-        closed: false,
+        ..Default::default()
     };
     assert_eq!(
         visitor.login(" ADA_l-1\n", PASSWORD).await.unwrap().1,

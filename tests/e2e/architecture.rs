@@ -16,14 +16,15 @@ const LAYERS: [&[&str]; 10] = [
     &["engine", "api"],
     &["domain", "client", "scheduler"],
     &["storage"],
-    &["background"],
+    &["background", "http-client"],
     &["rpc"],
     &["peers", "web"],
     &SERVICES,
     &["gateway", "terminal", "bench"],
     &["turnstone"],
 ];
-const SERVICES: [&str; 6] = [
+const SERVICES: [&str; 7] = [
+    "event-service",
     "player-service",
     "game-service",
     "ladder-service",
@@ -213,6 +214,10 @@ fn every_table_says_what_export_and_closing_do_with_it() {
         (
             turnstone_tournament_service::SCHEMA,
             turnstone_tournament_service::tables(),
+        ),
+        (
+            turnstone_event_service::SCHEMA,
+            turnstone_event_service::tables(),
         ),
     ] {
         let columns = schema.columns().unwrap();

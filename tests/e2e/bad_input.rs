@@ -82,7 +82,13 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
         ..Default::default()
     };
     let challenge = white.create_challenge(open).await.unwrap();
+    let key = site.key("studio", crate::integrations::EVERY_SCOPE);
+    let [one, two] = crate::integrations::sign_in_all(&key, ["1", "2"]).await;
     let texts = [
+        &one.id,
+        &two.id,
+        "game.moved",
+        "00000000000000000001",
         &running.id,
         &challenge.id,
         "1",
@@ -112,7 +118,7 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
         random: StdRng::seed_from_u64(2),
         texts: texts.map(String::from).into(),
     };
-    let bearer = format!("Bearer {}", black.token().unwrap());
+    let bearers = [&*black, &key].map(|caller| format!("Bearer {}", caller.token().unwrap()));
 
     let services = DESCRIPTORS
         .services()
@@ -122,10 +128,12 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
         .collect();
     let mut accepted = 0;
     for method in methods {
-        // One would end the login, and the others never end.
+        // Some would end the login, and the others never end.
         let only_damage = [
             "Logout",
             "CloseAccount",
+            "SuspendPlayer",
+            "WatchEvents",
             "WatchInbox",
             "WatchMyGames",
             "WatchChallenges",
@@ -135,7 +143,9 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
         ]
         .contains(&method.name());
         let path = format!("/{}/{}", method.parent_service().full_name(), method.name());
-        for round in 0..60 {
+        let takes_key = turnstone_rpc::catalog::find(&path)
+            .is_some_and(|method| method.key_scope != v1::KeyScope::Unspecified);
+        for round in 0..if takes_key { 120 } else { 60 } {
             let message = nonsense.message(method.input()).encode_to_vec();
             let body = match round {
                 0 => Vec::new(),
@@ -152,7 +162,7 @@ async fn no_request_is_the_servers_fault(back_end: BackEnd) {
             };
             let headers = [
                 ("content-type", "application/grpc-web"),
-                ("authorization", &bearer),
+                ("authorization", &bearers[round / 60]),
             ];
             let answer = send(&site.url, "POST", &path, &headers, body.clone()).await;
             match answer

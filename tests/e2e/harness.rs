@@ -44,6 +44,16 @@ pub const VARIANTS: [v1::Variant; 3] = [
 ];
 pub const DAY: u64 = 86_400;
 
+/// `records` is the flag that names the site's database.
+pub fn create_key(url: &str, records: &str, name: &str, scopes: &str) -> turnstone_client::Client {
+    let output = turnstone_test_stores::run(
+        turnstone().args(["key", "create", name, "--scope", scopes, records]),
+    );
+    turnstone_client::Client::new(url)
+        .unwrap()
+        .with_token(output.lines().last().unwrap())
+}
+
 pub fn duration(seconds: u64) -> prost_types::Duration {
     Duration::from_secs(seconds).try_into().unwrap()
 }

@@ -21,6 +21,7 @@ mod conditional_moves;
 mod data;
 mod documented_examples;
 mod games;
+mod integrations;
 mod ladders;
 mod limits;
 mod main_story;

@@ -78,7 +78,15 @@ async fn json_calls_and_their_errors_follow_the_connect_protocol() {
     .await;
     assert_eq!(form.status, StatusCode::UNSUPPORTED_MEDIA_TYPE);
     assert_eq!(
-        send(&site.url, "GET", path, &[], "").await.status,
+        send(
+            &site.url,
+            "GET",
+            "/turnstone.v1.PlayerService/CreateGuest?encoding=json",
+            &[],
+            ""
+        )
+        .await
+        .status,
         StatusCode::METHOD_NOT_ALLOWED
     );
     let binary = send(

@@ -26,7 +26,7 @@ on_both_back_ends!(
 
 const KB: Variant = Variant::Breakthrough;
 
-async fn suspend(site: &Site, admin: &Player, player: &Player, days: u64) {
+pub async fn suspend(site: &Site, admin: &Player, player: &Player, days: u64) {
     call!(admin.admin().suspend_player(SuspendPlayerRequest {
         player_id: &player.id,
         end_time: site.time_in(days * DAY),
@@ -36,7 +36,7 @@ async fn suspend(site: &Site, admin: &Player, player: &Player, days: u64) {
     .unwrap();
 }
 
-async fn limit_games(site: &Site, admin: &Player, player: &Player, most: i32) {
+pub async fn limit_games(site: &Site, admin: &Player, player: &Player, most: i32) {
     let id = format!("of-{most}");
     let tier = v1::Tier {
         id: id.clone(),

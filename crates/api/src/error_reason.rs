@@ -52,14 +52,18 @@ impl ErrorReason {
             RequestTooLarge | RateLimited | TooManyStreams | TooManyApiTokens | TooManyGames
             | TooManyTickets | TooManyOffers | TooManyChatMessages | QueueDelayed
             | TooManyChallenges | TooManyLadders | TooManyTournaments | ReviewPending
-            | TooManyRelations | TooManyTiers => Code::ResourceExhausted,
+            | TooManyRelations | TooManyTiers | TooManyKeys | TooManyWebhooks => {
+                Code::ResourceExhausted
+            }
             UnknownMethod | UnsupportedEncoding => Code::Unimplemented,
             ServiceUnavailable | Overloaded => Code::Unavailable,
             DeadlinePassed => Code::DeadlineExceeded,
             ServerFault => Code::Internal,
-            ClusterSecretRequired | TokenMissing | TokenInvalid | WrongCredentials => {
-                Code::Unauthenticated
-            }
+            ClusterSecretRequired
+            | TokenMissing
+            | TokenInvalid
+            | WrongCredentials
+            | ProviderRefused => Code::Unauthenticated,
             PasswordLoginRequired
             | WrongPassword
             | NotYourGame
@@ -71,16 +75,21 @@ impl ErrorReason {
             | HumansOnly
             | RegistrationRequired
             | AccountSuspended
+            | KeyRequired
+            | ScopeMissing
+            | NotYourPlayer
             | Muted => Code::PermissionDenied,
             NameTaken | IdTaken => Code::AlreadyExists,
             PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound | OfferNotFound
             | ChallengeNotFound | LadderNotFound | TournamentNotFound | InvitationNotFound
-            | CodeNotFound | TierNotFound | PageNotFound | ReportNotFound => Code::NotFound,
+            | CodeNotFound | TierNotFound | PageNotFound | ReportNotFound | KeyNotFound
+            | WebhookNotFound | EventNotFound => Code::NotFound,
             NotYourTurn | GameOver | CannotAbort | CannotTakeBack | OfferClosed | OfferPending
             | OwnOffer | YourTurn | NoVacationLeft | ClockEmpty | GameRunning | ChallengeClosed
             | RatingOutOfRange | CannotChallenge | TournamentClosed | NotAKnockout
             | AlreadyRegistered | PlayerUnavailable | PlayerIgnored | EmailOff | AlreadyRated
-            | NotRated => Code::FailedPrecondition,
+            | NotRated | ProviderOff => Code::FailedPrecondition,
+            CursorExpired => Code::OutOfRange,
             StalePly => Code::Aborted,
             Unspecified => Code::Unknown,
         }

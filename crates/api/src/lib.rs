@@ -21,6 +21,16 @@ pub mod v1 {
     tonic::include_proto!("turnstone.v1");
 }
 
+impl v1::Player {
+    /// The display name if there is one, and otherwise the name.
+    pub fn shown_name(&self) -> &str {
+        match &*self.display_name {
+            "" => &self.name,
+            display_name => display_name,
+        }
+    }
+}
+
 /// Calls between Turnstone's own services. No promise of stability covers them.
 #[doc(hidden)]
 pub mod internal {

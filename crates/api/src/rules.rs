@@ -22,7 +22,7 @@ macro_rules! twins {
             pub fn to_rules(self) -> Option<$rules> {
                 match self {
                     $(Self::$name => Some($rules::$name),)+
-                    Self::Unspecified => None,
+                    _ => None,
                 }
             }
         }

@@ -35,6 +35,7 @@ pub enum Topic {
     Inbox,
     ChangedToken,
     RevokedToken,
+    Feed,
 }
 
 impl Topic {
@@ -48,6 +49,7 @@ impl Topic {
             Self::Player => "turnstone:hints:player",
             Self::Inbox => "turnstone:hints:inbox",
             Self::ChangedToken => "turnstone:hints:changed-token",
+            Self::Feed => "turnstone:hints:feed",
             Self::Ticket => "turnstone:hints:ticket",
             Self::RevokedToken => "turnstone:hints:revoked-token",
         }

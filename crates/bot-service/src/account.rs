@@ -7,7 +7,7 @@ use tokio::sync::OnceCell;
 use turnstone_api::{internal::v1::EnsureBotRequest, v1};
 use turnstone_domain::{BUILT_IN_BOT_PREFIX, Error, PlayerId, PlayerKind, Result};
 use turnstone_engine::Level;
-use turnstone_rpc::{Caller, Mesh, ResponseStream, Rpc, mesh::Call, services::Unary};
+use turnstone_rpc::{Caller, Mesh, Principal, ResponseStream, Rpc, mesh::Call, services::Unary};
 
 pub struct Account {
     pub level: Level,
@@ -41,7 +41,7 @@ impl Account {
             id: self.id().await?.to_string(),
             name: self.name(),
             kind: PlayerKind::Bot.to_proto(),
-            closed: false,
+            ..Default::default()
         };
         Ok(v1::Bot {
             player: Some(player),
@@ -59,7 +59,7 @@ impl Account {
 
     pub async fn watch<R: Rpc>(&self, request: R) -> Result<ResponseStream<R::Response>> {
         let mut call = Call::of(request);
-        call.caller = self.caller().await?;
+        call.caller = self.caller().await?.map(Principal::Player);
         let decode = |reply: Result<_, _>| R::Response::decode(reply?).map_err(Error::fault);
         Ok(self.mesh.send(call).await?.map(decode).boxed())
     }

@@ -1,6 +1,6 @@
 use std::{borrow::Cow, fmt, time::Duration};
 
-use turnstone_api::v1::ErrorReason;
+use turnstone_api::v1::{ErrorReason, Failure};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -111,6 +111,15 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self {
+            reason: error.reason.name().into(),
+            message: error.sentence.into(),
+        }
+    }
+}
 
 pub trait Refuse {
     fn refuse<T>(self, sentence: impl Into<String>) -> Result<T>;

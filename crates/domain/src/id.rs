@@ -41,6 +41,9 @@ id_kinds! {
     LadderId, Ladder, "ladder", LadderNotFound;
     TournamentId, Tournament, "tournament", TournamentNotFound;
     ReportId, Report, "report", ReportNotFound;
+    KeyId, Key, "service key", KeyNotFound;
+    IntegrationId, Integration, "integration", Unspecified;
+    WebhookId, Webhook, "webhook", WebhookNotFound;
     EntryId, Entry, "entry", Unspecified;
 }
 

@@ -1,11 +1,13 @@
 //! The values that every part of the server speaks of, and the rules that they keep. There is no
 //! SQL and nothing async here. Internal to Turnstone.
 
+mod actor;
 mod error;
 mod id;
 mod player_kind;
 mod rating_range;
 mod request_id;
+mod scopes;
 mod status;
 pub mod text;
 mod time;
@@ -13,14 +15,16 @@ mod time_control;
 mod token_hash;
 pub mod variant;
 
+pub use actor::Actor;
 pub use error::{Error, OrRefuse, Refuse, Result};
 pub use id::{
-    ChallengeId, EntryId, GameId, Id, IdKind, LadderId, PlayerId, ReportId, TicketId, TokenId,
-    TournamentId, id_kind,
+    ChallengeId, EntryId, GameId, Id, IdKind, IntegrationId, KeyId, LadderId, PlayerId, ReportId,
+    TicketId, TokenId, TournamentId, WebhookId, id_kind,
 };
 pub use player_kind::{BUILT_IN_BOT_PREFIX, PlayerKind};
 pub use rating_range::RatingRange;
 pub use request_id::RequestId;
+pub use scopes::{KeyScopes, Scopes, TokenScopes};
 pub use time::{Clock, Timestamp, proto_duration, whole_seconds};
 pub use time_control::{Speed, TimeControl};
 pub use token_hash::TokenHash;

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::{Error, Result};
 
 /// Whether a character leaves a mark by itself.
-fn is_visible(character: char) -> bool {
+pub fn is_visible(character: char) -> bool {
     // These have a width, and are drawn empty.
     const BLANKS: [char; 6] = [
         '\u{115F}',
@@ -75,6 +75,17 @@ pub fn slug(name: &str, text: &str, length: RangeInclusive<usize>) -> Result<Str
         let (least, most) = length.into_inner();
         return Err(Error::invalid_field(format!(
             "{name} is {least} to {most} lower-case letters, digits and -."
+        )));
+    }
+    Ok(text.to_owned())
+}
+
+/// Another system's id, which is kept exactly as it is.
+pub fn foreign_id(name: &str, text: &str, length: RangeInclusive<usize>) -> Result<String> {
+    if !length.contains(&text.chars().count()) || text.contains(char::is_control) {
+        let (least, most) = length.into_inner();
+        return Err(Error::invalid_field(format!(
+            "{name} is {least} to {most} characters, none of them a control character."
         )));
     }
     Ok(text.to_owned())

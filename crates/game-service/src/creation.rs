@@ -4,14 +4,13 @@ use std::{sync::Arc, time::Duration};
 
 use futures_util::future::try_join_all;
 use turnstone_api::v1::{ErrorReason, Origin};
-use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp};
+use turnstone_domain::{Error, PlayerId, Result, Timestamp};
 use turnstone_peers::{Context, events::LiveGameAssigned};
-use turnstone_rules_core::Position;
+
 use turnstone_storage::{Batches, Lockable, Transaction};
 
 use crate::{
-    game::{Effect, Game, Terms},
-    game_time::GameTimeSource,
+    game::{Effect, Game},
     games::{Games, store},
     vacation,
 };
@@ -19,40 +18,30 @@ use crate::{
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
 pub struct Creation {
-    time: Arc<GameTimeSource>,
     /// Each game, and whether it waits for its players' quick games to end.
     batches: Batches<(Game, bool), Result<()>>,
 }
 
 impl Creation {
-    pub fn start(context: &Context, time: Arc<GameTimeSource>, games: Arc<Games>) -> Self {
+    pub fn start(context: &Context, games: Arc<Games>) -> Self {
         let batches = Batches::of_transactions(&context.database, games, insert_all);
-        Self { time, batches }
+        Self { batches }
     }
 
     /// A repeat changes nothing.
-    pub async fn create(
-        &self,
-        id: GameId,
-        terms: Terms,
-        origin_id: String,
-        start: Position,
-        wait_until: Option<Timestamp>,
-    ) -> Result<()> {
-        let now = self.time.now().await?;
-        let mut game = Game::new(id, terms, start, now);
-        game.origin_id = origin_id;
-        let waits = wait_until.is_some_and(|time| now.real < time);
+    pub async fn create(&self, game: Game, wait_until: Option<Timestamp>) -> Result<()> {
+        let waits = wait_until.is_some_and(|time| game.created_at < time);
         let locks = match waits || game.is_slow() {
-            true => terms.players.map(PlayerId::lock_key).into(),
+            true => game.terms.players.map(PlayerId::lock_key).into(),
             // Without a lock, two batches that repeat each other's games could deadlock on the rows.
-            false => vec![id.lock_key()],
+            false => vec![game.id.lock_key()],
         };
         self.batches.commit(locks, (game, waits)).await?
     }
 }
 
-async fn insert_all(
+/// `tx` holds the locks of a slow game's players.
+pub async fn insert_all(
     games: Arc<Games>,
     tx: Transaction,
     batch: Vec<(Game, bool)>,
@@ -76,10 +65,13 @@ async fn insert_all(
         }
         if store::insert(&tx, &game).await? {
             // For its own games, matchmaking-service cancels the other offers as it pairs.
-            if game.terms.origin == Origin::Tournament && !game.is_slow() {
+            if matches!(game.terms.origin, Origin::Tournament | Origin::Integration)
+                && !game.is_slow()
+            {
                 let event = LiveGameAssigned(game.terms.players);
                 games.outbox.publish(&tx, event).await?;
             }
+            games.report(&tx, &game, game.created_at).await?;
             tx.after_commit(games.publication(Arc::new(game), Effect::Changed));
         }
         Ok(Ok(()))

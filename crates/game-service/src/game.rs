@@ -43,6 +43,8 @@ pub struct Game<P = rules::Game> {
     pub terms: Terms,
     /// Its ladder or tournament, or empty.
     pub origin_id: String,
+    /// An integration's id for it, or empty.
+    pub reference: String,
     pub created_at: Timestamp,
     /// Rises with every write, and `version` with those that everyone may see.
     pub revision: i32,
@@ -79,6 +81,14 @@ pub enum Effect {
     /// In a way that only the caller may see.
     Hidden,
     Repeated,
+}
+
+/// How an admin or an integration ends a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// With the winner, or `None` for a draw.
+    Result(Option<Color>),
+    Abort,
 }
 
 /// A move, and what its sender knew of the game.
@@ -162,6 +172,7 @@ impl Game {
             id,
             terms,
             origin_id: String::new(),
+            reference: String::new(),
             created_at: now.real,
             revision: 1,
             version: 1,
@@ -177,7 +188,8 @@ impl Game {
     }
 
     pub fn changes_ratings(&self) -> bool {
-        self.terms.rated && self.end.is_some() && self.have_both_moved()
+        let counts = |end: &End| end.reason != EndReason::Aborted;
+        self.terms.rated && self.end.as_ref().is_some_and(counts) && self.have_both_moved()
     }
 
     fn refuse_other_ply(&self, ply: Option<usize>) -> Result<()> {
@@ -250,6 +262,29 @@ impl Game {
         self.running_turn()?;
         let loss = self.loss(loser, EndReason::Resignation, now);
         self.finish(End { request_id, ..loss }, now.game);
+        Ok(Effect::Changed)
+    }
+
+    pub fn adjudicate(&mut self, verdict: Verdict, now: Now) -> Result<Effect> {
+        let end = match verdict {
+            Verdict::Result(winner) => End::new(EndReason::Adjudication, winner, now),
+            Verdict::Abort => End::new(EndReason::Aborted, None, now),
+        };
+        if self
+            .end
+            .as_ref()
+            .is_some_and(|own| (own.reason, own.winner) == (end.reason, end.winner))
+        {
+            return Ok(Effect::Repeated);
+        }
+        self.running_turn()?;
+        if verdict == Verdict::Abort
+            && matches!(self.terms.origin, Origin::Ladder | Origin::Tournament)
+        {
+            let sentence = "A ladder's or a tournament's game needs a result.";
+            return ErrorReason::CannotAbort.refuse(sentence);
+        }
+        self.finish(end, now.game);
         Ok(Effect::Changed)
     }
 

@@ -8,7 +8,7 @@ use std::{sync::Arc, time::Duration};
 
 use turnstone_background::{Hub, Topic};
 use turnstone_domain::{GameId, Result, id_kind};
-use turnstone_peers::{Context, Outbox};
+use turnstone_peers::{Context, FeedDemand, Outbox};
 use turnstone_rpc::Request;
 use turnstone_rules_core::Color;
 use turnstone_storage::{Database, GuardedWrite, Lockable, Transaction};
@@ -26,6 +26,7 @@ pub const RECENTLY_ENDED: Duration = Duration::from_mins(10);
 pub struct Games {
     database: Database,
     pub outbox: Outbox,
+    pub feed_demand: FeedDemand,
     pub recent: Arc<RecentGames>,
     pub game_hub: Hub<id_kind::Game, Arc<Game>>,
     pub player_hub: Hub<id_kind::Player, ()>,
@@ -37,6 +38,7 @@ impl Games {
         Arc::new(Self {
             database: context.database.clone(),
             outbox,
+            feed_demand: context.feed_demand.clone(),
             recent: Arc::new(RecentGames::new()),
             game_hub: context.start_hub(Topic::Game, store::versions),
             player_hub: context.start_hub(Topic::PlayersGames, move |database, players| {
@@ -82,6 +84,9 @@ impl Games {
         }
         if let Some(event) = results::ended(game) {
             self.outbox.publish(tx, event).await?;
+        }
+        if game.end.is_some() || effect == Effect::Changed && self.feed_demand.wants_moves() {
+            self.report(tx, game, now.real).await?;
         }
         statistics::store::count(tx, game).await?;
         if game.end.is_none() {

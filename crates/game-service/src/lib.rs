@@ -3,6 +3,7 @@
 mod chat;
 mod creation;
 mod deadlines;
+mod external_games;
 mod game;
 mod game_time;
 mod games;
@@ -49,6 +50,7 @@ pub const SCHEMA: Schema = Schema {
             include_str!("../migrations/2_first_moves_and_new_year.sql"),
         ),
         Migration::new(1, include_str!("../migrations/3_vacations_by_year.sql")),
+        Migration::new(1, include_str!("../migrations/4_external_games.sql")),
     ],
 };
 
@@ -63,6 +65,7 @@ pub fn tables() -> Vec<Table> {
         statistics::store::tables(),
         vacation::store::tables(),
         reminders::store::tables(),
+        external_games::store::tables(),
         reservations::store::tables(),
         game_time::store::tables(),
         vec![Table::outbox(OUTBOX)],
@@ -142,6 +145,13 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
                 database: context.database.clone(),
                 directory: context.directory.clone(),
             },
+            external: external_games::ExternalGames {
+                database: context.database.clone(),
+                directory: context.directory.clone(),
+                standing: context.standing.clone(),
+                time: time.clone(),
+                games: games.clone(),
+            },
             watch: Arc::new(Watch {
                 database: context.database.clone(),
                 clock: context.clock.clone(),
@@ -156,7 +166,7 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         grpc::InternalHandler {
             database: context.database.clone(),
             directory: context.directory.clone(),
-            creation: Creation::start(context, time.clone(), games.clone()),
+            creation: Creation::start(context, games.clone()),
             reservations: reservations::Reservations {
                 database: context.database.clone(),
                 clock: context.clock.clone(),

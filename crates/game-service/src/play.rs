@@ -2,13 +2,13 @@
 
 use std::{sync::Arc, time::Duration};
 
-use turnstone_domain::{Error, GameId, PlayerId, Result};
+use turnstone_domain::{Actor, Error, GameId, PlayerId, Result};
 use turnstone_rules_core::Color;
 use turnstone_storage::Database;
 
 use crate::{
     deadlines::{Deadlines, Overdue},
-    game::{Effect, Game},
+    game::{Effect, Game, Verdict},
     game_time::{GameTime, GameTimeSource, Now},
     games::{Games, store},
     vacation::{self, Vacations},
@@ -84,14 +84,14 @@ impl Play {
 
     /// `None` if it missed.
     async fn swap(&self, game: Game, effect: Effect, now: Now) -> Result<Option<Arc<Game>>> {
-        if game.end.is_some() {
-            return Box::pin(self.swap_in_ending(game, effect, now)).await;
+        if game.end.is_some() || self.games.feed_demand.wants_moves() {
+            return Box::pin(self.swap_in_transaction(game, effect, now)).await;
         }
         self.games.swap(game, effect, now).await
     }
 
-    /// An ending changes more than the game's row, so it needs a transaction of its own.
-    async fn swap_in_ending(
+    /// For an ending, or a move that goes into the event feed: each changes more than the game's row.
+    async fn swap_in_transaction(
         &self,
         mut game: Game,
         effect: Effect,
@@ -122,15 +122,7 @@ impl Play {
                 ..first
             };
             let game = store::game(&self.database, id).await?;
-            if let Some(turn) = game.turn().filter(|_| game.is_overdue(requester.arrived)) {
-                let overdue = Overdue {
-                    game: id,
-                    waiting_on: game.player(turn),
-                    speed: game.terms.time_control.speed(),
-                };
-                self.deadlines
-                    .judge(overdue, requester.arrived, now)
-                    .await?;
+            if self.judge_if_overdue(&game, requester.arrived, now).await? {
                 continue;
             }
             let games = self.games.clone();
@@ -168,6 +160,56 @@ impl Play {
             return Ok((Arc::new(game), now));
         }
         Err(Error::overloaded())
+    }
+
+    async fn judge_if_overdue(&self, game: &Game, time: GameTime, now: Now) -> Result<bool> {
+        let Some(turn) = game.turn().filter(|_| game.is_overdue(time)) else {
+            return Ok(false);
+        };
+        let overdue = Overdue {
+            game: game.id,
+            waiting_on: game.player(turn),
+            speed: game.terms.time_control.speed(),
+        };
+        self.deadlines
+            .judge(overdue, time, now)
+            .await
+            .map(|()| true)
+    }
+
+    /// A key's right to the game has been checked. A deadline that has passed takes effect first.
+    pub async fn adjudicate(
+        &self,
+        read: &Game,
+        verdict: Verdict,
+        actor: Actor,
+        reason: String,
+    ) -> Result<Game> {
+        let now = self.time.now_from_database().await?;
+        self.judge_if_overdue(read, now.game, now).await?;
+        let games = self.games.clone();
+        let id = read.id;
+        let adjudicate = move |tx| async move {
+            let mut game = store::locked_game(&tx, id).await?;
+            let saved = game.saved_by_vacation();
+            if game.adjudicate(verdict, now)? == Effect::Repeated {
+                return Ok(game);
+            }
+            if !games.write(&tx, &mut game, Effect::Changed, now).await? {
+                return Err(Error::overloaded());
+            }
+            if let Some(player) = saved {
+                vacation::store::review_soon(&tx, player).await?;
+            }
+            games
+                .outbox
+                .audit(&tx, actor, "AdjudicateGame", id, &reason)
+                .await?;
+            Ok(game)
+        };
+        self.database
+            .transaction(&vacation::locks(read), adjudicate)
+            .await
     }
 
     /// A try that is cut short leaves less for the next.

@@ -63,6 +63,7 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         speed: terms.time_control.speed().to_proto(),
         origin: terms.origin.into(),
         origin_id: game.origin_id.clone(),
+        reference: game.reference.clone(),
         annulled: game.is_annulled,
         abortable: terms.abortable,
         draw_favors: variant::color_to_proto(terms.draw_favors),

@@ -67,7 +67,8 @@ impl Records {
 }
 
 fn export(game: &Game, names: &Names) -> String {
-    let [black, white] = Color::ALL.map(|color| names.player(game.player(color)).name);
+    let [black, white] =
+        Color::ALL.map(|color| names.player(game.player(color)).shown_name().to_owned());
     let date: String = game.created_at.to_rfc3339().chars().take(10).collect();
     let is_rated = game.terms.rated && !game.is_annulled;
     let tags = [

@@ -4,7 +4,7 @@ pub mod store;
 
 use turnstone_api::internal::v1::{GameLimit, Room};
 use turnstone_domain::{Clock, GameId, PlayerId, Result};
-use turnstone_storage::{Database, Lockable, Transaction};
+use turnstone_storage::{Database, Lockable, Read, Transaction};
 
 use store::Count;
 
@@ -40,6 +40,21 @@ impl Limit {
     }
 }
 
+async fn rooms(source: &impl Read, limits: &[Limit], game: Option<GameId>) -> Result<Vec<Room>> {
+    let mut rooms = Vec::new();
+    for limit in limits {
+        let opponent = (limit.most_against_opponent < limit.most).then_some(limit.opponent);
+        let counts = store::count(source, limit.player, opponent, game).await?;
+        rooms.push(
+            match limit.room(counts.iter().filter(|count| count.is_running)) {
+                Room::Free if limit.room(counts.iter()) != Room::Free => Room::Reserved,
+                room => room,
+            },
+        );
+    }
+    Ok(rooms)
+}
+
 pub struct Reservations {
     pub database: Database,
     pub clock: Clock,
@@ -48,20 +63,14 @@ pub struct Reservations {
 impl Reservations {
     /// Holds the places only if every player has room, and there is a `game`.
     pub async fn reserve(&self, game: Option<GameId>, limits: Vec<Limit>) -> Result<Vec<Room>> {
+        let Some(game) = game else {
+            return rooms(&self.database, &limits, None).await;
+        };
         let locks: Vec<_> = limits.iter().map(|limit| limit.player.lock_key()).collect();
         let now = self.clock.now();
         let reserve = move |tx: Transaction| async move {
-            let mut rooms = Vec::new();
-            for &limit in &limits {
-                let counts = store::count(&tx, limit.player, limit.opponent, game).await?;
-                rooms.push(
-                    match limit.room(counts.iter().filter(|count| count.is_running)) {
-                        Room::Free if limit.room(counts.iter()) != Room::Free => Room::Reserved,
-                        room => room,
-                    },
-                );
-            }
-            if let Some(game) = game.filter(|_| rooms.iter().all(|&room| room == Room::Free)) {
+            let rooms = rooms(&tx, &limits, Some(game)).await?;
+            if rooms.iter().all(|&room| room == Room::Free) {
                 for limit in limits {
                     store::insert(&tx, limit.player, limit.opponent, game, now).await?;
                 }

@@ -8,7 +8,7 @@ use http::{HeaderMap, Request};
 use tonic::{Status, body::Body};
 use tracing::Instrument;
 use turnstone_api::v1::{Access, Admission, ErrorReason, SignIn};
-use turnstone_domain::{Error, PlayerKind, Refuse, Result};
+use turnstone_domain::{Error, Result};
 use turnstone_rpc::{
     Caller,
     catalog::{self, Method},
@@ -41,12 +41,13 @@ pub fn class_of(method: &Method, headers: &HeaderMap) -> Admission {
 }
 
 impl Gateway {
-    /// `decode` gets the request's body, and gives its message in protobuf form.
+    /// `unpack` gets the request's body and gives its message, which `decode` turns into protobuf.
     pub(crate) async fn forward(
         &self,
         method: &'static Method,
         request: Request<Body>,
         address: IpAddr,
+        unpack: impl FnOnce(Bytes) -> Result<Bytes>,
         decode: impl FnOnce(Bytes) -> Result<Bytes>,
     ) -> Result<Messages, Status> {
         let started = Instant::now();
@@ -72,12 +73,13 @@ impl Gateway {
             let room = self.0.mesh.refuse_if_full(method, class, spare);
             room.inspect_err(|_| self.0.refused_moves.note(method, class))?;
             let identity = self.admit(method, &head.headers).await?;
+            let body = unpack(body)?;
             if body.len() > LARGEST_LIGHT_BODY {
                 turnstone_scheduler::mark_heavy().await;
             }
             let message = decode(body)?;
             let mut call = Call::new(method, message);
-            call.caller = identity.map(|identity| identity.caller);
+            call.caller = identity.map(|identity| identity.credential.principal());
             call.address = limits.map(|_| address);
             call.timeout = mesh::requested_timeout(&head.headers);
             call.received_at = received_at;
@@ -110,27 +112,15 @@ impl Gateway {
         };
         // Behind a proxy, a call that did not pass it may be from a bot inside the cluster.
         if let Some(probe) = &self.0.probe
+            && identity.credential.principal().caller().is_some()
             && (self.0.trusted_proxies.is_empty() || headers.contains_key("x-forwarded-for"))
         {
             probe.note_call();
         }
         if let Some(limits) = &self.0.limits {
-            limits.admit_token(identity.caller.token)?;
+            limits.admit_principal(identity.credential.principal())?;
         }
-        if identity.caller.kind == PlayerKind::Guest
-            && !matches!(method.access, Access::Anyone | Access::Guest)
-        {
-            return ErrorReason::RegistrationRequired
-                .refuse("A guest cannot do this. Choose a name and a password first.");
-        }
-        if method.access == Access::PasswordLogin && !identity.is_password_login {
-            let sentence = "An API token cannot do this. Log in with your password.";
-            return ErrorReason::PasswordLoginRequired.refuse(sentence);
-        }
-        if method.access == Access::Admin && !identity.caller.is_admin {
-            return ErrorReason::AdminRequired
-                .refuse("Only an admin, logged in with a password, can do this.");
-        }
+        identity.credential.admit(method)?;
         Ok(Some(identity))
     }
 
@@ -140,7 +130,7 @@ impl Gateway {
         identity: Option<Identity>,
         address: IpAddr,
     ) -> Result<Messages, Status> {
-        let caller = identity.map(|identity| identity.caller);
+        let caller = identity.map(|identity| identity.credential.principal());
         let slot = self
             .0
             .limits

@@ -18,6 +18,8 @@ pub fn layer(origins: Vec<HeaderValue>) -> Option<CorsLayer> {
         return None;
     }
     let exposed = [
+        "connect-content-encoding",
+        "grpc-encoding",
         "grpc-status",
         "grpc-message",
         "grpc-status-details-bin",
@@ -30,7 +32,7 @@ pub fn layer(origins: Vec<HeaderValue>) -> Option<CorsLayer> {
         } else {
             origins.into()
         })
-        .allow_methods([Method::POST])
+        .allow_methods([Method::GET, Method::POST])
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers(exposed.map(HeaderName::from_static))
         .max_age(Duration::from_hours(2));

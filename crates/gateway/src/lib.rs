@@ -2,12 +2,15 @@
 //! limits. It routes from the protos' descriptors, so a new RPC needs no code here. Internal to
 //! Turnstone.
 
+mod access;
 mod address;
 mod budget;
 mod calls;
+mod compression;
 mod connect;
 mod cors;
 mod limits;
+mod openapi;
 mod plain_urls;
 mod probe;
 mod protocols;
@@ -19,7 +22,6 @@ mod turns;
 use std::{
     convert::Infallible,
     net::IpAddr,
-    path::PathBuf,
     sync::{Arc, LazyLock},
 };
 
@@ -41,6 +43,7 @@ use turnstone_scheduler::Usage;
 pub use cors::parse_origin;
 pub use probe::parse_probe_url;
 pub use protocols::refuse;
+pub use turnstone_web::Settings as WebSettings;
 
 pub struct Settings {
     pub rate_limits: bool,
@@ -50,8 +53,7 @@ pub struct Settings {
     pub cors_origins: Vec<HeaderValue>,
     /// The site as players reach it. Clocks stop while it does not answer.
     pub probe: Option<tonic::transport::Endpoint>,
-    /// Files that take the place of the web client's.
-    pub web_dir: Option<PathBuf>,
+    pub web: WebSettings,
 }
 
 #[derive(Clone)]
@@ -67,7 +69,7 @@ struct Inner {
     reflection: LazyLock<reflection::Reflection>,
     trusted_proxies: Vec<IpNet>,
     cors: Option<CorsLayer>,
-    web_dir: Option<PathBuf>,
+    web: WebSettings,
     closing: CancellationToken,
 }
 
@@ -106,7 +108,7 @@ impl Gateway {
             reflection: LazyLock::new(reflection::Reflection::new),
             trusted_proxies: settings.trusted_proxies,
             cors: cors::layer(settings.cors_origins),
-            web_dir: settings.web_dir,
+            web: settings.web,
             mesh,
             closing,
         }))

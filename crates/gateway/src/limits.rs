@@ -5,8 +5,8 @@ use std::{hash::Hash, net::IpAddr, num::NonZero, sync::Arc, time::Duration};
 use governor::{DefaultDirectRateLimiter, Quota, clock::Clock};
 use moka::sync::Cache;
 use turnstone_api::v1::{ErrorReason, SignIn};
-use turnstone_domain::{Error, PlayerId, Refuse, Result, TokenId};
-use turnstone_rpc::Caller;
+use turnstone_domain::{Error, KeyId, PlayerId, Refuse, Result, TokenId};
+use turnstone_rpc::Principal;
 
 use crate::{
     budget::{Budget, Share},
@@ -15,6 +15,7 @@ use crate::{
 
 const REMEMBERED_KEYS: u64 = 100_000;
 const STREAMS_PER_PLAYER: usize = 200;
+const STREAMS_PER_KEY: usize = 1000;
 const STREAMS_PER_VISITING_ADDRESS: usize = 1000;
 /// Each holds a batch of games or rows in memory.
 const HEAVY_STREAMS_PER_ADDRESS: usize = 32;
@@ -29,6 +30,7 @@ const SMALL_REQUEST: usize = 4 << 10;
 pub struct Limits {
     by_address: RateLimit<IpAddr>,
     by_token: RateLimit<TokenId>,
+    by_key: RateLimit<KeyId>,
     logins: RateLimit<IpAddr>,
     registrations: RateLimit<IpAddr>,
     open_streams: Budget<Owner>,
@@ -45,6 +47,7 @@ impl Limits {
         Self {
             by_address: RateLimit::new("2,000 calls a second from one address", 2000 * 60, 10_000),
             by_token: RateLimit::new("200 calls a second with one token", 200 * 60, 2000),
+            by_key: RateLimit::new("1,000 calls a second with one service key", 1000 * 60, 5000),
             logins: RateLimit::new("60 logins a minute from one address", 60, 300),
             registrations: RateLimit::new("6 registrations a minute from one address", 6, 150),
             open_streams: Budget::default(),
@@ -65,13 +68,17 @@ impl Limits {
         }
     }
 
-    pub fn admit_token(&self, token: TokenId) -> Result<()> {
-        self.by_token.admit(token)
+    pub fn admit_principal(&self, principal: Principal) -> Result<()> {
+        match principal {
+            Principal::Player(caller) => self.by_token.admit(caller.token),
+            Principal::Key(key) => self.by_key.admit(key.id),
+        }
     }
 
-    pub fn open_stream(&self, caller: Option<Caller>, address: IpAddr) -> Result<StreamSlot> {
+    pub fn open_stream(&self, caller: Option<Principal>, address: IpAddr) -> Result<StreamSlot> {
         let (owner, most) = match caller {
-            Some(caller) => (Owner::Player(caller.player), STREAMS_PER_PLAYER),
+            Some(Principal::Player(caller)) => (Owner::Player(caller.player), STREAMS_PER_PLAYER),
+            Some(Principal::Key(key)) => (Owner::Key(key.id), STREAMS_PER_KEY),
             None => (Owner::Visitor(address), STREAMS_PER_VISITING_ADDRESS),
         };
         let mut slot = self.open_streams.share(owner);
@@ -172,8 +179,39 @@ impl<K: Hash + Eq + Send + Sync + 'static> RateLimit<K> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
     Player(PlayerId),
+    Key(KeyId),
     Visitor(IpAddr),
 }
 
 /// Counts as one open stream until it is dropped.
 pub type StreamSlot = Share<Owner>;
+
+#[cfg(test)]
+mod tests {
+    use turnstone_domain::{Id, PlayerKind};
+    use turnstone_rpc::{Caller, Key};
+
+    use super::*;
+
+    #[test]
+    fn each_key_has_a_rate_of_its_own() {
+        let limits = Limits::new();
+        let key = || {
+            Principal::Key(Key {
+                id: Id::generate(),
+                integration: Id::NEWEST,
+            })
+        };
+        let player = Principal::Player(Caller::without_token(Id::NEWEST, PlayerKind::Human));
+        for (principal, burst, limit) in [
+            (key(), 5000, "service key"),
+            (key(), 5000, "service key"),
+            (player, 2000, "token"),
+        ] {
+            let mut calls =
+                (0..100_000).map(|admitted| (admitted, limits.admit_principal(principal)));
+            let (admitted, refusal) = calls.find(|(_, answer)| answer.is_err()).unwrap();
+            assert!(admitted >= burst && refusal.unwrap_err().to_string().contains(limit));
+        }
+    }
+}

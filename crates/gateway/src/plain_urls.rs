@@ -51,8 +51,11 @@ impl Gateway {
             method.descriptor.input(),
             request.uri().query().unwrap_or_default(),
         );
-        let reply =
-            frames::only_reply(self.forward(method, request, address, |_| message).await?).await?;
+        let reply = frames::only_reply(
+            self.forward(method, request, address, Ok, |_| message)
+                .await?,
+        )
+        .await?;
         let reply =
             DynamicMessage::decode(method.descriptor.output(), reply).map_err(Error::fault)?;
         let document = reply

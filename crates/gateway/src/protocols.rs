@@ -1,6 +1,6 @@
 //! Tells the protocols apart by their content types, and answers each in kind.
 
-use std::{convert::Infallible, net::IpAddr, path::Path};
+use std::{convert::Infallible, net::IpAddr};
 
 use http::{HeaderValue, Method, Request, Response, StatusCode, header};
 use http_body_util::Full;
@@ -11,7 +11,12 @@ use turnstone_api::v1::{ErrorReason, SignIn};
 use turnstone_domain::{Error, Result};
 use turnstone_rpc::{catalog, frames};
 
-use crate::{Gateway, calls::public_method, connect, reflection};
+use crate::{
+    Gateway,
+    calls::public_method,
+    compression::{Coding, GZIP},
+    connect, openapi, reflection,
+};
 
 const GRPC_WEB: HeaderValue = HeaderValue::from_static("application/grpc-web+proto");
 const GRPC_WEB_TEXT: HeaderValue = HeaderValue::from_static("application/grpc-web-text+proto");
@@ -56,7 +61,7 @@ impl Gateway {
             return Box::pin(self.serve_plain_url(method, request, address)).await;
         }
         if request.method() != Method::POST {
-            return answer_without_post(&request, self.0.web_dir.as_deref());
+            return Box::pin(self.serve_without_post(request, address)).await;
         }
         match Protocol::of(&request) {
             Protocol::Grpc => Box::pin(self.serve_grpc(request, address)).await,
@@ -107,10 +112,34 @@ impl Gateway {
             return Ok(Box::pin(self.0.reflection.answer(request, slot.transpose()?)).await);
         }
         let method = public_method(request.uri().path())?;
-        let messages = self
-            .forward(method, request, address, frames::only_message)
-            .await?;
-        frames::response_for(method, messages).await
+        let declared = Coding::declared(request.headers(), "grpc-encoding");
+        let accepted = Coding::accepted(request.headers(), "grpc-accept-encoding");
+        let unpack = |body| declared.unpack_frame(body);
+        let messages = self.forward(method, request, address, unpack, Ok).await?;
+        let frame = move |message: &[u8]| accepted.frame(message);
+        let mut response = frames::framed_response(method, messages, frame).await?;
+        if accepted == Coding::Gzip {
+            response.headers_mut().insert("grpc-encoding", GZIP);
+        }
+        Ok(response)
+    }
+
+    async fn serve_without_post(&self, request: Request<Body>, address: IpAddr) -> Response<Body> {
+        let path = request.uri().path();
+        let is_read = matches!(*request.method(), Method::GET | Method::HEAD);
+        let is_api = ["/turnstone.", "/grpc."]
+            .iter()
+            .any(|prefix| path.starts_with(prefix));
+        match public_method(path) {
+            _ if is_read && path == openapi::PATH => openapi::answer(request.headers()).await,
+            _ if is_read && !is_api => turnstone_web::answer(path, request.headers(), &self.0.web)
+                .map(|body| Body::new(Full::new(body))),
+            Ok(method) if is_read && connect::takes_get(method) => {
+                self.serve_connect_get(method, request, address).await
+            }
+            Ok(method) => method_not_allowed(method),
+            Err(error) => connect::error_response(&error.into()),
+        }
     }
 }
 
@@ -130,24 +159,17 @@ pub fn refuse(request: &Request<Body>, error: Error) -> Response<Body> {
     }
 }
 
-fn answer_without_post(request: &Request<Body>, web_dir: Option<&Path>) -> Response<Body> {
-    let path = request.uri().path();
-    let is_api = ["/turnstone.", "/grpc."]
-        .iter()
-        .any(|prefix| path.starts_with(prefix));
-    if !is_api && matches!(*request.method(), Method::GET | Method::HEAD) {
-        return turnstone_web::answer(path, request.headers(), web_dir)
-            .map(|body| Body::new(Full::new(body)));
-    }
-    if public_method(path).is_err() {
-        return connect::error_response(&catalog::unknown_method().into());
-    }
+fn method_not_allowed(method: &catalog::Method) -> Response<Body> {
+    let allowed = match connect::takes_get(method) {
+        true => "GET, HEAD, POST",
+        false => "POST",
+    };
     let mut response = connect::error_response(
-        &Error::new(ErrorReason::UnknownMethod, "Call an RPC with POST.").into(),
+        &Error::new(ErrorReason::UnknownMethod, "Call this RPC with POST.").into(),
     );
     *response.status_mut() = StatusCode::METHOD_NOT_ALLOWED;
     response
         .headers_mut()
-        .insert(header::ALLOW, HeaderValue::from_static("POST"));
+        .insert(header::ALLOW, HeaderValue::from_static(allowed));
     response
 }

@@ -10,11 +10,13 @@ use futures_util::future::join_all;
 use http::{HeaderMap, header::AUTHORIZATION};
 use moka::sync::Cache;
 use tokio::sync::watch;
-use turnstone_api::internal::v1::CheckTokensRequest;
+use turnstone_api::internal::v1::{CheckTokensRequest, LiveKey, LiveToken};
 use turnstone_background::{Backlog, Hints, Tasks, Topic};
-use turnstone_domain::{Error, PlayerId, PlayerKind, Result, TokenHash, TokenId};
-use turnstone_rpc::{Caller, Mesh};
+use turnstone_domain::{Error, Id, PlayerId, PlayerKind, Result, Scopes, TokenHash, TokenId};
+use turnstone_rpc::{Caller, Key, Mesh};
 use turnstone_storage::lock;
+
+use crate::access::Credential;
 
 const CACHED_TOKENS: u64 = 100_000;
 /// How long one check vouches for a token, counted from when it was asked.
@@ -26,10 +28,45 @@ const TOKENS_PER_CHECK: usize = 500;
 
 #[derive(Clone, Copy)]
 pub struct Identity {
-    pub caller: Caller,
-    pub is_password_login: bool,
+    pub credential: Credential,
     hash: TokenHash,
-    checked_at: Instant,
+    trusted_until: Instant,
+}
+
+impl Identity {
+    fn of_token(token: LiveToken, checked_at: Instant) -> Result<Self> {
+        let caller = Caller {
+            player: PlayerId::from_request(&token.player_id)?,
+            token: TokenId::from_request(&token.token_id)?,
+            kind: PlayerKind::from_proto(token.kind),
+            is_admin: token.admin && token.password_login,
+        };
+        let left = token.expires_in.and_then(|left| left.try_into().ok());
+        Ok(Self {
+            credential: match token.password_login {
+                true => Credential::Login(caller),
+                false => Credential::Token(caller, Scopes::from_proto(&token.scopes)),
+            },
+            hash: TokenHash::from_bytes(&token.token_hash).ok_or_else(Caller::invalid)?,
+            trusted_until: checked_at + TRUSTED_FOR.min(left.unwrap_or(TRUSTED_FOR)),
+        })
+    }
+
+    fn of_key(live: LiveKey, checked_at: Instant) -> Result<Self> {
+        let key = Key {
+            id: Id::from_request(&live.key_id)?,
+            integration: Id::from_request(&live.integration_id)?,
+        };
+        Ok(Self {
+            credential: Credential::Key(key, Scopes::from_proto(&live.scopes)),
+            hash: TokenHash::from_bytes(&live.token_hash).ok_or_else(Caller::invalid)?,
+            trusted_until: checked_at + TRUSTED_FOR,
+        })
+    }
+
+    fn is_trusted(&self) -> bool {
+        Instant::now() < self.trusted_until
+    }
 }
 
 /// A token that has open streams.
@@ -87,14 +124,20 @@ impl Tokens {
         let cached = self
             .cache
             .get(&hash.key())
-            .filter(|known| known.hash == hash && known.checked_at.elapsed() < TRUSTED_FOR);
+            .filter(|known| known.hash == hash && known.is_trusted());
         match cached {
             Some(identity) => Ok(Some(identity)),
             None => {
                 let mut alive = Box::pin(self.check(&[hash], CHECK_TIMEOUT))
                     .await
                     .map_err(Error::unavailable)?;
-                alive.remove(&hash).map(Some).ok_or_else(Caller::invalid)
+                let is_key = token.trim_ascii().starts_with(Key::PREFIX.as_bytes());
+                let refusal = if is_key {
+                    Key::invalid
+                } else {
+                    Caller::invalid
+                };
+                alive.remove(&hash).map(Some).ok_or_else(refusal)
             }
         }
     }
@@ -111,22 +154,18 @@ impl Tokens {
         };
         let reply = self.mesh.call_within(timeout, request).await?;
         let mut alive = HashMap::new();
-        for token in reply.tokens {
-            let hash = TokenHash::from_bytes(&token.token_hash).ok_or_else(Caller::invalid)?;
-            let caller = Caller {
-                player: PlayerId::from_request(&token.player_id)?,
-                token: TokenId::from_request(&token.token_id)?,
-                kind: PlayerKind::from_proto(token.kind),
-                is_admin: token.admin && token.password_login,
-            };
-            let identity = Identity {
-                caller,
-                is_password_login: token.password_login,
-                hash,
-                checked_at,
-            };
-            self.cache.insert(hash.key(), identity);
-            alive.insert(hash, identity);
+        let tokens = reply
+            .tokens
+            .into_iter()
+            .map(|token| Identity::of_token(token, checked_at));
+        let keys = reply
+            .keys
+            .into_iter()
+            .map(|key| Identity::of_key(key, checked_at));
+        for identity in tokens.chain(keys) {
+            let identity = identity?;
+            self.cache.insert(identity.hash.key(), identity);
+            alive.insert(identity.hash, identity);
         }
         Ok(alive)
     }
@@ -189,7 +228,7 @@ impl Tokens {
                     continue;
                 }
                 Ok(None) => Caller::invalid(),
-                Err(_) if token.identity.checked_at.elapsed() < TRUSTED_FOR => continue,
+                Err(_) if token.identity.is_trusted() => continue,
                 Err(error) => Error::unavailable(error),
             };
             drop(streaming);

@@ -18,7 +18,7 @@ use turnstone_domain::{
     Clock, Error, GameId, LadderId, PlayerId, Refuse, RequestId, Result, variant,
 };
 use turnstone_peers::{Context, Directory, Outbox, StandingCheck};
-use turnstone_rpc::Mesh;
+use turnstone_rpc::{Mesh, Principal};
 use turnstone_rules_core::{Color, Variant};
 use turnstone_storage::{Database, LockKey, Lockable};
 
@@ -81,13 +81,17 @@ impl Ladders {
 
     async fn create(
         &self,
-        creator: PlayerId,
+        principal: Principal,
         mut ladder: Ladder,
         request_id: Option<RequestId>,
     ) -> Result<Ladder> {
         let outbox = self.outbox.clone();
+        let creator = match principal {
+            Principal::Player(caller) => caller.player.to_string(),
+            Principal::Key(key) => key.integration.to_string(),
+        };
         let create = move |tx| async move {
-            if let Some(first) = ladders::requested(&tx, creator, request_id.clone()).await? {
+            if let Some(first) = ladders::requested(&tx, &creator, request_id.clone()).await? {
                 ladder.id = first.id;
                 let is_same = first == ladder;
                 return RequestId::repeat(first, is_same);
@@ -96,8 +100,14 @@ impl Ladders {
                 let sentence = format!("A site may have {MOST_LADDERS} ladders.");
                 return ErrorReason::TooManyLadders.refuse(sentence);
             }
-            ladders::insert(&tx, ladder.clone(), creator, request_id).await?;
-            let audit = outbox.audit(&tx, creator, "CreateLadder", ladder.id, &ladder.name);
+            ladders::insert(&tx, ladder.clone(), &creator, request_id).await?;
+            let audit = outbox.audit(
+                &tx,
+                principal.actor(),
+                "CreateLadder",
+                ladder.id,
+                &ladder.name,
+            );
             audit.await?;
             Ok(ladder)
         };
@@ -120,15 +130,34 @@ impl Ladders {
         self.database.transaction(&locks, change).await
     }
 
-    async fn leave(&self, ladder: Ladder, player: PlayerId) -> Result<()> {
-        let leave = move |change: Change| async move { change.remove(player, Left, None).await };
+    async fn join(&self, ladder: Ladder, player: PlayerId, by: Principal) -> Result<i32> {
+        let outbox = self.outbox.clone();
+        let join = move |change: Change| async move {
+            outbox
+                .audit_if_key(&change.tx, by, "JoinLadder", change.ladder.id, player)
+                .await?;
+            change.join(player).await
+        };
+        self.change(ladder, join).await
+    }
+
+    async fn leave(&self, ladder: Ladder, player: PlayerId, by: Option<Principal>) -> Result<()> {
+        let outbox = self.outbox.clone();
+        let leave = move |change: Change| async move {
+            if let Some(by) = by {
+                outbox
+                    .audit_if_key(&change.tx, by, "LeaveLadder", change.ladder.id, player)
+                    .await?;
+            }
+            change.remove(player, Left, None).await
+        };
         self.change(ladder, leave).await
     }
 
     pub async fn leave_all(&self, player: PlayerId) -> Result<()> {
         for id in rungs::ladders_of(&self.database, player).await? {
             let ladder = ladders::by_id(&self.database, id).await?;
-            self.leave(ladder, player).await?;
+            self.leave(ladder, player, None).await?;
         }
         Ok(())
     }

@@ -61,6 +61,7 @@ fn serve(context: &Context, routes: &mut Routes) {
     let ratings = RatingHandler {
         ratings: Ratings {
             database: context.database.clone(),
+            outbox: Some(outbox.clone()),
         },
         starting_levels: StartingLevels {
             database: context.database.clone(),

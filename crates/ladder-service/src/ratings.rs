@@ -3,10 +3,12 @@
 mod starting_levels;
 pub mod store;
 
-use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
+use turnstone_api::v1;
+use turnstone_domain::{GameId, PlayerId, Result, Timestamp, variant};
+use turnstone_peers::{Outbox, events::RatingChanged};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_rules_core::Color;
-use turnstone_storage::{Database, Lockable};
+use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
     glicko::{self, Category, PlayerRating, Rating},
@@ -28,6 +30,23 @@ pub struct GameResult {
 #[derive(Clone)]
 pub struct Ratings {
     pub database: Database,
+    /// Without one, as in a test of the ratings alone, nothing is published.
+    pub outbox: Option<Outbox>,
+}
+
+impl GameResult {
+    fn change(&self, before: f64, after: Rating, annulled: bool) -> v1::RatingChange {
+        v1::RatingChange {
+            game_id: self.game.to_string(),
+            variant: variant::to_proto(self.category.variant),
+            speed: self.category.speed.to_proto(),
+            rating_before: before,
+            rating_after: after.glicko.rating,
+            deviation_after: after.glicko.deviation,
+            end_time: Some(self.ended_at.into()),
+            annulled,
+        }
+    }
 }
 
 impl Ratings {
@@ -57,7 +76,15 @@ impl Ratings {
         Ok(page.finish(changes, |last| Cursor::new(0, last.number, filter.player)))
     }
 
+    async fn publish(&self, tx: &Transaction, event: RatingChanged) -> Result<()> {
+        match &self.outbox {
+            Some(outbox) => outbox.publish(tx, event).await,
+            None => Ok(()),
+        }
+    }
+
     pub async fn rate(&self, result: GameResult, now: Timestamp) -> Result<()> {
+        let this = self.clone();
         let rate = move |tx| async move {
             if store::is_rated(&tx, result.game).await? {
                 return Ok(());
@@ -70,6 +97,8 @@ impl Ratings {
             for side in Color::ALL.map(Color::index) {
                 let player = result.players[side];
                 store::record_change(&tx, &result, player, before[side], after[side]).await?;
+                let change = result.change(before[side].glicko.rating, after[side], false);
+                this.publish(&tx, RatingChanged(player, change)).await?;
             }
             leaderboards::refresh(&tx, &result.players, now).await
         };
@@ -79,11 +108,16 @@ impl Ratings {
 
     /// Fails while the rating itself is still on its way, so that the outbox tries again.
     pub async fn annul(&self, result: GameResult, now: Timestamp) -> Result<()> {
+        let this = self.clone();
         let annul = move |tx| async move {
             if !store::is_rated(&tx, result.game).await? {
                 return Err(GameId::not_found());
             }
-            store::undo_changes(&tx, &result).await?;
+            for (player, gain) in store::undo_changes(&tx, &result).await? {
+                let after = store::rating(&tx, player, result.category).await?;
+                let change = result.change(after.glicko.rating + gain, after, true);
+                this.publish(&tx, RatingChanged(player, change)).await?;
+            }
             leaderboards::refresh(&tx, &result.players, now).await
         };
         let locks = result.players.map(PlayerId::lock_key);

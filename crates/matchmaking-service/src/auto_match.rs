@@ -54,7 +54,7 @@ impl AutoMatch {
             tickets,
             pairing,
             admissions: Batches::of_transactions(database, clock.clone(), admit_all),
-            waiting_counts: Batches::of_reads(database, pools::count_waiting),
+            waiting_counts: Batches::of_calls(database, pools::count_waiting),
         }
     }
 

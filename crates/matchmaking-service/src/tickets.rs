@@ -39,7 +39,7 @@ impl Tickets {
             database: context.database.clone(),
             clock: context.clock.clone(),
             queue,
-            reads: Batches::of_reads(&context.database, store::tickets),
+            reads: Batches::of_calls(&context.database, store::tickets),
             watchers: Arc::new(context.start_hub(Topic::Ticket, store::versions)),
         };
         tickets.start_sweeps(&context.tasks);
@@ -56,7 +56,7 @@ impl Tickets {
     }
 
     async fn owned(&self, player: PlayerId, id: TicketId) -> Result<Ticket> {
-        let ticket = self.reads.read(id).await?.ok_or_else(TicketId::not_found)?;
+        let ticket = self.reads.call(id).await?.ok_or_else(TicketId::not_found)?;
         if ticket.entry.player != player {
             return ErrorReason::NotYourTicket.refuse("This ticket is someone else's.");
         }

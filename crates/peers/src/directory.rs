@@ -1,6 +1,13 @@
 //! What the services that store only ids need to know of players.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::SeqCst},
+    },
+    time::Duration,
+};
 
 use moka::sync::Cache;
 use turnstone_api::{
@@ -9,9 +16,10 @@ use turnstone_api::{
 };
 use turnstone_background::{Hints, Topic};
 use turnstone_domain::{
-    BUILT_IN_BOT_PREFIX, Clock, Error, PlayerId, PlayerKind, Refuse, Result, Timestamp,
+    BUILT_IN_BOT_PREFIX, Clock, Error, IntegrationId, PlayerId, PlayerKind, Refuse, Result,
+    Timestamp,
 };
-use turnstone_rpc::Mesh;
+use turnstone_rpc::{Key, Mesh, Principal};
 
 const CACHED_PLAYERS: u64 = 100_000;
 /// A hint ends an entry sooner, unless it is lost.
@@ -27,6 +35,7 @@ pub struct Directory {
     mesh: Mesh,
     clock: Clock,
     known: Cache<PlayerId, Arc<PlayerFacts>>,
+    hints_heard: Arc<AtomicU64>,
 }
 
 /// The result of one look-up.
@@ -70,13 +79,30 @@ impl Names {
         })
     }
 
-    /// 0 if the player hides their ratings, or if that could not be found out.
-    pub fn rating(&self, id: PlayerId, rating: i32) -> i32 {
-        if self.0.get(&id).is_some_and(|facts| !facts.hides_ratings) {
-            rating
-        } else {
-            0
+    pub fn belongs_to(&self, id: PlayerId, integration: IntegrationId) -> bool {
+        self.facts(id)
+            .is_some_and(|facts| IntegrationId::parse(&facts.issuer) == Some(integration))
+    }
+
+    /// As an integration's keys see the player.
+    pub fn player_for(&self, id: PlayerId, integration: IntegrationId) -> v1::Player {
+        let own = self.facts(id).filter(|_| self.belongs_to(id, integration));
+        v1::Player {
+            external_id: own
+                .map(|facts| facts.external_id.clone())
+                .unwrap_or_default(),
+            ..self.player(id)
         }
+    }
+
+    /// False if that could not be found out.
+    pub fn shows_ratings(&self, id: PlayerId) -> bool {
+        self.facts(id).is_some_and(|facts| !facts.hides_ratings)
+    }
+
+    /// 0 if it is not shown.
+    pub fn rating(&self, id: PlayerId, rating: i32) -> i32 {
+        if self.shows_ratings(id) { rating } else { 0 }
     }
 }
 
@@ -87,11 +113,21 @@ impl Directory {
             .time_to_live(KEPT_FOR)
             .build();
         let cache = known.clone();
-        hints.listen(Topic::Player, move |hint| match hint.key {
-            EVERYONE => cache.invalidate_all(),
-            key => cache.invalidate(&PlayerId::from_bits(key)),
+        let hints_heard = Arc::<AtomicU64>::default();
+        let count = hints_heard.clone();
+        hints.listen(Topic::Player, move |hint| {
+            count.fetch_add(1, SeqCst);
+            match hint.key {
+                EVERYONE => cache.invalidate_all(),
+                key => cache.invalidate(&PlayerId::from_bits(key)),
+            }
         });
-        Self { mesh, clock, known }
+        Self {
+            mesh,
+            clock,
+            known,
+            hints_heard,
+        }
     }
 
     /// Never fails: a name that cannot be had is left empty.
@@ -118,15 +154,54 @@ impl Directory {
             .ok_or_else(PlayerId::not_found)
     }
 
-    pub async fn require_all(&self, ids: &[PlayerId]) -> Result<Names> {
+    /// Fails if player-service cannot be asked, but not for an unknown id.
+    pub async fn all_known(&self, ids: Vec<PlayerId>) -> Result<Names> {
         let mut names = Names::default();
-        self.look_up(ids.into(), &mut names)
-            .await
-            .map_err(Error::unavailable)?;
+        let looked_up = self.look_up(ids, &mut names).await;
+        looked_up.map(|()| names).map_err(Error::unavailable)
+    }
+
+    pub async fn require_all(&self, ids: &[PlayerId]) -> Result<Names> {
+        let names = self.all_known(ids.into()).await?;
         ids.iter()
             .all(|id| names.0.contains_key(id))
             .then_some(names)
             .ok_or_else(PlayerId::not_found)
+    }
+
+    /// Fails unless all are players of the key's integration.
+    pub async fn require_own(&self, key: Key, ids: &[PlayerId]) -> Result<Names> {
+        let names = self.require_all(ids).await?;
+        if !ids.iter().all(|&id| names.belongs_to(id, key.integration)) {
+            let sentence =
+                "A key can do this only with players whom its integration has signed in.";
+            return ErrorReason::NotYourPlayer.refuse(sentence);
+        }
+        Ok(names)
+    }
+
+    /// Whom a request acts for: the caller, or the player whom a service key names.
+    pub async fn acting_player(
+        &self,
+        principal: Principal,
+        player_id: &str,
+    ) -> Result<(PlayerId, PlayerKind)> {
+        let key = match principal {
+            Principal::Key(key) => key,
+            Principal::Player(caller) => {
+                return match PlayerId::from_optional(player_id)? {
+                    Some(other) if other != caller.player => ErrorReason::NotYourPlayer
+                        .refuse("Only a service key can act for another player."),
+                    _ => Ok((caller.player, caller.kind)),
+                };
+            }
+        };
+        let player = PlayerId::from_request(player_id)?;
+        let names = self.require_own(key, &[player]).await?;
+        if names.is_inactive(player, self.clock.now()) {
+            return ErrorReason::AccountSuspended.refuse("This account is suspended or closed.");
+        }
+        Ok((player, PlayerKind::from_proto(names.player(player).kind)))
     }
 
     pub async fn kind(&self, id: PlayerId) -> Result<PlayerKind> {
@@ -192,14 +267,68 @@ impl Directory {
             let player_ids = batch.iter().map(ToString::to_string).collect();
 
             let request = GetPlayersRequest { player_ids };
+            let heard_before = self.hints_heard.load(SeqCst);
             let reply = self.mesh.call_within(TIMEOUT, request).await?;
             for facts in reply.players.into_iter().map(Arc::new) {
                 let id =
                     PlayerId::from_request(facts.player.as_ref().map_or("", |player| &player.id))?;
                 self.known.insert(id, facts.clone());
+                // It may have been read before a change whose hint has already come.
+                if self.hints_heard.load(SeqCst) != heard_before {
+                    self.known.invalidate(&id);
+                }
                 found.insert(id, facts);
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::{FutureExt, StreamExt, future, stream};
+    use prost::Message;
+    use turnstone_api::internal::v1::GetPlayersResponse;
+    use turnstone_background::Hint;
+    use turnstone_rpc::{Rpc, mesh::Routes};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn an_answer_that_a_change_overtakes_is_not_kept() {
+        let id = PlayerId::generate();
+        let hints = Hints::in_process(true);
+        let mesh = Mesh::new(HashMap::new());
+        let directory = Directory::new(mesh.clone(), Clock::default(), &hints);
+        let calls = Arc::<AtomicU64>::default();
+        let counted = calls.clone();
+        let answer = move |_| {
+            let hides_ratings = counted.fetch_add(1, SeqCst) > 0;
+            if !hides_ratings {
+                hints.publish(
+                    Topic::Player,
+                    Hint {
+                        key: id.bits(),
+                        item: 0,
+                    },
+                );
+            }
+            let player = Some(Names::default().player(id));
+            let players = vec![PlayerFacts {
+                player,
+                hides_ratings,
+                ..Default::default()
+            }];
+            let reply = GetPlayersResponse { players }.encode_to_vec();
+            future::ok(stream::iter([Ok(reply.into())]).boxed()).boxed()
+        };
+        let mut routes = Routes::default();
+        routes.add_untyped(GetPlayersRequest::PATH, Box::new(answer));
+        mesh.serve(routes);
+
+        for hides in [false, true, true] {
+            assert_eq!(directory.facts(id).await.unwrap().hides_ratings, hides);
+        }
+        assert_eq!(calls.load(SeqCst), 2);
     }
 }

@@ -8,9 +8,9 @@ use std::any::Any;
 
 use turnstone_api::{
     internal::v1::GameResult,
-    v1::{EndReason, Origin},
+    v1::{self, EndReason, Origin},
 };
-use turnstone_domain::{GameId, PlayerId, Speed, Timestamp, variant};
+use turnstone_domain::{GameId, PlayerId, Speed, Timestamp, TournamentId, variant};
 use turnstone_rules_core::{Color, Variant};
 
 use crate::outbox::OutboxMessage;
@@ -37,7 +37,28 @@ pub struct GameEnded {
     pub changes_ratings: bool,
 }
 
-/// Holds Black and White of a live game that a competition has started.
+/// A game has started, ended or been annulled, or else it has changed while moves are in demand.
+pub struct GameChanged {
+    /// Its players have only their ids.
+    pub game: v1::GameSummary,
+    pub version: i32,
+    pub created_at: Timestamp,
+    pub at: Timestamp,
+    pub with_moves: bool,
+    pub is_annulled: bool,
+}
+
+pub struct RatingChanged(pub PlayerId, pub v1::RatingChange);
+
+/// Not for a built-in bot.
+pub struct PlayerCreated(pub PlayerId);
+
+pub struct TournamentFinished {
+    pub id: TournamentId,
+    pub winners: Vec<PlayerId>,
+}
+
+/// Holds Black and White of a live game that a competition or an integration has started.
 pub struct LiveGameAssigned(pub [PlayerId; 2]);
 
 /// An admin has undone a game's change of ratings.
@@ -60,6 +81,10 @@ pub struct StartingLevelChanged {
 }
 
 impl Event for GameEnded {}
+impl Event for GameChanged {}
+impl Event for RatingChanged {}
+impl Event for PlayerCreated {}
+impl Event for TournamentFinished {}
 impl Event for LiveGameAssigned {}
 impl Event for GameAnnulled {}
 impl Event for AccountClosed {}

@@ -1,6 +1,7 @@
 //! What a service asks of the others, and the outbox that tells them what to do. Internal to Turnstone.
 
 mod context;
+mod demand;
 mod directory;
 pub mod events;
 pub mod export;
@@ -12,6 +13,7 @@ mod standing;
 mod tables;
 
 pub use context::Context;
+pub use demand::FeedDemand;
 pub use directory::{Directory, EVERYONE, Names};
 pub use export::Part;
 pub use lookups::{Lookups, get_game};

@@ -57,9 +57,9 @@ pub struct Lookups {
 impl Lookups {
     pub fn start(mesh: &Mesh) -> Self {
         Self {
-            ratings: Batches::of_reads(mesh, ratings),
-            running_games: Batches::of_reads(mesh, running_games),
-            either_ignores: Batches::of_reads(mesh, either_ignores),
+            ratings: Batches::of_calls(mesh, ratings),
+            running_games: Batches::of_calls(mesh, running_games),
+            either_ignores: Batches::of_calls(mesh, either_ignores),
             mesh: mesh.clone(),
         }
     }
@@ -70,16 +70,16 @@ impl Lookups {
             variant: variant::to_proto(variant),
             speed: speed.to_proto(),
         };
-        let rating = self.ratings.read(key).await.map_err(Error::unavailable)?;
+        let rating = self.ratings.call(key).await.map_err(Error::unavailable)?;
         Ok(rating.round() as i32)
     }
 
     pub async fn running_games(&self, player: PlayerId) -> Result<i32> {
-        self.running_games.read(player.to_string()).await
+        self.running_games.call(player.to_string()).await
     }
 
     pub async fn either_ignores(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
-        self.either_ignores.read((player, other)).await
+        self.either_ignores.call((player, other)).await
     }
 
     /// Those who ignore `player`, or whom `player` ignores: among `others`, or else among everyone.

@@ -28,9 +28,9 @@ use moka::sync::Cache;
 use tokio::sync::{mpsc, oneshot};
 use turnstone_api::internal::v1::RecordAuditRequest;
 use turnstone_background::Backlog;
-use turnstone_domain::{EntryId, Error, PlayerId, Result, Timestamp};
+use turnstone_domain::{Actor, EntryId, Error, Result, Timestamp};
 use turnstone_rpc::{
-    Rpc, catalog,
+    Principal, Role, Rpc, catalog,
     mesh::{Call, LONGEST_CALL},
 };
 use turnstone_storage::{DueRows, FromRow, Read, Transaction, Value, lock, params, row};
@@ -99,6 +99,10 @@ impl OutboxMessage {
         }
     }
 
+    fn receiver(&self) -> Option<Role> {
+        catalog::find(&self.method)?.role
+    }
+
     pub(crate) fn unnamed(request: impl Rpc) -> Self {
         Self::new(EntryId::generate().to_string(), request)
     }
@@ -153,8 +157,11 @@ impl Outbox {
 
     /// Commits each subscriber's reaction to `event` together with its cause.
     pub async fn publish(&self, tx: &Transaction, event: impl Event) -> Result<()> {
-        for message in self.0.context.subscriptions.messages_for(&event) {
-            self.post_now(tx, message, None).await?;
+        let context = &self.0.context;
+        for message in context.subscriptions.messages_for(&event) {
+            if message.receiver() != Some(Role::Event) || context.feed_demand.wants_events() {
+                self.post_now(tx, message, None).await?;
+            }
         }
         Ok(())
     }
@@ -209,24 +216,47 @@ impl Outbox {
             .await
     }
 
-    /// Has player-service add what an admin did to the audit log.
+    /// Has player-service add what an admin or a service key did to the audit log.
     pub async fn audit(
         &self,
         tx: &Transaction,
-        admin: PlayerId,
+        actor: Actor,
         action: &str,
         subject: impl ToString,
         detail: &str,
     ) -> Result<()> {
         let entry_id = EntryId::generate().to_string();
+        let (admin_id, key_id) = match actor {
+            Actor::CommandLine => Default::default(),
+            Actor::Admin(admin) => (admin.to_string(), String::new()),
+            Actor::Key(key) => (String::new(), key.to_string()),
+        };
         let request = RecordAuditRequest {
             entry_id: entry_id.clone(),
-            admin_id: admin.to_string(),
+            admin_id,
+            key_id,
             action: action.into(),
             subject: subject.to_string(),
             detail: detail.into(),
         };
         self.post(tx, entry_id, request).await
+    }
+
+    /// As [`Outbox::audit`], for what players may also do for themselves, which is not logged.
+    pub async fn audit_if_key(
+        &self,
+        tx: &Transaction,
+        principal: Principal,
+        action: &str,
+        subject: impl ToString,
+        detail: impl ToString,
+    ) -> Result<()> {
+        if principal.key().is_some() {
+            let detail = detail.to_string();
+            self.audit(tx, principal.actor(), action, subject, &detail)
+                .await?;
+        }
+        Ok(())
     }
 
     /// Delivers those of the messages `ids` that still wait. Returns the ones that failed.
@@ -293,8 +323,7 @@ impl Outbox {
 
     /// Delivers a message in its receiver's lane. If that is full, a later sweep comes back to it.
     fn dispatch(&self, message: OutboxMessage, done: Option<oneshot::Sender<()>>) {
-        let receiver = catalog::find(&message.method).and_then(|method| method.role);
-        let Some(place) = self.0.lanes.enter(receiver, &message.id) else {
+        let Some(place) = self.0.lanes.enter(message.receiver(), &message.id) else {
             return;
         };
         let outbox = self.clone();

@@ -19,6 +19,8 @@ pub enum Way {
     /// Auto-match, a challenge or a rematch, where players choose whom they meet.
     Matchmaking,
     Ladder,
+    /// An integration's `CreateGame`.
+    Integration,
     TournamentEntry,
     /// Its players gave their word when they entered, so no limit holds a round up.
     TournamentRound,
@@ -30,7 +32,7 @@ impl Way {
     fn heeds_limit(self) -> bool {
         matches!(
             self,
-            Self::Matchmaking | Self::Ladder | Self::TournamentEntry
+            Self::Matchmaking | Self::Ladder | Self::Integration | Self::TournamentEntry
         )
     }
 

@@ -17,8 +17,8 @@ pub struct Table {
     /// `None` if no row concerns a player.
     personal: Option<(Export, OnClosing)>,
     pub is_outbox: bool,
-    /// The arguments of [`Table::expiring`].
-    expiry: Option<(&'static str, &'static str, Duration)>,
+    /// The arguments of each [`Table::expiring`].
+    expiries: Vec<(&'static str, &'static str, Duration)>,
 }
 
 pub enum Export {
@@ -55,13 +55,13 @@ impl Table {
             name,
             personal: None,
             is_outbox: false,
-            expiry: None,
+            expiries: Vec::new(),
         }
     }
 
     /// Has rows deleted, by their primary `key`, once `condition` holds with `$1` as `age` ago.
     pub fn expiring(mut self, key: &'static str, condition: &'static str, age: Duration) -> Self {
-        self.expiry = Some((key, condition, age));
+        self.expiries.push((key, condition, age));
         self
     }
 
@@ -140,7 +140,7 @@ impl Tables {
     async fn delete_expired(self) -> Result<Backlog> {
         let mut most = 0;
         for table in self.all.iter() {
-            if let Some((key, condition, age)) = table.expiry {
+            for &(key, condition, age) in &table.expiries {
                 let before = self.clock.now() - age;
                 let rows = DueRows::new(table.name, condition, before, DELETED_AT_ONCE);
                 most = most.max(rows.with_key(key).delete(&self.database).await?);

@@ -6,13 +6,14 @@ mod store;
 use std::time::Duration;
 
 use turnstone_background::Backlog;
-use turnstone_domain::{Clock, PlayerId, PlayerKind, Result, Timestamp};
+use turnstone_domain::{Actor, Clock, KeyId, PlayerId, PlayerKind, Result, Timestamp};
 use turnstone_peers::{
     Lookups, Outbox, Tables,
     events::{AccountClosed, PlayerSuspended},
 };
 use turnstone_storage::{Database, Lockable, Transaction};
 
+use crate::audit;
 use crate::passwords::Passwords;
 use crate::players::{self, Players};
 use crate::presence;
@@ -38,7 +39,12 @@ pub struct AccountStatus {
 
 impl AccountStatus {
     /// It does nothing if the password has changed since it was checked, or the account is closed.
-    pub async fn close(&self, player: PlayerId, password_hash: String) -> Result<()> {
+    pub async fn close(
+        &self,
+        player: PlayerId,
+        password_hash: String,
+        by: Option<KeyId>,
+    ) -> Result<()> {
         let this = self.clone();
         let now = self.clock.now();
         let locks = [player.lock_key()];
@@ -46,6 +52,9 @@ impl AccountStatus {
             let account = players::account(&tx, player).await?;
             if !store::close(&tx, player, password_hash, now).await? {
                 return Ok(());
+            }
+            if let Some(key) = by {
+                audit::record(&tx, Actor::Key(key), "CloseExternalPlayer", player, "", now).await?;
             }
             this.passwords.replace(&tx, player, String::new()).await?;
             let folded_name = account.name.to_ascii_lowercase();
@@ -97,7 +106,7 @@ impl AccountStatus {
         if is_open_guest {
             kept_until = self.guest_kept_until(player).await?;
             if kept_until.is_none() {
-                return self.close(player, String::new()).await;
+                return self.close(player, String::new(), None).await;
             }
         }
         let this = self.clone();

@@ -7,9 +7,11 @@ use std::net::IpAddr;
 use turnstone_api::v1::{ErrorReason, RegisterRequest};
 use turnstone_background::Topic;
 use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, RequestId, Result};
-use turnstone_storage::{Database, LockKey, Lockable};
+use turnstone_peers::events::PlayerCreated;
+use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::account_status::schedule_review;
+use crate::display_names;
 use crate::invitations::Invitations;
 use crate::passwords::{self, NewPassword, Passwords};
 use crate::players::{self, Account, Name, Players, Sanction, account_named};
@@ -18,7 +20,7 @@ use crate::tokens::{self, LOGIN_KEPT_UNUSED, Secret, TokenFilter, Tokens};
 const LOGINS_KEPT: i64 = 100;
 
 /// An account, and a new login to it.
-type Login = (Account, Secret);
+pub type Login = (Account, Secret);
 
 #[derive(Clone)]
 pub struct Accounts {
@@ -68,9 +70,9 @@ impl Accounts {
         let now = self.clock.now();
         let this = self.clone();
         // A guest may be taking the same name.
-        let locks = [LockKey::new("name", name.folded())];
+        let locks = [display_names::lock_key(name.as_str())];
         let create = move |tx| async move {
-            if !store::insert(&tx, &account, now).await? {
+            if !this.insert(&tx, &account).await? {
                 return Ok(None);
             }
             if account.kind == PlayerKind::Bot {
@@ -81,6 +83,37 @@ impl Accounts {
             Ok(Some((account, secret)))
         };
         self.database.transaction(&locks, create).await
+    }
+
+    /// False if the name is taken.
+    pub async fn insert(&self, tx: &Transaction, account: &Account) -> Result<bool> {
+        let is_new = !display_names::blocks(tx, &account.name).await?
+            && store::insert(tx, account, self.clock.now()).await?;
+        if is_new {
+            self.players
+                .outbox
+                .publish(tx, PlayerCreated(account.id))
+                .await?;
+        }
+        Ok(is_new)
+    }
+
+    /// Makes an account without a password, whose name is `prefix` and a number.
+    pub async fn insert_numbered(
+        &self,
+        tx: &Transaction,
+        prefix: &str,
+        kind: PlayerKind,
+    ) -> Result<Account> {
+        // A name that is taken is tried again, a digit longer.
+        for digits in 6..=13 {
+            let number = rand::random_range(0..10u64.pow(digits as u32));
+            let account = Account::new(&Name::parse(&format!("{prefix}-{number:0digits$}"))?, kind);
+            if self.insert(tx, &account).await? {
+                return Ok(account);
+            }
+        }
+        Err(Error::overloaded())
     }
 
     /// A built-in bot has no password.
@@ -126,7 +159,7 @@ impl Accounts {
             }
             Sanction::Suspend.refuse(&tx, account.id, now).await?;
             let secret = tokens::add_login(&tx, account.id, now).await?;
-            let oldest = TokenFilter::LoginsBeyondNewest(account.id, LOGINS_KEPT);
+            let oldest = TokenFilter::UnnamedBeyondNewest(account.id, LOGINS_KEPT);
             tokens.revoke_in(&tx, oldest).await?;
             Ok((account, secret))
         };
@@ -135,19 +168,14 @@ impl Accounts {
 
     pub async fn create_guest(&self) -> Result<Login> {
         let now = self.clock.now();
+        let this = self.clone();
         let create = move |tx| async move {
-            // A name that is taken is tried again, a digit longer.
-            for digits in 6..=14 {
-                let number = rand::random_range(0..10u64.pow(digits as u32));
-                let name = Name::parse(&format!("Guest-{number:0digits$}"))?;
-                let account = Account::new(&name, PlayerKind::Guest);
-                if store::insert(&tx, &account, now).await? {
-                    schedule_review(&tx, account.id, Some(now + LOGIN_KEPT_UNUSED)).await?;
-                    let secret = tokens::add_login(&tx, account.id, now).await?;
-                    return Ok((account, secret));
-                }
-            }
-            Err(Error::overloaded())
+            let account = this
+                .insert_numbered(&tx, "Guest", PlayerKind::Guest)
+                .await?;
+            schedule_review(&tx, account.id, Some(now + LOGIN_KEPT_UNUSED)).await?;
+            let secret = tokens::add_login(&tx, account.id, now).await?;
+            Ok((account, secret))
         };
         self.database.transaction(&[], create).await
     }
@@ -161,15 +189,17 @@ impl Accounts {
     ) -> Result<Account> {
         let hash = self.passwords.hash(password).await?;
         let this = self.clone();
-        let locks = [player.lock_key(), LockKey::new("name", name.folded())];
+        let locks = [player.lock_key(), display_names::lock_key(name.as_str())];
         let keep = move |tx| async move {
             let account = players::account(&tx, player).await?;
-            match (account.kind, players::account_named(&tx, &name).await?) {
-                (PlayerKind::Guest, None) => {}
-                (PlayerKind::Guest, Some(_)) => return Err(name_taken(&name)),
+            let is_taken = players::account_named(&tx, &name).await?.is_some()
+                || display_names::blocks(&tx, name.as_str()).await?;
+            match (account.kind, is_taken) {
+                (PlayerKind::Guest, false) => {}
+                (PlayerKind::Guest, true) => return Err(name_taken(&name)),
                 _ if account.name == name.as_str() => return Ok(account),
                 _ => {
-                    let sentence = "You already have a name and a password.";
+                    let sentence = "Only a guest can do this, and you already have an account.";
                     return ErrorReason::AlreadyRegistered.refuse(sentence);
                 }
             }

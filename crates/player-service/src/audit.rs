@@ -1,9 +1,9 @@
-//! The log of what admins have done. An entry commits together with the deed.
+//! The log of what admins and service keys have done. An entry commits together with the deed.
 
 mod store;
 
 use turnstone_api::{internal::v1::RecordAuditRequest, v1};
-use turnstone_domain::{Clock, EntryId, PlayerId, Result, Timestamp};
+use turnstone_domain::{Actor, Clock, EntryId, KeyId, PlayerId, Result, Timestamp};
 use turnstone_peers::Directory;
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::{Database, Transaction};
@@ -13,15 +13,21 @@ pub use store::tables;
 
 pub async fn record(
     tx: &Transaction,
-    admin_id: Option<PlayerId>,
+    actor: Actor,
     action: &str,
     subject: impl ToString,
     detail: &str,
     now: Timestamp,
 ) -> Result<()> {
+    let (admin_id, key_id) = match actor {
+        Actor::CommandLine => (None, None),
+        Actor::Admin(admin) => (Some(admin), None),
+        Actor::Key(key) => (None, Some(key)),
+    };
     let entry = Entry {
         id: EntryId::generate(),
         admin_id,
+        key_id,
         action: action.into(),
         subject: subject.to_string(),
         detail: detail.into(),
@@ -43,7 +49,8 @@ impl AuditLog {
     pub async fn record(&self, request: RecordAuditRequest) -> Result<()> {
         let entry = Entry {
             id: EntryId::from_request(&request.entry_id)?,
-            admin_id: Some(PlayerId::from_request(&request.admin_id)?),
+            admin_id: PlayerId::from_optional(&request.admin_id)?,
+            key_id: KeyId::from_optional(&request.key_id)?,
             action: request.action,
             subject: request.subject,
             detail: request.detail,
@@ -54,11 +61,13 @@ impl AuditLog {
 
     pub async fn list(&self, page: PageRequest) -> Result<Page<v1::AuditEntry>> {
         let rows = store::list(&self.database, &page).await?;
-        let admins: Vec<_> = rows.iter().filter_map(|row| row.admin_id).collect();
+        let admins: Vec<_> = rows.iter().filter_map(|(row, _)| row.admin_id).collect();
         let names = self.directory.names(admins).await;
-        let entries = rows.into_iter().map(|row| {
+        let entries = rows.into_iter().map(|(row, key_name)| {
             let entry = v1::AuditEntry {
                 admin: row.admin_id.map(|admin| names.player(admin)),
+                key_id: row.key_id.map(|key| key.to_string()).unwrap_or_default(),
+                key_name: key_name.unwrap_or_default(),
                 action: row.action,
                 subject: row.subject,
                 detail: row.detail,

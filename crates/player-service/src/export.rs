@@ -34,7 +34,7 @@ impl Exporter {
     async fn page(&self, role: Role, cursor: Option<ExportCursor>) -> Result<Option<ExportPage>> {
         let mesh = &self.mesh;
         Ok(match role {
-            Role::Gateway | Role::Bot => None,
+            Role::Gateway | Role::Bot | Role::Event => None,
             Role::Player => self.tables.export(cursor).await?,
             Role::Game => mesh.call(ExportGameRecordsRequest { cursor }).await?.page,
             Role::Ladder => mesh.call(ExportLadderRecordsRequest { cursor }).await?.page,

@@ -19,6 +19,8 @@ impl Facts {
         let rows = store::load(&self.database, ids, now).await?;
         let facts = rows.into_iter().map(|((player, state), tier)| PlayerFacts {
             player: Some(player.into()),
+            issuer: state.issuer.unwrap_or_default(),
+            external_id: state.subject.unwrap_or_default(),
             hides_ratings: state.hides_ratings,
             wants_reminders: state.wants_reminders && self.can_mail,
             muted_until: if_ahead(state.muted_until),

@@ -4,11 +4,15 @@ mod account_status;
 mod accounts;
 mod audit;
 mod codes;
+mod display_names;
 mod email;
 mod export;
+mod external_players;
 mod facts;
 mod grpc;
+mod identities;
 mod invitations;
+mod keys;
 mod membership;
 mod messages;
 mod moderation;
@@ -17,6 +21,7 @@ mod passwords;
 mod players;
 mod presence;
 mod profiles;
+mod provider;
 mod quota;
 mod relations;
 mod reports;
@@ -33,7 +38,7 @@ use turnstone_rpc::{
     mesh::Routes,
     services::{
         account_service, admin_service, email_service, message_service, player_internal_service,
-        player_service, profile_service, relation_service, site_service,
+        player_service, profile_service, provider_service, relation_service, site_service,
     },
 };
 use turnstone_storage::{Migration, Schema};
@@ -42,7 +47,8 @@ use account_status::AccountStatus;
 pub use moderation::set_admin;
 use presence::Presence;
 
-pub use settings::Settings;
+pub use keys::Keys;
+pub use settings::{ProviderSettings, Settings};
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
@@ -55,6 +61,13 @@ pub const SCHEMA: Schema = Schema {
         ),
         Migration::new(1, include_str!("../migrations/3_players_by_review.sql")),
         Migration::new(1, include_str!("../migrations/4_logins_by_use.sql")),
+        Migration::new(1, include_str!("../migrations/5_integrations.sql")),
+        Migration::new(1, include_str!("../migrations/6_players_by_look.sql")),
+        Migration::new(
+            1,
+            include_str!("../migrations/7_players_by_display_look.sql"),
+        ),
+        Migration::new(1, include_str!("../migrations/8_tokens_by_expiry.sql")),
     ],
 };
 
@@ -64,6 +77,8 @@ const OUTBOX: &str = "player_outbox";
 pub fn tables() -> Vec<Table> {
     let subjects = [
         players::tables(),
+        identities::tables(),
+        keys::tables(),
         tokens::tables(),
         relations::tables(),
         messages::tables(),
@@ -169,6 +184,27 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         players: players.clone(),
         passwords: passwords.clone(),
     };
+    let keys = Keys {
+        database: database.clone(),
+        clock: clock.clone(),
+    };
+    let external = external_players::ExternalPlayers {
+        database: database.clone(),
+        clock: clock.clone(),
+        directory: directory.clone(),
+        players: players.clone(),
+        accounts: accounts.clone(),
+        tokens: tokens.clone(),
+        status: status.clone(),
+    };
+    let client = settings
+        .provider
+        .map(|provider| provider::Client::new(provider, &public_url));
+    let provider = provider::Provider {
+        database: database.clone(),
+        accounts: accounts.clone(),
+        client: client.transpose()?.map(Arc::new),
+    };
     let messages = messages::Messages {
         database: database.clone(),
         clock: clock.clone(),
@@ -237,6 +273,7 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
             passwords: passwords.clone(),
             status,
             exporter,
+            external: external.clone(),
         },
     );
     admin_service::serve(
@@ -247,6 +284,7 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
             pages: pages.clone(),
             reports: reports.clone(),
             audit_log: audit_log.clone(),
+            keys: keys.clone(),
         },
     );
     email_service::serve(routes, email.clone());
@@ -258,9 +296,11 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
             passwords,
             tokens: tokens.clone(),
             profiles: profiles.clone(),
+            external,
         },
     );
     profile_service::serve(routes, profiles.clone());
+    provider_service::serve(routes, provider);
     relation_service::serve(
         routes,
         grpc::relations::Handler {
@@ -280,6 +320,7 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         routes,
         grpc::internal::Handler {
             tokens,
+            keys,
             facts,
             accounts,
             relations,

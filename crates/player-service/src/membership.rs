@@ -3,7 +3,7 @@
 mod store;
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Clock, Error, OrRefuse, PlayerId, Refuse, Result, Timestamp, text};
+use turnstone_domain::{Actor, Clock, Error, OrRefuse, PlayerId, Refuse, Result, Timestamp, text};
 use turnstone_peers::EVERYONE;
 use turnstone_storage::{Database, LockKey};
 
@@ -64,7 +64,15 @@ impl Memberships {
         let grant = move |tx| async move {
             store::grant(&tx, player, tier, until).await?;
             reports::close_membership_requests(&tx, player).await?;
-            audit::record(&tx, Some(admin), "GrantMembership", player, &detail, now).await
+            audit::record(
+                &tx,
+                Actor::Admin(admin),
+                "GrantMembership",
+                player,
+                &detail,
+                now,
+            )
+            .await
         };
         self.players.change(player, grant).await
     }
@@ -98,7 +106,7 @@ impl Memberships {
             let games = tier.max_running_games;
             let limits = format!("{games} games, {} tournaments", tier.max_tournaments);
             let now = this.clock.now();
-            audit::record(&tx, Some(admin), "SetTier", &tier.id, &limits, now).await?;
+            audit::record(&tx, Actor::Admin(admin), "SetTier", &tier.id, &limits, now).await?;
             Ok(tier.into())
         };
         self.database.transaction(&locks, set).await

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use turnstone_api::v1::ResetPlayerPasswordResponse;
 use turnstone_background::Topic;
 use turnstone_domain::{
-    BUILT_IN_BOT_PREFIX, Clock, Error, PlayerId, PlayerKind, Result, Timestamp, text,
+    Actor, BUILT_IN_BOT_PREFIX, Clock, Error, PlayerId, PlayerKind, Result, Timestamp, text,
 };
 use turnstone_storage::{Database, Transaction};
 
 use crate::players::{self, Name, Players, Sanction};
 use crate::{account_status::AccountStatus, passwords::Passwords, tokens::Tokens};
-use crate::{audit, codes, quota::DAY};
+use crate::{audit, codes, identities, quota::DAY};
 
 #[derive(Clone)]
 pub struct Moderation {
@@ -29,7 +29,7 @@ impl Moderation {
     /// Without an end, it lifts the sanction.
     pub async fn sanction(
         &self,
-        admin: PlayerId,
+        actor: Actor,
         player: PlayerId,
         sanction: Sanction,
         until: Option<Timestamp>,
@@ -61,7 +61,7 @@ impl Moderation {
             } else {
                 "MutePlayer"
             };
-            audit::record(&tx, Some(admin), action, player, &detail, now).await
+            audit::record(&tx, actor, action, player, &detail, now).await
         };
         self.players.change(player, impose).await
     }
@@ -83,9 +83,13 @@ impl Moderation {
                 let sentence = "Guests and built-in bots have no password.";
                 return Err(Error::invalid_field(sentence));
             }
+            if identities::is_external(&tx, player).await? {
+                let sentence = "This player signs in through a provider or an integration, and has no password.";
+                return Err(Error::invalid_field(sentence));
+            }
             passwords.replace(&tx, player, String::new()).await?;
             let action = "ResetPlayerPassword";
-            audit::record(&tx, Some(admin), action, player, &reason, now).await?;
+            audit::record(&tx, Actor::Admin(admin), action, player, &reason, now).await?;
             codes::issue(&tx, player, codes::RESET, now + DAY).await
         };
         let code = self.players.change(player, void).await?;
@@ -112,7 +116,15 @@ pub async fn set_admin(database: &Database, name: &str, is_admin: bool) -> Resul
     };
     let set = move |tx| async move {
         let player = store::set_admin(&tx, &name, is_admin).await?;
-        audit::record(&tx, None, action, player, "", Clock::system_time()).await
+        audit::record(
+            &tx,
+            Actor::CommandLine,
+            action,
+            player,
+            "",
+            Clock::system_time(),
+        )
+        .await
     };
     database.transaction(&[], set).await
 }

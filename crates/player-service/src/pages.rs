@@ -6,7 +6,7 @@ mod store;
 use std::{fmt::Write, sync::Arc};
 
 use turnstone_api::v1::{self, ErrorReason, PageKind};
-use turnstone_domain::{Clock, Error, OrRefuse, PlayerId, Refuse, Result, Timestamp, text};
+use turnstone_domain::{Actor, Clock, Error, OrRefuse, PlayerId, Refuse, Result, Timestamp, text};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::Database;
 
@@ -56,7 +56,7 @@ impl Pages {
                 );
                 return ErrorReason::IdTaken.refuse(sentence);
             }
-            audit::record(&tx, Some(admin), "SetPage", slug, &title, now).await
+            audit::record(&tx, Actor::Admin(admin), "SetPage", slug, &title, now).await
         };
         self.database.transaction(&[], set).await?;
         self.get(&page.slug).await
@@ -67,7 +67,7 @@ impl Pages {
         let now = self.clock.now();
         let delete = move |tx| async move {
             match store::delete(&tx, &slug).await? {
-                true => audit::record(&tx, Some(admin), "DeletePage", slug, "", now).await,
+                true => audit::record(&tx, Actor::Admin(admin), "DeletePage", slug, "", now).await,
                 false => Ok(()),
             }
         };

@@ -10,8 +10,9 @@ use turnstone_domain::{Clock, Error, PlayerId, Result};
 use turnstone_rpc::Caller;
 use turnstone_storage::{Database, Lockable, Transaction};
 
+use crate::identities;
 use crate::players::{self, Account};
-use crate::tokens::{TokenFilter, Tokens};
+use crate::tokens::{self, TokenFilter, Tokens};
 
 const MOST_FROM_ONE_ADDRESS: i64 = 10;
 const MOST_FROM_ALL_ADDRESSES: i64 = 100;
@@ -54,15 +55,35 @@ impl Passwords {
     }
 
     /// Has a logged-in player give their password again.
-    pub async fn confirm(
+    async fn confirm(
         &self,
         player: PlayerId,
         password: String,
         address: Option<IpAddr>,
     ) -> Result<Account> {
         let account = players::account(&self.database, player).await?;
+        if account.password_hash.is_empty() {
+            let sentence = "This account has no password. Whoever signs you in manages it.";
+            return Err(Error::new(ErrorReason::WrongPassword, sentence));
+        }
         let is_right = self.is_right(&account, password, address).await?;
         is_right.then_some(account).ok_or_else(wrong_password)
+    }
+
+    /// As [`Passwords::confirm`], but a login through the provider has none to give.
+    pub async fn confirm_owner(
+        &self,
+        caller: Caller,
+        password: String,
+        address: Option<IpAddr>,
+    ) -> Result<Account> {
+        let database = &self.database;
+        if identities::is_external(database, caller.player).await?
+            && tokens::is_login(database, caller).await?
+        {
+            return players::account(database, caller.player).await;
+        }
+        self.confirm(caller.player, password, address).await
     }
 
     pub async fn change(

@@ -7,7 +7,7 @@ use turnstone_api::{internal::v1::SetListingRequest, v1::ErrorReason};
 use turnstone_background::{Hint, Hints, Topic};
 use turnstone_domain::{Clock, Error, PlayerId, Result, Timestamp};
 use turnstone_peers::Outbox;
-use turnstone_storage::{Database, Lockable, Read, Transaction};
+use turnstone_storage::{Database, LockKey, Lockable, Read, Transaction};
 
 pub use name::Name;
 pub use store::{Account, Player, Sanction, account, account_named, require_open, tables};
@@ -33,8 +33,18 @@ impl Players {
         player: PlayerId,
         body: impl FnOnce(Transaction) -> F + Send + 'static,
     ) -> Result<T> {
+        self.change_with(player, None, body).await
+    }
+
+    /// As [`Players::change`], under another lock too.
+    pub async fn change_with<T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
+        &self,
+        player: PlayerId,
+        lock: Option<LockKey>,
+        body: impl FnOnce(Transaction) -> F + Send + 'static,
+    ) -> Result<T> {
         let this = self.clone();
-        let locks = [player.lock_key()];
+        let locks: Vec<_> = lock.into_iter().chain([player.lock_key()]).collect();
         let change = move |tx| async move {
             require_open(&tx, player).await?;
             this.announce_change(&tx, player.bits());

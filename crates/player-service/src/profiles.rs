@@ -10,6 +10,7 @@ use turnstone_domain::{Clock, Error, PlayerId, Result, text};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::Database;
 
+use crate::display_names::{self, DisplayName};
 use crate::players::{Name, Players, Sanction};
 pub use store::{forget_name, index_name, select, tables};
 
@@ -45,14 +46,25 @@ impl Profiles {
         let country = country.transpose()?;
         let time_zone = request.time_zone.as_deref().map(parse_time_zone);
         let time_zone = time_zone.transpose()?;
+        let display_name = request
+            .display_name
+            .as_deref()
+            .map(DisplayName::parse)
+            .transpose()?;
+        let lock = display_name
+            .as_ref()
+            .map(|name| display_names::lock_key(name.as_str()));
         let clock = self.clock.clone();
         let update = move |tx| async move {
+            if let Some(name) = display_name {
+                name.give(&tx, player, clock.now()).await?;
+            }
             if about.as_ref().is_some_and(|about| !about.is_empty()) {
                 Sanction::Mute.refuse(&tx, player, clock.now()).await?;
             }
             store::update(&tx, player, about, country, time_zone).await
         };
-        self.players.change(player, update).await
+        self.players.change_with(player, lock, update).await
     }
 
     async fn set_preferences(&self, player: PlayerId, mut wanted: v1::Preferences) -> Result<()> {

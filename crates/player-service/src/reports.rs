@@ -5,7 +5,9 @@ mod store;
 use std::net::IpAddr;
 
 use turnstone_api::v1::{self, ReportKind, ReportStatus};
-use turnstone_domain::{Clock, Error, PlayerId, ReportId, RequestId, Result, TokenHash, text};
+use turnstone_domain::{
+    Actor, Clock, Error, PlayerId, ReportId, RequestId, Result, TokenHash, text,
+};
 use turnstone_peers::Directory;
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::{Database, LockKey, Lockable};
@@ -109,7 +111,7 @@ impl Reports {
         Ok(page.finish_placed(reports.collect()))
     }
 
-    pub async fn resolve(&self, admin: PlayerId, id: ReportId, status: ReportStatus) -> Result<()> {
+    pub async fn resolve(&self, actor: Actor, id: ReportId, status: ReportStatus) -> Result<()> {
         let now = self.clock.now();
         let resolve = move |tx| async move {
             let kind = store::set_status(&tx, id, status).await?;
@@ -121,7 +123,7 @@ impl Reports {
                 ));
             }
             let detail = status.as_str_name();
-            audit::record(&tx, Some(admin), "ResolveReport", id, detail, now).await
+            audit::record(&tx, actor, "ResolveReport", id, detail, now).await
         };
         self.database.transaction(&[], resolve).await
     }

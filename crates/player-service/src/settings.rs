@@ -4,4 +4,13 @@ pub struct Settings {
     pub public_url: Option<String>,
     pub smtp_url: Option<String>,
     pub mail_from: Option<String>,
+    pub provider: Option<ProviderSettings>,
+}
+
+/// Of an OpenID Connect provider.
+pub struct ProviderSettings {
+    pub issuer: String,
+    pub client_id: String,
+    pub client_secret: Option<String>,
+    pub name: Option<String>,
 }

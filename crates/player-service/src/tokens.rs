@@ -5,39 +5,104 @@ mod store;
 use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use turnstone_api::{internal::v1::LiveToken, v1::ErrorReason};
+use turnstone_api::{
+    internal::v1::LiveToken,
+    v1::{CreateApiTokenRequest, ErrorReason},
+};
 use turnstone_background::{Backlog, Hint, Hints, Topic};
 use turnstone_domain::{
-    Clock, PlayerId, PlayerKind, Refuse, RequestId, Result, Timestamp, TokenHash, TokenId, text,
+    Clock, Error, KeyId, PlayerId, PlayerKind, Refuse, RequestId, Result, Timestamp, TokenHash,
+    TokenId, TokenScopes, proto_duration, text, whole_seconds,
 };
 use turnstone_rpc::{Caller, Cursor, Page, PageRequest};
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::presence::Presence;
-pub use store::{LOGIN_KEPT_UNUSED, Token, TokenFilter, last_use, tables};
+pub use store::{LOGIN_KEPT_UNUSED, Token, TokenFilter, is_login, last_use, tables};
 
 const MOST_API_TOKENS: usize = 50;
+const ISSUED_KEPT: i64 = 100;
+const LONGEST_LIFETIME: Duration = Duration::from_hours(3653 * 24);
 /// So that not every check of a token is a write.
 const USE_NOTED_EVERY: Duration = Duration::from_hours(24);
 
 /// A token as its owner holds it. It has no `Debug`, which keeps it out of logs.
 pub struct Secret(pub String);
 
+impl Secret {
+    /// The prefix lets a scanner for leaked secrets recognise one.
+    pub fn generate(prefix: &str) -> Self {
+        let random = BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>());
+        Self(format!("{prefix}_{random}"))
+    }
+
+    pub fn hash(&self) -> Vec<u8> {
+        TokenHash::of(self.0.as_bytes()).0.into()
+    }
+}
+
+/// What a token may do, and for how long. The default is no limit.
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    scopes: TokenScopes,
+    pub expires_at: Option<Timestamp>,
+}
+
+impl Limits {
+    pub fn from_request(
+        scopes: &[i32],
+        lifetime: Option<prost_types::Duration>,
+        longest: Duration,
+        now: Timestamp,
+    ) -> Result<Self> {
+        let end = |lifetime| match whole_seconds(lifetime, Duration::from_secs(1)..=longest) {
+            Some(lifetime) => Ok(now + lifetime),
+            None => Err(Error::invalid_field(format!(
+                "The lifetime is 1 to {} whole seconds.",
+                longest.as_secs()
+            ))),
+        };
+        Ok(Self {
+            scopes: TokenScopes::from_request(scopes)?,
+            expires_at: lifetime.map(end).transpose()?,
+        })
+    }
+}
+
 /// A new login.
 fn generate(player_id: PlayerId, now: Timestamp) -> (Token, Secret) {
-    let random = BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>());
-    // The prefix lets a scanner for leaked secrets recognise one.
-    let secret = format!("tst_{random}");
+    let secret = Secret::generate("tst");
     let token = Token {
         id: TokenId::generate(),
-        hash: TokenHash::of(secret.as_bytes()).0.into(),
+        hash: secret.hash(),
         player_id,
         api_name: None,
         request_id: None,
         created_at: now,
         used_at: now,
+        scopes: TokenScopes::default(),
+        expires_at: None,
+        key_id: None,
     };
-    (token, Secret(secret))
+    (token, secret)
+}
+
+/// A new token that is no login.
+fn generate_named(
+    player: PlayerId,
+    name: String,
+    limits: Limits,
+    now: Timestamp,
+) -> (Token, Secret) {
+    let (login, secret) = generate(player, now);
+    let token = Token {
+        api_name: Some(name),
+        used_at: Timestamp(0),
+        scopes: limits.scopes,
+        expires_at: limits.expires_at,
+        ..login
+    };
+    (token, secret)
 }
 
 pub async fn add_login(tx: &Transaction, player: PlayerId, now: Timestamp) -> Result<Secret> {
@@ -79,6 +144,8 @@ impl Tokens {
                 password_login: token.api_name.is_none(),
                 admin: token.is_admin,
                 kind: token.kind.to_proto(),
+                scopes: token.scopes.to_proto(),
+                expires_in: token.expires_at.map(|time| proto_duration(time.since(now))),
             }
         });
         Ok(tokens.collect())
@@ -90,17 +157,34 @@ impl Tokens {
         Ok(Backlog::after(dated, 1000))
     }
 
+    /// For an integration's player.
+    pub async fn issue(
+        &self,
+        tx: &Transaction,
+        player: PlayerId,
+        key: KeyId,
+        limits: Limits,
+    ) -> Result<Secret> {
+        let (mut token, secret) = generate_named(player, String::new(), limits, self.clock.now());
+        token.key_id = Some(key);
+        token.insert(tx, "").await?;
+        self.revoke_in(tx, TokenFilter::UnnamedBeyondNewest(player, ISSUED_KEPT))
+            .await?;
+        Ok(secret)
+    }
+
     pub async fn create_api_token(
         &self,
         caller: Caller,
-        name: &str,
-        request_id: Option<RequestId>,
+        request: &CreateApiTokenRequest,
     ) -> Result<(Token, Secret)> {
         let player = caller.player;
-        let (mut token, secret) = generate(player, self.clock.now());
-        token.api_name = Some(text::line("An API token's name", name, 1..=60)?);
-        token.request_id = request_id;
-        token.used_at = Timestamp(0);
+        let now = self.clock.now();
+        let name = text::line("An API token's name", &request.name, 1..=60)?;
+        let limits =
+            Limits::from_request(&request.scopes, request.lifetime, LONGEST_LIFETIME, now)?;
+        let (mut token, secret) = generate_named(player, name, limits, now);
+        token.request_id = RequestId::from_request(&request.request_id)?;
         let this = self.clone();
         let locks = [player.lock_key()];
         let create = move |tx| async move {
@@ -109,12 +193,17 @@ impl Tokens {
             let is_repeat =
                 |held: &&Token| held.request_id.is_some() && held.request_id == token.request_id;
             match held.iter().find(is_repeat) {
-                Some(first) if first.api_name != token.api_name => return Err(RequestId::reused()),
+                Some(first)
+                    if (&first.api_name, first.scopes) != (&token.api_name, token.scopes) =>
+                {
+                    return Err(RequestId::reused());
+                }
                 Some(first) => {
                     this.revoke_in(&tx, TokenFilter::Api(player, first.id))
                         .await?;
                     token.id = first.id;
                     token.created_at = first.created_at;
+                    token.expires_at = first.expires_at;
                 }
                 None if held.len() >= MOST_API_TOKENS => {
                     let sentence =

@@ -6,7 +6,7 @@ use http::Uri;
 use prost::encoding::{DecodeContext, WireType, decode_key, skip_field};
 use prost_reflect::{DescriptorPool, DynamicMessage, MethodDescriptor};
 use prost_types::method_options::IdempotencyLevel;
-use turnstone_api::v1::{Access, Admission, ErrorReason, SignIn};
+use turnstone_api::v1::{Access, Admission, ErrorReason, KeyScope, SignIn, TokenScope};
 use turnstone_domain::Error;
 
 use crate::{Role, Rpc};
@@ -43,6 +43,8 @@ pub struct Method {
     /// `None` for the health check, which each process answers itself.
     pub role: Option<Role>,
     pub access: Access,
+    pub key_scope: KeyScope,
+    pub token_scope: TokenScope,
     pub sign_in: SignIn,
     admission: Admission,
     /// The plain URL that also reaches it, or empty.
@@ -90,6 +92,12 @@ pub fn unknown_method() -> Error {
     Error::new(ErrorReason::UnknownMethod, sentence)
 }
 
+fn known<T: TryFrom<i32> + Default>(number: Option<i32>) -> T {
+    number
+        .and_then(|number| number.try_into().ok())
+        .unwrap_or_default()
+}
+
 impl Method {
     fn new(descriptor: MethodDescriptor) -> Self {
         let service = descriptor.parent_service();
@@ -98,6 +106,7 @@ impl Method {
             let extension = DESCRIPTORS.get_extension_by_name(name)?;
             Some(options.get_extension(&extension).into_owned())
         };
+        let number = |name| custom(name)?.as_enum_number();
         let idempotency = options
             .get_field_by_name("idempotency_level")
             .and_then(|level| level.as_enum_number()?.try_into().ok())
@@ -112,15 +121,11 @@ impl Method {
             uri: path.parse().expect("proto names are valid in a path"),
             label: format!("{}/{}", service.name(), descriptor.name()),
             role,
-            access: custom("turnstone.v1.access")
-                .and_then(|value| value.as_enum_number()?.try_into().ok())
-                .unwrap_or_default(),
-            sign_in: custom("turnstone.v1.sign_in")
-                .and_then(|value| value.as_enum_number()?.try_into().ok())
-                .unwrap_or_default(),
-            admission: custom("turnstone.v1.admission")
-                .and_then(|value| value.as_enum_number()?.try_into().ok())
-                .unwrap_or_default(),
+            access: known(number("turnstone.v1.access")),
+            key_scope: known(number("turnstone.v1.key_scope")),
+            token_scope: known(number("turnstone.v1.token_scope")),
+            sign_in: known(number("turnstone.v1.sign_in")),
+            admission: known(number("turnstone.v1.admission")),
             get_path: custom("turnstone.v1.get_path")
                 .and_then(|value| value.as_str().map(String::from))
                 .unwrap_or_default(),

@@ -35,17 +35,14 @@ fn whole_frame_length(buffer: &[u8]) -> Option<usize> {
     (length <= buffer.len()).then_some(length)
 }
 
-/// The message of a request body that must hold exactly one.
-pub fn only_message(body: Bytes) -> Result<Bytes> {
+/// The flags and the message of a request body that must hold exactly one.
+pub fn only_frame(body: Bytes) -> Result<(u8, Bytes)> {
     if whole_frame_length(&body) != Some(body.len()) {
         let sentence =
             "The body must be one message, behind a zero byte and its length in 4 bytes.";
         return ErrorReason::MalformedRequest.refuse(sentence);
     }
-    if body.first() != Some(&0) {
-        return ErrorReason::UnsupportedEncoding.refuse("Send the request uncompressed.");
-    }
-    Ok(body.slice(PREFIX_LENGTH..))
+    Ok((body[0], body.slice(PREFIX_LENGTH..)))
 }
 
 pub fn decode<M: prost::Message + Default>(message: &[u8]) -> Result<M> {
@@ -117,18 +114,16 @@ pub fn error_response(status: Status) -> Response<Body> {
     if is_about_encoding {
         response
             .headers_mut()
-            .insert("grpc-accept-encoding", HeaderValue::from_static("identity"));
+            .insert("grpc-accept-encoding", HeaderValue::from_static("gzip"));
     }
     response
 }
 
-pub fn unary_response(message: &[u8]) -> Response<Body> {
+pub fn unary_response(frame: Bytes) -> Response<Body> {
     let ok = std::future::ready(Some(Ok(trailers(&Status::new(Code::Ok, "")))));
     // `map_frame` hides the length, which leaves out the trailers that gRPC-Web puts in the body.
     response(Body::new(
-        Full::new(frame(0, message))
-            .with_trailers(ok)
-            .map_frame(|frame| frame),
+        Full::new(frame).with_trailers(ok).map_frame(|frame| frame),
     ))
 }
 
@@ -141,17 +136,29 @@ pub async fn only_reply(mut messages: Messages) -> Result<Bytes, Status> {
 }
 
 pub async fn response_for(method: &Method, messages: Messages) -> Result<Response<Body>, Status> {
+    framed_response(method, messages, |message| frame(0, message)).await
+}
+
+/// `frame` may compress each message.
+pub async fn framed_response(
+    method: &Method,
+    messages: Messages,
+    frame: impl Fn(&[u8]) -> Bytes + Send + 'static,
+) -> Result<Response<Body>, Status> {
     match method.is_stream() {
-        true => Ok(stream_response(messages)),
-        false => Ok(unary_response(&only_reply(messages).await?)),
+        true => Ok(stream_response(messages, frame)),
+        false => Ok(unary_response(frame(&only_reply(messages).await?))),
     }
 }
 
-fn stream_response(mut messages: Messages) -> Response<Body> {
+fn stream_response(
+    mut messages: Messages,
+    frame: impl Fn(&[u8]) -> Bytes + Send + 'static,
+) -> Response<Body> {
     response(body_of(async_stream::stream! {
         let status = loop {
             match messages.next().await {
-                Some(Ok(message)) => yield Frame::data(frame(0, &message)),
+                Some(Ok(message)) => yield Frame::data(frame(&message)),
                 Some(Err(status)) => break status,
                 None => break Status::new(Code::Ok, ""),
             }

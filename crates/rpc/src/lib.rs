@@ -11,7 +11,7 @@ mod role;
 pub mod services;
 mod stream;
 
-pub use caller::Caller;
+pub use caller::{Caller, Key, Principal};
 pub use mesh::Mesh;
 pub use paging::{Cursor, Page, PageRequest};
 pub use request::Request;

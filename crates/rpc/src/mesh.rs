@@ -27,7 +27,7 @@ use turnstone_domain::{Error, Result};
 use turnstone_scheduler::{Assignment, Usage};
 
 use crate::{
-    Caller, Request, Role, Rpc,
+    Caller, Principal, Request, Role, Rpc,
     catalog::Method,
     frames::{self, Messages},
     services::{Kind, Reply, Unary},
@@ -109,6 +109,10 @@ impl Mesh {
         self.handler(method).is_some()
     }
 
+    pub fn has_peer(&self, role: Role) -> bool {
+        self.0.peers.contains_key(&role)
+    }
+
     fn handler(&self, method: &Method) -> Option<&Handler> {
         self.0.local.get()?.0.get(method.uri.path())
     }
@@ -150,7 +154,7 @@ impl Mesh {
         request: R,
     ) -> Result<R::Response> {
         let mut call = Call::of(request);
-        call.caller = caller;
+        call.caller = caller.map(Principal::Player);
         call.timeout = timeout;
         R::Response::decode(self.unary(call).await?).map_err(Error::fault)
     }

@@ -3,7 +3,7 @@ use std::{net::IpAddr, ops::Deref, time::Duration};
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{OrRefuse, PlayerId, Result};
 
-use crate::{Caller, mesh::Call};
+use crate::{Caller, Key, Principal, mesh::Call};
 
 /// A request's message, which it derefs to, and who sent it.
 pub struct Request<T> {
@@ -24,17 +24,25 @@ impl<T> Request<T> {
         self.decoded
     }
 
-    pub fn caller(&self) -> Result<Caller> {
+    pub fn principal(&self) -> Result<Principal> {
         self.call.caller.ok_or_else(Caller::missing)
+    }
+
+    pub fn caller(&self) -> Result<Caller> {
+        self.principal()?.caller().ok_or_else(Key::not_a_player)
+    }
+
+    pub fn service_key(&self) -> Result<Key> {
+        self.principal()?.key().ok_or_else(Key::missing)
     }
 
     pub fn player(&self) -> Result<PlayerId> {
         Ok(self.caller()?.player)
     }
 
-    /// The calling player, or `None` for a visitor.
+    /// The calling player, or `None` for a visitor or a service key.
     pub fn viewer(&self) -> Option<PlayerId> {
-        self.call.caller.map(|caller| caller.player)
+        Some(self.call.caller?.caller()?.player)
     }
 
     /// The player that a field names, where empty means the caller.

@@ -10,10 +10,11 @@ pub enum Role {
     Matchmaking,
     Tournament,
     Bot,
+    Event,
 }
 
 impl Role {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Gateway,
         Self::Player,
         Self::Game,
@@ -21,6 +22,7 @@ impl Role {
         Self::Matchmaking,
         Self::Tournament,
         Self::Bot,
+        Self::Event,
     ];
 
     pub fn name(self) -> &'static str {
@@ -32,6 +34,7 @@ impl Role {
             Self::Matchmaking => "matchmaking",
             Self::Tournament => "tournament",
             Self::Bot => "bot",
+            Self::Event => "event",
         }
     }
 
@@ -44,6 +47,7 @@ impl Role {
             | "EmailService"
             | "MessageService"
             | "ProfileService"
+            | "ProviderService"
             | "RelationService"
             | "SiteService"
             | "PlayerInternalService" => Some(Self::Player),
@@ -64,6 +68,7 @@ impl Role {
                 Some(Self::Matchmaking)
             }
             "BotService" => Some(Self::Bot),
+            "EventService" | "EventInternalService" => Some(Self::Event),
             _ => None,
         }
     }

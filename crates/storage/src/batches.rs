@@ -44,14 +44,14 @@ impl<Q, A> Clone for Batches<Q, A> {
 }
 
 impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
-    /// `read` answers a batch's requests, in their order.
-    pub fn of_reads<S, F>(state: &S, read: fn(S, Vec<Q>) -> F) -> Self
+    /// `answer` answers a batch's requests, in their order.
+    pub fn of_calls<S, F>(state: &S, answer: fn(S, Vec<Q>) -> F) -> Self
     where
         S: Clone + Send + Sync + 'static,
         F: Future<Output = Result<Vec<A>>> + Send + 'static,
     {
         let state = state.clone();
-        let work = move |requests, _| read(state.clone(), requests).boxed();
+        let work = move |requests, _| answer(state.clone(), requests).boxed();
         Self::start(Arc::new(work), LARGEST_BATCH, LONGEST_HOLD_UP)
     }
 
@@ -71,7 +71,7 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
         answer.await.map_err(Error::unavailable)?
     }
 
-    pub async fn read(&self, request: Q) -> Result<A> {
+    pub async fn call(&self, request: Q) -> Result<A> {
         self.commit(Vec::new(), request).await
     }
 

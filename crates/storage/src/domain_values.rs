@@ -1,7 +1,7 @@
 //! How the domain's types are stored.
 
 use turnstone_api::v1;
-use turnstone_domain::{Id, IdKind, PlayerKind, RequestId, Speed, TimeControl, Timestamp};
+use turnstone_domain::{Id, IdKind, PlayerKind, RequestId, Scopes, Speed, TimeControl, Timestamp};
 use turnstone_rules_core::{Color, Variant};
 
 use crate::{FromValue, Value};
@@ -76,5 +76,17 @@ impl From<Timestamp> for Value {
 impl FromValue for Timestamp {
     fn from_value(value: &Value) -> Option<Self> {
         i64::from_value(value).map(Self)
+    }
+}
+
+impl<S> From<Scopes<S>> for Value {
+    fn from(scopes: Scopes<S>) -> Self {
+        scopes.bits().into()
+    }
+}
+
+impl<S> FromValue for Scopes<S> {
+    fn from_value(value: &Value) -> Option<Self> {
+        i64::from_value(value)?.try_into().ok().map(Self::from_bits)
     }
 }

@@ -15,8 +15,10 @@ const MOVES_ON_A_LINE: usize = 12;
 /// Every player of a server is shown through this.
 pub fn player(player: Option<&v1::Player>) -> String {
     match player {
-        Some(player) if player.kind() == v1::PlayerKind::Bot => format!("{} (bot)", player.name),
-        Some(player) if !player.name.is_empty() => player.name.clone(),
+        Some(player) if player.kind() == v1::PlayerKind::Bot => {
+            format!("{} (bot)", player.shown_name())
+        }
+        Some(player) if !player.name.is_empty() => player.shown_name().into(),
         _ => "unknown".to_owned(),
     }
 }

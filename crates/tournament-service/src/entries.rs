@@ -8,6 +8,7 @@ use turnstone_api::{
 };
 use turnstone_domain::{Clock, Error, PlayerId, Refuse, Result, TournamentId};
 use turnstone_peers::{Directory, Lookups, Outbox, StandingCheck, Way};
+use turnstone_rpc::Principal;
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Lockable};
 
@@ -28,7 +29,12 @@ pub struct Entries {
 }
 
 impl Entries {
-    pub async fn join(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
+    pub async fn join(
+        &self,
+        player: PlayerId,
+        id: TournamentId,
+        by: Principal,
+    ) -> Result<Tournament> {
         let settings = tournaments::store::get(&self.database, id).await?.settings;
         let (rating, capacity) = tokio::join!(
             self.lookups
@@ -38,6 +44,7 @@ impl Entries {
         let most = self.directory.tier(player).await?.max_tournaments;
         let tournaments = self.tournaments.clone();
         let now = self.clock.now();
+        let outbox = self.outbox.clone();
         let join = move |tx| async move {
             let mut tournament = tournaments::store::get(&tx, id).await?;
             let status = store::status(&tx, id, player).await?;
@@ -47,7 +54,7 @@ impl Entries {
             tournament.refuse_unless_open()?;
             if settings.invitation_only
                 && status != EntryStatus::Invited
-                && tournament.organiser_id != Some(player)
+                && tournament.organiser() != Some(by.into())
             {
                 return ErrorReason::NotInvited.refuse("This tournament is by invitation.");
             }
@@ -63,6 +70,9 @@ impl Entries {
             let rating = capacity.and(rating)?;
             settings.range.admit(rating)?;
             store::join(&tx, id, player, rating).await?;
+            outbox
+                .audit_if_key(&tx, by, "JoinTournament", id, player)
+                .await?;
             tournament.count_entries(1, now);
             tournaments.save(&tx, tournament).await
         };
@@ -82,7 +92,7 @@ impl Entries {
             let speed = settings.time_control.speed();
             let rating = self.lookups.rating(player, variant, speed).await?;
             if settings.range.admit(rating).is_err() {
-                self.withdraw(player, id).await?;
+                self.withdraw(player, id, None).await?;
                 continue;
             }
             let tournaments = self.tournaments.clone();
@@ -105,13 +115,18 @@ impl Entries {
     /// For a closed or suspended account.
     pub async fn withdraw_everywhere(&self, player: PlayerId) -> Result<()> {
         for id in store::unfinished(&self.database, player).await? {
-            self.withdraw(player, id).await?;
+            self.withdraw(player, id, None).await?;
         }
         store::uninvite_everywhere(&self.database, player).await
     }
 
     /// Running games are resigned in game-service, and count here when their results come back.
-    pub async fn withdraw(&self, player: PlayerId, id: TournamentId) -> Result<Tournament> {
+    pub async fn withdraw(
+        &self,
+        player: PlayerId,
+        id: TournamentId,
+        by: Option<Principal>,
+    ) -> Result<Tournament> {
         let tournaments = self.tournaments.clone();
         let now = self.clock.now();
         let outbox = self.outbox.clone();
@@ -143,6 +158,11 @@ impl Entries {
                     }
                 }
                 _ => return Ok(tournament),
+            }
+            if let Some(by) = by {
+                outbox
+                    .audit_if_key(&tx, by, "WithdrawFromTournament", id, player)
+                    .await?;
             }
             tournaments.save(&tx, tournament).await
         };

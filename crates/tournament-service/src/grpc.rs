@@ -39,45 +39,38 @@ fn ordinal(number: i32) -> Result<usize> {
 
 impl TournamentService for Handler {
     async fn create_tournament(&self, request: CreateTournament) -> Reply<CreateTournament> {
-        let caller = request.caller()?;
+        let by = request.principal()?;
         let settings = Settings::from_request(request.settings.clone().unwrap_or_default())?;
         let request_id = RequestId::from_request(&request.request_id)?;
-        let tournament = self
-            .tournaments
-            .create(caller.player, settings, request_id)
-            .await?;
+        let tournament = self.tournaments.create(by, settings, request_id).await?;
         Ok(v1::CreateTournamentResponse {
-            tournament: self
-                .presenter
-                .present(tournament, Some(caller.player))
-                .await?,
+            tournament: self.presenter.present(tournament, request.viewer()).await?,
         })
     }
 
     async fn invite_to_tournament(&self, request: InviteToTournament) -> Reply<InviteToTournament> {
-        let caller = request.caller()?;
+        let by = request.principal()?;
         let id = TournamentId::from_request(&request.tournament_id)?;
         let players = invitees(&request.player_ids)?;
-        let tournament = self.organising.invite(caller, id, players).await?;
+        let tournament = self.organising.invite(by, id, players).await?;
         Ok(v1::InviteToTournamentResponse {
-            tournament: self
-                .presenter
-                .present(tournament, Some(caller.player))
-                .await?,
+            tournament: self.presenter.present(tournament, request.viewer()).await?,
         })
     }
 
     async fn join_tournament(&self, request: JoinTournament) -> Reply<JoinTournament> {
-        let caller = request.caller()?;
-        caller.kind.require_human("Tournaments")?;
+        let by = request.principal()?;
+        let (player, kind) = self
+            .entries
+            .directory
+            .acting_player(by, &request.player_id)
+            .await?;
+        kind.require_human("Tournaments")?;
         let id = TournamentId::from_request(&request.tournament_id)?;
-        let tournament = self.entries.join(caller.player, id).await?;
+        let tournament = self.entries.join(player, id, by).await?;
         let tournament = self.rounds.advance_if_due(tournament).await;
         Ok(v1::JoinTournamentResponse {
-            tournament: self
-                .presenter
-                .present(tournament, Some(caller.player))
-                .await?,
+            tournament: self.presenter.present(tournament, Some(player)).await?,
         })
     }
 
@@ -85,26 +78,25 @@ impl TournamentService for Handler {
         &self,
         request: WithdrawFromTournament,
     ) -> Reply<WithdrawFromTournament> {
-        let caller = request.caller()?;
+        let by = request.principal()?;
         let id = TournamentId::from_request(&request.tournament_id)?;
-        let tournament = self.entries.withdraw(caller.player, id).await?;
+        let (player, _) = self
+            .entries
+            .directory
+            .acting_player(by, &request.player_id)
+            .await?;
+        let tournament = self.entries.withdraw(player, id, Some(by)).await?;
         Ok(v1::WithdrawFromTournamentResponse {
-            tournament: self
-                .presenter
-                .present(tournament, Some(caller.player))
-                .await?,
+            tournament: self.presenter.present(tournament, Some(player)).await?,
         })
     }
 
     async fn cancel_tournament(&self, request: CancelTournament) -> Reply<CancelTournament> {
-        let caller = request.caller()?;
+        let by = request.principal()?;
         let id = TournamentId::from_request(&request.tournament_id)?;
-        let tournament = self.organising.cancel(caller, id).await?;
+        let tournament = self.organising.cancel(by, id).await?;
         Ok(v1::CancelTournamentResponse {
-            tournament: self
-                .presenter
-                .present(tournament, Some(caller.player))
-                .await?,
+            tournament: self.presenter.present(tournament, request.viewer()).await?,
         })
     }
 

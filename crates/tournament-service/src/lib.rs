@@ -36,6 +36,15 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[
         Migration::new(1, include_str!("../migrations/1_tournaments.sql")),
         Migration::new(1, include_str!("../migrations/2_refused_messages.sql")),
+        Migration::new(1, include_str!("../migrations/3_integrations.sql")),
+        Migration::new(
+            1,
+            include_str!("../migrations/4_by_integration_and_status.sql"),
+        ),
+        Migration::new(
+            1,
+            include_str!("../migrations/5_by_integration_and_request.sql"),
+        ),
     ],
 };
 
@@ -63,6 +72,7 @@ fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
         database: context.database.clone(),
         clock: context.clock.clone(),
         directory: context.directory.clone(),
+        outbox: outbox.clone(),
         watchers: watchers.clone(),
     };
     let organising = Organising {

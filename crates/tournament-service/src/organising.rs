@@ -3,12 +3,12 @@
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
 use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId};
 use turnstone_peers::{Directory, Outbox, StandingCheck, Way};
-use turnstone_rpc::Caller;
+use turnstone_rpc::{Caller, Principal};
 use turnstone_storage::{Database, Lockable};
 
 use crate::{
     entries,
-    tournaments::{self, Tournament, Tournaments},
+    tournaments::{self, Organiser, Tournament, Tournaments},
 };
 
 const MOST_INVITED: i64 = 2000;
@@ -23,8 +23,10 @@ pub struct Organising {
     pub tournaments: Tournaments,
 }
 
-fn refuse_unless_organiser(tournament: &Tournament, caller: Caller) -> Result<()> {
-    if tournament.organiser_id == Some(caller.player) || caller.is_admin {
+fn refuse_unless_organiser(tournament: &Tournament, by: Principal) -> Result<()> {
+    if tournament.organiser() == Some(by.into())
+        || by.caller().is_some_and(|caller| caller.is_admin)
+    {
         return Ok(());
     }
     ErrorReason::NotYourTournament.refuse("Only its organiser can do this.")
@@ -33,25 +35,37 @@ fn refuse_unless_organiser(tournament: &Tournament, caller: Caller) -> Result<()
 impl Organising {
     pub async fn invite(
         &self,
-        caller: Caller,
+        by: Principal,
         id: TournamentId,
         players: Vec<PlayerId>,
     ) -> Result<Tournament> {
-        self.directory.refuse_muted(caller.player).await?;
-        self.directory.require_all(&players).await?;
+        match by {
+            Principal::Player(caller) => {
+                self.directory.refuse_muted(caller.player).await?;
+                self.directory.require_all(&players).await?
+            }
+            // Nobody can ignore an integration, so it reaches only its own players.
+            Principal::Key(key) => self.directory.require_own(key, &players).await?,
+        };
         let tournament = tournaments::store::get(&self.database, id).await?;
-        let host = tournament.organiser_id.unwrap_or(caller.player);
-        let players = self.invitable(&players, Some(host)).await?;
+        let host = tournament
+            .organiser_id
+            .or(by.caller().map(|caller| caller.player));
+        let players = self.invitable(&players, host).await?;
+        let outbox = self.outbox.clone();
         let tournaments = self.tournaments.clone();
         let invite = move |tx| async move {
             let tournament = tournaments::store::get(&tx, id).await?;
-            refuse_unless_organiser(&tournament, caller)?;
+            refuse_unless_organiser(&tournament, by)?;
             tournament.refuse_unless_open()?;
             if entries::store::invite(&tx, id, &players).await? > MOST_INVITED {
                 return Err(Error::invalid_field(format!(
                     "A tournament may have {MOST_INVITED} invitations."
                 )));
             }
+            outbox
+                .audit_if_key(&tx, by, "InviteToTournament", id, players.len())
+                .await?;
             tournaments.save(&tx, tournament).await
         };
         self.database.transaction(&[id.lock_key()], invite).await
@@ -73,7 +87,9 @@ impl Organising {
 
     /// From all of the organiser's open tournaments. `None` is everyone.
     pub async fn uninvite(&self, organiser: PlayerId, player: Option<PlayerId>) -> Result<()> {
-        for id in tournaments::store::open_ones(&self.database, organiser).await? {
+        for id in
+            tournaments::store::open_ones(&self.database, Organiser::Player(organiser)).await?
+        {
             let tournaments = self.tournaments.clone();
             let uninvite = move |tx| async move {
                 if entries::store::uninvite(&tx, id, player).await? {
@@ -92,31 +108,32 @@ impl Organising {
     /// For a closed account: those of its tournaments that have not started.
     pub async fn cancel_all(&self, organiser: PlayerId) -> Result<()> {
         let caller = Caller::without_token(organiser, PlayerKind::Human);
-        for id in tournaments::store::open_ones(&self.database, organiser).await? {
-            self.cancel(caller, id).await?;
+        for id in
+            tournaments::store::open_ones(&self.database, Organiser::Player(organiser)).await?
+        {
+            self.cancel(Principal::Player(caller), id).await?;
         }
         Ok(())
     }
 
-    pub async fn cancel(&self, caller: Caller, id: TournamentId) -> Result<Tournament> {
+    pub async fn cancel(&self, by: Principal, id: TournamentId) -> Result<Tournament> {
         let tournaments = self.tournaments.clone();
         let outbox = self.outbox.clone();
         let now = self.clock.now();
         let cancel = move |tx| async move {
             let mut tournament = tournaments::store::get(&tx, id).await?;
-            refuse_unless_organiser(&tournament, caller)?;
+            refuse_unless_organiser(&tournament, by)?;
             if tournament.status == TournamentStatus::Cancelled {
                 return Ok(tournament);
             }
             tournament.refuse_unless_open()?;
-            let who = if tournament.organiser_id == Some(caller.player) {
-                "Its organiser"
-            } else {
+            let is_own = tournament.organiser() == Some(by.into());
+            if !is_own || by.key().is_some() {
                 outbox
-                    .audit(&tx, caller.player, "CancelTournament", id, "")
+                    .audit(&tx, by.actor(), "CancelTournament", id, "")
                     .await?;
-                "An admin"
-            };
+            }
+            let who = if is_own { "Its organiser" } else { "An admin" };
             tournament.cancel(format!("{who} called it off."), now);
             entries::store::record_winners(&tx, id, &[]).await?;
             tournaments.save(&tx, tournament).await

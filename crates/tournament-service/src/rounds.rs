@@ -8,7 +8,7 @@ mod step;
 use turnstone_api::v1::{EntryStatus, TournamentStatus};
 use turnstone_background::Backlog;
 use turnstone_domain::{Clock, Error, PlayerId, Result, Timestamp, TournamentId};
-use turnstone_peers::{NewGame, Outbox, Source, StandingCheck, Way};
+use turnstone_peers::{NewGame, Outbox, Source, StandingCheck, Way, events::TournamentFinished};
 use turnstone_rules_core::Position;
 use turnstone_storage::{Database, Lockable, Transaction};
 
@@ -131,7 +131,7 @@ impl Rounds {
         let mut barred = self.standing.of_all(way, &players, None).await?;
         barred.retain(|standing| standing.restriction.is_some());
         for standing in &barred {
-            self.entries.withdraw(standing.player, id).await?;
+            self.entries.withdraw(standing.player, id, None).await?;
         }
         Ok(!barred.is_empty())
     }
@@ -148,6 +148,10 @@ impl Rounds {
         let Some((first, _)) = step.pairings.first() else {
             if !tournament.is_over() {
                 tournament.end(TournamentStatus::Finished, now);
+                let winners = step.winners.clone();
+                self.outbox
+                    .publish(tx, TournamentFinished { id, winners })
+                    .await?;
             }
             return entries::store::record_winners(tx, id, &step.winners).await;
         };

@@ -8,15 +8,17 @@ use std::sync::Arc;
 use turnstone_api::v1::ErrorReason;
 use turnstone_background::Hub;
 use turnstone_domain::{Clock, Error, PlayerId, Refuse, RequestId, Result, id_kind};
-use turnstone_peers::Directory;
+use turnstone_peers::{Directory, Outbox};
+use turnstone_rpc::Principal;
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::settings::Settings;
 
-pub use tournament::Tournament;
+pub use tournament::{Organiser, Tournament};
 
-const MOST_OPEN: usize = 10;
+const MOST_OPEN_FOR_A_PLAYER: usize = 10;
+const MOST_OPEN_FOR_AN_INTEGRATION: usize = 1000;
 
 pub type Watchers = Arc<Hub<id_kind::Tournament, ()>>;
 
@@ -25,6 +27,7 @@ pub struct Tournaments {
     pub database: Database,
     pub clock: Clock,
     pub directory: Directory,
+    pub outbox: Outbox,
     pub watchers: Watchers,
 }
 
@@ -48,11 +51,19 @@ impl Tournaments {
 
     pub async fn create(
         &self,
-        organiser: PlayerId,
+        by: Principal,
         settings: Settings,
         request_id: Option<RequestId>,
     ) -> Result<Tournament> {
-        self.directory.refuse_muted(organiser).await?;
+        let organiser = Organiser::from(by);
+        let (lock, most) = match organiser {
+            Organiser::Player(id) => {
+                self.directory.refuse_muted(id).await?;
+                (id.lock_key(), MOST_OPEN_FOR_A_PLAYER)
+            }
+            Organiser::Integration(id) => (id.lock_key(), MOST_OPEN_FOR_AN_INTEGRATION),
+        };
+        let outbox = self.outbox.clone();
         let now = self.clock.now();
         let create = move |tx| async move {
             if let Some(first) = store::requested(&tx, organiser, request_id.clone()).await? {
@@ -60,18 +71,26 @@ impl Tournaments {
                 return RequestId::repeat(first, is_same);
             }
             settings.start.refuse_out_of_reach(now)?;
-            if store::open_ones(&tx, organiser).await?.len() >= MOST_OPEN {
+            if store::open_ones(&tx, organiser).await?.len() >= most {
                 let sentence = format!(
-                    "You have {MOST_OPEN} tournaments open for entries. Cancel one, or wait until one starts."
+                    "You have {most} tournaments open for entries. Cancel one, or wait until one starts."
                 );
                 return ErrorReason::TooManyTournaments.refuse(sentence);
             }
             let tournament = Tournament::new(Some(organiser), settings, now);
             store::insert(&tx, &tournament, request_id).await?;
+            outbox
+                .audit_if_key(
+                    &tx,
+                    by,
+                    "CreateTournament",
+                    tournament.id,
+                    &tournament.settings.name,
+                )
+                .await?;
             Ok(tournament)
         };
-        let locks = [organiser.lock_key()];
-        self.database.transaction(&locks, create).await
+        self.database.transaction(&[lock], create).await
     }
 
     /// A title is its organiser's own text, and often holds their name.

@@ -32,6 +32,19 @@ impl Records {
             None => Database::visit_sqlite(&self.data_dir),
         }
     }
+
+    /// Also for a site that has never run. It says so, since the folder may be mistyped.
+    pub fn open_or_create(&self) -> Result<Database, turnstone_storage::Error> {
+        let is_empty = self
+            .data_dir
+            .read_dir()
+            .map_or(true, |mut files| files.next().is_none());
+        if self.database_url.is_some() || !is_empty {
+            return self.open();
+        }
+        eprintln!("starting a new site in {}", self.data_dir.display());
+        Database::open_sqlite(&self.data_dir)
+    }
 }
 
 #[derive(clap::Args)]

@@ -4,6 +4,7 @@
 mod admin;
 mod analyse;
 mod data;
+mod key;
 mod logging;
 mod outbox;
 mod perft;
@@ -50,6 +51,8 @@ enum Command {
     Replay(replay::Arguments),
     /// Make a player an admin, or no longer one. The server may be running
     Admin(admin::Arguments),
+    /// Create, list or revoke the service keys of other products. The server may be running
+    Key(key::Arguments),
     /// List or retry the messages that an outbox has given up on. The server may be running
     Outbox(outbox::Arguments),
     /// Copy an embedded site's records to a file, while it runs
@@ -72,6 +75,7 @@ pub fn run() -> anyhow::Result<()> {
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Admin(arguments) => block_on(admin::run(arguments)),
+        Command::Key(arguments) => block_on(key::run(arguments)),
         Command::Outbox(arguments) => block_on(outbox::run(arguments)),
         Command::Play(arguments) => block_on(turnstone_terminal::run(arguments)),
         Command::Analyse(arguments) => analyse::run(&arguments),

@@ -34,6 +34,7 @@ fn outboxes(service: &str) -> impl Iterator<Item = &'static str> {
         "ladder" => turnstone_ladder_service::tables(),
         "matchmaking" => turnstone_matchmaking_service::tables(),
         "tournament" => turnstone_tournament_service::tables(),
+        "event" => turnstone_event_service::tables(),
         _ => Vec::new(),
     };
     tables

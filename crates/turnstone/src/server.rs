@@ -14,7 +14,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use turnstone_background::{Hints, Tasks};
 use turnstone_domain::Clock;
 use turnstone_gateway::Gateway;
-use turnstone_peers::{Context, Directory, Lookups, StandingCheck, events::Subscriptions};
+use turnstone_peers::{
+    Context, Directory, FeedDemand, Lookups, StandingCheck, events::Subscriptions,
+};
 use turnstone_rpc::{
     Mesh, Role,
     mesh::{ClusterSecret, Peer, Routes},
@@ -80,8 +82,12 @@ impl Server {
             closing.clone(),
         );
         let url = listener.url()?;
-        if settings.smtp_url.is_some() && settings.public_url.is_none() {
-            tracing::warn!("links in mail lead to {url}; to change that, set --public-url");
+        if (settings.smtp_url.is_some() || settings.oidc_issuer.is_some())
+            && settings.public_url.is_none()
+        {
+            tracing::warn!(
+                "links in mail, and a provider's logins, lead to {url}; to change that, set --public-url"
+            );
             settings.public_url = Some(url.clone());
         }
         let connections = listener.serve(dispatcher.clone(), &tasks.0, closing.clone());
@@ -92,6 +98,8 @@ impl Server {
         };
         let mut routes = Routes::default();
         health.serve(&mut routes);
+        let has_feed = settings.runs(Role::Event) || mesh.has_peer(Role::Event);
+        let feed_demand = (has_feed && database.is_some()).then(FeedDemand::unknown);
         if let Some(database) = database.clone() {
             stores::migrate(&database, &settings.services).await?;
             let directory = Directory::new(mesh.clone(), clock.clone(), &hints);
@@ -104,6 +112,7 @@ impl Server {
                     clock: clock.clone(),
                 },
                 subscriptions: Arc::new(subscriptions()),
+                feed_demand: feed_demand.clone().unwrap_or_default(),
                 database,
                 clock,
                 mesh: mesh.clone(),
@@ -123,6 +132,9 @@ impl Server {
             )?;
         }
         mesh.serve(routes);
+        if let Some(demand) = feed_demand {
+            demand.follow(&mesh, &tasks.0).await;
+        }
         for role in &settings.services {
             metrics::gauge!("turnstone_service_up", "service" => role.name()).set(1);
         }
@@ -187,6 +199,7 @@ fn subscriptions() -> Subscriptions {
     turnstone_ladder_service::subscribe(&mut events);
     turnstone_matchmaking_service::subscribe(&mut events);
     turnstone_tournament_service::subscribe(&mut events);
+    turnstone_event_service::subscribe(&mut events);
     events
 }
 
@@ -206,12 +219,20 @@ async fn start_services(
                     public_url: settings.public_url.clone(),
                     smtp_url: settings.smtp_url.clone(),
                     mail_from: settings.mail_from.clone(),
+                    provider: settings.provider(),
                 };
                 turnstone_player_service::start(context, site, routes).await?
             }
             Role::Game => {
                 let vacation = Duration::from_hours(24 * u64::from(settings.vacation_days));
                 turnstone_game_service::start(context, vacation, routes)
+            }
+            Role::Event => {
+                let site = turnstone_event_service::Settings {
+                    public_url: settings.public_url.clone(),
+                    webhook_networks: settings.webhook_networks.clone(),
+                };
+                turnstone_event_service::start(context, site, routes)
             }
             Role::Ladder => turnstone_ladder_service::start(context, routes).await?,
             Role::Matchmaking => {
@@ -228,6 +249,9 @@ fn gateway_settings(settings: &Settings) -> turnstone_gateway::Settings {
         trusted_proxies: settings.trusted_proxies.clone(),
         cors_origins: settings.cors_origins.clone(),
         probe: settings.probe(),
-        web_dir: settings.web_dir.clone(),
+        web: turnstone_gateway::WebSettings {
+            overrides: settings.web_dir.clone(),
+            embed_origins: settings.embed_origins.clone(),
+        },
     }
 }

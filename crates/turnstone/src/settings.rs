@@ -4,6 +4,7 @@ use anyhow::{bail, ensure};
 use clap::builder::BoolishValueParser;
 use http::HeaderValue;
 use ipnet::IpNet;
+use turnstone_player_service::ProviderSettings;
 use turnstone_rpc::{
     Role,
     mesh::{ClusterSecret, PeerAddress},
@@ -93,6 +94,51 @@ pub struct Settings {
     #[arg(long = "cors-origin", env = "TURNSTONE_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',',
         value_parser = turnstone_gateway::parse_origin)]
     pub cors_origins: Vec<HeaderValue>,
+
+    /// An origin whose pages may show a board in a frame, or * for all. Repeat it, or split with commas
+    #[arg(long = "embed-origin", env = "TURNSTONE_EMBED_ORIGIN", value_name = "ORIGIN", value_delimiter = ',',
+        value_parser = turnstone_gateway::parse_origin)]
+    pub embed_origins: Vec<HeaderValue>,
+
+    /// A private network that webhooks may reach. Repeat it, or split with commas
+    #[arg(long = "webhook-network", env = "TURNSTONE_WEBHOOK_NETWORK", value_name = "CIDR", value_delimiter = ',', value_parser = parse_network)]
+    pub webhook_networks: Vec<IpNet>,
+
+    /// Let players log in through this OpenID Connect provider. It sends them back to --public-url/login/callback
+    #[arg(
+        long,
+        env = "TURNSTONE_OIDC_ISSUER",
+        value_name = "URL",
+        requires = "oidc_client_id"
+    )]
+    pub oidc_issuer: Option<String>,
+
+    /// What the provider knows this site by
+    #[arg(
+        long,
+        env = "TURNSTONE_OIDC_CLIENT_ID",
+        value_name = "ID",
+        requires = "oidc_issuer"
+    )]
+    pub oidc_client_id: Option<String>,
+
+    /// The site's secret at the provider, unless it is a public client
+    #[arg(
+        long,
+        env = "TURNSTONE_OIDC_CLIENT_SECRET",
+        value_name = "TEXT",
+        hide_env_values = true
+    )]
+    pub oidc_client_secret: Option<String>,
+
+    /// The provider's name on the button. Without it, the host of --oidc-issuer
+    #[arg(
+        long,
+        env = "TURNSTONE_OIDC_NAME",
+        value_name = "TEXT",
+        requires = "oidc_issuer"
+    )]
+    pub oidc_name: Option<String>,
 
     /// Clocks stop while gateways get no answer at this address. With --trusted-proxy, it defaults to --public-url
     #[arg(long, env = "TURNSTONE_PROBE_URL", value_name = "URL", value_parser = turnstone_gateway::parse_probe_url)]
@@ -193,7 +239,7 @@ fn parse_network(text: &str) -> Result<IpNet, &'static str> {
     let network = text
         .parse()
         .or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-    network.map_err(|_| "a proxy is an address or a network, such as 10.42.7.0/28")
+    network.map_err(|_| "it is an address or a network, such as 10.42.7.0/28")
 }
 
 impl Settings {
@@ -208,6 +254,15 @@ impl Settings {
             .filter(|_| !self.trusted_proxies.is_empty());
         let implied = || turnstone_gateway::parse_probe_url(proxied?).ok();
         self.probe_url.clone().or_else(implied)
+    }
+
+    pub fn provider(&self) -> Option<ProviderSettings> {
+        Some(ProviderSettings {
+            issuer: self.oidc_issuer.clone()?,
+            client_id: self.oidc_client_id.clone()?,
+            client_secret: self.oidc_client_secret.clone(),
+            name: self.oidc_name.clone(),
+        })
     }
 
     pub fn needs_database(&self) -> bool {

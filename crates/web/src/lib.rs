@@ -1,12 +1,19 @@
 //! Serves the browser client. Internal to Turnstone.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use http::{HeaderMap, HeaderValue, Response, StatusCode, header};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+pub struct Settings {
+    /// A file in this folder takes the place of the embedded one.
+    pub overrides: Option<PathBuf>,
+    /// Whose pages may frame a board. `*` means all.
+    pub embed_origins: Vec<HeaderValue>,
+}
 
 struct Asset {
     name: &'static str,
@@ -20,28 +27,28 @@ static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 /// The paths of `routes.js`, where `*` stands for one segment.
 static ROUTES: &[&str] = include!(concat!(env!("OUT_DIR"), "/routes.rs"));
 
-fn is_page(path: &str) -> bool {
+fn fits(route: &str, path: &str) -> bool {
     fn segments(path: &str) -> impl Iterator<Item = &str> {
         path.strip_suffix('/').unwrap_or(path).split('/')
     }
     // No id, name or slug has a dot, and a file's name does.
     let is_key = |given: &str| !given.is_empty() && !given.contains('.');
     let fits = |(wanted, given): (&str, &str)| wanted == given || wanted == "*" && is_key(given);
-    ROUTES.iter().any(|route| {
-        segments(route).count() == segments(path).count()
-            && segments(route).zip(segments(path)).all(fits)
-    })
+    segments(route).count() == segments(path).count()
+        && segments(route).zip(segments(path)).all(fits)
 }
 
 /// A file for a path under `/assets/`, and otherwise the one page, which draws whatever the path names
-/// or says that there is no such page. A file in `overrides` takes the place of the embedded one.
-pub fn answer(path: &str, request: &HeaderMap, overrides: Option<&Path>) -> Response<Bytes> {
+/// or says that there is no such page. A board in a frame has a page of its own.
+pub fn answer(path: &str, request: &HeaderMap, settings: &Settings) -> Response<Bytes> {
+    let overrides = settings.overrides.as_deref();
     if let Some(name) = path.strip_prefix("/assets/") {
         return file(name, request, overrides);
     }
     match path {
         "/favicon.ico" => file("favicon.ico", request, overrides),
-        _ if is_page(path) => file("index.html", request, overrides),
+        _ if fits("/embed/game/*", path) => embedded_board(settings),
+        _ if ROUTES.iter().any(|route| fits(route, path)) => file("index.html", request, overrides),
         _ => {
             // No cached copy may stand in for a refusal.
             let mut response = file("index.html", &HeaderMap::new(), overrides);
@@ -50,6 +57,29 @@ pub fn answer(path: &str, request: &HeaderMap, overrides: Option<&Path>) -> Resp
             response
         }
     }
+}
+
+/// The only page that may be framed. It is never answered from a cache, which would keep an old policy.
+fn embedded_board(settings: &Settings) -> Response<Bytes> {
+    let mut response = file(
+        "embed.html",
+        &HeaderMap::new(),
+        settings.overrides.as_deref(),
+    );
+    let headers = response.headers_mut();
+    headers.remove(header::ETAG);
+    let origins = settings.embed_origins.iter().flat_map(HeaderValue::to_str);
+    let origins = origins.collect::<Vec<_>>().join(" ");
+    let policy = POLICY.replace(
+        "frame-ancestors 'none'",
+        &format!("frame-ancestors {origins}"),
+    );
+    if let Ok(policy) = policy.try_into()
+        && !origins.is_empty()
+    {
+        headers.insert(header::CONTENT_SECURITY_POLICY, policy);
+    }
+    response
 }
 
 fn file(name: &str, request: &HeaderMap, overrides: Option<&Path>) -> Response<Bytes> {

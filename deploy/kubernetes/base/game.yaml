@@ -19,6 +19,7 @@ spec:
             - --peer=ladder=http://ladder:8080
             - --peer=matchmaking=http://matchmaking:8080
             - --peer=tournament=http://tournament:8080
+            - --peer=event=http://event:8080
           resources:
             requests: { cpu: 250m, memory: 128Mi }
             limits: { memory: 512Mi }

@@ -21,6 +21,7 @@ spec:
             - --peer=matchmaking=http://matchmaking:8080
             - --peer=tournament=http://tournament:8080
             - --peer=bot=http://bot:8080
+            - --peer=event=http://event:8080
           resources:
             requests: { cpu: 250m, memory: 128Mi }
             limits: { memory: 1Gi }

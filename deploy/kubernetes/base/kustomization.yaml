@@ -11,6 +11,7 @@ resources:
   - matchmaking.yaml
   - tournament.yaml
   - bot.yaml
+  - event.yaml
   - network-policies.yaml
 
 configMapGenerator:
@@ -25,7 +26,7 @@ patches:
   - path: every-pod.yaml
     target: { kind: Deployment }
   - path: pods-with-records.yaml
-    target: { kind: Deployment, name: player|game|ladder|matchmaking|tournament }
+    target: { kind: Deployment, name: player|game|ladder|matchmaking|tournament|event }
 
 images:
   - name: turnstone

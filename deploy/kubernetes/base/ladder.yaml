@@ -17,6 +17,7 @@ spec:
             - --services=ladder
             - --peer=player=http://player:8080
             - --peer=game=http://game:8080
+            - --peer=event=http://event:8080
           resources:
             requests: { cpu: 50m, memory: 64Mi }
             limits: { memory: 256Mi }

@@ -56,8 +56,11 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder, matchmaking, tournament, bot] }
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder, matchmaking, tournament, bot, event] }
       ports: [{ port: 8080 }]
+  # An OpenID Connect provider.
+  egress:
+    - ports: [{ port: 443 }]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -128,3 +131,20 @@ spec:
             matchExpressions:
               - { key: app.kubernetes.io/component, operator: In, values: [gateway] }
       ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: event
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/component: event }
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, ladder, tournament] }
+      ports: [{ port: 8080 }]
+  # Webhooks.
+  egress:
+    - ports: [{ port: 80 }, { port: 443 }]

@@ -19,10 +19,14 @@ spec:
             - --peer=ladder=http://ladder:8080
             - --peer=matchmaking=http://matchmaking:8080
             - --peer=tournament=http://tournament:8080
+            - --peer=event=http://event:8080
           env:
             - name: TURNSTONE_SMTP_URL
               valueFrom:
                 secretKeyRef: { name: turnstone, key: smtp-url, optional: true }
+            - name: TURNSTONE_OIDC_CLIENT_SECRET
+              valueFrom:
+                secretKeyRef: { name: turnstone, key: oidc-client-secret, optional: true }
           resources:
             requests: { cpu: 250m, memory: 128Mi }
             limits: { memory: 256Mi }

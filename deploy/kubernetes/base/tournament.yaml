@@ -18,6 +18,7 @@ spec:
             - --peer=player=http://player:8080
             - --peer=game=http://game:8080
             - --peer=ladder=http://ladder:8080
+            - --peer=event=http://event:8080
           resources:
             requests: { cpu: 50m, memory: 64Mi }
             limits: { memory: 512Mi }

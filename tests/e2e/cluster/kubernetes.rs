@@ -238,6 +238,7 @@ impl Objects {
                 "database-url" => "postgres://",
                 "redis-url" => "redis://",
                 "smtp-url" => "smtp://127.0.0.1:1",
+                "oidc-client-secret" => "unused",
                 other => panic!("the operator is not told to make {other}"),
             };
             (text(&variable["name"]), stand_in)

@@ -21,7 +21,7 @@ async fn prometheus_has_every_metric_that_the_alerts_and_the_dashboard_use() {
     let mut targets = Vec::new();
     let front = Site::start(BackEnd::Embedded);
     let mut cluster = Cluster::start_with(
-        "gateway player game ladder matchmaking matchmaking tournament bot",
+        "gateway player game ladder matchmaking matchmaking tournament bot event",
         false,
         |command| {
             targets.push(format!("127.0.0.1:{}", free_port()));

@@ -9,7 +9,8 @@ use crate::harness::*;
 cluster_tests!(
     every_connection_can_use_tls_and_is_verified,
     each_sslmode_connects_where_psql_does,
-    a_mail_password_never_travels_in_clear
+    a_mail_password_never_travels_in_clear,
+    a_webhook_gets_a_request_only_with_a_trusted_certificate_for_its_name
 );
 
 /// `ca.crt`, and `tls.crt` with `tls.key` for `localhost`.
@@ -224,5 +225,61 @@ async fn a_mail_password_never_travels_in_clear() {
                 assert_eq!(smtp.received(), Vec::<serde_json::Value>::new());
             }
         }
+    }
+}
+
+async fn a_webhook_gets_a_request_only_with_a_trusted_certificate_for_its_name() {
+    let folders = [make_certificates(), make_certificates()];
+    // Each answers a webhook's request with 404.
+    let receivers = folders.each_ref().map(|folder| {
+        let [certificate, key] =
+            ["tls.crt", "tls.key"].map(|name| folder.path().join(name).display().to_string());
+        Site::start_with(
+            BackEnd::Embedded,
+            &["--tls-cert", &certificate, "--tls-key", &key],
+        )
+    });
+    let records = Stores::new(BackEnd::Embedded);
+    let mut command = turnstone();
+    command
+        .args(records.arguments())
+        .args(["--listen=127.0.0.1:0", "--webhook-network=127.0.0.1"]);
+    command.env("SSL_CERT_FILE", folders[0].path().join("ca.crt"));
+    let site = Binary::launch(command).ready();
+    let key = create_key(
+        &site.url,
+        &records.arguments()[0],
+        "studio",
+        "players,events",
+    );
+    let [trusted, stranger] = receivers
+        .each_ref()
+        .map(|receiver| receiver.url.replace("127.0.0.1", "localhost"));
+    let mut webhooks = Vec::new();
+    for (url, outcome) in [
+        (&trusted, "404"),
+        (&stranger, "certificate"),
+        (&receivers[0].url, "not valid for name"),
+    ] {
+        let created = call!(
+            key.events()
+                .create_webhook(CreateWebhookRequest { url: url })
+        );
+        webhooks.push((created.await.unwrap().webhook.unwrap().id, outcome));
+    }
+    crate::integrations::sign_in_all(&key, ["ada"]).await;
+    for (id, outcome) in webhooks {
+        let log = async || {
+            call!(
+                key.events()
+                    .list_deliveries(ListDeliveriesRequest { webhook_id: &id })
+            )
+            .await
+            .unwrap()
+            .deliveries
+            .pop()
+        };
+        let error = eventually("it has been tried", log).await.error;
+        assert!(error.contains(outcome), "{error}");
     }
 }

@@ -21,7 +21,9 @@ async fn collect(listener: TcpListener, spans: Arc<Mutex<Vec<Span>>>) {
         let receive = service_fn(move |request: http::Request<Incoming>| {
             let spans = spans.clone();
             async move {
-                let message = frames::only_message(request.collect().await?.to_bytes()).unwrap();
+                let message = frames::only_frame(request.collect().await?.to_bytes())
+                    .unwrap()
+                    .1;
                 let resources = ExportTraceServiceRequest::decode(message)
                     .unwrap()
                     .resource_spans
@@ -31,7 +33,7 @@ async fn collect(listener: TcpListener, spans: Arc<Mutex<Vec<Span>>>) {
                         .flat_map(|r| r.scope_spans)
                         .flat_map(|scope| scope.spans),
                 );
-                Ok::<_, hyper::Error>(frames::unary_response(&[]))
+                Ok::<_, hyper::Error>(frames::unary_response(frames::frame(0, &[])))
             }
         });
         tokio::spawn(

@@ -118,12 +118,16 @@ impl Site {
             .set(self.clock().now() + Duration::from_secs(seconds));
     }
 
-    /// Every byte that an embedded site has on disk.
-    pub fn files(&self) -> String {
+    pub fn folder(&self) -> &std::path::Path {
         let Stores::Embedded(folder) = &self.stores else {
             panic!("this site is not embedded")
         };
-        let files = fs::read_dir(folder)
+        folder.path()
+    }
+
+    /// Every byte that an embedded site has on disk.
+    pub fn files(&self) -> String {
+        let files = fs::read_dir(self.folder())
             .unwrap()
             .map(|file| fs::read(file.unwrap().path()).unwrap());
         files
@@ -174,6 +178,11 @@ impl Site {
             &self.stores.arguments()[0],
         ]));
         admin
+    }
+
+    /// A new service key, from the command line.
+    pub fn key(&self, name: &str, scopes: &str) -> Client {
+        super::create_key(&self.url, &self.stores.arguments()[0], name, scopes)
     }
 
     /// So many seconds after the server's present.

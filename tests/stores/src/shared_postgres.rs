@@ -33,8 +33,9 @@ impl PostgresDatabase {
     }
 
     /// Changes the tables behind Turnstone's back.
-    pub fn execute(&self, sql: &str) {
-        crate::run(psql(&self.url()).arg(sql));
+    /// Returns what it prints.
+    pub fn execute(&self, sql: &str) -> String {
+        crate::run(psql(&self.url()).args([sql, "--tuples-only"]))
     }
 }
 

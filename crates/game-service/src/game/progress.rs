@@ -69,6 +69,7 @@ impl Game<Unreplayed> {
             id: self.id,
             terms: self.terms,
             origin_id: self.origin_id,
+            reference: self.reference,
             created_at: self.created_at,
             revision: self.revision,
             version: self.version,

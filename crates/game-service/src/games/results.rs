@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
-use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{GameId, OrRefuse, PlayerId, Result};
-use turnstone_peers::events::{GameAnnulled, GameEnded};
+use turnstone_api::v1::{self, ErrorReason};
+use turnstone_domain::{Actor, GameId, OrRefuse, Result, Timestamp, variant};
+use turnstone_peers::{
+    Names,
+    events::{GameAnnulled, GameChanged, GameEnded},
+};
 use turnstone_rules_core::Color;
+use turnstone_storage::Transaction;
 
 use super::{Games, store};
-use crate::game::Game;
+use crate::{game::Game, present};
 
 pub fn ended(game: &Game) -> Option<GameEnded> {
     let end = game.end.as_ref()?;
@@ -29,6 +33,48 @@ pub fn ended(game: &Game) -> Option<GameEnded> {
 }
 
 impl Games {
+    /// Publishes a game's state for the event feed, if anyone could read it.
+    pub async fn report(&self, tx: &Transaction, game: &Game, at: Timestamp) -> Result<()> {
+        if !self.feed_demand.wants_events() {
+            return Ok(());
+        }
+        let [black, white] = game
+            .terms
+            .players
+            .map(|id| Some(Names::default().player(id)));
+        let summary = v1::GameSummary {
+            id: game.id.to_string(),
+            variant: variant::to_proto(game.play.start().variant()),
+            black,
+            white,
+            rated: game.terms.rated,
+            time_control: Some(game.terms.time_control.into()),
+            origin: game.terms.origin.into(),
+            origin_id: game.origin_id.clone(),
+            reference: game.reference.clone(),
+            start_position: game.play.start().to_string(),
+            moves: game
+                .play
+                .moves()
+                .iter()
+                .map(|&played| played.into())
+                .collect(),
+            outcome: game
+                .end
+                .as_ref()
+                .map(|end| present::outcome(&game.play, end.reason, end.winner)),
+        };
+        let event = GameChanged {
+            game: summary,
+            version: game.version,
+            created_at: game.created_at,
+            at,
+            with_moves: self.feed_demand.wants_moves(),
+            is_annulled: game.is_annulled,
+        };
+        self.outbox.publish(tx, event).await
+    }
+
     /// A game that has ended stays as it was played.
     pub async fn mark_deciding(
         self: &Arc<Self>,
@@ -48,15 +94,10 @@ impl Games {
         self.database.transaction(&[], mark).await
     }
 
-    pub async fn annul(
-        self: &Arc<Self>,
-        admin: PlayerId,
-        id: GameId,
-        reason: String,
-    ) -> Result<()> {
+    pub async fn annul(self: &Arc<Self>, actor: Actor, id: GameId, reason: String) -> Result<()> {
         let games = self.clone();
         let annul = move |tx| async move {
-            let game = store::locked_game(&tx, id).await?;
+            let mut game = store::locked_game(&tx, id).await?;
             let rated = ended(&game)
                 .filter(|ended| ended.changes_ratings)
                 .or_refuse(ErrorReason::NotRated, "This game has changed no rating.")?;
@@ -65,10 +106,12 @@ impl Games {
             }
             store::mark_annulled(&tx, id).await?;
             tx.after_commit(games.announcement(&game));
+            game.is_annulled = true;
+            games.report(&tx, &game, rated.at).await?;
             games.outbox.publish(&tx, GameAnnulled(rated)).await?;
             games
                 .outbox
-                .audit(&tx, admin, "AnnulGame", id, &reason)
+                .audit(&tx, actor, "AnnulGame", id, &reason)
                 .await
         };
         self.database.transaction(&[], annul).await

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use turnstone_api::v1::{self, OfferKind};
-use turnstone_domain::{Error, GameId, RequestId, Result};
+use turnstone_api::v1::{self, OfferKind, create_game_result};
+use turnstone_domain::{Error, GameId, RequestId, Result, text, variant};
 use turnstone_rpc::{PageRequest, Request, services::game_service::*, with_heartbeats};
 
 use crate::{
-    game::{Attempt, Effect, Game},
+    external_games::ExternalGames,
+    game::{Attempt, Effect, Game, Verdict},
     games::Games,
     listing::Listing,
     play::{Play, Requester},
@@ -18,6 +19,7 @@ pub struct GameHandler {
     pub games: Arc<Games>,
     pub play: Arc<Play>,
     pub listing: Listing,
+    pub external: ExternalGames,
     pub watch: Arc<Watch>,
     pub presenter: Arc<Presenter>,
 }
@@ -130,6 +132,73 @@ impl GameService for GameHandler {
         let decide = move |game: &mut Game, _: Requester| game.decline_offer(&offer);
         let game = self.act(&request, &request.game_id, decide).await?;
         Ok(v1::DeclineOfferResponse { game })
+    }
+
+    async fn create_game(&self, request: CreateGame) -> Reply<CreateGame> {
+        let game = self
+            .external
+            .create(request.service_key()?, request.into_inner())
+            .await?;
+        let game = Some(self.presenter.one(&game).await?);
+        Ok(v1::CreateGameResponse { game })
+    }
+
+    async fn batch_create_games(&self, request: BatchCreateGames) -> Reply<BatchCreateGames> {
+        let key = request.service_key()?;
+        let mut results = Vec::new();
+        for game in self
+            .external
+            .create_all(key, request.into_inner().requests)
+            .await?
+        {
+            let result = Some(match game {
+                Ok(game) => create_game_result::Result::Game(self.presenter.one(&game).await?),
+                Err(error) => create_game_result::Result::Failure(error.into()),
+            });
+            results.push(v1::CreateGameResult { result });
+        }
+        Ok(v1::BatchCreateGamesResponse { results })
+    }
+
+    async fn list_external_games(&self, request: ListExternalGames) -> Reply<ListExternalGames> {
+        let key = request.service_key()?;
+        let list = format!("games {} {}", key.integration, request.reference);
+        let page = PageRequest::new(request.page_size, &request.page_token, list)?;
+        let page = self.external.list(key, &request.reference, page).await?;
+        Ok(v1::ListExternalGamesResponse {
+            games: self
+                .presenter
+                .all(page.items)
+                .await?
+                .collect::<Result<_>>()?,
+            next_page_token: page.next_page_token,
+        })
+    }
+
+    async fn adjudicate_game(&self, request: AdjudicateGame) -> Reply<AdjudicateGame> {
+        let principal = request.principal()?;
+        let verdict = match (variant::color_from_request(request.winner)?, request.abort) {
+            (winner, false) => Verdict::Result(winner),
+            (None, true) => Verdict::Abort,
+            (Some(_), true) => return Err(Error::invalid_field("An aborted game has no winner.")),
+        };
+        let reason = text::paragraphs("The reason", &request.reason, 1..=1000)?;
+        let game = self
+            .games
+            .get(GameId::from_request(&request.game_id)?)
+            .await?;
+        if let Some(key) = principal.key() {
+            self.external
+                .directory
+                .require_own(key, &game.terms.players)
+                .await?;
+        }
+        let game = self
+            .play
+            .adjudicate(&game, verdict, principal.actor(), reason)
+            .await?;
+        let game = Some(self.presenter.one(&game).await?);
+        Ok(v1::AdjudicateGameResponse { game })
     }
 
     async fn watch_game(&self, request: WatchGame) -> Reply<WatchGame> {

@@ -8,7 +8,7 @@ use turnstone_storage::Database;
 
 use crate::{
     creation::Creation,
-    game::Terms,
+    game::{Game, Terms},
     game_time::GameTimeSource,
     games::{Games, store},
     play::Play,
@@ -51,9 +51,10 @@ impl GameInternalService for InternalHandler {
         let variant = variant::from_request(request.variant)?;
         let start = variant::position_from_request(variant, &request.start_position)?;
         let id = GameId::from_request(&request.game_id)?;
-        let wait_until = request.wait_until.map(Into::into);
+        let mut game = Game::new(id, terms, start, self.time.now().await?);
+        game.origin_id = request.origin_id;
         self.creation
-            .create(id, terms, request.origin_id, start, wait_until)
+            .create(game, request.wait_until.map(Into::into))
             .await
     }
 

@@ -28,7 +28,7 @@ impl ResultService for ResultHandler {
     }
 
     async fn annul_game(&self, request: AnnulGame) -> Reply<AnnulGame> {
-        let admin = request.player()?;
+        let admin = request.principal()?.actor();
         let id = GameId::from_request(&request.game_id)?;
         let reason = text::paragraphs("The reason", &request.reason, 1..=1000)?;
         self.games.annul(admin, id, reason).await?;

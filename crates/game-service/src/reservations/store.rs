@@ -16,14 +16,15 @@ row! {
 }
 
 /// The player's running games, and the places held for others than `game`. It is one statement, so a game
-/// that starts meanwhile counts once.
+/// that starts meanwhile counts once. Without an `opponent` it reads only an index, and no game.
 pub async fn count(
-    tx: &Transaction,
+    source: &impl Read,
     player: PlayerId,
-    opponent: PlayerId,
+    opponent: Option<PlayerId>,
     game: Option<GameId>,
 ) -> Result<Vec<Count>> {
     let select = |is_running: u8, other: &str| {
+        let other = if opponent.is_some() { other } else { "''" };
         format!(
             "SELECT {is_running} AS is_running, CASE WHEN {other} = $2 THEN 1 ELSE 0 END AS is_against_opponent"
         )
@@ -40,7 +41,7 @@ pub async fn count(
         select(1, "black_id"),
         select(0, "opponent_id"),
     );
-    tx.all(&sql, params![player, opponent, game]).await
+    source.all(&sql, params![player, opponent, game]).await
 }
 
 pub async fn insert(

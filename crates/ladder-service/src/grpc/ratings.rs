@@ -26,7 +26,14 @@ pub struct RatingHandler {
 
 impl RatingHandler {
     async fn are_hidden<T>(&self, request: &Request<T>, player: PlayerId) -> Result<bool> {
-        Ok(request.viewer() != Some(player) && self.directory.facts(player).await?.hides_ratings)
+        if request.viewer() == Some(player) {
+            return Ok(false);
+        }
+        let names = self.directory.require_all(&[player]).await?;
+        let is_own = request
+            .service_key()
+            .is_ok_and(|key| names.belongs_to(player, key.integration));
+        Ok(!is_own && !names.shows_ratings(player))
     }
 
     async fn ratings_of(&self, player: PlayerId) -> Result<Vec<v1::Rating>> {

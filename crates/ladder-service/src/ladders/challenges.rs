@@ -3,6 +3,7 @@
 use turnstone_api::internal::v1::ListAwayRequest;
 use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
 use turnstone_peers::{NewGame, Source, Way};
+use turnstone_rpc::Principal;
 use turnstone_rules_core::{Color, Position};
 use turnstone_storage::Lockable;
 
@@ -34,6 +35,7 @@ impl Ladders {
     pub(super) async fn challenge(
         &self,
         ladder: Ladder,
+        by: Principal,
         challenger: PlayerId,
         defender: PlayerId,
         request_id: Option<RequestId>,
@@ -86,6 +88,9 @@ impl Ladders {
                 origin: Source::Ladder(ladder.id),
             };
             reservation.keep(tx);
+            outbox
+                .audit_if_key(tx, by, "ChallengeRung", game.id, challenger)
+                .await?;
             outbox.start_game(tx, new_game).await.map(|()| game.id)
         };
         let challenge = move |tx| challenge(Change { tx, ladder, now });

@@ -3,7 +3,7 @@ use turnstone_domain::{PlayerId, RequestId};
 use turnstone_rpc::{Cursor, PageRequest, services::ladder_service::*};
 
 use super::{
-    Change, Ladder, Ladders,
+    Ladder, Ladders,
     store::{history, ladders},
 };
 
@@ -27,28 +27,29 @@ impl LadderService for Ladders {
     }
 
     async fn create_ladder(&self, request: CreateLadder) -> Reply<CreateLadder> {
-        let admin = request.player()?;
+        let by = request.principal()?;
         let ladder = Ladder::from_request(&request)?;
         let request_id = RequestId::from_request(&request.request_id)?;
-        let ladder = self.create(admin, ladder, request_id).await?;
+        let ladder = self.create(by, ladder, request_id).await?;
         Ok(v1::CreateLadderResponse {
-            ladder: Some(self.present(ladder, Some(admin)).await?),
+            ladder: Some(self.present(ladder, request.viewer()).await?),
         })
     }
 
     async fn join_ladder(&self, request: JoinLadder) -> Reply<JoinLadder> {
-        request.caller()?.kind.require_human("Ladders")?;
-        let player = request.player()?;
+        let by = request.principal()?;
+        let (player, kind) = self.directory.acting_player(by, &request.player_id).await?;
+        kind.require_human("Ladders")?;
         let ladder = self.named(request.variant, &request.ladder_id).await?;
-        let join = move |change: Change| async move { change.join(player).await };
-        let rank = self.change(ladder, join).await?;
+        let rank = self.join(ladder, player, by).await?;
         Ok(v1::JoinLadderResponse { rank })
     }
 
     async fn leave_ladder(&self, request: LeaveLadder) -> Reply<LeaveLadder> {
-        let player = request.player()?;
+        let by = request.principal()?;
+        let (player, _) = self.directory.acting_player(by, &request.player_id).await?;
         let ladder = self.named(request.variant, &request.ladder_id).await?;
-        self.leave(ladder, player).await
+        self.leave(ladder, player, Some(by)).await
     }
 
     async fn list_rungs(&self, request: ListRungs) -> Reply<ListRungs> {
@@ -65,12 +66,15 @@ impl LadderService for Ladders {
     }
 
     async fn challenge_rung(&self, request: ChallengeRung) -> Reply<ChallengeRung> {
-        let player = request.player()?;
+        let by = request.principal()?;
+        let (player, _) = self.directory.acting_player(by, &request.player_id).await?;
         let ladder = self.named(request.variant, &request.ladder_id).await?;
         let opponent = PlayerId::from_request(&request.opponent_id)?;
         let request_id = RequestId::from_request(&request.request_id)?;
         self.directory.refuse_unknown(opponent).await?;
-        let game = self.challenge(ladder, player, opponent, request_id).await?;
+        let game = self
+            .challenge(ladder, by, player, opponent, request_id)
+            .await?;
         Ok(v1::ChallengeRungResponse {
             game_id: game.to_string(),
         })

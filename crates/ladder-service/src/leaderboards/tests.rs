@@ -73,6 +73,7 @@ async fn ranks_follow_results_hiding_and_idle_time(back_end: BackEnd) {
     let leaderboards = Leaderboards::new(&database);
     let ratings = Ratings {
         database: database.clone(),
+        outbox: None,
     };
     let mut random = StdRng::seed_from_u64(9);
     let mut players: Vec<_> = (1..=12).map(PlayerId::from_bits).collect();

@@ -112,15 +112,15 @@ pub async fn record_change(
 }
 
 /// Takes a game off the present ratings, once. A rating is then no surer than it was after as many
-/// games as it has left.
-pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<()> {
+/// games as it has left. Returns what each player had gained.
+pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<Vec<(PlayerId, f64)>> {
     let annul = "UPDATE rating_changes SET is_annulled = 1 WHERE game_id = $1 AND is_annulled = 0
                  RETURNING player_id, rating_after - rating_before";
     let nth = format!(
         "SELECT deviation_after FROM rating_changes {ONE_RATING} AND $4 > 0 ORDER BY number LIMIT 1 OFFSET $5"
     );
     let gains: Vec<(PlayerId, f64)> = tx.all(annul, params![result.game]).await?;
-    for (player, gain) in gains {
+    for &(player, gain) in &gains {
         let category = result.category;
         let mut own = rating(tx, player, category).await?;
         own.games -= 1;
@@ -139,7 +139,7 @@ pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<()> {
         own.glicko.deviation = own.glicko.deviation.max(least);
         save(tx, player, category, own).await?;
     }
-    Ok(())
+    Ok(gains)
 }
 
 #[derive(Debug)]

@@ -22,7 +22,7 @@ const LARGEST_FILTERED_POOL: i32 = 20;
 impl AutoMatch {
     /// The ticket itself, and those that it could be paired with.
     async fn waiting_count(&self, &Ticket { entry, pool, .. }: &Ticket) -> Result<i32> {
-        let all = self.waiting_counts.read(pool).await?.max(1);
+        let all = self.waiting_counts.call(pool).await?.max(1);
         if !(2..=LARGEST_FILTERED_POOL).contains(&all) {
             return Ok(all);
         }

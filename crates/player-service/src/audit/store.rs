@@ -1,4 +1,4 @@
-use turnstone_domain::{EntryId, PlayerId, Result, Timestamp};
+use turnstone_domain::{EntryId, KeyId, PlayerId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_rpc::PageRequest;
 use turnstone_storage::{Database, Read, insert_sql, params, row};
@@ -8,8 +8,9 @@ pub const ONCE: &str = "ON CONFLICT (id) DO NOTHING";
 row! {
     pub struct Entry from "site_audit_log" {
         pub id: EntryId,
-        /// `None` for the command line.
+        /// Both are `None` for the command line.
         pub admin_id: Option<PlayerId>,
+        pub key_id: Option<KeyId>,
         pub action: String,
         pub subject: String,
         pub detail: String,
@@ -22,8 +23,13 @@ pub async fn write(database: &Database, entry: Entry) -> Result<()> {
     database.run(&sql, entry.into_values()).await
 }
 
-pub async fn list(database: &Database, page: &PageRequest) -> Result<Vec<Entry>> {
-    let sql = format!("{} WHERE id < $1 ORDER BY id DESC LIMIT $2", Entry::SELECT);
+/// Each with its key's name.
+pub async fn list(database: &Database, page: &PageRequest) -> Result<Vec<(Entry, Option<String>)>> {
+    let sql = format!(
+        "SELECT {}, (SELECT name FROM service_keys WHERE service_keys.id = key_id)
+         FROM site_audit_log WHERE id < $1 ORDER BY id DESC LIMIT $2",
+        Entry::COLUMNS
+    );
     let before: EntryId = page.before_id();
     database.all(&sql, params![before, page.limit()]).await
 }

@@ -26,7 +26,9 @@ impl EmailService for Email {
         if request.address.is_some() {
             let password = request.password.clone();
             let address = request.client_address();
-            self.passwords.confirm(me, password, address).await?;
+            self.passwords
+                .confirm_owner(request.caller()?, password, address)
+                .await?;
         }
         let settings = Some(self.update_settings(me, request.clone()).await?);
         Ok(v1::UpdateEmailSettingsResponse { settings })

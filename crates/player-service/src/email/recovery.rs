@@ -7,7 +7,7 @@ use turnstone_domain::Result;
 use super::Email;
 use crate::codes::{self, RESET};
 use crate::players::{self, Account, Name, account_named};
-use crate::{passwords::NewPassword, quota::Quota, tokens::Secret};
+use crate::{identities, passwords::NewPassword, quota::Quota, tokens::Secret};
 
 const RESETTING: Quota = Quota::new(3, "reset mails an hour", Duration::from_hours(1));
 
@@ -22,7 +22,11 @@ impl Email {
         let this = self.clone();
         let request = move |tx| async move {
             let settings = this.settings(&tx, id).await?;
-            if !settings.verified || !RESETTING.try_spend(&tx, id, this.clock.now()).await? {
+            // A password would get round the provider, which may have shut the player out.
+            if !settings.verified
+                || identities::is_external(&tx, id).await?
+                || !RESETTING.try_spend(&tx, id, this.clock.now()).await?
+            {
                 return Ok(());
             }
             this.post_code(&tx, id, settings.address, RESET).await

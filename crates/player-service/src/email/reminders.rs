@@ -68,7 +68,8 @@ impl Email {
         for game in &reminder.games {
             let opponent = names
                 .player(PlayerId::from_request(&game.opponent_id)?)
-                .name;
+                .shown_name()
+                .to_owned();
             let deadline = Timestamp::from(game.deadline.unwrap_or_default());
             let left = match deadline.since(now).as_secs() / 60 {
                 minutes @ ..120 => format!("{minutes} minutes"),

@@ -11,6 +11,8 @@ row! {
         pub muted_until: Timestamp,
         pub suspended_until: Timestamp,
         pub tier_until: Timestamp,
+        pub issuer: Option<String>,
+        pub subject: Option<String>,
     }
 }
 
@@ -20,7 +22,7 @@ pub async fn load(
     now: Timestamp,
 ) -> Result<Vec<((Player, State), Tier)>> {
     let sql = format!(
-        "SELECT {}, {}, {} WHERE players.id = ANY($1)",
+        "SELECT {}, {}, {} LEFT JOIN player_identities ON player_id = players.id WHERE players.id = ANY($1)",
         Player::COLUMNS,
         State::COLUMNS,
         *TIER_OF_PLAYERS

@@ -1,10 +1,11 @@
 use futures_util::StreamExt;
 use turnstone_api::v1;
 use turnstone_domain::PlayerKind;
-use turnstone_rpc::services::account_service::*;
+use turnstone_rpc::{Principal, services::account_service::*};
 
 use crate::account_status::AccountStatus;
 use crate::export::Exporter;
+use crate::external_players::ExternalPlayers;
 use crate::membership::Memberships;
 use crate::passwords::Passwords;
 use crate::reports::{Report, Reports};
@@ -15,6 +16,7 @@ pub struct Handler {
     pub passwords: Passwords,
     pub status: AccountStatus,
     pub exporter: Exporter,
+    pub external: ExternalPlayers,
 }
 
 impl AccountService for Handler {
@@ -40,7 +42,17 @@ impl AccountService for Handler {
     }
 
     async fn export_account(&self, request: ExportAccount) -> Reply<ExportAccount> {
-        let lines = self.exporter.clone().lines(request.player()?);
+        let player = match request.principal()? {
+            Principal::Key(key) => self.external.own(key, &request.player_id).await?,
+            player => {
+                self.external
+                    .directory
+                    .acting_player(player, &request.player_id)
+                    .await?
+                    .0
+            }
+        };
+        let lines = self.exporter.clone().lines(player);
         let responses = lines.map(|json| Ok(v1::ExportAccountResponse { json: json? }));
         Ok(responses.boxed())
     }
@@ -52,10 +64,13 @@ impl AccountService for Handler {
             _ => {
                 let password = request.password.clone();
                 let address = request.client_address();
-                let account = self.passwords.confirm(me, password, address).await?;
+                let account = self
+                    .passwords
+                    .confirm_owner(request.caller()?, password, address)
+                    .await?;
                 account.password_hash
             }
         };
-        self.status.close(me, password_hash).await
+        self.status.close(me, password_hash, None).await
     }
 }

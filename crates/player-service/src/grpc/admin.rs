@@ -1,8 +1,9 @@
 use turnstone_api::v1;
-use turnstone_domain::{PlayerId, ReportId, Timestamp};
+use turnstone_domain::{KeyId, PlayerId, ReportId, Timestamp};
 use turnstone_rpc::{PageRequest, services::admin_service::*};
 
 use crate::audit::AuditLog;
+use crate::keys::Keys;
 use crate::membership::Memberships;
 use crate::moderation::Moderation;
 use crate::pages::Pages;
@@ -15,11 +16,12 @@ pub struct Handler {
     pub pages: Pages,
     pub reports: Reports,
     pub audit_log: AuditLog,
+    pub keys: Keys,
 }
 
 impl AdminService for Handler {
     async fn suspend_player(&self, request: SuspendPlayer) -> Reply<SuspendPlayer> {
-        let me = request.player()?;
+        let me = request.principal()?.actor();
         let player = PlayerId::from_request(&request.player_id)?;
         let until = request.end_time.map(Timestamp::from);
         self.moderation
@@ -28,7 +30,7 @@ impl AdminService for Handler {
     }
 
     async fn mute_player(&self, request: MutePlayer) -> Reply<MutePlayer> {
-        let me = request.player()?;
+        let me = request.principal()?.actor();
         let player = PlayerId::from_request(&request.player_id)?;
         let until = request.end_time.map(Timestamp::from);
         self.moderation
@@ -85,9 +87,24 @@ impl AdminService for Handler {
     }
 
     async fn resolve_report(&self, request: ResolveReport) -> Reply<ResolveReport> {
-        let me = request.player()?;
+        let me = request.principal()?.actor();
         let id = ReportId::from_request(&request.report_id)?;
         self.reports.resolve(me, id, request.status()).await
+    }
+
+    async fn create_key(&self, request: CreateKey) -> Reply<CreateKey> {
+        let me = request.principal()?.actor();
+        self.keys.create(me, request.into_inner()).await
+    }
+
+    async fn list_keys(&self, _: ListKeys) -> Reply<ListKeys> {
+        let keys = self.keys.list().await?;
+        Ok(v1::ListKeysResponse { keys })
+    }
+
+    async fn revoke_key(&self, request: RevokeKey) -> Reply<RevokeKey> {
+        let id = KeyId::from_request(&request.key_id)?;
+        self.keys.revoke(request.principal()?.actor(), id).await
     }
 
     async fn list_audit_entries(&self, request: ListAuditEntries) -> Reply<ListAuditEntries> {

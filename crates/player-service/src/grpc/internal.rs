@@ -6,6 +6,7 @@ use crate::accounts::Accounts;
 use crate::audit::AuditLog;
 use crate::email::Email;
 use crate::facts::Facts;
+use crate::keys::Keys;
 use crate::messages::Messages;
 use crate::players::Name;
 use crate::relations::Relations;
@@ -13,6 +14,7 @@ use crate::tokens::Tokens;
 
 pub struct Handler {
     pub tokens: Tokens,
+    pub keys: Keys,
     pub facts: Facts,
     pub accounts: Accounts,
     pub relations: Relations,
@@ -27,8 +29,17 @@ fn known(ids: &[String]) -> Vec<PlayerId> {
 
 impl PlayerInternalService for Handler {
     async fn check_tokens(&self, request: CheckTokens) -> Reply<CheckTokens> {
-        let tokens = self.tokens.check(request.into_inner().token_hashes).await?;
-        Ok(internal::CheckTokensResponse { tokens })
+        let hashes = request.into_inner().token_hashes;
+        let tokens = self.tokens.check(hashes.clone()).await?;
+        let keys = match tokens.len() < hashes.len() {
+            true => self.keys.check(hashes).await?,
+            false => Vec::new(),
+        };
+        Ok(internal::CheckTokensResponse { tokens, keys })
+    }
+
+    async fn list_live_keys(&self, _: ListLiveKeys) -> Reply<ListLiveKeys> {
+        self.keys.all_live().await
     }
 
     async fn get_players(&self, request: GetPlayers) -> Reply<GetPlayers> {

@@ -1,8 +1,9 @@
 use turnstone_api::v1::{self, get_player_request::Key};
-use turnstone_domain::{RequestId, TokenId};
+use turnstone_domain::{Error, TokenId};
 use turnstone_rpc::{PageRequest, services::player_service::*};
 
 use crate::accounts::Accounts;
+use crate::external_players::ExternalPlayers;
 use crate::passwords::{NewPassword, Passwords};
 use crate::players::Name;
 use crate::profiles::Profiles;
@@ -13,6 +14,7 @@ pub struct Handler {
     pub passwords: Passwords,
     pub tokens: Tokens,
     pub profiles: Profiles,
+    pub external: ExternalPlayers,
 }
 
 fn api_token(token: Token) -> v1::ApiToken {
@@ -20,6 +22,8 @@ fn api_token(token: Token) -> v1::ApiToken {
         id: token.id.to_string(),
         name: token.api_name.unwrap_or_default(),
         create_time: Some(token.created_at.into()),
+        scopes: token.scopes.to_proto(),
+        expire_time: token.expires_at.map(Into::into),
     }
 }
 
@@ -104,11 +108,8 @@ impl PlayerService for Handler {
 
     async fn create_api_token(&self, request: CreateApiToken) -> Reply<CreateApiToken> {
         let caller = request.caller()?;
-        let request_id = RequestId::from_request(&request.request_id)?;
-        let (token, secret) = self
-            .tokens
-            .create_api_token(caller, &request.name, request_id)
-            .await?;
+
+        let (token, secret) = self.tokens.create_api_token(caller, &request).await?;
         Ok(v1::CreateApiTokenResponse {
             api_token: Some(api_token(token)),
             token: secret.0,
@@ -121,6 +122,38 @@ impl PlayerService for Handler {
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
         let page = self.tokens.api_tokens(player, page).await?;
         Ok(page.map(api_token).into())
+    }
+
+    async fn issue_player_token(&self, request: IssuePlayerToken) -> Reply<IssuePlayerToken> {
+        let key = request.service_key()?;
+        self.external.sign_in(key, request.into_inner()).await
+    }
+
+    async fn get_external_player(&self, request: GetExternalPlayer) -> Reply<GetExternalPlayer> {
+        let look_up = request.key.as_ref();
+        let look_up =
+            look_up.ok_or_else(|| Error::invalid_field("Give an external id or a player's id."))?;
+        let player = Some(self.external.get(request.service_key()?, look_up).await?);
+        Ok(v1::GetExternalPlayerResponse { player })
+    }
+
+    async fn list_external_players(
+        &self,
+        request: ListExternalPlayers,
+    ) -> Reply<ListExternalPlayers> {
+        let key = request.service_key()?;
+        let list = format!("players {}", key.integration);
+        let page = PageRequest::new(request.page_size, &request.page_token, list)?;
+        Ok(self.external.list(key, page).await?.into())
+    }
+
+    async fn close_external_player(
+        &self,
+        request: CloseExternalPlayer,
+    ) -> Reply<CloseExternalPlayer> {
+        self.external
+            .close(request.service_key()?, &request.player_id)
+            .await
     }
 
     async fn revoke_api_token(&self, request: RevokeApiToken) -> Reply<RevokeApiToken> {

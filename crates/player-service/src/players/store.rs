@@ -10,6 +10,7 @@ row! {
     pub struct Account from "players" {
         pub id: PlayerId,
         pub name: String,
+        pub display_name: String,
         pub kind: PlayerKind,
         /// Empty if nobody can log in.
         pub password_hash: String,
@@ -22,6 +23,7 @@ row! {
     pub struct Player {
         id: String = "players.id",
         name: String = "players.name",
+        display_name: String,
         kind: PlayerKind,
         closed_at: Option<Timestamp>,
     }
@@ -33,6 +35,7 @@ impl Account {
         Self {
             id: PlayerId::generate(),
             name: name.as_str().into(),
+            display_name: String::new(),
             kind,
             password_hash: String::new(),
             request_id: None,
@@ -46,7 +49,8 @@ impl From<Account> for v1::Player {
             id: account.id.to_string(),
             name: account.name,
             kind: account.kind.to_proto(),
-            closed: false,
+            display_name: account.display_name,
+            ..Self::default()
         }
     }
 }
@@ -58,6 +62,8 @@ impl From<Player> for v1::Player {
             name: player.name,
             kind: player.kind.to_proto(),
             closed: player.closed_at.is_some(),
+            display_name: player.display_name,
+            external_id: String::new(),
         }
     }
 }
@@ -115,7 +121,7 @@ impl Sanction {
 pub fn tables() -> Vec<Table> {
     let export = Part::new("account", "players WHERE id = $1")
         .by_text("id")
-        .columns("id, name, kind, about, country, time_zone, board_theme, piece_set, tier_id")
+        .columns("id, name, display_name, kind, about, country, time_zone, board_theme, piece_set, tier_id")
         .columns("email AS address, pending_email AS pending_address")
         .flags("shows_coordinates AS show_coordinates, confirms_moves AS confirm_moves")
         .flags("hides_ratings AS hide_ratings, hides_presence AS hide_presence, is_admin AS admin")

@@ -1,6 +1,8 @@
 use std::time::Duration;
 
-use turnstone_domain::{PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenId};
+use turnstone_domain::{
+    KeyId, PlayerId, PlayerKind, RequestId, Result, Timestamp, TokenId, TokenScopes,
+};
 use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_rpc::{Caller, PageRequest};
 use turnstone_storage::{Database, DueRows, Read, Transaction, Value, params, row};
@@ -14,12 +16,15 @@ row! {
         pub id: TokenId,
         pub hash: Vec<u8>,
         pub player_id: PlayerId,
-        /// `None` for a login.
+        /// `None` for a login, and empty for one that a service key has issued.
         pub api_name: Option<String>,
         pub request_id: Option<RequestId>,
         pub created_at: Timestamp,
-        /// 0 for an API token.
+        /// 0 unless it is a login.
         pub used_at: Timestamp,
+        pub scopes: TokenScopes,
+        pub expires_at: Option<Timestamp>,
+        pub key_id: Option<KeyId>,
     }
 }
 
@@ -32,6 +37,8 @@ row! {
         pub is_admin: bool,
         pub kind: PlayerKind,
         pub folded_name: String,
+        pub scopes: TokenScopes,
+        pub expires_at: Option<Timestamp>,
         pub used_at: Timestamp,
     }
 }
@@ -55,7 +62,7 @@ pub enum TokenFilter {
     Api(PlayerId, TokenId),
     Others(Caller),
     OtherLogins(Caller),
-    LoginsBeyondNewest(PlayerId, i64),
+    UnnamedBeyondNewest(PlayerId, i64),
 }
 
 /// Returns the hashes of the tokens that are gone.
@@ -69,9 +76,9 @@ pub async fn delete(tx: &Transaction, which: TokenFilter) -> Result<Vec<Vec<u8>>
             "id <> $2 AND api_name IS NULL",
             params![caller.player, caller.token],
         ),
-        TokenFilter::LoginsBeyondNewest(player, kept) => (
-            "api_name IS NULL AND id <= (SELECT id FROM player_tokens
-                 WHERE player_id = $1 AND api_name IS NULL ORDER BY id DESC LIMIT 1 OFFSET $2)",
+        TokenFilter::UnnamedBeyondNewest(player, kept) => (
+            "COALESCE(api_name, '') = '' AND id <= (SELECT id FROM player_tokens
+                 WHERE player_id = $1 AND COALESCE(api_name, '') = '' ORDER BY id DESC LIMIT 1 OFFSET $2)",
             params![player, kept],
         ),
     };
@@ -89,7 +96,8 @@ pub async fn hashes(tx: &Transaction, player: PlayerId) -> Result<Vec<Vec<u8>>> 
 pub async fn live(database: &Database, hashes: Vec<Vec<u8>>, now: Timestamp) -> Result<Vec<Live>> {
     let sql = format!(
         "SELECT {} FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1) AND suspended_until <= $2
-             AND (used_at NOT BETWEEN 1 AND $3 OR kind = 'guest')",
+             AND (used_at NOT BETWEEN 1 AND $3 OR kind = 'guest') AND closed_at IS NULL AND (expires_at IS NULL OR expires_at > $2)
+         AND (key_id IS NULL OR (SELECT issuer.hash FROM service_keys AS issuer WHERE issuer.id = key_id) IS NOT NULL)",
         Live::COLUMNS
     );
     let values = params![Value::list(hashes), now, now - LOGIN_KEPT_UNUSED];
@@ -119,6 +127,11 @@ pub async fn require_token(tx: &Transaction, caller: Caller) -> Result<()> {
     is_alive.then_some(()).ok_or_else(Caller::invalid)
 }
 
+pub async fn is_login(database: &Database, caller: Caller) -> Result<bool> {
+    let sql = "SELECT id FROM player_tokens WHERE id = $1 AND api_name IS NULL";
+    database.exists(sql, params![caller.token]).await
+}
+
 /// Returns how many there were.
 pub async fn date_old(database: &Database, now: Timestamp, limit: i64) -> Result<usize> {
     let uncounted = "api_name IS NULL AND used_at >= 0 AND used_at < 1 AND used_at < $1";
@@ -130,11 +143,12 @@ pub fn tables() -> Vec<Table> {
     let export = Part::new("token", "player_tokens WHERE player_id = $1")
         .by_text("id")
         .columns("api_name AS name")
-        .times("created_at AS create_time");
+        .times("created_at AS create_time, expires_at AS expire_time");
     let on_closing = OnClosing::Custom("Passwords::replace");
     // A guest's only token ends with the account.
     let unused = "api_name IS NULL AND used_at >= 0 AND used_at BETWEEN 1 AND $1
         AND (SELECT kind FROM players WHERE players.id = player_id) <> 'guest'";
     let table = Table::personal("player_tokens", export, on_closing);
+    let table = table.expiring("id", "expires_at <= $1", Duration::ZERO);
     vec![table.expiring("id", unused, LOGIN_KEPT_UNUSED)]
 }

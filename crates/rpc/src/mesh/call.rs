@@ -13,7 +13,7 @@ use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Refuse, Result};
 
 use crate::{
-    Caller, Rpc,
+    Principal, Rpc,
     catalog::{self, Method},
     frames,
 };
@@ -30,7 +30,7 @@ const SLOWEST_BODY: Duration = Duration::from_secs(10);
 pub struct Call {
     pub method: &'static Method,
     pub message: Bytes,
-    pub caller: Option<Caller>,
+    pub caller: Option<Principal>,
     pub address: Option<IpAddr>,
     /// The headers that continue another process's trace.
     pub(super) trace: HeaderMap,
@@ -69,7 +69,7 @@ impl Call {
         let (head, body) = request.into_parts();
         let method = catalog::find(head.uri.path()).ok_or_else(catalog::unknown_method)?;
         // Twice the public limit, since a message can grow when it is translated from JSON.
-        let message = frames::only_message(
+        let (_, message) = frames::only_frame(
             read_body(body, 2 * LARGEST_REQUEST, (), |(), _| Ok(()))
                 .await?
                 .0,
@@ -80,7 +80,7 @@ impl Call {
         Ok(Self {
             method,
             message,
-            caller: header(CALLER_HEADER).and_then(Caller::parse),
+            caller: header(CALLER_HEADER).and_then(Principal::parse),
             address: header(ADDRESS_HEADER).and_then(|address| address.parse().ok()),
             trace: super::telemetry::trace_of(&head.headers),
             timeout: requested_timeout(&head.headers),

@@ -26,11 +26,11 @@ async fn double(log: Log, numbers: Vec<u32>) -> Result<Vec<u32>> {
 
 fn doubler() -> (Batches<u32, u32>, Log) {
     let log = Log::default();
-    (Batches::of_reads(&log, double), log)
+    (Batches::of_calls(&log, double), log)
 }
 
 async fn read_all(batches: &Batches<u32, u32>, numbers: &[u32]) -> Vec<Option<u32>> {
-    let answers = join_all(numbers.iter().map(|&number| batches.read(number))).await;
+    let answers = join_all(numbers.iter().map(|&number| batches.call(number))).await;
     answers.into_iter().map(Result::ok).collect()
 }
 
@@ -67,9 +67,9 @@ async fn a_missing_answer_gives_nobody_the_answer_of_another() {
 #[tokio::test(start_paused = true)]
 async fn a_stuck_batch_does_not_stop_the_next() {
     let (batches, log) = doubler();
-    assert!(batches.read(STUCK).now_or_never().is_none());
+    assert!(batches.call(STUCK).now_or_never().is_none());
     tokio::time::sleep(Duration::from_millis(2)).await;
-    let answer = tokio::time::timeout(2 * LONGEST_HOLD_UP, batches.read(1)).await;
+    let answer = tokio::time::timeout(2 * LONGEST_HOLD_UP, batches.call(1)).await;
     assert_eq!(answer.unwrap().unwrap(), 2);
     assert_eq!(*log.lock().unwrap(), [[STUCK], [1]]);
 }

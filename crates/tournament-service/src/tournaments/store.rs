@@ -10,7 +10,7 @@ use turnstone_storage::{
     Database, DueRows, FromValue, Read, Transaction, Value, insert_sql, params,
 };
 
-use super::Tournament;
+use super::{Organiser, Tournament};
 use crate::settings::Settings;
 
 const SELECT: &str = Tournament::SELECT;
@@ -32,19 +32,29 @@ pub async fn get(source: &impl Read, id: TournamentId) -> Result<Tournament> {
     source.one(&sql, id).await
 }
 
+/// The column that names an organiser, and its value.
+fn column_of(organiser: Organiser) -> (&'static str, Value) {
+    match organiser {
+        Organiser::Player(id) => ("organiser_id", id.into()),
+        Organiser::Integration(id) => ("integration_id", id.into()),
+    }
+}
+
 pub async fn requested(
     tx: &Transaction,
-    organiser: PlayerId,
+    organiser: Organiser,
     request_id: Option<RequestId>,
 ) -> Result<Option<Tournament>> {
-    let sql = format!("{SELECT} WHERE organiser_id = $1 AND request_id = $2");
+    let (column, organiser) = column_of(organiser);
+    let sql = format!("{SELECT} WHERE {column} = $1 AND request_id = $2");
     tx.first(&sql, params![organiser, request_id]).await
 }
 
-pub async fn open_ones(source: &impl Read, organiser: PlayerId) -> Result<Vec<TournamentId>> {
-    let sql = "SELECT id FROM tournaments WHERE organiser_id = $1 AND status = $2";
+pub async fn open_ones(source: &impl Read, organiser: Organiser) -> Result<Vec<TournamentId>> {
+    let (column, organiser) = column_of(organiser);
+    let sql = format!("SELECT id FROM tournaments WHERE {column} = $1 AND status = $2");
     let open = TournamentStatus::Open;
-    source.all(sql, params![organiser, open]).await
+    source.all(&sql, params![organiser, open]).await
 }
 
 /// Every edition of each.
@@ -61,7 +71,7 @@ pub async fn insert(
 ) -> Result<()> {
     let variant = tournament.settings.variant;
     let first_for =
-        (tournament.organiser_id.is_none() && tournament.edition == 1).then_some(variant);
+        (tournament.organiser().is_none() && tournament.edition == 1).then_some(variant);
     let columns = format!("{}, request_id, first_for, variant", Tournament::COLUMNS);
     let mut values = tournament.clone().into_values();
     values.extend(params![request_id, first_for, variant]);

@@ -1,5 +1,6 @@
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
-use turnstone_domain::{PlayerId, Refuse, Result, Timestamp, TournamentId};
+use turnstone_domain::{IntegrationId, PlayerId, Refuse, Result, Timestamp, TournamentId};
+use turnstone_rpc::Principal;
 use turnstone_storage::row;
 
 use crate::settings::{Settings, Start};
@@ -7,12 +8,28 @@ use crate::settings::{Settings, Start};
 /// A player's series ends after this many editions in a row with too few entrants.
 const MOST_CANCELLED_IN_A_ROW: i32 = 3;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Organiser {
+    Player(PlayerId),
+    Integration(IntegrationId),
+}
+
+impl From<Principal> for Organiser {
+    fn from(principal: Principal) -> Self {
+        match principal {
+            Principal::Player(caller) => Self::Player(caller.player),
+            Principal::Key(key) => Self::Integration(key.integration),
+        }
+    }
+}
+
 row! {
     #[derive(Debug, Clone)]
     pub struct Tournament from "tournaments" {
         pub id: TournamentId,
-        /// `None` for the site's own.
+        /// At most one of these two is set.
         pub organiser_id: Option<PlayerId>,
+        pub integration_id: Option<IntegrationId>,
         pub settings: Settings,
         pub edition: i32,
         /// How many editions in a row before this one had too few entrants.
@@ -32,11 +49,17 @@ row! {
 }
 
 impl Tournament {
-    pub fn new(organiser: Option<PlayerId>, settings: Settings, now: Timestamp) -> Self {
+    pub fn new(organiser: Option<Organiser>, settings: Settings, now: Timestamp) -> Self {
+        let (organiser_id, integration_id) = match organiser {
+            None => (None, None),
+            Some(Organiser::Player(id)) => (Some(id), None),
+            Some(Organiser::Integration(id)) => (None, Some(id)),
+        };
         let starts_at = settings.start.latest(now);
         Self {
             id: TournamentId::generate(),
-            organiser_id: organiser,
+            organiser_id,
+            integration_id,
             settings,
             edition: 1,
             flops: 0,
@@ -50,6 +73,12 @@ impl Tournament {
             ended_at: None,
             due_at: Some(starts_at),
         }
+    }
+
+    /// `None` for the site's own.
+    pub fn organiser(&self) -> Option<Organiser> {
+        let player = self.organiser_id.map(Organiser::Player);
+        player.or(self.integration_id.map(Organiser::Integration))
     }
 
     pub fn is_over(&self) -> bool {
@@ -96,13 +125,13 @@ impl Tournament {
     pub fn next_edition(&self, now: Timestamp) -> Option<Self> {
         let has_flopped = self.status == TournamentStatus::Cancelled;
         let flops = if has_flopped { self.flops + 1 } else { 0 };
-        let goes_on = flops < MOST_CANCELLED_IN_A_ROW || self.organiser_id.is_none();
+        let goes_on = flops < MOST_CANCELLED_IN_A_ROW || self.organiser().is_none();
         let mut settings = self.settings.clone();
         settings.start = settings.start.following(now).filter(|_| goes_on)?;
         Some(Self {
             edition: self.edition + 1,
             flops,
-            ..Self::new(self.organiser_id, settings, now)
+            ..Self::new(self.organiser(), settings, now)
         })
     }
 }

@@ -30,6 +30,7 @@ pub fn schema(role: Role) -> Option<Schema> {
     match role {
         Role::Gateway | Role::Bot => None,
         Role::Tournament => Some(turnstone_tournament_service::SCHEMA),
+        Role::Event => Some(turnstone_event_service::SCHEMA),
         Role::Player => Some(turnstone_player_service::SCHEMA),
         Role::Game => Some(turnstone_game_service::SCHEMA),
         Role::Ladder => Some(turnstone_ladder_service::SCHEMA),

@@ -50,7 +50,7 @@ pub async fn has_rated_game(
     variant: Variant,
 ) -> Result<bool> {
     let [black, white] = ["black_id", "white_id"].map(|side| {
-        let select = "SELECT variant, rated - is_annulled AS rated, moves, ended_at FROM games";
+        let select = "SELECT variant, rated - is_annulled AS rated, moves, ended_at, end_reason FROM games";
         format!(
             "{select} WHERE {side} = $1 AND ended_at IS NULL UNION ALL
              SELECT * FROM ({select} WHERE {side} = $1 AND ended_at > 0 ORDER BY ended_at DESC LIMIT 1000) AS limited"
@@ -58,7 +58,7 @@ pub async fn has_rated_game(
     });
     let sql = format!(
         "SELECT rated FROM ({black} UNION ALL {white}) AS limited
-         WHERE variant = $2 AND rated = 1 AND (ended_at IS NULL OR moves LIKE '% %') LIMIT 1"
+         WHERE variant = $2 AND rated = 1 AND (ended_at IS NULL OR moves LIKE '% %' AND end_reason <> 'END_REASON_ABORTED') LIMIT 1"
     );
     let rows = database.query(&sql, params![player, variant]).await?;
     Ok(!rows.is_empty())

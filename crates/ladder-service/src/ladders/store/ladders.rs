@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnstone_domain::{LadderId, PlayerId, RequestId, Result, TimeControl};
+use turnstone_domain::{LadderId, RequestId, Result, TimeControl};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Read, Transaction, insert_sql, params, row};
 
@@ -42,7 +42,7 @@ pub async fn main_for(database: &Database, variant: Variant) -> Result<Ladder> {
 
 pub async fn requested(
     tx: &Transaction,
-    creator: PlayerId,
+    creator: &str,
     request_id: Option<RequestId>,
 ) -> Result<Option<Ladder>> {
     let sql = format!("{SELECT} WHERE creator_id = $1 AND request_id = $2");
@@ -58,7 +58,7 @@ pub async fn insert_main(database: &Database, ladder: Ladder) -> Result<()> {
 pub async fn insert(
     tx: &Transaction,
     ladder: Ladder,
-    creator: PlayerId,
+    creator: &str,
     request_id: Option<RequestId>,
 ) -> Result<()> {
     let columns = format!("{}, creator_id, request_id", Ladder::COLUMNS);

@@ -1,0 +1,2 @@
+-- In place of an organiser.
+ALTER TABLE tournaments ADD COLUMN integration_id TEXT;
