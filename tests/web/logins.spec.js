@@ -1,11 +1,10 @@
 import { expect, expectFailedRequests, test } from "./support/fixtures.js";
 import { fillIn, submit } from "./support/forms.js";
+import { isAlive, savedLogin } from "./support/logins.js";
 import { button, field, link, register, startGame } from "./support/play.js";
 import { PASSWORD } from "./support/server.js";
 
 const tomorrow = () => new Date(Date.now() + 86_400_000).toISOString();
-const savedLogin = (page) => page.evaluate(() => JSON.parse(localStorage.getItem("turnstone.login")));
-const isAlive = (server, token) => server.call("Profile/GetProfile", {}, token).then(Boolean, () => false);
 
 /** Does what another tab does when its visitor becomes this player. */
 const logInElsewhere = (page, { login }) =>
@@ -94,6 +93,7 @@ for (const ending of ["Player/Logout", "Account/CloseAccount"]) {
 test("a guest without games logs in unasked", async ({ open, server, ada }) => {
   const page = await open("/login", await server.guest());
   await fillIn(page, { Name: ada.name, Password: PASSWORD });
+  await expect(page.getByRole("main").getByRole("button"), "this site has no provider").toHaveText(["Log in"]);
   await button(page, "Log in").click();
   await expect(page).toHaveURL("/games");
 });

@@ -7,20 +7,28 @@ import { plural } from "./ui/format.js";
 
 export const WAY_TO_KEEP = "To keep them, cancel and choose “Keep account”.";
 
-/** Whether another login may take the place of this one. A guest with something to lose is asked. */
-export async function mayReplaceLogin() {
-  if (!me() || isRegistered()) return true;
+/** What another login would cost a guest, in words. Empty if nothing. */
+export async function guestLosses() {
+  if (!me() || isRegistered()) return "";
   const { games = [], nextPageToken } = await call("Game/ListGames", { pageSize: 200 });
   const running = games.filter(({ outcome }) => !outcome).length;
   const challenges = myChallenges.get()?.filter(isPending).length;
-  const losses = [
+  return [
     games.length &&
       `${nextPageToken ? "over " : ""}${plural(games.length, "game")}${running ? ` (${running} still running)` : ""}`,
     challenges && plural(challenges, "challenge"),
-  ].filter(Boolean);
-  if (!losses.length) return true;
-  return confirmed(
-    `As a guest you have ${losses.join(" and ")}. Logging in to another account loses your games for good. ${WAY_TO_KEEP}`,
+  ]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+/** @param {string} losses */
+export const acceptsLosses = async (losses) =>
+  !losses ||
+  confirmed(
+    `As a guest you have ${losses}. Logging in to another account loses your games for good. ${WAY_TO_KEEP}`,
     "Log in and lose them",
   );
-}
+
+/** Whether another login may take the place of this one. A guest with something to lose is asked. */
+export const mayReplaceLogin = () => guestLosses().then(acceptsLosses);

@@ -1,7 +1,5 @@
 import { followActivity, isPending } from "./activity.js";
-import { reachable } from "./api/connection.js";
 import { isMe, me } from "./api/login.js";
-import { ApiError, callOnce } from "./api/transport.js";
 import { deliverMoves } from "./game/outbox.js";
 import { goIfFree, showStartAlerts } from "./game/start-alert.js";
 import { awaitSuspendedGuest } from "./guest.js";
@@ -10,12 +8,12 @@ import { colorScheme, loadPreferences } from "./preferences.js";
 import { refresh, startRouter } from "./router.js";
 import { routes } from "./routes.js";
 import { forEachLogin, refreshIdentity } from "./session.js";
+import { showConnection, showRefusals } from "./trouble.js";
 import { byId, fill, link } from "./ui/dom.js";
+import { playerName } from "./ui/format.js";
 import { loading } from "./ui/layout.js";
 import { toast } from "./ui/notices.js";
 import { guardAgainstStrayPresses } from "./ui/stray-presses.js";
-
-const PROBE_MS = 3000;
 
 /** @param {Api.Game} game */
 function onGame(game) {
@@ -28,26 +26,13 @@ function onGame(game) {
 /** @param {Api.Challenge} challenge */
 function onChallenge(challenge) {
   if (!isPending(challenge) || !isMe(challenge.opponent)) return;
-  toast(`${challenge.challenger?.name} challenges you. `, link(`/challenge/${challenge.id}`, "See the terms"));
+  toast(playerName(challenge.challenger), " challenges you. ", link(`/challenge/${challenge.id}`, "See the terms"));
 }
-
-function showConnection() {
-  reachable.follow((yes) => fill(byId("connection"), !yes && "Offline. Reconnecting…"));
-  addEventListener("offline", () => reachable.set(false));
-  // A page without a stream would never learn that the server is back.
-  setInterval(() => reachable.get() || callOnce("Rules/ListVariants", {}).catch(() => {}), PROBE_MS);
-}
-
-// The one place where a refusal that nothing else handles reaches the player.
-addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof ApiError)) return;
-  event.preventDefault();
-  toast(event.reason.message);
-});
 
 colorScheme.follow((scheme) => {
   document.documentElement.dataset.scheme = scheme;
 });
+showRefusals();
 showConnection();
 startMasthead();
 showStartAlerts();

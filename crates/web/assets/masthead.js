@@ -5,6 +5,7 @@ import { isRegistered, login } from "./api/login.js";
 import { hasStartAlert } from "./game/start-alert.js";
 import { currentPage } from "./router.js";
 import { byId, h, patch } from "./ui/dom.js";
+import { playerName } from "./ui/format.js";
 
 /**
  * @param {string} href
@@ -28,7 +29,7 @@ function accountLinks() {
   return [
     admin && item("/admin", "Admin"),
     item("/messages", "Messages", badge(unreadCount.get(), "unread")),
-    item(`/player/${player.name}`, h("span.own-name", player.name)),
+    item(`/player/${player.name}`, playerName(player)),
     item("/settings", "Settings"),
   ];
 }

@@ -6,6 +6,7 @@ import { refreshIdentity } from "./session.js";
 import { createStore } from "./store.js";
 import { button, linkButton, row } from "./ui/controls.js";
 import { byId, fill, h } from "./ui/dom.js";
+import { isolated } from "./ui/format.js";
 import { loading, narrowPage } from "./ui/layout.js";
 import { clearToasts } from "./ui/notices.js";
 import { loadVariants } from "./variants.js";
@@ -77,6 +78,15 @@ export function changeQuery(parameters) {
 /** @param {string} path A page that leads back here afterwards. */
 export const returningHere = (path) => `${path}?next=${encodeURIComponent(address())}`;
 
+/**
+ * The page that sent the player here by `returningHere`, if it is one of this site's.
+ * @param {string} otherwise
+ */
+export function wayBack(otherwise) {
+  const next = new URLSearchParams(location.search).get("next") ?? "";
+  return /^\/(?!login\/)\w/.test(next) ? next : otherwise;
+}
+
 /** @param {Access} access */
 function refusalPage(access) {
   const allowed = { anyone: true, guest: me(), player: isRegistered(), admin: login.get().admin }[access];
@@ -131,6 +141,13 @@ async function buildPage(signal) {
   throw new ApiError({ code: "not_found", message: "There is no such page." });
 }
 
+/** @param {HTMLElement} content */
+function titleOf(content) {
+  const heading = h("div", content.querySelector("h1")?.cloneNode(true));
+  for (const name of heading.querySelectorAll("bdi")) name.replaceWith(isolated(name.textContent));
+  return heading.textContent;
+}
+
 async function show({ inPlace = false } = {}) {
   visit.abort();
   visit = new AbortController();
@@ -143,7 +160,7 @@ async function show({ inPlace = false } = {}) {
   if (signal.aborted) return;
   fill(main, content);
   main.ariaBusy = null;
-  currentPage.set({ address: address(), title: content.querySelector("h1")?.textContent ?? "" });
+  currentPage.set({ address: address(), title: titleOf(content) });
   if (inPlace || isFirst) return;
   clearToasts();
   scrollTo(0, 0);

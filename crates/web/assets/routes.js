@@ -34,6 +34,7 @@ const site = () => import("./pages/site.js");
 export const routes = [
   route("/", home, "home"),
   route("/login", signIn, "logInPage"),
+  route("/login/callback", () => import("./pages/login-callback.js"), "loginCallback"),
   route("/register", signIn, "register"),
   route("/join", signIn, "register"),
   route("/reset-password", signIn, "resetPassword"),
@@ -85,5 +86,6 @@ export const routes = [
   route("/admin/pages", () => import("./pages/admin/pages.js"), "pages", "admin"),
   route("/admin/tiers", () => import("./pages/admin/tiers.js"), "tiers", "admin"),
   route("/admin/ladders", () => import("./pages/admin/ladders.js"), "ladders", "admin"),
+  route("/admin/keys", () => import("./pages/admin/keys.js"), "keys", "admin"),
   route("/admin/audit", () => import("./pages/admin/audit.js"), "audit", "admin"),
 ];

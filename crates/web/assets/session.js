@@ -1,5 +1,5 @@
 import { call } from "./api/call.js";
-import { login } from "./api/login.js";
+import { isRegistered, login } from "./api/login.js";
 
 /** @param {{ token?: string, player: Api.Player }} reply */
 export async function logIn({ token, player }) {
@@ -7,12 +7,16 @@ export async function logIn({ token, player }) {
   await refreshIdentity();
 }
 
+/** Whether the account has no password, since a provider or an integration signs it in. That never changes. */
+export const isExternal = async () =>
+  login.get().external ?? (isRegistered() && Boolean((await call("Provider/GetProvider", {})).callerIsExternal));
+
 /** Picks up what may have changed elsewhere: a guest's new name, or admin rights. */
 export async function refreshIdentity() {
   const { token } = login.get();
   if (!token) return;
-  const { profile } = await call("Profile/GetProfile", {});
-  if (token === login.get().token) login.set({ token, player: profile.player, admin: profile.admin });
+  const [{ profile }, external] = await Promise.all([call("Profile/GetProfile", {}), isExternal()]);
+  if (token === login.get().token) login.set({ token, player: profile.player, admin: profile.admin, external });
 }
 
 /**

@@ -32,6 +32,8 @@ export function createStore(value) {
  * @param {T} initial
  */
 export function createSavedStore(name, initial) {
+  // A board in another site's page must get none of this site's login, or that page could steer its clicks.
+  if ("embedded" in document.documentElement.dataset) return createStore(initial);
   const key = `turnstone.${name}`;
   /** @returns {T} */
   function read() {

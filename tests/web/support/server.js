@@ -75,6 +75,12 @@ export class Server {
     return this.#account(await this.call("Player/CreateGuest", {}));
   }
 
+  /** A player of the integration whose key this is. */
+  async externalPlayer(key, displayName) {
+    const request = { externalId: this.freshName("user-"), displayName };
+    return this.#account(await this.call("Player/IssuePlayerToken", request, key));
+  }
+
   #account({ player, token }) {
     return { ...player, login: { player, token }, call: (method, request = {}) => this.call(method, request, token) };
   }

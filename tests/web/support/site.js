@@ -23,6 +23,11 @@ export async function populate(server) {
   for (const stem of ["ada", "bob", "cyd", "dee"]) players.push(await server.register(stem));
   const [ada, bob, cyd] = players;
   await server.grantAdmin(ada);
+  // As long as they come, with nowhere to break the line.
+  await bob.call("Profile/UpdateProfile", { displayName: "Ш".repeat(40) });
+  await cyd.call("Profile/UpdateProfile", { displayName: "سعيد بن علي" });
+  await ada.call("Admin/CreateKey", { name: "A studio", scopes: ["KEY_SCOPE_PLAYERS", "KEY_SCOPE_COMPETITIONS"] });
+  await ada.call("Player/CreateApiToken", { name: "A bot", scopes: ["TOKEN_SCOPE_PLAY"], lifetime: "86400s" });
 
   const finished = await startGame(ada, bob, { rated: true }, WINS.KB);
   await startGame(cyd, ada, { rated: true }, WINS.KB);
@@ -59,7 +64,7 @@ export async function populate(server) {
         spectator: `/game/${running}`,
         bot: "/player/Computer-1",
         guest: `/player/${(await server.guest()).name}`,
-        ...named(`/login /register /reset-password /reset-password?code=x /rules /rules/HT /rules/KB /analysis
+        ...named(`/login /login/callback /register /reset-password /reset-password?code=x /rules /rules/HT /rules/KB /analysis
           /verify-email?code=x /unsubscribe?code=x /help /news /tips /contact /terms /messages /nowhere`),
       },
       play: {
@@ -80,7 +85,7 @@ export async function populate(server) {
         ...named(`/players /players/search?name=bob /players/leaderboards /players/buddies /players/ignored /players/invite
           /messages /testimonials /settings /settings/board /settings/password /settings/tokens /settings/vacation
           /settings/email /settings/membership /settings/account
-          /admin /admin/players /admin/pages /admin/tiers /admin/ladders /admin/audit`),
+          /admin /admin/players /admin/pages /admin/tiers /admin/ladders /admin/keys /admin/audit`),
       },
     },
   };

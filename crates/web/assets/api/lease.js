@@ -2,7 +2,16 @@
 import { createStore } from "../store.js";
 import { multiplexed } from "./connection.js";
 
-const tabs = new BroadcastChannel("turnstone.lease");
+function openChannel() {
+  try {
+    return new BroadcastChannel("turnstone.lease");
+  } catch {
+    // A browser may deny it to a frame, along with storage. Nobody answers on this one.
+    return new MessageChannel().port1;
+  }
+}
+
+const tabs = openChannel();
 const RELEASED = 0;
 let claimedAt = RELEASED;
 

@@ -1,6 +1,6 @@
 import { createSavedStore } from "../store.js";
 
-/** @typedef {{ token?: string, player?: Api.Player, admin?: boolean }} Login */
+/** @typedef {{ token?: string, player?: Api.Player, admin?: boolean, external?: boolean }} Login */
 
 /** Who is logged in. Empty for a visitor. */
 export const login = createSavedStore("login", /** @type {Login} */ ({}));

@@ -19,6 +19,7 @@ import { drawStakeText, outcomeText } from "./words.js";
  */
 const missedFirstMove = (game, lastRunning) =>
   game.outcome?.reason === "END_REASON_ABORTED" &&
+  plyOf(game) < 2 &&
   plyOf(game) === plyOf(lastRunning) &&
   Date.parse(game.endTime ?? "") >= Date.parse(lastRunning.clocks?.deadline ?? "");
 
@@ -39,11 +40,11 @@ function firstMoveText(game) {
  * @param {Api.Color | undefined} myColor
  * @param {Api.Game | undefined} lastRunning
  */
-function statusText({ game, pending }, myColor, lastRunning) {
+export function statusText({ game, pending }, myColor, lastRunning) {
   if (lastRunning && missedFirstMove(game, lastRunning))
     return `The game was aborted: ${colorName(lastRunning.turn)} made no first move in time.`;
   if (game.outcome)
-    return outcomeText(game.outcome) + (game.annulled ? " An admin has annulled its rating change." : "");
+    return outcomeText(game.outcome, plyOf(game)) + (game.annulled ? " An admin has annulled its rating change." : "");
   if (pending) return pending.sent ? "Sending your move…" : `Play ${pending.move}?`;
   const paused = game.clocks?.paused ? " The clocks are stopped." : "";
   if (game.turn !== myColor) return `${colorName(game.turn)} to move.${paused}`;
@@ -64,12 +65,13 @@ const drawButton = (game, label, action, look) =>
  * @param {Match} match
  * @param {Api.Game} game
  * @param {Api.Offer} offer
+ * @param {typeof call} [send]
  */
-function offerPrompt({ gameId, myColor, accept }, game, { id: offerId, kind, offeredBy }) {
+export function offerPrompt({ gameId, myColor, accept }, game, { id: offerId, kind, offeredBy }, send = call) {
   const isDraw = kind === "OFFER_KIND_DRAW";
   const what = isDraw ? "a draw" : "a takeback";
-  const decline = async () => accept(await call("Game/DeclineOffer", { gameId, offerId }));
-  const agree = async () => accept(await call("Game/AcceptOffer", { gameId, offerId }));
+  const decline = async () => accept(await send("Game/DeclineOffer", { gameId, offerId }));
+  const agree = async () => accept(await send("Game/AcceptOffer", { gameId, offerId }));
   const content =
     offeredBy === myColor
       ? [h("p", `You propose ${what}.`), button("Withdraw", decline)]
@@ -84,10 +86,11 @@ function offerPrompt({ gameId, myColor, accept }, game, { id: offerId, kind, off
 /**
  * @param {Match} match
  * @param {Api.Game} game
+ * @param {typeof call} [send]
  */
-function runningButtons({ gameId, myColor, accept }, game) {
+export function runningButtons({ gameId, myColor, accept }, game, send = call) {
   /** @param {"Game/AbortGame" | "Game/Resign" | "Game/OfferDraw" | "Game/OfferTakeback"} method */
-  const request = (method) => async () => accept(await call(method, { gameId, requestId: newId() }));
+  const request = (method) => async () => accept(await send(method, { gameId, requestId: newId() }));
   /** @param {Api.OfferKind} kind */
   const isOffered = (kind) => game.offers?.some((offer) => offer.kind === kind);
   const hasMoved = plyOf(game) >= (sideToMove(game.startPosition) === myColor ? 1 : 2);

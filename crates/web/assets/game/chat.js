@@ -3,6 +3,7 @@ import { watch } from "../api/watch.js";
 import { send } from "../send.js";
 import { h } from "../ui/dom.js";
 import { field, form, sendAndClear } from "../ui/form.js";
+import { playerName } from "../ui/format.js";
 
 /**
  * @param {string} gameId
@@ -20,7 +21,7 @@ export function createChat(gameId, signal) {
       for (const { number = 0, sender, text } of messages) {
         if (number <= shownNumber) continue;
         shownNumber = number;
-        log.append(h("p", h("b", sender?.name), " ", h("bdi.written", text)));
+        log.append(h("p", h("b", playerName(sender)), " ", h("bdi.written", text)));
       }
       log.scrollTop = log.scrollHeight;
     }

@@ -5,7 +5,7 @@ import { currentPage, navigate } from "../router.js";
 import { createSavedStore, createStore } from "../store.js";
 import { linkButton } from "../ui/controls.js";
 import { byId, h, patch } from "../ui/dom.js";
-import { HOUR, secondsOf } from "../ui/format.js";
+import { HOUR, playerName, secondsOf } from "../ui/format.js";
 import { CONTROLS, deafen, untilHandsOff } from "../ui/stray-presses.js";
 import { hasUnsavedWork } from "../ui/unsaved.js";
 import { isComputer, opponentIn, plyOf } from "./sides.js";
@@ -46,7 +46,7 @@ export function goIfFree({ id }) {
 const notice = (game) =>
   h(
     "div",
-    h("b", `Your live game against ${opponentIn(game)?.name ?? "your opponent"} has started.`),
+    h("b", "Your live game against ", playerName(opponentIn(game)), " has started."),
     linkButton(`/game/${game.id}`, "Go to the game"),
   );
 

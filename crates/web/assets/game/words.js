@@ -1,4 +1,5 @@
 import { sideToMove, squaresOf } from "../board/position.js";
+import { nameText } from "../ui/format.js";
 import { colorName, colorOf, opposite, playerOf } from "./sides.js";
 
 /** @type {Partial<Record<Api.EndReason, string>>} */
@@ -13,18 +14,23 @@ const CAUSES = {
   END_REASON_AGREEMENT: " by agreement",
   END_REASON_REPETITION: " by repetition",
   END_REASON_MOVE_LIMIT: " at the move limit",
+  END_REASON_ADJUDICATION: " by adjudication",
 };
 
-/** @param {Api.Outcome} outcome */
-export function outcomeText({ winner, reason = "END_REASON_UNSPECIFIED" }) {
-  if (reason === "END_REASON_ABORTED") return "The game was aborted.";
+/**
+ * @param {Api.Outcome} outcome
+ * @param {number} [ply] Once both have moved, only an adjudication can abort a game.
+ */
+export function outcomeText({ winner, reason = "END_REASON_UNSPECIFIED" }, ply = 0) {
+  if (reason === "END_REASON_ABORTED")
+    return ply < 2 ? "The game was aborted." : "The game was called off by adjudication. It counts for nothing.";
   return `${winner ? `${colorName(winner)} wins` : "Drawn"}${CAUSES[reason] ?? ""}.`;
 }
 
 /** @param {Api.Game} game The deciding game of a knockout match. */
 export function drawStakeText(game) {
   const loser = opposite(game.drawFavors);
-  const name = loser === colorOf(game) ? "you" : playerOf(game, loser)?.name;
+  const name = loser === colorOf(game) ? "you" : nameText(playerOf(game, loser));
   return `This game decides the match. A draw puts ${name} (${colorName(loser)}) out of the tournament.`;
 }
 

@@ -62,7 +62,12 @@ function importForm(text, variant) {
           h(
             "li",
             record
-              ? link(addressOf(record), `${record.blackName ?? "Black"} v ${record.whiteName ?? "White"}`)
+              ? link(
+                  addressOf(record),
+                  h("bdi", record.blackName ?? "Black"),
+                  " v ",
+                  h("bdi", record.whiteName ?? "White"),
+                )
               : problem?.message,
           ),
         ),

@@ -13,6 +13,7 @@ import { createSeat } from "../game/seat.js";
 import { BLACK, isComputer, opponentIn, opposite, plyOf, WHITE } from "../game/sides.js";
 import { returningHere } from "../router.js";
 import { fill, h, link, patch } from "../ui/dom.js";
+import { playerName } from "../ui/format.js";
 import { disclosure, facts } from "../ui/layout.js";
 import { holdPageWhile } from "../ui/unsaved.js";
 import { termsText, variantInfo } from "../variants.js";
@@ -108,7 +109,11 @@ export async function game({ key: gameId, signal }) {
     h("div.stage", far, board, near),
     h(
       "div.panel",
-      h("div.panel-head", h("h1", `${first.black?.name} v ${first.white?.name}`), h("p.muted", termsText(first))),
+      h(
+        "div.panel-head",
+        h("h1", playerName(first.black), " v ", playerName(first.white)),
+        h("p.muted", termsText(first)),
+      ),
       createActions(match, signal),
       moveList,
       createReview(match, signal),

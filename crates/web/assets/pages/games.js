@@ -10,7 +10,7 @@ import { challengeButtons, gameTable } from "../game/lists.js";
 import { colorOf, opponentIn } from "../game/sides.js";
 import { tournamentList } from "../tournament/summary.js";
 import { fill, h, link, patch } from "../ui/dom.js";
-import { span } from "../ui/format.js";
+import { playerName, span } from "../ui/format.js";
 import { empty, loading, page, section } from "../ui/layout.js";
 import { termsText, variantName } from "../variants.js";
 
@@ -25,7 +25,7 @@ function gameCard(game) {
     "a.game-card",
     { href: `/game/${game.id}` },
     boardPicture({ variant: game.variant, viewer, label: variantName(game.variant) }, position),
-    h("b", opponentIn(game)?.name),
+    h("b", playerName(opponentIn(game))),
     h("small", game.clocks?.paused ? "Clock stopped" : `${span(secondsLeft)} left`),
   );
 }
@@ -59,8 +59,8 @@ function runningSections() {
 /** @param {Api.Challenge} challenge */
 function challengeItem(challenge) {
   const title = isMe(challenge.challenger)
-    ? `To ${challenge.opponent?.name ?? "anyone"}`
-    : `From ${challenge.challenger?.name}`;
+    ? ["To ", challenge.opponent ? playerName(challenge.opponent) : "anyone"]
+    : ["From ", playerName(challenge.challenger)];
   return h(
     "li",
     h("div", link(`/challenge/${challenge.id}`, title), h("small", termsText(challenge))),

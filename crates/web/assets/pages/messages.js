@@ -8,7 +8,7 @@ import { guardedButton, linkButton, row } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
 import { field, form, sendAndClear } from "../ui/form.js";
-import { dateTime, playerLink } from "../ui/format.js";
+import { dateTime, playerLink, playerName } from "../ui/format.js";
 import { narrowPage, section } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
 
@@ -36,7 +36,7 @@ const conversationItem = ({ other, latest, unreadCount: unread }) =>
       h(
         "a.title",
         { href: other?.closed ? `/messages/closed?id=${other.id}` : `/messages/${other?.name}` },
-        other?.name,
+        playerName(other),
       ),
       unread && h("span.badge", unread, h("span.unseen", " unread")),
       h("small.excerpt", latest?.text),
@@ -80,7 +80,7 @@ export async function conversation({ key: name, query, signal }) {
     const items = messages.map(({ senderId, text, createTime }) =>
       h(
         `li.${senderId === playerId ? "theirs" : "mine"}`,
-        h("small", senderId === playerId ? player.name : "You", " · ", dateTime(createTime)),
+        h("small", senderId === playerId ? playerName(player) : "You", " · ", dateTime(createTime)),
         h("p.written", { dir: "auto" }, text),
       ),
     );

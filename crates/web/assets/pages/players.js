@@ -38,11 +38,16 @@ const playersPage = (...content) =>
  * @param {(player: Api.Player | undefined) => Content} [actionsFor]
  */
 function profileList(method, request, whenEmpty, actionsFor) {
+  const inFull = method === "Profile/SearchPlayers";
   /** @param {Api.Profile} profile */
   const item = ({ player, country, here }) =>
     h(
       "li",
-      h("div", playerLink(player), h("small", facts(countryName(country), here && h("span.gain", "Here now")))),
+      h(
+        "div",
+        playerLink(player, { inFull }),
+        h("small", facts(countryName(country), here && h("span.gain", "Here now"))),
+      ),
       actionsFor?.(player),
     );
   return paged(
@@ -76,7 +81,7 @@ export async function search({ query }) {
   const results = h("div");
   async function find() {
     const request = { query: name.value, country: country.value };
-    const whenEmpty = "Nobody matches. Try a shorter part of the name.";
+    const whenEmpty = "Nobody matches. Try a shorter part of the name. Display names are not searched.";
     fill(
       results,
       (request.query || request.country) && (await profileList("Profile/SearchPlayers", request, whenEmpty)),

@@ -10,23 +10,25 @@ import { button, confirmed, guardedButton, linkButton, row } from "../ui/control
 import { countryName } from "../ui/countries.js";
 import { h } from "../ui/dom.js";
 import { choice, field, form, sendAndClear } from "../ui/form.js";
-import { date, enumText, ratingText } from "../ui/format.js";
+import { date, enumText, fullName, playerName, ratingText } from "../ui/format.js";
 import { disclosure, facts, lead, page, section, table, tableRow } from "../ui/layout.js";
 import { toast } from "../ui/notices.js";
 import { ratingChart } from "../ui/rating-chart.js";
 import { variantInfo, variantName, variants } from "../variants.js";
 
 /** @param {Api.Player} player */
-async function addBuddy({ id: playerId, name }) {
+async function addBuddy(player) {
+  const playerId = player.id;
   try {
     await call("Relation/AddBuddy", { playerId });
   } catch (error) {
     if (!(error instanceof ApiError && error.reason === "PLAYER_IGNORED")) throw error;
-    if (!(await confirmed(`You ignore ${name}. As your buddy, they could reach you again.`, "Stop ignoring"))) return;
+    const question = ["You ignore ", playerName(player), ". As your buddy, they could reach you again."];
+    if (!(await confirmed(question, "Stop ignoring"))) return;
     await call("Relation/Unignore", { playerId });
     await call("Relation/AddBuddy", { playerId });
   }
-  toast(`${name} is on your buddy list.`);
+  toast(playerName(player), " is on your buddy list.");
 }
 
 /** @param {Api.Player} player */
@@ -41,8 +43,12 @@ function actions(player) {
     isRegistered() &&
       guardedButton(
         "Ignore",
-        `You and ${name} will not be able to reach each other, and they leave your buddy list if they are on it.`,
-        () => call("Relation/Ignore", { playerId }).then(() => toast(`You ignore ${name}.`)),
+        [
+          "You and ",
+          playerName(player),
+          " will not be able to reach each other, and they leave your buddy list if they are on it.",
+        ],
+        () => call("Relation/Ignore", { playerId }).then(() => toast("You ignore ", playerName(player), ".")),
       ),
   );
 }
@@ -136,7 +142,7 @@ export async function profile({ key: name, query }) {
   ]);
   const kind = player.kind !== "PLAYER_KIND_HUMAN" && enumText(player.kind, "KIND");
   return page(
-    player.name,
+    fullName(player),
     lead(
       facts(
         kind,

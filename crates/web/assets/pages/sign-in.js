@@ -3,12 +3,14 @@ import { call } from "../api/call.js";
 import { isRegistered, login, me } from "../api/login.js";
 import { mayPass } from "../api/transport.js";
 import { mayReplaceLogin } from "../guest-loss.js";
-import { ifStillHere, navigate } from "../router.js";
+import { goToProvider } from "../provider.js";
+import { ifStillHere, navigate, wayBack } from "../router.js";
 import { send } from "../send.js";
 import { logIn } from "../session.js";
-import { linkButton } from "../ui/controls.js";
+import { button, linkButton, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
 import { field, form, newPasswordField, passwordField } from "../ui/form.js";
+import { nameText, playerName } from "../ui/format.js";
 import { lead, narrowPage } from "../ui/layout.js";
 import { variantName } from "../variants.js";
 
@@ -20,8 +22,8 @@ const NAME = { autocomplete: "username", autocapitalize: "none", spellcheck: "fa
  * @param {string} otherwise
  */
 async function enterBy(signIn, otherwise) {
-  const next = new URLSearchParams(location.search).get("next") ?? "";
-  const goOn = ifStillHere(() => navigate(/^\/\w/.test(next) ? next : otherwise, { replace: true }));
+  const next = wayBack(otherwise);
+  const goOn = ifStillHere(() => navigate(next, { replace: true }));
   const { token } = login.get();
   const reply = await signIn();
   // A visitor may have started a game as a guest while the reply was on its way.
@@ -37,12 +39,19 @@ async function switchBy(signIn) {
   if (await mayReplaceLogin()) await enterBy(signIn, "/games");
 }
 
+/** Nothing, if the site has no provider. */
+async function providerButton() {
+  const { name } = await call("Provider/GetProvider", {});
+  return name && row(button(`Log in with ${name}`, () => goToProvider(wayBack("/games"))));
+}
+
 /** @type {Page} */
-export function logInPage() {
+export async function logInPage() {
   const name = field("Name", NAME);
   const password = passwordField();
   return narrowPage(
     "Log in",
+    await providerButton(),
     form([name, password], "Log in", () =>
       switchBy(() => call("Player/Login", { name: name.value, password: password.value })),
     ),
@@ -57,7 +66,7 @@ async function findInvitation(code) {
     const { inviter, variant } = (await call("Relation/GetInvitation", { code })).invitation;
     return {
       code,
-      text: `${inviter?.name} invites you to a game of ${variantName(variant)}. Register, and the challenge will be waiting.`,
+      text: `${nameText(inviter)} invites you to a game of ${variantName(variant)}. Register, and the challenge will be waiting.`,
     };
   } catch (error) {
     if (mayPass(error)) throw error;
@@ -70,11 +79,11 @@ export async function register({ query }) {
   if (isRegistered())
     return narrowPage(
       "You are registered",
-      h("p", `You are logged in as ${me()?.name}.`),
+      h("p", "You are logged in as ", playerName(me()), "."),
       linkButton("/play", "Play", "primary"),
     );
   const code = query.get("invitation");
-  const invitation = code ? await findInvitation(code) : undefined;
+  const [invitation, provider] = await Promise.all([code ? findInvitation(code) : undefined, providerButton()]);
   const keepsGuest = me() && !invitation?.code;
   const name = field("Name", { ...NAME, minlength: 3, maxlength: 20, hint: "3 to 20 letters, digits, _ or -." });
   const password = newPasswordField("Password");
@@ -100,6 +109,8 @@ export async function register({ query }) {
       me() && " Your games stay yours.",
     ),
     form([name, password], keepsGuest ? "Keep account" : "Register", submit),
+    provider,
+    provider && invitation?.code && h("p.muted", "The invitation holds only if you register with a password."),
     h("p", "Already registered? ", link(`/login${location.search}`, "Log in"), "."),
     h("p.muted", "See the site’s ", link("/terms", "terms"), "."),
   );

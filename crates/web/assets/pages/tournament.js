@@ -9,7 +9,7 @@ import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
 import { choice, form } from "../ui/form.js";
-import { dateTime, playerLink, ratingRangeText } from "../ui/format.js";
+import { dateTime, playerLink, playerName, ratingRangeText } from "../ui/format.js";
 import { disclosure, facts, lead, page, section } from "../ui/layout.js";
 
 /** @param {Api.Tournament} tournament */
@@ -30,7 +30,7 @@ function entryButtons(tournament) {
   const entry =
     !settings?.invitationOnly || invited || isMe(organiser)
       ? button("Enter", request("Tournament/JoinTournament"), "primary")
-      : h("span", "To enter, ask ", playerLink(organiser), " for an invitation.");
+      : h("span", "To enter, ask ", playerLink(organiser) || "the organiser", " for an invitation.");
   return row(
     joined ? button("Withdraw", withdraw) : entry,
     invited && button("Decline the invitation", withdraw),
@@ -47,10 +47,10 @@ function entryButtons(tournament) {
 function invitationForm(tournamentId) {
   const player = playerField("Player");
   return form(player, "Invite", async () => {
-    const { id, name } = await player.find();
-    await call("Tournament/InviteToTournament", { tournamentId, playerIds: [id] });
-    if (player.value.trim().toLowerCase() === name?.toLowerCase()) player.value = "";
-    return `${name} is invited.`;
+    const found = await player.find();
+    await call("Tournament/InviteToTournament", { tournamentId, playerIds: [found.id] });
+    if (player.value.trim().toLowerCase() === found.name?.toLowerCase()) player.value = "";
+    return [playerName(found), " is invited."];
   });
 }
 

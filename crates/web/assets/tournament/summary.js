@@ -1,5 +1,5 @@
 import { h } from "../ui/dom.js";
-import { enumText } from "../ui/format.js";
+import { enumText, playerName } from "../ui/format.js";
 import { facts } from "../ui/layout.js";
 import { termsText } from "../variants.js";
 
@@ -10,7 +10,8 @@ export const titleOf = ({ settings, edition = 1 }) => `${settings?.name}${editio
 export function progressOf({ status, settings, playerCount = 0, round, winners }) {
   if (status === "TOURNAMENT_STATUS_OPEN") return `${playerCount} of ${settings?.maxPlayers} players`;
   if (status === "TOURNAMENT_STATUS_RUNNING") return `Round ${round}`;
-  return winners ? `Won by ${winners.map(({ name }) => name).join(", ")}` : enumText(status, "STATUS");
+  if (!winners) return enumText(status, "STATUS");
+  return winners.flatMap((winner, index) => [index ? ", " : "Won by ", playerName(winner)]);
 }
 
 /** @param {Api.Tournament} tournament */

@@ -1,6 +1,6 @@
 import { call } from "../api/call.js";
 import { h, link } from "../ui/dom.js";
-import { enumText, playerLink } from "../ui/format.js";
+import { enumText, nameText, playerLink } from "../ui/format.js";
 import { table, tableRow } from "../ui/layout.js";
 import { asTable, paged } from "../ui/paging.js";
 
@@ -48,7 +48,7 @@ function scoreLink({ result, gameId, black, white }, playerId) {
       : won
         ? ["1", "Won"]
         : ["0", "Lost"];
-  const title = `${words} against ${(isBlack ? white : black)?.name}`;
+  const title = `${words} against ${nameText(isBlack ? white : black)}`;
   return gameId ? h("a.score", { href: `/game/${gameId}`, title, "aria-label": `${mark}: ${title}` }, mark) : mark;
 }
 

@@ -31,19 +31,20 @@ export async function whileBusy(control, action) {
 /**
  * A button that asks first.
  * @param {string} label
- * @param {string} question
+ * @param {Content} question
  * @param {() => unknown} action
  */
 export const guardedButton = (label, question, action) =>
   button(label, async () => (await confirmed(question, label)) && action());
 
 /**
- * @param {string} question
+ * @param {Content} question
  * @param {string} verb
  * @returns {Promise<boolean>}
  */
 export function confirmed(question, verb) {
-  const answers = row(h("button", { autofocus: true }, "Cancel"), h("button.danger", { value: "yes" }, verb));
+  // Cancel gets the focus by coming first. Another site's frame may not use `autofocus`.
+  const answers = row(h("button", "Cancel"), h("button.danger", { value: "yes" }, verb));
   const dialog = h("dialog", { "aria-label": verb }, h("form", { method: "dialog" }, h("p", question), answers));
   document.body.append(dialog);
   dialog.showModal();

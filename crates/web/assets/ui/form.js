@@ -110,6 +110,22 @@ export function checkbox(label, checked = false, onChange = undefined) {
   };
 }
 
+/**
+ * Any number of several values, each with its box.
+ * @template T
+ * @param {string} label
+ * @param {readonly (readonly [T, string])[]} options
+ */
+export function checkboxes(label, options) {
+  const boxes = options.map(([, text]) => checkbox(text));
+  return {
+    element: h("fieldset", h("legend", label), boxes),
+    get value() {
+      return options.filter((_, index) => boxes[index].value).map(([option]) => option);
+    },
+  };
+}
+
 /** @param {Content[]} fields */
 export const sideBySide = (...fields) => h("div.side-by-side", ...fields);
 

@@ -97,14 +97,48 @@ export function ratingDifference({ ratingBefore = 0, ratingAfter = 0 }) {
   return difference < 0 ? h("span.loss", `−${-difference}`) : h("span.gain", `+${difference}`);
 }
 
+/**
+ * What `<bdi>` does, for plain text: a right-to-left name cannot reorder the words around it.
+ * @param {string} text
+ */
+export const isolated = (text) => (/^[ -~]*$/.test(text) ? text : `\u2068${text}\u2069`);
+
 /** @param {Api.Player | undefined} player */
-export function playerLink(player) {
+const shownName = (player) => player?.displayName ?? player?.name ?? "Unknown";
+
+/**
+ * For where no element can go. Elsewhere, use `playerName`.
+ * @param {Api.Player | undefined} player
+ */
+export const nameText = (player) => isolated(shownName(player));
+
+/**
+ * Display names are not unique, so the name is the tooltip.
+ * @param {Api.Player | undefined} player
+ */
+export const playerName = (player) => h("bdi", { title: player?.displayName && player.name }, shownName(player));
+
+/**
+ * Follows a display name wherever a player must not be taken for another.
+ * @param {Api.Player | undefined} player
+ */
+export const uniqueName = (player) => player?.displayName && h("span.unique-name", ` (${player.name})`);
+
+/** @param {Api.Player | undefined} player */
+export const fullName = (player) => h("span", playerName(player), uniqueName(player));
+
+/**
+ * @param {Api.Player | undefined} player
+ * @param {{ inFull?: boolean }} [options]
+ */
+export function playerLink(player, { inFull = false } = {}) {
   if (!player) return "";
-  const { name = "Unknown", kind, closed } = player;
+  const { name, kind, closed } = player;
   const tag = kind === "PLAYER_KIND_BOT" ? "bot" : kind === "PLAYER_KIND_GUEST" && "guest";
   return h(
     "span.player",
-    closed || !player.name ? name : h("a", { href: `/player/${name}` }, name),
+    closed || !name ? playerName(player) : h("a", { href: `/player/${name}` }, playerName(player)),
+    inFull && uniqueName(player),
     tag && [" ", h("span.tag", tag)],
   );
 }

@@ -13,6 +13,7 @@ export const adminPage = (...content) =>
       ["/admin/pages", "Pages"],
       ["/admin/tiers", "Tiers"],
       ["/admin/ladders", "Ladders"],
+      ["/admin/keys", "Keys"],
       ["/admin/audit", "Audit log"],
     ]),
     ...content,

@@ -1,10 +1,12 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
+import { BLACK, plyOf, WHITE } from "../../game/sides.js";
+import { outcomeText } from "../../game/words.js";
 import { confirmed } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { playerField, timestampOf } from "../../ui/fields.js";
 import { choice, copyable, field, form, sideBySide } from "../../ui/form.js";
-import { date, dateTime } from "../../ui/format.js";
+import { date, dateTime, fullName } from "../../ui/format.js";
 import { section } from "../../ui/layout.js";
 import { adminPage } from "./frame.js";
 
@@ -24,9 +26,9 @@ function sanctionForm() {
   const until = field("Until", { type: "datetime-local" });
   return form([sideBySide(player, sanction), until, reason], "Apply", async () => {
     const [{ method, state }, endTime] = [sanction.value, timestampOf(until.value)];
-    const { id: playerId, name } = await player.find();
-    await call(method, { playerId, endTime, reason: reason.value });
-    return [`Applied. ${name} is ${state} until `, dateTime(endTime), "."];
+    const found = await player.find();
+    await call(method, { playerId: found.id, endTime, reason: reason.value });
+    return ["Applied. ", fullName(found), ` is ${state} until `, dateTime(endTime), "."];
   });
 }
 
@@ -34,18 +36,18 @@ function liftForm() {
   const [player, sanction, reason] = [playerField("Player"), sanctionChoice(), reasonField()];
   return form([sideBySide(player, sanction), reason], "Lift", async () => {
     const { method, state } = sanction.value;
-    const { id: playerId, name } = await player.find();
-    await call(method, { playerId, reason: reason.value });
-    return `${name} is not ${state}.`;
+    const found = await player.find();
+    await call(method, { playerId: found.id, reason: reason.value });
+    return [fullName(found), ` is not ${state}.`];
   });
 }
 
 function passwordResetForm() {
   const [player, reason] = [playerField("Player"), reasonField()];
   return form([player, reason], "Reset password", async () => {
-    const { id: playerId, name } = await player.find();
-    if (!(await confirmed(`This ends the password and tokens of ${name}.`, "Reset"))) return undefined;
-    const { url = "" } = await call("Admin/ResetPlayerPassword", { playerId, reason: reason.value });
+    const found = await player.find();
+    if (!(await confirmed(["This ends the password and tokens of ", fullName(found), "."], "Reset"))) return undefined;
+    const { url = "" } = await call("Admin/ResetPlayerPassword", { playerId: found.id, reason: reason.value });
     return copyable("Pass this link on. It lasts a day.", new URL(url, location.href).href);
   });
 }
@@ -57,10 +59,11 @@ function passwordResetForm() {
  * @param {string} [endTime]
  */
 async function setMembership(player, tierId, endTime) {
-  const { id: playerId, name } = await player.find();
-  const { membership } = await call("Admin/GrantMembership", { playerId, tierId, endTime });
+  const found = await player.find();
+  const { membership } = await call("Admin/GrantMembership", { playerId: found.id, tierId, endTime });
   return [
-    `${name} has the tier ${membership.tier?.name}`,
+    fullName(found),
+    ` has the tier ${membership.tier?.name}`,
     membership.endTime && " until ",
     date(membership.endTime),
     ".",
@@ -88,12 +91,38 @@ function endMembershipForm() {
   return form(player, "End it", () => setMembership(player, STANDARD));
 }
 
+function gameField() {
+  const game = field("The game’s address or id");
+  return Object.assign(game, { id: () => game.value.match(/\/game\/(\w+)/)?.[1] ?? game.value.trim() });
+}
+
 function annulForm() {
-  const [game, reason] = [field("The game’s address or id"), reasonField()];
+  const [game, reason] = [gameField(), reasonField()];
   return form([game, reason], "Annul", async () => {
-    const gameId = game.value.match(/\/game\/(\w+)/)?.[1] ?? game.value.trim();
-    await call("Result/AnnulGame", { gameId, reason: reason.value });
+    await call("Result/AnnulGame", { gameId: game.id(), reason: reason.value });
     return "Its rating change is undone.";
+  });
+}
+
+function adjudicationForm() {
+  const [game, reason] = [gameField(), reasonField()];
+  // None is chosen at first, since a result cannot be taken back.
+  const result = choice("Result", [
+    [undefined, "Choose…"],
+    [{ verdict: { winner: BLACK }, words: "with a win for Black" }, "Black wins"],
+    [{ verdict: { winner: WHITE }, words: "with a win for White" }, "White wins"],
+    [{ verdict: {}, words: "in a draw" }, "Draw"],
+    [{ verdict: { abort: true }, words: "without a result" }, "Call it off"],
+  ]);
+  return form([game, result, reason], "Adjudicate", async () => {
+    if (!result.value) throw new Error("Choose a result.");
+    const { verdict, words } = result.value;
+    const request = { gameId: game.id(), reason: reason.value, ...verdict };
+    const { black, white } = (await call("Game/GetGame", { gameId: request.gameId })).game;
+    const question = [fullName(black), " has Black, and ", fullName(white), ` has White. End their game ${words}?`];
+    if (!(await confirmed(question, "End the game"))) return undefined;
+    const { game: ended } = await call("Game/AdjudicateGame", request);
+    return outcomeText(ended.outcome ?? {}, plyOf(ended));
   });
 }
 
@@ -109,6 +138,7 @@ export async function players() {
       section("End a membership", endMembershipForm()),
       section("Reset a password", passwordResetForm()),
       section("Annul a game", annulForm()),
+      section("Adjudicate a running game", adjudicationForm()),
     ),
   );
 }

@@ -18,8 +18,8 @@ function reportItem({ id: reportId, kind, status, author, subject, detail, text,
   const resolve = (next) => () => call("Admin/ResolveReport", { reportId, status: next }).then(ifStillHere(refresh));
   const heading = facts(
     enumText(kind, "KIND"),
-    ["from ", playerLink(author) || "a visitor"],
-    subject && ["about ", playerLink(subject)],
+    ["from ", playerLink(author, { inFull: true }) || "a visitor"],
+    subject && ["about ", playerLink(subject, { inFull: true })],
     detail,
     dateTime(createTime),
   );

@@ -3,6 +3,7 @@ import { call } from "../../api/call.js";
 import { isRegistered, login } from "../../api/login.js";
 import { stream } from "../../api/transport.js";
 import { logOutButton } from "../../logout.js";
+import { isExternal } from "../../session.js";
 import { button, confirmed, download, row } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { form, passwordField } from "../../ui/form.js";
@@ -22,8 +23,8 @@ async function exportAccount() {
 }
 
 /** @type {Page} */
-export function account() {
-  const proof = isRegistered() ? passwordField() : undefined;
+export async function account() {
+  const proof = isRegistered() && !(await isExternal()) ? passwordField() : undefined;
   async function close() {
     if (!(await confirmed("This cannot be undone.", "Close for good"))) return;
     await leaveBy(() => call("Account/CloseAccount", { password: proof?.value }).then(() => login.set({})));

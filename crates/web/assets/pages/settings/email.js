@@ -1,5 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
+import { isExternal } from "../../session.js";
 import { button, confirmed, row } from "../../ui/controls.js";
 import { fill, h, link } from "../../ui/dom.js";
 import { checkbox, form, optionalField, passwordField } from "../../ui/form.js";
@@ -13,10 +14,13 @@ const read = async () => (await call("Email/GetEmailSettings", {})).settings;
 /** @param {Api.EmailSettings} settings */
 const unverifiedAddress = ({ address, verified, pendingAddress }) => pendingAddress ?? (verified ? undefined : address);
 
-/** @param {Api.EmailSettings} shown */
-function addressForm(shown) {
+/**
+ * @param {Api.EmailSettings} shown
+ * @param {boolean} hasPassword
+ */
+function addressForm(shown, hasPassword) {
   const address = optionalField("Address", { type: "email", autocomplete: "email", value: shown.address });
-  const proof = passwordField();
+  const proof = hasPassword ? passwordField() : undefined;
   const state = h("div");
 
   /**
@@ -24,22 +28,23 @@ function addressForm(shown) {
    * @param {(latest: Api.EmailSettings) => string | undefined} choose The address to set, if any.
    */
   async function setAddress(choose) {
-    const [typed, password] = [address.value, proof.value];
+    const [typed, password] = [address.value, proof?.value];
     const latest = await read();
     const chosen = choose(latest);
-    const warning = `Without ${latest.address}, you cannot reset your password.`;
+    const warning = `Without ${latest.address}, you ${hasPassword ? "cannot reset your password" : "get no reminders"}.`;
     if (chosen === "" && latest.verified && !(await confirmed(warning, "Remove it"))) return;
     shown =
       chosen === undefined ? latest : (await call("Email/UpdateEmailSettings", { address: chosen, password })).settings;
     if (address.value === typed) address.value = shown.address ?? "";
-    if (proof.value === password) proof.value = "";
+    if (proof && proof.value === password) proof.value = "";
     drawState();
     if (chosen === undefined) toast("Nothing has changed.");
     else toast(unverifiedAddress(shown) ? `A link is on its way to ${unverifiedAddress(shown)}.` : "Saved.");
   }
 
   /** @type {(label: string, choose: Parameters<typeof setAddress>[0]) => HTMLElement} */
-  const action = (label, choose) => button(label, () => proof.control.reportValidity() && setAddress(choose));
+  const action = (label, choose) =>
+    button(label, () => (!proof || proof.control.reportValidity()) && setAddress(choose));
 
   function drawState() {
     const awaited = unverifiedAddress(shown);
@@ -66,10 +71,13 @@ function addressForm(shown) {
 
 /** @type {Page} */
 export async function email() {
-  const settings = await read();
+  const [settings, external] = await Promise.all([read(), isExternal()]);
   if (!settings.available)
     return settingsPage(
-      empty("This site sends no mail. If you forget your password, ", link("/contact", "write to the admins"), "."),
+      empty(
+        "This site sends no mail.",
+        !external && [" If you forget your password, ", link("/contact", "write to the admins"), "."],
+      ),
     );
   const { digests, warnings } = savedAtOnce(
     {
@@ -80,8 +88,8 @@ export async function email() {
     (change) => call("Email/UpdateEmailSettings", change),
   );
   return settingsPage(
-    lead("With a verified address, you can get reminders and reset your password."),
-    addressForm(settings),
+    lead(`With a verified address, you can get reminders${external ? "" : " and reset your password"}.`),
+    addressForm(settings, !external),
     section("Reminders", digests, warnings),
   );
 }

@@ -27,8 +27,8 @@ function sections() {
 
 /** @param {Content[]} content */
 export function settingsPage(...content) {
-  const links = sections();
-  const current = links.find(([href]) => href === location.pathname) ?? links[0];
+  const links = sections().filter(([href]) => href !== "/settings/password" || !login.get().external);
+  const current = sections().find(([href]) => href === location.pathname) ?? links[0];
   return page("Settings", tabs("Settings", links, current[0]), ...content);
 }
 

@@ -1,12 +1,14 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
+import { isExternal } from "../../session.js";
 import { link } from "../../ui/dom.js";
 import { checkbox, form, newPasswordField, passwordField } from "../../ui/form.js";
-import { lead } from "../../ui/layout.js";
+import { empty, lead } from "../../ui/layout.js";
 import { settingsPage } from "./frame.js";
 
 /** @type {Page} */
-export function password() {
+export async function password() {
+  if (await isExternal()) return settingsPage(empty("You log in through another site, so you have no password here."));
   const [current, next] = [passwordField("Current password"), newPasswordField("New password")];
   const keep = checkbox("Keep my API tokens");
   return settingsPage(

@@ -1,23 +1,39 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { isRegistered, me } from "../../api/login.js";
+import { isMe, isRegistered, login } from "../../api/login.js";
 import { logOutButton } from "../../logout.js";
 import { changePreferences, loadPreferences } from "../../preferences.js";
 import { row } from "../../ui/controls.js";
 import { countryOptions } from "../../ui/countries.js";
-import { fill, h } from "../../ui/dom.js";
+import { fill, h, patch } from "../../ui/dom.js";
 import { variantChoice } from "../../ui/fields.js";
 import { checkbox, choice, form, optionalField, sideBySide } from "../../ui/form.js";
+import { fullName } from "../../ui/format.js";
 import { loading, section } from "../../ui/layout.js";
 import { messageOf } from "../../ui/notices.js";
 import { createEditor, savedAtOnce } from "../../ui/saving.js";
 import { boardSettings } from "./board.js";
 import { leaveBy, settingsPage } from "./frame.js";
 
-const readProfile = async () => (await call("Profile/GetProfile", {})).profile;
+/** @param {{ profile: Api.Profile }} reply */
+const fieldsOf = ({ profile }) => ({ ...profile, displayName: profile.player?.displayName });
+const readProfile = () => call("Profile/GetProfile", {}).then(fieldsOf);
 
-/** @param {Api.Profile} profile */
+/** @param {Api.UpdateProfileRequest} change */
+async function writeProfile(change) {
+  const reply = await call("Profile/UpdateProfile", change);
+  if (isMe(reply.profile.player)) login.set({ ...login.get(), player: reply.profile.player });
+  return fieldsOf(reply);
+}
+
+/** @param {ReturnType<typeof fieldsOf>} profile */
 function profileForm(profile) {
+  // No `maxlength`, which counts some characters twice.
+  const displayName = optionalField("Display name", {
+    dir: "auto",
+    value: profile.displayName,
+    hint: `Up to 40 characters in any script, shown in place of ${profile.player?.name}.`,
+  });
   const about = optionalField("About you", { rows: 4, maxlength: 2000, value: profile.about });
   const country = choice("Country", countryOptions("Not given"), { value: profile.country });
   const zones = [...new Set([profile.timeZone ?? "", "", ...Intl.supportedValuesOf("timeZone")])].sort();
@@ -26,12 +42,8 @@ function profileForm(profile) {
     zones.map((name) => [name, name.replaceAll("_", " ") || "Not given"]),
     { value: profile.timeZone },
   );
-  const { save } = createEditor(
-    { about, country, timeZone },
-    readProfile,
-    async (change) => (await call("Profile/UpdateProfile", change)).profile,
-  );
-  return form([about, sideBySide(country, timeZone)], "Save", save);
+  const { save } = createEditor({ displayName, about, country, timeZone }, readProfile, writeProfile);
+  return form([displayName, about, sideBySide(country, timeZone)], "Save", save);
 }
 
 function startingLevelForm() {
@@ -81,5 +93,7 @@ export function general(visit) {
     (content) => fill(rest, content),
     (error) => fill(rest, h("p.problem", { role: "alert" }, messageOf(error))),
   );
-  return settingsPage(row(h("span", `Logged in as ${me()?.name}.`), logOutButton(leaveBy)), rest);
+  const who = h("span");
+  login.follow(({ player }) => player && patch(who, "Logged in as ", fullName(player), "."), visit.signal);
+  return settingsPage(row(who, logOutButton(leaveBy)), rest);
 }
