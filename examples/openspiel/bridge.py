@@ -72,7 +72,7 @@ class Bridge(Bot):
         if can_play(challenge):
             super().answer(challenge, stub)
         else:
-            stub.DeclineChallenge(challenge_pb2.DeclineChallengeRequest(challenge_id=challenge.id), metadata=self.auth)
+            stub.DeclineChallenge(challenge_pb2.DeclineChallengeRequest(challenge_id=challenge.id))
 
     def choose_move(self, game: game_pb2.Game) -> str | None:
         return self.seat(game.id, len(game.moves) % 2).reply_to(list(game.moves)) if can_play(game) else None

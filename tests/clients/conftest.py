@@ -5,9 +5,8 @@ from harness import Opponent, Server, first_line, start_client
 
 @pytest.fixture
 def server(tmp_path):
-    server = Server(tmp_path / "data")
-    yield server
-    server.kill()
+    with Server(tmp_path / "data") as server:
+        yield server
 
 
 @pytest.fixture

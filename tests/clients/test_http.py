@@ -19,7 +19,9 @@ def lasting(headers):
         ("/assets/main.js", 200),
         ("/news.atom", 200),
         ("/game.pgn?game_id=unknown", 404),
-        ("/turnstone.v1.RulesService/Ping", 405),
+        ("/turnstone.v1.RulesService/ListVariants?encoding=json&message=%7B%7D", 200),
+        ("/turnstone.v1.RulesService/Ping", 415),
+        ("/turnstone.v1.PlayerService/Logout", 405),
     ],
 )
 def test_head_has_the_headers_of_get_and_no_body(server, version, path, status):

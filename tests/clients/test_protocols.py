@@ -2,13 +2,12 @@
 
 import base64
 import re
-import subprocess
 
 import grpc
 import pytest
 
 from curl import each_version, fetch
-from harness import ROOT, TIMEOUT, environment
+from harness import TIMEOUT, node_tests
 
 PING = "/turnstone.v1.RulesService/Ping"
 EMPTY_MESSAGE = bytes(5)
@@ -18,15 +17,7 @@ SERVING, SERVICE_UNKNOWN = b"\x08\x01", b"\x08\x03"
 
 
 def test_calls_by_the_javascript_clients(server):
-    command = ["node", "--import", "tsx", "--test", "--test-force-exit", "--test-reporter=tap", "calls.test.ts"]
-    settings = environment(TURNSTONE_URL=server.url)
-    run = subprocess.run(
-        command, cwd=ROOT / "tests/clients/protocols", env=settings, stdout=subprocess.PIPE, text=True, timeout=TIMEOUT
-    )
-    print(run.stdout)
-    assert re.findall(r"not ok \d+ - (.*)", run.stdout) == []
-    assert re.search(r"# pass [1-9]", run.stdout)
-    assert run.returncode == 0
+    node_tests("protocols", "calls.test.ts", TURNSTONE_URL=server.url)
 
 
 @pytest.fixture
@@ -75,7 +66,7 @@ def test_grpc_web_takes_any_spelling_of_its_content_type(server, version):
 
 
 @pytest.mark.parametrize("content_type", ["application/grpc", "application/grpc-web"])
-def test_refusing_compression_names_the_encodings_that_work(server, content_type):
-    headers = (f"content-type: {content_type}", "grpc-encoding: gzip")
+def test_refusing_a_coding_names_the_encodings_that_work(server, content_type):
+    headers = (f"content-type: {content_type}", "grpc-encoding: br")
     reply = fetch("2", server.url + PING, *headers, body=b"\x01" + bytes(4))
-    assert (reply.headers["grpc-status"], reply.headers.get("grpc-accept-encoding")) == ("12", "identity")
+    assert (reply.headers["grpc-status"], reply.headers.get("grpc-accept-encoding")) == ("12", "gzip")

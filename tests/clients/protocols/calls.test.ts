@@ -4,10 +4,13 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { Code, ConnectError, createClient } from "@connectrpc/connect";
+import * as node from "@connectrpc/connect-node";
 import { createConnectTransport } from "@connectrpc/connect-web";
+import { AccountService } from "../../../examples/typescript/gen/turnstone/v1/account_pb.js";
 import { ChallengeService } from "../../../examples/typescript/gen/turnstone/v1/challenge_pb.js";
 import { EndReason, Variant } from "../../../examples/typescript/gen/turnstone/v1/common_pb.js";
 import { GameService } from "../../../examples/typescript/gen/turnstone/v1/game_pb.js";
+import { NotebookService } from "../../../examples/typescript/gen/turnstone/v1/notebook_pb.js";
 import { PlayerService } from "../../../examples/typescript/gen/turnstone/v1/player_pb.js";
 import { RulesService } from "../../../examples/typescript/gen/turnstone/v1/rules_pb.js";
 import { transports } from "./transports.js";
@@ -50,6 +53,59 @@ function failsWith(call: Promise<unknown>, code: Code, reason: string, message: 
     return true;
   });
 }
+
+describe("Connect's GET", () => {
+  for (const useBinaryFormat of [true, false]) {
+    test(useBinaryFormat ? "binary" : "JSON", async () => {
+      const verbs: unknown[] = [];
+      const spy: typeof fetch = (url, options) => {
+        verbs.push(options?.method);
+        return fetch(url, options);
+      };
+      const rules = createClient(
+        RulesService,
+        createConnectTransport({ baseUrl, useBinaryFormat, useHttpGet: true, fetch: spy }),
+      );
+      assert.match((await rules.validateMoves({ variant, moves: ["e2e3"] })).position, /4b3/);
+      await failsWith(rules.validateMoves({ variant, moves: ["e2e4"] }), Code.InvalidArgument, "ILLEGAL_MOVE", /illegal/);
+      assert.deepEqual(verbs, ["GET", "GET"]);
+    });
+  }
+});
+
+describe("gzip", () => {
+  const options = { baseUrl, httpVersion: "2", sendCompression: node.compressionGzip, compressMinBytes: 0 } as const;
+  const makers = {
+    gRPC: node.createGrpcTransport,
+    "gRPC-Web": node.createGrpcWebTransport,
+    Connect: node.createConnectTransport,
+  };
+  for (const [protocol, make] of Object.entries(makers)) {
+    test(`${protocol}: both ways, in a unary call and in a stream`, async () => {
+      let unpacked = 0;
+      const decompress: typeof node.compressionGzip.decompress = (...body) => {
+        unpacked++;
+        return node.compressionGzip.decompress(...body);
+      };
+      const transport = make({ ...options, acceptCompression: [{ ...node.compressionGzip, decompress }] });
+      const games = createClient(GameService, transport);
+      const { gameId, player } = await newGame();
+      assert.equal((await games.getGame({ gameId })).game?.id, gameId);
+      assert.equal((await games.watchGame({ gameId })[Symbol.asyncIterator]().next()).value?.event.value.id, gameId);
+      assert.equal(unpacked, 0, "A small reply was compressed.");
+      await players.keepGuestAccount({ name: protocol.replace(/\W/g, ""), password: "correct horse" }, player);
+      const note = "a long note ".repeat(200).trim();
+      const notebooks = createClient(NotebookService, transport);
+      await notebooks.setNote({ gameId, note }, player);
+      assert.equal((await notebooks.getNotebook({ gameId }, player)).note, note);
+      assert.equal(unpacked, 1);
+      const lines = [];
+      for await (const { json } of createClient(AccountService, transport).exportAccount({}, player)) lines.push(json);
+      assert(lines.some((line) => line.includes(note)));
+      assert(unpacked > 1, "A stream's large message was not compressed.");
+    });
+  }
+});
 
 describe("calls", { concurrency: true }, () => {
   for (const [client, protocol, transport] of transports(baseUrl)) {
