@@ -34,7 +34,7 @@ export class Server {
       for (const pipe of [this.#process.stdout, this.#process.stderr]) {
         pipe.on("data", (chunk) => {
           output += chunk;
-          const port = output.match(/http:\/\/127\.0\.0\.1:(\d+)\D/)?.[1];
+          const port = output.match(/listening on http:\/\/127\.0\.0\.1:(\d+)\D/)?.[1];
           if (port) resolve(port);
         });
       }
