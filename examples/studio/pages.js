@@ -45,7 +45,7 @@ export const loginPage = () =>
 function resultText(result) {
   if (!result) return "no result yet";
   if (result.winner) return `${nameOf(result.winner)} won`;
-  return result.reason === "END_REASON_ABORTED" ? "aborted" : "drawn";
+  return result.aborted ? "aborted" : "drawn";
 }
 
 /** @param {User} user */

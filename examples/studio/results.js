@@ -5,7 +5,7 @@ import { Refusal } from "./http.js";
 import { change, data } from "./store.js";
 import { gameOf } from "./turnstone.js";
 
-/** @typedef {{ id: string, reference?: string, outcome: { winner?: string, reason: string } }} EndedGame */
+/** @typedef {{ id: string, reference?: string, outcome: { winner?: string, aborted?: boolean } }} EndedGame */
 /** @typedef {{ id: string, type: string, data: { game: EndedGame } }} GameEvent */
 
 /**
@@ -33,6 +33,6 @@ export async function recordResult(event) {
   // An event may come more than once. Its id is checked and stored in the same step as the result.
   change(({ results }) => {
     if (results.some(({ eventId }) => eventId === event.id)) return;
-    results.push({ eventId: event.id, matchId: match.id, winner, reason: outcome.reason });
+    results.push({ eventId: event.id, matchId: match.id, winner, aborted: outcome.aborted });
   });
 }

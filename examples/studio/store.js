@@ -6,7 +6,7 @@ import { DATA_FILE } from "./settings.js";
 /** @typedef {{ id: string, name: string, salt: string, passwordHash: string }} User */
 /** @typedef {{ secretHash: string, userId: string, expiresAt: number }} Session */
 /** @typedef {{ id: string, black: string, white: string, gameId?: string }} Match The sides are users' ids. */
-/** @typedef {{ eventId: string, matchId: string, winner?: string, reason: string }} Result */
+/** @typedef {{ eventId: string, matchId: string, winner?: string, aborted?: boolean }} Result */
 /** @typedef {{ users: User[], sessions: Session[], matches: Match[], results: Result[] }} Data */
 
 /** @type {Data} */

@@ -41,6 +41,16 @@ pub async fn sign_in_all<const N: usize>(key: &Client, external_ids: [&str; N]) 
     Vec::from_iter(players).try_into().ok().unwrap()
 }
 
+/// The one player of a new integration.
+pub async fn sign_in_as(site: &Site, display_name: &str) -> Player {
+    let key = site.key("studio", "players");
+    let issued = issue(&key, "1", display_name).await.unwrap();
+    Player {
+        id: issued.player.unwrap().id,
+        client: key.with_token(issued.token),
+    }
+}
+
 fn game_request(black: &Player, white: &Player) -> v1::CreateGameRequest {
     v1::CreateGameRequest {
         variant: v1::Variant::Breakthrough.into(),

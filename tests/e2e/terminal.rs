@@ -11,7 +11,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use turnstone_api::v1::{self, Color, EndReason};
 use turnstone_test_stores::{Process, run};
 
-use crate::{harness::*, tournaments};
+use crate::{harness::*, integrations, tournaments};
 
 struct Terminal {
     process: Process,
@@ -197,5 +197,25 @@ async fn a_move_that_is_typed_during_an_outage_is_made_afterwards() {
         (table.reload().await.moves == ["a2a3"]).then_some(())
     })
     .await;
+    terminal.end_input().await;
+}
+
+#[tokio::test]
+async fn an_opponent_shows_by_display_name_and_a_game_that_is_called_off_is_no_draw() {
+    let site = Site::start(BackEnd::Embedded);
+    let admin = site.make_admin("admin").await;
+    let hanako = integrations::sign_in_as(&site, "山田 花子").await;
+    let table = admin.host(&hanako, per_move(DAY), false).await;
+    let mut terminal =
+        Terminal::start(play_on(&site).env("TURNSTONE_TOKEN", admin.token().unwrap()));
+    terminal.enter("open 1");
+    terminal.expect("Game 1 against 山田 花子").await;
+    let call_off = call!(admin.games().adjudicate_game(AdjudicateGameRequest {
+        game_id: &table.game.id,
+        abort: true,
+        reason: "a mistake"
+    }));
+    call_off.await.unwrap();
+    terminal.expect("The game was aborted.").await;
     terminal.end_input().await;
 }

@@ -91,9 +91,7 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
                 .deadline()
                 .map(|deadline| now.real_time_of(deadline).into()),
         }),
-        outcome: end
-            .as_ref()
-            .map(|end| outcome(play, end.reason, end.winner)),
+        outcome: outcome_of(game),
         offers: game.offers.to_proto(),
         takeback_count: game.offers.takeback_count(),
         create_time: Some(game.created_at.into()),
@@ -101,10 +99,21 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
     }
 }
 
+pub fn outcome_of(game: &Game) -> Option<v1::Outcome> {
+    let end = game.end.as_ref()?;
+    let mut shown = outcome(&game.play, end.reason, end.winner);
+    // Any other abort is some player's doing.
+    if shown.aborted && end.by.is_none() {
+        shown.set_reason(EndReason::Adjudication);
+    }
+    Some(shown)
+}
+
 pub fn outcome(play: &rules::Game, reason: EndReason, winner: Option<Color>) -> v1::Outcome {
     v1::Outcome {
         winner: variant::color_to_proto(winner),
         reason: reason.into(),
+        aborted: reason == EndReason::Aborted,
         winning_line: texts(play.position().winning_line().iter()),
     }
 }

@@ -21,6 +21,7 @@ with_a_mail_server!(
     an_address_is_verified_and_resets_the_password_though_the_mail_server_was_down,
     digests_and_warnings_come_until_one_click_stops_them,
     a_suspended_player_is_not_reminded,
+    a_reminder_calls_an_opponent_by_display_name,
     a_verified_address_stays_until_the_new_one_is_verified
 );
 
@@ -231,6 +232,19 @@ mod stories {
             .map(|mail| mail["recipients"][0].clone())
             .collect();
         assert_eq!(recipients, ["bob@example.org"; 2]);
+    }
+
+    pub async fn a_reminder_calls_an_opponent_by_display_name(site: Site, mut smtp: SmtpServer) {
+        let [ada] = site.register(["ada"]).await;
+        let hanako = crate::integrations::sign_in_as(&site, "山田 花子").await;
+        smtp.start().await;
+        set_address(&ada, "ada@example.org").await.unwrap();
+        verify(&site, &mut smtp, &ada).await;
+        ada.host(&hanako, per_move(DAY), false).await;
+        site.skip(16 * 60);
+        let mail = smtp.take("It's your turn").await;
+        let body = mail["body"].as_str().unwrap();
+        assert!(body.contains("against 山田 花子, "), "{body}");
     }
 
     pub async fn a_verified_address_stays_until_the_new_one_is_verified(

@@ -136,7 +136,7 @@ async fn each_game_of_a_batch_starts_or_fails_by_itself(back_end: BackEnd) {
         Code::InvalidArgument,
         ErrorReason::InvalidField,
     );
-    let results = batch(60).await.unwrap();
+    let results = batch(500).await.unwrap();
     assert_eq!(results[0], "NOT_YOUR_PLAYER");
     assert_eq!(
         results[1..=5]
@@ -147,9 +147,9 @@ async fn each_game_of_a_batch_starts_or_fails_by_itself(back_end: BackEnd) {
     );
     assert_eq!(
         std::collections::BTreeSet::from_iter(&results).len(),
-        2 + 2 + 54
+        2 + 2 + 494
     );
-    assert_eq!(batch(60).await.unwrap(), results);
+    assert_eq!(batch(500).await.unwrap(), results);
 }
 
 async fn an_adjudicated_result_counts_and_an_abort_does_not(back_end: BackEnd) {
@@ -186,7 +186,7 @@ async fn an_adjudicated_result_counts_and_an_abort_does_not(back_end: BackEnd) {
         adjudicate(&key, &tables[0], Color::Unspecified, true)
             .await
             .unwrap(),
-        (Color::Unspecified, EndReason::Aborted)
+        (Color::Unspecified, EndReason::Adjudication)
     );
     for _ in 0..2 {
         assert_eq!(
@@ -214,6 +214,10 @@ async fn an_adjudicated_result_counts_and_an_abort_does_not(back_end: BackEnd) {
         (Color::Unspecified, EndReason::Adjudication)
     );
     assert_eq!(bob.rating_after(2).await.games, 2);
+    for (table, is_aborted) in tables.iter_mut().zip([true, false, false]) {
+        let outcome = table.reload().await.outcome.as_ref().unwrap();
+        assert_eq!(outcome.aborted, is_aborted);
+    }
     let totals = call!(bob.results().get_statistics(GetStatisticsRequest {}))
         .await
         .unwrap()

@@ -59,10 +59,7 @@ impl Games {
                 .iter()
                 .map(|&played| played.into())
                 .collect(),
-            outcome: game
-                .end
-                .as_ref()
-                .map(|end| present::outcome(&game.play, end.reason, end.winner)),
+            outcome: present::outcome_of(game),
         };
         let event = GameChanged {
             game: summary,

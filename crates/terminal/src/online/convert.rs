@@ -35,7 +35,10 @@ pub fn replay(game: &v1::Game) -> Option<Game> {
 
 pub fn ending(game: &v1::Game) -> Option<Ending> {
     let outcome = game.outcome.as_ref()?;
-    let reason = outcome.reason().to_rules().unwrap_or(Reason::Unknown);
+    let reason = match outcome.aborted {
+        true => Reason::Aborted,
+        false => outcome.reason().to_rules().unwrap_or(Reason::Unknown),
+    };
     let winner = outcome.winner().to_rules();
     Some(Ending { winner, reason })
 }

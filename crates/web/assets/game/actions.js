@@ -19,7 +19,6 @@ import { drawStakeText, outcomeText } from "./words.js";
  */
 const missedFirstMove = (game, lastRunning) =>
   game.outcome?.reason === "END_REASON_ABORTED" &&
-  plyOf(game) < 2 &&
   plyOf(game) === plyOf(lastRunning) &&
   Date.parse(game.endTime ?? "") >= Date.parse(lastRunning.clocks?.deadline ?? "");
 
@@ -44,7 +43,7 @@ export function statusText({ game, pending }, myColor, lastRunning) {
   if (lastRunning && missedFirstMove(game, lastRunning))
     return `The game was aborted: ${colorName(lastRunning.turn)} made no first move in time.`;
   if (game.outcome)
-    return outcomeText(game.outcome, plyOf(game)) + (game.annulled ? " An admin has annulled its rating change." : "");
+    return outcomeText(game.outcome) + (game.annulled ? " An admin has annulled its rating change." : "");
   if (pending) return pending.sent ? "Sending your move…" : `Play ${pending.move}?`;
   const paused = game.clocks?.paused ? " The clocks are stopped." : "";
   if (game.turn !== myColor) return `${colorName(game.turn)} to move.${paused}`;

@@ -34,7 +34,7 @@ function announceChange(before, game) {
   if (unheard.length) announce(`${unheard.join(", ")}.`);
   if (game.takebackCount !== before.takebackCount) announce("A move was taken back.");
   else if (plyOf(game) > plyOf(before)) announce(moveText({ ...game, lastMove: game.moves?.at(-1) }));
-  if (game.outcome && !before.outcome) announce(outcomeText(game.outcome, plyOf(game)));
+  if (game.outcome && !before.outcome) announce(outcomeText(game.outcome));
 }
 
 /**

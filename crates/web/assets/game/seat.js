@@ -64,7 +64,7 @@ async function describeRating(game, color, signal) {
   if (player?.closed || player?.kind === "PLAYER_KIND_GUEST") return "";
   const playerId = player?.id;
   const { ratings, hidden } = await call("Rating/ListRatings", { playerId });
-  const hasResult = game.outcome && game.outcome.reason !== "END_REASON_ABORTED";
+  const hasResult = game.outcome && !game.outcome.aborted;
   const counted = hasResult && game.rated && !game.annulled && plyOf(game) >= 2 && !hidden;
   // Ratings follow a game's end by a moment.
   for (let tries = 0; counted && tries < RATING_TRIES && !signal.aborted; tries++) {

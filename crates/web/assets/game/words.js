@@ -17,13 +17,10 @@ const CAUSES = {
   END_REASON_ADJUDICATION: " by adjudication",
 };
 
-/**
- * @param {Api.Outcome} outcome
- * @param {number} [ply] Once both have moved, only an adjudication can abort a game.
- */
-export function outcomeText({ winner, reason = "END_REASON_UNSPECIFIED" }, ply = 0) {
-  if (reason === "END_REASON_ABORTED")
-    return ply < 2 ? "The game was aborted." : "The game was called off by adjudication. It counts for nothing.";
+/** @param {Api.Outcome} outcome */
+export function outcomeText({ winner, aborted, reason = "END_REASON_UNSPECIFIED" }) {
+  if (reason === "END_REASON_ABORTED") return "The game was aborted.";
+  if (aborted) return "The game was called off by adjudication. It counts for nothing.";
   return `${winner ? `${colorName(winner)} wins` : "Drawn"}${CAUSES[reason] ?? ""}.`;
 }
 
@@ -39,8 +36,8 @@ export function drawStakeText(game) {
  * @param {Api.Outcome} outcome
  * @param {Api.Color} color
  */
-export function resultFor({ winner, reason }, color) {
-  if (reason === "END_REASON_ABORTED") return "Aborted";
+export function resultFor({ winner, aborted }, color) {
+  if (aborted) return "Aborted";
   return winner ? (winner === color ? "Won" : "Lost") : "Drawn";
 }
 

@@ -1,6 +1,6 @@
 /** @import { Page } from "../../router.js" */
 import { call } from "../../api/call.js";
-import { BLACK, plyOf, WHITE } from "../../game/sides.js";
+import { BLACK, WHITE } from "../../game/sides.js";
 import { outcomeText } from "../../game/words.js";
 import { confirmed } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
@@ -122,7 +122,7 @@ function adjudicationForm() {
     const question = [fullName(black), " has Black, and ", fullName(white), ` has White. End their game ${words}?`];
     if (!(await confirmed(question, "End the game"))) return undefined;
     const { game: ended } = await call("Game/AdjudicateGame", request);
-    return outcomeText(ended.outcome ?? {}, plyOf(ended));
+    return outcomeText(ended.outcome ?? {});
   });
 }
 
