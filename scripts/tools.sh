@@ -39,6 +39,7 @@ from_conda_forge() {
       initdb) packages+=(postgresql) ;;
       kube-apiserver) packages+=(kubernetes-server) ;;
       kubectl) packages+=(kubernetes-client) ;;
+      helm) packages+=(kubernetes-helm) ;;
       faketime) packages+=(libfaketime) ;;
       node) packages+=('nodejs>=22') ;;
       python3) packages+=('python=3.12') ;;

@@ -4,30 +4,15 @@ namespace: turnstone
 
 resources:
   - namespace.yaml
-  - gateway.yaml
-  - player.yaml
-  - game.yaml
-  - ladder.yaml
-  - matchmaking.yaml
-  - tournament.yaml
-  - bot.yaml
-  - event.yaml
+  - deployments.yaml
+  - services.yaml
+  - disruption-budgets.yaml
+  - autoscalers.yaml
   - network-policies.yaml
 
 configMapGenerator:
   - name: turnstone
-    literals:
-      - TURNSTONE_LISTEN=0.0.0.0:8080
-      - TURNSTONE_METRICS_LISTEN=0.0.0.0:9090
-      - TURNSTONE_LOG_FORMAT=json
-      - TURNSTONE_DATABASE_CONNECTIONS=5
+    envs: [settings.env]
 
-patches:
-  - path: every-pod.yaml
-    target: { kind: Deployment }
-  - path: pods-with-records.yaml
-    target: { kind: Deployment, name: player|game|ladder|matchmaking|tournament|event }
-
-images:
-  - name: turnstone
-    newTag: 0.1.0
+configurations:
+  - name-references.yaml

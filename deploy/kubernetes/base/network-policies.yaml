@@ -1,3 +1,4 @@
+# Made by scripts/render-manifests from deploy/helm/turnstone.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -12,19 +13,22 @@ metadata:
   name: every-service
 spec:
   podSelector:
-    matchLabels: { app.kubernetes.io/name: turnstone }
+    matchLabels:
+      app.kubernetes.io/name: turnstone
   policyTypes: [Ingress, Egress]
   ingress:
     - from:
         - namespaceSelector:
-            matchLabels: { kubernetes.io/metadata.name: monitoring }
+            matchLabels:
+              kubernetes.io/metadata.name: monitoring
       ports: [{ port: 9090 }]
   egress:
     - to:
         - podSelector:
-            matchLabels: { app.kubernetes.io/name: turnstone }
+            matchLabels:
+              app.kubernetes.io/name: turnstone
       ports: [{ port: 8080 }]
-    # DNS, PostgreSQL, Redis, Redis over TLS, an OTLP collector and a mail server, wherever they are.
+    # DNS, the stores, an OTLP collector and a mail server, wherever they are.
     - ports:
         - { port: 53, protocol: UDP }
         - { port: 53 }
@@ -38,99 +42,20 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: gateway
-spec:
-  podSelector:
-    matchLabels: { app.kubernetes.io/component: gateway }
-  ingress:
-    - ports: [{ port: 8080 }]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: player
-spec:
-  podSelector:
-    matchLabels: { app.kubernetes.io/component: player }
-  ingress:
-    - from:
-        - podSelector:
-            matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, game, ladder, matchmaking, tournament, bot, event] }
-      ports: [{ port: 8080 }]
-  # An OpenID Connect provider.
-  egress:
-    - ports: [{ port: 443 }]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: game
-spec:
-  podSelector:
-    matchLabels: { app.kubernetes.io/component: game }
-  ingress:
-    - from:
-        - podSelector:
-            matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, ladder, matchmaking, tournament, bot] }
-      ports: [{ port: 8080 }]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: ladder
-spec:
-  podSelector:
-    matchLabels: { app.kubernetes.io/component: ladder }
-  ingress:
-    - from:
-        - podSelector:
-            matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, matchmaking, tournament] }
-      ports: [{ port: 8080 }]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: matchmaking
-spec:
-  podSelector:
-    matchLabels: { app.kubernetes.io/component: matchmaking }
-  ingress:
-    - from:
-        - podSelector:
-            matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, ladder, bot] }
-      ports: [{ port: 8080 }]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: tournament
-spec:
-  podSelector:
-    matchLabels: { app.kubernetes.io/component: tournament }
-  ingress:
-    - from:
-        - podSelector:
-            matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, ladder] }
-      ports: [{ port: 8080 }]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
   name: bot
 spec:
   podSelector:
-    matchLabels: { app.kubernetes.io/component: bot }
+    matchLabels:
+      app.kubernetes.io/component: bot
+  policyTypes: [Ingress, Egress]
   ingress:
-    - from:
+    - ports: [{ port: 8080 }]
+      from:
         - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
             matchExpressions:
               - { key: app.kubernetes.io/component, operator: In, values: [gateway] }
-      ports: [{ port: 8080 }]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -138,13 +63,120 @@ metadata:
   name: event
 spec:
   podSelector:
-    matchLabels: { app.kubernetes.io/component: event }
+    matchLabels:
+      app.kubernetes.io/component: event
+  policyTypes: [Ingress, Egress]
   ingress:
-    - from:
+    - ports: [{ port: 8080 }]
+      from:
         - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [gateway, player, game, ladder, tournament] }
-      ports: [{ port: 8080 }]
-  # Webhooks.
+              - { key: app.kubernetes.io/component, operator: In, values: [game, gateway, ladder, player, tournament] }
   egress:
-    - ports: [{ port: 80 }, { port: 443 }]
+    - ports: [{ port: 80 }, { port: 443 }] # Webhooks.
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: game
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: game
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: 8080 }]
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [bot, gateway, ladder, matchmaking, player, tournament] }
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: gateway
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: gateway
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: ladder
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: ladder
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: 8080 }]
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [game, gateway, matchmaking, player, tournament] }
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: matchmaking
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: matchmaking
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: 8080 }]
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [bot, game, gateway, ladder, player] }
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: player
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: player
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: 8080 }]
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [bot, event, game, gateway, ladder, matchmaking, tournament] }
+  egress:
+    - ports: [{ port: 443 }] # An OpenID Connect provider.
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: tournament
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: tournament
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: 8080 }]
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
+            matchExpressions:
+              - { key: app.kubernetes.io/component, operator: In, values: [game, gateway, ladder, player] }

@@ -4,12 +4,5 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
-  - target: { kind: HorizontalPodAutoscaler, name: matchmaking }
-    patch: |
-      - op: add
-        path: /spec/metrics/-
-        value:
-          type: Pods
-          pods:
-            metric: { name: turnstone_queue_lag_seconds }
-            target: { type: AverageValue, averageValue: "2" }
+  - path: metrics.yaml
+    target: { kind: HorizontalPodAutoscaler, name: matchmaking }

@@ -1,10 +1,9 @@
+# Made by scripts/render-manifests from deploy/helm/turnstone.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: turnstone
   annotations:
-    # HTTP/2 to the gateway, which gRPC needs and the other protocols accept. Controllers other than
-    # ingress-nginx mostly take this from the Service's appProtocol.
     nginx.ingress.kubernetes.io/backend-protocol: GRPC
     nginx.ingress.kubernetes.io/proxy-body-size: 2m
 spec:

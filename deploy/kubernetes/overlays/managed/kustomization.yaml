@@ -7,9 +7,10 @@ resources:
   - ingress.yaml
   - probe-policy.yaml
 
-# To scale matchmaking on queue wait as well as on CPU:
+# To scale matchmaking on queue wait as well as on CPU, and for nightly backups:
 # components:
 #   - ../../components/queue-wait
+#   - ../../components/backup
 
 images:
   - name: turnstone

@@ -1,3 +1,32 @@
+# Made by scripts/render-manifests from deploy/helm/turnstone.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: postgres
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: postgres
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: 5432 }]
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: backup
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: postgres
+spec:
+  selector:
+    app.kubernetes.io/component: postgres
+  ports: [{ port: 5432 }]
+---
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -5,10 +34,12 @@ metadata:
 spec:
   serviceName: postgres
   selector:
-    matchLabels: { app.kubernetes.io/component: postgres }
+    matchLabels:
+      app.kubernetes.io/component: postgres
   template:
     metadata:
-      labels: { app.kubernetes.io/component: postgres }
+      labels:
+        app.kubernetes.io/component: postgres
     spec:
       automountServiceAccountToken: false
       securityContext:
@@ -19,24 +50,32 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: postgres
-          image: postgres:17
+          image: "postgres:17"
           args: [-c, max_connections=200]
           env:
             - { name: POSTGRES_USER, value: turnstone }
             - { name: PGDATA, value: /var/lib/postgresql/data/turnstone }
-            - name: POSTGRES_PASSWORD
-              valueFrom:
-                secretKeyRef: { name: turnstone, key: postgres-password }
+            - { name: POSTGRES_PASSWORD_FILE, value: /etc/turnstone/secrets/postgres-password }
           readinessProbe:
             exec: { command: [pg_isready, --host=127.0.0.1, --username=turnstone] }
           resources:
-            requests: { cpu: 250m, memory: 512Mi }
-            limits: { memory: 1Gi }
+            limits:
+              memory: 1Gi
+            requests:
+              cpu: 250m
+              memory: 512Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: data, mountPath: /var/lib/postgresql/data }
+            - { name: secrets, mountPath: /etc/turnstone/secrets, readOnly: true }
+      volumes:
+        - name: secrets
+          projected:
+            defaultMode: 288 # 0440
+            sources:
+              - secret: { name: "turnstone", items: [{ key: "postgres-password", path: postgres-password }] }
   volumeClaimTemplates:
     - metadata:
         name: data
@@ -44,24 +83,3 @@ spec:
         accessModes: [ReadWriteOnce]
         resources:
           requests: { storage: 5Gi }
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: postgres
-spec:
-  selector: { app.kubernetes.io/component: postgres }
-  ports: [{ port: 5432 }]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: postgres
-spec:
-  podSelector:
-    matchLabels: { app.kubernetes.io/component: postgres }
-  ingress:
-    - from:
-        - podSelector:
-            matchLabels: { app.kubernetes.io/name: turnstone }
-      ports: [{ port: 5432 }]

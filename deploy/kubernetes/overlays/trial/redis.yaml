@@ -1,3 +1,29 @@
+# Made by scripts/render-manifests from deploy/helm/turnstone.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: redis
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: redis
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: 6379 }]
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: turnstone
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: redis
+spec:
+  selector:
+    app.kubernetes.io/component: redis
+  ports: [{ port: 6379 }]
+---
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -5,10 +31,12 @@ metadata:
 spec:
   serviceName: redis
   selector:
-    matchLabels: { app.kubernetes.io/component: redis }
+    matchLabels:
+      app.kubernetes.io/component: redis
   template:
     metadata:
-      labels: { app.kubernetes.io/component: redis }
+      labels:
+        app.kubernetes.io/component: redis
     spec:
       automountServiceAccountToken: false
       securityContext:
@@ -19,13 +47,16 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: redis
-          image: redis:7.2
+          image: "redis:7.2"
           args: [redis-server, --appendonly, "yes"]
           readinessProbe:
             exec: { command: [redis-cli, ping] }
           resources:
-            requests: { cpu: 50m, memory: 64Mi }
-            limits: { memory: 256Mi }
+            limits:
+              memory: 256Mi
+            requests:
+              cpu: 50m
+              memory: 64Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: { drop: [ALL] }
@@ -38,24 +69,3 @@ spec:
         accessModes: [ReadWriteOnce]
         resources:
           requests: { storage: 1Gi }
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: redis
-spec:
-  selector: { app.kubernetes.io/component: redis }
-  ports: [{ port: 6379 }]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: redis
-spec:
-  podSelector:
-    matchLabels: { app.kubernetes.io/component: redis }
-  ingress:
-    - from:
-        - podSelector:
-            matchLabels: { app.kubernetes.io/name: turnstone }
-      ports: [{ port: 6379 }]

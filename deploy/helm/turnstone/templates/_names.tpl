@@ -1,0 +1,56 @@
+{{- define "turnstone.site" -}}
+{{ .Values.fullnameOverride | default .Release.Name }}
+{{- end }}
+
+{{/* The name of a part's objects. Takes (list $ PART). */}}
+{{- define "turnstone.name" -}}
+{{- $ := first . -}}
+{{ if not $.Values.kustomize }}{{ include "turnstone.site" $ }}-{{ end }}{{ last . }}
+{{- end }}
+
+{{/* An object's name and labels. Takes (list $ NAME), and may take more labels after them. */}}
+{{- define "turnstone.metadata" -}}
+{{- $ := first . -}}
+{{- $labels := dict -}}
+{{- if not $.Values.kustomize -}}
+{{- $labels = dict
+  "app.kubernetes.io/name" "turnstone"
+  "app.kubernetes.io/instance" $.Release.Name
+  "app.kubernetes.io/managed-by" $.Release.Service
+  "helm.sh/chart" (printf "%s-%s" $.Chart.Name $.Chart.Version | replace "+" "_") -}}
+{{- end -}}
+{{- range slice . 2 }}{{ $labels = merge $labels . }}{{ end -}}
+name: {{ index . 1 }}
+{{- with $labels }}
+labels: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{/* The same for a part. Takes (list $ PART). */}}
+{{- define "turnstone.partMetadata" -}}
+{{ include "turnstone.metadata" (list (first .) (include "turnstone.name" .)) }}
+{{- end }}
+
+{{/* Selects the pods of all services, and no others. */}}
+{{- define "turnstone.everyService" -}}
+app.kubernetes.io/name: turnstone
+{{- if not .Values.kustomize }}
+app.kubernetes.io/instance: {{ quote .Release.Name }}
+{{- end }}
+{{- end }}
+
+{{/* Selects a part's pods. A workload's selector can never change, so neither can this. Takes (list $ PART). */}}
+{{- define "turnstone.selector" -}}
+{{- $ := first . -}}
+{{- $part := last . -}}
+{{- if not $.Values.kustomize -}}
+app.kubernetes.io/name: turnstone{{ if not (hasKey $.Values.services $part) }}-{{ $part }}{{ end }}
+app.kubernetes.io/instance: {{ quote $.Release.Name }}
+{{ end -}}
+app.kubernetes.io/component: {{ $part }}
+{{- end }}
+
+{{/* The label `job` of this release's metrics. */}}
+{{- define "turnstone.job" -}}
+{{ .Release.Namespace }}/{{ include "turnstone.site" . }}
+{{- end }}
