@@ -1,21 +1,26 @@
 """Runs each service in a process of its own, and reads the matchmaking replicas' counters."""
 
 import http.client
+import os
 import secrets
-from collections.abc import Iterator
+import signal
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from command_line import check
-from databases import Database
+from cpu_quota import Quota
+from databases import Postgres
 from processes import free_ports, serving
-from stores import postgres_and_redis
+from stores import Stores
+
+# Those that a game needs, from its start to its rating.
+CORE = ("player", "game", "ladder", "matchmaking")
 
 
 class Counters(NamedTuple):
-    tickets: int
     paired: int
     conflicts: int
 
@@ -23,7 +28,6 @@ class Counters(NamedTuple):
 @dataclass(frozen=True)
 class Cluster:
     url: str
-    database: Database
     pids: dict[str, list[int]]
     metrics_ports: list[int]
 
@@ -33,21 +37,38 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(turnstone: Path, replicas: int) -> Iterator[Cluster]:
-    services = ["player", "game", "ladder", *["matchmaking"] * replicas, "tournament", "bot", "gateway"]
+def running_cluster(
+    turnstone: Path,
+    stores: Stores,
+    services: Sequence[str] = CORE,
+    databases: Mapping[str, Postgres] | None = None,
+    quotas: Sequence[Quota] = (),
+) -> Iterator[Cluster]:
+    """A process for each of `services`, and a gateway.
+
+    `databases` has the services that use another than that of `stores`. `quotas` are for the matchmaking replicas.
+    """
     with ExitStack() as stack:
-        stores = stack.enter_context(postgres_and_redis())
-        ports = free_ports(2 * len(services))
-        places = list(zip(services, ports[::2], ports[1::2], strict=True))
-        shared = [*stores.options, f"--cluster-secret={secrets.token_hex(16)}"]
-        shared += [f"--peer={service}=127.0.0.1:{port}" for service, port, _ in places if service != "gateway"]
+        ports = free_ports(2 * len(services) + 2)
+        places = list(zip([*services, "gateway"], ports[::2], ports[1::2], strict=True))
+        shared = [f"--cluster-secret={secrets.token_hex(16)}"]
+        shared += [f"--peer={service}=127.0.0.1:{port}" for service, port, _ in places[:-1]]
         pids: dict[str, list[int]] = {}
         for service, port, metrics_port in places:
-            own = [f"--services={service}", f"--metrics-listen=127.0.0.1:{metrics_port}"]
-            server = stack.enter_context(serving(turnstone, *shared, *own, port=port))
-            pids.setdefault(service, []).append(server.pid)
+            own = [f"--services={service}", f"--metrics-listen=127.0.0.1:{metrics_port}", *stores.options]
+            if databases and service in databases:
+                own = [option for option in own if not option.startswith("--database-url=")]
+                own.append(f"--database-url={databases[service].url}")
+            replicas = pids.setdefault(service, [])
+            launcher = quotas[len(replicas)].launcher() if quotas and service == "matchmaking" else []
+            server = stack.enter_context(serving(turnstone, *shared, *own, port=port, launcher=launcher))
+            replicas.append(server.pid)
+        # Stopped gently and one by one, each would serve for another second.
+        for replicas in pids.values():
+            for pid in replicas:
+                stack.callback(os.kill, pid, signal.SIGKILL)
         metrics_ports = [port for service, _, port in places if service == "matchmaking"]
-        yield Cluster(server.url, stores.database, pids | stores.pids, metrics_ports)
+        yield Cluster(server.url, pids | stores.pids, metrics_ports)
 
 
 def scrape(port: int) -> Counters:
@@ -63,7 +84,6 @@ def scrape(port: int) -> Counters:
         return sum(int(line.split()[-1]) for line in found)
 
     return Counters(
-        tickets=total("turnstone_calls_total", 'layer="service"', 'CreateTicket"', 'code="ok"'),
         paired=total("turnstone_pairings_total", 'result="paired"'),
         conflicts=total("turnstone_pairings_total", 'result="conflict"'),
     )

@@ -12,42 +12,19 @@ import statistics
 import struct
 import time
 from collections import deque
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import accounts
 import command_line
-from api import BREAKTHROUGH, Client
+import seeded_games
 from command_line import at_least, check, print_table
-from costly_calls import challenge
+from http2 import ACK, DATA, END_STREAM, HEADERS, SETTINGS, call_frames, connect, frame, header_block
 from processes import serving
 from stores import embedded
 
 GAMES = 6_000
 CONNECTIONS = 64
 PEAK_IN_FLIGHT = 64
-DATA, HEADERS, SETTINGS, WINDOW_UPDATE = 0, 1, 4, 8
-END_STREAM, END_HEADERS, ACK = 1, 4, 1
-# Each piece goes two squares forwards, and meets nothing.
-MOVES = [
-    f"{file}{start}{file}{end}"
-    for rank in (2, 3, 1, 2)
-    for file in "abcdefgh"
-    for start, end in ((rank, rank + 1), (9 - rank, 8 - rank))
-]
-
-
-def frame(kind: int, flags: int, stream: int, payload: bytes) -> bytes:
-    return struct.pack(">II", len(payload) << 8 | kind, flags << 24 | stream >> 8) + bytes([stream & 255]) + payload
-
-
-def header_block(token: str) -> bytes:
-    headers = {":method": "POST", ":scheme": "http", ":authority": "site", ":path": "/turnstone.v1.GameService/MakeMove"}
-    headers |= {"content-type": "application/grpc", "te": "trailers", "authorization": f"Bearer {token}"}
-    return b"".join(
-        bytes([0, len(name)]) + name.encode() + bytes([len(text)]) + text.encode() for name, text in headers.items()
-    )
 
 
 @dataclass
@@ -62,28 +39,22 @@ class Link:
 
 class Load:
     def __init__(self, url: str, tokens: list[str]) -> None:
-        self.blocks = [header_block(token) for token in tokens]
+        self.blocks = [header_block("GameService/MakeMove", token) for token in tokens]
         self.plies, self.idle = [0] * GAMES, deque(range(GAMES))
         self.selector, self.links = selectors.DefaultSelector(), deque[Link]()
         self.served: list[float] = []
         self.refused: list[float] = []
         for _ in range(CONNECTIONS):
-            link = Link(socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2]))))
-            link.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            widen = frame(WINDOW_UPDATE, 0, 0, (1 << 30).to_bytes(4))
-            link.socket.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(SETTINGS, 0, 0, b"") + widen)
+            link = Link(connect(url))
             self.selector.register(link.socket, selectors.EVENT_READ, link)
             self.links.append(link)
 
     def send(self, due: float) -> None:
         game, link = self.idle.popleft(), self.links[0]
         ply = self.plies[game]
-        check(ply < len(MOVES), "the games have run out of moves. Give fewer --seconds")
-        request = b"\x0a\x20%s\x12\x04%s\x18%c" % (accounts.seeded_id(game).encode(), MOVES[ply].encode(), ply)
         link.stream += 2
         link.calls[link.stream] = (game, due, False)
-        body = frame(DATA, END_STREAM, link.stream, struct.pack(">BI", 0, len(request)) + request)
-        link.unsent += frame(HEADERS, END_HEADERS, link.stream, self.blocks[ply % 2]) + body
+        link.unsent += call_frames(link.stream, self.blocks[ply % 2], seeded_games.move_request(game, ply))
 
     def receive(self) -> None:
         """Also sends what has come due since the last time, all on the next connection."""
@@ -135,16 +106,11 @@ def p99_ms(times: list[float]) -> float:
 def measure(turnstone: Path, seconds: int) -> list[float]:
     server_core, own_core, *_ = cores = sorted(os.sched_getaffinity(0))
     with embedded() as stores:
-        with serving(turnstone, *stores.options) as server, closing(Client(server.url)) as client:
-            black, white = (accounts.register_model(client, suffix) for suffix in "xy")
-            model = challenge(client, black, white, BREAKTHROUGH)["id"]
-        database = stores.database
-        copies = database.clone("games", f"id = '{model}'", database.series(GAMES), id=accounts.id_sql(database, "n"))
-        database.fill({"games": copies})
+        tokens = seeded_games.seed(turnstone, stores, GAMES)
         os.sched_setaffinity(0, [server_core])
         with serving(turnstone, *stores.options) as server:
             os.sched_setaffinity(0, [own_core])
-            load = Load(server.url, [black["token"], white["token"]])
+            load = Load(server.url, tokens)
             while min(load.plies) == 0:
                 check(load.run(1) and not load.refused, "a move was refused below the peak")
             before = load.run(2)
@@ -152,7 +118,7 @@ def measure(turnstone: Path, seconds: int) -> list[float]:
             times = [p99_ms(load.served), p99_ms(load.refused)]
             offered = (len(load.served) + len(load.refused)) / seconds
             peak = statistics.mean([before, load.run(2)])
-        (stored,) = database.numbers("SELECT SUM(version - 1) FROM games")
+        (stored,) = stores.database.numbers("SELECT SUM(version - 1) FROM games")
         check(stored == sum(load.plies), f"{sum(load.plies)} moves were acknowledged, and {stored} are stored")
     os.sched_setaffinity(0, cores)
     return [peak, 100 * offered / peak, 100 * served / peak, *times]

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -48,8 +49,10 @@ class Server:
 
 
 @contextmanager
-def serving(turnstone: Path, *options: str, port: int = 0, has_limits: bool = False) -> Iterator[Server]:
-    command = [str(turnstone), "serve", f"--listen=127.0.0.1:{port}", "--log-level=error", *options]
+def serving(
+    turnstone: Path, *options: str, port: int = 0, has_limits: bool = False, launcher: Sequence[str] = ()
+) -> Iterator[Server]:
+    command = [*launcher, str(turnstone), "serve", f"--listen=127.0.0.1:{port}", "--log-level=error", *options]
     command += [] if has_limits else ["--no-rate-limits"]
     with running(command, stdout=subprocess.PIPE) as process:
         line = process.stdout.readline() if process.stdout else ""
@@ -59,14 +62,16 @@ def serving(turnstone: Path, *options: str, port: int = 0, has_limits: bool = Fa
 
 def cpu_seconds(parts: Mapping[str, Sequence[int]]) -> dict[str, float]:
     """For each part's processes with their children, alive or not: PostgreSQL has one for each connection."""
-    ticks = dict.fromkeys(parts, 0)
+    seconds = dict.fromkeys(parts, 0.0)
     for folder in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):  # It has just ended.
             fields = (folder / "stat").read_text(errors="replace").rpartition(")")[2].split()
             for part, pids in parts.items():
                 if int(folder.name) in pids or int(fields[1]) in pids:
-                    ticks[part] += sum(map(int, fields[11:15]))
-    return {part: count / os.sysconf("SC_CLK_TCK") for part, count in ticks.items()}
+                    # This is clock_getcpuclockid's clock, which counts nanoseconds where `stat` has hundredths.
+                    own = time.clock_gettime(~int(folder.name) << 3 | 2)
+                    seconds[part] += own + sum(map(int, fields[13:15])) / os.sysconf("SC_CLK_TCK")
+    return seconds
 
 
 def bytes_moved(pid: int) -> tuple[int, int]:

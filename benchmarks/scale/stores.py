@@ -41,40 +41,46 @@ def embedded() -> Iterator[Stores]:
         yield Stores(Sqlite(Path(folder, "turnstone.db")), [f"--data-dir={folder}"], {}, Path(folder))
 
 
+@dataclass(frozen=True)
+class PostgresServer:
+    database: Postgres
+    pid: int
+    folder: Path
+
+
 @contextmanager
-def postgres_and_redis(*settings: str) -> Iterator[Stores]:
-    """`settings` are PostgreSQL's, as NAME=VALUE."""
+def postgres(*settings: str) -> Iterator[PostgresServer]:
+    """`settings` are written NAME=VALUE."""
     find_programs()
-    postgres_port, redis_port = map(str, free_ports(2))
     with tempfile.TemporaryDirectory(prefix="turnstone-scale-") as folder:
-        quietly: dict[str, Any] = {"cwd": folder, "stdout": subprocess.DEVNULL}
-        as_owner = dict(quietly)
+        as_owner: dict[str, Any] = {"cwd": folder, "stdout": subprocess.DEVNULL}
         # PostgreSQL refuses to run as root.
         if os.geteuid() == 0:
             shutil.chown(folder, "nobody")
             as_owner["user"] = "nobody"
-        initdb = [
-            "initdb",
-            "-D",
-            "data",
-            "--username=turnstone",
-            "--auth=trust",
-            "--encoding=UTF8",
-            "--locale=C",
-            "--no-sync",
-        ]
-        subprocess.run(initdb, check=True, env=environment(), **as_owner)
+        initdb = ["initdb", "-D", "data", "--username=turnstone", "--auth=trust", "--encoding=UTF8", "--locale=C"]
+        subprocess.run([*initdb, "--no-sync"], check=True, env=environment(), **as_owner)
 
-        postgres = ["postgres", "-D", "data", "-h", "127.0.0.1", "-p", postgres_port, "-k", ""]
-        postgres += [f"--{setting}" for setting in ("log_min_messages=panic", *settings)]
-        redis = ["redis-server", "--bind", "127.0.0.1", "--port", redis_port, "--save", ""]
+        [port] = free_ports(1)
+        command = ["postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        command += [f"--{setting}" for setting in ("log_min_messages=panic", *settings)]
         # SIGQUIT skips the last checkpoint.
-        with running(postgres, signal.SIGQUIT, **as_owner) as database, running(redis, **quietly) as queue:
-            url = f"postgres://turnstone@127.0.0.1:{postgres_port}/postgres"
+        with running(command, signal.SIGQUIT, **as_owner) as server:
+            url = f"postgres://turnstone@127.0.0.1:{port}/postgres"
             wait_for("PostgreSQL", lambda: subprocess.call(["pg_isready", "-q", "-d", url], env=environment()) == 0)
-            wait_for("Redis", lambda: is_listening(int(redis_port)))
-            options = [f"--database-url={url}", f"--redis-url=redis://127.0.0.1:{redis_port}"]
-            yield Stores(Postgres(url), options, {"PostgreSQL": [database.pid], "Redis": [queue.pid]}, Path(folder))
+            yield PostgresServer(Postgres(url), server.pid, Path(folder))
+
+
+@contextmanager
+def postgres_and_redis(*settings: str) -> Iterator[Stores]:
+    """`settings` are PostgreSQL's."""
+    with postgres(*settings) as server:
+        [port] = free_ports(1)
+        redis = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+        with running(redis, cwd=server.folder, stdout=subprocess.DEVNULL) as queue:
+            wait_for("Redis", lambda: is_listening(port))
+            options = [f"--database-url={server.database.url}", f"--redis-url=redis://127.0.0.1:{port}"]
+            yield Stores(server.database, options, {"PostgreSQL": [server.pid], "Redis": [queue.pid]}, server.folder)
 
 
 @cache

@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Measures moves against the empty call, between processes and in one, and in one process against --released. Needs Linux.
+
+`cluster` runs the gateway, player, game, ladder and matchmaking as a process each, on PostgreSQL and Redis. `embedded` is
+one process on SQLite. The servers take turns under the same `turnstone bench`, which is never the released one. A figure is
+the median of the rounds, and a ratio is the median of each round's own, with their range.
+"""
+
+import json
+import statistics
+import subprocess
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import command_line
+from cluster import running_cluster
+from command_line import at_least, check, in_turns, print_table, program, ratio, some_of
+from processes import running, serving
+from stores import embedded, postgres_and_redis
+
+PARTS = ("cluster", "embedded")
+
+
+@dataclass
+class Target:
+    url: str
+    # Those whose CPU is reported. The load would miss PostgreSQL's, which has a process for each connection.
+    pids: list[int]
+    rounds: list[dict[str, dict[str, float]]] = field(default_factory=list)
+
+    def sample(self, turnstone: Path, seconds: int, in_flight: int) -> None:
+        command = [str(turnstone), "bench", f"--server={self.url}", "--only=empty-call,move", "--json"]
+        command += [f"--seconds={seconds}", f"--in-flight={in_flight}", f"--pid={','.join(map(str, self.pids))}"]
+        with running(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as load:
+            report, errors = load.communicate(timeout=2 * seconds + 600)
+        check(load.returncode == 0, f"turnstone bench: {errors}")
+        self.rounds.append({row["work"]: row for row in json.loads(report)["rows"]})
+
+    def figures(self, work: str, name: str = "per_second") -> list[float]:
+        return [rows[work][name] for rows in self.rounds]
+
+
+def one_process(stack: ExitStack, turnstone: Path) -> Target:
+    server = stack.enter_context(serving(turnstone, *stack.enter_context(embedded()).options))
+    return Target(server.url, [server.pid])
+
+
+def separate_processes(stack: ExitStack, turnstone: Path) -> Target:
+    stores = stack.enter_context(postgres_and_redis())
+    cluster = stack.enter_context(running_cluster(turnstone, stores))
+    return Target(cluster.url, [pid for part, pids in cluster.pids.items() if part not in stores.pids for pid in pids])
+
+
+def main() -> None:
+    parser = command_line.parser(__doc__)
+    parser.add_argument("--released", type=program, metavar="BIN", help="an earlier program, to compare with")
+    parser.add_argument("--only", type=some_of(*PARTS), default=PARTS, metavar="PARTS", help=f"some of {','.join(PARTS)}")
+    parser.add_argument("--rounds", type=at_least(1), default=3, help="default: %(default)s")
+    parser.add_argument("--seconds", type=at_least(1), default=2, help="of each sample (default: %(default)s)")
+    parser.add_argument("--in-flight", type=at_least(2), default=64, help="default: %(default)s")
+    arguments = parser.parse_args()
+    with ExitStack() as stack:
+        targets = {}
+        if "cluster" in arguments.only:
+            targets["Between processes"] = separate_processes(stack, arguments.turnstone)
+        if "embedded" in arguments.only:
+            targets["One process"] = one_process(stack, arguments.turnstone)
+            if arguments.released:
+                targets["Released"] = one_process(stack, arguments.released)
+        for target in in_turns(list(targets.values()), arguments.rounds):
+            target.sample(arguments.turnstone, arguments.seconds, arguments.in_flight)
+
+    def medians(title: str, work: str, name: str) -> list[str]:
+        return [title, *(f"{statistics.median(each.figures(work, name)):,.0f}" for each in targets.values())]
+
+    rows = [
+        ["", *targets],
+        medians("Empty calls a second", "empty_call", "per_second"),
+        medians("Moves a second", "move", "per_second"),
+        medians("Moves refused", "move", "refused"),
+        medians("CPU µs an empty call, less the stores'", "empty_call", "cpu_us_each"),
+        medians("CPU µs a move, less the stores'", "move", "cpu_us_each"),
+        ["Moves against the empty call", *(ratio(t.figures("move"), t.figures("empty_call")) for t in targets.values())],
+    ]
+    if released := targets.get("Released"):
+        against = ratio(targets["One process"].figures("move"), released.figures("move"))
+        rows.append(["Moves against the released", *(against if name == "One process" else "-" for name in targets)])
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    command_line.run(main)
