@@ -17,14 +17,17 @@ groups:
           summary: No gateway gets an answer at the site's own address.
           description: If players get through, mend --probe-url, or an outage in front of the gateways may cost them time.
 
+      # Probes are left out: on a quiet site they far outnumber the players' calls, and would hide their failures.
       - alert: TurnstoneCallsFailing
         expr: >
-          sum(rate(turnstone_calls_total{layer="gateway", code=~"unavailable|internal"}[5m]))
-          / sum(rate(turnstone_calls_total{layer="gateway"}[5m])) > 0.02
+          sum(rate(turnstone_calls_total{layer="gateway", rpc!~"(Health|ServerReflection)/.*|RulesService/Ping",
+          code=~"unavailable|internal"}[5m]))
+          / sum(rate(turnstone_calls_total{layer="gateway", rpc!~"(Health|ServerReflection)/.*|RulesService/Ping"}[5m]))
+          > 0.02
         for: 5m
         labels: { severity: page }
         annotations:
-          summary: Over 2% of calls fail through the server's fault.
+          summary: Over 2% of players' calls fail through the server's fault.
           description: The dashboard's errors by RPC show which service it is.
 
       - alert: TurnstoneReplicaUnready
