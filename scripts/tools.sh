@@ -41,11 +41,13 @@ from_conda_forge() {
       kubectl) packages+=(kubernetes-client) ;;
       helm) packages+=(kubernetes-helm) ;;
       faketime) packages+=(libfaketime) ;;
+      promtool) ;; # conda-forge's Prometheus lacks it.
       node) packages+=('nodejs>=22') ;;
       python3) packages+=('python=3.12') ;;
       *) packages+=("$program") ;;
     esac
   done
+  ((${#packages[@]})) || return 0
   if [[ -d $tools/conda/conda-meta ]]; then verb=install; fi
   "$installer" "$verb" --yes --quiet --prefix "$tools/conda" --override-channels -c conda-forge "${packages[@]}"
 }
@@ -105,6 +107,7 @@ from_debian() {
   for program; do
     case $program in
       initdb) packages+=(postgresql) ;;
+      promtool) packages+=(prometheus) ;;
       redis-server | prometheus | shellcheck | jq | curl | openssl) packages+=("$program") ;;
     esac
   done

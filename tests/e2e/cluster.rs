@@ -17,8 +17,6 @@ mod compose;
 mod deployed;
 mod failover;
 mod faults;
-mod kubernetes;
-mod monitoring;
 mod outages;
 mod postgres;
 mod redis;

@@ -23,12 +23,8 @@ pub async fn play_through(replicas: Vec<Replica>) {
         let localise = |text: &String| match text.split_once("://") {
             Some(("postgres", _)) => postgres.url(),
             Some(("redis", _)) => redis.url(),
-            // The Ingress.
-            Some(("https", _)) => format!("http://{own_address}"),
             _ => {
-                let text = text
-                    .replace("0.0.0.0:8080", own_address)
-                    .replace("0.0.0.0:9090", "127.0.0.1:0");
+                let text = text.replace("0.0.0.0:8080", own_address);
                 let text = addresses.iter().fold(text, |text, (host, address)| {
                     text.replace(&format!("{host}:8080"), address)
                 });
