@@ -5,8 +5,9 @@ COPY Cargo.toml Cargo.lock ./
 COPY .cargo .cargo
 COPY proto proto
 COPY crates crates
+# Not compiled, but Cargo reads every member of the workspace.
 COPY examples/rust examples/rust
-COPY tests tests
+COPY tests/stores tests/stores
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/source/target \
     CARGO_PROFILE_RELEASE_STRIP=symbols cargo build --release --locked --features otel --package turnstone \
@@ -16,6 +17,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 FROM debian:bookworm-slim
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /turnstone /usr/local/bin/turnstone
+COPY LICENSE-APACHE LICENSE-MIT /usr/share/doc/turnstone/
 COPY --from=build --chown=65532:65532 /data /data
 USER 65532:65532
 ENV TURNSTONE_LISTEN=0.0.0.0:8080 TURNSTONE_DATA_DIR=/data
