@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Makes the images that deploy/Dockerfile starts from, so that none is pulled. Source it after scripts/tools.sh and podman.sh.
+# Makes the images that deploy/Dockerfile starts from, so that none is pulled. Source it after scripts/tools.sh.
 
 # FOLDER PACKAGE...: the packages of Debian's slim image, and these. They are unpacked, and their scripts do not run.
 debian_root() {
@@ -41,8 +41,7 @@ make_base_images() {
         settings+=(--change 'ENV CARGO_HOME=/usr/local/cargo') ;;
       *) echo "tests/image/base-images.sh cannot make $name." >&2; exit 1 ;;
     esac
-    # shellcheck disable=SC2154 # podman.sh sets it.
-    tar -C "$root" -c . | podman import --quiet "${any_source[@]}" "${settings[@]}" - "localhost/$name" >/dev/null
+    tar -C "$root" -c . | podman import --quiet "${settings[@]}" - "localhost/$name" >/dev/null
     rm -r "$root"
   done
 }

@@ -4,6 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
+from callers import wait_for
 from control_plane import Launch
 from network import NODE, plug_in
 from pods import Pod
@@ -26,7 +27,14 @@ def memory_limit(container: Object) -> int:
 
 
 class Container(Pod):
-    """Its process is `podman run`, which passes SIGTERM on and exits as the container does."""
+    """Its process is `podman run`, which may go on for long after the container has exited."""
+
+    def pid(self) -> int:
+        return int(podman("inspect", "--format={{.State.Pid}}", self.name))
+
+    def exit_status(self) -> int:
+        wait_for("Podman to notice", lambda: podman("inspect", "--format={{.State.Running}}", self.name) == "false")
+        return int(podman("inspect", "--format={{.State.ExitCode}}", self.name))
 
     def kill(self) -> None:
         super().kill()

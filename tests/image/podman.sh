@@ -11,10 +11,12 @@ require_podman() {
   unpack_debian "$root" podman runc >&2 || true
   if [[ -x $root/usr/bin/podman ]]; then
     mkdir -p "$root/launcher"
+    # It needs its policy.json, and looks for one only in /etc and under HOME.
+    ln -sfn etc "$root/.config"
     cat >"$root/launcher/podman" <<'LAUNCHER'
 #!/usr/bin/env bash
 root=$(dirname "$0")/..
-LD_LIBRARY_PATH=$(printf '%s:' "$root"/{,usr/}lib/*-linux-gnu)$root/usr/lib exec "$root/usr/bin/podman" "$@"
+LD_LIBRARY_PATH=$(printf '%s:' "$root"/{,usr/}lib/*-linux-gnu)$root/usr/lib HOME=$root exec "$root/usr/bin/podman" "$@"
 LAUNCHER
     chmod +x "$root/launcher/podman"
   fi
@@ -28,10 +30,6 @@ LAUNCHER
 # FOLDER: every later `podman` keeps its settings, images, containers and volumes there.
 podman_in() {
   export CONTAINERS_CONF=$1/containers.conf CONTAINERS_STORAGE_CONF=$1/storage.conf
-  # For the commands that read an image. A Podman that was only unpacked has no policy of its own.
-  echo '{"default": [{"type": "insecureAcceptAnything"}]}' >"$1/policy.json"
-  # shellcheck disable=SC2034 # The callers use it.
-  any_source=("--signature-policy=$1/policy.json")
   # runc and cgroupfs need neither systemd nor cgroups v2. Podman's own ulimits are above what some machines allow.
   cat >"$CONTAINERS_CONF" <<CONF
 [containers]

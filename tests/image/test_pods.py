@@ -54,7 +54,7 @@ def running_site(manifests, folder, prefix="", **more_secrets):
 
 def assert_confined(pod):
     """As the kernel has it, and not as Podman was asked."""
-    process = Path("/proc", podman("inspect", "--format={{.State.Pid}}", pod.name))
+    process = Path("/proc", str(pod.pid()))
     status = {name.rstrip(":"): values for name, *values in map(str.split, (process / "status").read_text().splitlines())}
     assert status["Name"] == ["turnstone"]
     assert status["NSpid"][-1] == "1"

@@ -2,6 +2,9 @@
 
 import http.client
 import json
+import os
+import select
+import signal
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
@@ -63,11 +66,20 @@ class Pod:
         timings = self.deployment.timings
         time.sleep(timings.pre_stop)
         assert self.passes("livenessProbe"), f"{self.name} is not alive:\n{self.log.read_text()}"
-        self.signalled_at = time.monotonic()
-        self.process.terminate()
-        status = self.process.wait(timings.grace - timings.pre_stop)
+        with os.fdopen(os.pidfd_open(self.pid()), "rb") as server:
+            self.signalled_at = time.monotonic()
+            signal.pidfd_send_signal(server.fileno(), signal.SIGTERM)
+            has_exited = select.select([server], [], [], timings.grace - timings.pre_stop)[0]
+        assert has_exited, f"{self.name} has outlived its grace period:\n{self.log.read_text()}"
         self.exited_at = time.monotonic()
+        status = self.exit_status()
         assert status == 0, f"{self.name} exited with {status}:\n{self.log.read_text()}"
+
+    def pid(self) -> int:
+        return self.process.pid
+
+    def exit_status(self) -> int:
+        return self.process.wait()
 
     def kill(self) -> None:
         self.process.kill()
