@@ -93,18 +93,20 @@ class Load(ExitStack):
         self.command += [f"--pools={pools}"] * (pools != 1) + [f"--players={players}"] * (players != 64)
         self.samples: list[Sample] = []
 
-    def start(self) -> None:
+    def launch(self) -> None:
         self.close()
         self.site.allow(1)
-        self.paired_before, deadline = self.site.paired(), time.monotonic() + 120
+        self.paired_before = self.site.paired()
         # The pipe also keeps its progress bar off the terminal.
         self.bench = self.enter_context(running(self.command, signal.SIGKILL, stderr=subprocess.PIPE))
+
+    def pause_if_under_way(self) -> bool:
+        self.check_alive()
         # More than the tickets of an earlier load can account for.
-        while self.site.paired() < self.paired_before + 2 * self.players:
-            self.check_alive()
-            check(time.monotonic() < deadline, "the load made too few matches")
-            time.sleep(0.1)
-        self.bench.send_signal(signal.SIGSTOP)
+        is_under_way = self.site.paired() >= self.paired_before + 2 * self.players
+        if is_under_way:
+            self.bench.send_signal(signal.SIGSTOP)
+        return is_under_way
 
     def check_alive(self) -> None:
         if self.bench.poll() is not None:
@@ -115,7 +117,7 @@ class Load(ExitStack):
 
     def sample(self, seconds: float, warm_up: float = WARM_UP_SECONDS) -> Sample:
         if self.is_spent():
-            self.start()
+            start([self])
         cluster = self.site.cluster
         parts = cluster.pids | {"turnstone bench": [self.bench.pid]}
         self.site.allow(LIMIT_IN_CORES)
@@ -142,3 +144,13 @@ class Load(ExitStack):
             sum(sample.conflicts for sample in self.samples),
             {part: sum(sample.cpu_seconds[part] for sample in self.samples) for part in self.samples[0].cpu_seconds},
         )
+
+
+def start(loads: Sequence[Load]) -> None:
+    """All at once, since a load that stays paused for a minute runs out of time on its calls."""
+    for load in loads:
+        load.launch()
+    deadline = time.monotonic() + 300
+    while loads := [load for load in loads if not load.pause_if_under_way()]:
+        check(time.monotonic() < deadline, "the load made too few matches")
+        time.sleep(0.1)

@@ -15,7 +15,7 @@ from contextlib import ExitStack
 import command_line
 from command_line import at_least, check, in_turns, print_table, program, progress, ratio, some_of
 from databases import Postgres
-from match_load import LIMIT_IN_CORES, Load, Sample, Site, running_site
+from match_load import LIMIT_IN_CORES, Load, Sample, Site, running_site, start
 
 PARTS = ("limited", "unlimited", "split")
 # A limited replica answers only ten times a second, so it takes more tickets to keep four of them busy.
@@ -26,14 +26,13 @@ STATEMENTS = r"""SELECT calls, rows, 1000 * total_plan_time, 1000 * total_exec_t
     FROM pg_stat_statements ORDER BY total_plan_time + total_exec_time DESC LIMIT 25"""
 
 
-def started(stack: ExitStack, arguments: argparse.Namespace, site: Site, pools: int) -> Load:
+def load_on(stack: ExitStack, arguments: argparse.Namespace, site: Site, pools: int) -> Load:
     players = arguments.players or (PLAYERS_IF_LIMITED if site.quotas else PLAYERS)
-    load = stack.enter_context(Load(arguments.turnstone, site, pools, players))
-    load.start()
-    return load
+    return stack.enter_context(Load(arguments.turnstone, site, pools, players))
 
 
 def measure(loads: Mapping[str, Load], arguments: argparse.Namespace) -> None:
+    start(list(loads.values()))
     for load in in_turns(list(loads.values()), arguments.rounds):
         load.sample(arguments.seconds)
     for load in loads.values():
@@ -81,18 +80,13 @@ def postgres_micros(sample: Sample) -> float:
     return sample.micros("PostgreSQL")
 
 
-def limited(arguments: argparse.Namespace) -> list[list[str]]:
-    pool_counts = [arguments.pools] if arguments.pools else [1, 30]
+def limited(arguments: argparse.Namespace, pools: int) -> list[list[str]]:
     with ExitStack() as stack:
         progress("Starting clusters with 1, 2 and 4 limited replicas")
         sites = {
             count: stack.enter_context(running_site(arguments.turnstone, count, is_limited=True)) for count in (1, 2, 4)
         }
-        loads = {
-            f"{count}, {pools}": started(stack, arguments, site, pools)
-            for pools in pool_counts
-            for count, site in sites.items()
-        }
+        loads = {f"{count}, {pools}": load_on(stack, arguments, site, pools) for count, site in sites.items()}
         measure(loads, arguments)
     print_loads("Limited replicas, pools", loads)
     return [
@@ -100,7 +94,6 @@ def limited(arguments: argparse.Namespace) -> list[list[str]]:
             f"Matches a second, limited, {pools} pool{'s' * (pools > 1)}: {count} replicas against 1",
             compare(loads[f"{count}, {pools}"], loads[f"1, {pools}"], Sample.per_second),
         ]
-        for pools in pool_counts
         for count in (2, 4)
     ]
 
@@ -117,7 +110,7 @@ def unlimited(arguments: argparse.Namespace) -> list[list[str]]:
     with ExitStack() as stack:
         progress("Starting clusters without limits")
         pools = arguments.pools or 1
-        loads = {name: started(stack, arguments, stack.enter_context(site), pools) for name, site in sites.items()}
+        loads = {name: load_on(stack, arguments, stack.enter_context(site), pools) for name, site in sites.items()}
         measure(loads, arguments)
     print_loads("Replicas", loads)
     comparisons: list[tuple[str, str, str, Callable[[Sample], float]]] = [
@@ -153,7 +146,8 @@ def hold(arguments: argparse.Namespace) -> None:
     settings = STATEMENT_SETTINGS if arguments.statements else ()
     with ExitStack() as stack:
         site = running_site(arguments.turnstone, arguments.replicas, part == "limited", part == "split", settings)
-        load = started(stack, arguments, stack.enter_context(site), arguments.pools or 1)
+        load = load_on(stack, arguments, stack.enter_context(site), arguments.pools or 1)
+        start([load])
         databases = list(dict.fromkeys([load.site.tickets, load.site.games])) if arguments.statements else []
         load.site.check_stored()
         for database in databases:
@@ -189,7 +183,8 @@ def main() -> None:
         arguments.only = arguments.only or ["unlimited"]
         return hold(arguments)
     arguments.only = arguments.only or PARTS
-    ratios = limited(arguments) if "limited" in arguments.only else []
+    pool_counts = [arguments.pools] if arguments.pools else [1, 30]
+    ratios = [row for pools in pool_counts if "limited" in arguments.only for row in limited(arguments, pools)]
     ratios += unlimited(arguments) if {"unlimited", "split"} & set(arguments.only) else []
     print()
     print_table(ratios)

@@ -20,6 +20,7 @@ mod faults;
 mod outages;
 mod postgres;
 mod redis;
+mod sharing;
 mod split;
 mod time_of_day;
 mod tls;

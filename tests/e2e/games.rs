@@ -319,3 +319,20 @@ async fn a_visitor_can_have_moves_validated() {
         ErrorReason::InvalidPosition,
     );
 }
+
+#[tokio::test]
+async fn a_move_can_be_answered_without_its_game() {
+    let site = Site::start(BackEnd::Embedded);
+    let mut table = site.table(None).await;
+    for (omit_game, is_shown) in [(true, false), (true, false), (false, true)] {
+        let moved = call!(table.black.games().make_move(MakeMoveRequest {
+            game_id: &table.game.id,
+            r#move: "a2a3",
+            ply: 0,
+            omit_game: omit_game
+        }));
+        let reply = moved.await.unwrap();
+        assert_eq!((reply.version, reply.game.is_some()), (2, is_shown));
+    }
+    assert_eq!(table.reload().await.moves, ["a2a3"]);
+}

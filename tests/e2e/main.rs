@@ -27,6 +27,7 @@ mod limits;
 mod main_story;
 mod matchmaking;
 mod offers;
+mod operating;
 mod outbox;
 mod protocols;
 mod ratings;

@@ -10,6 +10,7 @@ use crate::harness::*;
 on_both_back_ends!(
     far_ratings_meet_once_both_windows_have_widened,
     a_crowd_is_paired_off_with_each_ticket_in_one_game,
+    tickets_that_arrive_together_keep_every_rule,
     a_cancel_that_races_a_match_says_which_won,
     a_ticket_is_its_owners_alone_and_made_once,
     a_player_holds_twenty_tickets_and_never_meets_themselves,
@@ -106,6 +107,66 @@ async fn a_crowd_is_paired_off_with_each_ticket_in_one_game(back_end: BackEnd) {
         seated.sort();
         holders.sort();
         assert_eq!(holders, seated);
+    }
+}
+
+/// Each round, everyone asks in two live pools at once, and taps twice.
+async fn tickets_that_arrive_together_keep_every_rule(back_end: BackEnd) {
+    let site = Site::start_with(back_end, &["--no-rate-limits"]);
+    let players = site
+        .register(["ada", "bob", "cyd", "dee", "eve", "fay", "gus", "hal"])
+        .await;
+    let [ada, bob, ..] = &players;
+    let ignore = call!(ada.relations().ignore(IgnoreRequest { player_id: &bob.id }));
+    ignore.await.unwrap();
+    let mut holders: HashMap<String, Vec<String>> = HashMap::new();
+    for round in 0..8 {
+        let ask = async |player: &Player, minutes: u64| {
+            let tap = || {
+                call!(player.matchmaking().create_ticket(CreateTicketRequest {
+                    variant: Variant::Breakthrough,
+                    time_control: fischer(60 * minutes, 0),
+                    request_id: format!("{round} {minutes}")
+                }))
+            };
+            let (first, second) = tokio::try_join!(tap(), tap()).unwrap();
+            let id = first.ticket.unwrap().id;
+            assert_eq!(second.ticket.unwrap().id, id);
+            id
+        };
+        let asks = players
+            .iter()
+            .map(|player| join_all([ask(player, 50), ask(player, 60)]));
+        for (player, ids) in players.iter().zip(join_all(asks).await) {
+            for id in ids {
+                let ticket = player.cancel_ticket(&id).await.unwrap();
+                if ticket.status() == Matched {
+                    holders
+                        .entry(ticket.game_id)
+                        .or_default()
+                        .push(player.id.clone());
+                }
+            }
+        }
+    }
+    assert!(holders.len() >= 8, "{holders:?}");
+    for (id, holders) in &mut holders {
+        let game = ada.get_game(id).await.unwrap();
+        let mut seated = [game.black.unwrap().id, game.white.unwrap().id];
+        seated.sort();
+        holders.sort();
+        assert_eq!(*holders, seated);
+        assert!(!(seated.contains(&ada.id) && seated.contains(&bob.id)));
+    }
+    for player in &players {
+        let held = holders.values().filter(|each| each.contains(&player.id));
+        assert_eq!(
+            player
+                .list_games(v1::GameFilter::Unspecified, 50)
+                .await
+                .len(),
+            held.count()
+        );
     }
 }
 

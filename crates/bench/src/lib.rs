@@ -54,9 +54,24 @@ pub struct Arguments {
     /// First measure the memory for this many watchers, each on its own connection, up to 25,000
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=25_000))]
     watchers: u16,
+    /// How many accounts play, each with one ticket at a time in auto-match, up to 2,000. Without it, --in-flight up to 64
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=2_000))]
+    players: Option<u16>,
+    /// How many pools auto-match spreads its tickets over, at random
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1_000))]
+    pools: u16,
+    /// Have each move answered with the whole game, as for a client that does not watch it
+    #[arg(long)]
+    whole_replies: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+}
+
+impl Arguments {
+    fn players(&self) -> u16 {
+        self.players.unwrap_or(self.in_flight.min(64))
+    }
 }
 
 /// Boxed, so that it is compiled here and not in the program's crate, for which every build waits.
@@ -68,6 +83,10 @@ async fn bench(arguments: Arguments) -> anyhow::Result<()> {
     anyhow::ensure!(
         arguments.rate.is_none() || !arguments.only.contains(&Work::Match),
         "auto-match cannot be measured at a fixed --rate"
+    );
+    anyhow::ensure!(
+        arguments.pools < arguments.players(),
+        "give more --players than --pools, or each may wait in a pool of their own"
     );
     let (_own_server, url, ids) = match &arguments.server {
         Some(url) => (None, url.clone(), arguments.pid.clone()),
@@ -109,7 +128,8 @@ impl Bench {
     async fn report(&self) -> anyhow::Result<Report> {
         let idle_bytes = self.processes.resident_bytes();
         self.progress.set_message("Registering players");
-        let players = Players::register(&self.url, self.arguments.in_flight.into()).await?;
+        let count = self.arguments.players().into();
+        let players = Players::register(&self.url, count, self.arguments.in_flight.into()).await?;
         let report = self.measure_all(&players, idle_bytes).await;
         self.progress.set_message("Closing the accounts");
         let closed = players.close().await;
@@ -122,7 +142,7 @@ impl Bench {
         idle_bytes: Option<u64>,
     ) -> anyhow::Result<Report> {
         let mut tables: Vec<_> = (0..self.arguments.in_flight.into())
-            .map(|number| Table::new(players.pair(number)))
+            .map(|number| Table::new(players.pair(number), self.arguments.whole_replies))
             .collect();
         self.progress.set_message("Starting games");
         let game_ids = table::deal_all(&mut tables).await?;
@@ -175,6 +195,7 @@ impl Bench {
         let load = Load {
             started,
             length: Duration::from_secs(self.arguments.seconds.into()),
+            pools: self.arguments.pools,
             rate,
         };
         let tally = Tally::new()?;

@@ -21,7 +21,7 @@ pub async fn queue(players: &[Player], load: Load, tally: &Tally) -> anyhow::Res
     let lane = async |Player { client, .. }: &Player| {
         for _ in 0..MOST_GAMES_EACH {
             let since = Instant::now();
-            let time_control = Some(players::time_control());
+            let time_control = Some(players::time_control(rand::random_range(0..load.pools)));
             let created = client.create_ticket(v1::Variant::Breakthrough, time_control, false);
             let mut ticket = created.await?;
             if ticket.status() == v1::TicketStatus::Waiting {

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 pub struct Load {
     pub started: Instant,
     pub length: Duration,
+    /// For auto-match.
+    pub pools: u16,
     /// Calls a second in all. Without it, each lane calls again as soon as it has an answer.
     pub rate: Option<f64>,
 }
@@ -68,6 +70,7 @@ mod tests {
     async fn calls_held_up_by_a_stall_count_from_when_they_were_due() {
         let started = Instant::now() - Duration::from_secs(1);
         let load = Load {
+            pools: 1,
             started,
             length: Duration::from_hours(1),
             rate: Some(8.0),

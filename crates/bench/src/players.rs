@@ -7,7 +7,6 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use rand::distr::{Alphanumeric, SampleString};
 use turnstone_client::{Client, v1};
 
-const MOST_PLAYERS: usize = 64;
 const CALLS_PER_CONNECTION: usize = 32;
 /// The server hashes only a few passwords at once.
 const HASHES_AT_ONCE: usize = 2;
@@ -24,8 +23,11 @@ pub struct Players {
 }
 
 impl Players {
-    pub async fn register(url: &str, in_flight: usize) -> anyhow::Result<Self> {
-        let connections = (0..in_flight.div_ceil(CALLS_PER_CONNECTION).min(MOST_PLAYERS))
+    pub async fn register(url: &str, count: usize, in_flight: usize) -> anyhow::Result<Self> {
+        let connections = (0..in_flight
+            .max(count)
+            .div_ceil(CALLS_PER_CONNECTION)
+            .min(count))
             .map(|_| Client::new(url))
             .collect::<Result<Vec<_>, _>>()
             .with_context(|| format!("{url:?} is not a server's URL"))?;
@@ -44,7 +46,7 @@ impl Players {
                 id: player.id,
             })
         };
-        let numbered = (0..in_flight.min(MOST_PLAYERS)).zip(connections.iter().cycle());
+        let numbered = (0..count).zip(connections.iter().cycle());
         let all = stream::iter(numbered)
             .map(register)
             .buffered(HASHES_AT_ONCE)
@@ -73,10 +75,10 @@ impl Players {
     }
 }
 
-/// Slow, so that no game ends on time, and odd, so that the pool holds nobody else.
-pub fn time_control() -> v1::TimeControl {
+/// Slow, so that no game ends on time, and odd, so that each pool holds nobody else.
+pub fn time_control(pool: u16) -> v1::TimeControl {
     let per_move = prost_types::Duration {
-        seconds: Duration::from_hours(3 * 24).as_secs().cast_signed() + 7,
+        seconds: Duration::from_hours(3 * 24).as_secs().cast_signed() + 7 + i64::from(pool),
         nanos: 0,
     };
     v1::TimeControl {

@@ -21,6 +21,7 @@ const UNTIMED_CALLS_AT_ONCE: usize = 32;
 pub struct Table {
     /// Black, then White.
     players: [Player; 2],
+    wants_whole_replies: bool,
     position: Position,
     /// A refused move may have been stored all the same, so it is the one to send again.
     unanswered: Option<Move>,
@@ -50,9 +51,10 @@ impl Acknowledged {
 }
 
 impl Table {
-    pub fn new(players: [Player; 2]) -> Self {
+    pub fn new(players: [Player; 2], wants_whole_replies: bool) -> Self {
         Self {
             players,
+            wants_whole_replies,
             position: Position::start(Variant::Breakthrough),
             unanswered: None,
             acknowledged: Acknowledged::default(),
@@ -69,7 +71,7 @@ impl Table {
         let request = v1::CreateChallengeRequest {
             opponent_id: white.id.clone(),
             variant: v1::Variant::Breakthrough.into(),
-            time_control: Some(players::time_control()),
+            time_control: Some(players::time_control(0)),
             color: v1::Color::Black.into(),
             ..Default::default()
         };
@@ -102,6 +104,7 @@ impl Table {
             r#move: text.clone(),
             ply: Some(ply.try_into()?),
             takeback_count: None,
+            omit_game: !self.wants_whole_replies,
         };
         let sent = send(&self.players[ply % 2].client, request);
         if tally.unless_refused(sent).await?.is_none() {

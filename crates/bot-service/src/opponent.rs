@@ -159,6 +159,7 @@ impl Opponent {
             r#move: chosen.to_string(),
             ply: Some(game.moves.len() as i32),
             takeback_count: Some(game.takeback_count),
+            omit_game: true,
         };
         self.account.send(request).await
     }

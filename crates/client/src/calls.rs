@@ -139,6 +139,7 @@ impl Client {
             r#move: text.into(),
             ply: game.moves.len().try_into().ok(),
             takeback_count: Some(game.takeback_count),
+            omit_game: false,
         };
         required(
             self.retry(|| async { self.games().make_move(request.clone()).await })

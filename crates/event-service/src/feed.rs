@@ -17,7 +17,7 @@ use crate::event_types::Types;
 pub const KEPT_FOR: Duration = FeedDemand::EVENTS_KEPT_FOR;
 /// The key of the feed's hints and of its lock.
 pub const FEED: EntryId = EntryId::from_bits(0);
-const HEARTBEAT_AFTER: Duration = Duration::from_secs(15);
+
 /// Lets a busy feed's events gather, so that they share a read.
 const BETWEEN_READS: Duration = Duration::from_millis(20);
 const DEMAND_RENEWED_EVERY: Duration = Duration::from_hours(1);
@@ -129,7 +129,7 @@ impl Feed {
             loop {
                 if !page.events.is_empty() || heartbeat <= tokio::time::Instant::now() {
                     yield v1::WatchEventsResponse { events: page.events, cursor: page.cursor };
-                    heartbeat = tokio::time::Instant::now() + HEARTBEAT_AFTER;
+                    heartbeat = tokio::time::Instant::now() + turnstone_rpc::HEARTBEAT_AFTER;
                 }
                 if !page.has_more {
                     tokio::time::sleep(BETWEEN_READS).await;

@@ -24,7 +24,7 @@ pub struct Creation {
 
 impl Creation {
     pub fn start(context: &Context, games: Arc<Games>) -> Self {
-        let batches = Batches::of_transactions(&context.database, games, insert_all);
+        let batches = Batches::of_transactions(&context.database, games, insert_ready);
         Self { batches }
     }
 
@@ -40,41 +40,57 @@ impl Creation {
     }
 }
 
-/// `tx` holds the locks of a slow game's players.
-pub async fn insert_all(
+async fn insert_ready(
     games: Arc<Games>,
     tx: Transaction,
     batch: Vec<(Game, bool)>,
 ) -> Result<Vec<Result<()>>> {
-    let slow = batch.iter().filter(|(game, _)| game.is_slow());
-    let players: Vec<_> = slow.flat_map(|(game, _)| game.terms.players).collect();
-    let absences = match players.is_empty() {
-        true => Vec::new(),
-        false => vacation::store::absences(&tx, &players).await?,
-    };
-    let insert = async |(mut game, waits): (Game, bool)| {
-        if waits && store::must_wait(&tx, &game).await? {
+    let mut ready = Vec::new();
+    let mut answers = Vec::new();
+    for (game, waits) in batch {
+        answers.push(if waits && store::must_wait(&tx, &game).await? {
             let sentence = "A player is in another live game.";
-            let busy = Error::with_wait(ErrorReason::GameRunning, sentence, ASK_AGAIN_AFTER);
-            return Ok(Err(busy));
-        }
-        for &(player, until) in &absences {
-            if game.is_slow() && game.terms.players.contains(&player) {
-                game.set_vacation(player, Some(until), game.turn_began_at);
+            Err(Error::with_wait(
+                ErrorReason::GameRunning,
+                sentence,
+                ASK_AGAIN_AFTER,
+            ))
+        } else {
+            ready.push(game);
+            Ok(())
+        });
+    }
+    insert(&games, &tx, ready).await?;
+    Ok(answers)
+}
+
+/// `tx` holds the locks of a slow game's players.
+pub async fn insert(games: &Games, tx: &Transaction, mut new: Vec<Game>) -> Result<()> {
+    let slow = new.iter().filter(|game| game.is_slow());
+    let players: Vec<_> = slow.flat_map(|game| game.terms.players).collect();
+    if !players.is_empty() {
+        for (player, until) in vacation::store::absences(tx, &players).await? {
+            for game in &mut new {
+                if game.is_slow() && game.terms.players.contains(&player) {
+                    game.set_vacation(player, Some(until), game.turn_began_at);
+                }
             }
         }
-        if store::insert(&tx, &game).await? {
-            // For its own games, matchmaking-service cancels the other offers as it pairs.
-            if matches!(game.terms.origin, Origin::Tournament | Origin::Integration)
-                && !game.is_slow()
-            {
-                let event = LiveGameAssigned(game.terms.players);
-                games.outbox.publish(&tx, event).await?;
-            }
-            games.report(&tx, &game, game.created_at).await?;
-            tx.after_commit(games.publication(Arc::new(game), Effect::Changed));
+    }
+    let inserted = store::insert(tx, &new).await?;
+    new.retain(|game| inserted.contains(&game.id));
+    let make_known = async |game: Game| {
+        // For its own games, matchmaking-service cancels the other offers as it pairs.
+        if matches!(game.terms.origin, Origin::Tournament | Origin::Integration) && !game.is_slow()
+        {
+            let event = LiveGameAssigned(game.terms.players);
+            games.outbox.publish(tx, event).await?;
         }
-        Ok(Ok(()))
+        games.report(tx, &game, game.created_at).await?;
+        tx.after_commit(games.publication(Arc::new(game), Effect::Changed));
+        Ok(())
     };
-    try_join_all(batch.into_iter().map(insert)).await
+    try_join_all(new.into_iter().map(make_known))
+        .await
+        .map(drop)
 }

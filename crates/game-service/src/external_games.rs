@@ -109,7 +109,7 @@ impl ExternalGames {
                 .outbox
                 .audit(&tx, Actor::Key(key.id), "CreateGame", id, &game.reference)
                 .await?;
-            creation::insert_all(games, tx.clone(), vec![(game, false)]).await?;
+            creation::insert(&games, &tx, vec![game]).await?;
             reservation.keep(&tx);
             games::store::locked_game(&tx, id).await
         };

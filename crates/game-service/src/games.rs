@@ -14,6 +14,7 @@ use turnstone_rules_core::Color;
 use turnstone_storage::{Database, GuardedWrite, Lockable, Transaction};
 
 use crate::{
+    census,
     game::{Effect, Game, Unreplayed},
     game_time::Now,
     statistics,
@@ -89,10 +90,12 @@ impl Games {
             self.report(tx, game, now.real).await?;
         }
         statistics::store::count(tx, game).await?;
-        if game.end.is_none() {
+        let Some(end) = &game.end else {
             tx.after_commit(self.publication(Arc::new(game.clone()), effect));
             return Ok(true);
-        }
+        };
+        let endings = census::endings(end.reason);
+        tx.after_commit(move || endings.increment(1));
         let recent = self.recent.clone();
         let id = game.id;
         tx.after_commit(move || recent.forget(id));

@@ -1,5 +1,6 @@
 //! The referee, game state and clocks. Internal to Turnstone.
 
+mod census;
 mod chat;
 mod creation;
 mod deadlines;
@@ -112,6 +113,11 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
     });
     deadlines.start_sweeps(&context.tasks);
     reminders.start_sweep(&context.tasks);
+    let census = census::Census {
+        database: context.database.clone(),
+        time: time.clone(),
+    };
+    census.start(&context.tasks);
 
     chat_service::serve(routes, Chat::start(context));
     notebook_service::serve(

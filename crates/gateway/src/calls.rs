@@ -1,9 +1,9 @@
 //! What happens to a call in any protocol: limits, authentication, and the hand-over to its service.
 
-use std::{net::IpAddr, time::Instant};
+use std::{net::IpAddr, pin::pin, time::Instant};
 
 use bytes::Bytes;
-use futures_util::future::OptionFuture;
+use futures_util::{StreamExt, future::OptionFuture};
 use http::{HeaderMap, Request};
 use tonic::{Status, body::Body};
 use tracing::Instrument;
@@ -16,7 +16,7 @@ use turnstone_rpc::{
     mesh::{self, Call},
 };
 
-use crate::{Gateway, limits::BodyRoom, tokens::Identity};
+use crate::{Gateway, framing::Framing, limits::BodyRoom, tokens::Identity};
 
 /// Internal RPCs do not exist as far as a client can tell. A method without a role is the health
 /// check.
@@ -41,18 +41,21 @@ pub fn class_of(method: &Method, headers: &HeaderMap) -> Admission {
 }
 
 impl Gateway {
-    /// `unpack` gets the request's body and gives its message, which `decode` turns into protobuf.
+    /// `unpack` gets the request's body and gives its message, which `decode` turns into protobuf. A stream's
+    /// messages come back in `framing`, and a unary reply as it is.
     pub(crate) async fn forward(
         &self,
         method: &'static Method,
         request: Request<Body>,
         address: IpAddr,
+        framing: Framing,
         unpack: impl FnOnce(Bytes) -> Result<Bytes>,
         decode: impl FnOnce(Bytes) -> Result<Bytes>,
     ) -> Result<Messages, Status> {
         let started = Instant::now();
         let (head, body) = request.into_parts();
-        let forwarded = async {
+        // Pinned in place, or the future around it would hold it twice.
+        let forwarded = pin!(async {
             let limits = self.0.limits.as_ref();
             let room = limits
                 .map(|limits| limits.room_for_body(address))
@@ -83,20 +86,24 @@ impl Gateway {
             call.address = limits.map(|_| address);
             call.timeout = mesh::requested_timeout(&head.headers);
             call.received_at = received_at;
+            mesh::name_subjects(&call);
             match method.is_stream() {
-                true => Box::pin(self.open_stream(call, identity, address)).await,
+                true => Box::pin(self.open_stream(call, identity, address, framing)).await,
                 false => self.0.mesh.send(call).await.inspect_err(|status| {
                     if ErrorReason::of(status) == Some(ErrorReason::Overloaded) {
                         self.0.refused_moves.note(method, class);
                     }
                 }),
             }
+        });
+        let recorded = async {
+            let reply = forwarded.await;
+            mesh::record_call("gateway", method, reply.as_ref().err(), started);
+            reply
         };
-        let reply = forwarded
-            .instrument(mesh::call_span("gateway", method, &head.headers))
-            .await;
-        mesh::record_call("gateway", method, reply.as_ref().err(), started);
-        reply
+        recorded
+            .instrument(mesh::call_span("gateway", method, &head.headers, None))
+            .await
     }
 
     async fn admit(&self, method: &Method, headers: &HeaderMap) -> Result<Option<Identity>> {
@@ -129,6 +136,7 @@ impl Gateway {
         call: Call,
         identity: Option<Identity>,
         address: IpAddr,
+        framing: Framing,
     ) -> Result<Messages, Status> {
         let caller = identity.map(|identity| identity.credential.principal());
         let slot = self
@@ -149,7 +157,15 @@ impl Gateway {
         let deadline = call
             .timeout
             .and_then(|timeout| call.received_at.checked_add(timeout));
-        let messages = frames::until(self.0.mesh.send(call).await?, async move {
+        let method = call.method;
+        let messages = self.0.mesh.send(call).await?;
+        let messages = match method.is_shared() {
+            true => self.0.shared_games.follow(messages, framing),
+            false => messages
+                .map(move |message| Ok(framing.frame(method, message?)?))
+                .boxed(),
+        };
+        let messages = frames::until(messages, async move {
             let _slots = (slot, heavy_slot);
             let lapse = deadline.map(|deadline| tokio::time::sleep_until(deadline.into()));
             tokio::select! {

@@ -20,8 +20,9 @@ use crate::{
     Gateway,
     calls::public_method,
     compression::{Coding, GZIP},
+    framing::Framing,
 };
-use encoding::Encoding;
+pub use encoding::Encoding;
 pub use errors::error_response;
 
 const END_OF_STREAM: u8 = 0b10;
@@ -105,8 +106,12 @@ impl Gateway {
     ) -> Result<Response<Body>, Status> {
         let accepted = Coding::accepted(request.headers(), "accept-encoding");
         let decode = |message| encoding.read(method, message);
+        let framing = Framing {
+            encoding,
+            coding: accepted,
+        };
         let messages = self
-            .forward(method, request, address, unpack, decode)
+            .forward(method, request, address, framing, unpack, decode)
             .await?;
         let reply = encoding.write(method, frames::only_reply(messages).await?)?;
         Ok(whole_response(reply, encoding.media_type(method), accepted))
@@ -124,13 +129,19 @@ impl Gateway {
         let accepted = Coding::accepted(request.headers(), "connect-accept-encoding");
         let unpack = |body| declared.unpack_frame(body);
         let decode = |message| encoding.read(method, message);
-        let messages = self.forward(method, request, address, unpack, decode).await;
+        let framing = Framing {
+            encoding,
+            coding: accepted,
+        };
+        let messages = self
+            .forward(method, request, address, framing, unpack, decode)
+            .await;
         let mut messages =
             messages.unwrap_or_else(|error| futures_util::stream::iter([Err(error)]).boxed());
         let body = frames::body_of(async_stream::stream! {
             let end = loop {
-                match messages.next().await.map(|message| Ok(encoding.write(method, message?)?)) {
-                    Some(Ok(message)) => yield Frame::data(accepted.frame(&message)),
+                match messages.next().await {
+                    Some(Ok(frame)) => yield Frame::data(frame),
                     Some(Err(error)) => break json!({ "error": errors::to_json(&error) }),
                     None => break json!({}),
                 }

@@ -9,6 +9,7 @@ mod calls;
 mod compression;
 mod connect;
 mod cors;
+mod framing;
 mod limits;
 mod openapi;
 mod plain_urls;
@@ -16,6 +17,7 @@ mod probe;
 mod protocols;
 mod reachability;
 mod reflection;
+mod shared_games;
 mod tokens;
 mod turns;
 
@@ -65,6 +67,7 @@ struct Inner {
     probe: Option<Arc<probe::Probe>>,
     refused_moves: reachability::RefusedMoves,
     limits: Option<limits::Limits>,
+    shared_games: shared_games::SharedGames,
     /// Made on first use, since it holds two more copies of the protos.
     reflection: LazyLock<reflection::Reflection>,
     trusted_proxies: Vec<IpNet>,
@@ -105,6 +108,7 @@ impl Gateway {
             refused_moves,
             tokens: tokens::Tokens::start(mesh.clone(), hints, tasks),
             limits: settings.rate_limits.then(limits::Limits::new),
+            shared_games: Default::default(),
             reflection: LazyLock::new(reflection::Reflection::new),
             trusted_proxies: settings.trusted_proxies,
             cors: cors::layer(settings.cors_origins),

@@ -12,7 +12,7 @@ use turnstone_api::v1::Document;
 use turnstone_domain::{Error, Result, variant};
 use turnstone_rpc::{catalog::Method, frames};
 
-use crate::{Gateway, connect};
+use crate::{Gateway, compression::Coding, connect, framing::Framing};
 
 /// Nothing in a document may run or load, whatever it holds.
 const POLICY: HeaderValue = HeaderValue::from_static("default-src 'none'; sandbox");
@@ -52,8 +52,15 @@ impl Gateway {
             request.uri().query().unwrap_or_default(),
         );
         let reply = frames::only_reply(
-            self.forward(method, request, address, Ok, |_| message)
-                .await?,
+            self.forward(
+                method,
+                request,
+                address,
+                Framing::protobuf(Coding::Identity),
+                Ok,
+                |_| message,
+            )
+            .await?,
         )
         .await?;
         let reply =

@@ -15,7 +15,9 @@ use crate::{
     Gateway,
     calls::public_method,
     compression::{Coding, GZIP},
-    connect, openapi, reflection,
+    connect,
+    framing::Framing,
+    openapi, reflection,
 };
 
 const GRPC_WEB: HeaderValue = HeaderValue::from_static("application/grpc-web+proto");
@@ -115,9 +117,14 @@ impl Gateway {
         let declared = Coding::declared(request.headers(), "grpc-encoding");
         let accepted = Coding::accepted(request.headers(), "grpc-accept-encoding");
         let unpack = |body| declared.unpack_frame(body);
-        let messages = self.forward(method, request, address, unpack, Ok).await?;
-        let frame = move |message: &[u8]| accepted.frame(message);
-        let mut response = frames::framed_response(method, messages, frame).await?;
+        let framing = Framing::protobuf(accepted);
+        let messages = self
+            .forward(method, request, address, framing, unpack, Ok)
+            .await?;
+        let mut response = match method.is_stream() {
+            true => frames::stream_response(messages),
+            false => frames::unary_response(accepted.frame(&frames::only_reply(messages).await?)),
+        };
         if accepted == Coding::Gzip {
             response.headers_mut().insert("grpc-encoding", GZIP);
         }

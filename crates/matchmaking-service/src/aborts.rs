@@ -39,7 +39,7 @@ impl Aborts {
         let record = move |tx: Transaction| async move {
             if store::insert(&tx, abort).await? {
                 // Uncounts the game. Otherwise aborting with one colour would earn the other.
-                colors::store::count(&tx, white, black).await?;
+                colors::store::count(&tx, &[[white, black]]).await?;
                 let recent = RecentAborts::of(&tx, &[leaver], now).await?;
                 if let Some(end) = recent.delay_end(leaver) {
                     tickets::store::hold(&tx, leaver, end).await?;

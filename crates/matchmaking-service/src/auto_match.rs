@@ -2,29 +2,27 @@
 
 mod admission;
 mod grpc;
+mod intake;
 mod present;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use turnstone_api::v1;
-use turnstone_domain::{Clock, PlayerId, PlayerKind, RequestId, Result};
-use turnstone_peers::{Context, Lookups, Outbox, StandingCheck, Way};
+use turnstone_domain::{Clock, PlayerId, PlayerKind, Result};
+use turnstone_peers::{Context, Lookups, Outbox};
 use turnstone_rpc::Caller;
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Batches, Database, Lockable};
 
 use crate::{
+    challenges::GameStarter,
     pairing::Pairing,
     pool::Pool,
+    queue::Queue,
     ticket::{Status, Ticket, TicketKind},
-    tickets::{
-        Tickets,
-        store::{self, pools},
-    },
+    tickets::{Tickets, store::pools},
 };
-use admission::{NewTicket, admit_all};
-
-const STARTING_RATING: i32 = 1500;
+use intake::{Intake, TicketRequest};
 /// How long a human who allows bots is kept for other humans.
 const HEAD_START: Duration = Duration::from_secs(10);
 
@@ -33,71 +31,61 @@ pub struct AutoMatch {
     database: Database,
     clock: Clock,
     lookups: Lookups,
-    standing: StandingCheck,
     outbox: Outbox,
     tickets: Tickets,
     pairing: Pairing,
-    admissions: Batches<NewTicket, Result<Ticket>>,
-    waiting_counts: Batches<Pool, i32>,
+    intake: Batches<TicketRequest, Result<Ticket>>,
+    waiting: Batches<Pool, pools::Waiting>,
 }
 
 impl AutoMatch {
-    pub fn start(context: &Context, outbox: Outbox, tickets: Tickets, pairing: Pairing) -> Self {
+    pub fn start(
+        context: &Context,
+        outbox: Outbox,
+        queue: Arc<Queue>,
+        starter: &GameStarter,
+    ) -> Self {
         let database = &context.database;
-        let clock = &context.clock;
-        Self {
+        let pairing = Pairing::start(context, queue.clone(), starter);
+        let intake = Arc::new(Intake {
             database: database.clone(),
-            clock: clock.clone(),
+            clock: context.clock.clone(),
             lookups: context.lookups.clone(),
             standing: context.standing.clone(),
+            queue,
+            starter: starter.clone(),
+            pairing: pairing.clone(),
+        });
+        Self {
+            database: database.clone(),
+            clock: context.clock.clone(),
+            lookups: context.lookups.clone(),
             outbox,
-            tickets,
+            tickets: starter.tickets.clone(),
             pairing,
-            admissions: Batches::of_transactions(database, clock.clone(), admit_all),
-            waiting_counts: Batches::of_calls(database, pools::count_waiting),
+            intake: Batches::of_calls(&intake, Intake::take_in),
+            waiting: Batches::of_calls(database, pools::waiting),
         }
     }
 
-    async fn create(
-        &self,
-        player: PlayerId,
-        ticket_kind: TicketKind,
-        pool: Pool,
-        request_id: Option<RequestId>,
-    ) -> Result<Ticket> {
-        let (rating, capacity) = tokio::join!(
-            self.rating(player, pool),
-            self.standing.require(Way::Matchmaking, player)
-        );
-        let ticket = Ticket::new(player, ticket_kind, pool, rating?, self.clock.now());
-        let new = NewTicket {
-            ticket,
-            request_id,
-            capacity,
-        };
-        let locks = vec![player.lock_key()];
-        let stored = self.admissions.commit(locks, new).await??;
+    async fn create(&self, request: TicketRequest) -> Result<Ticket> {
+        let player = request.player;
+        let stored = self
+            .intake
+            .commit(vec![player.lock_key()], request)
+            .await??;
+        if stored.status != Status::Waiting {
+            return Ok(stored);
+        }
         // From here on the ticket exists, so a failure only delays its match.
-        if stored.status == Status::Waiting
-            && let Err(error) = self.pairing.find_partner(pool, stored.entry).await
-        {
-            tracing::debug!(%error, "a new ticket waits for its next try");
+        let has_paired = self.pairing.find_partner(stored.pool, stored.entry).await;
+        match has_paired {
+            Ok(false) if !stored.needs_keeping_alive(self.clock.now()) => return Ok(stored),
+            Ok(_) => {}
+            Err(error) => tracing::debug!(%error, "a new ticket waits for its next try"),
         }
         let latest = self.tickets.read_and_keep_alive(player, stored.entry.id);
         Ok(latest.await.unwrap_or(stored))
-    }
-
-    /// While ladder-service is down, the rating on the player's last such ticket stands in.
-    async fn rating(&self, player: PlayerId, pool: Pool) -> Result<i32> {
-        let current = self.lookups.rating(player, pool.variant, pool.speed());
-        if let Ok(rating) = current.await {
-            return Ok(rating);
-        }
-        let earlier = store::closed(&self.database, player, store::LATEST, 100).await?;
-        let similar = earlier
-            .iter()
-            .find(|t| t.pool.variant == pool.variant && t.pool.speed() == pool.speed());
-        Ok(similar.map_or(STARTING_RATING, |ticket| ticket.entry.rating))
     }
 
     /// Those whom the player cannot be paired with, the player among them.

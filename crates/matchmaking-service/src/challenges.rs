@@ -178,7 +178,10 @@ impl Challenges {
             Speed::Live => tickets::store::waiting(tx, &game.players).await?,
             Speed::Slow => Vec::new(),
         };
-        Ok((challenge, self.starter.start_game(tx, game, tickets).await?))
+        Ok((
+            challenge,
+            self.starter.start_games(tx, &[game], tickets).await?,
+        ))
     }
 
     /// Declines or cancels. Returns the challenge as it ended up, whoever got there first.

@@ -5,10 +5,13 @@ mod auto_match;
 mod challenges;
 mod colors;
 mod grpc;
+mod matches;
 mod offers;
 mod pairing;
 mod pool;
 mod queue;
+#[cfg(test)]
+mod simulation;
 mod subscriptions;
 mod ticket;
 mod tickets;
@@ -25,7 +28,7 @@ use turnstone_storage::{Migration, Redis, Schema};
 
 use crate::{
     aborts::Aborts, auto_match::AutoMatch, challenges::Challenges, grpc::Internal, offers::Offers,
-    pairing::Pairing, queue::Queue, tickets::Tickets,
+    queue::Queue, tickets::Tickets,
 };
 
 pub use subscriptions::subscribe;
@@ -71,8 +74,7 @@ fn serve(context: &Context, queue: Arc<Queue>, routes: &mut Routes) {
 
     let tickets = Tickets::start(context, queue.clone());
     let challenges = Challenges::start(context, &outbox, &tickets);
-    let pairing = Pairing::start(context, queue, &challenges.starter);
-    let auto_match = AutoMatch::start(context, outbox, tickets.clone(), pairing);
+    let auto_match = AutoMatch::start(context, outbox, queue, &challenges.starter);
     let internal = Internal {
         tables: Tables::start(context, tables()),
         aborts: Aborts {

@@ -30,7 +30,7 @@ impl Offers {
         let starter = self.challenges.starter.clone();
         let cancel = move |tx| async move {
             let waiting = tickets::store::waiting(&tx, &players).await?;
-            starter.cancel_live_offers(&tx, players, waiting).await
+            starter.cancel_live_offers(&tx, &[players], waiting).await
         };
         let locks = players.map(PlayerId::lock_key);
         let cancelled = self.database.transaction(&locks, cancel).await?;

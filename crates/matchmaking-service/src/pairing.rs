@@ -1,20 +1,20 @@
-//! Turns the queue's proposals into games.
+//! Pairs tickets that are stored as waiting.
 
 use std::{sync::Arc, time::Duration};
 
-use futures_util::{StreamExt, future::try_join_all, stream};
+use futures_util::{StreamExt, stream};
 use turnstone_background::Backlog;
-use turnstone_domain::{Clock, PlayerId, Result, Timestamp};
-use turnstone_peers::{Context, NewGame, Reservation, Restriction, Source, StandingCheck, Way};
-use turnstone_rules_core::Position;
+use turnstone_domain::{Clock, PlayerId, Result};
+use turnstone_peers::{Context, Restriction, StandingCheck, Way};
 use turnstone_storage::{Batches, Database, Lockable, Transaction};
 
 use crate::{
     challenges::GameStarter,
-    colors::{self, Balances},
+    colors::Balances,
+    matches::{self, Match},
     pool::Pool,
     queue::Queue,
-    ticket::{Entry, Ticket, TicketKind},
+    ticket::{Entry, Ticket},
     tickets::{SWEEP_BATCH, Tickets, store},
 };
 
@@ -22,20 +22,7 @@ use crate::{
 const MOST_PROPOSALS: usize = 16;
 const OFFERS_AT_ONCE: usize = 64;
 /// How often a live and a slow ticket are offered again, with their wider windows.
-const RETRY_EVERY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
-
-#[derive(Clone)]
-struct Proposal {
-    pool: Pool,
-    pair: [Entry; 2],
-    reservation: Reservation,
-}
-
-impl Proposal {
-    fn players(&self) -> [PlayerId; 2] {
-        self.pair.map(|entry| entry.player)
-    }
-}
+pub const RETRY_EVERY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
 
 enum Verdict {
     /// Holds the players' other tickets that their game cancelled.
@@ -51,7 +38,7 @@ pub struct Pairing {
     standing: StandingCheck,
     queue: Arc<Queue>,
     tickets: Tickets,
-    proposals: Batches<Proposal, Verdict>,
+    proposals: Batches<Match, Verdict>,
 }
 
 impl Pairing {
@@ -71,8 +58,9 @@ impl Pairing {
         pairing
     }
 
-    /// Pairs a waiting ticket if a partner fits, and otherwise leaves it in the queue.
-    pub async fn find_partner(&self, pool: Pool, entry: Entry) -> Result<()> {
+    /// Pairs a waiting ticket if a partner fits, and otherwise leaves it in the queue. False if it made no game.
+    pub async fn find_partner(&self, pool: Pool, entry: Entry) -> Result<bool> {
+        let mut has_paired = false;
         // Each entry to offer, with the players that it has turned out not to want.
         let mut offers = vec![(entry, Vec::new())];
         for _ in 0..MOST_PROPOSALS {
@@ -95,22 +83,24 @@ impl Pairing {
                 offers.extend([(partner, vec![entry.player]), (entry, avoided)]);
                 continue;
             }
-            let proposal = Proposal {
+            let proposal = Match {
                 pool,
                 pair: [entry, partner],
                 reservation,
             };
             let locks = players.map(PlayerId::lock_key).into();
             match self.proposals.commit(locks, proposal).await? {
-                Verdict::Paired(cancelled) => self.tickets.drop_from_queue(&cancelled).await,
+                Verdict::Paired(cancelled) => {
+                    has_paired = true;
+                    self.tickets.drop_from_queue(&cancelled).await;
+                }
                 Verdict::Stale(survivor) => {
-                    metrics::counter!("turnstone_pairings_total", "result" => "conflict")
-                        .increment(1);
+                    matches::record_conflict();
                     offers.extend(survivor.map(|survivor| (survivor, Vec::new())));
                 }
             }
         }
-        Ok(())
+        Ok(has_paired)
     }
 
     async fn retry_due(self) -> Result<Backlog> {
@@ -144,7 +134,7 @@ impl Pairing {
             }
         }
         let tried = self.find_partner(ticket.pool, ticket.entry).await;
-        tried.inspect_err(|_| {
+        tried.map(drop).inspect_err(|_| {
             metrics::counter!("turnstone_pairings_total", "result" => "failed").increment(1)
         })
     }
@@ -154,7 +144,7 @@ impl Pairing {
 async fn pair_all(
     starter: GameStarter,
     tx: Transaction,
-    proposals: Vec<Proposal>,
+    proposals: Vec<Match>,
 ) -> Result<Vec<Verdict>> {
     let players: Vec<_> = proposals.iter().flat_map(|each| each.players()).collect();
     // Statements that are sent together cost PostgreSQL one round trip.
@@ -162,72 +152,31 @@ async fn pair_all(
         store::lock_waiting(&tx, &players),
         Balances::of(&tx, &players)
     )?;
-    let verdicts = proposals.into_iter().map(|proposal| {
-        let players = balances.choose(proposal.players());
-        let theirs = waiting
-            .iter()
-            .filter(|each| players.contains(&each.entry.player));
-        pair(&starter, &tx, proposal, players, theirs.copied().collect())
-    });
-    try_join_all(verdicts).await
-}
-
-/// Commits the pair, its game's id and the message that starts the game, if both tickets are among
-/// the players' `waiting` ones.
-async fn pair(
-    starter: &GameStarter,
-    tx: &Transaction,
-    proposal: Proposal,
-    [black, white]: [PlayerId; 2],
-    waiting: Vec<Ticket>,
-) -> Result<Verdict> {
-    let Proposal {
-        pool,
-        pair,
-        reservation,
-    } = proposal;
     let now = starter.clock.now();
-    let (mut paired, others): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|ticket| {
-        pair.contains(&ticket.entry) && ticket.expires_at > now && ticket.held_until.is_none()
-    });
-    for standing in reservation.standings {
+    let mut free: Vec<_> = waiting
+        .iter()
+        .filter(|ticket| ticket.may_be_paired(now))
+        .map(|ticket| ticket.entry)
+        .collect();
+    for standing in proposals.iter().flat_map(|each| each.reservation.standings) {
         if standing.restriction.is_some() {
-            store::hold(tx, standing.player, now).await?;
-            paired.retain(|ticket| ticket.entry.player != standing.player);
+            store::hold(&tx, standing.player, now).await?;
+            free.retain(|entry| entry.player != standing.player);
         }
     }
-    if paired.len() < 2 {
-        return Ok(Verdict::Stale(paired.first().map(|ticket| ticket.entry)));
-    }
-
-    reservation.keep(tx);
-    let game = NewGame {
-        id: reservation.game,
-        start: Position::start(pool.variant),
-        players: [black, white],
-        time_control: pool.time_control,
-        rated: pool.rated
-            && (pair[0].ticket_kind == TicketKind::Bot) == (pair[1].ticket_kind == TicketKind::Bot),
-        origin: Source::AutoMatch,
+    let stands = |proposal: &Match| proposal.pair.iter().all(|entry| free.contains(entry));
+    let standing: Vec<_> = proposals
+        .iter()
+        .filter(|each| stands(each))
+        .cloned()
+        .collect();
+    let cancelled = matches::start_all(&starter, &tx, &standing, &balances, &waiting).await?;
+    let verdict = |proposal: &Match| match stands(proposal) {
+        true => {
+            let is_theirs = |ticket: &&Ticket| proposal.players().contains(&ticket.entry.player);
+            Verdict::Paired(cancelled.iter().filter(is_theirs).copied().collect())
+        }
+        false => Verdict::Stale(proposal.pair.into_iter().find(|entry| free.contains(entry))),
     };
-    let ids = pair.map(|entry| entry.id);
-    let ((), (), cancelled) = tokio::try_join!(
-        store::close(tx, &ids, Some(game.id), now),
-        colors::store::count(tx, black, white),
-        starter.start_game(tx, game, others)
-    )?;
-    for id in ids {
-        tx.after_commit(starter.tickets.announcement(id));
-    }
-    // In a hook, since the commit goes on if the caller leaves.
-    tx.after_commit(move || record(pool, pair, now));
-    Ok(Verdict::Paired(cancelled))
-}
-
-fn record(pool: Pool, pair: [Entry; 2], now: Timestamp) {
-    metrics::counter!("turnstone_pairings_total", "result" => "paired").increment(1);
-    let waits = metrics::histogram!("turnstone_queue_wait_seconds", "pool" => pool.metric_label());
-    for entry in pair {
-        waits.record(now.since(entry.created_at));
-    }
+    Ok(proposals.iter().map(verdict).collect())
 }

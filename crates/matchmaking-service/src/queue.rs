@@ -13,6 +13,9 @@ use turnstone_domain::{Error, PlayerId, Result, Timestamp};
 use turnstone_storage::{Database, Redis, refuse_misconfigured_redis};
 
 use crate::{pool::Pool, ticket::Entry};
+pub use memory::MemoryQueue;
+#[cfg(test)]
+pub use memory::take_nearest;
 
 /// How many neighbours in rating an offer looks at, each way. It exceeds a player's own tickets.
 const NEIGHBOURS: usize = 64;
@@ -20,7 +23,7 @@ const NEIGHBOURS: usize = 64;
 const POOL_LIFETIME: Duration = Duration::from_mins(10);
 
 pub enum Queue {
-    Memory(memory::MemoryQueue),
+    Memory(MemoryQueue),
     Redis(Box<redis::RedisQueue>),
 }
 
@@ -36,7 +39,7 @@ impl Queue {
     fn new(redis: Option<Redis>, name: String) -> Self {
         match redis {
             Some(redis) => Self::Redis(Box::new(redis::RedisQueue::new(redis, name))),
-            None => Self::Memory(memory::MemoryQueue::default()),
+            None => Self::Memory(MemoryQueue::default()),
         }
     }
 
@@ -52,7 +55,18 @@ impl Queue {
         match self {
             Self::Memory(memory) => Ok(memory.offer(pool, entry, avoided, now)),
             Self::Redis(redis) => redis
-                .offer(pool, entry, avoided, now)
+                .offer(pool, entry, avoided, now, true)
+                .await
+                .map_err(Error::unavailable),
+        }
+    }
+
+    /// As [`Queue::offer`], for a ticket that is not stored yet, and so must stay out.
+    pub async fn take(&self, pool: Pool, entry: Entry, now: Timestamp) -> Result<Option<Entry>> {
+        match self {
+            Self::Memory(memory) => Ok(memory.take(pool, entry, now)),
+            Self::Redis(redis) => redis
+                .offer(pool, entry, &[], now, false)
                 .await
                 .map_err(Error::unavailable),
         }

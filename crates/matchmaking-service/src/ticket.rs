@@ -71,6 +71,18 @@ pub enum Status {
     Expired,
 }
 
+impl Status {
+    /// As it is stored.
+    pub fn parts(self) -> (&'static str, Option<GameId>) {
+        match self {
+            Self::Waiting => ("waiting", None),
+            Self::Matched(game) => ("matched", Some(game)),
+            Self::Cancelled => ("cancelled", None),
+            Self::Expired => ("expired", None),
+        }
+    }
+}
+
 impl Ticket {
     pub fn new(
         player: PlayerId,
@@ -98,6 +110,11 @@ impl Ticket {
             closed_at: None,
             held_until: None,
         }
+    }
+
+    /// For a ticket that waits.
+    pub fn may_be_paired(&self, now: Timestamp) -> bool {
+        self.expires_at > now && self.held_until.is_none()
     }
 
     pub fn needs_keeping_alive(&self, now: Timestamp) -> bool {

@@ -7,7 +7,7 @@ use std::{cmp::Reverse, collections::HashMap, sync::Arc, time::Duration};
 use futures_util::future::join_all;
 use turnstone_api::v1::ErrorReason;
 use turnstone_background::{Backlog, Hub, Tasks, Topic};
-use turnstone_domain::{Clock, PlayerId, Refuse, Result, TicketId, Timestamp, id_kind};
+use turnstone_domain::{Clock, GameId, PlayerId, Refuse, Result, TicketId, Timestamp, id_kind};
 use turnstone_peers::Context;
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::{Batches, Database, Lockable, Transaction};
@@ -47,8 +47,20 @@ impl Tickets {
     }
 
     /// A commit hook that wakes the ticket's streams.
-    pub fn announcement(&self, id: TicketId) -> impl FnOnce() + Send + use<> {
+    fn announcement(&self, id: TicketId) -> impl FnOnce() + Send + use<> {
         self.watchers.announcement(id, id)
+    }
+
+    /// Matches each ticket that still waits to its game, or cancels it if it has none.
+    pub async fn close(
+        &self,
+        tx: &Transaction,
+        ends: Vec<(TicketId, Option<GameId>)>,
+    ) -> Result<()> {
+        for &(id, _) in &ends {
+            tx.after_commit(self.announcement(id));
+        }
+        store::close(tx, ends, self.clock.now()).await
     }
 
     pub async fn drop_from_queue(&self, closed: &[Ticket]) {
@@ -116,12 +128,8 @@ impl Tickets {
         if ticket.status != Status::Waiting {
             return Ok(ticket);
         }
-        let announce = self.announcement(id);
-        let now = self.clock.now();
-        let cancel = move |tx: Transaction| async move {
-            tx.after_commit(announce);
-            store::close(&tx, &[id], None, now).await
-        };
+        let tickets = self.clone();
+        let cancel = move |tx| async move { tickets.close(&tx, vec![(id, None)]).await };
         let locks = [player.lock_key()];
         self.database.transaction(&locks, cancel).await?;
         self.drop_from_queue(&[ticket]).await;

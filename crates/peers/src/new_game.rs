@@ -42,38 +42,44 @@ fn message_id(game: &GameId) -> String {
     format!("start {game}")
 }
 
+fn request_for(game: &NewGame) -> CreateGameRequest {
+    let mut request = CreateGameRequest {
+        game_id: game.id.to_string(),
+        variant: variant::to_proto(game.start.variant()),
+        black_id: game.players[0].to_string(),
+        white_id: game.players[1].to_string(),
+        time_control: Some(game.time_control.into()),
+        rated: game.rated,
+        abortable: matches!(game.origin, Source::AutoMatch | Source::Challenge),
+        start_position: variant::unusual_start(&game.start).unwrap_or_default(),
+        ..Default::default()
+    };
+    let (origin, origin_id) = match game.origin {
+        Source::AutoMatch => (Origin::AutoMatch, String::new()),
+        Source::Challenge => (Origin::Challenge, String::new()),
+        Source::Ladder(id) => (Origin::Ladder, id.to_string()),
+        Source::Tournament {
+            id,
+            draw_favors,
+            paired_at,
+        } => {
+            let latest = paired_at + LONGEST_WAIT;
+            request.wait_until = game.time_control.is_quick().then(|| latest.into());
+            request.draw_favors = variant::color_to_proto(draw_favors);
+            (Origin::Tournament, id.to_string())
+        }
+    };
+    request.set_origin(origin);
+    request.origin_id = origin_id;
+    request
+}
+
 impl Outbox {
-    /// Commits the message that starts a game together with its pairing.
-    pub async fn start_game(&self, tx: &Transaction, game: NewGame) -> Result<()> {
-        let mut request = CreateGameRequest {
-            game_id: game.id.to_string(),
-            variant: variant::to_proto(game.start.variant()),
-            black_id: game.players[0].to_string(),
-            white_id: game.players[1].to_string(),
-            time_control: Some(game.time_control.into()),
-            rated: game.rated,
-            abortable: matches!(game.origin, Source::AutoMatch | Source::Challenge),
-            start_position: variant::unusual_start(&game.start).unwrap_or_default(),
-            ..Default::default()
-        };
-        let (origin, origin_id) = match game.origin {
-            Source::AutoMatch => (Origin::AutoMatch, String::new()),
-            Source::Challenge => (Origin::Challenge, String::new()),
-            Source::Ladder(id) => (Origin::Ladder, id.to_string()),
-            Source::Tournament {
-                id,
-                draw_favors,
-                paired_at,
-            } => {
-                let latest = paired_at + LONGEST_WAIT;
-                request.wait_until = game.time_control.is_quick().then(|| latest.into());
-                request.draw_favors = variant::color_to_proto(draw_favors);
-                (Origin::Tournament, id.to_string())
-            }
-        };
-        request.set_origin(origin);
-        request.origin_id = origin_id;
-        self.post_awaited(tx, message_id(&game.id), request).await
+    /// Commits the messages that start games together with their pairings.
+    pub async fn start_games(&self, tx: &Transaction, games: &[NewGame]) -> Result<()> {
+        let message = |game: &NewGame| (message_id(&game.id), request_for(game));
+        self.post_awaited(tx, games.iter().map(message).collect())
+            .await
     }
 
     /// Returns once the games exist. Only then may their ids be shown.

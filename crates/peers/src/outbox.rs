@@ -21,7 +21,7 @@ use std::{
 
 use futures_util::{
     FutureExt, StreamExt,
-    future::{Shared, join_all},
+    future::{Shared, join_all, try_join_all},
     stream,
 };
 use moka::sync::Cache;
@@ -33,7 +33,9 @@ use turnstone_rpc::{
     Principal, Role, Rpc, catalog,
     mesh::{Call, LONGEST_CALL},
 };
-use turnstone_storage::{DueRows, FromRow, Read, Transaction, Value, lock, params, row};
+use turnstone_storage::{
+    Batches, Database, DueRows, FromRow, Read, Transaction, Value, lock, params, row,
+};
 
 use crate::{Context, events::Event};
 use lanes::Lanes;
@@ -80,9 +82,11 @@ struct Inner {
     /// By the ids of the awaited messages that this process has just posted.
     receipts: Cache<String, Receipt>,
     delivered: mpsc::Sender<String>,
+    reads: Batches<String, Option<OutboxMessage>>,
 }
 
 row! {
+    #[derive(Clone)]
     pub(crate) struct OutboxMessage {
         id: String,
         method: String,
@@ -106,6 +110,21 @@ impl OutboxMessage {
     pub(crate) fn unnamed(request: impl Rpc) -> Self {
         Self::new(EntryId::generate().to_string(), request)
     }
+}
+
+/// In the order of `ids`.
+async fn read_messages(
+    (database, table): (Database, &'static str),
+    ids: Vec<String>,
+) -> Result<Vec<Option<OutboxMessage>>> {
+    let sql = format!("SELECT id, method, request FROM {table} WHERE id = ANY($1)");
+    let found: Vec<OutboxMessage> = database
+        .few(&sql, params![Value::list(ids.clone())])
+        .await?;
+    Ok(ids
+        .iter()
+        .map(|id| found.iter().find(|message| message.id == *id).cloned())
+        .collect())
 }
 
 impl Outbox {
@@ -133,6 +152,7 @@ impl Outbox {
                 .time_to_live(RECEIPTS_KEPT_FOR)
                 .build(),
             delivered,
+            reads: Batches::of_calls(&(context.database.clone(), table), read_messages),
         }));
         context
             .tasks
@@ -158,61 +178,62 @@ impl Outbox {
     /// Commits each subscriber's reaction to `event` together with its cause.
     pub async fn publish(&self, tx: &Transaction, event: impl Event) -> Result<()> {
         let context = &self.0.context;
-        for message in context.subscriptions.messages_for(&event) {
-            if message.receiver() != Some(Role::Event) || context.feed_demand.wants_events() {
-                self.post_now(tx, message, None).await?;
-            }
-        }
-        Ok(())
+        let is_wanted = |message: &OutboxMessage| {
+            message.receiver() != Some(Role::Event) || context.feed_demand.wants_events()
+        };
+        let messages = context.subscriptions.messages_for(&event).into_iter();
+        let fresh = messages.filter(is_wanted).map(|message| (message, None));
+        self.post_all(tx, fresh.collect()).await
     }
 
     /// Commits a command together with its cause: a call of the idempotent RPC that takes `request`.
     pub async fn post(&self, tx: &Transaction, id: String, request: impl Rpc) -> Result<()> {
-        self.post_now(tx, OutboxMessage::new(id, request), None)
+        self.post_all(tx, vec![(OutboxMessage::new(id, request), None)])
             .await
     }
 
-    /// As [`Outbox::post`], for a message that [`Outbox::deliver_now`] is about to be asked for.
+    /// As [`Outbox::post`], for messages that [`Outbox::deliver_now`] is about to be asked for.
     pub(crate) async fn post_awaited(
         &self,
         tx: &Transaction,
-        id: String,
-        request: impl Rpc,
+        requests: Vec<(String, impl Rpc)>,
     ) -> Result<()> {
-        let Self(outbox) = self.clone();
-        let key = id.clone();
-        let (done, receipt) = oneshot::channel();
-        tx.after_commit(move || outbox.receipts.insert(key, receipt.shared()));
-        self.post_now(tx, OutboxMessage::new(id, request), Some(done))
-            .await
+        let awaited = |(id, request): (String, _)| {
+            let Self(outbox) = self.clone();
+            let key = id.clone();
+            let (done, receipt) = oneshot::channel();
+            tx.after_commit(move || outbox.receipts.insert(key, receipt.shared()));
+            (OutboxMessage::new(id, request), Some(done))
+        };
+        let messages = requests.into_iter().map(awaited).collect();
+        self.post_all(tx, messages).await
     }
 
-    async fn post_now(
-        &self,
-        tx: &Transaction,
-        message: OutboxMessage,
-        done: Option<oneshot::Sender<()>>,
-    ) -> Result<()> {
-        // This replica delivers it right after the commit. The sweep is for when that fails.
+    async fn post_all(&self, tx: &Transaction, messages: Vec<Fresh>) -> Result<()> {
+        // This replica delivers them right after the commit. The sweep is for when that fails.
         let now = self.0.context.clock.now();
         let sql = format!(
             "INSERT INTO {} (id, method, request, created_at, due_at, attempts) VALUES ($1, $2, $3, $4, $5, 0)",
             self.0.table
         );
         let due = now + self.0.timing.back_off_step;
-        tx.execute(
-            &sql,
-            params![&*message.id, &*message.method, &*message.request, now, due],
-        )
-        .await?;
+        let row = |(message, _): &Fresh| {
+            params![&*message.id, &*message.method, &*message.request, now, due]
+        };
+        tx.run_each(&sql, messages.iter().map(row).collect())
+            .await?;
         let fresh = self.0.fresh.clone();
-        tx.after_commit(move || drop(fresh.try_send((message, done))));
+        tx.after_commit(move || {
+            for message in messages {
+                let _ = fresh.try_send(message);
+            }
+        });
         Ok(())
     }
 
     /// As [`Outbox::post`], for a message that nothing will ask for by its id.
     pub async fn post_unnamed(&self, tx: &Transaction, request: impl Rpc) -> Result<()> {
-        self.post_now(tx, OutboxMessage::unnamed(request), None)
+        self.post_all(tx, vec![(OutboxMessage::unnamed(request), None)])
             .await
     }
 
@@ -275,16 +296,11 @@ impl Outbox {
             .into_iter()
             .flatten()
             .collect();
-        if ids.is_empty() {
-            return Ok(HashMap::new());
-        }
-        let Inner { context, table, .. } = &*self.0;
-        let sql = format!("SELECT id, method, request FROM {table} WHERE id = ANY($1)");
-        let messages = context
-            .database
-            .few(&sql, params![Value::list(ids)])
-            .await?;
-        Ok(self.deliver_all(messages).await)
+
+        let messages = try_join_all(ids.into_iter().map(|id| self.0.reads.call(id))).await?;
+        Ok(self
+            .deliver_all(messages.into_iter().flatten().collect())
+            .await)
     }
 
     /// Returns the failures, by the ids of their messages.

@@ -264,6 +264,12 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
     tasks.sweep("review accounts", rest, &status, AccountStatus::review_due);
     let rest = Duration::from_millis(500);
     tasks.sweep("record who is here", rest, &presence, Presence::record);
+    tasks.sweep(
+        "count who is here",
+        Duration::from_secs(15),
+        &presence,
+        Presence::measure,
+    );
 
     account_service::serve(
         routes,

@@ -58,6 +58,12 @@ impl Presence {
         due
     }
 
+    pub async fn measure(self) -> Result<Backlog> {
+        let here = store::count(&self.database, self.clock.now()).await?;
+        metrics::gauge!("turnstone_players_here").set(here);
+        Ok(Backlog::Cleared)
+    }
+
     pub async fn record(self) -> Result<Backlog> {
         for (seen_at, names) in self.take_due(self.clock.now()) {
             let write = move |tx| async move { store::record(&tx, names, seen_at).await };

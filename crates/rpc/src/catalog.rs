@@ -51,8 +51,19 @@ pub struct Method {
     get_path: String,
     is_idempotent: bool,
     pub has_side_effects: bool,
-    /// The number of the request's `game_id`, in a unary call to game-service.
+    /// The number of the request's `game_id`.
     game_field: Option<u32>,
+    pub(crate) placement: Placement,
+}
+
+/// Which replica serves a call best.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placement {
+    Any,
+    /// The one that remembers the game from its last move.
+    ByGame,
+    /// The one that has the other tickets, since a batch costs little more than one of them.
+    Together,
 }
 
 pub fn find(path: &str) -> Option<&'static Method> {
@@ -114,9 +125,13 @@ impl Method {
         let path = format!("/{}/{}", service.full_name(), descriptor.name());
         let role = Role::serving(service.name());
         let game_field = descriptor.input().get_field_by_name("game_id");
-        let game_field =
-            game_field.filter(|_| role == Some(Role::Game) && !descriptor.is_server_streaming());
+        let placement = match service.name() {
+            "MatchmakingService" => Placement::Together,
+            _ if role == Some(Role::Game) && !descriptor.is_server_streaming() => Placement::ByGame,
+            _ => Placement::Any,
+        };
         Self {
+            placement,
             game_field: game_field.map(|field| field.number()),
             uri: path.parse().expect("proto names are valid in a path"),
             label: format!("{}/{}", service.name(), descriptor.name()),
@@ -150,7 +165,12 @@ impl Method {
         self.descriptor.is_server_streaming()
     }
 
-    /// The game that the request is about, if one replica can serve it better than the others.
+    /// Whether a gateway opens this stream once for all who ask for the same.
+    pub fn is_shared(&self) -> bool {
+        self.uri.path() == turnstone_api::v1::WatchGameRequest::PATH
+    }
+
+    /// The game that the request is about.
     pub fn game_in<'a>(&self, mut request: &'a [u8]) -> Option<&'a [u8]> {
         let wanted = (self.game_field?, WireType::LengthDelimited);
         loop {

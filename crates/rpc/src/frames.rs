@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use bytes::{Buf, BufMut, Bytes, BytesMut};
-use futures_util::{Stream, StreamExt, stream::BoxStream};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream::BoxStream};
 use http::{HeaderMap, HeaderValue, Response, header::CONTENT_TYPE};
 use http_body::Frame;
 use http_body_util::{BodyExt, Full, StreamBody};
@@ -136,29 +136,20 @@ pub async fn only_reply(mut messages: Messages) -> Result<Bytes, Status> {
 }
 
 pub async fn response_for(method: &Method, messages: Messages) -> Result<Response<Body>, Status> {
-    framed_response(method, messages, |message| frame(0, message)).await
-}
-
-/// `frame` may compress each message.
-pub async fn framed_response(
-    method: &Method,
-    messages: Messages,
-    frame: impl Fn(&[u8]) -> Bytes + Send + 'static,
-) -> Result<Response<Body>, Status> {
     match method.is_stream() {
-        true => Ok(stream_response(messages, frame)),
-        false => Ok(unary_response(frame(&only_reply(messages).await?))),
+        true => Ok(stream_response(
+            messages.map_ok(|message| frame(0, &message)).boxed(),
+        )),
+        false => Ok(unary_response(frame(0, &only_reply(messages).await?))),
     }
 }
 
-fn stream_response(
-    mut messages: Messages,
-    frame: impl Fn(&[u8]) -> Bytes + Send + 'static,
-) -> Response<Body> {
+/// For messages that have been framed.
+pub fn stream_response(mut frames: Messages) -> Response<Body> {
     response(body_of(async_stream::stream! {
         let status = loop {
-            match messages.next().await {
-                Some(Ok(message)) => yield Frame::data(frame(&message)),
+            match frames.next().await {
+                Some(Ok(frame)) => yield Frame::data(frame),
                 Some(Err(status)) => break status,
                 None => break Status::new(Code::Ok, ""),
             }

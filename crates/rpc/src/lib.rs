@@ -17,4 +17,4 @@ pub use paging::{Cursor, Page, PageRequest};
 pub use request::Request;
 pub use role::Role;
 pub use services::Rpc;
-pub use stream::{ResponseStream, with_heartbeats};
+pub use stream::{HEARTBEAT_AFTER, ResponseStream, with_heartbeats};

@@ -5,6 +5,7 @@ mod call;
 mod cluster_secret;
 mod peer;
 mod peer_address;
+mod placement;
 mod replica;
 mod telemetry;
 
@@ -38,7 +39,7 @@ pub use call::{Call, LARGEST_REQUEST, LONGEST_CALL, read_body, requested_timeout
 pub use cluster_secret::ClusterSecret;
 pub use peer::Peer;
 pub use peer_address::PeerAddress;
-pub use telemetry::{call_span, code_name, record_call};
+pub use telemetry::{call_span, code_name, name_subjects, record_call};
 
 const REMEMBERED_ADDRESSES: u64 = 100_000;
 /// Longer than any debt lasts.
@@ -179,9 +180,9 @@ impl Mesh {
             let _turn = load.turn(call.class()).await;
             refuse_after_large_changes(call)?;
             let started = Instant::now();
-            let span = call_span("service", call.method, &call.trace);
-            let reply = handler(call.clone()).instrument(span).await;
-            record_call("service", call.method, reply.as_ref().err(), started);
+            let span = call_span("service", call.method, &call.trace, Some(call));
+            let reply = handler(call.clone()).instrument(span.clone()).await;
+            span.in_scope(|| record_call("service", call.method, reply.as_ref().err(), started));
             return reply;
         }
         match call.method.role.and_then(|role| self.0.peers.get(&role)) {

@@ -3,7 +3,7 @@ use std::{pin::pin, time::Duration};
 use futures_util::{Stream, StreamExt, stream::BoxStream};
 use turnstone_domain::Result;
 
-const HEARTBEAT_AFTER: Duration = Duration::from_secs(15);
+pub const HEARTBEAT_AFTER: Duration = Duration::from_secs(15);
 
 /// What a streaming RPC returns.
 pub type ResponseStream<T> = BoxStream<'static, Result<T>>;

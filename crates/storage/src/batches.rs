@@ -80,8 +80,17 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while !waiting.is_empty() || queue.recv_many(&mut waiting, largest).await > 0 {
-                let room = largest - waiting.len();
-                waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));
+                // Requests that came in one read reach here one by one, so the rest get their turn first.
+                while waiting.len() < largest {
+                    tokio::task::yield_now().await;
+                    let before = waiting.len();
+                    waiting.extend(
+                        std::iter::from_fn(|| queue.try_recv().ok()).take(largest - before),
+                    );
+                    if waiting.len() == before {
+                        break;
+                    }
+                }
                 let batch = take_compatible(&mut waiting);
                 let is_full = batch.len() == largest;
                 let running = tokio::spawn(settle(work.clone(), batch));

@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 use crate::{
-    Error, LockKey, Row, Transaction, Value,
+    Error, FromRow, LockKey, Row, Transaction, Value,
     postgres::Postgres,
     sqlite::{self, Sqlite},
     transaction::Body,
@@ -83,9 +83,26 @@ impl Database {
     pub async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
         let _turn = self.turn().await;
         match &self.back_end {
-            BackEnd::Sqlite(sqlite) => sqlite.query(sql, params).await,
+            BackEnd::Sqlite(sqlite) => sqlite.query_each(sql, vec![params]).await,
             BackEnd::Postgres(postgres) => postgres.query(sql, params).await,
         }
+    }
+
+    /// As [`Transaction::each`], for a `SELECT`.
+    pub async fn each<T: FromRow>(
+        &self,
+        sql: &str,
+        params: Vec<Vec<Value>>,
+    ) -> turnstone_domain::Result<Vec<T>> {
+        if params.is_empty() {
+            return Ok(Vec::new());
+        }
+        let _turn = self.turn().await;
+        let mut rows = match &self.back_end {
+            BackEnd::Sqlite(sqlite) => sqlite.query_each(sql, params).await?,
+            BackEnd::Postgres(postgres) => postgres.query_each(sql, params).await?,
+        };
+        rows.iter_mut().map(T::read).collect()
     }
 
     /// Reads a few rows by their keys. It may hold up the thread meanwhile, so it suits nothing slower.

@@ -14,6 +14,7 @@ mod due_rows;
 mod error;
 mod migration;
 mod postgres;
+mod postgres_arrays;
 mod postgres_batch;
 mod postgres_hosts;
 mod postgres_index;

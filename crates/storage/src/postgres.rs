@@ -9,14 +9,14 @@ use bytes::BytesMut;
 use deadpool_postgres::{
     Hook, HookError, Manager, ManagerConfig, Object, Pool, QueueMode, Runtime,
 };
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, join};
 use tokio_postgres::{
-    Config,
+    Config, Statement,
     types::{IsNull, ToSql, Type, to_sql_checked},
 };
 
 use crate::{
-    Error, LockKey, Row, Transaction, Value, lock,
+    Error, LockKey, Row, Transaction, Value, lock, postgres_arrays,
     postgres_batch::GuardedWrites,
     postgres_hosts::Hosts,
     postgres_session::{Pooler, Session, Sessions},
@@ -26,6 +26,8 @@ use crate::{
 
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
 const PING_TIMEOUT: Duration = Duration::from_millis(2800);
+const TAKE_LOCKS: &str =
+    "SELECT COUNT(pg_advisory_xact_lock(key)) FROM unnest($1::BIGINT[]) AS key";
 
 /// A plan made for a tiny table may read all of it, and PostgreSQL keeps that plan until it next
 /// analyses the table, a minute or more later. Tables grow with use, so a connection plans afresh
@@ -117,6 +119,19 @@ impl Postgres {
         Box::pin(async move { query_alone(&self.sessions.get().await?, sql, &params).await })
     }
 
+    pub(crate) fn query_each<'a>(
+        &'a self,
+        sql: &'a str,
+        rows: Vec<Vec<Value>>,
+    ) -> BoxFuture<'a, Result<Vec<Row>, Error>> {
+        Box::pin(async move {
+            let session = self.sessions.get().await?;
+            let (statement, params) =
+                postgres_arrays::prepare(&session.client, sql, "", rows).await?;
+            read_alone(&session, &statement, &params).await
+        })
+    }
+
     /// A lone statement commits by itself, which saves two round trips.
     pub(crate) fn write(
         &self,
@@ -130,20 +145,24 @@ impl Postgres {
     }
 
     pub(crate) async fn transaction(&self, locks: &[LockKey], body: Body) -> Result<(), Error> {
-        let mut locks = locks.to_vec();
+        let mut locks: Vec<_> = locks.iter().map(|key| key.0).collect();
         locks.sort();
         let session = self.sessions.get().await?;
-        let mut begin = session.begin().to_owned();
-        if !locks.is_empty() {
-            let take = |key: &LockKey| format!("pg_advisory_xact_lock({})", key.0);
-            let calls: Vec<_> = locks.iter().map(take).collect();
-            begin += &format!("; SELECT {}", calls.join(", "));
-        }
+        let begin = session.begin();
+        let take_locks = session.client.prepare_cached(TAKE_LOCKS).await?;
         let client = Arc::new(session.client);
         uncancelled(async move {
             let mut unfinished = DiscardOnDrop(Some(client.clone()));
             let client = client;
-            client.batch_execute(&begin).await?;
+            let locked = async {
+                match locks.is_empty() {
+                    true => Ok(0),
+                    false => client.execute(&take_locks, &[&locks]).await,
+                }
+            };
+            // Each is sent when first polled, so the two share a round trip.
+            let (begun, locked) = join(client.batch_execute(begin), locked).await;
+            begun.and(locked)?;
             let tx = Transaction::new(Link::Postgres(client.clone()));
             let outcome = tx.conclude(body(tx.clone()).await);
             let is_kept = matches!(outcome, Ok(Some(_)));
@@ -191,14 +210,21 @@ pub(crate) fn borrow(params: &[Value]) -> Vec<&(dyn ToSql + Sync)> {
 }
 
 async fn query_alone(session: &Session, sql: &str, params: &[Value]) -> Result<Vec<Row>, Error> {
-    let statement = session.client.prepare_cached(sql).await?;
+    read_alone(session, &session.client.prepare_cached(sql).await?, params).await
+}
+
+async fn read_alone(
+    session: &Session,
+    statement: &Statement,
+    params: &[Value],
+) -> Result<Vec<Row>, Error> {
     let rows = session
-        .alone(session.client.query(&statement, &borrow(params)))
+        .alone(session.client.query(statement, &borrow(params)))
         .await?;
     rows.iter().map(read_row).collect()
 }
 
-// These two are boxed, or every caller's future would hold the driver's.
+// These are boxed, or every caller's future would hold the driver's.
 pub(crate) fn query<'a>(
     client: &'a Object,
     sql: &'a str,
@@ -219,6 +245,21 @@ pub(crate) fn execute<'a>(
     Box::pin(async move {
         let statement = client.prepare_cached(sql).await?;
         Ok(client.execute(&statement, &borrow(params)).await?)
+    })
+}
+
+pub(crate) fn query_each<'a>(
+    client: &'a Object,
+    sql: &'a str,
+    rows: Vec<Vec<Value>>,
+) -> BoxFuture<'a, Result<Vec<Row>, Error>> {
+    Box::pin(async move {
+        if let [alone] = &*rows {
+            return query(client, sql, alone).await;
+        }
+        let (statement, columns) = postgres_arrays::prepare(client, sql, "", rows).await?;
+        let rows = client.query(&statement, &borrow(&columns)).await?;
+        rows.iter().map(read_row).collect()
     })
 }
 

@@ -1,20 +1,17 @@
 //! Gives concurrent guarded writes one PostgreSQL statement and one commit.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
 use deadpool_postgres::Object;
 use futures_util::{FutureExt, future::join3};
-use tokio_postgres::types::Type;
+
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Refuse, Result};
 
 use crate::{
     Batches, Error, GuardedWrite, LockKey, Value,
     batches::LONGEST_HOLD_UP,
-    lock, postgres,
+    lock, postgres, postgres_arrays,
     postgres_session::{Session, Sessions},
     transaction::Hook,
 };
@@ -98,12 +95,9 @@ async fn commit_together(
     if writes.iter().any(|write| write.sql != sql) {
         return Ok(None);
     }
-    let single = client.prepare_cached(sql).await?;
-    let statement = client
-        .prepare_cached(&batch_form(sql, single.params()))
-        .await?;
-    let column = |index| Value::list(writes.iter().map(|write| write.params.get(index).cloned()));
-    let columns: Vec<_> = (0..single.params().len()).map(column).collect();
+    let params = writes.iter().map(|write| write.params.clone()).collect();
+    let (statement, columns) =
+        postgres_arrays::prepare(&client, sql, " RETURNING batch.place", params).await?;
     // Each future sends its request when first polled, so the three travel together and in order.
     // After a failed statement, `COMMIT` rolls back.
     let (begun, rows, ended) = join3(
@@ -120,27 +114,4 @@ async fn commit_together(
     Ok(rows
         .ok()
         .map(|rows| rows.iter().map(|row| row_at(row.get(0))).collect()))
-}
-
-/// The statement with an array in place of each parameter, and a row of those for each write.
-fn batch_form(sql: &'static str, types: &[Type]) -> Arc<str> {
-    static FORMS: Mutex<BTreeMap<&str, Arc<str>>> = Mutex::new(BTreeMap::new());
-    let mut forms = lock(&FORMS);
-    forms
-        .entry(sql)
-        .or_insert_with(|| with_arrays(sql, types).into())
-        .clone()
-}
-
-fn with_arrays(sql: &str, types: &[Type]) -> String {
-    let numbered = || (1..).zip(types);
-    let arrays: Vec<_> = numbered()
-        .map(|(n, kind)| format!("${n}::{}[]", kind.name()))
-        .collect();
-    let names: String = numbered().map(|(n, _)| format!("p{n}, ")).collect();
-    let source = format!(
-        "FROM unnest({}) WITH ORDINALITY AS batch ({names}place) WHERE",
-        arrays.join(", ")
-    );
-    sql.replace('$', "batch.p").replacen("WHERE", &source, 1) + " RETURNING batch.place"
 }

@@ -101,7 +101,10 @@ impl Sqlite {
     /// Fails for as long as writes do.
     pub(crate) async fn ping(&self) -> Result<(), Error> {
         let Some(failure) = lock(&self.write_failure).take() else {
-            return self.query("SELECT 1", Vec::new()).await.map(drop);
+            return self
+                .query_each("SELECT 1", vec![Vec::new()])
+                .await
+                .map(drop);
         };
         // An idle service would not find out by itself. This rewrites the first page as it is.
         let rewrite = |writer: &Writer| control(writer, "PRAGMA application_id = 0").map(|()| None);
@@ -118,10 +121,10 @@ impl Sqlite {
         }
     }
 
-    pub(crate) fn query(
+    pub(crate) fn query_each(
         &self,
         sql: &str,
-        params: Vec<Value>,
+        params: Vec<Vec<Value>>,
     ) -> BoxFuture<'static, Result<Vec<Row>, Error>> {
         let permits = self.reader_permits.clone();
         let readers = self.readers.clone();
@@ -130,7 +133,12 @@ impl Sqlite {
             let permit = permits.acquire_owned().await;
             let task = turnstone_scheduler::spawn_blocking(move || {
                 let _permit = permit;
-                readers.read(&sql, params)
+                let reads = params.into_iter().map(|params| readers.read(&sql, params));
+                Ok(reads
+                    .collect::<Result<Vec<_>, Error>>()?
+                    .into_iter()
+                    .flatten()
+                    .collect())
             });
             task.await.map_err(|_| Error::stopped())?
         })

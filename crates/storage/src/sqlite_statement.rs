@@ -55,6 +55,18 @@ pub(crate) fn query(
     Ok(rows)
 }
 
+pub(crate) fn query_each(
+    connection: &Connection,
+    sql: &str,
+    params: Vec<Vec<Value>>,
+) -> Result<Vec<Row>, Error> {
+    let mut rows = Vec::new();
+    for params in params {
+        rows.extend(query(connection, sql, params)?);
+    }
+    Ok(rows)
+}
+
 fn read_row(row: &rusqlite::Row<'_>, width: usize) -> Result<Row, Error> {
     let columns = (0..width).map(|column| row.get(column).map(from_sqlite));
     Ok(Row::new(columns.collect::<Result<_, _>>()?))

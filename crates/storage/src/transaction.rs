@@ -6,7 +6,7 @@ use std::{
 use futures_util::future::BoxFuture;
 use turnstone_domain::{Id, IdKind};
 
-use crate::{Error, Row, Value, lock, postgres, sqlite_statement, stable_hash};
+use crate::{Error, FromRow, Row, Value, lock, postgres, sqlite_statement, stable_hash};
 
 /// The name of something that transactions take turns on, such as a player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,6 +86,36 @@ impl Transaction {
     /// As [`Transaction::execute`], where it does not matter how many.
     pub async fn run(&self, sql: &str, params: Vec<Value>) -> turnstone_domain::Result<()> {
         Ok(self.execute(sql, params).await.map(drop)?)
+    }
+
+    /// Runs `sql` for each row of parameters, and gives all that it returns, in no order. On PostgreSQL that
+    /// is one statement, so no two may change the same row. It takes no list, and is a `SELECT`, an `INSERT` with no
+    /// brackets inside its `VALUES (…)`, or an `UPDATE` with no subquery before its `WHERE`.
+    pub async fn each<T: FromRow>(
+        &self,
+        sql: &str,
+        params: Vec<Vec<Value>>,
+    ) -> turnstone_domain::Result<Vec<T>> {
+        if params.is_empty() {
+            return Ok(Vec::new());
+        }
+        lock(&self.0.state).rows += params.len() as u64;
+        let mut rows = self.note(match &self.0.link {
+            Link::Sqlite(connection) => {
+                sqlite_statement::query_each(&lock(connection), sql, params)
+            }
+            Link::Postgres(client) => postgres::query_each(client, sql, params).await,
+        })?;
+        rows.iter_mut().map(T::read).collect()
+    }
+
+    /// As [`Transaction::each`], for a statement that returns nothing.
+    pub async fn run_each(
+        &self,
+        sql: &str,
+        params: Vec<Vec<Value>>,
+    ) -> turnstone_domain::Result<()> {
+        self.each::<Value>(sql, params).await.map(drop)
     }
 
     /// Runs any number of statements, and lifts the time limits for the rest of the transaction.

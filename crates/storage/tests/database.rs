@@ -5,7 +5,7 @@ use std::any::Any;
 use futures_util::{FutureExt, future::join_all};
 use tokio::sync::oneshot;
 use turnstone_storage::{
-    Database, Error, GuardedWrite, LockKey, Migration, Read, Schema, Value, params,
+    Database, Error, GuardedWrite, LockKey, Migration, Read, Schema, Transaction, Value, params,
 };
 use turnstone_test_stores::{BackEnd, PostgresDatabase, PostgresServer, on_both_back_ends};
 
@@ -20,6 +20,7 @@ on_both_back_ends!(
     a_release_opens_a_newer_schema_only_if_it_may,
     a_database_that_ran_another_form_of_a_migration_is_refused,
     a_list_can_be_read_as_a_table,
+    a_statement_runs_for_each_row_of_parameters,
     an_index_is_built_once_even_after_a_failed_try,
 );
 
@@ -412,4 +413,31 @@ async fn text_that_was_deleted_without_zeroing_leaves_the_file_at_the_next_start
     assert!(holds("qqqqqqqq"));
     let _database = Database::open_sqlite(folder.path()).unwrap();
     assert!(holds("kept") && !holds("qqqqqqqq"));
+}
+
+async fn a_statement_runs_for_each_row_of_parameters(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    let each = async |sql: &'static str, rows: Vec<Vec<Value>>| {
+        let run = move |tx: Transaction| async move { tx.each(sql, rows).await };
+        let mut found: Vec<(String, i64)> = database.transaction(&[], run).await.unwrap();
+        found.sort();
+        Vec::from_iter(found.iter().map(|(id, count)| format!("{id}={count}")))
+    };
+    let insert = "INSERT INTO things (id, count, data) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING RETURNING id, count";
+    let rows = vec![
+        params!["a", 1, vec![1u8]],
+        params!["b", 2, Value::Null],
+        params!["c') $1", 3, vec![0u8]],
+    ];
+    assert_eq!(each(insert, rows).await, ["b=2", "c') $1=3"]);
+    let update = "UPDATE things SET count = count + $2 WHERE id = $1 RETURNING id, count";
+    let rows = vec![params!["b", 10], params!["none", 1], params!["a", 20]];
+    assert_eq!(each(update, rows).await, ["a=20", "b=12"]);
+    let select = "SELECT id, count FROM things WHERE id = $1 AND count > $2";
+    assert_eq!(
+        each(select, vec![params!["a", 15], params!["b", 15]]).await,
+        ["a=20"]
+    );
+    assert_eq!(each(select, vec![params!["b", 0]]).await, ["b=12"]);
+    assert_eq!(each(select, Vec::new()).await, [""; 0]);
 }

@@ -159,6 +159,7 @@ impl Rounds {
         // With nothing but walkovers, no result will come to wake it.
         let has_games = step.pairings.iter().any(|(row, _)| row.game_id.is_some());
         tournament.due_at = (!has_games).then_some(now);
+        let mut games = Vec::new();
         for (number, (pairing, draw_favors)) in (step.first_number..).zip(&step.pairings) {
             pairings::store::insert(tx, id, number, *pairing).await?;
             let Some((white, game)) = pairing.white_id.zip(pairing.game_id) else {
@@ -177,9 +178,9 @@ impl Rounds {
                     paired_at: now,
                 },
             };
-            self.outbox.start_game(tx, game).await?;
+            games.push(game);
         }
-        Ok(())
+        self.outbox.start_games(tx, &games).await
     }
 }
 

@@ -10,6 +10,7 @@ mod outbox;
 mod perft;
 mod record_file;
 mod replay;
+mod secret_files;
 mod selfplay;
 mod serve;
 mod server;
@@ -17,7 +18,7 @@ mod settings;
 #[cfg(feature = "otel")]
 mod traces;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
 
 pub use server::Server;
@@ -62,7 +63,9 @@ enum Command {
 }
 
 pub fn run() -> anyhow::Result<()> {
-    let CommandLine { command, settings } = CommandLine::parse();
+    let given = secret_files::apply(CommandLine::command())?.get_matches();
+    let CommandLine { command, settings } =
+        CommandLine::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
     #[cfg(unix)]
     allow_many_connections();
     match command.unwrap_or_else(|| Command::Serve(Box::new(settings))) {

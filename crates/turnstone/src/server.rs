@@ -61,8 +61,9 @@ impl Server {
         let tasks = StopOnDrop(Tasks::default());
         let closing = CancellationToken::new();
         let listener = Listener::bind(&settings, secret.is_some()).await?;
+        let health = Health::new(&settings.services).await;
         if let Some(address) = &settings.metrics_listen {
-            prometheus::serve(address, &tasks.0).await?;
+            prometheus::serve(address, health.clone(), &tasks.0).await?;
         }
         let redis = settings.redis_url.as_deref().map(Redis::open).transpose()?;
         if let Some(redis) = &redis {
@@ -74,7 +75,7 @@ impl Server {
             .transpose()?;
 
         let mesh = connect_peers(&settings, secret.as_ref(), &tasks.0);
-        let health = Health::new(&settings.services).await;
+
         let dispatcher = Dispatcher::new(
             mesh.clone(),
             health.clone(),

@@ -94,3 +94,10 @@ pub async fn post_json(url: &str, rpc: &str, headers: &[(&str, &str)], body: Val
     )
     .await
 }
+
+/// The value of a series at a `--metrics-listen` address, such as `turnstone_ready`.
+pub async fn metric(address: &str, series: &str) -> Option<f64> {
+    let page = send(&format!("http://{address}"), "GET", "/metrics", &[], "").await;
+    let mut lines = str::from_utf8(&page.body).unwrap().lines();
+    lines.find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok())
+}

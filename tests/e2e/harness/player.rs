@@ -147,7 +147,7 @@ impl Player {
             game_id: game.id.clone(),
             r#move: text.into(),
             ply,
-            takeback_count: None,
+            ..Default::default()
         };
         Ok(self
             .games()

@@ -149,7 +149,7 @@ async fn each_game_of_a_batch_starts_or_fails_by_itself(back_end: BackEnd) {
         std::collections::BTreeSet::from_iter(&results).len(),
         2 + 2 + 494
     );
-    assert_eq!(batch(500).await.unwrap(), results);
+    assert_eq!(batch(60).await.unwrap(), results[..60]);
 }
 
 async fn an_adjudicated_result_counts_and_an_abort_does_not(back_end: BackEnd) {

@@ -28,7 +28,7 @@ static SELECT: LazyLock<String> = LazyLock::new(|| {
 static INSERT: LazyLock<String> = LazyLock::new(|| {
     let schedule = "judge_at, deadline, waiting_on, remind_at";
     let columns = [schedule, Setup::COLUMNS, Clocks::COLUMNS, State::COLUMNS].join(", ");
-    insert_sql("games", &columns) + " ON CONFLICT (id) DO NOTHING"
+    insert_sql("games", &columns) + " ON CONFLICT (id) DO NOTHING RETURNING id"
 });
 static SWAP_OF_CLOCKS: LazyLock<String> = LazyLock::new(|| swap_sql(&[Clocks::COLUMNS]));
 static SWAP: LazyLock<String> = LazyLock::new(|| swap_sql(&[Clocks::COLUMNS, State::COLUMNS]));
@@ -90,15 +90,18 @@ pub fn swap(game: &mut Game, effect: Effect, now: Now) -> (&'static str, Vec<Val
     (&SWAP_WITH_ENDING, values)
 }
 
-/// False if the game exists already.
-pub async fn insert(tx: &Transaction, game: &Game) -> Result<bool> {
-    let deadline = game.deadline();
-    let remind_at = game.first_reminder_check();
-    let mut values = params![deadline, deadline, game.waiting_on(), remind_at];
-    values.extend(Setup::of(game).into_values());
-    values.extend(Clocks::of(game).into_values());
-    values.extend(State::of(game).into_values());
-    Ok(tx.execute(&INSERT, values).await? == 1)
+/// Returns the ids of those that did not exist yet.
+pub async fn insert(tx: &Transaction, games: &[Game]) -> Result<Vec<GameId>> {
+    let row = |game: &Game| {
+        let deadline = game.deadline();
+        let remind_at = game.first_reminder_check();
+        let mut values = params![deadline, deadline, game.waiting_on(), remind_at];
+        values.extend(Setup::of(game).into_values());
+        values.extend(Clocks::of(game).into_values());
+        values.extend(State::of(game).into_values());
+        values
+    };
+    tx.each(&INSERT, games.iter().map(row).collect()).await
 }
 
 /// Whether `new` is yet to be stored, and one of its players is in a quick game with a person.

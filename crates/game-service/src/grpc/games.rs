@@ -7,9 +7,10 @@ use turnstone_rpc::{PageRequest, Request, services::game_service::*, with_heartb
 use crate::{
     external_games::ExternalGames,
     game::{Attempt, Effect, Game, Verdict},
+    game_time::Now,
     games::Games,
     listing::Listing,
-    play::{Play, Requester},
+    play::{Decide, Play, Requester},
     present::Presenter,
     referee,
     watch::Watch,
@@ -25,18 +26,26 @@ pub struct GameHandler {
 }
 
 impl GameHandler {
-    /// Changes one of the caller's games, and gives it as a reply holds it.
+    /// Changes one of the caller's games.
+    async fn change<T>(
+        &self,
+        request: &Request<T>,
+        game_id: &str,
+        decide: Decide,
+    ) -> Result<(Arc<Game>, Now)> {
+        let player = request.player()?;
+        let id = GameId::from_request(game_id)?;
+        self.play.change(id, player, request.delay(), decide).await
+    }
+
+    /// As [`GameHandler::change`], and gives the game as a reply holds it.
     async fn act<T>(
         &self,
         request: &Request<T>,
         game_id: &str,
         decide: impl Fn(&mut Game, Requester) -> Result<Effect> + Send + Sync + 'static,
     ) -> Result<Option<v1::Game>> {
-        let player = request.player()?;
-        let id = GameId::from_request(game_id)?;
-        let decide = Arc::new(decide);
-        let delay = request.delay();
-        let (game, now) = self.play.change(id, player, delay, decide).await?;
+        let (game, now) = self.change(request, game_id, Arc::new(decide)).await?;
         Ok(Some(self.presenter.at(&game, now).await))
     }
 }
@@ -84,8 +93,16 @@ impl GameService for GameHandler {
         let decide = move |game: &mut Game, requester: Requester| {
             game.make_move(requester.by, attempt, requester.arrived, requester.now)
         };
-        let game = self.act(&request, &request.game_id, decide).await?;
-        Ok(v1::MakeMoveResponse { game })
+        let (game, now) = self
+            .change(&request, &request.game_id, Arc::new(decide))
+            .await?;
+        Ok(v1::MakeMoveResponse {
+            version: game.version,
+            game: match request.omit_game {
+                true => None,
+                false => Some(self.presenter.at(&game, now).await),
+            },
+        })
     }
 
     async fn resign(&self, request: Resign) -> Reply<Resign> {

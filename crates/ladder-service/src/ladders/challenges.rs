@@ -91,7 +91,7 @@ impl Ladders {
             outbox
                 .audit_if_key(tx, by, "ChallengeRung", game.id, challenger)
                 .await?;
-            outbox.start_game(tx, new_game).await.map(|()| game.id)
+            outbox.start_games(tx, &[new_game]).await.map(|()| game.id)
         };
         let challenge = move |tx| challenge(Change { tx, ladder, now });
         let game = self.database.transaction(&locks, challenge).await?;

@@ -1,19 +1,24 @@
-//! Decides whether a new ticket may wait, and stores it.
+//! Decides which new tickets are let in, and stores them with their matches.
 
 use std::time::Duration;
 
-use futures_util::future::try_join_all;
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{Clock, Error, Refuse, RequestId, Result};
+use turnstone_domain::{PlayerId, Refuse, RequestId, Result};
 use turnstone_storage::Transaction;
 
-use crate::{aborts::RecentAborts, ticket::Ticket, tickets::store};
+use crate::{
+    aborts::RecentAborts,
+    challenges::GameStarter,
+    colors::Balances,
+    matches::{self, Match},
+    ticket::{Entry, Status, Ticket},
+    tickets::store,
+};
 
 const MOST_TICKETS: usize = 20;
 /// In case the offer that follows the commit is lost.
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 
-#[derive(Clone)]
 pub struct NewTicket {
     pub ticket: Ticket,
     pub request_id: Option<RequestId>,
@@ -21,30 +26,112 @@ pub struct NewTicket {
     pub capacity: Result<()>,
 }
 
-/// Gives each request its ticket or its refusal. Each is by another player, whose lock is held.
+pub struct Admitted {
+    /// For each new ticket: it, the ticket that its request made before, or the refusal.
+    pub answers: Vec<Result<Ticket>>,
+    /// Those of the proposed entries that have been matched, or turned out not to wait.
+    pub out_of_queue: Vec<Entry>,
+    /// The players' other tickets that their games cancelled.
+    pub cancelled: Vec<Ticket>,
+}
+
+/// Each once.
+pub fn players_of(new: &[NewTicket], matches: &[Match]) -> Vec<PlayerId> {
+    let askers = new.iter().map(|each| each.ticket.entry.player);
+    let mut players: Vec<_> = askers
+        .chain(matches.iter().flat_map(Match::players))
+        .collect();
+    players.sort_unstable();
+    players.dedup();
+    players
+}
+
+/// `tx` holds the locks of [`players_of`].
 pub async fn admit_all(
-    clock: Clock,
+    starter: GameStarter,
     tx: Transaction,
-    requests: Vec<NewTicket>,
-) -> Result<Vec<Result<Ticket>>> {
-    let players: Vec<_> = requests
+    new: Vec<NewTicket>,
+    mut matches: Vec<Match>,
+) -> Result<Admitted> {
+    let now = starter.clock.now();
+    let players = players_of(&new, &matches);
+    let requests: Vec<_> = new
         .iter()
-        .map(|each| each.ticket.entry.player)
+        .filter_map(|each| Some((each.ticket.entry.player, each.request_id.clone()?)))
         .collect();
     // Statements that are sent together cost PostgreSQL one round trip.
-    let (waiting, aborts) = tokio::try_join!(
-        store::waiting(&tx, &players),
-        RecentAborts::of(&tx, &players, clock.now()),
+    let (waiting, aborts, earlier, balances) = tokio::try_join!(
+        store::lock_waiting(&tx, &players),
+        RecentAborts::of(&tx, &players, now),
+        store::requested(&tx, requests.into_iter()),
+        Balances::of(&tx, &players),
     )?;
-    let admissions = requests.into_iter().map(|request| {
-        let player = request.ticket.entry.player;
-        let held = waiting.iter().filter(|each| each.entry.player == player);
-        let permission = refuse_too_many(held.count())
-            .and(request.capacity)
-            .and(aborts.refuse_if_delayed(player));
-        admit(&tx, request.ticket, request.request_id, permission)
+
+    let pairable = waiting.iter().filter(|ticket| ticket.may_be_paired(now));
+    let mut free: Vec<_> = pairable.map(|ticket| ticket.entry).collect();
+    let judge = |&NewTicket {
+                     ticket,
+                     ref capacity,
+                     ..
+                 }: &NewTicket| {
+        let player = ticket.entry.player;
+        // A repeated request gets its first ticket, even if a new one would be refused by now.
+        if let Some(&first) = earlier.iter().find(|first| first.entry.player == player) {
+            let is_same =
+                (first.pool, first.entry.ticket_kind) == (ticket.pool, ticket.entry.ticket_kind);
+            return RequestId::repeat(first, is_same);
+        }
+        refuse_too_many(
+            waiting
+                .iter()
+                .filter(|each| each.entry.player == player)
+                .count(),
+        )?;
+        capacity.clone()?;
+        aborts.refuse_if_delayed(player)?;
+        free.push(ticket.entry);
+        Ok(ticket)
+    };
+    let mut answers: Vec<_> = new.iter().map(judge).collect();
+
+    let mut out_of_queue = Vec::new();
+    matches.retain(|proposal| {
+        let stands = proposal.pair.iter().all(|entry| free.contains(entry));
+        out_of_queue.extend(
+            proposal
+                .pair
+                .iter()
+                .filter(|entry| stands || !free.contains(entry)),
+        );
+        if !stands {
+            matches::record_conflict();
+        }
+        stands
     });
-    try_join_all(admissions).await
+
+    let mut rows = Vec::new();
+    for (new, answer) in new.into_iter().zip(&mut answers) {
+        let Ok(ticket) = answer else { continue };
+        if let Some(own) = matches
+            .iter()
+            .find(|each| each.pair.contains(&ticket.entry))
+        {
+            ticket.status = Status::Matched(own.reservation.game);
+            ticket.closed_at = Some(now);
+        }
+        if ticket.entry == new.ticket.entry {
+            rows.push((*ticket, new.request_id, now + FIRST_RETRY));
+        }
+    }
+    let ((), cancelled) = tokio::try_join!(
+        store::insert(&tx, rows.into_iter()),
+        matches::start_all(&starter, &tx, &matches, &balances, &waiting)
+    )?;
+    Ok(Admitted {
+        answers,
+        out_of_queue,
+        cancelled,
+    })
 }
 
 fn refuse_too_many(waiting: usize) -> Result<()> {
@@ -53,30 +140,4 @@ fn refuse_too_many(waiting: usize) -> Result<()> {
     }
     let sentence = format!("You have {MOST_TICKETS} waiting tickets. Cancel one first.");
     ErrorReason::TooManyTickets.refuse(sentence)
-}
-
-/// A repeated request gets its first ticket, even if a new one would be refused by now.
-async fn admit(
-    tx: &Transaction,
-    ticket: Ticket,
-    request_id: Option<RequestId>,
-    permission: Result<()>,
-) -> Result<Result<Ticket>> {
-    let next_try = ticket.entry.created_at + FIRST_RETRY;
-    if permission.is_ok() && store::insert(tx, &ticket, request_id.clone(), next_try).await? {
-        return Ok(Ok(ticket));
-    }
-    Ok(
-        match store::requested(tx, ticket.entry.player, request_id).await? {
-            Some(first) => {
-                let is_same = (first.pool, first.entry.ticket_kind)
-                    == (ticket.pool, ticket.entry.ticket_kind);
-                RequestId::repeat(first, is_same)
-            }
-            // Or the first ticket has just been deleted for its age, and a retry will make a new one.
-            None => {
-                permission.and_then(|()| Err(Error::unavailable("a request id has just lapsed")))
-            }
-        },
-    )
 }

@@ -2,7 +2,7 @@ use turnstone_api::v1;
 use turnstone_domain::{PlayerKind, RequestId, TicketId, TimeControl, variant};
 use turnstone_rpc::{PageRequest, services::matchmaking_service::*, with_heartbeats};
 
-use super::AutoMatch;
+use super::{AutoMatch, TicketRequest};
 use crate::{pool::Pool, ticket::TicketKind};
 
 impl MatchmakingService for AutoMatch {
@@ -18,10 +18,13 @@ impl MatchmakingService for AutoMatch {
             (_, true) => TicketKind::HumanOpenToBots,
             (_, false) => TicketKind::Human,
         };
-        let request_id = RequestId::from_request(&request.request_id)?;
-        let ticket = self
-            .create(caller.player, ticket_kind, pool, request_id)
-            .await?;
+        let wanted = TicketRequest {
+            player: caller.player,
+            ticket_kind,
+            pool,
+            request_id: RequestId::from_request(&request.request_id)?,
+        };
+        let ticket = self.create(wanted).await?;
         Ok(v1::CreateTicketResponse {
             ticket: Some(self.present(&ticket).await?),
         })

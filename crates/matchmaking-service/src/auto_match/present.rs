@@ -2,37 +2,40 @@
 
 use std::time::Duration;
 
-use futures_util::Stream;
+use futures_util::{Stream, future::join_all};
 use turnstone_api::v1::{self, TicketStatus, watch_ticket_response::Event};
 use turnstone_domain::{PlayerId, Result, TicketId, variant};
 
 use super::AutoMatch;
 use crate::{
     ticket::{Status, Ticket, TicketKind},
-    tickets::store::pools,
-    window,
+    tickets::store::pools::Waiting,
+    window::Window,
 };
 
 /// The window and the pool's count change without a hint.
 const REFRESH_EVERY: Duration = Duration::from_secs(2);
 
-/// In a fuller pool, those whom a ticket cannot meet do not explain its wait.
-const LARGEST_FILTERED_POOL: i32 = 20;
-
 impl AutoMatch {
     /// The ticket itself, and those that it could be paired with.
     async fn waiting_count(&self, &Ticket { entry, pool, .. }: &Ticket) -> Result<i32> {
-        let all = self.waiting_counts.call(pool).await?.max(1);
-        if !(2..=LARGEST_FILTERED_POOL).contains(&all) {
-            return Ok(all);
-        }
+        let holders = match self.waiting.call(pool).await? {
+            Waiting::Few(holders) => holders,
+            Waiting::Many(count) => return Ok(count.max(1)),
+        };
+        let suited = holders.iter().filter(|other| {
+            other.player_id != entry.player
+                && other.held_until.is_none()
+                && other.company.suits(entry.ticket_kind)
+        });
+        let ignoring =
+            suited.map(|other| self.lookups.either_ignores(entry.player, other.player_id));
         // The ticket is worth showing while player-service is down.
-        let avoided = self
-            .avoided_by(entry.player)
+        let opponents = join_all(ignoring)
             .await
-            .unwrap_or_else(|_| vec![entry.player]);
-        let opponents = pools::count_opponents(&self.database, pool, entry.ticket_kind, &avoided);
-        Ok(1 + opponents.await?)
+            .into_iter()
+            .filter(|is_ignoring| !matches!(is_ignoring, Ok(true)));
+        Ok(1 + opponents.count() as i32)
     }
 
     /// The ticket's status, once it is safe to show: a game's id waits until the game exists.
@@ -71,7 +74,8 @@ impl AutoMatch {
                 message.game_id = game.to_string();
             }
             Status::Waiting => {
-                let width = window::width(pool.speed(), self.clock.now().since(entry.created_at));
+                let width =
+                    Window::of(pool.speed()).width(self.clock.now().since(entry.created_at));
                 message.set_status(TicketStatus::Waiting);
                 message.window = Some(v1::RatingWindow {
                     max_difference: width.unwrap_or(0).cast_signed(),

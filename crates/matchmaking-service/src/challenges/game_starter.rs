@@ -5,10 +5,7 @@ use turnstone_peers::{NewGame, Outbox};
 use turnstone_storage::Transaction;
 
 use super::{Watchers, store};
-use crate::{
-    ticket::Ticket,
-    tickets::{self, Tickets},
-};
+use crate::{ticket::Ticket, tickets::Tickets};
 
 #[derive(Clone)]
 pub struct GameStarter {
@@ -19,22 +16,21 @@ pub struct GameStarter {
 }
 
 impl GameStarter {
-    /// Starts a game, under both players' locks. `others` are their other waiting tickets, of which it
-    /// returns those that the game cancelled.
-    pub async fn start_game(
+    /// Starts games with no player in common, under their players' locks. `others` are those players' other
+    /// waiting tickets, of which it returns the ones that the games cancelled.
+    pub async fn start_games(
         &self,
         tx: &Transaction,
-        game: NewGame,
+        games: &[NewGame],
         others: Vec<Ticket>,
     ) -> Result<Vec<Ticket>> {
-        let players = game.players;
-        if game.time_control.speed() == Speed::Slow {
-            self.outbox.start_game(tx, game).await?;
-            return Ok(Vec::new());
-        }
+        let live = games
+            .iter()
+            .filter(|game| game.time_control.speed() == Speed::Live);
+        let pairs: Vec<_> = live.map(|game| game.players).collect();
         let ((), cancelled) = tokio::try_join!(
-            self.outbox.start_game(tx, game),
-            self.cancel_live_offers(tx, players, others)
+            self.outbox.start_games(tx, games),
+            self.cancel_live_offers(tx, &pairs, others)
         )?;
         Ok(cancelled)
     }
@@ -44,20 +40,18 @@ impl GameStarter {
     pub async fn cancel_live_offers(
         &self,
         tx: &Transaction,
-        players: [PlayerId; 2],
+        pairs: &[[PlayerId; 2]],
         mut others: Vec<Ticket>,
     ) -> Result<Vec<Ticket>> {
         let now = self.clock.now();
-        for challenge in store::cancel_live(tx, players, now).await? {
+        for challenge in store::cancel_live(tx, pairs, now).await? {
             tx.after_commit(self.watchers.announcement(&challenge));
         }
-        others.retain(|other| other.pool.speed() == Speed::Live);
-        let ids: Vec<_> = others.iter().map(|other| other.entry.id).collect();
-        if !ids.is_empty() {
-            tickets::store::close(tx, &ids, None, now).await?;
-        }
-        ids.into_iter()
-            .for_each(|id| tx.after_commit(self.tickets.announcement(id)));
+        others.retain(|other| {
+            other.pool.speed() == Speed::Live && pairs.as_flattened().contains(&other.entry.player)
+        });
+        let cancelled = others.iter().map(|other| (other.entry.id, None));
+        self.tickets.close(tx, cancelled.collect()).await?;
         Ok(others)
     }
 }

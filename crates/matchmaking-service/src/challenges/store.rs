@@ -137,15 +137,18 @@ pub async fn set_rating(
 /// Those that either player has made, except to the other.
 pub async fn cancel_live(
     tx: &Transaction,
-    players: [PlayerId; 2],
+    pairs: &[[PlayerId; 2]],
     now: Timestamp,
 ) -> Result<Vec<Challenge>> {
     let sql = format!(
-        "UPDATE challenges SET status = 'cancelled', closed_at = $2
-         WHERE challenger_id = ANY($1) AND closed_at IS NULL AND speed = 'live'
-             AND (is_open = 1 OR NOT (opponent_id = ANY($1))) RETURNING {COLUMNS}"
+        "UPDATE challenges SET status = 'cancelled', closed_at = $3
+         WHERE challenger_id = $1 AND closed_at IS NULL AND speed = 'live'
+             AND (is_open = 1 OR opponent_id <> $2) RETURNING {COLUMNS}"
     );
-    tx.all(&sql, params![Value::list(players), now]).await
+    let both_ways =
+        |&[one, other]: &[PlayerId; 2]| [params![one, other, now], params![other, one, now]];
+    tx.each(&sql, pairs.iter().flat_map(both_ways).collect())
+        .await
 }
 
 pub async fn expire(database: &Database, now: Timestamp, limit: i64) -> Result<Vec<Challenge>> {

@@ -15,8 +15,11 @@ pub async fn balances(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<(Pla
     tx.all(sql, params![players]).await
 }
 
-pub async fn count(tx: &Transaction, black: PlayerId, white: PlayerId) -> Result<()> {
-    let sql = "INSERT INTO color_balances AS old (player_id, balance) VALUES ($1, 1), ($2, -1)
+/// Each game's Black and White. No player may be in two.
+pub async fn count(tx: &Transaction, games: &[[PlayerId; 2]]) -> Result<()> {
+    let sql = "INSERT INTO color_balances AS old (player_id, balance) VALUES ($1, $2)
                ON CONFLICT (player_id) DO UPDATE SET balance = old.balance + excluded.balance";
-    tx.run(sql, params![black, white]).await
+    let sides = |&[black, white]: &[PlayerId; 2]| [params![black, 1], params![white, -1]];
+    tx.run_each(sql, games.iter().flat_map(sides).collect())
+        .await
 }

@@ -11,7 +11,7 @@ use turnstone_domain::{PlayerId, TicketId, Timestamp};
 use turnstone_storage::lock;
 
 use super::{NEIGHBOURS, POOL_LIFETIME};
-use crate::{pool::Pool, ticket::Entry, window};
+use crate::{pool::Pool, ticket::Entry, window::Window};
 
 #[derive(Default)]
 pub struct MemoryQueue {
@@ -35,33 +35,22 @@ impl MemoryQueue {
         *offered_at = Instant::now();
         entries.remove(&entry);
 
-        let gap = |other: &Entry| other.rating.abs_diff(entry.rating);
-        let accepts = |by: &Entry, gap| {
-            window::width(pool.speed(), now.since(by.created_at)).is_none_or(|w| gap <= w)
-        };
-        let first_of_rating = Entry {
-            created_at: Timestamp(i64::MIN),
-            id: TicketId::from_bits(0),
-            player: PlayerId::from_bits(0),
-            ..entry
-        };
-        let above = entries.range(first_of_rating..).take(NEIGHBOURS);
-        let below = entries.range(..first_of_rating).rev().take(NEIGHBOURS);
-        let partner = above
-            .chain(below)
-            .filter(|other| {
-                other.player != entry.player && other.ticket_kind.suits(entry.ticket_kind)
-            })
-            .filter(|other| !avoided.contains(&other.player))
-            .filter(|other| accepts(&entry, gap(other)) && accepts(other, gap(other)))
-            .min_by_key(|other| (gap(other), other.created_at, other.id))
-            .copied();
-
-        match &partner {
-            Some(partner) => entries.remove(partner),
-            None => entries.insert(entry),
-        };
+        let partner = take_nearest(entries, Window::of(pool.speed()), entry, avoided, now);
+        if partner.is_none() {
+            entries.insert(entry);
+        }
         partner
+    }
+
+    pub fn take(&self, pool: Pool, entry: Entry, now: Timestamp) -> Option<Entry> {
+        let mut pools = lock(&self.pools);
+        take_nearest(
+            &mut pools.get_mut(&pool)?.0,
+            Window::of(pool.speed()),
+            entry,
+            &[],
+            now,
+        )
     }
 
     pub fn remove(&self, pool: Pool, entry: Entry) {
@@ -77,4 +66,34 @@ impl MemoryQueue {
         });
         !self.is_filled.swap(true, Ordering::Relaxed)
     }
+}
+
+pub fn take_nearest(
+    entries: &mut BTreeSet<Entry>,
+    window: Window,
+    entry: Entry,
+    avoided: &[PlayerId],
+    now: Timestamp,
+) -> Option<Entry> {
+    let gap = |other: &Entry| other.rating.abs_diff(entry.rating);
+    let accepts = |by: &Entry, gap| {
+        window
+            .width(now.since(by.created_at))
+            .is_none_or(|w| gap <= w)
+    };
+    let first_of_rating = Entry {
+        created_at: Timestamp(i64::MIN),
+        id: TicketId::from_bits(0),
+        player: PlayerId::from_bits(0),
+        ..entry
+    };
+    let above = entries.range(first_of_rating..).take(NEIGHBOURS);
+    let below = entries.range(..first_of_rating).rev().take(NEIGHBOURS);
+    let partner = *above
+        .chain(below)
+        .filter(|other| other.player != entry.player && other.ticket_kind.suits(entry.ticket_kind))
+        .filter(|other| !avoided.contains(&other.player))
+        .filter(|other| accepts(&entry, gap(other)) && accepts(other, gap(other)))
+        .min_by_key(|other| (gap(other), other.created_at, other.id))?;
+    entries.take(&partner)
 }

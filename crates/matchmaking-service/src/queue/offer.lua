@@ -1,8 +1,9 @@
--- Takes the nearest fitting ticket out of a pool and returns it, or else puts the offered one in.
+-- Takes the nearest fitting ticket out of a pool and returns it, or else puts the offered one in, if that stays.
 -- A pool is a sorted set by rating. A member is "CREATED_AT:TICKET_ID:TICKET_KIND:PLAYER_ID".
 local pool, offered = KEYS[1], ARGV[1]
 local rating, now, time_to_open = tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 local first_width, growth, neighbours, lifetime = tonumber(ARGV[5]), tonumber(ARGV[6]), ARGV[7], ARGV[8]
+local stays = ARGV[9] == '1'
 
 local function width(member)
   local waited = math.max(0, now - tonumber(string.match(member, '^%d+')))
@@ -13,7 +14,7 @@ local function width(member)
 end
 
 local is_avoided = { [string.sub(offered, -32)] = true }
-for i = 9, #ARGV do
+for i = 10, #ARGV do
   is_avoided[ARGV[i]] = true
 end
 -- A bot and a human who is not open to bots never meet.
@@ -44,6 +45,8 @@ if best then
   redis.call('ZREM', pool, best)
   return best_rating .. ':' .. best
 end
-redis.call('ZADD', pool, rating, offered)
-redis.call('EXPIRE', pool, lifetime)
+if stays then
+  redis.call('ZADD', pool, rating, offered)
+  redis.call('EXPIRE', pool, lifetime)
+end
 return false

@@ -7,7 +7,7 @@ use super::{NEIGHBOURS, POOL_LIFETIME};
 use crate::{
     pool::Pool,
     ticket::{Entry, Ticket, TicketKind},
-    window,
+    window::Window,
 };
 
 pub struct RedisQueue {
@@ -59,7 +59,7 @@ impl RedisQueue {
         };
         let now = Timestamp(0);
         let ticket = Ticket::new(PlayerId::from_bits(0), TicketKind::Human, pool, 0, now);
-        queue.offer(pool, ticket.entry, &[], now).await?;
+        queue.offer(pool, ticket.entry, &[], now, true).await?;
         queue.remove(pool, ticket.entry).await?;
         queue.was_emptied().await.map(drop)
     }
@@ -74,20 +74,23 @@ impl RedisQueue {
         entry: Entry,
         avoided: &[PlayerId],
         now: Timestamp,
+        stays: bool,
     ) -> RedisResult<Option<Entry>> {
+        let window = Window::of(pool.speed());
         let mut offer = self.offer.key(self.key(pool));
         offer
             .arg((
                 member(entry),
                 entry.rating,
                 now.0,
-                window::time_to_open(pool.speed()).as_millis(),
+                window.time_to_open.as_millis(),
             ))
             .arg((
-                window::FIRST_WIDTH,
-                window::GROWTH,
+                window.first_width,
+                window.growth,
                 NEIGHBOURS,
                 POOL_LIFETIME.as_secs(),
+                stays,
             ))
             .arg(avoided.iter().map(ToString::to_string).collect::<Vec<_>>());
         let partner: Option<String> = self

@@ -42,6 +42,7 @@ on_every_queue!(
     both_windows_must_hold_the_other_rating,
     a_player_never_meets_themselves_and_pools_never_mix,
     a_removed_entry_is_gone_and_a_repeated_one_is_in_once,
+    a_ticket_that_only_takes_is_not_put_in,
     concurrent_offers_put_no_ticket_in_two_pairs,
     random_offers_are_answered_as_the_memory_queue_answers,
     one_caller_learns_that_the_queue_started_empty,
@@ -79,8 +80,8 @@ async fn the_nearest_rating_is_paired_and_the_older_of_equals(queue: Queue) {
         (1480, 2),
         (1480, 1),
         (1520, 3),
-        (1600, 0),
-        (1390, 0),
+        (1550, 0),
+        (1440, 0),
     ];
     let waiting = waiting.map(|(rating, created_at)| Entry {
         player,
@@ -100,9 +101,9 @@ async fn the_nearest_rating_is_paired_and_the_older_of_equals(queue: Queue) {
 async fn both_windows_must_hold_the_other_rating(queue: Queue) {
     let first = entry(1500, 0);
     assert_eq!(offer(&queue, first, 0).await, None);
-    let too_low = entry(1349, 0);
+    let too_low = entry(1424, 0);
     assert_eq!(offer(&queue, too_low, 0).await, None);
-    assert_eq!(offer(&queue, entry(1650, 0), 0).await, Some(first));
+    assert_eq!(offer(&queue, entry(1575, 0), 0).await, Some(first));
     queue.remove(pool(Speed::Live), too_low).await;
 
     for (speed, open) in [(Speed::Live, 30_000), (Speed::Slow, 3_600_000)] {
@@ -161,6 +162,19 @@ async fn a_removed_entry_is_gone_and_a_repeated_one_is_in_once(queue: Queue) {
     );
     assert_eq!(offer(&queue, entry(1500, 2), 2).await, Some(repeated));
     assert_eq!(offer(&queue, entry(1500, 2), 2).await, None);
+}
+
+async fn a_ticket_that_only_takes_is_not_put_in(queue: Queue) {
+    let take = async || {
+        queue
+            .take(pool(Speed::Live), entry(1500, 0), Timestamp(0))
+            .await
+            .unwrap()
+    };
+    assert_eq!(take().await, None);
+    let waiting = entry(1500, 0);
+    assert_eq!(offer(&queue, waiting, 0).await, None);
+    assert_eq!([take().await, take().await], [Some(waiting), None]);
 }
 
 async fn concurrent_offers_put_no_ticket_in_two_pairs(queue: Queue) {

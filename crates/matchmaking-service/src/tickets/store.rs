@@ -3,12 +3,16 @@
 pub mod due;
 pub mod pools;
 
+use std::sync::LazyLock;
+
 use turnstone_domain::{
     Error, GameId, PlayerId, RequestId, Result, Speed, TicketId, TimeControl, Timestamp,
 };
 use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_rules_core::Variant;
-use turnstone_storage::{Database, FromRow, FromValue, Read, Row, Transaction, Value, params, row};
+use turnstone_storage::{
+    Database, FromRow, FromValue, Read, Row, Transaction, Value, insert_sql, params, row,
+};
 
 use super::HISTORY_KEPT;
 use crate::{
@@ -106,16 +110,14 @@ pub async fn tickets(database: Database, ids: Vec<TicketId>) -> Result<Vec<Optio
     Ok(ids.into_iter().map(find).collect())
 }
 
+/// The tickets that those requests have already made.
 pub async fn requested(
     tx: &Transaction,
-    player: PlayerId,
-    request_id: Option<RequestId>,
-) -> Result<Option<Ticket>> {
-    if request_id.is_none() {
-        return Ok(None);
-    }
-    let sql = format!("SELECT {COLUMNS} FROM tickets WHERE player_id = $1 AND request_id = $2");
-    tx.first(&sql, params![player, request_id]).await
+    requests: impl Iterator<Item = (PlayerId, RequestId)>,
+) -> Result<Vec<Ticket>> {
+    let sql = format!("SELECT {COLUMNS} FROM tickets WHERE request_id = $2 AND player_id = $1");
+    let params = requests.map(|(player, request_id)| params![player, request_id]);
+    tx.each(&sql, params.collect()).await
 }
 
 /// The latest to close first, starting after `before`.
@@ -147,51 +149,54 @@ pub async fn lock_waiting(tx: &Transaction, players: &[PlayerId]) -> Result<Vec<
     tx.few(&sql, params![players]).await
 }
 
-/// False if the player has used `request_id` before.
+/// Each with the request that made it, and the time of its next try.
 pub async fn insert(
     tx: &Transaction,
-    ticket: &Ticket,
-    request_id: Option<RequestId>,
-    next_try_at: Timestamp,
-) -> Result<bool> {
-    let Ticket { entry, pool, .. } = *ticket;
-    let row = TicketRow {
-        id: entry.id,
-        player_id: entry.player,
-        game_id: None,
-        closed_at: None,
-        held_until: None,
-        variant: pool.variant,
-        time_control: pool.time_control,
-        rated: pool.rated,
-
-        rating: entry.rating,
-        created_at: entry.created_at,
-        status: "waiting".into(),
-        expires_at: ticket.expires_at,
-        company: entry.ticket_kind,
+    tickets: impl Iterator<Item = (Ticket, Option<RequestId>, Timestamp)>,
+) -> Result<()> {
+    static SQL: LazyLock<String> = LazyLock::new(|| {
+        insert_sql(
+            "tickets",
+            &format!("request_id, speed, next_try_at, {COLUMNS}"),
+        )
+    });
+    let values = |(ticket, request_id, next_try_at): (Ticket, _, _)| {
+        let Ticket { entry, pool, .. } = ticket;
+        let (status, game_id) = ticket.status.parts();
+        let row = TicketRow {
+            id: entry.id,
+            player_id: entry.player,
+            game_id,
+            closed_at: ticket.closed_at,
+            held_until: ticket.held_until,
+            variant: pool.variant,
+            time_control: pool.time_control,
+            rated: pool.rated,
+            rating: entry.rating,
+            created_at: entry.created_at,
+            status: status.into(),
+            expires_at: ticket.expires_at,
+            company: entry.ticket_kind,
+        };
+        let mut values = params![request_id, pool.speed(), next_try_at];
+        values.extend(row.into_values());
+        values
     };
-    let columns = ["request_id", "speed", "next_try_at"];
-    let values = params![request_id, pool.speed(), next_try_at];
-    let unless_repeated =
-        "ON CONFLICT (request_id, player_id) WHERE request_id IS NOT NULL DO NOTHING";
-    row.insert_with(tx, &columns, values, unless_repeated).await
+    tx.run_each(&SQL, tickets.map(values).collect()).await
 }
 
-/// Matches those of `ids` that still wait to `game`, or cancels them if there is none.
-pub async fn close(
+pub(super) async fn close(
     tx: &Transaction,
-    ids: &[TicketId],
-    game: Option<GameId>,
+    ends: Vec<(TicketId, Option<GameId>)>,
     now: Timestamp,
 ) -> Result<()> {
-    let sql = "UPDATE tickets SET status = $2, game_id = $3, closed_at = $4 WHERE id = ANY($1) AND status = 'waiting'";
-    let status = if game.is_some() {
-        "matched"
-    } else {
-        "cancelled"
+    let sql = "UPDATE tickets SET status = $2, game_id = $3, closed_at = $4 WHERE id = $1 AND closed_at IS NULL";
+    let values = |(id, game): (TicketId, Option<GameId>)| {
+        let (status, game) = game.map_or(Status::Cancelled, Status::Matched).parts();
+        params![id, status, game, now]
     };
-    tx.run(sql, params![ids, status, game, now]).await
+    tx.run_each(sql, ends.into_iter().map(values).collect())
+        .await
 }
 
 pub async fn keep_alive(database: &Database, id: TicketId, until: Timestamp) -> Result<()> {

@@ -95,13 +95,16 @@ pub async fn hashes(tx: &Transaction, player: PlayerId) -> Result<Vec<Vec<u8>>> 
 /// A suspended player's tokens sleep.
 pub async fn live(database: &Database, hashes: Vec<Vec<u8>>, now: Timestamp) -> Result<Vec<Live>> {
     let sql = format!(
-        "SELECT {} FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = ANY($1) AND suspended_until <= $2
+        "SELECT {} FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = $1 AND suspended_until <= $2
              AND (used_at NOT BETWEEN 1 AND $3 OR kind = 'guest') AND closed_at IS NULL AND (expires_at IS NULL OR expires_at > $2)
          AND (key_id IS NULL OR (SELECT issuer.hash FROM service_keys AS issuer WHERE issuer.id = key_id) IS NOT NULL)",
         Live::COLUMNS
     );
-    let values = params![Value::list(hashes), now, now - LOGIN_KEPT_UNUSED];
-    database.all(&sql, values).await
+    // With `= ANY`, PostgreSQL reads every player until it has analysed the tables.
+    let values = |hash| params![hash, now, now - LOGIN_KEPT_UNUSED];
+    database
+        .each(&sql, hashes.into_iter().map(values).collect())
+        .await
 }
 
 pub async fn note_use(database: &Database, ids: Vec<&str>, now: Timestamp) -> Result<()> {

@@ -1,7 +1,6 @@
 //! Balances calls over the replicas of another service, and retries them where that is safe.
 
 use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     net::SocketAddr,
     sync::{
         Arc, Mutex,
@@ -18,10 +17,10 @@ use turnstone_domain::{Error, Result};
 use turnstone_storage::lock;
 
 use super::{
-    Call, ClusterSecret, PeerAddress,
+    Call, ClusterSecret, PeerAddress, placement,
     replica::{Failure, Replica},
 };
-use crate::frames::Messages;
+use crate::{catalog::Placement, frames::Messages};
 
 const RESOLVE_EVERY: Duration = Duration::from_secs(2);
 const PROBE_EVERY: Duration = Duration::from_millis(500);
@@ -88,13 +87,12 @@ impl Peer {
             .collect()
     }
 
-    /// The game's ready replica, which remembers it from its last move, or else the next in turn. If none
-    /// is ready, any is worth a try.
-    fn pick(&self, game: Option<&[u8]>) -> Option<Arc<Replica>> {
+    /// The ready replica that suits `call` best, or else the next in turn. If none is ready, any is worth a try.
+    fn pick(&self, call: &Call, placement: Placement) -> Option<Arc<Replica>> {
         let (ready, unready): (Vec<_>, Vec<_>) =
             self.replicas().into_iter().partition(|r| r.is_ready());
-        if let Some(home) = game.and_then(|game| home_of(game, &ready)) {
-            return Some(home.clone());
+        if let Some(best) = placement::best(placement, call, &ready) {
+            return Some(best.clone());
         }
         let candidates = if ready.is_empty() { unready } else { ready };
         let turn = self.0.turn.fetch_add(1, Ordering::Relaxed);
@@ -103,10 +101,10 @@ impl Peer {
 
     pub(super) async fn call(&self, call: &Call) -> Result<Messages, Status> {
         let mut waits = RETRIES.build();
-        let mut game = call.method.game_in(&call.message);
+        let mut placement = call.method.placement;
         loop {
             // A second attempt goes to any replica.
-            let attempt = match self.pick(game.take()) {
+            let attempt = match self.pick(call, std::mem::replace(&mut placement, Placement::Any)) {
                 Some(replica) => replica.send(call, &self.0.secret).await,
                 None => Err(Failure::NotSent(
                     Error::unavailable("a peer has no address").into(),
@@ -125,16 +123,8 @@ impl Peer {
     }
 }
 
-/// Rendezvous hashing: every gateway picks the same, and a replica's going moves only its own games.
-fn home_of<'a>(game: &[u8], replicas: &'a [Arc<Replica>]) -> Option<&'a Arc<Replica>> {
-    let hasher = BuildHasherDefault::<DefaultHasher>::new();
-    replicas
-        .iter()
-        .max_by_key(|replica| hasher.hash_one((game, replica.socket)))
-}
-
 /// Drops the replicas that are gone and adds the new ones. The rest keep their connections.
-fn follow(
+pub(super) fn follow(
     replicas: &mut Vec<Arc<Replica>>,
     address: &PeerAddress,
     sockets: &[SocketAddr],
@@ -151,23 +141,6 @@ fn follow(
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[tokio::test]
-    async fn games_spread_over_the_replicas_and_stay_when_another_goes() {
-        let sockets = [1, 2, 3].map(|host| SocketAddr::from(([127, 0, 0, host], 8080)));
-        let mut replicas = Vec::new();
-        follow(&mut replicas, &"game".parse().unwrap(), &sockets).unwrap();
-        let mut on_the_last = 0;
-        for game in (0..900u32).map(u32::to_be_bytes) {
-            let home = home_of(&game, &replicas).unwrap().socket;
-            if home == sockets[2] {
-                on_the_last += 1;
-            } else {
-                assert_eq!(home_of(&game, &replicas[..2]).unwrap().socket, home);
-            }
-        }
-        assert!((240..360).contains(&on_the_last), "{on_the_last}");
-    }
 
     #[tokio::test]
     async fn the_replicas_follow_what_a_name_resolves_to() {

@@ -2,8 +2,11 @@
 
 use std::{
     net::SocketAddr,
-    sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
 };
 
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -17,6 +20,7 @@ use tonic_health::pb::{
 use tower::ServiceExt;
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result};
+use turnstone_storage::lock;
 
 use super::{Call, ClusterSecret, PeerAddress};
 use crate::{frames, frames::Messages};
@@ -26,11 +30,19 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(1);
 /// Pings break the connection to a frozen replica, which fails its calls over to another.
 const PING_EVERY: Duration = Duration::from_secs(1);
 const PING_TIMEOUT: Duration = Duration::from_secs(2);
+/// Two full batches: one that runs, and one that gathers. Beyond that, sharing a replica saves nothing.
+const ENOUGH_CALLS: usize = 64;
+/// A probe waits for no database, so a replica that takes this long over one is short of CPU.
+const SLOW_PROBE: Duration = Duration::from_millis(15);
 
 pub(super) struct Replica {
     pub(super) socket: SocketAddr,
     channel: Channel,
     is_ready: AtomicBool,
+    /// A moving average.
+    probe_time: Mutex<Duration>,
+    /// Each call under way holds a clone.
+    calls: Arc<()>,
 }
 
 pub(super) enum Failure {
@@ -65,6 +77,8 @@ impl Replica {
             socket,
             channel: endpoint.connect_lazy(),
             is_ready: AtomicBool::new(false),
+            probe_time: Mutex::default(),
+            calls: Arc::default(),
         })
     }
 
@@ -72,13 +86,35 @@ impl Replica {
         self.is_ready.load(Ordering::Relaxed)
     }
 
+    pub(super) fn calls_under_way(&self) -> usize {
+        Arc::strong_count(&self.calls) - 1
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.calls_under_way() < ENOUGH_CALLS && *lock(&self.probe_time) < SLOW_PROBE
+    }
+
+    /// It counts as under way until the result is dropped.
+    pub(super) fn begin_call(&self) -> Arc<()> {
+        self.calls.clone()
+    }
+
+    pub(super) fn note_probe(&self, took: Duration) {
+        let mut average = lock(&self.probe_time);
+        *average = (*average * 3 + took) / 4;
+    }
+
     pub(super) async fn probe(&self) {
+        let started = Instant::now();
         let mut health = HealthClient::new(self.channel.clone());
         let reply =
             tokio::time::timeout(PROBE_TIMEOUT, health.check(HealthCheckRequest::default())).await;
         let is_ready =
             matches!(reply, Ok(Ok(reply)) if reply.get_ref().status() == ServingStatus::Serving);
-        self.is_ready.store(is_ready, Ordering::Relaxed);
+        // The first after a break also has to connect.
+        if self.is_ready.swap(is_ready, Ordering::Relaxed) && is_ready {
+            self.note_probe(started.elapsed());
+        }
     }
 
     pub(super) async fn send(
@@ -86,6 +122,7 @@ impl Replica {
         call: &Call,
         secret: &ClusterSecret,
     ) -> Result<Messages, Failure> {
+        let _under_way = self.begin_call();
         let mut request = call.to_request();
         secret.attach(request.headers_mut());
         super::telemetry::pass_trace_on(request.headers_mut());

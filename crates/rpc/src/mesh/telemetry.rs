@@ -4,9 +4,14 @@ use std::time::Instant;
 
 use http::HeaderMap;
 use tonic::{Code, Status};
-use tracing::Span;
+use tracing::{
+    Span,
+    field::{DisplayValue, display},
+};
 use turnstone_api::v1::Access;
+use turnstone_domain::{GameId, PlayerId};
 
+use super::Call;
 use crate::catalog::Method;
 
 const TRACE_HEADER: http::HeaderName = http::HeaderName::from_static("traceparent");
@@ -16,17 +21,57 @@ pub(super) fn trace_of(headers: &HeaderMap) -> HeaderMap {
     HeaderMap::from_iter(parent.map(|parent| (TRACE_HEADER, parent)))
 }
 
-/// A span that continues the trace in `headers`, if they carry one.
-pub fn call_span(layer: &'static str, method: &Method, headers: &HeaderMap) -> Span {
-    // Probes and reports come several times a second, and would bury the calls of players.
-    let has_parent = headers.contains_key(TRACE_HEADER) || !Span::current().is_none();
-    if method.role.is_none() || method.access == Access::Unspecified && !has_parent {
+/// A span that continues the trace in `headers`, if they carry one. It names the game and the player of
+/// `call`, or else waits for [`name_subjects`].
+pub fn call_span(
+    layer: &'static str,
+    method: &Method,
+    headers: &HeaderMap,
+    call: Option<&Call>,
+) -> Span {
+    // For the log, the outer call's span says enough, and each span costs a few hundredths of a move.
+    let is_nested = !Span::current().is_none();
+    if is_nested && !is_tracing() {
         return Span::none();
     }
-    let span = tracing::info_span!("call", layer, otel.name = method.label);
+    let has_parent = is_nested || headers.contains_key(TRACE_HEADER);
+    let (game, player) = call.map(subjects).unwrap_or_default();
+    // Probes and reports come several times a second, and would bury the calls of players.
+    if method.role.is_none()
+        || method.access == Access::Unspecified && !has_parent && game.is_none()
+    {
+        return Span::none();
+    }
+    let span = tracing::info_span!("call", layer, otel.name = method.label, game, player);
     #[cfg(feature = "otel")]
     otel::continue_trace(&span, headers);
     span
+}
+
+/// Whether spans are sent to a collector.
+fn is_tracing() -> bool {
+    #[cfg(feature = "otel")]
+    return opentelemetry::global::get_text_map_propagator(|format| {
+        format.fields().next().is_some()
+    });
+    #[cfg(not(feature = "otel"))]
+    false
+}
+
+/// Has the current span, and so each line that is logged in it, name the call's game and player.
+pub fn name_subjects(call: &Call) {
+    let (game, player) = subjects(call);
+    tracing::record_all!(Span::current(), game = game, player = player);
+}
+
+/// Only a well-formed id is logged, never a caller's own text.
+fn subjects(call: &Call) -> (Option<DisplayValue<GameId>>, Option<DisplayValue<PlayerId>>) {
+    let game = call.method.game_in(&call.message);
+    let game = game.and_then(|id| GameId::parse(str::from_utf8(id).ok()?));
+    let player = call
+        .caller
+        .and_then(|principal| Some(principal.caller()?.player));
+    (game.map(display), player.map(display))
 }
 
 /// Makes the current span the parent of whatever handles `headers`.

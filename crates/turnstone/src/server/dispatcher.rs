@@ -69,6 +69,9 @@ impl Dispatcher {
     }
 
     async fn answer(&self, request: Request<Body>, peer: IpAddr) -> Response<Body> {
+        if let Some(response) = self.0.health.answer_http(&request) {
+            return response.map(Body::new);
+        }
         let is_from_cluster =
             self.0.secret.is_some() && ClusterSecret::is_claimed(request.headers());
         match self.0.gateway.get() {
@@ -123,6 +126,8 @@ impl Dispatcher {
             return frames::response_for(method, messages).await;
         }
         let messages = frames::until_shutdown(messages, self.0.closing.clone());
+        // A shared stream serves others too, so its opener's greed must not slow it.
+        let assignment = (!method.is_shared()).then_some(assignment);
         Ok(frames::holding(
             frames::response_for(method, messages).await?,
             assignment,

@@ -1,9 +1,18 @@
 //! `grpc.health.v1`. The empty name, and each service's own, is readiness: true while this process's
-//! database answers. `liveness` depends on nothing.
+//! database answers. `liveness` depends on nothing. `/readyz` and `/healthz` say the same over plain HTTP.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
+use bytes::Bytes;
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
+use http::{HeaderValue, Method, Response, StatusCode, header};
+use http_body_util::Full;
 use prost::Message;
 use tokio::sync::Mutex;
 use tonic::{Code, Request, Status};
@@ -36,6 +45,7 @@ pub struct Health {
     reporter: HealthReporter,
     names: Arc<[String]>,
     state: Arc<Mutex<State>>,
+    is_ready: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +63,7 @@ impl Health {
             reporter: HealthReporter::new(),
             names,
             state: Arc::new(Mutex::new(State::Ready)),
+            is_ready: Arc::default(),
         };
         health
             .reporter
@@ -90,6 +101,25 @@ impl Health {
             },
         };
         Ok(replies.map_ok(|reply| reply.encode_to_vec().into()).boxed())
+    }
+
+    /// `None` for a request that is no probe.
+    pub fn answer_http<B>(&self, request: &http::Request<B>) -> Option<Response<Full<Bytes>>> {
+        let is_well = match (request.method(), request.uri().path()) {
+            (&Method::GET | &Method::HEAD, "/healthz") => true,
+            (&Method::GET | &Method::HEAD, "/readyz") => self.is_ready.load(Relaxed),
+            _ => return None,
+        };
+        let (status, text) = match is_well {
+            true => (StatusCode::OK, "ok\n"),
+            false => (StatusCode::SERVICE_UNAVAILABLE, "not ready\n"),
+        };
+        let mut response = Response::new(Full::from(text));
+        *response.status_mut() = status;
+        let headers = response.headers_mut();
+        headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("text/plain"));
+        headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        Some(response)
     }
 
     /// Becomes ready, and from now on follows `database`.
@@ -131,6 +161,7 @@ impl Health {
             return;
         }
         *state = next;
+        self.is_ready.store(next == State::Ready, Relaxed);
         metrics::gauge!("turnstone_ready").set(u8::from(next == State::Ready));
         let status = if next == State::Ready {
             ServingStatus::Serving

@@ -9,9 +9,10 @@ use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 use tokio::sync::Semaphore;
 use turnstone_background::{Backlog, Tasks};
 
-use super::listener;
+use super::{health::Health, listener};
 
-const SCRAPES_AT_ONCE: usize = 16;
+/// Enough that stalled scrapes leave room for a probe.
+const SCRAPES_AT_ONCE: usize = 256;
 const LONGEST_SCRAPE: Duration = Duration::from_secs(10);
 const CALL_SECONDS: [f64; 12] = [
     0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5, 10.0,
@@ -21,8 +22,8 @@ const WAIT_SECONDS: [f64; 10] = [
 ];
 const BATCH_SIZES: [f64; 9] = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0];
 
-/// Starts recording metrics, and serves them at `/metrics`.
-pub async fn serve(address: &str, tasks: &Tasks) -> anyhow::Result<()> {
+/// Starts recording metrics, and serves them at `/metrics`, beside the probes.
+pub async fn serve(address: &str, health: Health, tasks: &Tasks) -> anyhow::Result<()> {
     let socket = listener::bind(address, "--metrics-listen").await?;
     let recorder = PrometheusBuilder::new()
         .set_buckets(&CALL_SECONDS)?
@@ -31,6 +32,7 @@ pub async fn serve(address: &str, tasks: &Tasks) -> anyhow::Result<()> {
         .install_recorder()?;
     // An alert on the rate of a counter needs to have seen it at zero.
     metrics::counter!("turnstone_shed_total").increment(0);
+    metrics::gauge!("turnstone_ready").set(0);
     tracing::info!("metrics on http://{}/metrics", socket.local_addr()?);
     // Samples pile up until they are folded into their buckets.
     tasks.sweep(
@@ -48,8 +50,11 @@ pub async fn serve(address: &str, tasks: &Tasks) -> anyhow::Result<()> {
         while let Ok(permit) = permits.clone().acquire_owned().await {
             let (stream, _) = listener::accept(&socket).await;
             let recorder = recorder.clone();
+            let health = health.clone();
             let service = service_fn(move |request| {
-                std::future::ready(Ok::<_, Infallible>(answer(&recorder, request.uri().path())))
+                let probed = health.answer_http(&request);
+                let response = probed.unwrap_or_else(|| answer(&recorder, request.uri().path()));
+                std::future::ready(Ok::<_, Infallible>(response))
             });
             let connection = http1::Builder::new()
                 .keep_alive(false)
