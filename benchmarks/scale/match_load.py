@@ -16,9 +16,12 @@ from processes import cpu_seconds, running
 from stores import postgres, postgres_and_redis
 
 LIMIT_IN_CORES = 0.1
-WARM_UP_SECONDS = 0.6
-# `turnstone bench` stops once an account has 1,000 games, so a load that averages this many is replaced.
-GAMES_EACH = 500
+WARM_UP_SECONDS = 0.3
+# About as long as a ticket takes through one limited replica.
+WARM_UP_SECONDS_IF_LIMITED = 1.5
+# A ticket costs more the more running games its player has. So that a quick server is not given costlier tickets
+# than a slow one, a load whose accounts average this many is replaced.
+GAMES_EACH = 100
 SEATED = "SELECT COUNT(*), COUNT(DISTINCT game_id) FROM tickets WHERE status = 'matched'"
 
 
@@ -112,17 +115,26 @@ class Load(ExitStack):
         if self.bench.poll() is not None:
             check(False, f"turnstone bench ended: {self.bench.communicate()[1]}")
 
+    def resume(self) -> None:
+        """After a long pause the load first repeats the calls that it gave up on, which pair nobody."""
+        goal, deadline = self.site.paired() + self.players // 2, time.monotonic() + 30
+        self.bench.send_signal(signal.SIGCONT)
+        while self.site.paired() < goal:
+            self.check_alive()
+            check(time.monotonic() < deadline, "the load did not resume")
+            time.sleep(0.05)
+
     def is_spent(self) -> bool:
         return 2 * (self.site.paired() - self.paired_before) > GAMES_EACH * self.players
 
-    def sample(self, seconds: float, warm_up: float = WARM_UP_SECONDS) -> Sample:
+    def sample(self, seconds: float) -> Sample:
         if self.is_spent():
             start([self])
         cluster = self.site.cluster
         parts = cluster.pids | {"turnstone bench": [self.bench.pid]}
+        self.resume()
         self.site.allow(LIMIT_IN_CORES)
-        self.bench.send_signal(signal.SIGCONT)
-        time.sleep(warm_up)
+        time.sleep(WARM_UP_SECONDS_IF_LIMITED if self.site.quotas else WARM_UP_SECONDS)
         before, cpu_before, started = cluster.counters(), cpu_seconds(parts), time.monotonic()
         time.sleep(seconds)
         after, cpu_after, ended = cluster.counters(), cpu_seconds(parts), time.monotonic()

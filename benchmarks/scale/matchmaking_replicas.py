@@ -19,7 +19,7 @@ from match_load import LIMIT_IN_CORES, Load, Sample, Site, running_site, start
 
 PARTS = ("limited", "unlimited", "split")
 # A limited replica answers only ten times a second, so it takes more tickets to keep four of them busy.
-PLAYERS, PLAYERS_IF_LIMITED = 64, 300
+PLAYERS, PLAYERS_IF_LIMITED = 64, 700
 STATEMENT_SETTINGS = ("shared_preload_libraries=pg_stat_statements", "pg_stat_statements.track_planning=on")
 STATEMENTS = r"""SELECT calls, rows, 1000 * total_plan_time, 1000 * total_exec_time, wal_bytes,
     regexp_replace(query, '\s+', ' ', 'g')
@@ -155,8 +155,7 @@ def hold(arguments: argparse.Namespace) -> None:
         before = load.site.paired()
         for name, pids in load.site.cluster.pids.items():
             print(f"{name}: {','.join(map(str, pids))}", flush=True)
-        for number in range(arguments.hold or 5):
-            load.sample(1, warm_up=0 if number else 0.5)
+        load.sample(arguments.hold or 5)
         load.close()
         load.site.check_stored()
         print_loads("Replicas", {str(arguments.replicas): load})

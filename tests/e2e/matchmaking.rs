@@ -11,6 +11,7 @@ on_both_back_ends!(
     far_ratings_meet_once_both_windows_have_widened,
     a_crowd_is_paired_off_with_each_ticket_in_one_game,
     tickets_that_arrive_together_keep_every_rule,
+    players_who_ignore_each_other_all_stay_in_the_queue,
     a_cancel_that_races_a_match_says_which_won,
     a_ticket_is_its_owners_alone_and_made_once,
     a_player_holds_twenty_tickets_and_never_meets_themselves,
@@ -167,6 +168,44 @@ async fn tickets_that_arrive_together_keep_every_rule(back_end: BackEnd) {
                 .len(),
             held.count()
         );
+    }
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+#[ignore = "needs PostgreSQL and Redis: use tests/run"]
+async fn a_live_match_cancels_a_ticket_that_was_sent_with_its_own() {
+    let mut cluster = Cluster::start(Cluster::ONE_OF_EACH).await;
+    let [ada, bob, cyd] = cluster.register(["ada", "bob", "cyd"]).await;
+    let pools = [fischer(3000, 0), fischer(3600, 0)];
+    let waiting = [bob.queue(pools[0]).await, cyd.queue(pools[1]).await];
+    // The wait for a rating keeps the first under way until the second has arrived.
+    cluster.replica("ladder", 0).process.signal("STOP");
+    let tickets = join_all(pools.map(|pool| ada.queue(pool))).await;
+    let theirs = [
+        bob.ticket(&waiting[0].id).await,
+        cyd.ticket(&waiting[1].id).await,
+    ];
+    let mut statuses = [0, 1].map(|pool| (tickets[pool].status(), theirs[pool].status()));
+    statuses.sort();
+    assert_eq!(statuses, [(Matched, Matched), (Cancelled, Waiting)]);
+}
+
+async fn players_who_ignore_each_other_all_stay_in_the_queue(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let foes = site.register(["ada", "bob", "cyd", "dee"]).await;
+    let [stranger] = site.register(["eve"]).await;
+    for (number, player) in foes.iter().enumerate() {
+        for other in &foes[..number] {
+            call!(player.relations().ignore(IgnoreRequest {
+                player_id: &other.id
+            }))
+            .await
+            .unwrap();
+        }
+        assert_eq!(player.queue(None).await.status(), Waiting);
+    }
+    for _ in &foes {
+        assert_eq!(stranger.queue(None).await.status(), Matched);
     }
 }
 

@@ -4,6 +4,7 @@ use std::{cell::RefCell, collections::HashSet, time::Instant};
 
 use anyhow::ensure;
 use futures_util::{StreamExt, stream::FuturesUnordered};
+use tonic::{Code, Status};
 use turnstone_client::v1;
 
 use crate::{
@@ -15,6 +16,16 @@ use crate::{
 /// Below the running games that a new site allows a player.
 const MOST_GAMES_EACH: usize = 1_000;
 
+/// A script may pause this process between a request's headers and its body. The server then drops that request unread.
+async fn despite_pauses<T, F: Future<Output = Result<T, Status>>>(
+    call: impl Fn() -> F,
+) -> Result<T, Status> {
+    match call().await {
+        Err(status) if status.code() == Code::DeadlineExceeded => call().await,
+        result => result,
+    }
+}
+
 /// Every player queues again and again. A match counts once, for the first of its two tickets to hear.
 pub async fn queue(players: &[Player], load: Load, tally: &Tally) -> anyhow::Result<()> {
     let heard_once = RefCell::new(HashSet::new());
@@ -22,10 +33,10 @@ pub async fn queue(players: &[Player], load: Load, tally: &Tally) -> anyhow::Res
         for _ in 0..MOST_GAMES_EACH {
             let since = Instant::now();
             let time_control = Some(players::time_control(rand::random_range(0..load.pools)));
-            let created = client.create_ticket(v1::Variant::Breakthrough, time_control, false);
-            let mut ticket = created.await?;
+            let create = || client.create_ticket(v1::Variant::Breakthrough, time_control, false);
+            let mut ticket = despite_pauses(create).await?;
             if ticket.status() == v1::TicketStatus::Waiting {
-                ticket = client.await_ticket(&ticket.id).await?;
+                ticket = despite_pauses(|| client.await_ticket(&ticket.id)).await?;
             }
             ensure!(!ticket.game_id.is_empty(), "a ticket ended without a game");
             let mut heard_once = heard_once.borrow_mut();

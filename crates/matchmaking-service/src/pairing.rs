@@ -79,8 +79,14 @@ impl Pairing {
             if reservation.has(Restriction::Ignoring)
                 || reservation.has(Restriction::AtComputerLimit)
             {
-                avoided.push(partner.player);
-                offers.extend([(partner, vec![entry.player]), (entry, avoided)]);
+                // Their whole lists, or a group who ignore each other would use up the proposals.
+                let ignored = |player| self.standing.lookups.ignored_either_way(player, None);
+                let (own, mut partners) =
+                    tokio::try_join!(ignored(entry.player), ignored(partner.player))?;
+                avoided.retain(|player| !own.contains(player));
+                avoided.extend(own.into_iter().chain([partner.player]));
+                partners.push(entry.player);
+                offers.extend([(partner, partners), (entry, avoided)]);
                 continue;
             }
             let proposal = Match {

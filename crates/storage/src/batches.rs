@@ -92,10 +92,10 @@ impl<Q: Clone + Send + 'static, A: Send + 'static> Batches<Q, A> {
                     }
                 }
                 let batch = take_compatible(&mut waiting);
-                let is_full = batch.len() == largest;
+                let are_full = batch.len() == largest && queue.len() >= largest;
                 let running = tokio::spawn(settle(work.clone(), batch));
-                // Waiting lets the next batch grow, which gains nothing once they are full.
-                if !is_full && !longest_hold_up.is_zero() {
+                // Waiting lets the next batch grow, which gains nothing once both are full.
+                if !are_full && !longest_hold_up.is_zero() {
                     let _ = tokio::time::timeout(longest_hold_up, running).await;
                 }
             }

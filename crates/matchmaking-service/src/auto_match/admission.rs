@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{PlayerId, Refuse, RequestId, Result};
+use turnstone_domain::{PlayerId, Refuse, RequestId, Result, Speed, Timestamp};
 use turnstone_storage::Transaction;
 
 use crate::{
@@ -22,6 +22,7 @@ const FIRST_RETRY: Duration = Duration::from_secs(1);
 pub struct NewTicket {
     pub ticket: Ticket,
     pub request_id: Option<RequestId>,
+    pub asked_at: Timestamp,
     /// Whether the player may start another game.
     pub capacity: Result<()>,
 }
@@ -59,12 +60,19 @@ pub async fn admit_all(
         .iter()
         .filter_map(|each| Some((each.ticket.entry.player, each.request_id.clone()?)))
         .collect();
+    let live = new
+        .iter()
+        .filter(|each| each.ticket.pool.speed() == Speed::Live);
+    let live = live
+        .map(|each| (each.ticket.entry.player, each.asked_at))
+        .collect();
     // Statements that are sent together cost PostgreSQL one round trip.
-    let (waiting, aborts, earlier, balances) = tokio::try_join!(
+    let (waiting, aborts, earlier, balances, mut playing) = tokio::try_join!(
         store::lock_waiting(&tx, &players),
         RecentAborts::of(&tx, &players, now),
         store::requested(&tx, requests.into_iter()),
         Balances::of(&tx, &players),
+        store::matched_live_since(&tx, live, now),
     )?;
 
     let pairable = waiting.iter().filter(|ticket| ticket.may_be_paired(now));
@@ -89,7 +97,9 @@ pub async fn admit_all(
         )?;
         capacity.clone()?;
         aborts.refuse_if_delayed(player)?;
-        free.push(ticket.entry);
+        if !playing.contains(&player) {
+            free.push(ticket.entry);
+        }
         Ok(ticket)
     };
     let mut answers: Vec<_> = new.iter().map(judge).collect();
@@ -103,23 +113,28 @@ pub async fn admit_all(
                 .iter()
                 .filter(|entry| stands || !free.contains(entry)),
         );
-        if !stands {
+        let is_new = |entry: &Entry| new.iter().any(|each| each.ticket.entry == *entry);
+        if proposal
+            .pair
+            .iter()
+            .any(|entry| !free.contains(entry) && !is_new(entry))
+        {
             matches::record_conflict();
         }
         stands
     });
 
+    let live = matches
+        .iter()
+        .filter(|each| each.pool.speed() == Speed::Live);
+    playing.extend(live.flat_map(Match::players));
     let mut rows = Vec::new();
     for (new, answer) in new.into_iter().zip(&mut answers) {
-        let Ok(ticket) = answer else { continue };
-        if let Some(own) = matches
-            .iter()
-            .find(|each| each.pair.contains(&ticket.entry))
+        if let Ok(ticket) = answer
+            && ticket.entry == new.ticket.entry
         {
-            ticket.status = Status::Matched(own.reservation.game);
-            ticket.closed_at = Some(now);
-        }
-        if ticket.entry == new.ticket.entry {
+            ticket.status = first_status(ticket, &matches, &playing);
+            ticket.closed_at = (ticket.status != Status::Waiting).then_some(now);
             rows.push((*ticket, new.request_id, now + FIRST_RETRY));
         }
     }
@@ -132,6 +147,20 @@ pub async fn admit_all(
         out_of_queue,
         cancelled,
     })
+}
+
+/// A live game cancels its players' other live tickets, also those that were still on their way.
+fn first_status(ticket: &Ticket, matches: &[Match], playing: &[PlayerId]) -> Status {
+    match matches
+        .iter()
+        .find(|each| each.pair.contains(&ticket.entry))
+    {
+        Some(own) => Status::Matched(own.reservation.game),
+        None if ticket.pool.speed() == Speed::Live && playing.contains(&ticket.entry.player) => {
+            Status::Cancelled
+        }
+        None => Status::Waiting,
+    }
 }
 
 fn refuse_too_many(waiting: usize) -> Result<()> {

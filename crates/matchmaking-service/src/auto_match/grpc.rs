@@ -23,6 +23,7 @@ impl MatchmakingService for AutoMatch {
             ticket_kind,
             pool,
             request_id: RequestId::from_request(&request.request_id)?,
+            asked_at: self.clock.now() - request.delay(),
         };
         let ticket = self.create(wanted).await?;
         Ok(v1::CreateTicketResponse {

@@ -4,7 +4,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use futures_util::future::{join_all, try_join_all};
-use turnstone_domain::{Clock, Error, PlayerId, RequestId, Result};
+use turnstone_domain::{Clock, Error, PlayerId, RequestId, Result, Timestamp};
 use turnstone_peers::{Lookups, StandingCheck, Way};
 use turnstone_storage::{Database, Lockable};
 
@@ -27,6 +27,8 @@ pub struct TicketRequest {
     pub ticket_kind: TicketKind,
     pub pool: Pool,
     pub request_id: Option<RequestId>,
+    /// When it reached the gateway.
+    pub asked_at: Timestamp,
 }
 
 pub struct Intake {
@@ -57,6 +59,7 @@ impl Intake {
             .map(|(ticket, request)| NewTicket {
                 ticket,
                 request_id: request.request_id,
+                asked_at: request.asked_at,
                 capacity: refusals.remove(&request.player).map_or(Ok(()), Err),
             });
         let new: Vec<_> = new.collect();

@@ -120,6 +120,20 @@ pub async fn requested(
     tx.each(&sql, params.collect()).await
 }
 
+/// Those who got a live game by ticket between their time and `now`.
+pub async fn matched_live_since(
+    tx: &Transaction,
+    players: Vec<(PlayerId, Timestamp)>,
+    now: Timestamp,
+) -> Result<Vec<PlayerId>> {
+    let sql = "SELECT player_id FROM tickets
+               WHERE player_id = $1 AND closed_at BETWEEN $2 AND $3 AND status = 'matched' AND speed = 'live'";
+    let params = players
+        .into_iter()
+        .map(|(player, since)| params![player, since, now]);
+    tx.each(sql, params.collect()).await
+}
+
 /// The latest to close first, starting after `before`.
 pub async fn closed(
     database: &Database,
