@@ -40,6 +40,8 @@ def test_helm_finds_no_fault_in_the_chart():
         ({"services": {"matchmaking": {"resources": {"requests": None}}}}, "needs resources.requests.cpu"),
         ({"settings": {"TURNSTONE_LOG_LEVL": "debug"}}, "TURNSTONE_LOG_LEVL"),
         ({"settings": {"TURNSTONE_DATABASE_URL": "postgres://db"}}, "TURNSTONE_DATABASE_URL"),
+        ({"services": {"matchmaking": {"replicas": 9}}}, "minReplicas above maxReplicas"),
+        ({"image": {"repository": "images.example.org:5000/turnstone:0.1.0"}}, "repository"),
         ({"dnsCacheSeconds": -1}, "dnsCacheSeconds"),
         ({"host": "https://games.example.org"}, "host"),
         ({"ingress": {"enabled": True}}, "need host"),

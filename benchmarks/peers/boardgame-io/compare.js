@@ -7,7 +7,7 @@ import { timeBoardgameIo } from "./load.js";
 
 /** @type {(program: string, seconds: string) => Figures} */
 const timeTurnstone = (program, seconds) => {
-  const options = ["bench", "--json", "--seconds", seconds, "--only", "empty-call,move"];
+  const options = ["bench", "--json", "--seconds", seconds, "--only", "empty-call,move", "--whole-replies"];
   const output = execFileSync(program, options, { encoding: "utf8" });
   /** @type {{ rows: { work: string, per_second: number, cpu_us_each: number | null }[] }} */
   const { rows } = JSON.parse(output);

@@ -48,7 +48,7 @@ services:
     replicas: 2
     resources: { requests: { cpu: 200m, memory: 64Mi }, limits: { memory: 256Mi } }
     # Add `queueLagSeconds: 2` to scale on turnstone_queue_lag_seconds too, which needs a metrics adapter.
-    autoscaling: { enabled: true, minReplicas: 2, maxReplicas: 8, cpuPercent: 70 }
+    autoscaling: { enabled: true, maxReplicas: 8, cpuPercent: 70 }
   tournament:
     replicas: 2
     resources: { requests: { cpu: 50m, memory: 64Mi }, limits: { memory: 512Mi } }

@@ -7,7 +7,7 @@ kind: HorizontalPodAutoscaler
 metadata: {{- include "turnstone.partMetadata" $part | nindent 2 }}
 spec:
   scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: {{ include "turnstone.name" $part }} }
-  minReplicas: {{ $own.autoscaling.minReplicas | default 2 }}
+  minReplicas: {{ $own.autoscaling.minReplicas | default $own.replicas }}
   maxReplicas: {{ $own.autoscaling.maxReplicas }}
   metrics:
     - type: Resource

@@ -8,7 +8,7 @@
 {{- if not $own.autoscaling.maxReplicas }}
 {{- fail (printf "services.%s.autoscaling needs maxReplicas" $service) }}
 {{- end }}
-{{- if gt (int ($own.autoscaling.minReplicas | default 2)) (int $own.autoscaling.maxReplicas) }}
+{{- if gt (int ($own.autoscaling.minReplicas | default $own.replicas)) (int $own.autoscaling.maxReplicas) }}
 {{- fail (printf "services.%s.autoscaling has minReplicas above maxReplicas" $service) }}
 {{- end }}
 {{- if not (($own.resources).requests).cpu }}
