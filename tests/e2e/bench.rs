@@ -95,7 +95,8 @@ fn it_measures_the_memory_of_watchers() {
     let report = run(turnstone()
         .args(SHORT)
         .args(["--only", "empty-call", "--rate", "5", "--json"])
-        .args(["--watchers", "200"])
+        // Enough to outweigh the 38 MB that the password hashes may give back meanwhile.
+        .args(["--watchers", "2000"])
         .current_dir(&folder));
     let report: Value = serde_json::from_str(&report).unwrap();
     assert!(report["bytes_per_watcher"].as_u64() > Some(0), "{report}");
