@@ -1,4 +1,4 @@
-import { test as base, expect, expectFailedRequests } from "./support/fixtures.js";
+import { test as base, dropRoutes, expect, expectFailedRequests } from "./support/fixtures.js";
 import { LIVE, link, move, moves, square, startGame, status } from "./support/play.js";
 import { startRelay } from "./support/relay.js";
 
@@ -19,6 +19,7 @@ const test = base.extend({
     await expect.poll(() => relay.count("WatchGame")).toBe(1);
     const played = async () => (await ada.call("Game/GetGame", { gameId })).game.moves;
     await use({ page, relay, gameId, played });
+    await dropRoutes(page);
     relay.close();
   },
 });

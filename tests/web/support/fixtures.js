@@ -11,6 +11,9 @@ const provoked = new WeakSet();
 /** Excuses the browser's own network lines, in a test that causes them. */
 export const expectFailedRequests = (page) => provoked.add(page.context());
 
+/** A route's handler may still be fetching when its test ends, and would fail once its page or server has gone. */
+export const dropRoutes = (page) => page.unrouteAll({ behavior: "ignoreErrors" });
+
 /** Delays each request at random, to bring out the races that a slow machine would. */
 async function addLag(context) {
   const longestMs = Number(process.env.LAG_MS ?? 0);
@@ -56,7 +59,11 @@ export const test = base.extend({
       await page.goto(path);
       return page;
     });
-    for (const context of contexts) await context.close();
-    expect(errors, "console errors").toEqual([]);
+    const errorsOfTheTest = [...errors];
+    for (const context of contexts) {
+      for (const page of context.pages()) await dropRoutes(page);
+      await context.close();
+    }
+    expect(errorsOfTheTest, "console errors").toEqual([]);
   },
 });
