@@ -37,7 +37,8 @@ def test_the_server_and_openspiel_agree_at_every_ply(color, server, ada, launch)
 def test_declines_what_openspiel_cannot_play(ada, launch):
     launch("openspiel")
     declined = challenge_pb2.CHALLENGE_STATUS_DECLINED
-    assert ada.challenge(common_pb2.VARIANT_HASAMI_CLASSIC).status == declined
+    for variant in set(common_pb2.Variant.values()) - {common_pb2.VARIANT_UNSPECIFIED, common_pb2.VARIANT_BREAKTHROUGH}:
+        assert ada.challenge(variant).status == declined
     assert ada.challenge(start_position="wwwwwwww/8/8/8/8/8/8/bbbbbbbb b").status == declined
 
 

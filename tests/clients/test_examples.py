@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
-from turnstone.v1 import challenge_pb2, common_pb2
+from turnstone.v1 import challenge_pb2, common_pb2, game_pb2
 
 from harness import EXAMPLES, TIMEOUT, Opponent, start_client, wait_for
 
@@ -37,6 +37,20 @@ def test_logs_in_again_and_picks_its_game_up(client, ada, launch):
         launch(client)
 
     ada.play(ada.challenge(color=common_pb2.COLOR_WHITE).game_id, restart_client)
+
+
+# The bridge declines these games.
+@pytest.mark.parametrize("client", ["python", "typescript", "rust"])
+def test_plays_a_chain_of_jumps_and_moves_again_after_a_pass(client, ada, launch):
+    def forced_win(variant, position):
+        challenge = ada.challenge(variant, color=common_pb2.COLOR_BLACK, start_position=position)
+        request = game_pb2.GetGameRequest(game_id=challenge.game_id)
+        wait_for("the client's win", lambda: ada.games.GetGame(request, **ada.options).game.outcome.winner)
+        return ada.games.GetGame(request, **ada.options).game.moves
+
+    launch(client)
+    assert forced_win(common_pb2.VARIANT_CHECKERS, "8/8/5w2/4b3/8/2b5/8/8 w") == ["f6d4b2"]
+    assert sorted(forced_win(common_pb2.VARIANT_REVERSI, "wb6/8/8/3ww3/3ww3/8/8/wb6 w")) == ["c1", "c8", "pass"]
 
 
 @each_client
