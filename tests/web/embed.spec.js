@@ -18,8 +18,9 @@ const test = base.extend({
     ({ host }, use) => withServer(["--embed-origin", `${host.crossSite},${host.sameSite}`], use),
     { scope: "worker" },
   ],
+  terms: [{ variant: "VARIANT_BREAKTHROUGH" }, { option: true }],
   /** A game between two of an integration's players, and a way to get their tokens. */
-  async game({ server }, use) {
+  async game({ server, terms }, use) {
     const key = server.createKey("studio", "players,games");
     const [black, white] = [server.freshName("user"), server.freshName("user")];
     const signIn = (externalId, fields) =>
@@ -27,7 +28,7 @@ const test = base.extend({
     const first = await signIn(black, { displayName: "Ада <b>" });
     const second = await signIn(white, { displayName: "鮑勃".repeat(20) });
     const sides = { blackId: first.player.id, whiteId: second.player.id };
-    const { game } = await server.call("Game/CreateGame", { variant: "VARIANT_BREAKTHROUGH", ...sides, ...LIVE }, key);
+    const { game } = await server.call("Game/CreateGame", { ...terms, ...sides, ...LIVE }, key);
     const gameId = game.id;
     const side = (externalId, { player, token }) => ({
       id: player.id,
@@ -238,4 +239,24 @@ test("a frame says that its game is unknown", async ({ open, host, server }) => 
     await expect(frame.getByRole("alert")).toHaveText("There is no such game.");
     await expect.poll(async () => (await heard("failed"))[index]?.gameId).toBe(gameId);
   }
+});
+
+test.describe("in Checkers", () => {
+  test.use({ terms: { variant: "VARIANT_CHECKERS" } });
+
+  test("a chain of jumps is entered in the frame, whose board stays in place", async ({ open, host, game }) => {
+    const opening = ["c3b4", "h6g5", "e3d4", "d6c5", "b4d6"];
+    for (const [ply, move] of opening.entries())
+      await (ply % 2 ? game.white : game.black).call("Game/MakeMove", { move });
+    const { frame, offer } = await addFrame(await open(host.crossSite), game.url);
+    await offer(game.white.token);
+    await expect(status(frame)).toContainText("You must capture.");
+    const place = await frame.locator(".board").boundingBox();
+    await moveIn(frame, "e7c5");
+    await expect(status(frame)).toHaveText("Jump on to e3. Cancel");
+    expect(await frame.locator(".board").boundingBox()).toEqual(place);
+    await square(frame, "e3").click();
+    await expectPiece(frame, "d4", "empty");
+    expect(await game.moves()).toEqual([...opening, "e7c5e3"]);
+  });
 });

@@ -1,4 +1,4 @@
-import axe from "axe-core";
+import { seriousFindings } from "./support/axe.js";
 import { expect, expectFailedRequests, test } from "./support/fixtures.js";
 import { populate } from "./support/site.js";
 
@@ -6,16 +6,6 @@ const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 360, height: 740 };
 /** The only pages of the tour that should refuse. */
 const REFUSALS = { "visitor /nowhere": "Not found", "visitor /messages": "This page needs an account" };
-
-async function seriousFindings(page, options) {
-  const { violations } = await page.evaluate(
-    (settings) => window.axe.run({ resultTypes: ["violations"], ...settings }),
-    options,
-  );
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
 
 async function photograph(page, name) {
   const folder = process.env.SCREENSHOTS;
@@ -29,7 +19,6 @@ for (const group of ["visitor", "play", "account"]) {
   }) => {
     const { admin, pages } = await populate(server);
     const page = await open("/", group === "visitor" ? undefined : admin);
-    await page.addInitScript(axe.source);
     for (const [name, path] of Object.entries(pages[group])) {
       await page.setViewportSize(DESKTOP);
       await page.emulateMedia({ colorScheme: "light" });
@@ -59,7 +48,8 @@ for (const group of ["visitor", "play", "account"]) {
 
 test("the first page is under 150 KB, all from this server, under a strict policy", async ({ open, server }) => {
   const page = await open("/");
-  await expect(page.locator(".board")).toHaveCount(3);
+  const { variants } = await server.call("Rules/ListVariants", {});
+  await expect(page.locator(".board")).toHaveCount(variants.length);
   const loads = await page.evaluate(() =>
     ["navigation", "resource"]
       .flatMap((type) => performance.getEntriesByType(type))

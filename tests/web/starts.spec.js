@@ -53,17 +53,18 @@ test("the choices of a page outlast a change of game", async ({ open, ada }) => 
   const bots = page.getByLabel("Let a bot step in");
   await field(page, "Rated").uncheck();
   await bots.check();
-  await field(page, "Game").selectOption("Breakthrough");
-  await expect(page).toHaveURL("/play?variant=KB");
+  await field(page, "Game").selectOption("Reversi");
+  await expect(page).toHaveURL("/play?variant=RV");
   await page.locator(".tile").last().click();
-  await expect(page.locator(".lead")).toHaveText(/^Breakthrough.*Unrated$/);
+  await expect(page.locator(".lead")).toHaveText(/^Reversi.*Unrated$/);
   await button(page, "Stop looking").click();
   await expect(field(page, "Rated")).not.toBeChecked();
   await expect(bots).toBeChecked();
+  await expect(field(page, "Game")).toHaveValue("Reversi");
 
   await link(page, "Analysis board").click();
   await field(page, "Record or position").fill("a2a3 h7h6");
-  await field(page, "Game").selectOption("Breakthrough");
-  await expect(page.locator(".cell")).toHaveCount(64);
+  await field(page, "Game").selectOption("Hasami Shogi Classic");
+  await expect(page.locator(".cell")).toHaveCount(81);
   await expect(field(page, "Record or position")).toHaveValue("a2a3 h7h6");
 });

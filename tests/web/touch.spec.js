@@ -1,7 +1,17 @@
 import { expect, test } from "./support/fixtures.js";
-import { button, centreOf, hold, link, middleOf, moves, square, startGame, status, touch } from "./support/play.js";
-
-const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 360, height: 640 } };
+import {
+  button,
+  centreOf,
+  hold,
+  link,
+  middleOf,
+  moves,
+  PHONE,
+  square,
+  startGame,
+  status,
+  touch,
+} from "./support/play.js";
 
 /**
  * Presses a control, and the same place again once `changed` has passed. The page's animations stand still between

@@ -69,9 +69,14 @@ export function rewriteAddress(to) {
 }
 
 /** @param {Record<string, string>} parameters */
-export function changeQuery(parameters) {
+export function rewriteQuery(parameters) {
   const query = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(location.search)), ...parameters });
   rewriteAddress(`?${query}`);
+}
+
+/** @param {Record<string, string>} parameters */
+export function changeQuery(parameters) {
+  rewriteQuery(parameters);
   return refresh();
 }
 

@@ -52,8 +52,8 @@ export async function addFrame(page, src) {
   };
 }
 
-/** Waits until the piece may move, then clicks both squares. */
+/** Waits until the piece may move, then clicks each square. */
 export async function moveIn(frame, text) {
   await expect(square(frame, text.slice(0, 2))).toHaveClass(/movable/);
-  for (const name of [text.slice(0, 2), text.slice(2)]) await square(frame, name).click();
+  for (const name of text.match(/[a-z]\d+/g)) await square(frame, name).click();
 }

@@ -8,6 +8,9 @@ export const WINS = {
   KB: "a2a3 h7h6 a3a4 h6h5 a4a5 h5h4 a5a6 g7g6 a6b7 g6g5 b7a8".split(" "),
 };
 
+/** A game of Reversi after whose last move Black must pass. */
+export const FORCES_A_PASS = "d3 c3 b3 b2 f5 a3 a1 c1".split(" ");
+
 export const square = (page, name) => page.locator(`[data-square="${name}"]`);
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const link = (scope, name) => scope.getByRole("link", { name, exact: true });
@@ -22,10 +25,41 @@ export async function middleOf(locator) {
 
 export const centreOf = (page, name) => middleOf(square(page, name));
 
-/** Waits until the piece may move, then clicks both squares. */
+/** Waits until the move may be made, then clicks each of its squares. */
 export async function move(page, text) {
-  await expect(square(page, text.slice(0, 2))).toHaveClass(/movable/);
-  for (const name of [text.slice(0, 2), text.slice(2)]) await page.mouse.click(...(await centreOf(page, name)));
+  const names = text.match(/[a-z]\d+/g);
+  await expect(square(page, names[0])).toHaveClass(names.length > 1 ? /movable/ : /reachable/);
+  for (const name of names) await page.mouse.click(...(await centreOf(page, name)));
+}
+
+export async function press(page, keys) {
+  for (const key of keys.split(" ")) await page.keyboard.press(key);
+}
+
+/** Keeps all that a screen reader is told from now on, since each line leaves the page after a while. */
+export async function listenIn(page) {
+  await page.evaluate(() => {
+    window.spoken = [];
+    const note = (changes) =>
+      window.spoken.push(...changes.flatMap(({ addedNodes }) => [...addedNodes].map((line) => line.textContent)));
+    new MutationObserver(note).observe(document.getElementById("announcer"), { childList: true });
+  });
+  return (line) => expect.poll(() => page.evaluate(() => window.spoken)).toContain(line);
+}
+
+/** Notes each animation that a script starts on a board from now on, as its properties and its number of stops. */
+export async function watchAnimations(page) {
+  await page.evaluate(() => {
+    window.animated = [];
+    const { animate } = Element.prototype;
+    SVGElement.prototype.animate = function (...settings) {
+      const animation = animate.apply(this, settings);
+      const frames = animation.effect.getKeyframes();
+      window.animated.push(`${["transform", "scale", "opacity"].filter((name) => name in frames[0])} ${frames.length}`);
+      return animation;
+    };
+  });
+  return () => page.evaluate(() => window.animated);
 }
 
 /** Puts a finger down, draws it through the other points and lifts it, which Playwright itself cannot. */
@@ -64,6 +98,8 @@ export async function hold(organiser, terms) {
   };
   return (await organiser.call("Tournament/CreateTournament", { settings })).tournament.id;
 }
+
+export const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 360, height: 640 } };
 
 export const LIVE = { timeControl: { perMove: "600s" } };
 

@@ -1,4 +1,4 @@
-import { startGame, WINS } from "./play.js";
+import { FORCES_A_PASS, startGame, WINS } from "./play.js";
 
 const VARIANT = "VARIANT_BREAKTHROUGH";
 const MIDDLE_GAME = "e2e5 d8d5 c2c4 f8f6 f2f5 e8e6 d2d4 c8c6 g2g4 g8g5 h2h5 b8b4".split(" ");
@@ -32,6 +32,8 @@ export async function populate(server) {
   const finished = await startGame(ada, bob, { rated: true }, WINS.KB);
   await startGame(cyd, ada, { rated: true }, WINS.KB);
   const running = await startGame(ada, bob, { variant: "VARIANT_HASAMI_CLASSIC", rated: true }, MIDDLE_GAME);
+  const checkers = await startGame(ada, bob, { variant: "VARIANT_CHECKERS" }, ["c3d4", "f6e5"]);
+  const reversi = await startGame(bob, ada, { variant: "VARIANT_REVERSI" }, FORCES_A_PASS);
   const waiting = await startGame(bob, ada);
   await bob.call("Chat/SendChatMessage", { gameId: running, text: "Good luck!" });
   await bob.call("Message/SendMessage", { playerId: ada.id, text: "Another game tonight?" });
@@ -64,11 +66,13 @@ export async function populate(server) {
         spectator: `/game/${running}`,
         bot: "/player/Computer-1",
         guest: `/player/${(await server.guest()).name}`,
-        ...named(`/login /login/callback /register /reset-password /reset-password?code=x /rules /rules/HT /rules/KB /analysis
+        ...named(`/login /login/callback /register /reset-password /reset-password?code=x /rules /rules/HT /rules/CK /rules/RV /analysis
           /verify-email?code=x /unsubscribe?code=x /help /news /tips /contact /terms /messages /nowhere`),
       },
       play: {
         game: `/game/${running}`,
+        checkers: `/game/${checkers}`,
+        reversi: `/game/${reversi}`,
         finished: `/game/${finished}`,
         plan: `/game/${waiting}/plan`,
         match: `/match/${ticket.id}`,

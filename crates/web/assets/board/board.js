@@ -1,25 +1,33 @@
-import { BLACK, colorName } from "../game/sides.js";
+/** @import { Content } from "../ui/dom.js" */
+import { BLACK } from "../game/sides.js";
+import { anyOf, choicesText, pieceText, sentences } from "../game/words.js";
 import { preferences } from "../preferences.js";
+import { createStore } from "../store.js";
+import { button } from "../ui/controls.js";
 import { fill, svg } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
-import { variantInfo } from "../variants.js";
-import { boxOf, drawArrow, drawCross, drawGround, drawRing, rowsOf } from "./drawing.js";
+import { hasMovingPieces, variantInfo } from "../variants.js";
+import { advance, choicesOf } from "./choices.js";
+import { boxOf, drawGround, rowsOf } from "./drawing.js";
 import { createGeometry, UNIT } from "./geometry.js";
 import { listenToKeys, listenToPointer } from "./input.js";
-import { looksOf } from "./looks.js";
+import { dressBoard, looksOf, pieceSetFor } from "./looks.js";
+import { marksOver, marksUnder } from "./marks.js";
 import { createPieceLayer } from "./piece-layer.js";
-import { carry, piecesOf, squaresOf } from "./position.js";
+import { piecesAfter, piecesOf, sideToMove, squaresOf } from "./position.js";
 
 /**
  * @typedef {object} View
  * @property {string} [position]
  * @property {string[]} [legalMoves] What the player may do now.
- * @property {string} [lastMove]
+ * @property {boolean} [captureRequired]
+ * @property {string} [lastMove] Never a pass.
  * @property {string} [pendingMove] Shown as played, although the position does not have it yet.
  * @property {string} [suggestedMove]
  * @property {string[]} [capturedSquares]
  * @property {Api.Outcome} [outcome]
  */
+/** @typedef {ReturnType<typeof createBoard>} Board */
 
 /**
  * @param {object} options
@@ -31,27 +39,30 @@ import { carry, piecesOf, squaresOf } from "./position.js";
  */
 export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordinates = Boolean(onMove) }) {
   const info = variantInfo(variant);
-  const { boardTheme, pieceSet, showCoordinates } = looksOf(preferences.get());
+  const looks = looksOf(preferences.get());
+  const pieceSet = pieceSetFor(info, looks.pieceSet);
   const element = svg("svg.board", {
     viewBox: `0 0 ${info.size * UNIT} ${info.size * UNIT}`,
     role: onMove ? "grid" : "img",
     "aria-label": label,
-    "data-theme": boardTheme,
   });
+  dressBoard(element, info, looks.boardTheme);
   const underlay = svg("g", { "aria-hidden": "true" });
   const overlay = svg("g", { "aria-hidden": "true" });
   /** @type {Map<string, SVGElement>} */
   const cells = new Map();
-  let geometry = createGeometry(info.size, viewer);
-  let pieceLayer = createPieceLayer(geometry, pieceSet);
+  let geometry = createGeometry(info, viewer);
+  let pieceLayer = createPieceLayer(geometry, info, pieceSet);
   /** @type {View} */
   let view = {};
-  /** @type {string | undefined} */
-  let selected;
+  let choices = choicesOf();
+  /** @type {string[]} The squares of the move that is being entered. */
+  let way = [];
+  /** What a status line should say in place of its own words, after a pick that needs explaining. */
+  const remark = createStore(/** @type {Content} */ (undefined));
 
-  /** @param {string | undefined} from */
-  const targetsOf = (from) =>
-    (view.legalMoves ?? []).map(squaresOf).flatMap(([start, end]) => (start === from ? end : []));
+  /** @param {string | undefined} square */
+  const isMovable = (square = "") => (way.length > 1 ? square === way.at(-1) : choices.movers.includes(square));
 
   /** @param {string} square */
   function drawCell(square) {
@@ -70,70 +81,99 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
     for (const [name, cell] of cells) cell.tabIndex = name === square ? 0 : -1;
   }
 
+  /** @param {string} square */
+  function focus(square) {
+    makeTabStop(square);
+    cells.get(square)?.focus();
+  }
+
   function build() {
     const rows = rowsOf(geometry);
     const grid = onMove && rows.map((squares) => svg("g", { role: "row" }, squares.map(drawCell)));
-    fill(element, drawGround(geometry, info, showCoordinates && withCoordinates), underlay, pieceLayer, overlay, grid);
-    makeTabStop(rows[info.size - 2][Math.floor(info.size / 2)]);
+    const ground = drawGround(geometry, info, looks.showCoordinates && withCoordinates);
+    fill(element, ground, underlay, pieceLayer, overlay, grid);
+    const middle = Math.floor(info.size / 2);
+    makeTabStop(rows[hasMovingPieces(info) ? info.size - 2 : middle][middle]);
   }
 
-  function draw() {
-    const { position, pendingMove, lastMove, suggestedMove, outcome } = view;
-    const pieces = piecesOf(position);
-    if (pendingMove) carry(pieces, pendingMove);
-    const move = pendingMove ?? lastMove;
-    const moved = move ? squaresOf(move) : [];
-    const captured = pendingMove ? [] : (view.capturedSquares ?? []);
-    const targets = targetsOf(selected);
-    pieceLayer.show(pieces, moved[0]);
-    fill(
-      underlay,
-      moved.map((square) => svg(pendingMove ? "rect.moved.pending" : "rect.moved", boxOf(geometry, square))),
-      selected && svg("rect.selected", boxOf(geometry, selected)),
-      captured.map((square) =>
-        pieces.has(square) ? drawRing(geometry, "captured", square, 44) : drawCross(geometry, square),
-      ),
-    );
-    fill(
-      overlay,
-      targets.map((square) =>
-        pieces.has(square)
-          ? drawRing(geometry, "target.occupied", square, 44)
-          : drawRing(geometry, "target", square, 13),
-      ),
-      outcome?.winningLine?.map((square) => drawRing(geometry, "winning", square, 43)),
-      suggestedMove && drawArrow(geometry, suggestedMove),
-    );
+  /** @param {string} [freshMove] One that the pieces have yet to make. */
+  function draw(freshMove) {
+    const pieces = piecesAfter(info, view.position, view.pendingMove ? squaresOf(view.pendingMove) : way);
+    const scene = { geometry, info, view, pieces, choices, way };
+    pieceLayer.show(pieces, squaresOf(freshMove));
+    fill(underlay, ...marksUnder(scene));
+    fill(overlay, ...marksOver(scene));
+    const targets = choices.after(way);
     for (const [square, cell] of cells) {
-      const piece = pieces.has(square) ? colorName(pieces.get(square)).toLowerCase() : "empty";
-      cell.ariaLabel = `${square}, ${piece}${targets.includes(square) ? ", can move here" : ""}`;
-      cell.ariaSelected = `${square === selected}`;
-      cell.classList.toggle("movable", targetsOf(square).length > 0);
-      cell.classList.toggle("reachable", targets.includes(square));
+      const piece = pieces.get(square);
+      const [isTarget, isPlacement] = [targets.includes(square), choices.placements.includes(square)];
+      const facts = [
+        square,
+        piece ? pieceText(info, piece) : "empty",
+        view.captureRequired && isMovable(square) && "must capture",
+        isTarget && "can move here",
+        isPlacement && "can place here",
+      ];
+      cell.ariaLabel = facts.filter(Boolean).join(", ");
+      cell.ariaSelected = `${square === way.at(-1)}`;
+      cell.classList.toggle("movable", isMovable(square));
+      cell.classList.toggle("reachable", isTarget || isPlacement);
     }
+  }
+
+  /**
+   * Why nothing came of picking a square, where the board does not make that plain.
+   * @param {string} square
+   */
+  function refusalOf(square) {
+    const piece = piecesOf(info, view.position).get(square);
+    if (!piece) return choices.placements.length ? `You cannot place on ${square}.` : undefined;
+    const isOwn = piece.color === sideToMove(view.position);
+    const isBarred = view.captureRequired && isOwn && choices.movers.length > 0 && !choices.movers.includes(square);
+    return isBarred ? `${square} cannot move. ${choicesText(info, view)}` : undefined;
+  }
+
+  function cancelChain() {
+    const [origin] = way;
+    pick();
+    focus(origin);
   }
 
   /** @param {string} [square] */
   function pick(square) {
-    const move = square && targetsOf(selected).includes(square) && `${selected}${square}`;
-    selected = !move && square !== selected && targetsOf(square).length ? square : undefined;
+    const wasUnderWay = way.length > 1;
+    const step = advance(choices, way, square);
+    way = step.way;
+    if (step.move) {
+      remark.set(undefined);
+      // Whoever takes the move shows it as pending, so that the piece does not go back to where it began.
+      onMove?.(step.move);
+      return draw();
+    }
     draw();
-    if (move) onMove?.(move);
-    else if (selected) announce(`${selected} can reach ${targetsOf(selected).join(", ")}.`);
+    const next = anyOf(choices.after(way));
+    if (way.length > 1 || step.isTooFar) {
+      const text = step.isTooFar ? `One jump at a time: first ${next}.` : `Jump on to ${next}.`;
+      remark.set([text, " ", button("Cancel", cancelChain)]);
+      announce(sentences(!step.isTooFar && `${way.join(" to ")}.`, text, "Escape cancels."));
+      return;
+    }
+    const refusal = square && refusalOf(square);
+    remark.set(refusal);
+    if (wasUnderWay) announce("The move is cancelled.");
+    if (way.length) announce(`${way[0]} can reach ${choices.after(way).join(", ")}.`);
+    else if (refusal) announce(sentences(refusal, !view.captureRequired && choicesText(info, view)));
   }
 
   if (onMove) {
     /** @type {import("./input.js").Hand} */
     const hand = {
       geometry: () => geometry,
-      selected: () => selected,
-      isMovable: (square) => targetsOf(square).length > 0,
+      selected: () => way.at(-1),
+      isMovable,
       pick,
       hold: (square, point) => pieceLayer.hold(square, point),
-      focus(square) {
-        makeTabStop(square);
-        cells.get(square)?.focus();
-      },
+      focus,
     };
     listenToPointer(element, hand);
     listenToKeys(element, hand);
@@ -142,17 +182,26 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
 
   return {
     element,
+    remark,
     viewer: () => geometry.viewer,
+    canFlip: !info.looks.fixedOrientation,
+    isMidChain: () => way.length > 1,
     /** @param {View} next */
     show(next) {
+      const isNew = next.position !== view.position;
+      const wasShownEarly = next.lastMove === view.pendingMove && squaresOf(next.lastMove).length > 1;
       view = next;
-      if (!targetsOf(selected).length) selected = undefined;
-      draw();
+      choices = choicesOf(view.legalMoves);
+      if (isNew || !view.legalMoves?.length) {
+        way = [];
+        remark.set(undefined);
+      }
+      draw(isNew && !wasShownEarly ? view.lastMove : undefined);
     },
     /** @param {Api.Color} color */
     turnTo(color) {
-      geometry = createGeometry(info.size, color);
-      pieceLayer = createPieceLayer(geometry, pieceSet);
+      geometry = createGeometry(info, color);
+      pieceLayer = createPieceLayer(geometry, info, pieceSet);
       build();
       draw();
     },

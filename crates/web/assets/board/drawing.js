@@ -1,10 +1,10 @@
 // The parts of a board that hold no state.
-/** @import { Geometry } from "./geometry.js" */
+/** @import { Geometry, Point } from "./geometry.js" */
 /** @import { VariantInfo } from "../variants.js" */
 import { WHITE } from "../game/sides.js";
 import { svg } from "../ui/dom.js";
 import { UNIT } from "./geometry.js";
-import { FILES, squaresOf } from "./position.js";
+import { placeOf } from "./position.js";
 
 /**
  * @param {Geometry} geometry
@@ -33,7 +33,7 @@ export function drawGround(geometry, info, withCoordinates) {
   const side = info.size * UNIT;
   const rows = rowsOf(geometry);
   const shadedRanks = geometry.viewer === WHITE ? info.whiteShadedRanks : info.blackShadedRanks;
-  const isDark = (/** @type {string} */ square) => (FILES.indexOf(square[0]) + Number(square[1])) % 2 === 1;
+  const isDark = (/** @type {string} */ square) => (placeOf(square).file + placeOf(square).rank) % 2 === 1;
   const tiles = rows
     .flat()
     .filter(isDark)
@@ -43,7 +43,7 @@ export function drawGround(geometry, info, withCoordinates) {
     { "aria-hidden": "true" },
     svg("rect.ground", { width: side, height: side }),
     svg("path.checks", { d: tiles.map(({ x, y }) => `M${x} ${y}h${UNIT}v${UNIT}h${-UNIT}z`).join("") }),
-    shadedRanks.map((rank) =>
+    shadedRanks?.map((rank) =>
       svg("rect.shaded", { ...boxOf(geometry, `a${rank}`), x: 0, width: side, "data-rank": rank }),
     ),
     svg("path.lines", {
@@ -55,7 +55,7 @@ export function drawGround(geometry, info, withCoordinates) {
     withCoordinates &&
       svg(
         "g.coordinates",
-        rows.map(([square], index) => svg("text", { x: 4, y: index * UNIT + 18 }, square[1])),
+        rows.map(([square], index) => svg("text", { x: 4, y: index * UNIT + 2, dy: "1em" }, square.slice(1))),
         rows[info.size - 1].map((square, index) =>
           svg("text", { x: (index + 1) * UNIT - 4, y: side - 5, "text-anchor": "end" }, square[0]),
         ),
@@ -85,12 +85,34 @@ export function drawCross(geometry, square) {
 
 /**
  * @param {Geometry} geometry
- * @param {string} move
+ * @param {string[]} squares
  */
-export function drawArrow(geometry, move) {
-  const [from, to] = squaresOf(move).map(geometry.centreOf);
+export const drawTrail = (geometry, squares) =>
+  svg("polyline.trail", {
+    points: squares
+      .map(geometry.centreOf)
+      .map(({ x, y }) => `${x},${y}`)
+      .join(" "),
+  });
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+function drawArrow(from, to) {
   const shaft = Math.hypot(to.x - from.x, to.y - from.y) - 36;
   const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   const transform = `translate(${from.x} ${from.y}) rotate(${degrees})`;
   return svg("path.arrow", { d: `M0-8H${shaft}v-14l36 22-36 22v-14H0z`, transform });
+}
+
+/**
+ * An arrow for each leg of a move, or a ring for a placement.
+ * @param {Geometry} geometry
+ * @param {string[]} squares
+ */
+export function drawSuggestion(geometry, squares) {
+  if (squares.length === 1) return drawRing(geometry, "suggested", squares[0], 34);
+  const points = squares.map(geometry.centreOf);
+  return points.slice(1).map((to, index) => drawArrow(points[index], to));
 }

@@ -1,29 +1,47 @@
 import { colorName, opposite } from "../game/sides.js";
-import { moveText, outcomeText } from "../game/words.js";
+import { choicesText, moveText, outcomeText, passText, sentences } from "../game/words.js";
 import { createStore } from "../store.js";
 import { h, patch } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
+import { variantInfo } from "../variants.js";
 import { createBoard } from "./board.js";
 import { createMoveList } from "./move-list.js";
+import { PASS } from "./position.js";
 import { positionAfter } from "./referee.js";
 
 /**
- * A board on which one plays both sides, with the server as referee.
+ * A board on which one plays both sides, with the server as referee. A forced pass plays itself.
  * @param {object} options
  * @param {Api.Variant} [options.variant]
  * @param {string} [options.startPosition]
  * @param {string[]} [options.moves]
  * @param {Api.Color} [options.viewer]
  * @param {string} options.label
- * @param {string} [options.suggestedMove] An arrow on the start position.
+ * @param {string} [options.suggestedMove] Marked on the start position.
  */
 export async function createExplorer({ variant, startPosition, moves = [], viewer, label, suggestedMove }) {
   const board = createBoard({ variant, label, viewer, onMove: play });
   const status = h("p.status");
-  /** @param {string[]} played */
-  const judge = (played) => positionAfter({ variant, startPosition }, played);
-  const line = createStore({ moves, ply: moves.length, view: await judge(moves) });
+  const info = variantInfo(variant);
+  const line = createStore(await reach(moves, moves.length));
   let latestRequest = 0;
+
+  /**
+   * @param {string[]} moves
+   * @param {number} ply
+   * @returns {Promise<{ moves: string[], ply: number, view: Awaited<ReturnType<typeof positionAfter>> }>}
+   */
+  async function reach(moves, ply) {
+    const view = await positionAfter({ variant, startPosition }, moves.slice(0, ply));
+    if (`${view.legalMoves}` !== PASS) return { moves, ply, view };
+    return reach(ply < moves.length ? moves : [...moves, PASS], ply + 1);
+  }
+
+  function turnText() {
+    const { outcome, position, turn, captureRequired } = line.get().view;
+    if (outcome) return outcomeText({ variant, position, outcome });
+    return `${colorName(turn)} to move${captureRequired ? ", and must capture" : ""}.`;
+  }
 
   /**
    * @param {string[]} nextMoves
@@ -31,10 +49,10 @@ export async function createExplorer({ variant, startPosition, moves = [], viewe
    */
   async function go(nextMoves, ply = nextMoves.length) {
     const request = ++latestRequest;
-    const view = await judge(nextMoves.slice(0, ply));
+    const reached = await reach(nextMoves, ply);
     if (request !== latestRequest) return;
-    line.set({ moves: nextMoves, ply, view });
-    announce(`${moveText(view)} ${status.textContent}`);
+    line.set(reached);
+    announce(sentences(moveText(info, reached.view), turnText(), choicesText(info, reached.view)));
   }
 
   /** @param {string} move */
@@ -49,10 +67,16 @@ export async function createExplorer({ variant, startPosition, moves = [], viewe
     }
   }
 
-  line.follow(({ ply, view }) => {
-    board.show({ ...view, suggestedMove: ply === 0 ? suggestedMove : undefined });
-    patch(status, view.outcome ? outcomeText(view.outcome) : `${colorName(view.turn)} to move.`);
+  function drawStatus() {
+    const { passed, position } = line.get().view;
+    patch(status, board.remark.get() ?? sentences(passed && passText(position), turnText()));
+  }
+
+  line.follow(({ view }) => {
+    board.show({ ...view, suggestedMove: view.lastMove ? undefined : suggestedMove });
+    drawStatus();
   });
+  board.remark.follow(drawStatus);
 
   return {
     board,
@@ -61,7 +85,7 @@ export async function createExplorer({ variant, startPosition, moves = [], viewe
     go,
     /** @param {AbortSignal} signal */
     createMoveList(signal) {
-      const onFlip = () => board.turnTo(opposite(board.viewer()));
+      const onFlip = board.canFlip ? () => board.turnTo(opposite(board.viewer())) : undefined;
       const list = createMoveList({ startPosition, signal, onFlip, onSelect: (ply) => go(line.get().moves, ply) });
       line.follow(({ moves, ply }) => list.show(moves, ply));
       return list;

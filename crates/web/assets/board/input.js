@@ -12,7 +12,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * @property {() => Geometry} geometry
  * @property {() => string | undefined} selected
  * @property {(square?: string) => boolean} isMovable
- * @property {(square?: string) => void} pick Moves there, selects it, or else clears the selection.
+ * @property {(square?: string) => void} pick Moves or places there, selects it, or else clears the selection.
  * @property {(square: string, point?: Point) => void} hold
  * @property {(square: string) => void} focus
  */

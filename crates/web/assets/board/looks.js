@@ -1,5 +1,7 @@
 // Boards and piece sets. board.css has their colours.
+/** @import { VariantInfo } from "../variants.js" */
 import { svg } from "../ui/dom.js";
+import { hasMovingPieces } from "../variants.js";
 
 /** @type {Record<string, string>} */
 export const BOARD_THEMES = { kaya: "Kaya", slate: "Slate", moss: "Moss", paper: "Paper" };
@@ -32,6 +34,48 @@ export const PIECE_SETS = {
   },
   pawns: { name: "Pawns", draw: () => [svg("path.body", { d: PAWN })] },
 };
+
+/**
+ * Only stones can be turned over, or have room for an emblem.
+ * @param {VariantInfo} info
+ * @param {string} preferred
+ */
+export const pieceSetFor = (info, preferred) =>
+  hasMovingPieces(info) && !info.pieceKinds.some(({ emblem }) => emblem) ? preferred : "stones";
+
+/**
+ * @param {string} pieceSet
+ * @param {Api.PieceKind} kind
+ */
+export const drawPiece = (pieceSet, { emblem }) => [
+  ...PIECE_SETS[pieceSet].draw(),
+  emblem && svg("path.emblem", { d: emblem, transform: "scale(2.1) translate(-12 -12)" }),
+];
+
+/** @param {string} color Such as "#2f7d4f". */
+function isDark(color) {
+  const [red, green, blue] = (color.match(/\w\w/g) ?? []).map((part) => Number.parseInt(part, 16));
+  return 0.3 * red + 0.59 * green + 0.11 * blue < 128;
+}
+
+/**
+ * Tells board.css how a game's board looks in a theme.
+ * @param {SVGElement} element
+ * @param {VariantInfo} info
+ * @param {string} theme
+ */
+export function dressBoard(element, info, theme) {
+  const { pattern, color } = info.looks;
+  const isCheckered = pattern === "BOARD_PATTERN_CHECKERED";
+  element.dataset.theme = theme;
+  element.classList.toggle("checkered", isCheckered);
+  element.classList.toggle("ruled", !isCheckered && (Boolean(color) || !hasMovingPieces(info)));
+  element.classList.toggle("large", info.size > 10);
+  if (!color) return;
+  element.style.setProperty("--custom", color);
+  element.classList.add("custom");
+  element.classList.toggle("deep", isDark(color));
+}
 
 /**
  * Another client may have saved a name that this one lacks.

@@ -1,32 +1,36 @@
 import { WHITE } from "../game/sides.js";
 import { h, patch, svg } from "../ui/dom.js";
-import { sideToMove } from "./position.js";
+import { lastPlayedIndex, PASS, pastPass, sideToMove } from "./position.js";
 
 /** @type {Partial<Record<Api.Verdict, string>>} */
 const MARKS = { VERDICT_INACCURACY: "?!", VERDICT_MISTAKE: "?", VERDICT_BLUNDER: "??" };
 
 /**
  * The moves of a game, with buttons and keys that step through them.
- * @param {{ startPosition?: string, signal: AbortSignal, onSelect: (ply: number) => unknown, onFlip: () => void }} options
+ * @param {{ startPosition?: string, signal: AbortSignal, onSelect: (ply: number) => unknown, onFlip?: () => void }} options
  */
 export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
   const list = h("div.moves", { role: "group", "aria-label": "Moves" });
   const skipped = sideToMove(startPosition) === WHITE ? 1 : 0;
-  let [ply, length] = [0, 0];
+  /** @type {string[]} */
+  let moves = [];
+  let ply = 0;
 
   /** @param {number} to */
   function select(to) {
     // Counted at once, so that a key held down does not wait for each position.
-    ply = Math.max(0, Math.min(to, length));
+    ply = pastPass(moves, Math.max(0, Math.min(to, moves.length)));
     return onSelect(ply);
   }
 
   const steps = [
-    { key: "f", name: "Flip the board", icon: "M8 19V5M4 9l4-4 4 4M16 5v14m-4-4 4 4 4-4", act: onFlip },
+    ...(onFlip
+      ? [{ key: "f", name: "Flip the board", icon: "M8 19V5M4 9l4-4 4 4M16 5v14m-4-4 4 4 4-4", act: onFlip }]
+      : []),
     { key: "Home", name: "First move", icon: "M7 6v12M17 6l-6 6 6 6", act: () => select(0) },
-    { key: "ArrowLeft", name: "Previous move", icon: "M15 6l-6 6 6 6", act: () => select(ply - 1) },
+    { key: "ArrowLeft", name: "Previous move", icon: "M15 6l-6 6 6 6", act: () => select(lastPlayedIndex(moves, ply)) },
     { key: "ArrowRight", name: "Next move", icon: "M9 6l6 6-6 6", act: () => select(ply + 1) },
-    { key: "End", name: "Last move", icon: "M17 6v12M7 6l6 6-6 6", act: () => select(length) },
+    { key: "End", name: "Last move", icon: "M17 6v12M7 6l6 6-6 6", act: () => select(moves.length) },
   ];
   const buttons = steps.map(({ name, icon, act }) =>
     h(
@@ -54,26 +58,28 @@ export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
   return {
     element: h("div.move-list", list, h("div.steps", buttons)),
     /**
-     * @param {string[]} moves
+     * @param {string[]} shownMoves
      * @param {number} shownPly
      * @param {Api.Review} [review]
      */
-    show(moves, shownPly, review) {
-      [ply, length] = [shownPly, moves.length];
+    show(shownMoves, shownPly, review) {
+      [moves, ply] = [shownMoves, shownPly];
+      const current = lastPlayedIndex(moves, ply);
       const firstEntry = list.firstChild;
       const entries = moves.map((move, index) => {
         const mark = MARKS[review?.moves?.[index]?.verdict ?? "VERDICT_FINE"];
-        const isCurrent = index + 1 === ply;
         // One stop for the Tab key. The arrows reach the rest.
-        const tabindex = index + 1 === Math.max(ply, 1) ? 0 : -1;
+        const tabindex = index === Math.max(current, pastPass(moves, 0)) ? 0 : -1;
         return [
           (index + skipped) % 2 === 0 && h("span.number", (index + skipped) / 2 + 1),
-          h(
-            "button.move",
-            { "aria-current": isCurrent && "step", tabindex, onclick: () => select(index + 1) },
-            move,
-            mark && h("b.loss", mark),
-          ),
+          move === PASS
+            ? h("span.move.pass", move)
+            : h(
+                "button.move",
+                { "aria-current": index === current && "step", tabindex, onclick: () => select(index + 1) },
+                move,
+                mark && h("b.loss", mark),
+              ),
         ];
       });
       const gap = skipped > 0 && [h("span.number", 1), h("span.move", "…")];

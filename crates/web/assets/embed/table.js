@@ -39,8 +39,10 @@ export function createTable(first) {
     const { myColor } = match;
     if (!state.game.outcome) lastRunning = state.game;
     const awaitsToken = myColor && !login.get().token && !state.game.outcome;
-    board.show(viewOf(state));
-    patch(status, awaitsToken ? "Signing you in again…" : statusText(state, myColor, lastRunning));
+    patch(
+      status,
+      awaitsToken ? "Signing you in again…" : (board.remark.get() ?? statusText(state, myColor, lastRunning)),
+    );
     status.classList.toggle("urgent", Boolean(myColor) && state.game.turn === myColor);
     patch(controls, controlsOf(match));
     game.set(state.game);
@@ -59,7 +61,8 @@ export function createTable(first) {
     if (viewer !== board.viewer()) board.turnTo(viewer);
     fill(far, createSeat(match, opposite(viewer), signal));
     fill(near, createSeat(match, viewer, signal));
-    match.state.follow(() => draw(match), signal);
+    match.state.follow((state) => board.show(viewOf(state)), signal);
+    for (const store of [match.state, board.remark]) store.follow(() => draw(match), signal);
   });
 
   return { element: h("div.embedded", far, h("div.fit", board), near, h("div.actions", status, controls)), game };

@@ -1,16 +1,18 @@
 // What a player can do besides moving.
+/** @import { Board } from "../board/board.js" */
 /** @import { Match, MatchState } from "./match.js" */
 import { isMyTurn, isPending, myChallenges, myGames, runningGames } from "../activity.js";
 import { call, newId } from "../api/call.js";
 import { isMe } from "../api/login.js";
-import { sideToMove } from "../board/position.js";
+import { PASS, sideToMove } from "../board/position.js";
 import { navigate } from "../router.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { clockFace, MINUTE, secondsOf } from "../ui/format.js";
+import { withGame } from "../variants.js";
 import { secondsOnClock, secondsToDeadline } from "./seat.js";
 import { colorName, plyOf } from "./sides.js";
-import { drawStakeText, outcomeText } from "./words.js";
+import { drawStakeText, outcomeText, passText, sentences } from "./words.js";
 
 /**
  * An abort's outcome gives no cause, but one that came at the deadline was the clock's.
@@ -29,9 +31,9 @@ const missedFirstMove = (game, lastRunning) =>
 function firstMoveText(game) {
   const shortfall = Math.round(secondsOnClock(game, game.turn) - secondsToDeadline(game));
   const { fischer } = game.timeControl ?? {};
-  if (!fischer || plyOf(game) >= 2 || shortfall <= 0) return "";
+  if (!fischer || plyOf(game) >= 2 || shortfall <= 0) return undefined;
   const seconds = secondsOf(fischer.initial) - shortfall;
-  return ` The first is due within ${seconds < 2 * MINUTE ? `${seconds} seconds` : clockFace(seconds)}.`;
+  return `The first is due within ${seconds < 2 * MINUTE ? `${seconds} seconds` : clockFace(seconds)}.`;
 }
 
 /**
@@ -42,12 +44,19 @@ function firstMoveText(game) {
 export function statusText({ game, pending }, myColor, lastRunning) {
   if (lastRunning && missedFirstMove(game, lastRunning))
     return `The game was aborted: ${colorName(lastRunning.turn)} made no first move in time.`;
-  if (game.outcome)
-    return outcomeText(game.outcome) + (game.annulled ? " An admin has annulled its rating change." : "");
+  if (game.outcome) return sentences(outcomeText(game), game.annulled && "An admin has annulled its rating change.");
   if (pending) return pending.sent ? "Sending your move…" : `Play ${pending.move}?`;
-  const paused = game.clocks?.paused ? " The clocks are stopped." : "";
-  if (game.turn !== myColor) return `${colorName(game.turn)} to move.${paused}`;
-  return `Your move.${paused || firstMoveText(game)}`;
+  const paused = game.clocks?.paused && "The clocks are stopped.";
+  const pass = game.moves?.at(-1) === PASS && passText(game.position, myColor);
+  if (game.turn !== myColor) return sentences(pass, `${colorName(game.turn)} to move.`, paused);
+  return sentences(
+    pass,
+    // The opponent may have moved again before the player could read of it.
+    game.moves?.at(-2) === PASS && "You had no move, and passed.",
+    "Your move.",
+    game.captureRequired && "You must capture.",
+    paused || firstMoveText(game),
+  );
 }
 
 /**
@@ -92,7 +101,8 @@ export function runningButtons({ gameId, myColor, accept }, game, send = call) {
   const request = (method) => async () => accept(await send(method, { gameId, requestId: newId() }));
   /** @param {Api.OfferKind} kind */
   const isOffered = (kind) => game.offers?.some((offer) => offer.kind === kind);
-  const hasMoved = plyOf(game) >= (sideToMove(game.startPosition) === myColor ? 1 : 2);
+  const myFirstPly = sideToMove(game.startPosition) === myColor ? 0 : 1;
+  const hasMoved = game.moves?.some((move, ply) => ply % 2 === myFirstPly && move !== PASS);
   return [
     !game.rated && hasMoved && !isOffered("OFFER_KIND_TAKEBACK") && button("Take back", request("Game/OfferTakeback")),
     !isOffered("OFFER_KIND_DRAW") && drawButton(game, "Offer draw", request("Game/OfferDraw")),
@@ -132,9 +142,10 @@ function createRematch(gameId) {
 
 /**
  * @param {Match} match
+ * @param {Board} board
  * @param {AbortSignal} signal
  */
-export function createActions(match, signal) {
+export function createActions(match, board, signal) {
   const status = h("p.status");
   const stake = h("p.stake");
   const prompts = h("div", { "aria-live": "polite" });
@@ -163,7 +174,7 @@ export function createActions(match, signal) {
     const state = match.state.get();
     const { game, pending } = state;
     if (!game.outcome) lastRunning = game;
-    patch(status, statusText(state, match.myColor, lastRunning));
+    patch(status, board.remark.get() ?? statusText(state, match.myColor, lastRunning));
     status.classList.toggle("urgent", isMyTurn(game));
     patch(stake, game.drawFavors && !game.outcome?.winner && drawStakeText(game));
     if (!match.myColor) return;
@@ -175,10 +186,12 @@ export function createActions(match, signal) {
     patch(
       buttons,
       nextGameButton(game),
-      game.outcome ? [rematchButton(), linkButton("/play", "New game")] : runningButtons(match, game),
+      game.outcome
+        ? [rematchButton(), linkButton(withGame("/play", game.variant), "New game")]
+        : runningButtons(match, game),
     );
   }
 
-  for (const store of [match.state, myGames, myChallenges]) store.follow(draw, signal);
+  for (const store of [match.state, board.remark, myGames, myChallenges]) store.follow(draw, signal);
   return h("div.actions", status, stake, prompts, buttons);
 }

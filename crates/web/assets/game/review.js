@@ -1,6 +1,7 @@
 // The engine's opinion of a finished game.
 /** @import { Match } from "./match.js" */
 import { stream } from "../api/transport.js";
+import { lastPlayedIndex } from "../board/position.js";
 import { ensureAccount } from "../guest.js";
 import { button } from "../ui/controls.js";
 import { fill, h, listen, patch, svg } from "../ui/dom.js";
@@ -15,7 +16,7 @@ const percentOf = (score) => `${Math.round((score?.blackChances ?? 0) * 100)}%`;
 
 /** @param {Api.ReviewedMove | undefined} move */
 function comment(move) {
-  if (!move) return "Step through the game. After a weak move, an arrow shows a better one.";
+  if (!move) return "Step through the game. After a weak move, the board marks a better one.";
   const better = isFaulty(move) && move.bestLine ? ` Better was ${move.bestLine.slice(0, 3).join(" ")}.` : "";
   return `${move.move}: ${enumText(move.verdict, "VERDICT").toLowerCase()}.${better} Black’s chances: ${percentOf(move.after)}.`;
 }
@@ -46,10 +47,10 @@ function drawReview(match, { moves = [], losingPly }) {
     match.stepTo(Math.round(((clientX - left) / width) * moves.length));
   });
   const remark = h("p", { "aria-live": "polite" });
-  match.state.follow(({ past }) => {
+  match.state.follow(({ game, past }) => {
     const ply = past?.ply ?? moves.length;
     cursor.setAttribute("d", `M${xOf(ply)} 0V${HEIGHT}`);
-    patch(remark, comment(moves[ply - 1]));
+    patch(remark, comment(moves[lastPlayedIndex(game.moves, ply)]));
   });
   return [graph, remark, losingPly !== undefined && button("Show the losing move", () => match.stepTo(losingPly + 1))];
 }

@@ -1,4 +1,4 @@
-// A player's name, rating, captures and clock, beside the board.
+// A player's name, rating, captures or count, and clock, beside the board.
 /** @import { Match, MatchState } from "./match.js" */
 import { call } from "../api/call.js";
 import { every, pause } from "../api/wait.js";
@@ -6,8 +6,10 @@ import { countPieces } from "../board/position.js";
 import { fill, h, patch } from "../ui/dom.js";
 import { clockFace, date, playerLink, ratingDifference, ratingText, secondsOf } from "../ui/format.js";
 import { facts } from "../ui/layout.js";
+import { variantInfo } from "../variants.js";
 import { viewOf } from "./match.js";
 import { BLACK, colorName, opposite, playerOf, plyOf } from "./sides.js";
+import { countText } from "./words.js";
 
 const TICK_MS = 100;
 const LOW_SECONDS = 20;
@@ -81,6 +83,8 @@ async function describeRating(game, color, signal) {
  * @param {AbortSignal} signal
  */
 export function createSeat({ state }, color, signal) {
+  const info = variantInfo(state.get().game.variant);
+  const badge = stone(color);
   const rating = h("span.rating");
   const details = h("small");
   const clock = h("div.clock", { role: "timer", "aria-label": `${colorName(color)}’s clock` });
@@ -97,14 +101,20 @@ export function createSeat({ state }, color, signal) {
 
   state.follow(async (now) => {
     const { game } = now;
+    const { position } = viewOf(now);
     const captures =
-      countPieces(game.startPosition, opposite(color)) - countPieces(viewOf(now).position, opposite(color));
+      countPieces(info, game.startPosition, opposite(color)) - countPieces(info, position, opposite(color));
+    if (info.looks.showsCounts) {
+      const count = countPieces(info, position, color);
+      const label = `${colorName(color)} has ${countText(info, count)}`;
+      patch(badge, h("span.count", { role: "img", "aria-label": label }, count));
+    }
     const awayUntil = color === BLACK ? game.clocks?.blackVacationEndTime : game.clocks?.whiteVacationEndTime;
     patch(
       details,
       facts(
         colorName(color),
-        captures > 0 && capturedStones(opposite(color), captures),
+        !info.looks.showsCounts && captures > 0 && capturedStones(opposite(color), captures),
         awayUntil && ["On vacation until ", date(awayUntil)],
       ),
     );
@@ -118,5 +128,5 @@ export function createSeat({ state }, color, signal) {
   every(TICK_MS, signal, tick);
 
   const name = h("div.who", h("div", playerLink(playerOf(state.get().game, color)), " ", rating), details);
-  return h("div.seat", stone(color), name, clock);
+  return h("div.seat", badge, name, clock);
 }

@@ -6,13 +6,13 @@ import { ifStillHere, navigate, rewriteAddress } from "../router.js";
 import { button, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
 import { variantChoice } from "../ui/fields.js";
-import { copyable, field, form } from "../ui/form.js";
+import { copyable, field, fileField, form } from "../ui/form.js";
 import { disclosure } from "../ui/layout.js";
-import { variantInfo } from "../variants.js";
+import { loadVariants, variantInfo, variants } from "../variants.js";
 
 /** @typedef {{ variant?: Api.Variant, startPosition?: string, moves?: string[] }} Study */
 
-const POSITION = /^[bw\d/]+ [bw]$/;
+const POSITION = /^[a-z\d]+(\/[a-z\d]+)+ [bw]$/i;
 
 /** @param {Study} study */
 function addressOf({ variant, startPosition, moves = [] }) {
@@ -29,7 +29,11 @@ function addressOf({ variant, startPosition, moves = [] }) {
  */
 async function studyOf(query) {
   const gameId = query.get("game");
-  if (gameId) return (await call("Game/GetGame", { gameId })).game;
+  if (gameId) {
+    const { game } = await call("Game/GetGame", { gameId });
+    await loadVariants(game.variant);
+    return game;
+  }
   return {
     variant: variantInfo(query.get("variant")).variant,
     startPosition: query.get("position") ?? undefined,
@@ -40,42 +44,51 @@ async function studyOf(query) {
 /** What has been pasted, while a change of game draws the page anew. */
 let carriedText = "";
 
+/** @param {Api.ReadResult} result */
+const resultItem = ({ record, problem }) =>
+  h(
+    "li",
+    record
+      ? link(addressOf(record), h("bdi", record.blackName ?? "Black"), " v ", h("bdi", record.whiteName ?? "White"))
+      : problem?.message,
+  );
+
+/**
+ * Opens the game in a text or a file, or gives a list if there are several.
+ * @param {{ text: string } | { file: string }} source
+ * @param {Api.Variant | undefined} variant The one to suppose, where the record does not say.
+ */
+async function openRecords(source, variant) {
+  const leadTo = ifStillHere(navigate);
+  let reply = await call("Record/ReadRecords", source);
+  if (reply.results?.some(({ problem }) => problem?.variantNeeded))
+    reply = await call("Record/ReadRecords", { ...source, variant });
+  const { results = [], truncated } = reply;
+  if (results.length > 1)
+    return [h("ol", results.map(resultItem)), truncated && h("p", `Only the first ${results.length} games were read.`)];
+  const { record, problem } = results[0] ?? {};
+  if (!record) throw new Error(problem?.message ?? "There is no game in that text.");
+  await leadTo(addressOf(record));
+}
+
 /**
  * @param {ReturnType<typeof field>} text
- * @param {Api.Variant | undefined} variant The one to suppose, where the text does not say.
+ * @param {Api.Variant | undefined} variant
  */
-function importForm(text, variant) {
-  return form(text, "Load", async () => {
+const pasteForm = (text, variant) =>
+  form(text, "Load", async () => {
+    if (!POSITION.test(text.value.trim())) return openRecords({ text: text.value }, variant);
     const leadTo = ifStillHere(navigate);
-    if (POSITION.test(text.value.trim())) {
-      const study = { variant, startPosition: text.value.trim() };
-      await positionAfter(study, []);
-      return leadTo(addressOf(study));
-    }
-    let { results = [] } = await call("Record/ReadRecords", { text: text.value });
-    if (results.some(({ problem }) => problem?.variantNeeded))
-      ({ results = [] } = await call("Record/ReadRecords", { text: text.value, variant }));
-    if (results.length > 1)
-      return h(
-        "ol",
-        results.map(({ record, problem }) =>
-          h(
-            "li",
-            record
-              ? link(
-                  addressOf(record),
-                  h("bdi", record.blackName ?? "Black"),
-                  " v ",
-                  h("bdi", record.whiteName ?? "White"),
-                )
-              : problem?.message,
-          ),
-        ),
-      );
-    const { record, problem } = results[0] ?? {};
-    if (!record) throw new Error(problem?.message ?? "There is no game in that text.");
-    await leadTo(addressOf(record));
+    const study = { variant, startPosition: text.value.trim() };
+    await positionAfter(study, []);
+    await leadTo(addressOf(study));
   });
+
+/** @param {Api.Variant | undefined} variant */
+function fileForm(variant) {
+  const extensions = new Set([...variants.map(({ recordExtension }) => recordExtension), "txt"]);
+  const file = fileField("File of records", [...extensions]);
+  return form(file, "Open", async () => openRecords({ file: await file.read() }, variant));
 }
 
 /** @type {Page} */
@@ -92,7 +105,7 @@ export async function analysis({ query, signal }) {
   const text = field("Record or position", {
     rows: 4,
     value: carriedText,
-    hint: "Turnstone, Little Golem, trmph, OpenSpiel, or a plain list of moves.",
+    hint: `A game from this site or another, or a plain list of moves such as ${variantInfo(variant).exampleMove}.`,
   });
   carriedText = "";
   /** @param {Api.Variant} chosen */
@@ -100,7 +113,7 @@ export async function analysis({ query, signal }) {
     carriedText = text.value;
     return navigate(addressOf({ variant: chosen }));
   }
-  const importer = disclosure("Paste a record", importForm(text, variant));
+  const importer = disclosure("Paste a record", pasteForm(text, variant));
   importer.open = !moves;
 
   return h(
@@ -120,6 +133,7 @@ export async function analysis({ query, signal }) {
       explorer.createMoveList(signal),
       variantChoice(variant, changeGame),
       importer,
+      disclosure("Open a file", fileForm(variant)),
       position,
     ),
   );

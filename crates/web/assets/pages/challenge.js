@@ -12,7 +12,7 @@ import { h, patch } from "../ui/dom.js";
 import { copyable } from "../ui/form.js";
 import { dateTime, enumText, playerLink, ratingRangeText } from "../ui/format.js";
 import { facts, lead, narrowPage } from "../ui/layout.js";
-import { termsText } from "../variants.js";
+import { loadVariants, termsText, withGame } from "../variants.js";
 
 /** @param {Api.Challenge} challenge */
 function describe(challenge) {
@@ -20,7 +20,7 @@ function describe(challenge) {
   if (!isPending(challenge)) {
     return [
       h("p", `This challenge is closed: ${enumText(status, "STATUS").toLowerCase()}.`),
-      linkButton("/play", "Find another game", "primary"),
+      linkButton(withGame("/play", challenge.variant), "Find another game", "primary"),
     ];
   }
   return [
@@ -42,6 +42,7 @@ function describe(challenge) {
 export async function challenge({ key: challengeId, signal }) {
   const read = async () => (await call("Challenge/GetChallenge", { challengeId })).challenge;
   const first = await read();
+  await loadVariants(first.variant);
   if (first.speed === "SPEED_LIVE" && isMe(first.challenger)) awaitLiveGame(read, isPending, signal);
   const body = h("div.form");
   myChallenges.follow((all) => {

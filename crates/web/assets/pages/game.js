@@ -16,20 +16,21 @@ import { fill, h, link, patch } from "../ui/dom.js";
 import { playerName } from "../ui/format.js";
 import { disclosure, facts } from "../ui/layout.js";
 import { holdPageWhile } from "../ui/unsaved.js";
-import { termsText, variantInfo } from "../variants.js";
+import { loadVariants, termsText, variantInfo } from "../variants.js";
 
 /** @param {Match} match */
 function createLinks({ state, myColor }) {
   const element = h("p.game-links");
   state.follow(({ game }) => {
     const mayPlan = myColor && game.speed === "SPEED_SLOW" && game.turn === opposite(myColor);
+    const { code, recordExtension } = variantInfo(game.variant);
     const links = facts(
       mayPlan && link(`/game/${game.id}/plan`, "Conditional moves"),
       game.origin === "ORIGIN_LADDER" && link(`/ladders/${game.originId}`, "Ladder"),
       game.origin === "ORIGIN_TOURNAMENT" && link(`/tournaments/${game.originId}`, "Tournament"),
       link(`/analysis?game=${game.id}`, "Analyse"),
-      h("a", { href: `/game.pgn?game_id=${game.id}`, download: `turnstone-${game.id}.pgn` }, "Export"),
-      link(`/rules/${variantInfo(game.variant).code}`, "Rules"),
+      h("a", { href: `/game.pgn?game_id=${game.id}`, download: `turnstone-${game.id}.${recordExtension}` }, "Export"),
+      link(`/rules/${code}`, "Rules"),
     );
     patch(element, links);
   });
@@ -82,9 +83,10 @@ async function privateCorner(match, signal) {
 /** @type {Page} */
 export async function game({ key: gameId, signal }) {
   const { game: first } = await call("Game/GetGame", { gameId });
+  await loadVariants(first.variant);
   const match = createMatch(first, signal);
-  holdPageWhile(() => match.state.get().pending?.sent === false, signal);
   const board = createBoard({ variant: first.variant, label: "Board", viewer: match.myColor, onMove: match.play });
+  holdPageWhile(() => board.isMidChain() || match.state.get().pending?.sent === false, signal);
   const [black, white] = [createSeat(match, BLACK, signal), createSeat(match, WHITE, signal)];
   const [far, near] = [h("div.far-seat"), h("div.near-seat")];
 
@@ -92,12 +94,13 @@ export async function game({ key: gameId, signal }) {
     fill(far, board.viewer() === BLACK ? white : black);
     fill(near, board.viewer() === BLACK ? black : white);
   }
-  function onFlip() {
+  function flip() {
     board.turnTo(opposite(board.viewer()));
     seatPlayers();
   }
   seatPlayers();
 
+  const onFlip = board.canFlip ? flip : undefined;
   const moveList = createMoveList({ startPosition: first.startPosition, signal, onSelect: match.stepTo, onFlip });
   match.state.follow((state) => {
     board.show(viewOf(state));
@@ -114,7 +117,7 @@ export async function game({ key: gameId, signal }) {
         h("h1", playerName(first.black), " v ", playerName(first.white)),
         h("p.muted", termsText(first)),
       ),
-      createActions(match, signal),
+      createActions(match, board, signal),
       moveList,
       createReview(match, signal),
       createLinks(match),

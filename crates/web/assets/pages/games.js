@@ -6,13 +6,14 @@ import { reachable } from "../api/connection.js";
 import { isMe, isRegistered, me } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { boardPicture } from "../board/board.js";
+import { lastPlayed } from "../board/position.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
 import { colorOf, opponentIn } from "../game/sides.js";
 import { tournamentList } from "../tournament/summary.js";
 import { fill, h, link, patch } from "../ui/dom.js";
 import { playerName, span } from "../ui/format.js";
 import { empty, loading, page, section } from "../ui/layout.js";
-import { termsText, variantName } from "../variants.js";
+import { findVariant, termsText, variantName } from "../variants.js";
 
 const REDRAW_MS = 15_000;
 
@@ -20,11 +21,12 @@ const REDRAW_MS = 15_000;
 function gameCard(game) {
   const viewer = colorOf(game);
   const secondsLeft = Math.max(Date.parse(game.clocks?.deadline ?? "") - Date.now(), 0) / 1000;
-  const position = { position: game.position, lastMove: game.moves?.at(-1) };
+  const label = variantName(game.variant);
+  const position = { position: game.position, lastMove: lastPlayed(game.moves) };
   return h(
     "a.game-card",
     { href: `/game/${game.id}` },
-    boardPicture({ variant: game.variant, viewer, label: variantName(game.variant) }, position),
+    findVariant(game.variant) ? boardPicture({ variant: game.variant, viewer, label }, position) : h("p", label),
     h("b", playerName(opponentIn(game))),
     h("small", game.clocks?.paused ? "Clock stopped" : `${span(secondsLeft)} left`),
   );

@@ -1,6 +1,7 @@
 /** @import { Page } from "../router.js" */
 import { call } from "../api/call.js";
 import { createExplorer } from "../board/explorer.js";
+import { PASS } from "../board/position.js";
 import { colorOf, opposite, plyOf } from "../game/sides.js";
 import { createStore } from "../store.js";
 import { button, linkButton, row } from "../ui/controls.js";
@@ -34,7 +35,8 @@ function withLine(tree, [ifMove, thenMove, ...rest]) {
 }
 
 /** @param {string[]} line */
-const lineText = (line) => line.map((move, index) => (index % 2 ? `then ${move}.` : `If ${move},`)).join(" ");
+const lineText = (line) =>
+  line.map((move, index) => (index % 2 ? `then ${move}.` : `If ${move === PASS ? "they pass" : move},`)).join(" ");
 
 /** @type {Page} */
 export async function plan({ key: gameId, signal }) {
@@ -72,7 +74,8 @@ export async function plan({ key: gameId, signal }) {
   }
 
   explorer.line.follow(({ moves, ply }) => {
-    const endsWithReply = ply > 0 && ply % 2 === 0;
+    // A pass that the reply forces needs no answer of its own.
+    const endsWithReply = ply > 1 && (ply % 2 === 0 || moves[ply - 1] === PASS);
     fill(
       buttons,
       endsWithReply &&

@@ -5,7 +5,7 @@ import { isRegistered } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { challengeButtons } from "../game/lists.js";
 import { createChallenge, joinPool, playComputer } from "../game/start.js";
-import { changeQuery, returningHere } from "../router.js";
+import { changeQuery, currentPage, returningHere, rewriteQuery } from "../router.js";
 import { createSavedStore } from "../store.js";
 import { button } from "../ui/controls.js";
 import { h, link, patch } from "../ui/dom.js";
@@ -18,18 +18,41 @@ import { termsText, variantInfo } from "../variants.js";
 
 const WAITING_ROOM_MS = 4000;
 
-/** @param {Content[]} content */
-const playPage = (...content) =>
-  page(
-    "Play",
-    tabs("Ways to play", [
-      ["/play", "Auto-match"],
-      ["/play/computer", "Computer"],
-      ["/play/new", "New game"],
-      ["/play/waiting-room", "Waiting room"],
-    ]),
-    ...content,
-  );
+const WAYS = [
+  ["/play", "Auto-match"],
+  ["/play/computer", "Computer"],
+  ["/play/new", "New game"],
+  ["/play/waiting-room", "Waiting room"],
+];
+
+/**
+ * Its tabs take the chosen game along.
+ * @param {AbortSignal} signal
+ * @param {Content[]} content
+ */
+function playPage(signal, ...content) {
+  const ways = h("div");
+  currentPage.follow(() => {
+    const variant = new URLSearchParams(location.search).get("variant");
+    const query = variant ? `?${new URLSearchParams({ variant })}` : "";
+    patch(
+      ways,
+      tabs(
+        "Ways to play",
+        WAYS.map(([path, text]) => [path + query, text]),
+        location.pathname + query,
+      ),
+    );
+  }, signal);
+  return page("Play", ways, ...content);
+}
+
+/**
+ * The choice stands in the address, so that it outlasts a reload or a login.
+ * @param {URLSearchParams} query
+ */
+const gameChoice = (query) =>
+  variantChoice(query.get("variant"), (chosen) => rewriteQuery({ variant: variantInfo(chosen).code }));
 
 /** Auto-match's boxes stay as the player left them, through a change of game or another search. */
 const wishes = createSavedStore("auto-match", { rated: true, allowBots: false });
@@ -53,7 +76,7 @@ function ratedChoice(checked = true, onChange = undefined) {
 }
 
 /** @type {Page} */
-export async function autoMatch({ query }) {
+export async function autoMatch({ query, signal }) {
   const { variant } = variantInfo(query.get("variant"));
   const { pools = [] } = await call("Matchmaking/ListPools", { variant });
   const game = variantChoice(variant, (chosen) => changeQuery({ variant: variantInfo(chosen).code }));
@@ -81,6 +104,7 @@ export async function autoMatch({ query }) {
 
   drawTiles();
   return playPage(
+    signal,
     lead("Choose a game and a clock. You will be paired with someone near your strength."),
     h("div.form", game, rated, bots),
     tiles,
@@ -88,9 +112,12 @@ export async function autoMatch({ query }) {
 }
 
 /** @type {Page} */
-export async function computer({ query }) {
+export async function computer({ query, signal }) {
   const { bots = [] } = await call("Bot/ListBots", {});
-  const variant = variantChoice(query.get("variant"));
+  const variant = gameChoice(query);
+  const startPosition = query.get("position") ?? undefined;
+  // A position belongs to its game.
+  variant.control.disabled = Boolean(startPosition);
   const level = choice(
     "Strength",
     bots.map(({ level = 1, levelName }) => [level, `${level} · ${levelName}`]),
@@ -101,26 +128,27 @@ export async function computer({ query }) {
     playComputer(level.value, {
       variant: variant.value,
       color: color.value,
-      startPosition: query.get("position") ?? undefined,
+      startPosition,
     });
   return playPage(
+    signal,
     lead(
       "Unrated, with up to an hour a move. The computer lets you take moves back.",
-      query.has("position") && " The game starts from your position.",
+      startPosition && " The game starts from your position.",
     ),
     form([variant, level, color], "Start the game", start),
   );
 }
 
 /** @type {Page} */
-export function newGame({ query }) {
+export function newGame({ query, signal }) {
   const opponent = playerField("Opponent", {
     required: false,
     value: query.get("opponent") ?? "",
     hint: "Leave it empty for an open challenge, with a link to share.",
   });
   const [variant, clock, color, rated, range] = [
-    variantChoice(query.get("variant")),
+    gameChoice(query),
     clockChoice(),
     colorChoice(),
     ratedChoice(),
@@ -145,6 +173,7 @@ export function newGame({ query }) {
     });
   }
   return playPage(
+    signal,
     form(
       [opponent, variant, clock, color, rated, disclosure("More options", h("div.form", position, range, bots))],
       "Challenge",
@@ -174,8 +203,8 @@ export async function waitingRoom({ signal }) {
     {},
     (reply) => reply.challenges,
     (challenges) => h("ul.items", challenges.map(openChallengeItem)),
-    ["Nobody is waiting. ", link("/play/new", "Post a challenge"), " and it will stand here."],
+    ["Nobody is waiting. ", link(`/play/new${location.search}`, "Post a challenge"), " and it will stand here."],
   );
   every(WAITING_ROOM_MS, signal, () => document.hidden || list.reload().catch(() => {}));
-  return playPage(lead("Open challenges. The first to accept gets the game."), list);
+  return playPage(signal, lead("Open challenges. The first to accept gets the game."), list);
 }

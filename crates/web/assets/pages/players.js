@@ -12,7 +12,7 @@ import { choice, copyable, form, optionalField, sideBySide } from "../ui/form.js
 import { playerLink, ratingText } from "../ui/format.js";
 import { facts, lead, page, tabs } from "../ui/layout.js";
 import { asTable, paged } from "../ui/paging.js";
-import { variantInfo } from "../variants.js";
+import { variantInfo, withGame } from "../variants.js";
 
 /** @type {[string, string][]} */
 const PUBLIC_TABS = [
@@ -137,7 +137,7 @@ export async function leaderboards({ query }) {
       isRegistered() && myRank(board),
       paged("Rating/ListLeaderboard", board, (reply) => reply.entries, draw, [
         "Nobody has a settled rating here yet. ",
-        link("/play", "Play rated games"),
+        link(withGame("/play", variant), "Play rated games"),
         " to be the first.",
       ]),
     ]),
@@ -170,7 +170,7 @@ export const ignored = async () =>
 
 /** @type {Page} */
 export function invite() {
-  const variant = variantChoice("KB");
+  const variant = variantChoice();
   return playersPage(
     lead("Whoever registers through your link becomes your buddy, and finds a challenge from you."),
     form(variant, "Make a link", async () => {

@@ -14,7 +14,7 @@ import { date, enumText, fullName, playerName, ratingText } from "../ui/format.j
 import { disclosure, facts, lead, page, section, table, tableRow } from "../ui/layout.js";
 import { toast } from "../ui/notices.js";
 import { ratingChart } from "../ui/rating-chart.js";
-import { variantInfo, variantName, variants } from "../variants.js";
+import { findVariant, variantName, variants } from "../variants.js";
 
 /** @param {Api.Player} player */
 async function addBuddy(player) {
@@ -103,7 +103,7 @@ async function record(player, { ratings = [], hidden }) {
  */
 async function chartSection(playerId, ratings, chosenKey) {
   /** @param {Api.Rating} rating */
-  const keyOf = ({ variant, speed }) => `${variantInfo(variant).code}-${enumText(speed, "SPEED")}`;
+  const keyOf = ({ variant, speed }) => `${findVariant(variant)?.code}-${enumText(speed, "SPEED")}`;
   // A rating has no games before its first, and also once they have all been annulled.
   const hasHistory = await Promise.all(
     ratings.map(

@@ -9,7 +9,7 @@ import { button, linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { clockFace } from "../ui/format.js";
 import { lead, narrowPage } from "../ui/layout.js";
-import { termsText } from "../variants.js";
+import { termsText, withGame } from "../variants.js";
 
 const MEANWHILE_LEVEL = 2;
 
@@ -26,6 +26,7 @@ export async function ticket({ key: ticketId, signal }) {
   const read = async () => (await call("Matchmaking/GetTicket", { ticketId })).ticket;
   let current = await read();
   const isLive = current.speed === "SPEED_LIVE";
+  const poolsPage = withGame("/play", current.variant);
   const [figures, choices] = [h("dl.figures"), h("div")];
 
   async function stopWaiting() {
@@ -43,7 +44,7 @@ export async function ticket({ key: ticketId, signal }) {
     if (current.gameId) return navigate(`/game/${current.gameId}`, { replace: true });
     if (!isWaiting(current)) {
       patch(figures);
-      return patch(choices, h("p", "This search has ended."), linkButton("/play", "Search again", "primary"));
+      return patch(choices, h("p", "This search has ended."), linkButton(poolsPage, "Search again", "primary"));
     }
     const waited = Math.max(Date.now() - Date.parse(current.createTime ?? ""), 0) / 1000;
     const entries = {
@@ -65,7 +66,7 @@ export async function ticket({ key: ticketId, signal }) {
       ),
       row(
         button(isLive ? "Play the computer instead" : "Play the computer meanwhile", playMeanwhile),
-        button("Stop looking", () => stopWaiting().then(ifStillHere((stopped) => stopped && navigate("/play")))),
+        button("Stop looking", () => stopWaiting().then(ifStillHere((stopped) => stopped && navigate(poolsPage)))),
       ),
     );
   }

@@ -48,6 +48,21 @@ export function field(label, { hint, value = "", ...attributes } = {}) {
  */
 export const optionalField = (label, options) => field(label, { required: false, ...options });
 
+/**
+ * A file, which `read` gives as the API takes bytes: in Base64.
+ * @param {string} label
+ * @param {string[]} extensions
+ */
+export function fileField(label, extensions) {
+  const accept = extensions.map((extension) => `.${extension}`).join(",");
+  const input = h("input", { type: "file", accept, required: true });
+  async function read() {
+    const bytes = new Uint8Array(await new Response(input.files?.[0]).arrayBuffer());
+    return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  }
+  return { element: labelled(label, input), read };
+}
+
 /** @param {string} [label] */
 export const passwordField = (label = "Password") =>
   field(label, { type: "password", autocomplete: "current-password" });

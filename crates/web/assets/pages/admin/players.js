@@ -122,7 +122,7 @@ function adjudicationForm() {
     const question = [fullName(black), " has Black, and ", fullName(white), ` has White. End their game ${words}?`];
     if (!(await confirmed(question, "End the game"))) return undefined;
     const { game: ended } = await call("Game/AdjudicateGame", request);
-    return outcomeText(ended.outcome ?? {});
+    return outcomeText(ended);
   });
 }
 

@@ -5,9 +5,8 @@ import { changePreferences, colorScheme, loadPreferences, preferences } from "..
 import { h, patch } from "../../ui/dom.js";
 import { checkbox, choice } from "../../ui/form.js";
 import { savedAtOnce } from "../../ui/saving.js";
+import { variantInfo } from "../../variants.js";
 import { settingsPage } from "./frame.js";
-
-const SAMPLE = { position: "ww1ww1ww/1ww2ww1/2w1w3/3w1w2/2b1b3/1b1b1b2/b1b2bb1/bb1bb1bb w", lastMove: "e3e4" };
 
 /** @type {Page} */
 export async function boardSettings({ signal }) {
@@ -28,7 +27,8 @@ export async function boardSettings({ signal }) {
     changePreferences,
   );
   const preview = h("div.preview");
-  const draw = () => boardPicture({ variant: "VARIANT_BREAKTHROUGH", label: "Preview", withCoordinates: true }, SAMPLE);
+  const { variant, samplePosition: position, sampleMove: lastMove } = variantInfo();
+  const draw = () => boardPicture({ variant, label: "Preview", withCoordinates: true }, { position, lastMove });
   preferences.follow(() => patch(preview, draw()), signal);
   const controls = h(
     "div.form",
@@ -45,7 +45,7 @@ export async function boardSettings({ signal }) {
     ),
     showCoordinates,
     confirmMoves,
-    h("p.muted", "Changes are saved at once."),
+    h("p.muted", "Changes are saved at once. Some games keep their own colour of board, or their round pieces."),
   );
   return settingsPage(h("div.halves", controls, preview));
 }
