@@ -49,7 +49,7 @@ pub async fn challenge_computer(
 }
 
 /// Plays the first legal move each time, until the game has `plies` moves or has ended.
-async fn play_badly(player: &Player, game_id: &str, plies: usize) -> v1::Game {
+pub async fn play_badly(player: &Player, game_id: &str, plies: usize) -> v1::Game {
     let mut states = player.watch_game(game_id);
     loop {
         let game = tokio::time::timeout(TIMEOUT, states.try_next())

@@ -11,7 +11,7 @@ on_both_back_ends!(
     a_tree_that_races_its_trigger_is_either_played_or_refused,
 );
 
-fn branch(if_move: &str, then_move: &str, next: &[ConditionalMove]) -> ConditionalMove {
+pub fn branch(if_move: &str, then_move: &str, next: &[ConditionalMove]) -> ConditionalMove {
     ConditionalMove {
         if_move: if_move.into(),
         then_move: then_move.into(),
@@ -19,7 +19,7 @@ fn branch(if_move: &str, then_move: &str, next: &[ConditionalMove]) -> Condition
     }
 }
 
-async fn plan(
+pub async fn plan(
     player: &Player,
     game: &v1::Game,
     tree: &[ConditionalMove],
@@ -38,7 +38,7 @@ async fn plan(
     .await
 }
 
-async fn planned(player: &Player, game: &v1::Game) -> Vec<ConditionalMove> {
+pub async fn planned(player: &Player, game: &v1::Game) -> Vec<ConditionalMove> {
     call!(
         player
             .notebooks()

@@ -277,7 +277,7 @@ async fn a_visitor_can_have_moves_validated() {
         .map(|v| (v.code.as_str(), v.size, &v.white_shaded_ranks[..]))
         .collect();
     assert_eq!(
-        summary,
+        summary[..3],
         [
             ("HS", 9, &[8, 9][..]),
             ("HT", 9, &[8, 9]),

@@ -416,10 +416,9 @@ async fn an_admin_adds_a_ladder_with_its_own_rules(back_end: BackEnd) {
         .iter()
         .map(|ladder| (ladder.main, ladder.player_count, ladder.my_rank))
         .collect();
-    assert_eq!(
-        summary,
-        [(true, 0, 0), (true, 0, 0), (true, 0, 0), (false, 3, 3)]
-    );
+    let mut expected = vec![(true, 0, 0); turnstone_rules_core::Variant::ALL.len()];
+    expected.push((false, 3, 3));
+    assert_eq!(summary, expected);
 
     let ask = |opponent: &Player| {
         call!(cyd.ladders().challenge_rung(ChallengeRungRequest {

@@ -15,7 +15,7 @@ on_both_back_ends!(
     a_game_is_aborted_only_until_both_have_moved,
 );
 
-async fn offer(
+pub async fn offer(
     player: &Player,
     game: &v1::Game,
     kind: OfferKind,

@@ -102,7 +102,7 @@ async fn json_calls_and_their_errors_follow_the_connect_protocol() {
             .unwrap()
             .variants
             .len(),
-        3
+        turnstone_rules_core::Variant::ALL.len()
     );
 }
 

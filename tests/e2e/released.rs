@@ -9,6 +9,7 @@ use turnstone_domain::{Clock, Timestamp};
 use turnstone_test_stores::run;
 
 use crate::{
+    bots, every_game,
     harness::{plain_http::post_json, *},
     ladders,
 };
@@ -148,6 +149,18 @@ fn as_seconds(value: &Value) -> f64 {
     )
 }
 
+/// Lists of games, pools, ladders and tournaments have gained the games that format 1 lacks.
+fn leave_out_later_games(answer: &mut Value) {
+    let is_later = |variant: &Value| {
+        let variant = variant.as_str().and_then(v1::Variant::from_str_name);
+        variant > Some(v1::Variant::Breakthrough)
+    };
+    let fields = answer.as_object_mut().unwrap().values_mut();
+    for list in fields.filter_map(Value::as_array_mut) {
+        list.retain(|item| !is_later(&item["variant"]) && !is_later(&item["settings"]["variant"]));
+    }
+}
+
 /// Notes each part of the released answer that today's lacks or has changed. New fields are allowed.
 fn compare(place: &str, released: &Value, today: &Value, differences: &mut Vec<String>) {
     match (released, today) {
@@ -180,6 +193,8 @@ fn compare(place: &str, released: &Value, today: &Value, differences: &mut Vec<S
 async fn a_site_of_format_1_opens_whole_and_plays_on(back_end: BackEnd) {
     let stored = Stored::open("format-1", back_end).await;
     it_gives_the_same_answers(&stored).await;
+    every_game::has_a_ladder_and_a_tournament(&stored.site).await;
+    its_bots_get_no_challenge_to_a_later_game(&stored).await;
     its_credentials_work(&stored).await;
     its_suspended_and_closed_players_get_todays_treatment(&stored).await;
     its_games_and_competitions_go_on(&stored).await;
@@ -194,9 +209,10 @@ async fn it_gives_the_same_answers(stored: &Stored) {
         .filter(|read| !stored.is_changed_on_purpose(read))
     {
         let rpc = read["rpc"].as_str().unwrap();
-        let today = stored
+        let mut today = stored
             .ask(rpc, read["as"].as_str(), read["request"].clone())
             .await;
+        leave_out_later_games(&mut today);
         compare(
             &format!("{rpc} {}", read["request"]),
             &read["response"],
@@ -207,6 +223,20 @@ async fn it_gives_the_same_answers(stored: &Stored) {
     }
     assert!(differences.is_empty(), "{differences:#?}");
     assert!(compared > 120, "{compared}");
+}
+
+async fn its_bots_get_no_challenge_to_a_later_game(stored: &Stored) {
+    let (bob, robot) = (stored.player("bob"), stored.player("robot"));
+    let later = every_game::try_challenge(&bob, &robot.id, v1::Variant::Reversi).await;
+    refused(
+        later,
+        tonic::Code::FailedPrecondition,
+        v1::ErrorReason::PlayerUnavailable,
+    );
+    every_game::try_challenge(&bob, &robot.id, v1::Variant::Breakthrough)
+        .await
+        .unwrap();
+    bots::challenge_computer(&bob, 1, v1::Variant::Reversi, None).await;
 }
 
 async fn its_credentials_work(stored: &Stored) {

@@ -100,6 +100,43 @@ async fn a_game_against_the_computer_is_played_to_its_end_and_saved() {
     assert!(replayed.contains("black wins (far row)"), "{replayed}");
 }
 
+async fn play_offline(variant: &str, position: &str, lines: &str, expected: &[&str]) {
+    let mut command = turnstone();
+    let mut terminal =
+        Terminal::start(command.args(["play", "--variant", variant, "--position", position]));
+    terminal.enter(lines);
+    for text in expected {
+        terminal.expect(text).await;
+    }
+    terminal.end_input().await;
+}
+
+#[tokio::test]
+async fn a_chain_of_jumps_is_typed_as_one_move() {
+    let expected = [
+        "Black must capture.",
+        "c3 can go to e5-g7.",
+        "Cannot play g1h2: capturing is compulsory",
+        "Black played c3e5g7, taking d4, f6.",
+        "[B]|",
+        "Black played g7h8.",
+    ];
+    let lines = "c3\ng1h2\nc3 e5 g7\ng7h8";
+    play_offline("CK", "1w6/8/5w2/8/3w4/2b5/8/6b1 b", lines, &expected).await;
+}
+
+#[tokio::test]
+async fn either_side_passes_by_itself_and_undo_skips_that() {
+    let expected = [
+        " 1 | b  w  * ",
+        "Black played c1, turning b1.",
+        "Black passed.",
+        "You lost on the count of pieces.",
+        "Black 3, White 3",
+    ];
+    play_offline("RV", "wb6/8/wb6/8/8/8/8/bw6 b", "c1\nundo", &expected).await;
+}
+
 #[tokio::test]
 async fn a_game_on_a_server_outlasts_a_restart() {
     let mut site = Site::start(BackEnd::Embedded);

@@ -29,9 +29,22 @@ macro_rules! twins {
     };
 }
 
-twins!(v1::Variant, Variant: HasamiClassic, HasamiModern, Breakthrough);
+/// The API numbers the games from 1, in the order of [`Variant::ALL`].
+impl From<Variant> for v1::Variant {
+    fn from(variant: Variant) -> Self {
+        Self::try_from(variant as i32 + 1).unwrap_or_default()
+    }
+}
+
+impl v1::Variant {
+    /// The same in the rules' terms, unless it is unspecified.
+    pub fn to_rules(self) -> Option<Variant> {
+        Variant::ALL.get((self as usize).checked_sub(1)?).copied()
+    }
+}
+
 twins!(v1::Color, Color: Black, White);
 twins!(
     v1::EndReason, Reason: FiveInARow, Captures, FarRow, NoMoves, Resignation, Timeout, Forfeit,
-    Agreement, Repetition, MoveLimit, Aborted
+    Agreement, Repetition, MoveLimit, Aborted, PieceCount, NoProgress
 );

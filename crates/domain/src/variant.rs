@@ -1,5 +1,7 @@
 //! The rules' variants and colours, as the API writes them.
 
+use std::collections::BTreeSet;
+
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_rules_core::{Color, Position, Variant};
 
@@ -19,6 +21,25 @@ pub fn from_request(number: i32) -> Result<Variant> {
 /// Reads a filter, where unspecified means every variant.
 pub fn from_filter(number: i32) -> Result<Option<Variant>> {
     (number != 0).then(|| from_request(number)).transpose()
+}
+
+/// Reads a list of games, and writes it as their codes in order, split by commas.
+pub fn plain_list(text: &str) -> Result<String> {
+    let names = text.split([',', ' ']).filter(|name| !name.is_empty());
+    let variants: BTreeSet<Variant> =
+        names
+            .map(str::parse)
+            .collect::<Result<_, _>>()
+            .map_err(|cause| {
+                Error::invalid_field(format!("The list of games cannot be read: {cause}."))
+            })?;
+    let codes: Vec<_> = variants.into_iter().map(Variant::code).collect();
+    Ok(codes.join(","))
+}
+
+/// Whether such a list has a game. An empty one has all.
+pub fn is_listed(variant: Variant, list: &str) -> bool {
+    list.is_empty() || list.split(',').any(|code| code == variant.code())
 }
 
 pub fn to_proto(variant: Variant) -> i32 {
@@ -61,6 +82,11 @@ mod tests {
     #[test]
     fn every_variant_of_the_rules_has_a_value_in_the_api() {
         for &variant in Variant::ALL {
+            let name = format!(
+                "VARIANT_{}",
+                variant.slug().to_uppercase().replace('-', "_")
+            );
+            assert_eq!(v1::Variant::from(variant).as_str_name(), name);
             assert_eq!(from_request(to_proto(variant)).unwrap(), variant);
         }
     }

@@ -4,14 +4,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use turnstone_rules_core::{Game, Move};
+use turnstone_rules_core::{Game, Move, with_board};
 
 use crate::{
     Level, Limits, Score,
-    knowledge::{Knowledge, with_knowledge},
+    knowledge::Knowledge,
     search::{Budget, Search, Style, Task},
     table::Table,
-    weights,
 };
 
 const MOST_THREADS: usize = 256;
@@ -47,12 +46,7 @@ impl Engine {
 
     /// Searches at full strength. `None` if the game is over.
     pub fn analyse(&mut self, game: &Game, limits: Limits) -> Option<Analysis> {
-        self.search(
-            game,
-            limits,
-            Style::BEST,
-            weights::of(game.position().variant()),
-        )
+        self.search(game, limits, Style::BEST, None)
     }
 
     /// The move that `level` plays, within `time` or the level's own thinking time, whichever is
@@ -75,22 +69,17 @@ impl Engine {
         limits: Limits,
         seed: u64,
     ) -> Option<Move> {
-        let weights = weights::of(game.position().variant());
-        let analysis = self.search(
-            game,
-            level.restrict(limits),
-            level.style(game, seed),
-            weights,
-        )?;
+        let analysis = self.search(game, level.restrict(limits), level.style(game, seed), None)?;
         Some(analysis.best)
     }
 
+    /// `weights` replace the game's own.
     pub(crate) fn search(
         &mut self,
         game: &Game,
         limits: Limits,
         style: Style,
-        weights: &[i32],
+        weights: Option<&[i32]>,
     ) -> Option<Analysis> {
         if game.outcome().is_some() {
             return None;
@@ -114,21 +103,21 @@ impl Engine {
                 is_called_off: &AtomicBool::new(false),
             },
         };
-        with_knowledge!(game.position().variant(), K => search_together::<K>(task, threads))
+        with_board!(game.position(), board => search_together(*board, task, threads))
     }
 }
 
 /// Lazy SMP: the helpers search the same position, and speed the caller up through the table.
-fn search_together<K: Knowledge>(task: Task, threads: usize) -> Option<Analysis> {
+fn search_together<B: Knowledge>(root: B, task: Task, threads: usize) -> Option<Analysis> {
     thread::scope(|scope| {
         // A helper that the system refuses to start is not missed.
         let helpers: Vec<_> = (1..threads)
             .filter_map(|number| {
-                let help = move || Search::<K>::new(task).run(1 + number as u8 % 2);
+                let help = move || Search::new(root, task).run(1 + number as u8 % 2);
                 thread::Builder::new().spawn_scoped(scope, help).ok()
             })
             .collect();
-        let analysis = Search::<K>::new(task).run(1);
+        let analysis = Search::new(root, task).run(1);
         task.budget.is_called_off.store(true, Relaxed);
         let helped = helpers.into_iter().filter_map(|helper| helper.join().ok()?);
         let helper_nodes: u64 = helped.map(|analysis| analysis.nodes).sum();

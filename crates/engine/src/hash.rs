@@ -1,7 +1,7 @@
-use turnstone_rules_core::{Color, Move, Position};
+use turnstone_rules_core::{Board, Color, Move, Square};
 
-/// One more than the largest [`move_id`].
-pub(crate) const MOVE_IDS: usize = 81 * 81;
+/// Stands for no move among the [`move_id`]s.
+pub(crate) const NO_MOVE: u16 = u16::MAX;
 
 /// SplitMix64's output function: each bit of the input changes about half the bits of the result.
 #[inline]
@@ -12,18 +12,33 @@ pub(crate) fn mix(bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-/// Tells the positions of one variant apart.
+/// Tells pairs of bitboards of up to 95 bits apart.
 #[inline]
-pub(crate) fn key(position: &Position) -> u64 {
-    let [black, white] = Color::ALL.map(|color| position.bitboard(color));
-    // No board has more than 90 bits, so the two high parts and the turn share a word.
-    let high = (black >> 64 | white >> 64 << 32) as u64 | (position.turn().index() as u64) << 63;
+pub(crate) fn key(black: u128, white: u128, turn: Color) -> u64 {
+    // The two high parts and the turn share a word.
+    let high = (black >> 64 | white >> 64 << 32) as u64 | (turn.index() as u64) << 63;
     mix(mix(mix(high) ^ black as u64) ^ white as u64)
 }
 
-/// A small number for a move. No legal move has 0.
+/// One more than the largest [`move_id`].
+pub(crate) const fn move_ids<B: Board>() -> usize {
+    (stride::<B>() as usize).pow(4)
+}
+
+/// A small number for a move's two ends. It orders moves, so two chains may share one.
 #[inline]
-pub(crate) fn move_id(Move { from, to }: Move) -> u16 {
-    let [from, to] = [from, to].map(|square| u16::from(square.rank() * 9 + square.file()));
-    from * 81 + to
+pub(crate) fn move_id<B: Board>(play: Move) -> u16 {
+    let stride = stride::<B>();
+    let [from, to] =
+        [play.from(), play.to()].map(|end| end.map_or(0, |end: Square| end.to_bit(stride)));
+    (from * stride * stride + to) as u16
+}
+
+/// A move's noise follows from its id, so the smaller boards all number their squares alike.
+const fn stride<B: Board>() -> u32 {
+    if B::DESCRIPTION.size > 9 {
+        B::DESCRIPTION.size as u32
+    } else {
+        9
+    }
 }

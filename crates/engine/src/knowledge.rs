@@ -1,56 +1,122 @@
-//! What the search knows of each game beyond its rules. Sets of squares are the bitboards of
-//! [`Position::bitboard`]. They only say where to look: rules-core makes and judges every move.
+//! What the search knows of a game beyond its rules. It only says where to look and what to hope
+//! for: rules-core makes and judges every move.
 
-pub(crate) mod breakthrough;
-pub(crate) mod hasami;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use turnstone_rules_core::{Move, Position};
+use turnstone_rules_core::{Board, Move, Outcome};
 
-pub(crate) trait Knowledge {
-    /// How many features there are. The first is the lead in pieces.
-    const FEATURES: usize;
+/// Every game in rules-core's list needs both, or the engine does not compile.
+pub(crate) trait Knowledge: Evaluation + Tactics {}
+
+impl<B: Evaluation + Tactics> Knowledge for B {}
+
+/// A position's worth, as a weighted sum of features.
+pub(crate) trait Evaluation: Board {
+    /// One for each feature. The first is the unit, 100, such as a lead of one piece.
+    const WEIGHTS: &'static [i32];
+
+    /// How the `tune` example plays the game.
+    const SELF_PLAY: SelfPlay = SelfPlay::USUAL;
 
     /// Calls `add` with the index and the amount of each feature, as the side to move sees it.
-    fn features(position: &Position, add: impl FnMut(usize, i32));
+    fn features(&self, add: impl FnMut(usize, i32));
+}
 
-    /// Where the side to move might win by landing.
-    fn winning_squares(position: &Position) -> u128;
+/// How the games are played that an evaluation is fitted to.
+#[derive(Debug, Clone, Copy)]
+pub struct SelfPlay {
+    /// Positions searched for a move.
+    pub nodes: u64,
+    /// The most that a move gets as a random bonus, after the opening.
+    pub noise: u8,
+    /// The weights of the first generation, if not the unit alone.
+    pub first_weights: Option<&'static [i32]>,
+}
 
-    /// Where it might capture.
-    fn capturing_squares(position: &Position) -> u128;
+impl SelfPlay {
+    pub(crate) const USUAL: Self = Self {
+        nodes: 1_500,
+        noise: 20,
+        first_weights: None,
+    };
+}
 
-    /// Where it might make a threat that needs an answer.
-    fn threatening_squares(position: &Position) -> u128;
+/// Which moves the search asks for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    /// Those that change the evaluation too much to stop before them.
+    Captures,
+    /// Also those that need an answer.
+    CapturesAndThreats,
+    /// At least those that stop this winning move of the opponent.
+    Defences(Move),
+    /// All that are worth a look. At least one.
+    All,
+}
 
-    /// Every square where it might stop the opponent's winning move, `threat`.
-    fn defending_squares(position: &Position, threat: Move) -> u128;
+/// Why a move may be good. Captures are tried first.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Capture,
+    Threat,
+    Quiet,
+}
 
-    /// A move that wins at once.
+/// Where a search should look. The defaults are right for any game, and the rest is speed.
+pub(crate) trait Tactics: Board {
+    /// Tells the game's positions apart.
     #[inline]
-    fn winning_move(position: &Position) -> Option<Move> {
-        let squares = Self::winning_squares(position);
-        let mut found = None;
-        if squares != 0 {
-            position.for_each_move_to(squares, |candidate| {
-                if found.is_none() && position.after(candidate).win(position.turn()).is_some() {
-                    found = Some(candidate);
-                }
-            });
+    fn key(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self)
+    }
+
+    /// Visits the wanted moves.
+    #[inline]
+    fn for_each_candidate(&self, wanted: Wanted, mut visit: impl FnMut(Move, Kind)) {
+        if let Wanted::All | Wanted::Defences(_) = wanted {
+            self.for_each_move(|legal| visit(legal, Kind::Quiet));
         }
-        found
+    }
+
+    /// A move that wins at once. One that is missed is found a ply later.
+    #[inline]
+    fn winning_move(&self) -> Option<Move> {
+        first_winning_move(self)
+    }
+
+    /// A move with which the opponent would win at once, and will unless it is stopped.
+    #[inline]
+    fn threat(&self) -> Option<Move> {
+        None
+    }
+
+    /// The same pieces with the other side to move, if some move is sure to be better than that.
+    #[inline]
+    fn null_move(&self) -> Option<Self> {
+        None
     }
 }
 
-/// Evaluates an expression that is generic over [`Knowledge`] with that of a variant.
-macro_rules! with_knowledge {
-    ($variant:expr, $knowledge:ident => $body:expr) => {
-        if $variant == turnstone_rules_core::Variant::Breakthrough {
-            type $knowledge = $crate::knowledge::breakthrough::Breakthrough;
-            $body
-        } else {
-            type $knowledge = $crate::knowledge::hasami::Hasami;
-            $body
+/// Tries every move.
+#[inline]
+pub(crate) fn first_winning_move<B: Board>(board: &B) -> Option<Move> {
+    let mover = board.turn();
+    let mut found = None;
+    board.for_each_move(|legal| {
+        if found.is_none() && outcome(&board.after(legal)).and_then(Outcome::winner) == Some(mover)
+        {
+            found = Some(legal);
         }
-    };
+    });
+    found
 }
-pub(crate) use with_knowledge;
+
+/// How the last move has ended the game, if it has.
+#[inline]
+pub(crate) fn outcome<B: Board>(board: &B) -> Option<Outcome> {
+    let mover = !board.turn();
+    match board.win(mover) {
+        Some(win) => Some(Outcome::Won(mover, win)),
+        None => (!board.can_move()).then(|| board.outcome_without_moves()),
+    }
+}

@@ -1,4 +1,4 @@
-//! A computer player for Hasami Shogi Classic, Hasami Shogi Modern and Breakthrough.
+//! A computer player for every game of `turnstone-rules-core`.
 //!
 //! An [`Engine`] analyses a position within [`Limits`], or chooses a move at a [`Level`]. A
 //! [`Reviewer`] uses one to judge each move of a game. All of it blocks the calling thread.
@@ -16,8 +16,10 @@
 #![warn(missing_docs)]
 
 mod engine;
+mod games;
 mod hash;
 mod knowledge;
+mod landings;
 mod level;
 mod limits;
 mod review;
@@ -25,7 +27,6 @@ mod score;
 mod search;
 mod table;
 pub mod tuning;
-mod weights;
 
 pub use engine::{Analysis, Engine};
 pub use level::{Level, ParseLevelError};

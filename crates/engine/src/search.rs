@@ -2,23 +2,26 @@
 
 mod alpha_beta;
 mod budget;
+mod idleness;
 mod ordering;
 mod quiescence;
 mod repetition;
 mod root;
 mod value;
 
-use std::marker::PhantomData;
-
-use turnstone_rules_core::{Game, Move, Position};
+use turnstone_rules_core::{Game, Move};
 
 pub(crate) use self::{budget::Budget, root::Style};
 use self::{
+    idleness::Idleness,
     ordering::Ordering,
     repetition::Repetitions,
     value::{DRAW, LARGEST_ESTIMATE, win_at},
 };
-use crate::{hash, knowledge::Knowledge, table::Table};
+use crate::{
+    knowledge::{Knowledge, outcome},
+    table::Table,
+};
 
 /// No line is followed further than this.
 const MOST_PLIES: usize = 100;
@@ -28,12 +31,15 @@ const MOST_PLIES: usize = 100;
 pub(crate) struct Task<'a> {
     pub game: &'a Game,
     pub style: Style,
-    pub weights: &'a [i32],
+    /// In place of the game's own.
+    pub weights: Option<&'a [i32]>,
     pub table: &'a Table,
     pub budget: Budget<'a>,
 }
 
-pub(crate) struct Search<'a, K> {
+pub(crate) struct Search<'a, B> {
+    root: B,
+    weights: &'a [i32],
     task: Task<'a>,
     nodes: u64,
     /// Once set, returned values mean nothing.
@@ -46,50 +52,65 @@ pub(crate) struct Search<'a, K> {
     repetitions: Repetitions,
     /// The best line found from each ply of the current path, last move first.
     lines: Vec<Vec<Move>>,
-    knowledge: PhantomData<K>,
+    idleness: Idleness<B>,
 }
 
-impl<'a, K: Knowledge> Search<'a, K> {
-    pub(crate) fn new(task: Task<'a>) -> Self {
+impl<'a, B: Knowledge> Search<'a, B> {
+    pub(crate) fn new(root: B, task: Task<'a>) -> Self {
         Self {
+            root,
+            weights: task.weights.unwrap_or(B::WEIGHTS),
             task,
             nodes: 0,
             is_stopped: false,
             is_exhaustive: false,
             last_extended_ply: 0,
-            ordering: Ordering::new(),
+            ordering: Ordering::new::<B>(),
             repetitions: Repetitions::new(task.game),
             lines: vec![Vec::new(); MOST_PLIES + 1],
-            knowledge: PhantomData,
+            idleness: Idleness::new(root, task.game),
         }
     }
 
     /// Counts a node, and gives its value if that takes no search.
     #[inline]
-    fn enter(&mut self, position: &Position, ply: usize) -> Option<i32> {
+    fn enter(&mut self, position: &B, ply: usize) -> Option<i32> {
         self.nodes += 1;
         self.is_stopped = self.is_stopped || self.task.budget.is_spent(self.nodes);
         self.lines[ply].clear();
-        if position.win(!position.turn()).is_some() || position.reach() == 0 {
-            return Some(-win_at(ply));
+        if let Some(outcome) = outcome(position) {
+            return Some(match outcome.winner() {
+                Some(winner) if winner == position.turn() => win_at(ply),
+                Some(_) => -win_at(ply),
+                None => DRAW,
+            });
         }
-        if position.variant().can_cycle()
-            && (self.repetitions.enter(hash::key(position), ply)
-                || self.task.game.moves().len() + ply >= Game::MOVE_LIMIT)
-        {
+        if self.is_drawn(position, ply) {
             return Some(DRAW);
         }
-        if let Some(winning) = K::winning_move(position) {
+        if let Some(winning) = position.winning_move() {
             self.lines[ply].push(winning);
             return Some(win_at(ply + 1));
         }
         (ply == MOST_PLIES).then(|| self.evaluate(position))
     }
 
-    fn evaluate(&self, position: &Position) -> i32 {
-        let weights = &self.task.weights[..K::FEATURES];
+    /// Puts a position on the path, and says whether the game's history makes it a draw.
+    #[inline]
+    fn is_drawn(&mut self, position: &B, ply: usize) -> bool {
+        let draws = &B::DESCRIPTION.draws;
+        let plies = self.task.game.moves().len() + ply;
+        draws.by_repetition && self.repetitions.enter(position.key(), ply)
+            || draws.after_plies.is_some_and(|most| plies >= most)
+            || draws
+                .after_idle_plies
+                .is_some_and(|most| self.idleness.enter(position, ply) >= most)
+    }
+
+    fn evaluate(&self, position: &B) -> i32 {
+        let weights = &self.weights[..B::WEIGHTS.len()];
         let mut sum = 0;
-        K::features(position, |index, amount| sum += weights[index] * amount);
+        position.features(|index, amount| sum += weights[index] * amount);
         sum.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE)
     }
 

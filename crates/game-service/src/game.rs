@@ -168,6 +168,8 @@ impl<P: Progress> Game<P> {
 
 impl Game {
     pub fn new(id: GameId, terms: Terms, start: Position, now: Now) -> Self {
+        let mut play = rules::Game::new(start);
+        play.pass_if_forced();
         Self {
             id,
             terms,
@@ -176,7 +178,7 @@ impl Game {
             created_at: now.real,
             revision: 1,
             version: 1,
-            play: rules::Game::new(start),
+            play,
             clocks: [terms.time_control.initial(); 2],
             turn_began_at: now.game,
             away_until: [None; 2],
@@ -225,12 +227,33 @@ impl Game {
         }
         let plan = std::mem::take(&mut self.plan);
         self.advance(mover, attempt.wanted, arrived, now)?;
-        if let Some((reply, rest)) = plan.answer(attempt.wanted) {
-            self.plan = rest;
-            self.advance(!mover, reply, now.game, now)
-                .map_err(Error::fault)?;
-        }
+        self.play_replies(!mover, plan, attempt.wanted, now)
+            .map_err(Error::fault)?;
         Ok(Effect::Changed)
+    }
+
+    /// Plays the moves after `last` that nobody has to send: the planned replies, and forced passes.
+    fn play_replies(
+        &mut self,
+        planner: Color,
+        mut plan: Plan,
+        mut last: Move,
+        now: Now,
+    ) -> Result<()> {
+        while let Some(turn) = self.turn() {
+            let mut next = self.play.must_pass().then_some(Move::Pass);
+            if turn == planner {
+                let (reply, rest) = plan.answer(last).unzip();
+                (next, plan) = (reply.or(next), rest.unwrap_or_default());
+            }
+            let Some(next) = next else {
+                self.plan = plan;
+                break;
+            };
+            self.advance(turn, next, now.game, now)?;
+            last = next;
+        }
+        Ok(())
     }
 
     fn advance(&mut self, mover: Color, wanted: Move, arrived: GameTime, now: Now) -> Result<()> {
@@ -239,7 +262,10 @@ impl Game {
         self.clocks[mover.index()] = self.terms.time_control.after_move(left);
         self.note_gain(self.clocks[mover.index()].saturating_sub(left));
         self.turn_began_at = now.game;
-        self.offers.lapse_on_move_by(mover);
+        // A side that had to pass has had no time to answer an offer.
+        if wanted != Move::Pass {
+            self.offers.lapse_on_move_by(mover);
+        }
         if let Some(outcome) = self.play.outcome() {
             let end = End::new(referee::end_reason(outcome), outcome.winner(), now);
             self.finish(end, now.game);

@@ -4,6 +4,7 @@ mod census;
 mod chat;
 mod creation;
 mod deadlines;
+mod descriptions;
 mod external_games;
 mod game;
 mod game_time;

@@ -77,6 +77,7 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         } else {
             Vec::new()
         },
+        capture_required: end.is_none() && capture_required(play),
         captured_squares: texts(play.last_captured().iter()),
         clocks: Some(v1::Clocks {
             black_remaining: Some(proto_duration(game.remaining(Color::Black, now.game))),
@@ -120,9 +121,17 @@ pub fn outcome(play: &rules::Game, reason: EndReason, winner: Option<Color>) -> 
 
 /// In alphabetical order, so that the order never depends on how they were generated.
 pub fn legal_moves(play: &rules::Game) -> Vec<String> {
-    let mut moves = play.legal_moves();
-    moves.sort_unstable_by_key(|legal| u32::from_be_bytes(legal.to_ascii()));
-    moves.into_iter().map(String::from).collect()
+    let mut moves: Vec<String> = play
+        .legal_moves()
+        .iter()
+        .map(|&legal| legal.into())
+        .collect();
+    moves.sort_unstable();
+    moves
+}
+
+pub fn capture_required(play: &rules::Game) -> bool {
+    play.outcome().is_none() && play.position().must_capture()
 }
 
 pub fn texts(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {

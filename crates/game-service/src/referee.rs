@@ -2,11 +2,11 @@
 
 use turnstone_api::v1::{EndReason, ErrorReason};
 use turnstone_domain::{Error, Result};
-use turnstone_rules_core::{Game, Move, Outcome, Position, record::Ending};
+use turnstone_rules_core::{Game, Move, Outcome, Position, Variant, record::Ending};
 
 /// `subject` starts the sentence of a refusal: "The move", or "Move 3".
-pub fn parse_move(text: &str, subject: &str) -> Result<Move> {
-    text.parse().map_err(|cause| {
+pub fn parse_move(variant: Variant, text: &str, subject: &str) -> Result<Move> {
+    variant.parse_move(text).map_err(|cause| {
         Error::new(
             ErrorReason::MalformedMove,
             format!("{subject} cannot be read: {cause}."),
@@ -33,7 +33,11 @@ pub fn replay(start: Position, moves: &[String]) -> Result<Game> {
     let mut game = Game::new(start);
     for (number, text) in (1..).zip(moves) {
         let subject = format!("Move {number}");
-        play(&mut game, parse_move(text, &subject)?, &subject)?;
+        play(
+            &mut game,
+            parse_move(start.variant(), text, &subject)?,
+            &subject,
+        )?;
     }
     Ok(game)
 }

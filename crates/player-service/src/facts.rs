@@ -22,6 +22,7 @@ impl Facts {
             issuer: state.issuer.unwrap_or_default(),
             external_id: state.subject.unwrap_or_default(),
             hides_ratings: state.hides_ratings,
+            challenge_variants: state.challenge_variants,
             wants_reminders: state.wants_reminders && self.can_mail,
             muted_until: if_ahead(state.muted_until),
             suspended_until: if_ahead(state.suspended_until),

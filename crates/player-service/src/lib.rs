@@ -68,6 +68,7 @@ pub const SCHEMA: Schema = Schema {
             include_str!("../migrations/7_players_by_display_look.sql"),
         ),
         Migration::new(1, include_str!("../migrations/8_tokens_by_expiry.sql")),
+        Migration::new(1, include_str!("../migrations/9_challenge_variants.sql")),
     ],
 };
 

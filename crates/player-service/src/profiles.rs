@@ -6,7 +6,7 @@ mod search;
 mod store;
 
 use turnstone_api::v1;
-use turnstone_domain::{Clock, Error, PlayerId, Result, text};
+use turnstone_domain::{Clock, Error, PlayerId, Result, text, variant};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::Database;
 
@@ -73,6 +73,11 @@ impl Profiles {
         };
         wanted.board_theme = slug("A board theme", wanted.board_theme)?;
         wanted.piece_set = slug("A piece set", wanted.piece_set)?;
+        wanted.challenge_variants = wanted
+            .challenge_variants
+            .as_deref()
+            .map(variant::plain_list)
+            .transpose()?;
         let changes_listing = wanted.hide_ratings.is_some();
         let players = self.players.clone();
         let update = move |tx| async move {

@@ -8,8 +8,15 @@ fn main() {
     divan::main();
 }
 
+const DEPTHS: [(Variant, u32); 4] = [
+    (Variant::Breakthrough, 6),
+    (Variant::HasamiClassic, 5),
+    (Variant::Checkers, 11),
+    (Variant::Reversi, 11),
+];
+
 /// Items are the positions counted.
-#[divan::bench(args = [(Variant::Breakthrough, 6), (Variant::HasamiClassic, 5)], sample_count = 5)]
+#[divan::bench(args = DEPTHS, sample_count = 5)]
 fn perft(bencher: Bencher, (variant, depth): (Variant, u32)) {
     let count = || turnstone_rules_core::perft(&black_box(Position::start(variant)), depth);
     bencher.counter(ItemsCount::new(count())).bench(count);

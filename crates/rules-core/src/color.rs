@@ -3,9 +3,9 @@ use std::{fmt, ops::Not};
 /// One of the two sides. `!color` is the other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Color {
-    /// Starts on ranks 1 and 2, and moves first.
+    /// Moves first, and starts on the lowest ranks.
     Black,
-    /// Starts on the two highest ranks.
+    /// Starts on the highest ranks.
     White,
 }
 

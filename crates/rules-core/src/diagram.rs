@@ -15,7 +15,7 @@ use crate::{Color, Game, Move, Position, Square, SquareSet};
 pub struct Diagram {
     /// The pieces.
     pub position: Position,
-    /// The side at the bottom.
+    /// The side at the bottom, unless the game has a fixed orientation.
     pub viewer: Color,
     /// The move that led here.
     pub last_move: Option<Move>,
@@ -37,18 +37,21 @@ impl Diagram {
         }
     }
 
-    /// The game as it stands, with a dot wherever the piece on `chosen` can go.
+    /// The game as it stands, with a dot wherever the piece on `chosen` can land, or where a piece may
+    /// be placed in a game that marks that. After a pass, it shows the move before.
     pub fn of_game(game: &Game, viewer: Color, chosen: Option<Square>) -> Self {
-        let moves = game.legal_moves().into_iter();
+        let marks_placements = game.start().variant().description().looks.marks_placements;
+        let is_shown =
+            |legal: &Move| legal.from() == chosen && (chosen.is_some() || marks_placements);
+        let landings = |legal: Move| legal.squares().into_iter().skip(chosen.iter().count());
+        let shown = game.legal_moves().into_iter().filter(is_shown);
+        let moved = game.before_pass();
         Self {
             position: *game.position(),
             viewer,
-            last_move: game.moves().last().copied(),
-            marked: moves
-                .filter(|legal| Some(legal.from) == chosen)
-                .map(|legal| legal.to)
-                .collect(),
-            captured: game.last_captured(),
+            last_move: moved.moves().last().copied(),
+            marked: shown.flat_map(landings).collect(),
+            captured: moved.last_captured(),
         }
     }
 
@@ -57,16 +60,20 @@ impl Diagram {
         svg::Svg(self).to_string()
     }
 
-    /// The board in ASCII, with coordinates. Pieces are `b` and `w`, and an empty square is `x` if
+    /// The board in ASCII, with coordinates. Pieces have their letters, and an empty square is `x` if
     /// captured on, `*` if marked, and otherwise `.`.
     pub fn text(&self) -> String {
+        let width = self.position.variant().size().to_string().len();
         let mut text = String::new();
         for rank in self.ranks() {
-            text.extend([char::from(b'1' + rank), ' ']);
+            text += &format!("{:width$} ", rank + 1);
             for square in self.files().filter_map(|file| Square::new(file, rank)) {
-                let symbol = match self.position.piece_at(square) {
-                    Some(Color::Black) => 'b',
-                    Some(Color::White) => 'w',
+                let piece = self
+                    .position
+                    .piece_at(square)
+                    .zip(self.position.kind_at(square));
+                let symbol = match piece {
+                    Some((color, kind)) => kind.letter(color),
                     None if self.captured.contains(square) => 'x',
                     None if self.marked.contains(square) => '*',
                     None => '.',
@@ -75,22 +82,30 @@ impl Diagram {
             }
             text.push('\n');
         }
-        text.push_str("  ");
+        text += &" ".repeat(width + 1);
         text.extend(self.files().flat_map(|file| [' ', char::from(b'a' + file)]));
         text + "\n"
     }
 
-    /// From the viewer's left to right.
-    fn files(&self) -> impl DoubleEndedIterator<Item = u8> {
-        let size = self.position.variant().size();
-        (0..size).map(move |column| match self.viewer {
-            Color::Black => column,
-            Color::White => size - 1 - column,
-        })
+    /// The files, from 0, from left to right.
+    pub fn files(&self) -> impl Iterator<Item = u8> + use<> {
+        self.lines(self.viewer == Color::White)
     }
 
-    /// From the top down.
-    fn ranks(&self) -> impl Iterator<Item = u8> {
-        self.files().rev()
+    /// The ranks, from 0, from the top down.
+    pub fn ranks(&self) -> impl Iterator<Item = u8> + use<> {
+        self.lines(self.viewer == Color::Black)
+    }
+
+    fn lines(&self, is_reversed: bool) -> impl Iterator<Item = u8> + use<> {
+        let game = self.position.variant().description();
+        let is_reversed = is_reversed && !game.looks.has_fixed_orientation;
+        (0..game.size).map(move |line| {
+            if is_reversed {
+                game.size - 1 - line
+            } else {
+                line
+            }
+        })
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
 use crate::{Color, Draw, IllegalMove, Move, MoveList, Outcome, Position, SquareSet};
 
@@ -8,7 +8,7 @@ pub struct Game {
     start: Position,
     position: Position,
     moves: Vec<Move>,
-    /// The earlier positions that could stand again: none from before a capture can.
+    /// The earlier positions that could stand again: none from before the last progress can.
     repeatable: Vec<Position>,
     /// How often each of those has stood.
     occurrences: HashMap<Position, u8>,
@@ -17,7 +17,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// A game of Hasami Shogi is drawn after this many plies. Breakthrough cannot last as long.
+    /// A game of Hasami Shogi is drawn after this many plies.
     pub const MOVE_LIMIT: usize = 1000;
 
     /// A game with no move played yet.
@@ -42,12 +42,15 @@ impl Game {
         let before = self.position;
         self.last_captured = self.position.play(attempt)?;
         self.moves.push(attempt);
-        if !self.last_captured.is_empty() {
-            self.repeatable.clear();
-            self.occurrences.clear();
-        } else if before.variant().can_cycle() {
-            self.repeatable.push(before);
-            *self.occurrences.entry(before).or_default() += 1;
+        let draws = &before.variant().description().draws;
+        if draws.by_repetition || draws.after_idle_plies.is_some() {
+            if before.makes_progress(attempt) {
+                self.repeatable.clear();
+                self.occurrences.clear();
+            } else {
+                self.repeatable.push(before);
+                *self.occurrences.entry(before).or_default() += 1;
+            }
         }
         self.outcome = self
             .position
@@ -68,10 +71,15 @@ impl Game {
     }
 
     fn draw(&self) -> Option<Draw> {
-        if self.occurrences.get(&self.position) >= Some(&2) {
-            return Some(Draw::Repetition);
+        let draws = &self.position.variant().description().draws;
+        let reaches = |plies, most: Option<usize>| most.is_some_and(|most| plies >= most);
+        if draws.by_repetition && self.occurrences.get(&self.position) >= Some(&2) {
+            Some(Draw::Repetition)
+        } else if reaches(self.repeatable.len(), draws.after_idle_plies) {
+            Some(Draw::NoProgress)
+        } else {
+            reaches(self.moves.len(), draws.after_plies).then_some(Draw::MoveLimit)
         }
-        (self.moves.len() >= Self::MOVE_LIMIT).then_some(Draw::MoveLimit)
     }
 
     /// The position before the first move.
@@ -93,6 +101,33 @@ impl Game {
     pub fn mover_at(&self, ply: usize) -> Color {
         let first = self.start.turn();
         if ply.is_multiple_of(2) { first } else { !first }
+    }
+
+    /// How many moves came before the last one that `color` chose. A pass is not chosen.
+    pub fn ply_of_last_choice(&self, color: Color) -> Option<usize> {
+        (0..self.moves.len())
+            .rfind(|&ply| self.mover_at(ply) == color && self.moves[ply] != Move::Pass)
+    }
+
+    /// Whether the game runs, and a pass is the only legal move.
+    pub fn must_pass(&self) -> bool {
+        self.outcome.is_none() && self.position.must_pass()
+    }
+
+    /// The game without its last move, if that was a pass.
+    pub fn before_pass(&self) -> Cow<'_, Self> {
+        match self.moves.last() {
+            Some(Move::Pass) => Cow::Owned(self.up_to(self.moves.len() - 1)),
+            _ => Cow::Borrowed(self),
+        }
+    }
+
+    /// Passes if that is the only legal move.
+    pub fn pass_if_forced(&mut self) {
+        if self.must_pass() {
+            let passed = self.play(Move::Pass);
+            debug_assert!(passed.is_ok());
+        }
     }
 
     /// The earlier positions that could stand again, oldest first.

@@ -27,4 +27,25 @@ pub enum IllegalMove {
     NotAStepForward,
     #[error("a piece cannot capture straight ahead")]
     StraightCapture,
+    /// One of a game's own rules: "passing is not allowed while a disc can be placed".
+    #[error("{0}")]
+    Rule(&'static str),
+    /// The same, where `{}` stands for a square: "the piece on {} must capture".
+    #[error("{}", .0.replace("{}", &.1.to_string()))]
+    RuleAt(&'static str, Square),
+}
+
+impl IllegalMove {
+    /// The square that the message names.
+    pub(crate) fn square_mut(&mut self) -> Option<&mut Square> {
+        match self {
+            Self::OffBoard(square)
+            | Self::NoPiece(square)
+            | Self::OpponentsPiece(square)
+            | Self::Occupied(square)
+            | Self::Blocked(square)
+            | Self::RuleAt(_, square) => Some(square),
+            _ => None,
+        }
+    }
 }

@@ -1,8 +1,8 @@
-//! The rules of Hasami Shogi Classic, Hasami Shogi Modern and Breakthrough.
+//! The rules of two-player board games: [`Variant`] lists them.
 //!
 //! A [`Position`] is a small `Copy` value that generates and plays moves without allocating. A
 //! [`Game`] adds the history that the draw rules need. A [`Diagram`] draws a position, and
-//! [`record`] reads and writes whole games.
+//! [`record`] reads and writes whole games. Each game is a [`Board`] with a [`Description`].
 //!
 //! ```
 //! use turnstone_rules_core::{Game, Position, Variant};
@@ -17,12 +17,15 @@
 //! ```
 #![warn(missing_docs)]
 
+// First, since the others use its macros.
+#[macro_use]
+pub mod games;
+
 mod board;
-mod breakthrough;
 mod color;
+mod description;
 mod diagram;
 mod game;
-mod hasami;
 mod illegal_move;
 mod moves;
 mod outcome;
@@ -31,20 +34,26 @@ mod playout;
 mod position;
 mod position_text;
 pub mod record;
-mod search_support;
+mod setup;
 mod square;
 mod square_set;
 mod variant;
 
+pub use board::{Bitboards, Board};
 pub use color::Color;
+pub use description::{
+    Description, Draws, Example, Guide, Lesson, Looks, PieceKind, RecordFormat, Records,
+};
 pub use diagram::Diagram;
 pub use game::Game;
+pub use games::Variant;
 pub use illegal_move::IllegalMove;
-pub use moves::{Move, MoveList, ParseMoveError};
+pub use moves::{Chain, Move, MoveKind, MoveList, ParseMoveError};
 pub use outcome::{Draw, Outcome, Win};
 pub use perft::perft;
 pub use position::Position;
 pub use position_text::PositionError;
+pub use setup::Setup;
 pub use square::{ParseSquareError, Square};
-pub use square_set::SquareSet;
-pub use variant::{ParseVariantError, Variant};
+pub use square_set::{SquareSet, bits_of};
+pub use variant::ParseVariantError;

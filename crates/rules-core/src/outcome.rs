@@ -20,6 +20,8 @@ pub enum Win {
     FarRow,
     /// The loser has no legal move.
     NoMoves,
+    /// Play has ended, and the winner has more pieces.
+    PieceCount,
 }
 
 /// A way to draw.
@@ -27,8 +29,14 @@ pub enum Win {
 pub enum Draw {
     /// The same position, with the same side to move, stands for the third time.
     Repetition,
-    /// [`Game::MOVE_LIMIT`](crate::Game::MOVE_LIMIT) plies have been played.
+    /// The game's [most plies](crate::Draws::after_plies) have been played.
     MoveLimit,
+    /// [Too many plies in a row](crate::Draws::after_idle_plies) made no progress.
+    NoProgress,
+    /// Play has ended, and the sides have as many pieces.
+    PieceCount,
+    /// No move is left, as on a full board.
+    NoMoves,
 }
 
 impl Outcome {

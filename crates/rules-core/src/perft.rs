@@ -1,7 +1,8 @@
-use crate::{Position, board::Board, position::with_board};
+use crate::{Board, Color, Position};
 
-/// Counts the move sequences of exactly `depth` plies. A won position has no moves, and draws are
-/// ignored, since they belong to a game's history.
+/// Counts the move sequences of exactly `depth` plies. A position that has an outcome has no moves,
+/// and the draws that belong to a game's history are ignored. In Reversi a game that ends sooner
+/// counts as one sequence, as it does in the published counts.
 ///
 /// ```
 /// use turnstone_rules_core::{Position, Variant, perft};
@@ -11,14 +12,19 @@ use crate::{Position, board::Board, position::with_board};
 pub fn perft(position: &Position, depth: u32) -> u64 {
     match depth {
         0 => 1,
-        _ if position.outcome().is_some() => 0,
-        _ => with_board!(&position.0, board => count(board, depth)),
+        _ if Color::ALL
+            .iter()
+            .any(|&color| position.win(color).is_some()) =>
+        {
+            0
+        }
+        _ => with_board!(position, board => board.perft(depth)),
     }
 }
 
 /// A default build may not assume POPCNT, so the processor is asked at run time.
 #[multiversion::multiversion(targets("x86_64+popcnt+bmi1+bmi2"))]
-fn count<B: Board>(board: &B, depth: u32) -> u64 {
+pub(crate) fn depth_first<B: Board>(board: &B, depth: u32) -> u64 {
     if depth == 1 {
         return board.count_moves().into();
     }
@@ -32,7 +38,7 @@ fn count<B: Board>(board: &B, depth: u32) -> u64 {
                 total += if depth == 2 {
                     next.count_moves().into()
                 } else {
-                    count(&next, depth - 1)
+                    depth_first(&next, depth - 1)
                 };
             }
         },

@@ -1,7 +1,7 @@
-use crate::{Color, Position, board::Board, position::with_board};
+use crate::{Board, Color, Position};
 
 impl Position {
-    /// Plays on until someone wins, or for `most_plies`, as a Monte Carlo search does. `pick` is given
+    /// Plays on to the end, or for `most_plies`, as a Monte Carlo search does. `pick` is given
     /// the number of legal moves and returns an index below it. Repetition is ignored.
     ///
     /// ```
@@ -12,7 +12,7 @@ impl Position {
     /// ```
     pub fn play_out(&mut self, most_plies: u32, pick: impl FnMut(u32) -> u32) -> Option<Color> {
         if self.outcome().is_none() {
-            with_board!(&mut self.0, board => *board = play_out(*board, most_plies, pick));
+            change_board!(self, board => play_out(*board, most_plies, pick));
         }
         self.outcome()?.winner()
     }

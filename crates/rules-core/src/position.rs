@@ -1,67 +1,52 @@
+use std::sync::LazyLock;
+
 use crate::{
-    Color, IllegalMove, Move, MoveList, Outcome, PositionError, Square, SquareSet, Variant, Win,
-    board::Board, breakthrough::Breakthrough, hasami::Hasami,
+    Board, Color, IllegalMove, Move, MoveKind, MoveList, Outcome, PieceKind, PositionError, Setup,
+    Square, SquareSet, Variant, Win, games::AnyBoard,
 };
 
-/// The pieces and the side to move. Every value has passed the checks of [`Position::new`].
+/// Any game's pieces and side to move. Every value has passed the checks of [`Position::set_up`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position(pub(crate) AnyBoard);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum AnyBoard {
-    Hasami(Hasami),
-    Breakthrough(Breakthrough),
-}
-
-/// Evaluates an expression that is generic over [`Board`] on whichever board a position holds.
-macro_rules! with_board {
-    ($any:expr, $board:ident => $body:expr) => {
-        match $any {
-            $crate::position::AnyBoard::Hasami($board) => $body,
-            $crate::position::AnyBoard::Breakthrough($board) => $body,
-        }
-    };
-}
-pub(crate) use with_board;
 
 impl Position {
     /// The position in which a game of `variant` begins.
     pub fn start(variant: Variant) -> Self {
-        let size = variant.size();
-        let two_ranks_from = |first: u8| {
-            (0..2 * size)
-                .filter_map(|n| Square::new(n % size, first + n / size))
-                .collect()
-        };
-        Self::unchecked(
-            variant,
-            [two_ranks_from(0), two_ranks_from(size - 2)],
-            Color::Black,
-        )
+        static STARTS: LazyLock<Vec<Position>> = LazyLock::new(|| {
+            let start = |&variant: &Variant| {
+                Position::parse(variant, variant.description().start)
+                    .expect("a game's own start is valid")
+            };
+            Variant::ALL.iter().map(start).collect()
+        });
+        STARTS[variant as usize]
     }
 
-    /// A position from the squares of Black and of White, unless no game could reach it.
+    /// A position from the squares of Black and of White, with pieces of the game's first kind.
     pub fn new(
         variant: Variant,
         pieces: [SquareSet; 2],
         turn: Color,
     ) -> Result<Self, PositionError> {
+        Self::set_up(variant, &Setup::new(pieces, turn))
+    }
+
+    /// A position, unless no game could reach it.
+    pub fn set_up(variant: Variant, setup: &Setup) -> Result<Self, PositionError> {
         for color in Color::ALL {
-            let own = pieces[color.index()];
-            let other = pieces[(!color).index()];
+            let own = setup.colors[color.index()];
+            let other = setup.colors[(!color).index()];
             let found = own.len();
             let most = variant.pieces_per_side();
             if found > most {
                 return Err(PositionError::TooManyPieces { color, found, most });
             }
-            if let Some(square) = own
-                .iter()
-                .find(|&s| other.contains(s) || !is_on(variant, s))
-            {
+            let is_misplaced = |&s: &Square| other.contains(s) || !variant.has_square(s);
+            if let Some(square) = own.iter().find(is_misplaced) {
                 return Err(PositionError::Misplaced(square));
             }
         }
-        let position = Self::unchecked(variant, pieces, turn);
+        let position = Self(AnyBoard::new(variant, setup)?);
         if Color::ALL
             .iter()
             .all(|&color| position.win(color).is_some())
@@ -71,33 +56,28 @@ impl Position {
         Ok(position)
     }
 
-    fn unchecked(variant: Variant, pieces: [SquareSet; 2], turn: Color) -> Self {
-        Self(match variant {
-            Variant::HasamiClassic => AnyBoard::Hasami(Hasami::new(pieces, turn, true)),
-            Variant::HasamiModern => AnyBoard::Hasami(Hasami::new(pieces, turn, false)),
-            Variant::Breakthrough => AnyBoard::Breakthrough(Breakthrough::new(pieces, turn)),
-        })
+    /// For [`with_board`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn board(&self) -> &AnyBoard {
+        &self.0
     }
 
     /// The game being played.
     #[inline]
     pub fn variant(&self) -> Variant {
-        match self.0 {
-            AnyBoard::Hasami(board) if board.ranks_win => Variant::HasamiClassic,
-            AnyBoard::Hasami(_) => Variant::HasamiModern,
-            AnyBoard::Breakthrough(_) => Variant::Breakthrough,
-        }
+        self.0.variant()
     }
 
     /// The side to move.
     #[inline]
     pub fn turn(&self) -> Color {
-        with_board!(&self.0, board => board.turn())
+        with_board!(self, board => board.turn())
     }
 
     /// The squares that `color` occupies.
     pub fn pieces(&self, color: Color) -> SquareSet {
-        with_board!(&self.0, board => board.pieces(color))
+        with_board!(self, board => board.pieces(color))
     }
 
     /// Whose piece stands on `square`.
@@ -107,36 +87,66 @@ impl Position {
             .find(|&color| self.pieces(color).contains(square))
     }
 
-    /// How the pieces alone make `color` a winner, whoever is to move.
-    #[inline]
-    pub fn win(&self, color: Color) -> Option<Win> {
-        with_board!(&self.0, board => board.win(color))
-    }
-
-    /// The win that stands on the board. Draws need a history: see [`Game`](crate::Game).
-    pub fn outcome(&self) -> Option<Outcome> {
-        let won = |color| self.win(color).map(|win| Outcome::Won(color, win));
-        won(Color::Black).or_else(|| won(Color::White)).or_else(|| {
-            let is_stuck = with_board!(&self.0, board => board.count_moves() == 0);
-            is_stuck.then(|| Outcome::Won(!self.turn(), Win::NoMoves))
+    /// Each piece, rank by rank, with its owner and its kind.
+    pub fn each_piece(&self) -> impl Iterator<Item = (Square, Color, &'static PieceKind)> + use<> {
+        let kinds = self.variant().description().piece_kinds;
+        let [black, white] = Color::ALL.map(|color| self.pieces(color));
+        let mut of_kind = [SquareSet::EMPTY; Setup::MOST_KINDS];
+        for (kind, squares) in of_kind.iter_mut().enumerate().take(kinds.len()).skip(1) {
+            *squares = with_board!(self, board => board.of_kind(kind));
+        }
+        (black | white).iter().map(move |square| {
+            let kind = (1..kinds.len()).find(|&kind| of_kind[kind].contains(square));
+            let color = Color::ALL[usize::from(white.contains(square))];
+            (square, color, &kinds[kind.unwrap_or(0)])
         })
     }
 
-    /// The five in a row, or the piece on the far rank. Empty for any other outcome.
+    /// The kind of the piece on `square`.
+    pub fn kind_at(&self, square: Square) -> Option<&'static PieceKind> {
+        let found = self.each_piece().find(|&(at, ..)| at == square);
+        found.map(|(.., kind)| kind)
+    }
+
+    /// How the pieces make `color` a winner at once, whoever is to move.
+    #[inline]
+    pub fn win(&self, color: Color) -> Option<Win> {
+        with_board!(self, board => board.win(color))
+    }
+
+    /// The end that stands on the board. Most draws need a history: see [`Game`](crate::Game).
+    pub fn outcome(&self) -> Option<Outcome> {
+        let won = |color| self.win(color).map(|win| Outcome::Won(color, win));
+        won(Color::Black).or_else(|| won(Color::White)).or_else(
+            || with_board!(self, board => (!board.can_move()).then(|| board.outcome_without_moves())),
+        )
+    }
+
+    /// The squares that show a win, such as a five in a row. Empty for any other outcome.
     pub fn winning_line(&self) -> SquareSet {
         match self.outcome() {
-            Some(Outcome::Won(winner, _)) => with_board!(&self.0, b => b.winning_line(winner)),
+            Some(Outcome::Won(winner, _)) => with_board!(self, b => b.winning_line(winner)),
             _ => SquareSet::EMPTY,
         }
     }
 
-    /// Every legal move, in no promised order. A won position has none.
+    /// Every legal move, in no promised order. A position that has an outcome has none.
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
         if self.outcome().is_none() {
-            with_board!(&self.0, board => board.for_each_move(|legal| moves.push(legal)));
+            with_board!(self, board => board.for_each_move(|legal| moves.push(legal)));
         }
         moves
+    }
+
+    /// Whether the side to move is obliged to capture.
+    pub fn must_capture(&self) -> bool {
+        with_board!(self, board => board.must_capture())
+    }
+
+    /// Whether a pass is the only legal move.
+    pub fn must_pass(&self) -> bool {
+        self.variant().has(MoveKind::Pass) && self.legal_moves()[..] == [Move::Pass]
     }
 
     /// Plays a move and returns the squares of the pieces it captured. An illegal move changes
@@ -145,35 +155,46 @@ impl Position {
         self.check(attempt)?;
         let opponent = !self.turn();
         let before = self.pieces(opponent);
-        with_board!(&mut self.0, board => *board = board.after(attempt));
-        Ok(SquareSet(before.0 ^ self.pieces(opponent).0))
+        *self = self.after(attempt);
+        Ok(before - self.pieces(opponent))
+    }
+
+    /// The position after a move that is known to be legal. Any other move gives nonsense.
+    #[inline]
+    #[must_use]
+    pub fn after(mut self, legal: Move) -> Self {
+        change_board!(self, board => board.after(legal));
+        self
+    }
+
+    /// Whether a legal move can never be undone.
+    pub(crate) fn makes_progress(&self, legal: Move) -> bool {
+        with_board!(self, board => board.is_progress(&board.after(legal)))
     }
 
     fn check(&self, attempt: Move) -> Result<(), IllegalMove> {
-        let Move { from, to } = attempt;
+        let variant = self.variant();
         if self.outcome().is_some() {
             return Err(IllegalMove::GameOver);
         }
-        if let Some(square) = [from, to].into_iter().find(|&s| !is_on(self.variant(), s)) {
+        if !variant.has(attempt.kind()) {
+            return Err(IllegalMove::Rule(variant.description().move_form));
+        }
+        if let Some(&square) = attempt.squares().iter().find(|&&s| !variant.has_square(s)) {
             return Err(IllegalMove::OffBoard(square));
         }
         let own = self.pieces(self.turn());
-        if !own.contains(from) {
+        if let Some(from) = attempt.from().filter(|&from| !own.contains(from)) {
             return Err(match self.piece_at(from) {
                 Some(_) => IllegalMove::OpponentsPiece(from),
                 None => IllegalMove::NoPiece(from),
             });
         }
-        if from == to {
-            return Err(IllegalMove::NoMovement);
+        match attempt {
+            Move::Step { from, to } if from == to => Err(IllegalMove::NoMovement),
+            Move::Step { to, .. } if own.contains(to) => Err(IllegalMove::Occupied(to)),
+            Move::Place(to) if self.piece_at(to).is_some() => Err(IllegalMove::Occupied(to)),
+            _ => with_board!(self, board => board.check(attempt)),
         }
-        if own.contains(to) {
-            return Err(IllegalMove::Occupied(to));
-        }
-        with_board!(&self.0, board => board.check(attempt))
     }
-}
-
-fn is_on(variant: Variant, square: Square) -> bool {
-    square.file() < variant.size() && square.rank() < variant.size()
 }

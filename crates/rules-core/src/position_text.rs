@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use arrayvec::ArrayString;
-
-use crate::{Color, Position, Square, SquareSet, Variant};
+use crate::{Color, Position, Setup, Square, SquareSet, Variant, square::push_number};
 
 /// Why a text, or a set of pieces, is not a position. Ranks are counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -17,7 +15,7 @@ pub enum PositionError {
     RankCount { expected: u8, found: usize },
     #[error("rank {rank} must have {expected} squares")]
     RankLength { rank: u8, expected: u8 },
-    #[error("{0:?} is neither a piece (b or w) nor a number of empty squares")]
+    #[error("{0:?} is neither a piece, such as b or w, nor a number of empty squares")]
     Character(char),
     #[error("{color} has {found} pieces, and starts with only {most}")]
     TooManyPieces {
@@ -29,10 +27,17 @@ pub enum PositionError {
     Misplaced(Square),
     #[error("both sides have already won")]
     BothSidesWon,
+    /// One of a game's own rules.
+    #[error("{0}")]
+    Rule(&'static str),
+    /// The same, where `{}` stands for a square.
+    #[error("{}", .0.replace("{}", &.1.to_string()))]
+    RuleAt(&'static str, Square),
 }
 
 impl Position {
-    /// Reads the text form that `Display` writes. Capitals and surrounding space are accepted.
+    /// Reads the text form that `Display` writes. Surrounding space is accepted, and so are capitals
+    /// where they are not another kind of piece.
     pub fn parse(variant: Variant, text: &str) -> Result<Self, PositionError> {
         let mut words = text.split_whitespace();
         let (ranks, turn) = match (words.next(), words.next(), words.next()) {
@@ -45,37 +50,42 @@ impl Position {
         if found != usize::from(expected) {
             return Err(PositionError::RankCount { expected, found });
         }
-        let mut pieces = [SquareSet::EMPTY; 2];
+        let mut setup = Setup::new([SquareSet::EMPTY; 2], turn);
         for (rank, text) in (0..expected).zip(ranks.rsplit('/')) {
-            read_rank(text, rank, expected, &mut pieces)?;
+            read_rank(variant, text, rank, &mut setup)?;
         }
-        Self::new(variant, pieces, turn)
+        Self::set_up(variant, &setup)
     }
 }
 
 fn read_rank(
+    variant: Variant,
     text: &str,
     rank: u8,
-    size: u8,
-    pieces: &mut [SquareSet; 2],
+    setup: &mut Setup,
 ) -> Result<(), PositionError> {
+    let size = variant.size();
     let wrong_length = PositionError::RankLength {
         rank: rank + 1,
         expected: size,
     };
     let mut file = 0;
-    for character in text.chars() {
-        let (piece, width) = match character {
-            'b' | 'B' => (Some(Color::Black), 1),
-            'w' | 'W' => (Some(Color::White), 1),
-            '1'..='9' => (None, character as u8 - b'0'),
-            _ => return Err(PositionError::Character(character)),
-        };
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
         let square = Square::new(file, rank).ok_or(wrong_length)?;
-        if let Some(color) = piece {
-            pieces[color.index()].insert(square);
+        if let '1'..='9' = character {
+            // Only a large board has runs of two digits. On a small one, `11` is two runs.
+            let units = characters.next_if(|next| size > 9 && next.is_ascii_digit());
+            let digits = [Some(character), units].into_iter().flatten();
+            file += digits.fold(0, |number, digit| 10 * number + (digit as u8 - b'0'));
+            continue;
         }
-        file += width;
+        let (color, kind) = piece_of(variant, character)
+            .or_else(|| piece_of(variant, character.to_ascii_lowercase()))
+            .ok_or(PositionError::Character(character))?;
+        setup.colors[color.index()].insert(square);
+        setup.kinds[kind].insert(square);
+        file += 1;
     }
     if file == size {
         Ok(())
@@ -84,37 +94,36 @@ fn read_rank(
     }
 }
 
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Gathered here, since each write to a formatter costs more than a square does.
-        let mut text = ArrayString::<{ 9 * 10 + 1 }>::new();
-        let size = self.variant().size();
-        let [black, white] = Color::ALL.map(|color| self.pieces(color));
-        for rank in (0..size).rev() {
-            let mut gap = 0;
-            for square in (0..size).filter_map(|file| Square::new(file, rank)) {
-                if black.contains(square) || white.contains(square) {
-                    push_gap(&mut text, std::mem::take(&mut gap));
-                    text.push(if black.contains(square) { 'b' } else { 'w' });
-                } else {
-                    gap += 1;
-                }
-            }
-            push_gap(&mut text, gap);
-            text.push(if rank == 0 { ' ' } else { '/' });
-        }
-        text.push(if self.turn() == Color::Black {
-            'b'
-        } else {
-            'w'
-        });
-        f.write_str(&text)
-    }
+fn piece_of(variant: Variant, letter: char) -> Option<(Color, usize)> {
+    let kinds = variant.description().piece_kinds;
+    Color::ALL.into_iter().find_map(|color| {
+        let kind = kinds.iter().position(|kind| kind.letter(color) == letter)?;
+        Some((color, kind))
+    })
 }
 
-fn push_gap<const N: usize>(text: &mut ArrayString<N>, gap: u8) {
-    if gap > 0 {
-        text.push(char::from(b'0' + gap));
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SIDE: usize = Square::LARGEST_BOARD as usize;
+        let size = usize::from(self.variant().size());
+        let mut letters = [[None; SIDE]; SIDE];
+        self.each_piece().for_each(|(square, color, kind)| {
+            letters[usize::from(square.rank())][usize::from(square.file())] =
+                Some(kind.letter(color));
+        });
+        // Gathered here, since each write to a formatter costs more than a square does.
+        let mut text = String::with_capacity(size * (size + 1) + 1);
+        for (rank, letters) in letters[..size].iter().enumerate().rev() {
+            for run in letters[..size].chunk_by(|a, b| a.is_none() && b.is_none()) {
+                match run[0] {
+                    Some(letter) => text.push(letter),
+                    None => push_number(&mut text, run.len() as u8),
+                }
+            }
+            text.push(if rank == 0 { ' ' } else { '/' });
+        }
+        text.push(['b', 'w'][self.turn().index()]);
+        f.write_str(&text)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Game records: Turnstone's PGN-style text, Little Golem's, trmph links, OpenSpiel and bare lists.
+//! Game records: PGN-style text, PDN, transcripts, Little Golem's, trmph links, OpenSpiel and bare lists.
 //!
 //! ```
 //! use turnstone_rules_core::{Color, Variant, record};
@@ -10,18 +10,22 @@
 //! # Ok::<(), record::RecordError>(())
 //! ```
 
-// In the order that a text passes through them: scanner, prose, draft, split, judge.
+// In the order that a text passes through them: scanner, prose, draft, split, judge, replay.
 mod draft;
 mod ending;
 mod error;
 mod judge;
 mod orientation;
+mod pdn;
 mod prose;
+mod reader;
+mod replay;
 mod scanner;
 mod split;
 mod tag;
 mod token;
 mod verdict;
+mod word;
 mod write;
 
 pub use ending::{Ending, Reason};
@@ -29,8 +33,8 @@ pub use error::{Cause, RecordError};
 
 use crate::{Game, Variant};
 
-/// A game with its players and result. Colours are always Turnstone's (Black starts on ranks 1
-/// and 2), whatever the source called them. It displays as text that [`read`] reads back.
+/// A game with its players and result. Colours are always Turnstone's (Black moves
+/// first), whatever the source called them. It displays as text that [`read`] reads back.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
     /// Who played Black. Empty if unknown.
@@ -72,7 +76,7 @@ pub fn read(
         });
     let text = if refusal.is_some() { "" } else { text };
     let games = draft::drafts(scanner::Scanner::new(text).flat_map(prose::sift))
-        .flat_map(split::games)
+        .flat_map(move |draft| split::games(draft, variant))
         .zip(1..)
         .map(move |(draft, number)| judge::judge(&draft, number, variant));
     refusal.map(Err).into_iter().chain(games)

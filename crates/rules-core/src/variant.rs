@@ -1,81 +1,89 @@
 use std::{fmt, str::FromStr};
 
-use crate::Color;
-
-/// A game that this crate can referee. It parses from its code or its slug, in any case.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Variant {
-    /// Hasami Shogi Classic, `HS`.
-    HasamiClassic,
-    /// Hasami Shogi Modern, `HT`: five along a rank does not win.
-    HasamiModern,
-    /// Breakthrough, `KB`.
-    Breakthrough,
-}
+use crate::{Color, Move, MoveKind, ParseMoveError, Square, Variant};
 
 impl Variant {
-    /// Every variant.
-    pub const ALL: &[Self] = &[Self::HasamiClassic, Self::HasamiModern, Self::Breakthrough];
+    /// The game for those who have not named one.
+    pub const DEFAULT: Self = Self::Breakthrough;
 
     /// The two-letter code.
     pub const fn code(self) -> &'static str {
-        match self {
-            Self::HasamiClassic => "HS",
-            Self::HasamiModern => "HT",
-            Self::Breakthrough => "KB",
-        }
+        self.description().code
     }
 
     /// The name for command lines and URLs.
     pub const fn slug(self) -> &'static str {
-        match self {
-            Self::HasamiClassic => "hasami-classic",
-            Self::HasamiModern => "hasami-modern",
-            Self::Breakthrough => "breakthrough",
-        }
+        self.description().slug
     }
 
     /// The name for people.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::HasamiClassic => "Hasami Shogi Classic",
-            Self::HasamiModern => "Hasami Shogi Modern",
-            Self::Breakthrough => "Breakthrough",
-        }
+        self.description().name
     }
 
     /// The number of files, which is also the number of ranks.
     pub const fn size(self) -> u8 {
-        match self {
-            Self::HasamiClassic | Self::HasamiModern => 9,
-            Self::Breakthrough => 8,
-        }
+        self.description().size
     }
 
-    /// How many pieces each side starts with.
+    /// The most pieces that a side can have.
     pub const fn pieces_per_side(self) -> usize {
-        2 * self.size() as usize
+        self.description().most_pieces
     }
 
     /// The ranks, counted from 1, that a board shades when `viewer` looks at it.
-    pub const fn shaded_ranks(self, viewer: Color) -> [u8; 2] {
-        match (self, viewer) {
-            (Self::Breakthrough, _) => [1, 8],
-            (_, Color::Black) => [1, 2],
-            (_, Color::White) => [8, 9],
-        }
+    pub const fn shaded_ranks(self, viewer: Color) -> &'static [u8] {
+        self.description().looks.shaded_ranks[viewer.index()]
     }
 
-    /// Whether play could go on for ever, so that repetition and the move limit draw.
+    /// Whether a position can stand again, so that repetition draws.
     pub const fn can_cycle(self) -> bool {
-        !matches!(self, Self::Breakthrough)
+        self.description().draws.by_repetition
     }
+
+    /// Whether the game has moves of this kind.
+    pub fn has(self, kind: MoveKind) -> bool {
+        self.description().move_kinds.contains(&kind)
+    }
+
+    /// Whether the board has this square.
+    pub const fn has_square(self, square: Square) -> bool {
+        square.file() < self.size() && square.rank() < self.size()
+    }
+
+    /// Reads a move in one of this game's forms. Whether it is legal is for a position to say.
+    pub fn parse_move(self, text: &str) -> Result<Move, ParseMoveError> {
+        // Up to i9 a square is only off a smaller board. Further out, it is taken for a slip.
+        let is_near = |square: Square| square.file().max(square.rank()) < self.size().max(9);
+        let fits = |read: &Move| self.has(read.kind()) && read.squares().into_iter().all(is_near);
+        let read = text.parse().ok().filter(fits);
+        read.ok_or(ParseMoveError(self.description().move_form))
+    }
+
+    /// Every code, as in `HS, HT or KB`.
+    pub fn codes() -> String {
+        listed("or", |variant| variant.code().into())
+    }
+
+    /// Every code with its slug, as in `HS (hasami-classic) or KB (breakthrough)`.
+    pub fn choices() -> String {
+        listed("or", code_and_slug)
+    }
+}
+
+fn code_and_slug(variant: Variant) -> String {
+    format!("{} ({})", variant.code(), variant.slug())
+}
+
+fn listed(conjunction: &str, show: fn(Variant) -> String) -> String {
+    let mut items: Vec<_> = Variant::ALL.iter().copied().map(show).collect();
+    let last = items.pop().unwrap_or_default();
+    format!("{} {conjunction} {last}", items.join(", "))
 }
 
 /// The text names no variant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("the variants are HS (hasami-classic), HT (hasami-modern) and KB (breakthrough)")]
+#[error("the variants are {}", listed("and", code_and_slug))]
 pub struct ParseVariantError;
 
 impl FromStr for Variant {

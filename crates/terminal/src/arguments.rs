@@ -5,8 +5,7 @@ use crate::terms;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// HS, HT or KB; or hasami-classic, hasami-modern or breakthrough
-    #[arg(long, default_value = "breakthrough")]
+    #[arg(long, default_value = Variant::DEFAULT.slug(), help = Variant::choices())]
     pub(crate) variant: Variant,
     /// Your side, black or white. Unless given it is black, or by lot on a server
     #[arg(long, alias = "colour", value_parser = terms::color)]

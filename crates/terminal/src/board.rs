@@ -1,6 +1,6 @@
 //! A board as text. Every mark is a character, so colour adds nothing that is needed.
 
-use turnstone_rules_core::{Color, Diagram, Square};
+use turnstone_rules_core::{Color, Diagram, Move, PieceKind, Square};
 
 // Numbers in the 256-colour palette, which themes leave alone. A pair is a dark and a light square.
 const WOOD: [u8; 2] = [137, 173];
@@ -21,15 +21,15 @@ pub enum Look {
 impl Look {
     /// One of a side's pieces, as the board shows it.
     pub fn swatch(self, side: Color) -> String {
-        self.paint([' ', self.piece(side), ' '], Some(side), WOOD[0])
+        let piece = self.piece(side, &PieceKind::plain(""));
+        self.paint([' ', piece, ' '], Some(side), WOOD[0])
     }
 
-    fn piece(self, side: Color) -> char {
-        match (self, side) {
-            (Self::Plain, Color::Black) => 'b',
-            (Self::Plain, Color::White) => 'w',
-            (Self::Colored, Color::Black) => '●',
-            (Self::Colored, Color::White) => '○',
+    fn piece(self, side: Color, kind: &PieceKind) -> char {
+        match (self, kind.letter(side)) {
+            (Self::Colored, 'b') => '●',
+            (Self::Colored, 'w') => '○',
+            (_, letter) => letter,
         }
     }
 
@@ -48,35 +48,45 @@ impl Look {
 
 pub fn draw(diagram: &Diagram, look: Look) -> String {
     let variant = diagram.position.variant();
-    let mut files: Vec<u8> = (0..variant.size()).collect();
-    if diagram.viewer == Color::White {
-        files.reverse();
-    }
     let mut text = String::new();
-    for &rank in files.iter().rev() {
+    for rank in diagram.ranks() {
         let is_shaded = variant.shaded_ranks(diagram.viewer).contains(&(rank + 1));
         let edge = if is_shaded { '#' } else { '|' };
-        let squares = files.iter().filter_map(|&file| Square::new(file, rank));
+        let squares = diagram.files().filter_map(|file| Square::new(file, rank));
         let cells: String = squares
             .map(|square| cell(diagram, square, is_shaded, look))
             .collect();
-        text += &format!(" {} {edge}{cells}{edge}\n", rank + 1);
+        text += &format!("{:2} {edge}{cells}{edge}\n", rank + 1);
     }
     text += "   ";
-    text.extend(files.iter().flat_map(|f| [' ', ' ', char::from(b'a' + f)]));
+    text.extend(
+        diagram
+            .files()
+            .flat_map(|f| [' ', ' ', char::from(b'a' + f)]),
+    );
+    if variant.description().looks.shows_counts {
+        let [black, white] = Color::ALL.map(|side| diagram.position.pieces(side).len());
+        text += &format!("    Black {black}, White {white}");
+    }
     text + "\n"
 }
 
 fn cell(diagram: &Diagram, square: Square, is_shaded: bool, look: Look) -> String {
     let piece = diagram.position.piece_at(square);
-    let symbol = piece.map(|side| look.piece(side));
+    let kind = diagram.position.kind_at(square);
+    let symbol = piece.zip(kind).map(|(side, kind)| look.piece(side, kind));
     let is_captured = diagram.captured.contains(square);
     let is_reachable = diagram.marked.contains(square);
     let is_winning = diagram.position.winning_line().contains(square);
-    let is_start = diagram.last_move.is_some_and(|last| last.from == square);
-    let is_end = diagram.last_move.is_some_and(|last| last.to == square);
+    let is_on_the_way = diagram
+        .last_move
+        .is_some_and(|last| last.squares().contains(&square));
+    let is_end = diagram.last_move.and_then(Move::to) == Some(square);
+    let looks = &diagram.position.variant().description().looks;
     let grounds = if is_shaded { SHADED } else { WOOD };
-    let bare = grounds[usize::from((square.file() + square.rank()) % 2)];
+    let bare = looks
+        .color
+        .map_or(grounds[usize::from(!square.is_dark())], in_palette);
     let (cell, ground) = match symbol {
         Some(symbol) if is_reachable => (['*', symbol, '*'], REACHABLE),
         Some(symbol) if is_winning => (['<', symbol, '>'], WINNING),
@@ -85,10 +95,25 @@ fn cell(diagram: &Diagram, square: Square, is_shaded: bool, look: Look) -> Strin
         Some(symbol) => ([' ', symbol, ' '], bare),
         None if is_reachable => ([' ', '*', ' '], REACHABLE),
         None if is_captured => ([' ', 'x', ' '], CAPTURED),
-        None if is_start => (['[', ' ', ']'], MOVED),
+        None if is_on_the_way => (['[', ' ', ']'], MOVED),
+        None if looks.is_checkered && !square.is_dark() => ([' '; 3], bare),
         None => ([' ', '.', ' '], bare),
     };
     look.paint(cell, piece, ground)
+}
+
+/// The nearest in the palette's cube of six levels, whose second is 95 and whose step is then 40.
+fn in_palette(color: [u8; 3]) -> u8 {
+    let level = |value: u8| {
+        if value < 48 {
+            0
+        } else {
+            (value.saturating_sub(35) / 40).max(1)
+        }
+    };
+    16 + color
+        .into_iter()
+        .fold(0, |index, value| 6 * index + level(value))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@ use std::{path::PathBuf, str::FromStr};
 use anyhow::{Context, anyhow, bail};
 use turnstone_client::v1::OfferKind;
 use turnstone_engine::Level;
-use turnstone_rules_core::{Move, Square};
+use turnstone_rules_core::{Move, Square, Variant};
 
 use crate::terms::Terms;
 
@@ -45,11 +45,10 @@ pub enum Proposal {
     Challenge(usize),
 }
 
-impl FromStr for Command {
-    type Err = anyhow::Error;
-
-    fn from_str(line: &str) -> anyhow::Result<Self> {
-        if let Ok(played) = line.split_whitespace().collect::<String>().parse() {
+impl Command {
+    /// `variant` says what a move looks like.
+    pub fn read(line: &str, variant: Variant) -> anyhow::Result<Self> {
+        if let Ok(played) = variant.parse_move(&line.split_whitespace().collect::<String>()) {
             return Ok(Self::Play(played));
         }
         if let Ok(square) = line.parse() {
@@ -92,7 +91,10 @@ impl FromStr for Command {
             ("accept", _) => Self::Accept(rest.parse()?),
             ("decline", _) => Self::Decline(rest.parse()?),
             ("wait", "") => Self::Wait,
-            _ => bail!("That is neither a command nor a move such as e2e3. Type help."),
+            _ => bail!(
+                "That is neither a command nor a move such as {}. Type help.",
+                variant.description().example_move
+            ),
         })
     }
 }
@@ -126,7 +128,7 @@ mod tests {
     use crate::pace;
 
     fn read(line: &str) -> Command {
-        line.parse().unwrap()
+        Command::read(line, Variant::Breakthrough).unwrap()
     }
 
     #[test]
@@ -134,6 +136,14 @@ mod tests {
         for line in ["e2e3", " E2-E3 ", "e2xe3", "e2e3*", "e2 e3"] {
             assert_eq!(read(line), Command::Play("e2e3".parse().unwrap()));
         }
+    }
+
+    #[test]
+    fn a_square_alone_is_a_move_where_pieces_are_placed() {
+        let square = "f5".parse().unwrap();
+        let read = |variant| Command::read("F5", variant).unwrap();
+        assert_eq!(read(Variant::Reversi), Command::Play(Move::Place(square)));
+        assert_eq!(read(Variant::Checkers), Command::Board(Some(square)));
     }
 
     #[test]
@@ -165,7 +175,10 @@ mod tests {
             ("match chess", "HS, HT, KB"),
             ("moves z0", "such as e2"),
         ] {
-            let refusal = format!("{:#}", line.parse::<Command>().unwrap_err());
+            let refusal = format!(
+                "{:#}",
+                Command::read(line, Variant::Breakthrough).unwrap_err()
+            );
             assert!(refusal.contains(advice), "{line}: {refusal}");
         }
     }

@@ -57,7 +57,8 @@ pub async fn run(console: Console, arguments: &Arguments) -> anyhow::Result<()> 
 
 impl Offline {
     async fn obey(&mut self, line: &str) -> anyhow::Result<ControlFlow<()>> {
-        match line.parse()? {
+        let variant = self.game.start().variant();
+        match Command::read(line, variant)? {
             Command::Play(attempt) => self.play(attempt).await?,
             Command::Board(None) => self.show()?,
             Command::Board(Some(square)) => {
@@ -92,10 +93,7 @@ impl Offline {
                 self.console.say(format!("You now play {name}."))?;
             }
             Command::New(terms) => self.start_again(terms).await?,
-            Command::Help => {
-                let help = [help::AT_THE_BOARD, help::OFFLINE, help::MARKS];
-                self.console.say_lines(&help.join("\n"))?;
-            }
+            Command::Help => self.console.say_lines(&help::offline(variant))?,
             Command::Quit => return Ok(ControlFlow::Break(())),
             _ => bail!("That needs a server: turnstone play --server URL"),
         }
@@ -106,7 +104,8 @@ impl Offline {
         let variant = self.game.start().variant();
         let side = wording::side(self.me);
         self.console.say(format!(
-            "{variant}. You are {side}. Type a move as two squares, such as e2e3, or help."
+            "{variant}. You are {side}. Type a move, such as {}, or help.",
+            variant.description().example_move
         ))?;
         self.explain()?;
         self.reply().await
@@ -130,9 +129,10 @@ impl Offline {
         self.reply().await
     }
 
-    /// Lets the computer move if it is to, and shows the board.
+    /// Lets the computer move for as long as it is to, and shows the board.
     async fn reply(&mut self) -> anyhow::Result<()> {
-        if self.ending().is_none() && self.game.position().turn() != self.me {
+        self.game.pass_if_forced();
+        while self.ending().is_none() && self.game.position().turn() != self.me {
             if !self.game.moves().is_empty() {
                 self.show()?;
             }
@@ -141,6 +141,7 @@ impl Offline {
                 engine.choose(game, level, level.thinking_time(), rand::random())
             });
             self.game.play(chosen.await?)?;
+            self.game.pass_if_forced();
         }
         Ok(self.show()?)
     }
@@ -166,12 +167,7 @@ impl Offline {
 
     fn undo(&mut self) -> anyhow::Result<()> {
         if !std::mem::take(&mut self.has_resigned) {
-            let has_reply = self.game.position().turn() == self.me;
-            let kept = self
-                .game
-                .moves()
-                .len()
-                .checked_sub(1 + usize::from(has_reply));
+            let kept = self.game.ply_of_last_choice(self.me);
             let kept = kept.context("You have no move to take back.")?;
             self.game = self.game.up_to(kept);
         }
@@ -212,8 +208,8 @@ impl Offline {
     }
 
     fn explain(&mut self) -> io::Result<()> {
-        let rules = help::rules(self.game.start().variant());
-        self.console.say_lines(&rules)
+        let rules = self.game.start().variant().description().guide.brief;
+        self.console.say_lines(rules)
     }
 
     fn show(&mut self) -> io::Result<()> {

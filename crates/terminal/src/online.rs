@@ -129,7 +129,9 @@ impl Online {
     }
 
     async fn obey(&mut self, line: &str) -> anyhow::Result<ControlFlow<()>> {
-        match line.parse()? {
+        let shown = self.table.as_ref().map(|t| t.replay.start().variant());
+        let variant = shown.unwrap_or(self.usual_variant);
+        match Command::read(line, variant)? {
             Command::Play(attempt) => self.play(attempt).await?,
             Command::Board(None) => self.show()?,
             Command::Board(Some(square)) => self.show_reach(square)?,
@@ -142,11 +144,7 @@ impl Online {
                 self.console.say_lines(&history)?;
             }
             Command::Flip => self.flip()?,
-            Command::Rules => {
-                let variant = self.table.as_ref().map(|t| t.replay.start().variant());
-                let rules = help::rules(variant.unwrap_or(self.usual_variant));
-                self.console.say_lines(&rules)?;
-            }
+            Command::Rules => self.console.say_lines(variant.description().guide.brief)?,
             Command::Undo => self.offer_takeback().await?,
             Command::Draw => self.offer_draw().await?,
             Command::Resign => self.resign().await?,
@@ -163,10 +161,7 @@ impl Online {
             Command::Decline(Proposal::Challenge(number)) => self.decline(number).await?,
             // A person would be left with a dead keyboard.
             Command::Wait => self.is_waiting = !self.console.is_interactive(),
-            Command::Help => {
-                let help = [help::AT_THE_BOARD, help::ONLINE, help::MARKS];
-                self.console.say_lines(&help.join("\n"))?;
-            }
+            Command::Help => self.console.say_lines(&help::online(variant))?,
             Command::Hint => bail!("There are no hints on a server."),
             Command::New(_) | Command::Level(_) => {
                 bail!("On a server, type match, or challenge Computer-1 to Computer-5.")

@@ -31,8 +31,9 @@ impl FromStr for Terms {
                 terms.rated = Some(word == "rated");
             } else {
                 bail!(
-                    "\"{word}\" is not a variant (HS, HT, KB), a time (10+5, 3d), \
-                     black, white, rated or unrated."
+                    "\"{word}\" is not a variant ({}), a time (10+5, 3d), \
+                     black, white, rated or unrated.",
+                    Variant::codes()
                 );
             }
         }

@@ -47,13 +47,28 @@ pub fn refusal(attempt: Move, cause: IllegalMove) -> anyhow::Error {
 }
 
 pub fn last_move(game: &Game) -> Option<String> {
-    let played = game.moves().last()?;
-    let mover = side(!game.position().turn());
-    let captured: Vec<_> = game.last_captured().iter().map(|s| s.to_string()).collect();
-    Some(match captured.is_empty() {
-        true => format!("{mover} played {played}."),
-        false => format!("{mover} played {played}, taking {}.", captured.join(", ")),
-    })
+    let moved = game.before_pass();
+    let mut sentences = Vec::new();
+    if let Some(played) = moved.moves().last() {
+        let mover = side(!moved.position().turn());
+        let captured: Vec<_> = moved
+            .last_captured()
+            .iter()
+            .map(|s| s.to_string())
+            .collect();
+        let verb = game.start().variant().description().capture_verb;
+        sentences.push(match captured.is_empty() {
+            true => format!("{mover} played {played}."),
+            false => format!("{mover} played {played}, {verb} {}.", captured.join(", ")),
+        });
+    }
+    if game.moves().last() == Some(&Move::Pass) {
+        sentences.push(format!("{} passed.", side(!game.position().turn())));
+    }
+    if game.outcome().is_none() && game.position().must_capture() {
+        sentences.push(format!("{} must capture.", side(game.position().turn())));
+    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 pub fn ending(Ending { winner, reason }: Ending, me: Color) -> String {
@@ -68,6 +83,8 @@ pub fn ending(Ending { winner, reason }: Ending, me: Color) -> String {
         Reason::Captures => " by captures",
         Reason::FarRow => ": a piece reached the far rank",
         Reason::NoMoves => ": no legal move was left",
+        Reason::PieceCount => " on the count of pieces",
+        Reason::NoProgress => " for want of progress",
         Reason::Resignation => " by resignation",
         Reason::Timeout => " on time",
         Reason::Forfeit => " by forfeit",
@@ -85,8 +102,11 @@ pub fn reach(game: &Game, from: Square) -> anyhow::Result<String> {
     let owner = owner.with_context(|| format!("There is no piece on {from}."))?;
     let moves = sorted_moves(game).into_iter();
     let squares: Vec<_> = moves
-        .filter(|legal| legal.from == from)
-        .map(|legal| legal.to.to_string())
+        .filter(|legal| legal.from() == Some(from))
+        .map(|legal| {
+            let landings: Vec<_> = legal.squares()[1..].iter().map(Square::to_string).collect();
+            landings.join("-")
+        })
         .collect();
     match squares.is_empty() {
         true => Err(anyhow!("The {owner} piece on {from} cannot move now.")),

@@ -21,8 +21,7 @@ pub struct Arguments {
     /// A file of game records to review move by move, or - for standard input
     #[arg(conflicts_with = "position")]
     file: Option<PathBuf>,
-    /// HS, HT or KB; or hasami-classic, hasami-modern or breakthrough
-    #[arg(long, required_unless_present = "file")]
+    #[arg(long, required_unless_present = "file", help = Variant::choices())]
     variant: Option<Variant>,
     /// The position to analyse, if not the beginning
     #[arg(long, value_name = "TEXT")]

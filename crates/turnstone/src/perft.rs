@@ -10,7 +10,7 @@ use turnstone_rules_core::{Position, Variant, perft};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// HS, HT or KB; or hasami-classic, hasami-modern or breakthrough
+    #[arg(help = Variant::choices())]
     variant: Variant,
     /// How many plies
     #[arg(value_parser = clap::value_parser!(u32).range(..=64))]
@@ -41,10 +41,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 fn count(position: &Position, depth: u32, threads: u16) -> u64 {
-    let Some(rest) = depth.checked_sub(1) else {
-        return perft(position, 0);
-    };
     let first_moves = position.legal_moves();
+    let Some(rest) = depth.checked_sub(1).filter(|_| !first_moves.is_empty()) else {
+        return perft(position, depth);
+    };
     let taken = AtomicUsize::new(0);
     let total = AtomicU64::new(0);
     let work = || {

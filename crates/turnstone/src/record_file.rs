@@ -30,8 +30,10 @@ pub fn for_each(
             Err(error) => {
                 failures += 1;
                 let advice = match error.cause {
-                    Cause::AmbiguousVariant => "; choose with --variant HS, HT or KB",
-                    _ => "",
+                    Cause::AmbiguousVariant => {
+                        format!("; choose with --variant {}", Variant::codes())
+                    }
+                    _ => String::new(),
                 };
                 writeln!(io::stderr(), "{error}{advice}")?;
             }
@@ -39,7 +41,7 @@ pub fn for_each(
     }
     ensure!(
         games > 0,
-        "found no game in {file:?}: expected tags, a trmph link, or moves such as e2e3"
+        "found no game in {file:?}: expected tags, a trmph link, or moves such as e2e3, f5 or 11-15"
     );
     ensure!(
         failures == 0,

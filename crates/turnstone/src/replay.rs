@@ -15,8 +15,7 @@ use crate::record_file::{self, player_name};
 pub struct Arguments {
     /// A file of game records, or - for standard input
     file: PathBuf,
-    /// For games that do not name theirs: HS, HT or KB; or hasami-classic, hasami-modern or breakthrough
-    #[arg(long)]
+    #[arg(long, help = format!("For games that do not name theirs: {}", Variant::choices()))]
     variant: Option<Variant>,
     /// Print a line of JSON for each game
     #[arg(long)]

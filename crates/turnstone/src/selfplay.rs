@@ -21,7 +21,7 @@ const TABLE_MEGABYTES: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// HS, HT or KB; or hasami-classic, hasami-modern or breakthrough
+    #[arg(help = Variant::choices())]
     variant: Variant,
     /// The level of the first player, from 1 to 5
     #[arg(long, default_value = "4")]

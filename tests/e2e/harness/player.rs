@@ -110,19 +110,33 @@ impl Player {
         rated: bool,
     ) -> Table {
         let request = v1::CreateChallengeRequest {
-            opponent_id: guest.id.clone(),
             variant: v1::Variant::Breakthrough.into(),
-            color: Color::Black.into(),
             time_control,
             rated,
             ..Default::default()
         };
+        self.host_on(guest, request).await
+    }
+
+    /// An unrated game from a position, with this player as Black.
+    pub async fn host_from(&self, guest: &Self, variant: v1::Variant, position: &str) -> Table {
+        let request = v1::CreateChallengeRequest {
+            variant: variant.into(),
+            start_position: position.into(),
+            ..Default::default()
+        };
+        self.host_on(guest, request).await
+    }
+
+    async fn host_on(&self, guest: &Self, terms: v1::CreateChallengeRequest) -> Table {
+        let request = v1::CreateChallengeRequest {
+            opponent_id: guest.id.clone(),
+            color: Color::Black.into(),
+            ..terms
+        };
         let challenge = self.create_challenge(request).await.unwrap();
-        Table::of(
-            &guest.accept_challenge(&challenge.id).await.unwrap().game_id,
-            [self, guest],
-        )
-        .await
+        let accepted = guest.accept_challenge(&challenge.id).await.unwrap();
+        Table::of(&accepted.game_id, [self, guest]).await
     }
 
     pub async fn status_of(&self, challenge: &v1::Challenge) -> v1::ChallengeStatus {

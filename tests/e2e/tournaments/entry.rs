@@ -190,12 +190,20 @@ async fn a_new_site_has_a_recurring_tournament_for_each_variant(back_end: BackEn
         .register(["ada", "bob", "cyd", "dee", "eve", "fay"])
         .await;
     let open = open_ones(&players[0]).await;
-    assert!(
-        open.iter()
-            .rev()
-            .map(|open| open.settings.as_ref().unwrap().variant())
-            .eq(VARIANTS)
+    let variants = open.iter().rev().map(|open| {
+        open.settings
+            .as_ref()
+            .unwrap()
+            .variant()
+            .to_rules()
+            .unwrap()
+    });
+    assert_eq!(
+        variants.collect::<Vec<_>>(),
+        turnstone_rules_core::Variant::ALL
     );
+    let mut editions = vec![1; open.len()];
+    editions[0] = 2;
     for player in &players {
         join(player, &open[0].id).await.unwrap();
     }
@@ -205,7 +213,7 @@ async fn a_new_site_has_a_recurring_tournament_for_each_variant(back_end: BackEn
             .iter()
             .map(|open| open.edition)
             .collect::<Vec<_>>(),
-        [2, 1, 1]
+        editions
     );
     eventually("the games start", async || {
         (players[0]

@@ -1,4 +1,7 @@
-use turnstone_engine::{Engine, Limits, Score, tuning};
+use turnstone_engine::{
+    Engine, Limits, Score,
+    tuning::{self, SelfPlay},
+};
 use turnstone_rules_core::{Color, Game, Position, Variant};
 
 use crate::fit::Sample;
@@ -21,11 +24,11 @@ pub fn play(variant: Variant, weights: [&[i32]; 2], seed: u64) -> PlayedGame {
     let mut game = Game::new(Position::start(variant));
     let mut engine = Engine::new(1);
     let mut searched = Vec::new();
-    let (nodes, later_noise) = match variant {
-        // Careful play draws nearly every game of Modern, and draws teach nothing.
-        Variant::HasamiModern => (300, 100),
-        _ => (1_500, 20),
-    };
+    let SelfPlay {
+        nodes,
+        noise: later_noise,
+        ..
+    } = tuning::self_play(variant);
     for ply in 0..MOST_PLIES {
         let position = *game.position();
         let noise = if ply < OPENING_PLIES {
@@ -39,9 +42,10 @@ pub fn play(variant: Variant, weights: [&[i32]; 2], seed: u64) -> PlayedGame {
         else {
             break;
         };
+        // Where every placement turns pieces over, that is no capture to wait out.
         let is_capture = game
             .play(analysis.best)
-            .is_ok_and(|captured| !captured.is_empty());
+            .is_ok_and(|captured| !captured.is_empty() && analysis.best.from().is_some());
         searched.push((position, analysis.score, is_capture));
     }
     let winner = game.outcome().and_then(|outcome| outcome.winner());

@@ -1,6 +1,6 @@
-//! Tunes the evaluation of one game by self-play, and prints its file for `src/weights/`.
+//! Tunes the evaluation of one game by self-play, and prints its file of weights.
 //!
-//! It starts from weights that only count pieces, or for Modern from Classic's. Each generation
+//! It starts from weights that only count pieces, unless the game names others. Each generation
 //! plays itself, and the next is fitted to the results. Everything is seeded and limited by nodes,
 //! so each run gives the same file.
 
@@ -22,11 +22,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let variant: Variant = env::args().nth(1).ok_or("usage: tune VARIANT")?.parse()?;
     let mut piece_count = vec![0; tuning::weights(variant).len()];
     piece_count[0] = 100;
-    let mut weights = match variant {
-        // Counting pieces alone, Modern hardly ever stumbles on a five.
-        Variant::HasamiModern => tuning::weights(Variant::HasamiClassic).to_vec(),
-        _ => piece_count.clone(),
-    };
+    let mut weights = tuning::self_play(variant)
+        .first_weights
+        .unwrap_or(&piece_count)
+        .to_vec();
     let mut remembered = Vec::new();
     for generation in 1..=GENERATIONS {
         let mut samples = Vec::new();

@@ -1,15 +1,12 @@
 use std::mem;
 
-use turnstone_rules_core::Position;
-
 use super::{
     Search,
-    ordering::Targets,
     value::{INFINITY, is_decisive, shifted, win_at},
 };
 use crate::{
-    hash,
-    knowledge::Knowledge,
+    hash::{NO_MOVE, move_id},
+    knowledge::{Knowledge, Wanted},
     table::{Bound, Entry},
 };
 
@@ -17,14 +14,12 @@ use crate::{
 const SHALLOW: i32 = 3;
 /// How much a ply of quiet play is expected to change the evaluation, at most.
 const MARGIN_PER_PLY: i32 = 120;
-/// With fewer pieces, having to move may be what loses, and then a pass proves nothing.
-const FEWEST_PIECES_TO_PASS: u32 = 7;
 
-impl<K: Knowledge> Search<'_, K> {
+impl<B: Knowledge> Search<'_, B> {
     /// Principal-variation search. The result is exact between `alpha` and `beta`, else a bound.
     pub(super) fn alpha_beta(
         &mut self,
-        position: &Position,
+        position: &B,
         ply: usize,
         depth: i32,
         alpha: i32,
@@ -41,7 +36,7 @@ impl<K: Knowledge> Search<'_, K> {
             return self.quiesce(position, ply, 0, alpha, beta);
         }
         // What a selective search stored is no proof, so an exhaustive one uses other keys.
-        let key = hash::key(position) ^ u64::from(self.is_exhaustive);
+        let key = position.key() ^ u64::from(self.is_exhaustive);
         let stored = self.task.table.get(key);
         if let Some(entry) = stored
             && beta - alpha == 1
@@ -52,12 +47,12 @@ impl<K: Knowledge> Search<'_, K> {
                 return value;
             }
         }
-        let table_move = stored.map_or(0, |entry| entry.move_id);
+        let table_move = stored.map_or(NO_MOVE, |entry| entry.move_id);
         let value = self.expand(position, ply, depth, alpha, beta, table_move);
         if !self.is_stopped {
             let best = self.lines[ply].last().filter(|_| value > alpha);
             let entry = Entry {
-                move_id: best.map_or(table_move, |&best| hash::move_id(best)),
+                move_id: best.map_or(table_move, |&best| move_id::<B>(best)),
                 value: shifted(value, ply as i32) as i16,
                 depth: depth as u8,
                 bound: bound(value, alpha, beta),
@@ -69,15 +64,15 @@ impl<K: Knowledge> Search<'_, K> {
 
     fn expand(
         &mut self,
-        position: &Position,
+        position: &B,
         ply: usize,
         mut depth: i32,
         mut alpha: i32,
         beta: i32,
         table_move: u16,
     ) -> i32 {
-        let threat = K::winning_move(&position.passed());
-        let may_reduce = !self.is_exhaustive && threat.is_none();
+        let threat = position.threat();
+        let may_reduce = !self.is_exhaustive && threat.is_none() && !position.must_capture();
         let may_prune = may_reduce && beta - alpha == 1 && !is_decisive(beta);
         let estimate = may_prune.then(|| self.evaluate(position));
         if let Some(estimate) = estimate
@@ -86,21 +81,12 @@ impl<K: Knowledge> Search<'_, K> {
             return beta;
         }
         let mut best = -INFINITY;
-        let targets = if let Some(threat) = threat {
+        if threat.is_some() {
             best = -win_at(ply + 2);
             depth += i32::from(ply <= self.last_extended_ply);
-            Targets {
-                others: K::defending_squares(position, threat),
-                ..Targets::default()
-            }
-        } else {
-            Targets {
-                captures: K::capturing_squares(position),
-                threats: K::threatening_squares(position),
-                others: u128::MAX,
-            }
-        };
-        self.ordering.list(position, ply, targets, table_move);
+        }
+        let wanted = threat.map_or(Wanted::All, Wanted::Defences);
+        self.ordering.list(position, ply, wanted, table_move);
         let mut tried = 0;
         while let Some(candidate) = self.ordering.next(ply) {
             let is_late_and_quiet = may_reduce && tried >= 2 && candidate.is_quiet();
@@ -131,13 +117,13 @@ impl<K: Knowledge> Search<'_, K> {
                 (best, alpha) = (value, alpha.max(value));
                 self.extend_line(ply, candidate.play);
             }
+            let id = move_id::<B>(candidate.play);
             if value >= beta {
                 self.ordering
-                    .note_refutation(position.turn(), ply, candidate.play, depth);
+                    .note_refutation(position.turn(), ply, id, depth);
                 break;
             }
-            self.ordering
-                .note_failure(position.turn(), candidate.play, depth);
+            self.ordering.note_failure(position.turn(), id, depth);
             tried += 1;
         }
         best
@@ -147,7 +133,7 @@ impl<K: Knowledge> Search<'_, K> {
     /// not to beat `alpha`, and earns a fuller search each time that it does.
     pub(super) fn challenge(
         &mut self,
-        next: &Position,
+        next: &B,
         ply: usize,
         depth: i32,
         reduction: i32,
@@ -167,7 +153,7 @@ impl<K: Knowledge> Search<'_, K> {
     /// Whether the side to move would reach `beta` even if it passed (null-move pruning).
     fn is_safely_above(
         &mut self,
-        position: &Position,
+        position: &B,
         ply: usize,
         depth: i32,
         estimate: i32,
@@ -177,20 +163,14 @@ impl<K: Knowledge> Search<'_, K> {
             return estimate - MARGIN_PER_PLY >= beta;
         }
         let follows_a_pass = ply > 1 && self.repetitions.first_ply == ply;
-        if estimate < beta
-            || follows_a_pass
-            || position.bitboard(position.turn()).count_ones() < FEWEST_PIECES_TO_PASS
-        {
+        let Some(passed) = position
+            .null_move()
+            .filter(|_| estimate >= beta && !follows_a_pass)
+        else {
             return false;
-        }
+        };
         let first_ply = mem::replace(&mut self.repetitions.first_ply, ply + 1);
-        let value = -self.alpha_beta(
-            &position.passed(),
-            ply + 1,
-            depth - 3 - depth / 4,
-            -beta,
-            1 - beta,
-        );
+        let value = -self.alpha_beta(&passed, ply + 1, depth - 3 - depth / 4, -beta, 1 - beta);
         self.repetitions.first_ply = first_ply;
         value >= beta
     }

@@ -1,42 +1,48 @@
-use turnstone_rules_core::Position;
-
-use super::{Search, ordering::Targets, value::win_at};
-use crate::knowledge::Knowledge;
+use super::{
+    Search,
+    value::{INFINITY, win_at},
+};
+use crate::{
+    hash::NO_MOVE,
+    knowledge::{Knowledge, Wanted},
+};
 
 /// How far past the horizon a side may still start a threat, and a capture.
 const THREAT_PLIES: i32 = 1;
 const CAPTURE_PLIES: i32 = 6;
 
-impl<K: Knowledge> Search<'_, K> {
+impl<B: Knowledge> Search<'_, B> {
     /// Plays out captures and threats, so that only quiet positions are evaluated. The position
     /// has been entered, and is `beyond` plies past the horizon.
     pub(super) fn quiesce(
         &mut self,
-        position: &Position,
+        position: &B,
         ply: usize,
         beyond: i32,
         mut alpha: i32,
         beta: i32,
     ) -> i32 {
         let mut best = -win_at(ply + 2);
-        let mut targets = Targets::default();
-        match K::winning_move(&position.passed()) {
-            Some(threat) if beyond < 2 * CAPTURE_PLIES => {
-                targets.others = K::defending_squares(position, threat);
+        let wanted = match position.threat() {
+            Some(threat) if beyond < 2 * CAPTURE_PLIES => Wanted::Defences(threat),
+            // The side cannot stand still, and captures run out.
+            _ if position.must_capture() => {
+                best = -INFINITY;
+                Wanted::All
             }
             _ => {
                 best = self.evaluate(position);
                 if best >= beta || beyond >= CAPTURE_PLIES {
                     return best;
                 }
-                targets.captures = K::capturing_squares(position);
-                if beyond < THREAT_PLIES {
-                    targets.threats = K::threatening_squares(position);
+                match beyond < THREAT_PLIES {
+                    true => Wanted::CapturesAndThreats,
+                    false => Wanted::Captures,
                 }
             }
-        }
+        };
         alpha = alpha.max(best);
-        self.ordering.list(position, ply, targets, 0);
+        self.ordering.list(position, ply, wanted, NO_MOVE);
         while alpha < beta
             && !self.is_stopped
             && let Some(candidate) = self.ordering.next(ply)

@@ -1,7 +1,7 @@
-use turnstone_rules_core::Game;
+use turnstone_rules_core::{Game, with_board};
 
 use super::MOST_PLIES;
-use crate::hash;
+use crate::knowledge::Tactics;
 
 /// Finds the draws by repetition on the path that is being searched.
 pub(super) struct Repetitions {
@@ -15,7 +15,9 @@ pub(super) struct Repetitions {
 impl Repetitions {
     pub(super) fn new(game: &Game) -> Self {
         let positions = game.repeatable_positions().iter().chain([game.position()]);
-        let mut keys: Vec<_> = positions.map(hash::key).collect();
+        let mut keys: Vec<_> = positions
+            .map(|position| with_board!(position, board => board.key()))
+            .collect();
         keys.sort_unstable();
         let repeated = keys.chunk_by(|a, b| a == b).filter(|same| same.len() > 1);
         Self {

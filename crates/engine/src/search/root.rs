@@ -51,7 +51,7 @@ impl RootMove {
     }
 }
 
-impl<K: Knowledge> Search<'_, K> {
+impl<B: Knowledge> Search<'_, B> {
     pub(crate) fn run(mut self, first_depth: u8) -> Option<Analysis> {
         let mut moves = self.shallow_pass();
         let mut finished = 0;
@@ -69,7 +69,7 @@ impl<K: Knowledge> Search<'_, K> {
         Some(Analysis {
             best: best.play,
             line: self.line(best),
-            score: to_score(best.value, self.task.game.position().turn()),
+            score: to_score(best.value, self.root.turn()),
             depth: finished,
             nodes: self.nodes,
         })
@@ -80,30 +80,27 @@ impl<K: Knowledge> Search<'_, K> {
         line.extend(best.replies.iter().rev());
         // The search stops at a threat that has no answer, two plies before the end.
         if is_decisive(best.value) && line.len() as i32 + 2 == plies_to_end(best.value) {
-            let start = *self.task.game.position();
             let last = line
                 .iter()
-                .fold(start, |position, &play| position.after(play));
-            let ending = |futile| Some([futile, K::winning_move(&last.after(futile))?]);
-            line.extend(
-                last.legal_moves()
-                    .into_iter()
-                    .find_map(ending)
-                    .into_iter()
-                    .flatten(),
-            );
+                .fold(self.root, |position, &play| position.after(play));
+            let mut ending = None;
+            last.for_each_move(|futile| {
+                ending = ending.or_else(|| Some([futile, last.after(futile).winning_move()?]));
+            });
+            line.extend(ending.into_iter().flatten());
         }
         line
     }
 
     /// Every move, best first by the position right after it. No limit cuts this short.
     fn shallow_pass(&mut self) -> Vec<RootMove> {
-        let position = self.task.game.position();
+        let position = self.root;
+        let legal = self.task.game.legal_moves();
         let style = self.task.style;
-        let seed = hash::mix(style.seed) ^ hash::key(position);
+        let seed = hash::mix(style.seed) ^ position.key();
         let judge = |play| {
             let next = position.after(play);
-            let random = hash::mix(seed ^ u64::from(hash::move_id(play)));
+            let random = hash::mix(seed ^ u64::from(hash::move_id::<B>(play)));
             RootMove {
                 play,
                 bonus: (random % (u64::from(style.noise.unsigned_abs()) + 1)) as i32,
@@ -111,7 +108,7 @@ impl<K: Knowledge> Search<'_, K> {
                 replies: self.lines[1].clone(),
             }
         };
-        let mut moves: Vec<_> = position.legal_moves().into_iter().map(judge).collect();
+        let mut moves: Vec<_> = legal.into_iter().map(judge).collect();
         moves.sort_by_key(|root_move| Reverse(root_move.appeal()));
         moves
     }
@@ -120,7 +117,7 @@ impl<K: Knowledge> Search<'_, K> {
     fn deepen(&mut self, moves: &mut [RootMove], depth: i32) {
         self.last_extended_ply = 2 * depth as usize;
         for index in 0..moves.len() {
-            let next = self.task.game.position().after(moves[index].play);
+            let next = self.root.after(moves[index].play);
             let (alpha, value) = if index == 0 {
                 (
                     -INFINITY,
@@ -158,7 +155,7 @@ impl<K: Knowledge> Search<'_, K> {
         for plies in (3..plies_to_end(found).min(deepest + 1)).step_by(2) {
             let alpha = win_at(plies as usize) - 1;
             for index in 0..moves.len() {
-                let next = self.task.game.position().after(moves[index].play);
+                let next = self.root.after(moves[index].play);
                 let value = self.challenge(&next, 1, plies - 1, 0, alpha, INFINITY);
                 if self.is_stopped {
                     return;

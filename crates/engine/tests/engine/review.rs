@@ -24,7 +24,7 @@ fn a_review_finds_the_move_that_lost() {
     let Review { moves, losing_ply } = review(ignored_runner(), 10);
     assert_eq!(losing_ply, Some(1));
     assert_eq!(moves[1].verdict, Verdict::Blunder);
-    assert_eq!(moves[1].best_line[0].to.to_string(), "b7");
+    assert_eq!(moves[1].best_line[0].to().unwrap().to_string(), "b7");
     assert_eq!(moves[2].verdict, Verdict::Fine);
     assert_eq!(
         moves[2].after,

@@ -1,5 +1,5 @@
 use turnstone_engine::{Engine, Level, Limits, Score};
-use turnstone_rules_core::{Color, Draw, Game, Outcome, Position, Variant};
+use turnstone_rules_core::{Color, Draw, Game, Move, Outcome, Position, Variant};
 
 use crate::{game, play_out};
 
@@ -13,12 +13,19 @@ fn endings() -> impl Iterator<Item = Game> {
     })
 }
 
-/// By brute force, with none of the engine's knowledge.
+fn winner(position: Position) -> Option<Color> {
+    position.outcome().and_then(Outcome::winner)
+}
+
+/// By brute force, with none of the engine's knowledge. The winner makes the last move.
 fn wins_within(position: Position, plies: u16) -> bool {
     position.legal_moves().iter().any(|&attack| {
         let next = position.after(attack);
         let is_futile = |&defence| wins_within(next.after(defence), plies - 2);
-        next.outcome().is_some() || plies >= 3 && next.legal_moves().iter().all(is_futile)
+        match next.outcome() {
+            Some(_) => winner(next) == Some(position.turn()),
+            None => plies >= 3 && next.legal_moves().iter().all(is_futile),
+        }
     })
 }
 
@@ -29,7 +36,7 @@ fn the_shortest_win_is_the_one_that_brute_force_finds() {
     for game in endings() {
         let position = *game.position();
         let winner = game.position().turn();
-        let most = if position.variant() == Variant::Breakthrough {
+        let most = if position.legal_moves().len() < 40 && position.variant().size() < 9 {
             5
         } else {
             3
@@ -41,7 +48,14 @@ fn the_shortest_win_is_the_one_that_brute_force_finds() {
             continue;
         };
         let analysis = engine.analyse(&game, Limits::depth(8)).unwrap();
-        assert_eq!(analysis.score, Score::Win { winner, plies }, "{position}");
+        // Where the loser's own move can end the game, the win may come a ply sooner.
+        let sooner = Score::Win {
+            winner,
+            plies: plies - 1,
+        };
+        if analysis.score != sooner {
+            assert_eq!(analysis.score, Score::Win { winner, plies }, "{position}");
+        }
         let mut played = game.clone();
         for &next in &analysis.line {
             played.play(next).unwrap();
@@ -62,7 +76,10 @@ fn every_level_wins_in_one_and_blocks_a_loss_in_one_even_with_no_time() {
     let mut blocks = 0;
     for (game, seed) in endings().zip(0..) {
         let position = *game.position();
-        let is_safe = |&play: &_| !wins_within(position.after(play), 1);
+        let is_safe = |&play: &_| {
+            let next = position.after(play);
+            winner(next) != Some(next.turn()) && !wins_within(next, 1)
+        };
         for (level, nodes) in Level::ALL
             .into_iter()
             .flat_map(|level| [(level, 0), (level, 300)])
@@ -71,10 +88,14 @@ fn every_level_wins_in_one_and_blocks_a_loss_in_one_even_with_no_time() {
                 .choose_within(&game, level, Limits::nodes(nodes), seed)
                 .unwrap();
             if wins_within(position, 1) {
-                assert!(position.after(chosen).outcome().is_some(), "{position}");
+                assert_eq!(
+                    winner(position.after(chosen)),
+                    Some(position.turn()),
+                    "{position}"
+                );
             } else if position.legal_moves().iter().any(is_safe) {
                 assert!(is_safe(&chosen), "level {level} in {position}");
-                blocks += u32::from(wins_within(position.passed(), 1));
+                blocks += u32::from(!position.legal_moves().iter().all(is_safe));
             }
         }
     }
@@ -134,7 +155,7 @@ fn the_side_that_is_ahead_avoids_a_third_repetition() {
     let start = game(Variant::HasamiModern, BLACK_FAR_BEHIND, "");
     let favourite = engine.analyse(&start, Limits::depth(2)).unwrap().best;
     // A game that begins after that move, and is about to return there for the second time.
-    let back = format!("{}{}", favourite.to, favourite.from);
+    let back = format!("{}{}", favourite.to().unwrap(), favourite.from().unwrap());
     let moves = format!("e1f1 {back} f1e1 {favourite} e1f1 {back} f1e1");
     let game = game(
         Variant::HasamiModern,
@@ -145,4 +166,32 @@ fn the_side_that_is_ahead_avoids_a_third_repetition() {
     let analysis = engine.analyse(&game, Limits::depth(2)).unwrap();
     assert_ne!(analysis.best, favourite);
     assert!(analysis.score.black_chances() < 0.2);
+}
+
+#[test]
+fn an_exchange_is_seen_to_its_end() {
+    // Going to b4 or d4 loses a man, which shows only when the capture has been played.
+    let game = game(Variant::Checkers, "1w6/8/1w6/2w5/8/2b5/8/6b1 b", "");
+    let analysis = Engine::new(1).analyse(&game, Limits::depth(1)).unwrap();
+    assert_eq!(analysis.best.from(), "g1".parse().ok());
+}
+
+#[test]
+fn the_side_that_is_ahead_moves_a_man_before_forty_idle_moves_are_up() {
+    let mut game = game(Variant::Checkers, "1W1W4/8/8/8/8/8/7b/B1B1B1B1 w", "");
+    while game.moves().len() < 79 {
+        let position = *game.position();
+        let is_idle = |legal: &Move| {
+            let next = position.after(*legal);
+            legal.from() != "h2".parse().ok()
+                && legal.to() != "g3".parse().ok()
+                && !next.must_capture()
+                && !game.repeatable_positions().contains(&next)
+        };
+        let moves: Vec<_> = game.legal_moves().into_iter().filter(is_idle).collect();
+        game.play(moves[game.moves().len() * 7 % moves.len()])
+            .unwrap();
+    }
+    let analysis = Engine::new(1).analyse(&game, Limits::depth(4)).unwrap();
+    assert_eq!(analysis.best.to_string(), "h2g3");
 }

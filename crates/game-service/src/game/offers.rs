@@ -205,8 +205,7 @@ impl Game {
             return ErrorReason::CannotTakeBack
                 .refuse("A move in a rated game cannot be taken back.");
         }
-        let last = (0..self.play.moves().len()).rfind(|&ply| self.play.mover_at(ply) == mover);
-        last.or_refuse(
+        self.play.ply_of_last_choice(mover).or_refuse(
             ErrorReason::CannotTakeBack,
             "You have no move to take back.",
         )

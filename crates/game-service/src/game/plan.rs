@@ -102,7 +102,7 @@ fn checked(
                 true => "The opponent's move".to_owned(),
                 false => format!("The move after {}", line.join(" ")),
             };
-            let wanted = referee::parse_move(text, &subject)?;
+            let wanted = referee::parse_move(play.start().variant(), text, &subject)?;
             referee::play(&mut play, wanted, &subject)?;
             line.push(wanted.to_string());
             Ok(wanted.to_string())

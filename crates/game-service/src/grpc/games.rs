@@ -85,12 +85,15 @@ impl GameService for GameHandler {
     }
 
     async fn make_move(&self, request: MakeMove) -> Reply<MakeMove> {
-        let attempt = Attempt {
-            wanted: referee::parse_move(&request.r#move, "The move")?,
-            ply: referee::parse_ply(request.ply)?,
-            takebacks: request.takeback_count,
-        };
+        let text = request.r#move.clone();
+        let ply = referee::parse_ply(request.ply)?;
+        let takebacks = request.takeback_count;
         let decide = move |game: &mut Game, requester: Requester| {
+            let attempt = Attempt {
+                wanted: referee::parse_move(game.play.start().variant(), &text, "The move")?,
+                ply,
+                takebacks,
+            };
             game.make_move(requester.by, attempt, requester.arrived, requester.now)
         };
         let (game, now) = self

@@ -1,9 +1,9 @@
 use turnstone_api::v1;
 use turnstone_domain::variant;
 use turnstone_rpc::services::rules_service::*;
-use turnstone_rules_core::{Color, Position, Variant};
+use turnstone_rules_core::Variant;
 
-use crate::{present, referee};
+use crate::{descriptions, present, referee};
 
 pub struct RulesHandler;
 
@@ -13,18 +13,14 @@ impl RulesService for RulesHandler {
     }
 
     async fn list_variants(&self, _: ListVariants) -> Reply<ListVariants> {
-        let variants = Variant::ALL.iter().map(|&variant| v1::VariantInfo {
-            variant: variant::to_proto(variant),
-            code: variant.code().into(),
-            name: variant.name().into(),
-            size: variant.size().into(),
-            start_position: Position::start(variant).to_string(),
-            black_shaded_ranks: variant.shaded_ranks(Color::Black).map(i32::from).into(),
-            white_shaded_ranks: variant.shaded_ranks(Color::White).map(i32::from).into(),
-        });
+        let variants = Variant::ALL.iter().copied().map(descriptions::info);
         Ok(v1::ListVariantsResponse {
             variants: variants.collect(),
         })
+    }
+
+    async fn get_rules(&self, request: GetRules) -> Reply<GetRules> {
+        Ok(descriptions::rules(variant::from_request(request.variant)?))
     }
 
     async fn validate_moves(&self, request: ValidateMoves) -> Reply<ValidateMoves> {
@@ -37,6 +33,7 @@ impl RulesService for RulesHandler {
             outcome: play
                 .outcome()
                 .map(|end| present::outcome(&play, referee::end_reason(end), end.winner())),
+            capture_required: present::capture_required(&play),
             captured_squares: present::texts(play.last_captured().iter()),
             turn: variant::color_to_proto(Some(play.position().turn())),
         })

@@ -40,7 +40,7 @@ impl RecordService for Records {
         });
         let reply = reading.await.map_err(Error::fault)?;
         if reply.results.is_empty() {
-            let sentence = "There is no game in this text. Moves look like a2a3 or a2-a3.";
+            let sentence = "There is no game in this text. Moves look like a2a3, f5 or 11-15.";
             return Err(Error::invalid_field(sentence));
         }
         Ok(reply)

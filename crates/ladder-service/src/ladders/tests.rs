@@ -224,7 +224,7 @@ async fn open(back_end: BackEnd) -> (TestDatabase, Vec<Ladder>) {
         add_main_ladders(&database).await.unwrap();
     }
     let ladders = ladders::all(&*database).await.unwrap();
-    assert_eq!(ladders.len(), 3);
+    assert_eq!(ladders.len(), turnstone_rules_core::Variant::ALL.len());
     (database, ladders)
 }
 

@@ -1,7 +1,7 @@
 //! Making a challenge, within the limits.
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{PlayerId, PlayerKind, Refuse, RequestId, Result};
+use turnstone_domain::{PlayerId, PlayerKind, Refuse, RequestId, Result, variant};
 use turnstone_peers::Way;
 use turnstone_storage::Transaction;
 
@@ -36,6 +36,14 @@ impl Challenges {
                 self.directory
                     .check_contact(proposal.challenger, opponent, false)
                     .await?;
+                let games = &self.directory.facts(opponent).await?.challenge_variants;
+                if !variant::is_listed(proposal.start.variant(), games) {
+                    let sentence = format!(
+                        "This player takes no challenges to {}.",
+                        proposal.start.variant()
+                    );
+                    return ErrorReason::PlayerUnavailable.refuse(sentence);
+                }
                 self.directory.kind(opponent).await?
             }
             None => kind,

@@ -61,7 +61,7 @@ impl RelationService for Handler {
 
     async fn create_invitation(&self, request: CreateInvitation) -> Reply<CreateInvitation> {
         let me = request.player()?;
-        let variant = variant::from_filter(request.variant)?.unwrap_or(Variant::Breakthrough);
+        let variant = variant::from_filter(request.variant)?.unwrap_or(Variant::DEFAULT);
         let request_id = RequestId::from_request(&request.request_id)?;
         let invitation = Some(self.invitations.create(me, variant, request_id).await?);
         Ok(v1::CreateInvitationResponse { invitation })

@@ -122,6 +122,7 @@ pub fn tables() -> Vec<Table> {
     let export = Part::new("account", "players WHERE id = $1")
         .by_text("id")
         .columns("id, name, display_name, kind, about, country, time_zone, board_theme, piece_set, tier_id")
+.columns("challenge_variants")
         .columns("email AS address, pending_email AS pending_address")
         .flags("shows_coordinates AS show_coordinates, confirms_moves AS confirm_moves")
         .flags("hides_ratings AS hide_ratings, hides_presence AS hide_presence, is_admin AS admin")

@@ -29,6 +29,7 @@ row! {
         confirms_moves: bool,
         hides_ratings: bool,
         hides_presence: bool,
+        challenge_variants: String,
     }
 }
 
@@ -139,6 +140,7 @@ pub async fn preferences(database: &Database, player: PlayerId) -> Result<v1::Pr
         confirm_moves: Some(stored.confirms_moves),
         hide_ratings: Some(stored.hides_ratings),
         hide_presence: Some(stored.hides_presence),
+        challenge_variants: Some(stored.challenge_variants),
     })
 }
 
@@ -149,7 +151,8 @@ pub async fn update_preferences(
 ) -> Result<()> {
     let sql = "UPDATE players SET board_theme = COALESCE($2, board_theme), piece_set = COALESCE($3, piece_set),
                    shows_coordinates = COALESCE($4, shows_coordinates), confirms_moves = COALESCE($5, confirms_moves),
-                   hides_ratings = COALESCE($6, hides_ratings), hides_presence = COALESCE($7, hides_presence) WHERE id = $1";
+                   hides_ratings = COALESCE($6, hides_ratings), hides_presence = COALESCE($7, hides_presence),
+                   challenge_variants = COALESCE($8, challenge_variants) WHERE id = $1";
     let values = params![
         player,
         wanted.board_theme,
@@ -157,7 +160,8 @@ pub async fn update_preferences(
         wanted.show_coordinates,
         wanted.confirm_moves,
         wanted.hide_ratings,
-        wanted.hide_presence
+        wanted.hide_presence,
+        wanted.challenge_variants
     ];
     tx.run(sql, values).await
 }

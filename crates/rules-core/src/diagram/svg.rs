@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use crate::{Color, Diagram, Square};
+use crate::{Color, Diagram, Looks, Outcome, PieceKind, Square, SquareSet};
 
 const CELL: u32 = 48;
 const HALF: u32 = CELL / 2;
@@ -11,7 +11,10 @@ const MARGIN: u32 = 26;
 const FRAME: &str = "#4a3526";
 const WOOD: &str = "#ecd3a0";
 const SHADED_WOOD: &str = "#d6b273";
+const DARK_WOOD: &str = "#b58652";
 const GRID: &str = "#8a6a3f";
+const GRID_ON_A_COLOR: &str = "#00000080";
+const EMBLEM: &str = "#d9a521";
 const LAST_MOVE: &str = "#4f9dd9";
 const CAPTURE: &str = "#c0302b";
 const DOT: &str = "#23704a";
@@ -42,6 +45,10 @@ impl fmt::Display for Svg<'_> {
 }
 
 impl Svg<'_> {
+    fn looks(&self) -> &'static Looks {
+        &self.0.position.variant().description().looks
+    }
+
     fn board_side(&self) -> u32 {
         CELL * u32::from(self.0.position.variant().size())
     }
@@ -57,21 +64,31 @@ impl Svg<'_> {
     fn describe(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let position = &self.0.position;
         write!(f, "<title>{}: ", position.variant())?;
-        match position.outcome().and_then(|outcome| outcome.winner()) {
-            Some(winner) => write!(f, "{winner} has won")?,
+        match position.outcome() {
+            Some(Outcome::Won(winner, _)) => write!(f, "{winner} has won")?,
+            Some(Outcome::Drawn(_)) => f.write_str("drawn")?,
             None => write!(f, "{} to move", position.turn())?,
         }
         if let Some(last) = self.0.last_move {
             write!(f, " after {last}")?;
         }
         f.write_str("</title>\n<desc>")?;
-        for (label, squares) in [
+        let kinds = position.variant().description().piece_kinds.iter().skip(1);
+        let of_kind = |kind: &'static PieceKind| {
+            let pieces = position.each_piece().filter(|&(.., each)| each == kind);
+            (
+                kind.name,
+                pieces.map(|(square, ..)| square).collect::<SquareSet>(),
+            )
+        };
+        let sets = [
             ("Black", position.pieces(Color::Black)),
             ("White", position.pieces(Color::White)),
             ("Captured", self.0.captured),
             ("Marked", self.0.marked),
             ("Winning line", position.winning_line()),
-        ] {
+        ];
+        for (label, squares) in sets.into_iter().chain(kinds.map(of_kind)) {
             if !squares.is_empty() {
                 write!(f, "{label}:")?;
                 squares
@@ -80,15 +97,29 @@ impl Svg<'_> {
                 f.write_str(". ")?;
             }
         }
-        writeln!(f, "Seen from {}'s side.</desc>", self.0.viewer)
+        match self.looks().has_fixed_orientation {
+            true => writeln!(f, "a1 is at the top left.</desc>"),
+            false => writeln!(f, "Seen from {}'s side.</desc>", self.0.viewer),
+        }
     }
 
     fn board(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let side = self.board_side();
+        let (fill, grid) = match self.looks().css_color() {
+            Some(color) => (color, GRID_ON_A_COLOR),
+            None => (WOOD.to_owned(), GRID),
+        };
         writeln!(
             f,
-            r#"<rect x="{MARGIN}" y="{MARGIN}" width="{side}" height="{side}" fill="{WOOD}"/>"#
+            r#"<rect x="{MARGIN}" y="{MARGIN}" width="{side}" height="{side}" fill="{fill}"/>"#
         )?;
+        if self.looks().is_checkered {
+            write!(f, r#"<path fill="{DARK_WOOD}" d=""#)?;
+            for (_, x, y) in self.centres().filter(|(square, ..)| square.is_dark()) {
+                write!(f, "M{} {}h{CELL}v{CELL}h-{CELL}z", x - HALF, y - HALF)?;
+            }
+            f.write_str("\"/>\n")?;
+        }
         let shaded = self.0.position.variant().shaded_ranks(self.0.viewer);
         for (_, y) in along(self.0.ranks()).filter(|(rank, _)| shaded.contains(&(rank + 1))) {
             let top = y - HALF;
@@ -97,7 +128,7 @@ impl Svg<'_> {
                 r#"<rect x="{MARGIN}" y="{top}" width="{side}" height="{CELL}" fill="{SHADED_WOOD}"/>"#
             )?;
         }
-        write!(f, r#"<path stroke="{GRID}" d=""#)?;
+        write!(f, r#"<path stroke="{grid}" d=""#)?;
         for at in (MARGIN..=MARGIN + side).step_by(CELL as usize) {
             write!(f, "M{MARGIN} {at}h{side}M{at} {MARGIN}v{side}")?;
         }
@@ -111,10 +142,10 @@ impl Svg<'_> {
         )?;
         let left = MARGIN / 2;
         let bottom = self.board_side() + MARGIN * 3 / 2;
-        let files = along(self.0.files()).map(|(file, x)| (b'a' + file, x, bottom));
-        let ranks = along(self.0.ranks()).map(|(rank, y)| (b'1' + rank, left, y));
+        let files =
+            along(self.0.files()).map(|(file, x)| (char::from(b'a' + file).to_string(), x, bottom));
+        let ranks = along(self.0.ranks()).map(|(rank, y)| ((rank + 1).to_string(), left, y));
         for (label, x, y) in files.chain(ranks) {
-            let label = char::from(label);
             let baseline = y + 5;
             writeln!(f, r#"<text x="{x}" y="{baseline}">{label}</text>"#)?;
         }
@@ -124,8 +155,8 @@ impl Svg<'_> {
     fn highlight(&self, f: &mut Formatter<'_>, square: Square, x: u32, y: u32) -> fmt::Result {
         let (fill, opacity) = match self.0.last_move {
             _ if self.0.position.winning_line().contains(square) => (WIN, 0.75),
-            Some(last) if last.to == square => (LAST_MOVE, 0.7),
-            Some(last) if last.from == square => (LAST_MOVE, 0.45),
+            Some(last) if last.to() == Some(square) => (LAST_MOVE, 0.7),
+            Some(last) if last.squares().contains(&square) => (LAST_MOVE, 0.45),
             _ => return Ok(()),
         };
         let left = x - HALF;
@@ -141,9 +172,18 @@ impl Svg<'_> {
         if let Some(color) = piece {
             stone(f, color, x, y)?;
         }
+        if let Some(PieceKind { emblem, .. }) = self.0.position.kind_at(square)
+            && !emblem.is_empty()
+        {
+            let (left, top) = (x - 12, y - 12);
+            writeln!(
+                f,
+                r#"<path transform="translate({left} {top})" d="{emblem}" fill="{EMBLEM}" stroke="{FRAME}"/>"#
+            )?;
+        }
         if self.0.captured.contains(square) {
             match piece {
-                // In Breakthrough the capturer stands where its victim stood.
+                // The capturer stands where its victim stood, or the victim has changed sides.
                 Some(_) => ring(f, x, y, 21, CAPTURE)?,
                 None => writeln!(
                     f,

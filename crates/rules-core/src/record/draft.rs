@@ -2,8 +2,11 @@
 
 use std::{iter, mem};
 
-use super::{Cause, tag, token::Token, verdict::Claim};
-use crate::Move;
+use super::{Cause, tag, token::Token, verdict::Claim, word};
+
+/// A word of more squares than this holds several moves, or one chain.
+const ONE_MOVE: usize = 2;
+const LONGEST_MOVE: usize = 3 * crate::Move::MOST_SQUARES;
 
 /// A game as written, with nothing checked yet.
 #[derive(Default)]
@@ -29,7 +32,8 @@ pub(super) struct Tag<'a> {
 pub(super) struct Ply<'a> {
     pub line: usize,
     pub text: &'a str,
-    pub parsed: Option<Move>,
+    /// False for the first word of a line that is no list of moves, whatever that word is.
+    pub is_readable: bool,
     /// The move number written just before it, and whether that was `12...`.
     pub number: Option<(usize, bool)>,
     pub gap: Gap,
@@ -42,6 +46,12 @@ pub(super) enum Gap {
     None,
     BlankLine,
     Title,
+}
+
+impl Ply<'_> {
+    pub(super) fn is_run(&self) -> bool {
+        word::count_squares(self.text) > ONE_MOVE
+    }
 }
 
 impl<'a> Draft<'a> {
@@ -72,7 +82,10 @@ pub(super) fn drafts<'a>(
     iter::from_fn(move || {
         tokens
             .find_map(|(line, token)| builder.feed(line, token))
-            .or_else(|| builder.finish())
+            .or_else(|| {
+                builder.keep_lone_move();
+                builder.finish()
+            })
     })
 }
 
@@ -85,28 +98,33 @@ struct DraftBuilder<'a> {
     gap: Gap,
     /// A doubtful line between games. It is a title, unless unnumbered moves go on from it.
     doubt: Option<(usize, &'a str)>,
+    /// A lone word before any move. It is a title if other moves, or none of its kind, follow.
+    lone: Option<(usize, &'a str)>,
 }
 
 impl<'a> DraftBuilder<'a> {
     /// Takes a token, and returns the game before if the token opens another.
     fn feed(&mut self, line: usize, token: Token<'a>) -> Option<Draft<'a>> {
+        let token = self.settle(line, token)?;
         let finished = self.opens_game(&token).then(|| self.finish()).flatten();
         if self.draft.is_empty() {
             self.draft.line = line;
         }
         match token {
             Token::Tag(name, value) => {
-                (self.number, self.doubt) = (None, None);
+                (self.number, self.doubt, self.lone) = (None, None, None);
                 self.has_result_tag |= name.eq_ignore_ascii_case("Result");
                 self.draft.tags.push(Tag { line, name, value });
             }
             Token::Link => (self.draft.is_link, self.number, self.doubt) = (true, None, None),
             Token::Number { value, is_reply } => self.number = Some((value, is_reply)),
-            Token::Move(text, parsed) => self.push_ply(line, text, Some(parsed)),
+            Token::Move(text) | Token::Lone(text) | Token::Word(text) => {
+                self.push_ply(line, text, true)
+            }
             Token::Doubtful(text) if self.draft.is_empty() || !self.draft.claims.is_empty() => {
                 self.doubt.get_or_insert((line, text));
             }
-            Token::Word(text) | Token::Doubtful(text) => self.push_ply(line, text, None),
+            Token::Doubtful(text) => self.push_ply(line, text, false),
             Token::Claim(_) if self.draft.is_empty() => {}
             Token::Claim(claim) => {
                 self.number = None;
@@ -121,6 +139,42 @@ impl<'a> DraftBuilder<'a> {
         finished
     }
 
+    /// Decides whether a lone word is a move or a title, or holds it back until that shows.
+    fn settle(&mut self, line: usize, token: Token<'a>) -> Option<Token<'a>> {
+        let last = self
+            .draft
+            .plies
+            .last()
+            .filter(|_| self.draft.claims.is_empty());
+        match (
+            token,
+            last.map(|ply| ply.text).or(self.lone.map(|(_, text)| text)),
+        ) {
+            (Token::Lone(text), Some(before)) if is_numbered(text) && !is_numbered(before) => {
+                Some(Token::Title { opens_game: false })
+            }
+            (Token::Lone(text), None) if self.number.is_none() => {
+                self.lone = Some((line, text));
+                None
+            }
+            (Token::Lone(text), _) => Some(Token::Move(text)),
+            (claim @ Token::Claim(_), _) => {
+                self.keep_lone_move();
+                Some(claim)
+            }
+            (other, _) => Some(other),
+        }
+    }
+
+    /// A game of one move.
+    fn keep_lone_move(&mut self) {
+        if let Some((line, text)) = self.lone.take()
+            && !self.draft.is_past_tags()
+        {
+            self.push_ply(line, text, true);
+        }
+    }
+
     fn opens_game(&self, token: &Token) -> bool {
         let draft = &self.draft;
         match token {
@@ -130,7 +184,8 @@ impl<'a> DraftBuilder<'a> {
             }
             Token::Move(..) | Token::Word(_) => {
                 // Some write `1.` before both moves of the first pair.
-                let starts_again = self.number == Some((1, false)) && draft.plies.len() > 1;
+                let has_two_moves = draft.plies.len() > 1 || draft.plies.iter().any(Ply::is_run);
+                let starts_again = self.number == Some((1, false)) && has_two_moves;
                 starts_again || !draft.claims.is_empty()
             }
             _ => false,
@@ -150,31 +205,47 @@ impl<'a> DraftBuilder<'a> {
                 .is_some_and(|first| first.name == name)
     }
 
-    fn push_ply(&mut self, line: usize, text: &'a str, parsed: Option<Move>) {
-        if let Some((line, text)) = self.doubt.take()
-            && !matches!(self.number, Some((1, false)))
-        {
-            self.draft.plies.push(Ply {
-                line,
-                text,
-                parsed: None,
-                number: None,
-                gap: Gap::None,
-            });
+    fn push_ply(&mut self, line: usize, text: &'a str, is_readable: bool) {
+        let is_alike = |&(_, lone): &(usize, &str)| {
+            is_numbered(lone) == is_numbered(text) && word::could_be_move(text)
+        };
+        let held = [
+            (self.doubt.take(), false),
+            (self.lone.take().filter(is_alike), true),
+        ];
+        for (held, is_readable) in held {
+            if let Some((line, text)) = held
+                && !matches!(self.number, Some((1, false)))
+            {
+                self.draft.plies.push(Ply {
+                    line,
+                    text,
+                    is_readable,
+                    number: None,
+                    gap: Gap::None,
+                });
+            }
         }
-        let number = self.number.take();
-        let gap = mem::take(&mut self.gap);
-        self.draft.plies.push(Ply {
+        let mut ply = Ply {
             line,
             text,
-            parsed,
-            number,
-            gap,
-        });
+            is_readable,
+            number: self.number.take(),
+            gap: mem::take(&mut self.gap),
+        };
+        // The number before a whole game in one word counts games, not moves.
+        if ply.is_run() && text.len() > LONGEST_MOVE {
+            ply.number = None;
+        }
+        self.draft.plies.push(ply);
     }
 
     fn finish(&mut self) -> Option<Draft<'a>> {
         self.has_result_tag = false;
         Some(mem::take(&mut self.draft)).filter(|draft| !draft.is_empty())
     }
+}
+
+fn is_numbered(word: &str) -> bool {
+    word::numbers(word).is_some()
 }

@@ -18,8 +18,10 @@ pub enum Reason {
     Captures,
     /// See [`Win::FarRow`].
     FarRow,
-    /// See [`Win::NoMoves`].
+    /// See [`Win::NoMoves`] and [`Draw::NoMoves`].
     NoMoves,
+    /// See [`Win::PieceCount`] and [`Draw::PieceCount`].
+    PieceCount,
     /// The loser resigned.
     Resignation,
     /// The loser's clock ran out.
@@ -32,6 +34,8 @@ pub enum Reason {
     Repetition,
     /// See [`Draw::MoveLimit`].
     MoveLimit,
+    /// See [`Draw::NoProgress`].
+    NoProgress,
     /// The game was called off.
     Aborted,
     /// The record gives a result and no cause.
@@ -39,7 +43,9 @@ pub enum Reason {
 }
 
 impl Reason {
-    pub(super) const ON_THE_BOARD: [Self; 6] = [
+    pub(super) const ON_THE_BOARD: [Self; 8] = [
+        Self::PieceCount,
+        Self::NoProgress,
         Self::FiveInARow,
         Self::Captures,
         Self::FarRow,
@@ -55,6 +61,8 @@ impl Reason {
             Self::Captures => "captures",
             Self::FarRow => "far_row",
             Self::NoMoves => "no_moves",
+            Self::PieceCount => "piece_count",
+            Self::NoProgress => "no_progress",
             Self::Resignation => "resignation",
             Self::Timeout => "timeout",
             Self::Forfeit => "forfeit",
@@ -88,7 +96,11 @@ impl From<Outcome> for Ending {
             Outcome::Won(_, Win::FiveInARow) => Reason::FiveInARow,
             Outcome::Won(_, Win::Captures) => Reason::Captures,
             Outcome::Won(_, Win::FarRow) => Reason::FarRow,
-            Outcome::Won(_, Win::NoMoves) => Reason::NoMoves,
+            Outcome::Won(_, Win::NoMoves) | Outcome::Drawn(Draw::NoMoves) => Reason::NoMoves,
+            Outcome::Won(_, Win::PieceCount) | Outcome::Drawn(Draw::PieceCount) => {
+                Reason::PieceCount
+            }
+            Outcome::Drawn(Draw::NoProgress) => Reason::NoProgress,
             Outcome::Drawn(Draw::Repetition) => Reason::Repetition,
             Outcome::Drawn(Draw::MoveLimit) => Reason::MoveLimit,
         };

@@ -1,5 +1,5 @@
-use super::Reason;
-use crate::{IllegalMove, ParseMoveError, ParseVariantError, PositionError, Variant};
+use super::{Reason, pdn, word};
+use crate::{IllegalMove, ParseVariantError, PositionError, RecordFormat, Variant};
 
 /// Why one game of a text cannot be read. Its message is one short line, whatever the text holds.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -25,17 +25,23 @@ pub enum Cause {
     AmbiguousVariant,
     #[error("{0:?} is not a variant played here: {ParseVariantError}")]
     UnknownVariant(String),
-    #[error("move {number}, {text:?}, is illegal in {variant}: {refusal}")]
+    #[error("move {number}, {text:?}, is illegal in {variant}: {}", explain(*refusal, text, *variant))]
     IllegalMove {
         number: usize,
         text: String,
         variant: Variant,
         refusal: IllegalMove,
     },
-    #[error("move {number}, {text:?}, cannot be read: {ParseMoveError}")]
-    NotAMove { number: usize, text: String },
+    #[error("move {number}, {text:?}, cannot be read: {}", move_form(*variant))]
+    NotAMove {
+        number: usize,
+        text: String,
+        variant: Variant,
+    },
     #[error("the start position is not valid: {0}")]
     StartPosition(PositionError),
+    #[error("the start position is not valid: square {number} {clause}")]
+    NumberedSquare { number: u8, clause: &'static str },
     #[error("a tag is a name and a quoted value on one line, such as [Black \"ada\"]")]
     BrokenTag,
     #[error("the comment that opens with {0} is never closed")]
@@ -50,6 +56,30 @@ pub enum Cause {
     EndingNotReached(Reason),
     #[error("the file is not text, or is UTF-16 without a byte-order mark: save it as UTF-8")]
     NotText,
+}
+
+/// Where the record numbers its squares, so does the refusal.
+fn explain(mut refusal: IllegalMove, text: &str, variant: Variant) -> String {
+    let sentence = refusal.to_string();
+    match refusal
+        .square_mut()
+        .filter(|_| word::numbers(text).is_some())
+    {
+        Some(&mut square) => {
+            let both = format!("{} ({square})", pdn::number(variant, square));
+            sentence.replace(&square.to_string(), &both)
+        }
+        None => sentence,
+    }
+}
+
+fn move_form(variant: Variant) -> &'static str {
+    match variant.description().records.format {
+        RecordFormat::Pdn { .. } => {
+            "a move is the numbers of its squares, such as 11-15 or 11x18x27"
+        }
+        _ => variant.description().move_form,
+    }
 }
 
 /// As much of an outside text as an error may quote.

@@ -2,15 +2,18 @@
 
 use super::{
     Cause, Record, RecordError,
-    draft::{Draft, Ply},
+    draft::Draft,
     error::excerpt,
     orientation::Orientation,
+    reader::Reader,
+    replay::{Fault, replay},
     tag,
     verdict::{self, Claim},
 };
-use crate::{Color, Game, IllegalMove, Position, PositionError, Variant};
+use crate::{Color, Game, Position, RecordFormat, Variant};
 
-const HASAMI: [Variant; 2] = [Variant::HasamiClassic, Variant::HasamiModern];
+/// The game that Little Golem's exports and trmph's links hold.
+const OF_OTHER_SITES: Variant = Variant::Breakthrough;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
@@ -20,24 +23,21 @@ enum Source {
     Unknown,
 }
 
-/// A [`RecordError`] that does not yet know which game it is in.
-struct Fault {
-    ply: Option<usize>,
-    line: usize,
-    cause: Cause,
-}
-
 pub(super) fn judge(
     draft: &Draft,
     game: usize,
     variant: Option<Variant>,
 ) -> Result<Record, RecordError> {
-    record(draft, variant).map_err(|Fault { ply, line, cause }| RecordError {
-        game,
-        ply,
-        line,
-        cause,
-    })
+    record(draft, variant).map_err(
+        |Fault {
+             ply, line, cause, ..
+         }| RecordError {
+            game,
+            ply,
+            line,
+            cause,
+        },
+    )
 }
 
 fn record(draft: &Draft, fallback: Option<Variant>) -> Result<Record, Fault> {
@@ -48,9 +48,9 @@ fn record(draft: &Draft, fallback: Option<Variant>) -> Result<Record, Fault> {
     let mut games = Vec::new();
     let mut faults = Vec::new();
     for variant in candidates(draft, source, fallback)? {
-        match replay(draft, source, variant) {
+        match replay(draft, variant, source == Source::Unknown) {
             Ok(game) => games.push(game),
-            Err(fault) => faults.push(fault),
+            Err(fault) => faults.push((variant, fault)),
         }
     }
     let ambiguous = Fault::from((draft.line, Cause::AmbiguousVariant));
@@ -58,22 +58,31 @@ fn record(draft: &Draft, fallback: Option<Variant>) -> Result<Record, Fault> {
         Some(game) if games.is_empty() => game,
         Some(_) => return Err(ambiguous),
         None => {
-            return Err(faults
+            let nearest = faults
                 .into_iter()
-                .max_by_key(Fault::progress)
-                .unwrap_or(ambiguous));
+                .max_by_key(|(variant, fault)| (fault.progress(), *variant == Variant::DEFAULT));
+            return Err(nearest.map_or(ambiguous, |(_, fault)| fault));
         }
     };
-    let swaps_colors = source.calls_first_mover_white(draft, &game);
+    let format = game.start().variant().description().records.format;
+    let swaps_colors =
+        format == RecordFormat::Words && source.calls_first_mover_white(draft, &game);
+    let red = draft
+        .tag("Red")
+        .filter(|_| tag::is_reserved_in(format, "Red"));
     let [black, white] = Color::ALL.map(|color| {
         let tag = draft.tag(if swaps_colors { !color } else { color }.name());
+        let tag = tag.or(red.filter(|_| color == Color::Black));
         match tag.map_or("", |tag| &tag.value) {
             name if source == Source::Turnstone => name.to_owned(),
             "?" => String::new(),
             name => name.trim().to_owned(),
         }
     });
-    let others = draft.tags.iter().filter(|tag| !tag::is_reserved(tag.name));
+    let others = draft
+        .tags
+        .iter()
+        .filter(|tag| !tag::is_reserved_in(format, tag.name));
     Ok(Record {
         black,
         white,
@@ -105,13 +114,15 @@ impl Source {
             return self == Self::LittleGolem;
         }
         // Little Golem's shape without its Site: Breakthrough from rank 2, with White named first.
-        let variant = Variant::Breakthrough;
+        let variant = OF_OTHER_SITES;
         let mut names = draft.tags.iter().map(|tag| tag.name.to_ascii_lowercase());
         let has_our_code = draft
             .tag("Variant")
             .is_some_and(|tag| tag.value.eq_ignore_ascii_case(variant.code()));
         *game.start() == Position::start(variant)
-            && draft.plies.first().and_then(|ply| ply.parsed) == game.moves().first().copied()
+            && draft.plies.first().is_none_or(|first| {
+                Reader::opening_with(variant, first.text).orientation == Orientation::Upright
+            })
             && names
                 .find(|name| name == "black" || name == "white")
                 .is_some_and(|name| name == "white")
@@ -131,102 +142,42 @@ fn candidates(
     source: Source,
     fallback: Option<Variant>,
 ) -> Result<Vec<Variant>, Fault> {
-    let Some(tag) = draft
-        .tag("Variant")
-        .filter(|tag| !squeeze(&tag.value).is_empty())
-    else {
+    let Some((line, name)) = name_of_game(draft) else {
+        let is_known = |variant: &Variant| variant.description().records.is_known_by_moves;
         return Ok(match (source, fallback) {
-            (Source::LittleGolem | Source::Trmph, _) => vec![Variant::Breakthrough],
+            (Source::LittleGolem | Source::Trmph, _) => vec![OF_OTHER_SITES],
             (_, Some(variant)) => vec![variant],
-            (_, None) => Variant::ALL.to_vec(),
+            (_, None) => Variant::ALL.iter().copied().filter(is_known).collect(),
         });
     };
-    let name = squeeze(&tag.value);
-    let is_named = |v: &&Variant| [v.code(), v.slug(), v.name()].map(squeeze).contains(&name);
-    if let Some(&variant) = Variant::ALL.iter().find(is_named) {
-        return Ok(vec![variant]);
-    }
-    match (name.trim_start_matches("breakthrough"), fallback) {
-        ("size8" | "8x8" | "8", _) => Ok(vec![Variant::Breakthrough]),
-        ("hasami" | "hasamishogi", Some(variant)) if HASAMI.contains(&variant) => Ok(vec![variant]),
-        ("hasami" | "hasamishogi", _) => Ok(HASAMI.to_vec()),
-        _ => Err((tag.line, Cause::UnknownVariant(excerpt(&tag.value))).into()),
-    }
-}
-
-fn replay(draft: &Draft, source: Source, variant: Variant) -> Result<Game, Fault> {
-    let start_tag = draft.start_tag();
-    let start = match start_tag {
-        Some(tag) => Position::parse(variant, &tag.value)
-            .map_err(|error| (tag.line, Cause::StartPosition(error)))?,
-        None => Position::start(variant),
-    };
-    let orientation = match draft.plies.first() {
-        Some(first) if source == Source::Unknown && start_tag.is_none() => {
-            Orientation::of(first.parsed, variant)
-        }
-        _ => Orientation::Upright,
-    };
-    let mut game = Game::new(start);
-    for (index, ply) in draft.plies.iter().enumerate() {
-        let refusal = match ply
-            .parsed
-            .map(|written| game.play(orientation.upright(written)))
-        {
-            Some(Ok(_)) => continue,
-            Some(Err(refusal)) => Some(orientation.as_written(refusal)),
-            None => None,
+    let squeezed = squeeze(&name);
+    let is_named = |variant: &Variant| {
+        let game = variant.description();
+        let game_type = match game.records.format {
+            RecordFormat::Pdn { game_type } => format!("GameType {game_type}"),
+            _ => String::new(),
         };
-        let number = move_number(&draft.plies[..=index], start.turn());
-        let text = excerpt(ply.text);
-        let cause = match refusal {
-            Some(refusal) => Cause::IllegalMove {
-                number,
-                text,
-                variant,
-                refusal,
-            },
-            None => Cause::NotAMove { number, text },
-        };
-        return Err(Fault {
-            ply: Some(index + 1),
-            line: ply.line,
-            cause,
-        });
-    }
-    Ok(game)
-}
-
-/// The number of the last of `plies`: counted in pairs from the last number that was written.
-fn move_number(plies: &[Ply], first_mover: Color) -> usize {
-    let mut back = plies.iter().rev().enumerate();
-    let (since, (number, is_reply)) = back
-        .find_map(|(since, ply)| Some((since, ply.number?)))
-        .unwrap_or((plies.len() - 1, (1, first_mover == Color::White)));
-    number + (since + usize::from(is_reply)) / 2
-}
-
-impl Fault {
-    /// When no variant fits, the one that came nearest explains best.
-    fn progress(&self) -> (Option<usize>, bool) {
-        let suggests_another_board = matches!(
-            self.cause,
-            Cause::StartPosition(PositionError::RankCount { .. })
-                | Cause::IllegalMove {
-                    refusal: IllegalMove::NoPiece(_) | IllegalMove::OffBoard(_),
-                    ..
-                }
-        );
-        (self.ply, !suggests_another_board)
+        let own = [game.code, game.slug, game.name, &game_type];
+        own.iter()
+            .chain(game.records.other_names)
+            .any(|each| squeeze(each) == squeezed)
+    };
+    let named: Vec<_> = Variant::ALL.iter().copied().filter(is_named).collect();
+    match fallback {
+        _ if named.is_empty() => Err((line, Cause::UnknownVariant(excerpt(&name))).into()),
+        Some(variant) if named.contains(&variant) => Ok(vec![variant]),
+        _ => Ok(named),
     }
 }
 
-impl From<(usize, Cause)> for Fault {
-    fn from((line, cause): (usize, Cause)) -> Self {
-        Self {
-            ply: None,
-            line,
-            cause,
-        }
-    }
+/// What the tags call the game, and on which line. PDN gives it a number.
+fn name_of_game(draft: &Draft) -> Option<(usize, String)> {
+    let numbered = draft.tag("GameType").and_then(|tag| {
+        let number: u8 = tag.value.split(',').next()?.trim().parse().ok()?;
+        Some((tag.line, format!("GameType {number}")))
+    });
+    let named = draft
+        .tag("Variant")
+        .filter(|tag| !squeeze(&tag.value).is_empty());
+    numbered.or(named.map(|tag| (tag.line, tag.value.clone())))
 }

@@ -1,7 +1,7 @@
 use crate::{IllegalMove, Move, Square, Variant};
 
 /// Which way up a source numbers its ranks.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Orientation {
     Upright,
     /// The first mover starts on the highest ranks, as in OpenSpiel.
@@ -11,8 +11,9 @@ pub(super) enum Orientation {
 impl Orientation {
     /// Judged by the first move of a game from the usual start.
     pub(super) fn of(first: Option<Move>, variant: Variant) -> Self {
-        match first {
-            Some(first) if first.from.rank() >= variant.size() / 2 => Self::Mirrored(variant),
+        let may_be = variant.description().records.may_be_mirrored;
+        match first.and_then(|first| first.from()) {
+            Some(from) if may_be && from.rank() >= variant.size() / 2 => Self::Mirrored(variant),
             _ => Self::Upright,
         }
     }
@@ -28,19 +29,17 @@ impl Orientation {
     }
 
     pub(super) fn upright(self, written: Move) -> Move {
-        Move {
-            from: self.square(written.from),
-            to: self.square(written.to),
-        }
+        let mut squares = written.squares();
+        squares
+            .iter_mut()
+            .for_each(|each| *each = self.square(*each));
+        Move::along(&squares).unwrap_or(written)
     }
 
     /// A refusal that names squares as the source does.
     pub(super) fn as_written(self, mut refusal: IllegalMove) -> IllegalMove {
-        use IllegalMove::{Blocked, NoPiece, Occupied, OffBoard, OpponentsPiece};
-        if let OffBoard(s) | NoPiece(s) | OpponentsPiece(s) | Occupied(s) | Blocked(s) =
-            &mut refusal
-        {
-            *s = self.square(*s);
+        if let Some(square) = refusal.square_mut() {
+            *square = self.square(*square);
         }
         refusal
     }

@@ -1,6 +1,11 @@
 //! Tells the titles and remarks that people put around games from the games themselves.
 
-use super::{scanner::Line, token::Token, verdict::Claim};
+use super::{
+    scanner::Line,
+    token::{Token, without_marks},
+    verdict::Claim,
+    word::{could_be_move, numbers},
+};
 use crate::Color;
 
 /// Replaces the prose of a line with one token, and gives each token its line number.
@@ -18,12 +23,14 @@ pub(super) fn sift(line: Line<'_>) -> impl Iterator<Item = (usize, Token<'_>)> {
     let title = Token::Title { opens_game };
     let label = label_length(&tokens);
     let mut rest = tokens.split_off(label);
+    accept_possible_moves(&mut rest);
     let count = |is_wanted: fn(&Token) -> bool| rest.iter().filter(|t| is_wanted(t)).count();
     let moves = count(|token| matches!(token, Token::Move(..)));
     let words = count(|token| matches!(token, Token::Word(word) if !resembles_move(word)));
     let has_structure = count(|t| matches!(t, Token::Tag(..) | Token::Link | Token::Broken(_))) > 0;
     match rest[..] {
         _ if has_structure => {}
+        [Token::Move(text)] if could_be_move(text) => rest = vec![Token::Lone(text)],
         [Token::Number { .. }, Token::Word(word), ..] if resembles_move(word) => {}
         [Token::Word(word), ..] if moves == 0 && resembles_move(word) => {
             rest = vec![Token::Doubtful(word)]
@@ -54,6 +61,34 @@ pub(super) fn sift(line: Line<'_>) -> impl Iterator<Item = (usize, Token<'_>)> {
         .map(move |token| (line.number, token))
 }
 
+/// `f5` and `11-15` are moves, unless as many other words stand around them, as in `Match 3-1`.
+fn accept_possible_moves(tokens: &mut [Token]) {
+    let (mut moves, mut words) = (0, 0);
+    for token in &*tokens {
+        match token {
+            Token::Word(word) if !could_be_move(without_marks(word)) => words += 1,
+            Token::Word(_) | Token::Move(_) => moves += 1,
+            _ => {}
+        }
+    }
+    // A slip in a numbered line must not turn the moves beside it into a title.
+    let is_numbered = matches!(tokens, [Token::Number { value: ..1000, .. }, Token::Word(word), ..] if could_be_move(without_marks(word)));
+    if words >= moves && !is_numbered {
+        return;
+    }
+    let mut has_squares = false;
+    for token in tokens {
+        if let Token::Word(word) = *token
+            && could_be_move(without_marks(word))
+        {
+            // Among moves that name their squares, `34-30` is the score.
+            let score = Claim::from_points(word).filter(|_| has_squares);
+            *token = score.map_or(Token::Move(without_marks(word)), Token::Claim);
+        }
+        has_squares |= matches!(token, Token::Move(text) if numbers(text).is_none());
+    }
+}
+
 /// Whether a word looks like a slip of the hand, such as `e2e`, `e4` or `e2-e33`.
 pub(super) fn resembles_move(word: &str) -> bool {
     matches!(
@@ -62,6 +97,12 @@ pub(super) fn resembles_move(word: &str) -> bool {
             | [_, b'a'..=b'i', b'1'..=b'9']
             | [_, _, b'a'..=b'i', b'1'..=b'9']
             | [_, _, b'-' | b'x', _, b'1'..=b'9']
+            | [b'1'..=b'9', b'-' | b'x']
+            | [b'1'..=b'9', b'-' | b'x', _, _]
+            | [b'1'..=b'9', b'-' | b'x', b'0'..=b'9', _, _]
+            | [b'1'..=b'3', b'0'..=b'9', b'-' | b'x']
+            | [b'1'..=b'3', b'0'..=b'9', b'-' | b'x', _]
+            | [b'1'..=b'3', b'0'..=b'9', b'-' | b'x', b'0'..=b'9', _, _]
     )
 }
 

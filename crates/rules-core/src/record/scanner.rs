@@ -5,7 +5,10 @@ use super::{
     prose::resembles_move,
     tag::{self, LINE_ENDS},
     token::{self, Token},
+    word::{could_be_move, is_between_numbers},
 };
+
+const LONGEST_SPACED_MOVE: usize = 64;
 
 /// The tokens of one line, and its number from 1.
 pub(super) struct Line<'a> {
@@ -32,6 +35,25 @@ impl<'a> Scanner<'a> {
             .rest
             .split_at(self.rest.find(is_end).unwrap_or(self.rest.len()));
         taken
+    }
+
+    /// Takes a word. PDN lines its moves up with spaces, as in `9x 18` and `1 - 5`.
+    fn take_word(&mut self, may_have_spaces: bool) -> &'a str {
+        let start = self.rest;
+        let mut word = self.take_until(ends_word);
+        while may_have_spaces
+            && word.len() < LONGEST_SPACED_MOVE
+            && let Some(next) = self
+                .rest
+                .strip_prefix(' ')
+                .map(|rest| rest.strip_prefix(' ').unwrap_or(rest))
+            && continues_numbers(word, next)
+        {
+            self.rest = next;
+            self.take_until(ends_word);
+            word = &start[..start.len() - self.rest.len()];
+        }
+        word
     }
 
     fn skip_to_line_end(&mut self) {
@@ -87,15 +109,20 @@ impl<'a> Scanner<'a> {
     }
 
     /// PGN starts a comment with `;`, and a spreadsheet puts it between moves.
-    fn only_moves_follow(&self) -> bool {
+    fn only_moves_follow(&self, before: &[Token]) -> bool {
         let line = self.rest.split(LINE_ENDS).next().unwrap_or_default();
         let mut tokens = Vec::new();
         line.split(ends_word)
             .for_each(|word| token::read_word(word, &mut tokens));
-        tokens.iter().any(|token| matches!(token, Token::Move(..)))
-            && tokens
+        let is_move = |token: &Token| matches!(token, Token::Move(_));
+        let could_be = |token: &Token| matches!(token, Token::Word(word) if could_be_move(word));
+        let is_prose = |token: &Token| matches!(token, Token::Word(word) if !resembles_move(word));
+        let has_moves = tokens.iter().any(is_move)
+            || !before.iter().any(is_move) && tokens.iter().any(could_be);
+        has_moves
+            && !tokens
                 .iter()
-                .all(|token| !matches!(token, Token::Word(word) if !resembles_move(word)))
+                .any(|token| is_prose(token) && !could_be(token))
     }
 }
 
@@ -115,7 +142,7 @@ impl<'a> Iterator for Scanner<'a> {
             && let Some(next) = self.rest.chars().next()
         {
             if next == ';' && !semicolons_separate {
-                semicolons_separate = !tokens.is_empty() && self.only_moves_follow();
+                semicolons_separate = !tokens.is_empty() && self.only_moves_follow(&tokens);
             }
             if next == '['
                 && let Some((name, quoted)) = tag::opening(self.rest)
@@ -123,7 +150,7 @@ impl<'a> Iterator for Scanner<'a> {
                 tokens.push(self.read_tag(name, quoted));
             } else if self.rest.starts_with("(http") {
                 self.take();
-            } else if next == '(' && matches!(tokens.first(), Some(Token::Word(_))) {
+            } else if next == '(' && opens_with_prose(&tokens) {
                 // Prose need not close its brackets.
                 self.take_until(|c| c == ')' || LINE_ENDS.contains(&c));
             } else if matches!(next, '{' | '(') {
@@ -140,7 +167,11 @@ impl<'a> Iterator for Scanner<'a> {
             } else if tokens.last() == Some(&Token::Link) {
                 token::read_link_moves(self.take_until(ends_word), &mut tokens);
             } else {
-                token::read_word(self.take_until(ends_word), &mut tokens);
+                let word = self.take_word(!opens_with_prose(&tokens));
+                token::read_word(word, &mut tokens);
+                if word.ends_with(':') && token::signed_run(word).is_some() {
+                    self.skip_to_line_end();
+                }
             }
         }
         if tokens.is_empty() && !has_comment {
@@ -148,6 +179,25 @@ impl<'a> Iterator for Scanner<'a> {
         }
         Some(Line { number, tokens })
     }
+}
+
+fn opens_with_prose(tokens: &[Token]) -> bool {
+    matches!(tokens.first(), Some(Token::Word(word)) if !could_be_move(token::without_marks(word)))
+}
+
+/// Whether `next` goes on with the numbers of `word`, after a space.
+fn continues_numbers(word: &str, next: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_sign = |c: char| is_between_numbers(c) && c != ':';
+    let opens_with_number = |text: &str| text.trim_start_matches(' ').starts_with(is_digit);
+    let is_numeric = word
+        .chars()
+        .all(|c| is_digit(c) || is_sign(c) || matches!(c, ' ' | '.'));
+    is_numeric
+        && word.starts_with(is_digit)
+        && (word.ends_with(is_sign) && next.starts_with(is_digit)
+            || word.ends_with(is_digit)
+                && next.strip_prefix(is_sign).is_some_and(opens_with_number))
 }
 
 fn ends_word(character: char) -> bool {

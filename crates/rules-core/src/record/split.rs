@@ -5,19 +5,21 @@ use std::mem;
 
 use super::{
     draft::{Draft, Gap, Ply},
-    orientation::Orientation,
+    reader::Reader,
+    word,
 };
-use crate::{Position, Variant};
+use crate::{Move, Position, Variant};
 
 /// Fewer legal plies than this could be a slip in the middle of a game that looks like an opening.
 const CONVINCING_OPENING: usize = 3;
 
-pub(super) fn games(mut draft: Draft<'_>) -> Vec<Draft<'_>> {
+/// `named` is the game that the caller expects.
+pub(super) fn games(mut draft: Draft<'_>, named: Option<Variant>) -> Vec<Draft<'_>> {
     if draft.start_tag().is_some() {
         return vec![draft];
     }
     let mut games = Vec::new();
-    for start in later_starts(&draft).into_iter().rev() {
+    for start in later_starts(&draft, named).into_iter().rev() {
         let plies = draft.plies.split_off(start);
         let line = plies[0].line;
         games.push(Draft {
@@ -34,25 +36,36 @@ pub(super) fn games(mut draft: Draft<'_>) -> Vec<Draft<'_>> {
 }
 
 /// The index of each ply that opens a game, but for the first.
-fn later_starts(draft: &Draft) -> Vec<usize> {
+fn later_starts(draft: &Draft, named: Option<Variant>) -> Vec<usize> {
     // Where moves are numbered, the numbers tell where a game starts.
     let last_numbered = draft.plies.iter().rposition(|ply| ply.number.is_some());
     let is_bare = draft.tags.is_empty() && last_numbered.is_none();
     let mut starts = Vec::new();
     let mut boards = Vec::new();
-    for (start, block) in blocks(&draft.plies) {
-        let opening = |&variant| {
+    let has_runs = draft.plies.iter().any(Ply::is_run);
+    for (start, block) in blocks(&draft.plies, has_runs) {
+        let opening = |variant| {
             (
                 Position::start(variant),
-                Orientation::of(block[0].parsed, variant),
+                Reader::opening_with(variant, block[0].text),
             )
         };
-        let mut fresh = Variant::ALL.iter().map(opening).collect();
+        let is_possible = |variant: &Variant| {
+            variant.description().records.is_known_by_moves || Some(*variant) == named
+        };
+        let mut fresh = Variant::ALL
+            .iter()
+            .copied()
+            .filter(is_possible)
+            .map(opening)
+            .collect();
         let as_new = play(&mut fresh, block);
         let as_sequel = play(&mut boards, block);
         let is_convincing = match block[0].gap {
             Gap::Title if is_bare => as_new > 0,
             Gap::None if !is_bare && starts.is_empty() => false,
+            // Two moves in one word, as a list of openings has them.
+            _ if is_bare && has_runs && as_new > block.len() => true,
             _ => as_new >= CONVINCING_OPENING && last_numbered < Some(start),
         };
         if start == 0 {
@@ -65,14 +78,20 @@ fn later_starts(draft: &Draft) -> Vec<usize> {
     starts
 }
 
-/// Cuts the plies wherever a game could start: after a gap, and at a line of several moves.
-fn blocks<'a>(plies: &'a [Ply<'a>]) -> impl Iterator<Item = (usize, &'a [Ply<'a>])> {
+/// Cuts the plies wherever a game could start: after a gap, at a line of several moves, and at a line
+/// of one word where moves are run together.
+fn blocks<'a>(
+    plies: &'a [Ply<'a>],
+    has_runs: bool,
+) -> impl Iterator<Item = (usize, &'a [Ply<'a>])> {
     let could_start = move |index: usize| {
         let Ply { line, gap, .. } = plies[index];
         let is_long = plies
             .get(index + CONVINCING_OPENING - 1)
-            .is_some_and(|ply| ply.line == line);
-        gap != Gap::None || is_long && plies[index - 1].line != line
+            .is_some_and(|ply| ply.line == line)
+            || plies[index].is_run();
+        let is_alone = plies.get(index + 1).is_none_or(|next| next.line != line);
+        gap != Gap::None || (is_long || is_alone && has_runs) && plies[index - 1].line != line
     };
     let mut start = 0;
     (1..=plies.len())
@@ -80,14 +99,26 @@ fn blocks<'a>(plies: &'a [Ply<'a>]) -> impl Iterator<Item = (usize, &'a [Ply<'a>
         .map(move |end| (start, &plies[mem::replace(&mut start, end)..end]))
 }
 
-/// Keeps the boards on which all of `block` is legal, and counts the plies that any could play.
-fn play(boards: &mut Vec<(Position, Orientation)>, block: &[Ply]) -> usize {
-    let is_legal = |ply: &&Ply| {
-        boards.retain_mut(|(position, orientation)| {
-            ply.parsed
-                .is_some_and(|written| position.play(orientation.upright(written)).is_ok())
-        });
-        !boards.is_empty()
-    };
-    block.iter().take_while(is_legal).count()
+/// Keeps the boards on which all of `block` is legal, and counts the most moves that any could play.
+fn play(boards: &mut Vec<(Position, Reader)>, block: &[Ply]) -> usize {
+    let mut most = 0;
+    boards.retain_mut(|(position, reader)| {
+        let reader = *reader;
+        let mut played = 0;
+        let mut is_legal = |part| {
+            if position.must_pass() {
+                *position = position.after(Move::Pass);
+            }
+            let read = reader.read(part, position);
+            let is_legal = read.is_ok_and(|read| position.play(read).is_ok());
+            played += usize::from(is_legal);
+            is_legal || word::is_pass(part)
+        };
+        let is_whole = block
+            .iter()
+            .all(|ply| ply.is_readable && reader.parts(ply.text).all(&mut is_legal));
+        most = most.max(played);
+        is_whole
+    });
+    most
 }

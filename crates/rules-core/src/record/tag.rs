@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use crate::RecordFormat;
+
 pub(super) const LINE_ENDS: [char; 2] = ['\n', '\r'];
 /// Word processors turn straight quotes into the others.
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
@@ -19,6 +21,14 @@ pub(super) fn is_reserved(name: &str) -> bool {
     ]
     .iter()
     .any(|reserved| reserved.eq_ignore_ascii_case(name))
+}
+
+/// The same, with the tags that only PDN has.
+pub(super) fn is_reserved_in(format: RecordFormat, name: &str) -> bool {
+    let is_pdns = ["GameType", "SetUp", "Red"]
+        .iter()
+        .any(|own| own.eq_ignore_ascii_case(name));
+    is_reserved(name) || is_pdns && matches!(format, RecordFormat::Pdn { .. })
 }
 
 fn is_in_name(character: char) -> bool {
@@ -71,8 +81,9 @@ fn unescape(text: &str) -> Option<(char, &str)> {
 }
 
 /// A name that reads back as one of the other tags.
-pub(super) fn harmless_name(name: &str) -> String {
-    let needs_prefix = name.is_empty() || is_reserved(name);
+pub(super) fn harmless_name(format: RecordFormat, name: &str) -> String {
+    let needs_prefix =
+        name.is_empty() || is_reserved_in(format, name) || name.eq_ignore_ascii_case("GameType");
     let prefix = if needs_prefix { "_" } else { "" };
     format!("{prefix}{}", name.replace(|c| !is_in_name(c), "_"))
 }

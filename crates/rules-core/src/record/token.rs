@@ -1,7 +1,6 @@
 //! What each word of a record means.
 
-use super::{Cause, error::excerpt, verdict::Claim};
-use crate::Move;
+use super::{Cause, error::excerpt, verdict::Claim, word};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Token<'a> {
@@ -13,7 +12,10 @@ pub(super) enum Token<'a> {
         value: usize,
         is_reply: bool,
     },
-    Move(&'a str, Move),
+    /// A move, or several that run together. Only its game can read it.
+    Move(&'a str),
+    /// The only word on its line, which is a move or else a title, such as `11-15` or `B2`.
+    Lone(&'a str),
     Claim(Claim),
     /// Any other word.
     Word(&'a str),
@@ -37,35 +39,41 @@ pub(super) fn read_word<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) {
         return;
     }
     let word = read_number(word, tokens);
-    let bare = word.trim_end_matches(['!', '?', '+', '#', '.']);
+    let bare = without_marks(word);
     let is_glyph = bare
         .strip_prefix('$')
         .is_some_and(|n| n.parse::<u8>().is_ok());
     if let Some(claim) = Claim::parse(bare) {
         tokens.push(Token::Claim(claim));
-    } else if let Some(parsed) = parse_move(bare) {
-        tokens.push(Token::Move(bare, parsed));
+    } else if word::count_squares(bare) >= 2 {
+        tokens.push(Token::Move(bare));
+    } else if let Some(run) = signed_run(bare) {
+        tokens.push(Token::Move(run));
     } else if !is_glyph && bare.contains(char::is_alphanumeric) {
-        let before = tokens.len();
-        if !read_run(bare, tokens).is_empty() {
-            tokens.truncate(before);
-            tokens.push(Token::Word(word));
-        }
+        tokens.push(Token::Word(word));
     }
 }
 
-fn parse_move(text: &str) -> Option<Move> {
-    let typeset = || text.replace(['–', '—', '‑', '−', '×'], "-").parse();
-    text.parse().or_else(|_| typeset()).ok()
+pub(super) fn without_marks(word: &str) -> &str {
+    word.trim_end_matches(['!', '?', '+', '#', '.'])
+}
+
+/// The moves of `+d3-c3+c4:`, as Logistello writes a game before its score.
+pub(super) fn signed_run(word: &str) -> Option<&str> {
+    let run = word.strip_prefix('+')?.trim_end_matches(':');
+    (word::count_squares(run) > 2).then_some(run)
 }
 
 /// Takes a move number off the front of `word`.
 fn read_number<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {
+    if word::numbers(without_marks(word)).is_some() {
+        return word;
+    }
     let marked = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let rest = marked.trim_start_matches(['.', '…', ':']);
     let marks = &marked[..marked.len() - rest.len()];
     match word[..word.len() - marked.len()].parse::<u16>() {
-        Ok(value) if !marks.is_empty() || rest.is_empty() || parse_move(rest).is_some() => {
+        Ok(value) if !marks.is_empty() || rest.is_empty() || word::count_squares(rest) >= 2 => {
             tokens.push(Token::Number {
                 value: value.into(),
                 is_reply: marks.len() > 1,
@@ -75,17 +83,6 @@ fn read_number<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {
         _ if marked == word => rest,
         _ => word,
     }
-}
-
-/// Takes moves that run together, `g2h3b7a6`, off the front of `text`.
-fn read_run<'a>(mut text: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {
-    while let Some((first, rest)) = text.split_at_checked(4)
-        && let Ok(parsed) = first.parse()
-    {
-        tokens.push(Token::Move(first, parsed));
-        text = rest;
-    }
-    text
 }
 
 /// Reads `…/board#8,`. The scanner has ended the word at the comma.
@@ -106,7 +103,13 @@ fn read_link<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) -> bool {
 
 /// Appends the moves of a link, so that a link cut short fails at its last move.
 pub(super) fn read_link_moves<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) {
-    let rest = read_run(word, tokens);
+    let mut rest = word;
+    while let Some((first, after)) = rest.split_at_checked(4)
+        && word::count_squares(first) == 2
+    {
+        tokens.push(Token::Move(first));
+        rest = after;
+    }
     if rest.contains(char::is_alphanumeric) {
         tokens.push(Token::Word(rest));
     }

@@ -1,7 +1,9 @@
 //! What a record says of its result, and what to believe.
 
-use super::{Cause, Ending, Reason, draft::Draft, error::excerpt};
-use crate::{Color, Game};
+use std::cmp::Ordering;
+
+use super::{Cause, Ending, Reason, draft::Draft, error::excerpt, word};
+use crate::{Color, Game, RecordFormat};
 
 /// A result as written. A colour is the source's own name for a side.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,20 +37,34 @@ impl Claim {
                     .to_ascii_lowercase()
                     .replace(['–', '—', '‑', '−', ':'], "-")
                 {
-                    "1-0" => Self::Score {
+                    "1-0" | "2-0" => Self::Score {
                         first_mover_wins: true,
                     },
-                    "0-1" => Self::Score {
+                    "0-1" | "0-2" => Self::Score {
                         first_mover_wins: false,
                     },
-                    "1/2-1/2" | "½-½" | "0.5-0.5" | "1/2" => Self::Draw,
+                    "1/2-1/2" | "½-½" | "0.5-0.5" | "1/2" | "1-1" | "drawn" => Self::Draw,
+                    "0-0" => Self::Void,
                     "*" => Self::Unfinished,
                     "resign" | "resigns" | "resigned" => Self::Resigns(None),
-                    "black-won" => Self::Wins(Color::Black),
+                    "black-won" | "red-wins" => Self::Wins(Color::Black),
                     "white-won" => Self::Wins(Color::White),
                     _ => return None,
                 },
             )
+        })
+    }
+
+    /// Reads each side's points, the first mover's first, as in `34-30`.
+    pub(super) fn from_points(word: &str) -> Option<Self> {
+        let [first, second] = word::numbers(word)?[..] else {
+            return None;
+        };
+        Some(match first.cmp(&second) {
+            Ordering::Equal => Self::Draw,
+            order => Self::Score {
+                first_mover_wins: order.is_gt(),
+            },
         })
     }
 
@@ -58,8 +74,8 @@ impl Claim {
     }
 }
 
-/// The word that Turnstone writes for a result.
-pub(super) fn word(ending: Option<Ending>) -> &'static str {
+/// What Turnstone writes for a result.
+pub(super) fn text(ending: Option<Ending>, format: RecordFormat) -> &'static str {
     let claim = match ending {
         None => Claim::Unfinished,
         Some(Ending {
@@ -72,10 +88,14 @@ pub(super) fn word(ending: Option<Ending>) -> &'static str {
         }) => Claim::Void,
         Some(_) => Claim::Draw,
     };
-    WORDS
-        .iter()
-        .find(|(_, own)| *own == claim)
-        .map_or("*", |(word, _)| word)
+    let word = WORDS.iter().find(|(_, own)| *own == claim);
+    match (word.filter(|_| format == RecordFormat::Words), claim) {
+        (Some((word, _)), _) => word,
+        (None, Claim::Wins(Color::Black)) => "1-0",
+        (None, Claim::Wins(Color::White)) => "0-1",
+        (None, Claim::Draw) => "1/2-1/2",
+        (None, _) => "*",
+    }
 }
 
 /// How `game` ended. `swaps_colors` says that the source calls the first mover White.
@@ -95,6 +115,13 @@ pub(super) fn ending(
         }
     }
     let ours = |color: Color| if swaps_colors { !color } else { color };
+    // In the other formats a score puts Black first, whoever moves first from a set position.
+    let is_in_words = game.start().variant().description().records.format == RecordFormat::Words;
+    let first = if is_in_words {
+        game.start().turn()
+    } else {
+        Color::Black
+    };
     let mut stated = None;
     let mut score_line = None;
     let mut has_colour = false;
@@ -111,10 +138,10 @@ pub(super) fn ending(
             Claim::Resigns(Some(color)) => Some(!ours(color)),
             Claim::Score {
                 first_mover_wins: true,
-            } => Some(game.start().turn()),
+            } => Some(first),
             Claim::Score {
                 first_mover_wins: false,
-            } => Some(!game.start().turn()),
+            } => Some(!first),
             Claim::Draw | Claim::Void => None,
             Claim::Resigns(None) | Claim::Unfinished => continue,
         };
@@ -130,6 +157,7 @@ pub(super) fn ending(
     // In PGN `1-0` is a win for White, and here White moves second: it could mean either player.
     let names_colors = draft.tag("Black").or(draft.tag("White")).is_some();
     if let Some(line) = score_line
+        && is_in_words
         && names_colors
         && !(swaps_colors || has_colour || stated == implied)
     {
@@ -151,7 +179,8 @@ fn result_tag(draft: &Draft) -> Result<Option<(usize, Claim)>, (usize, Cause)> {
         return Ok(None);
     };
     let words = tag.value.split([' ', '-']).filter(|word| !word.is_empty());
-    match Claim::parse(&words.collect::<Vec<_>>().join("-")) {
+    let word = words.collect::<Vec<_>>().join("-");
+    match Claim::parse(&word).or_else(|| Claim::from_points(&word)) {
         Some(claim) => Ok(Some((tag.line, claim))),
         None => Err((tag.line, Cause::UnknownResult(excerpt(&tag.value)))),
     }

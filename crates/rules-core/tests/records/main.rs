@@ -6,4 +6,6 @@ mod formats;
 mod fuzz;
 mod harness;
 mod messy_files;
+mod pdn;
 mod round_trip;
+mod transcripts;

@@ -4,7 +4,7 @@ use proptest::{
     sample::{Index, select},
 };
 use turnstone_rules_core::{
-    Color, Game, Position, Variant,
+    Color, Game, Position, RecordFormat, Variant,
     record::{Ending, Reason, Record, decode},
 };
 
@@ -16,6 +16,7 @@ fn play_on(start: Position, choices: &[Index]) -> Game {
         let moves = game.legal_moves();
         if !moves.is_empty() {
             game.play(*choice.get(&moves)).unwrap();
+            game.pass_if_forced();
         }
     }
     game
@@ -62,6 +63,9 @@ prop_compose! {
         ending in select(endings_off_the_board()),
     ) -> Record {
         let ending = game.outcome().map(Ending::from).or(ending);
+        // Where other programs write the same format, `?` is an unknown name, and space is trimmed.
+        let is_ours = game.start().variant().description().records.format == RecordFormat::Words;
+        let [black, white] = [black, white].map(|name| if is_ours { name } else { format!("a{name}z") });
         Record { black, white, tags, game, ending }
     }
 }

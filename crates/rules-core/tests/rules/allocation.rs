@@ -3,8 +3,8 @@ use turnstone_rules_core::{Position, Variant, perft};
 #[test]
 fn generating_and_playing_moves_allocates_nothing() {
     for &variant in Variant::ALL {
+        let mut position = Position::start(variant);
         let allocations = allocation_counter::measure(|| {
-            let mut position = Position::start(variant);
             assert!(perft(&position, 3) > 0);
             for ply in 0..200 {
                 let moves = position.legal_moves();

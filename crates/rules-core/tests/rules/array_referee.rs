@@ -90,7 +90,7 @@ impl Referee {
         if self.win(Color::Black).or(self.win(Color::White)).is_none() {
             for from in self.cells_of(self.turn) {
                 let landings = self.reach(from).into_iter();
-                moves.extend(landings.map(|to| Move {
+                moves.extend(landings.map(|to| Move::Step {
                     from: square(from),
                     to: square(to),
                 }));
@@ -100,7 +100,8 @@ impl Referee {
         moves
     }
 
-    pub fn play(&mut self, Move { from, to }: Move) -> SquareSet {
+    pub fn play(&mut self, legal: Move) -> SquareSet {
+        let (from, to) = (legal.from().unwrap(), legal.to().unwrap());
         let mover = self.turn;
         let landing = cell(to);
         let mut captured = SquareSet::EMPTY;

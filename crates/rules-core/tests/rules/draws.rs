@@ -32,7 +32,7 @@ fn one_ply_short_of_the_limit() -> Game {
     while game.moves().len() < Game::MOVE_LIMIT - 1 {
         let is_quiet = |m: &Move| {
             let mut next = game.clone();
-            m.from.rank().max(m.to.rank()) < 4
+            m.squares().iter().all(|square| square.rank() < 4)
                 && next.play(*m).unwrap().is_empty()
                 && next.outcome().is_none()
         };

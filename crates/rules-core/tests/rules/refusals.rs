@@ -75,6 +75,29 @@ fn moves_are_read_in_every_usual_form_and_written_plainly() {
     for text in [
         "", "d4", "d4e", "d4e55", "j1a1", "a0a1", "d4 e5", "d4e5**", "é4e5", "d4\0e5",
     ] {
+        assert!(Variant::HasamiClassic.parse_move(text).is_err(), "{text:?}");
+    }
+}
+
+#[test]
+fn a_move_of_any_game_has_one_text() {
+    for (text, plain) in [
+        ("C3xE5-g7", "c3e5g7"),
+        ("F5", "f5"),
+        ("Pass", "pass"),
+        ("p16a10", "p16a10"),
+    ] {
+        assert_eq!(text.parse::<Move>().unwrap().to_string(), plain);
+    }
+    for text in [
+        "q1",
+        "a17",
+        "a1-",
+        "-a1",
+        "a1--a2",
+        "passa1",
+        &"a1".repeat(11),
+    ] {
         assert!(text.parse::<Move>().is_err(), "{text:?}");
     }
 }

@@ -1,6 +1,6 @@
-use turnstone_rules_core::{Color, Move, Position};
+use turnstone_rules_core::{Bitboards, Board, Color, Move, games::Breakthrough};
 
-use super::Knowledge;
+use crate::{knowledge::Evaluation, landings::Landings};
 
 const FILE_A: u64 = 0x0101_0101_0101_0101;
 const FILE_H: u64 = FILE_A << 7;
@@ -12,14 +12,14 @@ const PLACEMENT: usize = 2;
 const STRUCTURE: usize = PLACEMENT + 7 * 4;
 const STRUCTURE_FEATURES: usize = 14;
 
-pub(crate) struct Breakthrough;
+const WEIGHTS: [i32; STRUCTURE + 2 * STRUCTURE_FEATURES] = include!("breakthrough/weights.in");
 
-impl Knowledge for Breakthrough {
-    const FEATURES: usize = STRUCTURE + 2 * STRUCTURE_FEATURES;
+impl Evaluation for Breakthrough {
+    const WEIGHTS: &'static [i32] = &WEIGHTS;
 
     #[inline]
-    fn features(position: &Position, mut add: impl FnMut(usize, i32)) {
-        let (mover, waiter) = moving_up(position);
+    fn features(&self, mut add: impl FnMut(usize, i32)) {
+        let (mover, waiter) = moving_up(self);
         add(0, count(mover) - count(waiter));
         add(1, 1);
         let sides = [
@@ -44,34 +44,36 @@ impl Knowledge for Breakthrough {
             }
         }
     }
+}
 
+impl Landings for Breakthrough {
     #[inline]
-    fn winning_squares(position: &Position) -> u128 {
-        let enemy = Self::capturing_squares(position);
+    fn winning_squares(&self) -> u128 {
+        let enemy = self.capturing_squares();
         let last_piece = if enemy.is_power_of_two() { enemy } else { 0 };
-        (for_mover(position, rank(7)) | last_piece) & position.reach()
+        (for_mover(self, rank(7)) | last_piece) & self.reach()
     }
 
     #[inline]
-    fn capturing_squares(position: &Position) -> u128 {
-        position.bitboard(!position.turn())
+    fn capturing_squares(&self) -> u128 {
+        self.bitboard(!self.turn())
     }
 
     #[inline]
-    fn threatening_squares(position: &Position) -> u128 {
-        let (own, enemy) = moving_up(position);
+    fn threatening_squares(&self) -> u128 {
+        let (own, enemy) = moving_up(self);
         let supported_twice = left(own << 8) & right(own << 8);
         let guarded = beside(enemy >> 8);
-        for_mover(position, rank(6) | rank(5) & (supported_twice | !guarded))
+        for_mover(self, rank(6) | rank(5) & (supported_twice | !guarded))
     }
 
     #[inline]
-    fn defending_squares(position: &Position, _: Move) -> u128 {
+    fn defending_squares(&self, _: Move) -> u128 {
         // A runner cannot be blocked, only taken. But a last piece may also flee.
-        if position.bitboard(position.turn()).is_power_of_two() {
+        if self.bitboard(self.turn()).is_power_of_two() {
             u128::MAX
         } else {
-            Self::capturing_squares(position)
+            self.capturing_squares()
         }
     }
 }
@@ -107,13 +109,13 @@ fn structure(own: u64, enemy: u64) -> [u64; STRUCTURE_FEATURES] {
 }
 
 /// The pieces of the side to move and of the other, turned so that the first move up.
-fn moving_up(position: &Position) -> (u64, u64) {
+fn moving_up(position: &Breakthrough) -> (u64, u64) {
     let pieces = |color| for_mover(position, position.bitboard(color) as u64) as u64;
     (pieces(position.turn()), pieces(!position.turn()))
 }
 
 /// Turns the board over if White is to move.
-fn for_mover(position: &Position, squares: u64) -> u128 {
+fn for_mover(position: &Breakthrough, squares: u64) -> u128 {
     u128::from(match position.turn() {
         Color::Black => squares,
         Color::White => squares.swap_bytes(),

@@ -1,29 +1,27 @@
 //! Breakthrough on two `u64`: bit `8 * rank + file`.
 
+mod description;
+
 use std::hint::select_unpredictable;
 
-use crate::{Color, IllegalMove, Move, Square, SquareSet, Win, board::Board, square::STRIDE};
+use crate::{
+    Bitboards, Board, Color, Description, IllegalMove, Move, PositionError, Setup, Square,
+    SquareSet, Win,
+};
 
 const FILE_A: u64 = 0x0101_0101_0101_0101;
 const FILE_H: u64 = FILE_A << 7;
 
+/// A board of Breakthrough.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Breakthrough {
+pub struct Breakthrough {
     mover: u64,
     waiter: u64,
     turn: Color,
 }
 
 impl Breakthrough {
-    pub(crate) fn new(pieces: [SquareSet; 2], turn: Color) -> Self {
-        let bits = |color: Color| pieces[color.index()].iter().map(bit).sum();
-        Self {
-            mover: bits(turn),
-            waiter: bits(!turn),
-            turn,
-        }
-    }
-
+    #[inline]
     fn side(&self, color: Color) -> u64 {
         if color == self.turn {
             self.mover
@@ -74,15 +72,7 @@ impl Breakthrough {
     }
 }
 
-impl Board for Breakthrough {
-    fn turn(&self) -> Color {
-        self.turn
-    }
-
-    fn pieces(&self, color: Color) -> SquareSet {
-        widen(self.side(color))
-    }
-
+impl Bitboards for Breakthrough {
     #[inline]
     fn bitboard(&self, color: Color) -> u128 {
         self.side(color).into()
@@ -103,20 +93,47 @@ impl Board for Breakthrough {
         }
     }
 
+    #[inline]
+    fn for_each_move_to(&self, targets: u128, mut visit: impl FnMut(Move)) {
+        self.for_each_step(targets as u64, |to, travel| {
+            let to = to.trailing_zeros();
+            visit(Move::Step {
+                from: Square::from_bit(to.wrapping_sub_signed(travel), 8),
+                to: Square::from_bit(to, 8),
+            });
+        });
+    }
+}
+
+impl Board for Breakthrough {
+    const DESCRIPTION: &'static Description = &description::BREAKTHROUGH;
+
+    fn new(setup: &Setup) -> Result<Self, PositionError> {
+        let [mover, waiter] = setup.mover_and_waiter().map(|set| set.to_bits(8) as u64);
+        Ok(Self {
+            mover,
+            waiter,
+            turn: setup.turn,
+        })
+    }
+
+    #[inline]
+    fn turn(&self) -> Color {
+        self.turn
+    }
+
+    fn pieces(&self, color: Color) -> SquareSet {
+        SquareSet::from_bits(self.side(color).into(), 8)
+    }
+
     #[inline(always)]
     fn for_each_move(&self, visit: impl FnMut(Move)) {
         self.for_each_move_to(u128::MAX, visit);
     }
 
     #[inline]
-    fn for_each_move_to(&self, targets: u128, mut visit: impl FnMut(Move)) {
-        self.for_each_step(targets as u64, |to, travel| {
-            let to = to.trailing_zeros();
-            visit(Move {
-                from: square(to.wrapping_sub_signed(travel)),
-                to: square(to),
-            });
-        });
+    fn can_move(&self) -> bool {
+        self.reach() != 0
     }
 
     #[inline(always)]
@@ -127,7 +144,10 @@ impl Board for Breakthrough {
             .sum()
     }
 
-    fn check(&self, Move { from, to }: Move) -> Result<(), IllegalMove> {
+    fn check(&self, attempt: Move) -> Result<(), IllegalMove> {
+        let Move::Step { from, to } = attempt else {
+            return Err(IllegalMove::NotAStepForward);
+        };
         let is_one_rank_forward = match self.turn {
             Color::Black => from.rank() + 1 == to.rank(),
             Color::White => to.rank() + 1 == from.rank(),
@@ -142,7 +162,10 @@ impl Board for Breakthrough {
     }
 
     #[inline(always)]
-    fn after(&self, Move { from, to }: Move) -> Self {
+    fn after(&self, legal: Move) -> Self {
+        let Move::Step { from, to } = legal else {
+            return *self;
+        };
         self.after_bits(bit(from), bit(to))
     }
 
@@ -177,7 +200,7 @@ impl Board for Breakthrough {
     }
 
     fn winning_line(&self, color: Color) -> SquareSet {
-        widen(self.side(color) & far_row(color))
+        SquareSet::from_bits((self.side(color) & far_row(color)).into(), 8)
     }
 }
 
@@ -188,8 +211,9 @@ const fn far_row(color: Color) -> u64 {
     }
 }
 
+#[inline(always)]
 fn bit(square: Square) -> u64 {
-    1 << (square.rank() * 8 + square.file())
+    1_u64.wrapping_shl(square.to_bit(8))
 }
 
 /// The set bit that has `index` set bits below it, of at most 16.
@@ -202,13 +226,4 @@ fn nth_bit(bits: u64, index: u32) -> u64 {
     });
     let rest = without_lowest[index as usize % 16];
     rest & rest.wrapping_neg()
-}
-
-fn square(index: u32) -> Square {
-    Square::from_bit_index(index / 8 * u32::from(STRIDE) + index % 8)
-}
-
-fn widen(bits: u64) -> SquareSet {
-    let ranks = bits.to_le_bytes().into_iter().rev();
-    SquareSet(ranks.fold(0, |wide, rank| wide << STRIDE | u128::from(rank)))
 }

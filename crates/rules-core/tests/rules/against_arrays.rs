@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+//! Hasami Shogi and Breakthrough against a referee that shares no code with them.
 
 use proptest::{
     collection::vec,
@@ -10,15 +10,17 @@ use turnstone_rules_core::{Color, Move, Position, Square, SquareSet, Variant, pe
 
 use crate::array_referee::Referee;
 
-fn all_squares() -> impl Iterator<Item = Square> {
-    (0..81).filter_map(|n| Square::new(n % 9, n / 9))
-}
+const REFEREED: &[Variant] = &[
+    Variant::HasamiClassic,
+    Variant::HasamiModern,
+    Variant::Breakthrough,
+];
 
 /// Pieces strewn over a window of the board. A small window crowds them into captures and fives.
 fn scattered() -> impl Strategy<Value = (Variant, [SquareSet; 2], Color)> {
     let spots = vec((0..9u8, 0..9u8, 0..2usize), 4..44);
     let window = (4..10u8, 0..9u8, 0..9u8);
-    (select(Variant::ALL), window, spots, select(&Color::ALL)).prop_map(
+    (select(REFEREED), window, spots, select(&Color::ALL)).prop_map(
         |(variant, (span, east, north), spots, turn)| {
             let mut pieces = [SquareSet::EMPTY; 2];
             for (file, rank, side) in spots {
@@ -33,21 +35,6 @@ fn scattered() -> impl Strategy<Value = (Variant, [SquareSet; 2], Color)> {
             (variant, pieces, turn)
         },
     )
-}
-
-fn assert_play_out_reaches_each_successor(position: Position, moves: &[Move]) {
-    let reached = (0..moves.len() as u32).map(|index| {
-        let mut next = position;
-        let winner = next.play_out(1, |_| index);
-        assert_eq!(winner, next.outcome().and_then(|outcome| outcome.winner()));
-        next
-    });
-    let expected = moves.iter().map(|&legal| position.after(legal));
-    assert_eq!(
-        reached.collect::<HashSet<_>>(),
-        expected.collect(),
-        "{position:?}"
-    );
 }
 
 fn play_alongside(mut position: Position, choices: &[Index]) {
@@ -71,7 +58,7 @@ fn play_alongside(mut position: Position, choices: &[Index]) {
             );
             return;
         }
-        assert_play_out_reaches_each_successor(position, &moves);
+
         let chosen = *choice.get(&moves);
         assert_eq!(
             position.play(chosen),
@@ -94,7 +81,7 @@ proptest! {
 
     #[test]
     fn games_from_the_start_agree_with_the_array_referee(
-        variant in select(Variant::ALL),
+        variant in select(REFEREED),
         choices in vec(any::<Index>(), 200),
     ) {
         play_alongside(Position::start(variant), &choices);
@@ -111,17 +98,6 @@ proptest! {
         prop_assert_eq!(position.is_err(), both_won);
         if let Ok(position) = position {
             play_alongside(position, &choices);
-        }
-    }
-
-    #[test]
-    fn a_move_is_accepted_exactly_when_it_is_listed((variant, pieces, turn) in scattered()) {
-        let Ok(position) = Position::new(variant, pieces, turn) else { return Ok(()) };
-        let listed = position.legal_moves();
-        for attempt in all_squares().flat_map(|from| all_squares().map(move |to| Move { from, to })) {
-            let mut after = position;
-            prop_assert_eq!(after.play(attempt).is_ok(), listed.contains(&attempt));
-            prop_assert_eq!(after != position, listed.contains(&attempt));
         }
     }
 

@@ -8,10 +8,13 @@
 //!      a  b     i
 //! ```
 //!
-//! A [`SquareSet`] has no gap after rank 6. With the gap, a shift along a rank stays within its half,
+//! An unpacked bitboard has no gap after rank 6. With the gap, a shift along a rank stays within its half,
 //! and none needs the double-width shift, which is slow on AMD processors.
 
-use crate::{Square, SquareSet, square::STRIDE};
+use crate::Square;
+
+/// Bits from one rank to the next. The tenth is never set, so a shift along a rank cannot wrap.
+pub(super) const STRIDE: u32 = 10;
 
 pub(super) const EAST: i32 = 1;
 pub(super) const NORTH: i32 = STRIDE as i32;
@@ -24,29 +27,48 @@ const fn join(lower: u64, upper: u64) -> u128 {
 }
 
 #[inline(always)]
-pub(super) const fn pack(SquareSet(squares): SquareSet) -> u128 {
+pub(super) const fn pack(squares: u128) -> u128 {
     join(squares as u64 & LOWER, (squares >> LOWER_BITS) as u64)
 }
 
 #[inline(always)]
-pub(super) const fn unpack(bits: u128) -> SquareSet {
-    SquareSet((bits >> 64) << LOWER_BITS | bits as u64 as u128)
+pub(super) const fn unpack(bits: u128) -> u128 {
+    (bits >> 64) << LOWER_BITS | bits as u64 as u128
+}
+
+/// Visits the index of each bit of an unpacked bitboard, lowest first.
+#[inline(always)]
+pub(super) fn for_each_index(mut bits: u128, mut visit: impl FnMut(u32)) {
+    while bits != 0 {
+        visit(bits.trailing_zeros());
+        bits &= bits - 1;
+    }
+}
+
+#[inline(always)]
+pub(super) const fn square(index: u32) -> Square {
+    Square::from_bit(index, STRIDE)
 }
 
 #[inline(always)]
 pub(super) const fn bit(square: Square) -> u128 {
-    pack(SquareSet(square.bit()))
+    let gap = if square.rank() >= 6 {
+        64 - LOWER_BITS as u32
+    } else {
+        0
+    };
+    1_u128.wrapping_shl(square.to_bit(STRIDE) + gap)
 }
 
 pub(super) const fn ranks(from: u32, until: u32) -> u128 {
     if from == until {
         0
     } else {
-        pack(SquareSet(0x1ff << (from * STRIDE as u32))) | ranks(from + 1, until)
+        pack(0x1ff << (from * STRIDE)) | ranks(from + 1, until)
     }
 }
 
-/// Moves every square by `by` places of a [`SquareSet`]. One that leaves its rank sideways may be lost.
+/// Moves every square by `by` places of an unpacked bitboard. One that leaves its rank sideways may be lost.
 #[inline(always)]
 pub(super) fn shift(bits: u128, by: i32) -> u128 {
     let lower = bits as u64;

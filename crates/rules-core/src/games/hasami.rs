@@ -1,9 +1,14 @@
 //! Hasami Shogi on two bitboards.
 
 mod bits;
+mod description;
 
-use self::bits::{EAST, NORTH, bit, pack, ranks, run_from, shift, unpack};
-use crate::{Color, IllegalMove, Move, Square, SquareSet, Win, board::Board};
+use self::bits::{
+    EAST, NORTH, STRIDE, bit, for_each_index, pack, ranks, run_from, shift, square, unpack,
+};
+use crate::{
+    Bitboards, Board, Color, Description, IllegalMove, Move, PositionError, Setup, SquareSet, Win,
+};
 
 const DIRECTIONS: [i32; 4] = [EAST, -EAST, NORTH, -NORTH];
 const LINES: [i32; 4] = [EAST, NORTH, NORTH + EAST, NORTH - EAST];
@@ -11,55 +16,27 @@ const BOARD: u128 = ranks(0, 9);
 /// Where each side's five may stand: everywhere but on its home rows.
 const SCORING_AREA: [u128; 2] = [ranks(2, 9), ranks(0, 7)];
 
-/// As `map` on an array of four, but spelled out, so that every shift is by a constant.
-macro_rules! map_unrolled {
-    ($four:expr, |$item:ident| $body:expr) => {
-        [
-            {
-                let $item = $four[0];
-                $body
-            },
-            {
-                let $item = $four[1];
-                $body
-            },
-            {
-                let $item = $four[2];
-                $body
-            },
-            {
-                let $item = $four[3];
-                $body
-            },
-        ]
-    };
-}
-
 #[inline(always)]
 fn union(sets: &[u128]) -> u128 {
     sets.iter().fold(0, |all, set| all | set)
 }
 
+/// A board of Hasami Shogi. The one difference between Classic and Modern is whether a five along a
+/// rank wins.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Hasami {
+pub struct Hasami<const RANKS_WIN: bool> {
     mover: u128,
     waiter: u128,
     turn: Color,
-    /// The one difference between Classic and Modern.
-    pub(crate) ranks_win: bool,
 }
 
-impl Hasami {
-    pub(crate) fn new(pieces: [SquareSet; 2], turn: Color, ranks_win: bool) -> Self {
-        let bits = |color: Color| pack(pieces[color.index()]);
-        Self {
-            mover: bits(turn),
-            waiter: bits(!turn),
-            turn,
-            ranks_win,
-        }
-    }
+/// A board of Hasami Shogi Classic.
+pub type HasamiClassic = Hasami<true>;
+/// A board of Hasami Shogi Modern.
+pub type HasamiModern = Hasami<false>;
 
+impl<const RANKS_WIN: bool> Hasami<RANKS_WIN> {
+    #[inline]
     fn side(&self, color: Color) -> u128 {
         if color == self.turn {
             self.mover
@@ -113,14 +90,13 @@ impl Hasami {
             mover: self.waiter ^ captured,
             waiter: others | to,
             turn: !self.turn,
-            ..*self
         }
     }
 
     /// The lowest square of every five of `color` that runs in `direction`.
     #[inline(always)]
     fn fives(&self, color: Color, direction: i32) -> u128 {
-        if direction == EAST && !self.ranks_win {
+        if direction == EAST && !RANKS_WIN {
             return 0;
         }
         let ones = self.side(color) & SCORING_AREA[color.index()];
@@ -129,68 +105,34 @@ impl Hasami {
     }
 }
 
-impl Board for Hasami {
-    fn turn(&self) -> Color {
-        self.turn
-    }
-
-    fn pieces(&self, color: Color) -> SquareSet {
+impl<const RANKS_WIN: bool> Bitboards for Hasami<RANKS_WIN> {
+    #[inline]
+    fn bitboard(&self, color: Color) -> u128 {
         unpack(self.side(color))
     }
 
-    #[inline(always)]
-    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
-        for from in unpack(self.mover).iter() {
-            unpack(self.reach_of(bit(from)))
-                .iter()
-                .for_each(|to| visit(Move { from, to }));
-        }
-    }
-
-    /// Where a move can capture is worked out once, which spares most moves the search.
-    #[inline(always)]
-    fn for_each_successor(&self, mut visit: impl FnMut(Self)) {
-        let capturing = union(&map_unrolled!(DIRECTIONS, |direction| {
-            shift(run_from(self.mover, self.waiter, direction), direction)
-        }));
-        for from in unpack(self.mover).iter() {
-            let mut reach = self.reach_of(bit(from));
-            let others = self.mover ^ bit(from);
-            while reach != 0 {
-                let rest = reach & (reach - 1);
-                visit(self.after_landing(others, reach ^ rest, capturing));
-                reach = rest;
-            }
-        }
-    }
-
     #[inline]
-    fn bitboard(&self, color: Color) -> u128 {
-        self.pieces(color).0
+    fn reach(&self) -> u128 {
+        unpack(self.reach_of(self.mover))
     }
 
     #[inline]
     fn for_each_move_to(&self, targets: u128, mut visit: impl FnMut(Move)) {
         let landings = self.landings_by_direction(self.mover);
-        let targets = pack(SquareSet(targets));
-        let SquareSet(movers) = unpack(self.mover);
+        let targets = pack(targets);
+        let movers = unpack(self.mover);
         for (direction, [slides, jumps]) in DIRECTIONS.into_iter().zip(landings) {
             for (reached, least_steps) in [(slides, 1), (jumps, 2)] {
-                for to in unpack(reached & targets).iter() {
-                    let mut origin = to.bit_index() as i32 - least_steps * direction;
+                for_each_index(unpack(reached & targets), |to| {
+                    let mut origin = to as i32 - least_steps * direction;
                     while movers >> origin & 1 == 0 {
                         origin -= direction;
                     }
-                    let from = Square::from_bit_index(origin as u32);
-                    visit(Move { from, to });
-                }
+                    let [from, to] = [origin as u32, to].map(square);
+                    visit(Move::Step { from, to });
+                });
             }
         }
-    }
-
-    #[inline]
-    fn reach(&self) -> u128 {
-        unpack(self.reach_of(self.mover)).0
     }
 
     #[inline]
@@ -199,7 +141,80 @@ impl Board for Hasami {
             mover: self.waiter,
             waiter: self.mover,
             turn: !self.turn,
-            ..*self
+        }
+    }
+}
+
+impl<const RANKS_WIN: bool> Board for Hasami<RANKS_WIN> {
+    const DESCRIPTION: &'static Description = match RANKS_WIN {
+        true => &description::CLASSIC,
+        false => &description::MODERN,
+    };
+
+    fn new(setup: &Setup) -> Result<Self, PositionError> {
+        let [mover, waiter] = setup
+            .mover_and_waiter()
+            .map(|set| pack(set.to_bits(STRIDE)));
+        Ok(Self {
+            mover,
+            waiter,
+            turn: setup.turn,
+        })
+    }
+
+    #[inline]
+    fn turn(&self) -> Color {
+        self.turn
+    }
+
+    fn pieces(&self, color: Color) -> SquareSet {
+        SquareSet::from_bits(self.bitboard(color), STRIDE)
+    }
+
+    #[inline(always)]
+    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        for_each_index(
+            unpack(self.mover),
+            #[inline(always)]
+            |from| {
+                let from = square(from);
+                for_each_index(unpack(self.reach_of(bit(from))), |to| {
+                    visit(Move::Step {
+                        from,
+                        to: square(to),
+                    });
+                });
+            },
+        );
+    }
+
+    #[inline]
+    fn can_move(&self) -> bool {
+        self.reach_of(self.mover) != 0
+    }
+
+    #[inline]
+    fn is_progress(&self, next: &Self) -> bool {
+        self.waiter != next.mover
+    }
+
+    /// Where a move can capture is worked out once, which spares most moves the search.
+    #[inline(always)]
+    fn for_each_successor(&self, mut visit: impl FnMut(Self)) {
+        let capturing = union(&map_unrolled!(DIRECTIONS, |direction| {
+            shift(run_from(self.mover, self.waiter, direction), direction)
+        }));
+        let mut unmoved = self.mover;
+        while unmoved != 0 {
+            let from = unmoved & unmoved.wrapping_neg();
+            unmoved ^= from;
+            let mut reach = self.reach_of(from);
+            let others = self.mover ^ from;
+            while reach != 0 {
+                let rest = reach & (reach - 1);
+                visit(self.after_landing(others, reach ^ rest, capturing));
+                reach = rest;
+            }
         }
     }
 
@@ -213,7 +228,10 @@ impl Board for Hasami {
             .sum()
     }
 
-    fn check(&self, Move { from, to }: Move) -> Result<(), IllegalMove> {
+    fn check(&self, attempt: Move) -> Result<(), IllegalMove> {
+        let Move::Step { from, to } = attempt else {
+            return Err(IllegalMove::NotStraight);
+        };
         if from.file() != to.file() && from.rank() != to.rank() {
             return Err(IllegalMove::NotStraight);
         }
@@ -231,13 +249,16 @@ impl Board for Hasami {
             return Ok(());
         }
         let blocker = shift(slides | bit(from), direction) & !slides;
-        Err(IllegalMove::Blocked(Square::from_bit_index(
-            unpack(blocker).0.trailing_zeros(),
+        Err(IllegalMove::Blocked(square(
+            unpack(blocker).trailing_zeros(),
         )))
     }
 
     #[inline(always)]
-    fn after(&self, Move { from, to }: Move) -> Self {
+    fn after(&self, legal: Move) -> Self {
+        let Move::Step { from, to } = legal else {
+            return *self;
+        };
         self.after_landing(self.mover ^ bit(from), bit(to), BOARD)
     }
 
@@ -258,6 +279,6 @@ impl Board for Hasami {
                 squares |= shift(self.fives(color, line), step * line);
             }
         }
-        unpack(squares)
+        SquareSet::from_bits(unpack(squares), STRIDE)
     }
 }

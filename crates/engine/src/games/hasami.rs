@@ -1,9 +1,12 @@
 mod windows;
 
-use turnstone_rules_core::{Color, Move, Position, Variant};
+use turnstone_rules_core::{Bitboards, Board, Color, Move, games::Hasami};
 
 use self::windows::Windows;
-use super::Knowledge;
+use crate::{
+    knowledge::{Evaluation, SelfPlay},
+    landings::Landings,
+};
 
 const EAST: u32 = 1;
 const NORTH: u32 = 10;
@@ -16,36 +19,50 @@ const FEW_PIECES: u32 = 6;
 /// After the lead in pieces and having the move, each side has this many features.
 const SIDE_FEATURES: usize = 19;
 
-pub(crate) struct Hasami;
+const CLASSIC: [i32; 2 + 2 * SIDE_FEATURES] = include!("hasami/classic.in");
+const MODERN: [i32; CLASSIC.len()] = include!("hasami/modern.in");
 
-impl Knowledge for Hasami {
-    const FEATURES: usize = 2 + 2 * SIDE_FEATURES;
+impl<const RANKS_WIN: bool> Evaluation for Hasami<RANKS_WIN> {
+    const WEIGHTS: &'static [i32] = if RANKS_WIN { &CLASSIC } else { &MODERN };
+
+    const SELF_PLAY: SelfPlay = match RANKS_WIN {
+        true => SelfPlay::USUAL,
+        // Careful play draws nearly every game of Modern, and draws teach nothing. Counting pieces
+        // alone, it hardly ever stumbles on a five.
+        false => SelfPlay {
+            nodes: 300,
+            noise: 100,
+            first_weights: Some(&CLASSIC),
+        },
+    };
 
     #[inline]
-    fn features(position: &Position, mut add: impl FnMut(usize, i32)) {
-        let (own, enemy) = sides(position);
+    fn features(&self, mut add: impl FnMut(usize, i32)) {
+        let (own, enemy) = sides(self);
         add(0, count(own) - count(enemy));
         add(1, 1);
-        for (side, (view, sign)) in [(*position, 1), (position.passed(), -1)].iter().enumerate() {
+        for (side, (view, sign)) in [(*self, 1), (self.passed(), -1)].iter().enumerate() {
             for (index, amount) in side_features(view).into_iter().enumerate() {
                 add(2 + side * SIDE_FEATURES + index, sign * amount);
             }
         }
     }
+}
 
+impl<const RANKS_WIN: bool> Landings for Hasami<RANKS_WIN> {
     #[inline]
-    fn winning_squares(position: &Position) -> u128 {
-        let (_, enemy) = sides(position);
-        let fives = squares_of(position, |windows| windows.four);
+    fn winning_squares(&self) -> u128 {
+        let (_, enemy) = sides(self);
+        let fives = squares_of(self, |windows| windows.four);
         if enemy.count_ones() > FEW_PIECES {
             return fives;
         }
-        fives | Self::capturing_squares(position)
+        fives | self.capturing_squares()
     }
 
     #[inline]
-    fn capturing_squares(position: &Position) -> u128 {
-        let (own, enemy) = sides(position);
+    fn capturing_squares(&self) -> u128 {
+        let (own, enemy) = sides(self);
         let mut ends = 0;
         for step in [EAST, NORTH] {
             let mut up = own << step & enemy;
@@ -59,23 +76,23 @@ impl Knowledge for Hasami {
     }
 
     #[inline]
-    fn threatening_squares(position: &Position) -> u128 {
-        squares_of(position, |windows| windows.three)
+    fn threatening_squares(&self) -> u128 {
+        squares_of(self, |windows| windows.three)
     }
 
-    fn defending_squares(position: &Position, threat: Move) -> u128 {
-        if sides(position).0.count_ones() <= FEW_PIECES {
+    fn defending_squares(&self, threat: Move) -> u128 {
+        let has_enough = sides(self).0.count_ones() > FEW_PIECES;
+        let Some(end) = threat.to().filter(|_| has_enough) else {
             return u128::MAX;
-        }
+        };
         // Whatever stands in the way of the winning move shares a rank or a file with its end.
-        let in_the_way =
-            RANK_1 << (NORTH * u32::from(threat.to.rank())) | FILE_A << threat.to.file();
-        in_the_way | Self::capturing_squares(position)
+        let in_the_way = RANK_1 << (NORTH * u32::from(end.rank())) | FILE_A << end.file();
+        in_the_way | self.capturing_squares()
     }
 }
 
 #[inline(always)]
-fn side_features(position: &Position) -> [i32; SIDE_FEATURES] {
+fn side_features<const RANKS_WIN: bool>(position: &Hasami<RANKS_WIN>) -> [i32; SIDE_FEATURES] {
     let (own, _) = sides(position);
     let [rank, file, rising, falling] = all_windows(position);
     let reach = position.reach();
@@ -83,7 +100,7 @@ fn side_features(position: &Position) -> [i32; SIDE_FEATURES] {
         Color::Black => (ranks(2, 3), ranks(5, 9)),
         Color::White => (ranks(6, 7), ranks(0, 4)),
     };
-    let captures = Hasami::capturing_squares(position);
+    let captures = position.capturing_squares();
     [
         count(rank.two),
         count(rank.three),
@@ -109,12 +126,12 @@ fn side_features(position: &Position) -> [i32; SIDE_FEATURES] {
 
 /// The windows of the side to move along ranks, files and the two diagonals.
 #[inline(always)]
-fn all_windows(position: &Position) -> [Windows; 4] {
+fn all_windows<const RANKS_WIN: bool>(position: &Hasami<RANKS_WIN>) -> [Windows; 4] {
     let (own, enemy) = sides(position);
     let area = scoring_area(position.turn());
-    let ranks_win = position.variant() == Variant::HasamiClassic;
+
     [
-        Windows::new(own, enemy, if ranks_win { area } else { 0 }, EAST),
+        Windows::new(own, enemy, if RANKS_WIN { area } else { 0 }, EAST),
         Windows::new(own, enemy, area, NORTH),
         Windows::new(own, enemy, area, NORTH + EAST),
         Windows::new(own, enemy, area, NORTH - EAST),
@@ -123,7 +140,10 @@ fn all_windows(position: &Position) -> [Windows; 4] {
 
 /// The empty squares in the chosen windows of the side to move.
 #[inline(always)]
-fn squares_of(position: &Position, choose: impl Fn(&Windows) -> u128) -> u128 {
+fn squares_of<const RANKS_WIN: bool>(
+    position: &Hasami<RANKS_WIN>,
+    choose: impl Fn(&Windows) -> u128,
+) -> u128 {
     let (own, enemy) = sides(position);
     let [a, b, c, d] = all_windows(position);
     let squares = |windows: Windows| windows.spread(choose(&windows));
@@ -131,7 +151,7 @@ fn squares_of(position: &Position, choose: impl Fn(&Windows) -> u128) -> u128 {
 }
 
 #[inline(always)]
-fn sides(position: &Position) -> (u128, u128) {
+fn sides<const RANKS_WIN: bool>(position: &Hasami<RANKS_WIN>) -> (u128, u128) {
     (
         position.bitboard(position.turn()),
         position.bitboard(!position.turn()),
