@@ -198,6 +198,23 @@ impl<const RANKS_WIN: bool> Board for Hasami<RANKS_WIN> {
         self.waiter != next.mover
     }
 
+    /// Skips a piece's moves all at once.
+    #[inline(always)]
+    fn after_nth(&self, mut index: u32) -> Self {
+        let mut unmoved = self.mover;
+        while unmoved != 0 {
+            let from = unmoved & unmoved.wrapping_neg();
+            unmoved ^= from;
+            let mut reach = self.reach_of(from);
+            if index < reach.count_ones() {
+                (0..index).for_each(|_| reach &= reach - 1);
+                return self.after_landing(self.mover ^ from, reach & reach.wrapping_neg(), BOARD);
+            }
+            index -= reach.count_ones();
+        }
+        *self
+    }
+
     /// Where a move can capture is worked out once, which spares most moves the search.
     #[inline(always)]
     fn for_each_successor(&self, mut visit: impl FnMut(Self)) {
