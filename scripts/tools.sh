@@ -16,7 +16,7 @@ extend_path() {
     if [[ -d $folder && :$PATH: != *:$folder:* && $(command -v initdb) == "" ]]; then PATH=$folder:$PATH; fi
   done
   for folder in "$tools"/conda/bin "$tools"/npm/node_modules/.bin "$tools"/cargo/bin \
-    "$tools"/debian/usr/bin "$tools"/debian/usr/lib/postgresql/*/bin; do
+    /usr/games "$tools"/debian/usr/{bin,games} "$tools"/debian/usr/lib/postgresql/*/bin; do
     if [[ -d $folder && :$PATH: != *:$folder:* ]]; then PATH=$PATH:$folder; fi
   done
   for folder in "$tools"/debian/usr/lib/*-linux-gnu; do
@@ -41,7 +41,7 @@ from_conda_forge() {
       kubectl) packages+=(kubernetes-client) ;;
       helm) packages+=(kubernetes-helm) ;;
       faketime) packages+=(libfaketime) ;;
-      promtool) ;; # conda-forge's Prometheus lacks it.
+      promtool | fairy-stockfish) ;; # conda-forge has neither.
       node) packages+=('nodejs>=22') ;;
       python3) packages+=('python=3.12') ;;
       *) packages+=("$program") ;;
@@ -108,7 +108,7 @@ from_debian() {
     case $program in
       initdb) packages+=(postgresql) ;;
       promtool) packages+=(prometheus) ;;
-      redis-server | prometheus | shellcheck | jq | curl | openssl) packages+=("$program") ;;
+      redis-server | prometheus | fairy-stockfish | shellcheck | jq | curl | openssl) packages+=("$program") ;;
     esac
   done
   ((${#packages[@]})) || return 0

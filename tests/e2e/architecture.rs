@@ -20,7 +20,7 @@ const LAYERS: [&[&str]; 10] = [
     &["rpc"],
     &["peers", "web"],
     &SERVICES,
-    &["gateway", "terminal", "bench"],
+    &["gateway", "terminal", "bench", "ugi"],
     &["turnstone"],
 ];
 const SERVICES: [&str; 7] = [

@@ -12,10 +12,10 @@ on_both_back_ends!(
     the_computer_hurries_no_first_move_and_starts_no_vacation,
     a_built_in_bot_plays_many_unrated_games_across_a_restart,
     a_bot_meets_only_humans_who_allow_it_and_never_for_a_rating,
-    bots_stay_out_of_ladders_tournaments_and_leaderboards,
+    bots_stay_out_of_peoples_competitions_and_have_their_own_leaderboard,
 );
 
-async fn register_bot(site: &Site, name: &str) -> Player {
+pub async fn register_bot(site: &Site, name: &str) -> Player {
     let (client, player) = site.visitor().register_bot(name, PASSWORD).await.unwrap();
     Player {
         id: player.id,
@@ -193,7 +193,7 @@ async fn a_bot_meets_only_humans_who_allow_it_and_never_for_a_rating(back_end: B
     }
 }
 
-async fn bots_stay_out_of_ladders_tournaments_and_leaderboards(back_end: BackEnd) {
+async fn bots_stay_out_of_peoples_competitions_and_have_their_own_leaderboard(back_end: BackEnd) {
     let site = Site::start(back_end);
     let bots = [
         register_bot(&site, "robot").await,
@@ -239,20 +239,38 @@ async fn bots_stay_out_of_ladders_tournaments_and_leaderboards(back_end: BackEnd
         }
         assert!(!pair[0].rating_after(20).await.provisional);
     }
-    let board = call!(ada.ratings().list_leaderboard(ListLeaderboardRequest {
-        variant: 3,
-        speed: 2
-    }))
-    .await
-    .unwrap();
-    assert_eq!(
-        board
-            .entries
+    for (bots, kind) in [(false, PlayerKind::Human), (true, PlayerKind::Bot)] {
+        let board = call!(ada.ratings().list_leaderboard(ListLeaderboardRequest {
+            variant: 3,
+            speed: 2,
+            bots: bots
+        }));
+        let entries = board.await.unwrap().entries;
+        let kinds: Vec<_> = entries
             .iter()
             .map(|entry| entry.player.as_ref().unwrap().kind())
-            .collect::<Vec<_>>(),
-        [PlayerKind::Human; 2]
-    );
+            .collect();
+        assert_eq!(kinds, [kind; 2]);
+        let own = call!(
+            robot
+                .ratings()
+                .get_leaderboard_entry(GetLeaderboardEntryRequest {
+                    variant: 3,
+                    speed: 2,
+                    bots: bots
+                })
+        );
+        let own = own.await.unwrap();
+        assert_eq!(
+            (
+                own.entry.is_some_and(|own| entries
+                    .iter()
+                    .any(|entry| entry.rank == own.rank && entry.player == own.player)),
+                own.player_count
+            ),
+            (bots, 2)
+        );
+    }
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

@@ -117,6 +117,7 @@ async fn the_leaderboard_holds_settled_ratings_until_they_go_idle(back_end: Back
             speed,
             page_size: 1,
             page_token,
+            bots: false,
         };
         let page = site
             .visitor()

@@ -73,6 +73,7 @@ impl ErrorReason {
             | NotYourTournament
             | AdminRequired
             | HumansOnly
+            | BotsOnly
             | RegistrationRequired
             | AccountSuspended
             | KeyRequired

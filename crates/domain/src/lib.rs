@@ -2,6 +2,7 @@
 //! SQL and nothing async here. Internal to Turnstone.
 
 mod actor;
+mod entrants;
 mod error;
 mod id;
 mod player_kind;
@@ -16,6 +17,7 @@ mod token_hash;
 pub mod variant;
 
 pub use actor::Actor;
+pub use entrants::Entrants;
 pub use error::{Error, OrRefuse, Refuse, Result};
 pub use id::{
     ChallengeId, EntryId, GameId, Id, IdKind, IntegrationId, KeyId, LadderId, PlayerId, ReportId,

@@ -1,6 +1,4 @@
-use turnstone_api::v1::{self, ErrorReason};
-
-use crate::{Error, Result};
+use turnstone_api::v1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PlayerKind {
@@ -45,15 +43,5 @@ impl PlayerKind {
 
     pub fn can_be_rated_against(self, other: Self) -> bool {
         self == other && self != Self::Guest
-    }
-
-    /// `what` starts the sentence of a refusal, such as "Ladders".
-    pub fn require_human(self, what: &str) -> Result<()> {
-        (self == Self::Human).then_some(()).ok_or_else(|| {
-            Error::new(
-                ErrorReason::HumansOnly,
-                format!("{what} are for registered humans."),
-            )
-        })
     }
 }

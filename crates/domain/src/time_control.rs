@@ -2,13 +2,14 @@ use std::{fmt, time::Duration};
 
 use turnstone_api::v1::{self, ErrorReason, time_control::Kind};
 
-use crate::{Error, Result, proto_duration, whole_seconds};
+use crate::{Error, Refuse, Result, proto_duration};
 
+const TENTH: Duration = Duration::from_millis(100);
 const SHORTEST: Duration = Duration::from_secs(5);
 const LONGEST: Duration = Duration::from_hours(30 * 24);
 const SLOW_FROM: Duration = Duration::from_hours(4);
 
-/// Stored, and named in pools, as seconds: `60` a move, or Fischer's `300+5` or `300+5/600`.
+/// Stored, and named in pools, as seconds: `60` a move, or Fischer's `300+5`, `10+0.1` or `300+5/600`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum TimeControl {
     PerMove(Duration),
@@ -29,6 +30,32 @@ impl TimeControl {
     pub const DEFAULT: Self = Self::PerMove(Duration::from_hours(3 * 24));
 
     pub fn from_request(message: Option<v1::TimeControl>) -> Result<Self> {
+        Self::in_tenths(message)?.for_players(false)
+    }
+
+    /// Refuses tenths of a second, unless the players are sure to be bots.
+    pub fn for_players(self, are_bots: bool) -> Result<Self> {
+        let times = match self {
+            Self::PerMove(each) => [Some(each), None, None],
+            Self::Fischer {
+                initial,
+                increment,
+                cap,
+            } => [Some(initial), Some(increment), cap],
+        };
+        if are_bots
+            || times
+                .into_iter()
+                .flatten()
+                .all(|time| time.subsec_nanos() == 0)
+        {
+            return Ok(self);
+        }
+        ErrorReason::InvalidTimeControl
+            .refuse("The times must be whole seconds, unless only bots can play the game.")
+    }
+
+    pub fn in_tenths(message: Option<v1::TimeControl>) -> Result<Self> {
         match message.and_then(|message| message.kind) {
             None => Ok(Self::DEFAULT),
             Some(Kind::PerMove(each)) => {
@@ -97,7 +124,11 @@ impl TimeControl {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        let seconds = |text: &str| text.parse().ok().map(Duration::from_secs);
+        let seconds = |text: &str| {
+            let (whole, tenths) = text.split_once('.').unwrap_or((text, "0"));
+            Duration::from_secs(whole.parse().ok()?)
+                .checked_add(TENTH * u32::from(tenths.parse::<u8>().ok()?))
+        };
         let Some((initial, rest)) = text.split_once('+') else {
             return seconds(text).map(Self::PerMove);
         };
@@ -114,21 +145,27 @@ impl TimeControl {
 }
 
 fn checked(name: &str, value: prost_types::Duration, least: Duration) -> Result<Duration> {
-    whole_seconds(value, least..=LONGEST).ok_or_else(|| {
+    let fits = |time: &Duration| {
+        (least..=LONGEST).contains(time) && time.as_nanos().is_multiple_of(TENTH.as_nanos())
+    };
+    Duration::try_from(value).ok().filter(fits).ok_or_else(|| {
         let least = least.as_secs();
-        let sentence = format!("The {name} must be whole seconds, from {least} s to 30 days.");
+        let sentence = format!(
+            "The {name} must be whole seconds, or tenths between bots, from {least} s to 30 days."
+        );
         Error::new(ErrorReason::InvalidTimeControl, sentence)
     })
 }
 
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.initial().as_secs())?;
+        let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
+        write!(f, "{}", seconds(self.initial()))?;
         let Self::Fischer { increment, cap, .. } = self else {
             return Ok(());
         };
-        write!(f, "+{}", increment.as_secs())?;
-        cap.map_or(Ok(()), |cap| write!(f, "/{}", cap.as_secs()))
+        write!(f, "+{}", seconds(*increment))?;
+        cap.map_or(Ok(()), |cap| write!(f, "/{}", seconds(cap)))
     }
 }
 
@@ -221,6 +258,21 @@ mod tests {
         }
         let fractional = TimeControl::PerMove(Duration::from_millis(5500));
         assert!(TimeControl::from_request(Some(fractional.into())).is_err());
+    }
+
+    #[test]
+    fn only_bots_have_tenths_and_nobody_hundredths() {
+        for text in ["10+0.1", "5.3", "7.7+2.9/8.1"] {
+            let control = TimeControl::parse(text).unwrap();
+            assert_eq!(control.to_string(), text);
+            assert_eq!(
+                TimeControl::in_tenths(Some(control.into())).unwrap(),
+                control
+            );
+            assert!(control.for_players(true).is_ok() && control.for_players(false).is_err());
+        }
+        let hundredths = TimeControl::PerMove(Duration::from_millis(5550));
+        assert!(TimeControl::in_tenths(Some(hundredths.into())).is_err());
     }
 
     #[test]

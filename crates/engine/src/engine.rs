@@ -30,6 +30,15 @@ pub struct Analysis {
     pub nodes: u64,
 }
 
+/// Lets another thread follow a search, and end it.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    /// Once this is set, the search gives the best move so far.
+    pub stop: &'a AtomicBool,
+    /// Called after each finished depth.
+    pub report: &'a (dyn Fn(&Analysis) + Sync),
+}
+
 /// A searcher and its memory. No search affects the next, so one engine can serve many games and
 /// variants in turn.
 pub struct Engine {
@@ -73,6 +82,21 @@ impl Engine {
         Some(analysis.best)
     }
 
+    /// As [`Engine::choose_within`] with a level and a seed, and otherwise as [`Engine::analyse`].
+    pub fn watched(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        level: Option<(Level, u64)>,
+        watch: Watch,
+    ) -> Option<Analysis> {
+        let (limits, style) = match level {
+            Some((level, seed)) => (level.restrict(limits), level.style(game, seed)),
+            None => (limits, Style::BEST),
+        };
+        self.run(game, limits, style, None, Some(watch))
+    }
+
     /// `weights` replace the game's own.
     pub(crate) fn search(
         &mut self,
@@ -80,6 +104,17 @@ impl Engine {
         limits: Limits,
         style: Style,
         weights: Option<&[i32]>,
+    ) -> Option<Analysis> {
+        self.run(game, limits, style, weights, None)
+    }
+
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        style: Style,
+        weights: Option<&[i32]>,
+        watch: Option<Watch>,
     ) -> Option<Analysis> {
         if game.outcome().is_some() {
             return None;
@@ -94,6 +129,7 @@ impl Engine {
             style,
             weights,
             table: &self.table,
+            report: watch.map(|watch| watch.report),
             budget: Budget {
                 deadline,
                 depth: limits.depth.unwrap_or(u8::MAX),
@@ -101,6 +137,7 @@ impl Engine {
                     .nodes
                     .map_or(u64::MAX, |nodes| nodes / threads as u64),
                 is_called_off: &AtomicBool::new(false),
+                stop: watch.map(|watch| watch.stop),
             },
         };
         with_board!(game.position(), board => search_together(*board, task, threads))
@@ -113,6 +150,10 @@ fn search_together<B: Knowledge>(root: B, task: Task, threads: usize) -> Option<
         // A helper that the system refuses to start is not missed.
         let helpers: Vec<_> = (1..threads)
             .filter_map(|number| {
+                let task = Task {
+                    report: None,
+                    ..task
+                };
                 let help = move || Search::new(root, task).run(1 + number as u8 % 2);
                 thread::Builder::new().spawn_scoped(scope, help).ok()
             })

@@ -28,7 +28,7 @@ mod search;
 mod table;
 pub mod tuning;
 
-pub use engine::{Analysis, Engine};
+pub use engine::{Analysis, Engine, Watch};
 pub use level::{Level, ParseLevelError};
 pub use limits::Limits;
 pub use review::{Review, ReviewedMove, Reviewer, Verdict};

@@ -19,6 +19,7 @@ use self::{
     value::{DRAW, LARGEST_ESTIMATE, win_at},
 };
 use crate::{
+    Analysis,
     knowledge::{Knowledge, outcome},
     table::Table,
 };
@@ -34,6 +35,7 @@ pub(crate) struct Task<'a> {
     /// In place of the game's own.
     pub weights: Option<&'a [i32]>,
     pub table: &'a Table,
+    pub report: Option<&'a (dyn Fn(&Analysis) + Sync)>,
     pub budget: Budget<'a>,
 }
 

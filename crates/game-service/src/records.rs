@@ -6,8 +6,11 @@ use std::{collections::HashSet, sync::Arc};
 
 use futures_util::Stream;
 use tokio::sync::Semaphore;
-use turnstone_api::v1::{self, read_result};
-use turnstone_domain::{PlayerId, Result, variant};
+use turnstone_api::{
+    internal::v1::{GameOfRound, WriteRecordsRequest},
+    v1::{self, read_result},
+};
+use turnstone_domain::{GameId, PlayerId, Result, variant};
 use turnstone_peers::{Context, Directory, Names};
 use turnstone_rules_core::{
     Color, Variant,
@@ -66,7 +69,42 @@ impl Records {
     }
 }
 
+/// In the order of the request. A game that does not exist yet has an empty record.
+pub async fn of_tournament(
+    database: &Database,
+    directory: &Directory,
+    request: &WriteRecordsRequest,
+) -> Result<Vec<String>> {
+    let ids = request
+        .games
+        .iter()
+        .map(|game| GameId::from_request(&game.game_id));
+    let ids = ids.collect::<Result<Vec<_>>>()?;
+    let games = store::games(database, &ids).await?;
+    let names = present::names_in(directory, &games).await;
+    let mut games = games.into_iter().peekable();
+    let write = |(id, asked): (GameId, &GameOfRound)| {
+        let Some(game) = games.next_if(|game| game.id == id) else {
+            return Ok(String::new());
+        };
+        let mut record = record(&game.replayed()?, &names);
+        let first = [
+            ("Event", request.event.clone()),
+            ("Round", asked.round.to_string()),
+        ];
+        record
+            .tags
+            .splice(..0, first.map(|(name, value)| (name.into(), value)));
+        Ok(record.to_string())
+    };
+    ids.into_iter().zip(&request.games).map(write).collect()
+}
+
 fn export(game: &Game, names: &Names) -> String {
+    record(game, names).to_string()
+}
+
+fn record(game: &Game, names: &Names) -> Record {
     let [black, white] =
         Color::ALL.map(|color| names.player(game.player(color)).shown_name().to_owned());
     let date: String = game.created_at.to_rfc3339().chars().take(10).collect();
@@ -88,7 +126,6 @@ fn export(game: &Game, names: &Names) -> String {
         game: game.play.clone(),
         ending,
     }
-    .to_string()
 }
 
 fn read(text: &str, variant: Option<Variant>) -> v1::ReadRecordsResponse {

@@ -27,8 +27,28 @@ const SWEEP_BATCH: i64 = 64;
 /// A rank, and who holds it.
 pub type Entry = (i32, PlayerRating);
 
-fn list_id(category: Category) -> String {
-    format!("{} {}", category.variant.code(), category.speed.name())
+/// Humans and bots are never rated against each other, so each have their own leaderboards.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum League {
+    Humans,
+    Bots,
+}
+
+impl League {
+    pub const ALL: [Self; 2] = [Self::Humans, Self::Bots];
+
+    pub fn from_request(bots: bool) -> Self {
+        if bots { Self::Bots } else { Self::Humans }
+    }
+}
+
+fn list_id(league: League, category: Category) -> String {
+    let ending = if league == League::Bots { " bots" } else { "" };
+    format!(
+        "{} {}{ending}",
+        category.variant.code(),
+        category.speed.name()
+    )
 }
 
 fn place(rating: f64) -> i64 {
@@ -62,7 +82,12 @@ impl Leaderboards {
         leaderboards
     }
 
-    pub async fn page(&self, category: Category, page: PageRequest) -> Result<Page<Entry>> {
+    pub async fn page(
+        &self,
+        league: League,
+        category: Category,
+        page: PageRequest,
+    ) -> Result<Page<Entry>> {
         // The cursor carries the last rank, which spares counting the rows above a page.
         let (last_rank, below) = match &page.after {
             Some(cursor) => (
@@ -71,7 +96,7 @@ impl Leaderboards {
             ),
             None => (0, (f64::MAX, PlayerId::from_bits(0))),
         };
-        let ratings = store::page(&self.database, category, below, page.limit()).await?;
+        let ratings = store::page(&self.database, league, category, below, page.limit()).await?;
         let entries = (last_rank + 1..).zip(ratings).collect();
         Ok(page.finish(entries, |(rank, listed): &Entry| {
             let key = listed.rating.to_bits().cast_signed();
@@ -80,27 +105,36 @@ impl Leaderboards {
     }
 
     /// `None` for a player who is not listed.
-    pub async fn entry(&self, category: Category, player: PlayerId) -> Result<Option<Entry>> {
-        let Some(listed) = store::listed_rating(&self.database, player, category).await? else {
+    pub async fn entry(
+        &self,
+        league: League,
+        category: Category,
+        player: PlayerId,
+    ) -> Result<Option<Entry>> {
+        let Some(listed) = store::listed_rating(&self.database, league, player, category).await?
+        else {
             return Ok(None);
         };
-        Ok(Some((store::rank(&self.database, &listed).await?, listed)))
+        Ok(Some((
+            store::rank(&self.database, league, &listed).await?,
+            listed,
+        )))
     }
 
-    pub async fn player_count(&self, category: Category) -> Result<i32> {
-        blocks::store::player_count(&self.database, list_id(category)).await
+    pub async fn player_count(&self, league: League, category: Category) -> Result<i32> {
+        blocks::store::player_count(&self.database, list_id(league, category)).await
     }
 
-    /// Of several settings, the one with the highest `version` holds.
+    /// With no league, the player is on no leaderboard. Of several settings, the one with the highest `version` holds.
     pub async fn set_listing(
         &self,
         player: PlayerId,
         version: i64,
-        is_listed: bool,
+        league: Option<League>,
         now: Timestamp,
     ) -> Result<()> {
         let set = move |tx| async move {
-            store::set_listing(&tx, player, version, is_listed).await?;
+            store::set_listing(&tx, player, version, league).await?;
             refresh(&tx, &[player], now).await
         };
         self.database.transaction(&[player.lock_key()], set).await
@@ -108,7 +142,11 @@ impl Leaderboards {
 
     /// Takes off the ratings that idle time has made provisional.
     async fn unlist_lapsed(&self, now: Timestamp) -> Result<Backlog> {
-        let players = store::lapsed(&self.database, now, SWEEP_BATCH).await?;
+        let mut players = Vec::new();
+        for league in League::ALL {
+            let room = SWEEP_BATCH - players.len() as i64;
+            players.extend(store::lapsed(&self.database, league, now, room).await?);
+        }
         let backlog = Backlog::after(players.len(), SWEEP_BATCH);
         if !players.is_empty() {
             let locks: Vec<_> = players.iter().map(|player| player.lock_key()).collect();
@@ -123,17 +161,20 @@ impl Leaderboards {
 pub async fn refresh(tx: &Transaction, players: &[PlayerId], now: Timestamp) -> Result<()> {
     let mut changes = blocks::Changes::default();
     for row in store::compare(tx, players, now).await? {
-        if row.listed_rating == row.wanted {
-            continue;
-        }
-        store::correct(tx, &row).await?;
         let category = Category {
             variant: row.variant,
             speed: row.speed,
         };
-        for (rating, players) in [(row.listed_rating, -1), (row.wanted, 1)] {
-            if let Some(rating) = rating {
-                changes.add(list_id(category), place(rating), players);
+        for league in League::ALL {
+            let (listed, wanted) = row.listed_and_wanted(league);
+            if listed == wanted {
+                continue;
+            }
+            store::correct(tx, league, &row).await?;
+            for (rating, players) in [(listed, -1), (wanted, 1)] {
+                if let Some(rating) = rating {
+                    changes.add(list_id(league, category), place(rating), players);
+                }
             }
         }
     }

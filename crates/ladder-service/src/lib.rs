@@ -32,6 +32,9 @@ pub const SCHEMA: Schema = Schema {
             1,
             include_str!("../migrations/3_games_by_vacated_place.sql"),
         ),
+        Migration::new(1, include_str!("../migrations/4_bots.sql")),
+        Migration::new(1, include_str!("../migrations/5_bot_leaderboard.sql")),
+        Migration::new(1, include_str!("../migrations/6_bots_by_lapse.sql")),
     ],
 };
 

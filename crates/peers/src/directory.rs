@@ -56,10 +56,18 @@ impl Names {
         self.player(id).name.starts_with(BUILT_IN_BOT_PREFIX)
     }
 
-    /// False only for a player who is known to be a guest or a bot.
-    pub fn may_be_human(&self, id: PlayerId) -> bool {
-        let player = self.facts(id).and_then(|facts| facts.player.as_ref());
-        player.is_none_or(|player| PlayerKind::from_proto(player.kind) == PlayerKind::Human)
+    /// `None` for a player who is not known.
+    pub fn kind(&self, id: PlayerId) -> Option<PlayerKind> {
+        Some(PlayerKind::from_proto(
+            self.facts(id)?.player.as_ref()?.kind,
+        ))
+    }
+
+    /// Whether a game between these known players may change their ratings.
+    pub fn can_be_rated(&self, players: [PlayerId; 2]) -> bool {
+        let [one, other] = players.map(|player| self.kind(player));
+        one.zip(other)
+            .is_some_and(|(one, other)| one.can_be_rated_against(other))
     }
 
     /// Whether the account is closed or suspended.

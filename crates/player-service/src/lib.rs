@@ -69,6 +69,7 @@ pub const SCHEMA: Schema = Schema {
         ),
         Migration::new(1, include_str!("../migrations/8_tokens_by_expiry.sql")),
         Migration::new(1, include_str!("../migrations/9_challenge_variants.sql")),
+        Migration::new(1, include_str!("../migrations/10_bots_to_list.sql")),
     ],
 };
 

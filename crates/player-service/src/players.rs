@@ -5,7 +5,7 @@ mod store;
 
 use turnstone_api::{internal::v1::SetListingRequest, v1::ErrorReason};
 use turnstone_background::{Hint, Hints, Topic};
-use turnstone_domain::{Clock, Error, PlayerId, Result, Timestamp};
+use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Result, Timestamp};
 use turnstone_peers::Outbox;
 use turnstone_storage::{Database, LockKey, Lockable, Read, Transaction};
 
@@ -55,11 +55,12 @@ impl Players {
 
     /// Tells ladder-service whether the player belongs on leaderboards.
     pub async fn update_listing(&self, tx: &Transaction, player: PlayerId) -> Result<()> {
-        let (version, listed) = store::next_listing(tx, player, self.clock.now()).await?;
+        let ((version, kind), is_shown) = store::next_listing(tx, player, self.clock.now()).await?;
         let request = SetListingRequest {
             player_id: player.to_string(),
             version,
-            listed,
+            listed: is_shown && kind != PlayerKind::Bot,
+            listed_as_bot: is_shown && kind == PlayerKind::Bot,
         };
         let id = format!("list {player} {version}");
         self.outbox.post(tx, id, request).await

@@ -25,7 +25,7 @@ pub struct Description {
     pub move_form: &'static str,
     /// A legal first move.
     pub example_move: &'static str,
-    /// What a move does to the pieces that it captures: "taking", or "turning".
+    /// What a move does to the pieces that it captures: "taking", or "turning". Unused without captures.
     pub capture_verb: &'static str,
     /// The draws that depend on a game's history.
     pub draws: Draws,
@@ -176,7 +176,7 @@ impl Looks {
 pub struct Guide {
     /// What the game is like, in a sentence or two.
     pub summary: &'static str,
-    /// The rules in a few lines that fit a terminal.
+    /// The rules in a few lines of under 80 characters, for the terminal.
     pub brief: &'static str,
     /// Where the game comes from.
     pub story: &'static str,

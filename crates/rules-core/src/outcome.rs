@@ -12,7 +12,7 @@ pub enum Outcome {
 /// A way to win.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Win {
-    /// Five or more in a line, outside the winner's home rows.
+    /// Five or more in a line.
     FiveInARow,
     /// The loser has too few pieces left.
     Captures,

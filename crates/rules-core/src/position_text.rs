@@ -17,7 +17,7 @@ pub enum PositionError {
     RankLength { rank: u8, expected: u8 },
     #[error("{0:?} is neither a piece, such as b or w, nor a number of empty squares")]
     Character(char),
-    #[error("{color} has {found} pieces, and starts with only {most}")]
+    #[error("{color} has {found} pieces, and can have only {most}")]
     TooManyPieces {
         color: Color,
         found: usize,

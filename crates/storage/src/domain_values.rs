@@ -1,7 +1,9 @@
 //! How the domain's types are stored.
 
 use turnstone_api::v1;
-use turnstone_domain::{Id, IdKind, PlayerKind, RequestId, Scopes, Speed, TimeControl, Timestamp};
+use turnstone_domain::{
+    Entrants, Id, IdKind, PlayerKind, RequestId, Scopes, Speed, TimeControl, Timestamp,
+};
 use turnstone_rules_core::{Color, Variant};
 
 use crate::{FromValue, Value};
@@ -24,6 +26,8 @@ macro_rules! stored_as_text {
 }
 stored_as_text! {
     Color: Color::name, |name| Color::ALL.into_iter().find(|color| color.name() == name);
+    Entrants: |entrants: Entrants| entrants.to_proto().as_str_name(),
+        |name| Entrants::from_request(v1::Entrants::from_str_name(name)?.into()).ok();
     PlayerKind: PlayerKind::name, PlayerKind::parse;
     RequestId: String::from, |id| RequestId::from_request(id).ok()?;
     Speed: Speed::name, |name| [Speed::Live, Speed::Slow].into_iter().find(|speed| speed.name() == name);

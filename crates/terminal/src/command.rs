@@ -60,6 +60,9 @@ impl Command {
             ("moves", "") => Self::Moves,
             ("moves", _) => Self::Board(Some(rest.parse().context("Cannot read that")?)),
             ("history", "") => Self::History,
+            ("flip", "") if variant.description().looks.has_fixed_orientation => {
+                bail!("Both sides see the board of {variant} this way up.")
+            }
             ("flip", "") => Self::Flip,
             ("rules", "") => Self::Rules,
             ("undo" | "takeback", "") => Self::Undo,

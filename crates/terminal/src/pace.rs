@@ -49,6 +49,9 @@ pub fn describe(control: Option<v1::TimeControl>) -> String {
 }
 
 fn span(time: Option<prost_types::Duration>) -> String {
+    if duration(time).subsec_nanos() != 0 {
+        return format!("{:.1}s", duration(time).as_secs_f64());
+    }
     let seconds = duration(time).as_secs();
     let (letter, unit) = UNITS
         .into_iter()

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use tonic::Status;
 use turnstone_client::v1;
 use turnstone_rules_core::{
@@ -98,6 +98,10 @@ pub fn ending(Ending { winner, reason }: Ending, me: Color) -> String {
 
 /// Where the piece on `from` can go, or why it can go nowhere.
 pub fn reach(game: &Game, from: Square) -> anyhow::Result<String> {
+    ensure!(
+        game.start().variant().has_square(from),
+        "{from} is not on this board."
+    );
     let owner = game.position().piece_at(from);
     let owner = owner.with_context(|| format!("There is no piece on {from}."))?;
     let moves = sorted_moves(game).into_iter();

@@ -6,7 +6,7 @@ use turnstone_api::{
     internal::v1::ForfeitGameRequest,
     v1::{EntryStatus, ErrorReason, TournamentStatus},
 };
-use turnstone_domain::{Clock, Error, PlayerId, Refuse, Result, TournamentId};
+use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId};
 use turnstone_peers::{Directory, Lookups, Outbox, StandingCheck, Way};
 use turnstone_rpc::Principal;
 use turnstone_rules_core::Variant;
@@ -32,10 +32,12 @@ impl Entries {
     pub async fn join(
         &self,
         player: PlayerId,
+        kind: PlayerKind,
         id: TournamentId,
         by: Principal,
     ) -> Result<Tournament> {
         let settings = tournaments::store::get(&self.database, id).await?.settings;
+        settings.entrants.admit(kind, "tournament")?;
         let (rating, capacity) = tokio::join!(
             self.lookups
                 .rating(player, settings.variant, settings.time_control.speed()),

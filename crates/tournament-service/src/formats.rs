@@ -1,6 +1,7 @@
 //! Who plays whom, and who wins. Nothing here knows of a database: a player is their seed, from 0.
 
 pub mod knockout;
+mod round_robin;
 mod scores;
 pub mod sections;
 mod standings;
@@ -22,6 +23,8 @@ pub enum Format {
     Swiss { rounds: Option<usize> },
     /// Likewise.
     Knockout { is_live: bool },
+    /// A double one has every game again, with the colours swapped.
+    RoundRobin { is_double: bool },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,6 +66,7 @@ impl Format {
                 .unwrap_or(halvings + 1)
                 .min(players.next_multiple_of(2).saturating_sub(1)),
             Self::Knockout { .. } => halvings,
+            Self::RoundRobin { is_double } => round_robin::round_count(players, is_double),
         }
     }
 }
@@ -97,7 +101,7 @@ impl Pairing {
     }
 
     /// Each player of a finished game, their opponent, and the half points that they scored.
-    fn scores(&self) -> impl Iterator<Item = (Seed, Seed, i32)> + use<> {
+    pub fn scores(&self) -> impl Iterator<Item = (Seed, Seed, i32)> + use<> {
         let scores = self.white.zip(self.result).map(|(white, result)| {
             let for_black = result
                 .winner
@@ -156,6 +160,7 @@ impl Record {
             Format::Sections { is_live } => sections::next(self, is_live),
             Format::Swiss { .. } => swiss::next(self),
             Format::Knockout { is_live } => knockout::next(self, is_live),
+            Format::RoundRobin { is_double } => round_robin::next(self, is_double),
         }
     }
 
@@ -172,7 +177,7 @@ impl Record {
         match self.format {
             Format::Sections { .. } => sections::qualifiers(self),
             Format::Knockout { .. } => knockout::champion(self).into_iter().collect(),
-            Format::Swiss { .. } => {
+            Format::Swiss { .. } | Format::RoundRobin { .. } => {
                 let best = self
                     .standings()
                     .into_iter()

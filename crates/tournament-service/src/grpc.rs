@@ -65,9 +65,9 @@ impl TournamentService for Handler {
             .directory
             .acting_player(by, &request.player_id)
             .await?;
-        kind.require_human("Tournaments")?;
+
         let id = TournamentId::from_request(&request.tournament_id)?;
-        let tournament = self.entries.join(player, id, by).await?;
+        let tournament = self.entries.join(player, kind, id, by).await?;
         let tournament = self.rounds.advance_if_due(tournament).await;
         Ok(v1::JoinTournamentResponse {
             tournament: self.presenter.present(tournament, Some(player)).await?,
@@ -156,6 +156,13 @@ impl TournamentService for Handler {
         let query = format!("crosstable {} {round} {section}", board.id);
         let page = PageRequest::new(request.page_size, &request.page_token, query)?;
         board.crosstable(round, section, page).await
+    }
+
+    async fn export_tournament(&self, request: ExportTournament) -> Reply<ExportTournament> {
+        let board = self.scoreboards.get(&request.tournament_id).await?;
+        board
+            .export(&self.scoreboards.mesh, &request.page_token)
+            .await
     }
 
     async fn get_bracket(&self, request: GetBracket) -> Reply<GetBracket> {

@@ -1,7 +1,9 @@
 //! Inviting to an open tournament, and calling it off.
 
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
-use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId};
+use turnstone_domain::{
+    Clock, Entrants, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId,
+};
 use turnstone_peers::{Directory, Outbox, StandingCheck, Way};
 use turnstone_rpc::{Caller, Principal};
 use turnstone_storage::{Database, Lockable};
@@ -51,7 +53,9 @@ impl Organising {
         let host = tournament
             .organiser_id
             .or(by.caller().map(|caller| caller.player));
-        let players = self.invitable(&players, host).await?;
+        let players = self
+            .invitable(&players, host, tournament.settings.entrants)
+            .await?;
         let outbox = self.outbox.clone();
         let tournaments = self.tournaments.clone();
         let invite = move |tx| async move {
@@ -76,11 +80,15 @@ impl Organising {
         &self,
         players: &[PlayerId],
         host: Option<PlayerId>,
+        entrants: Entrants,
     ) -> Result<Vec<PlayerId>> {
         let standings = self.standing.of_all(Way::Invitation, players, host).await?;
         let names = self.standing.directory.names(players.to_vec()).await;
         let free = standings.into_iter().filter(|standing| {
-            standing.restriction.is_none() && names.may_be_human(standing.player)
+            let is_admitted = |kind| entrants.admit(kind, "tournament").is_ok();
+            standing.restriction.is_none()
+                && names.kind(standing.player).is_none_or(is_admitted)
+                && !names.is_computer(standing.player)
         });
         Ok(free.map(|standing| standing.player).collect())
     }

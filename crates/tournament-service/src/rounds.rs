@@ -7,8 +7,10 @@ mod step;
 
 use turnstone_api::v1::{EntryStatus, TournamentStatus};
 use turnstone_background::Backlog;
-use turnstone_domain::{Clock, Error, PlayerId, Result, Timestamp, TournamentId};
-use turnstone_peers::{NewGame, Outbox, Source, StandingCheck, Way, events::TournamentFinished};
+use turnstone_domain::{Clock, Entrants, Error, PlayerId, Result, Timestamp, TournamentId};
+use turnstone_peers::{
+    Names, NewGame, Outbox, Source, StandingCheck, Way, events::TournamentFinished,
+};
 use turnstone_rules_core::Position;
 use turnstone_storage::{Database, Lockable, Transaction};
 
@@ -77,6 +79,16 @@ impl Rounds {
         };
         let is_playing = snapshot.record.pairings.iter().any(Pairing::is_running);
         let can_pair = snapshot.entries.len() >= read.settings.min_players as usize && !is_playing;
+        // Only in a mixed field can a game be one that is not rated.
+        let mut kinds = None;
+        if read.settings.entrants == Entrants::HumansAndBots {
+            let players: Vec<_> = snapshot
+                .entries
+                .iter()
+                .map(|entry| entry.player_id)
+                .collect();
+            kinds = Some(self.standing.directory.require_all(&players).await?);
+        }
         let step = match can_pair {
             true => tokio::task::spawn_blocking(|| Step::after(snapshot))
                 .await
@@ -90,7 +102,9 @@ impl Rounds {
                 if tournament.status == TournamentStatus::Open {
                     start_or_cancel(&tx, &mut tournament, next_invited, now).await?;
                 }
-                rounds.take_step(&tx, &mut tournament, step, now).await?;
+                rounds
+                    .take_step(&tx, &mut tournament, step, kinds.as_ref(), now)
+                    .await?;
                 return rounds.tournaments.save(&tx, tournament).await;
             }
             // Someone came or went meanwhile, or another replica was quicker.
@@ -111,13 +125,22 @@ impl Rounds {
     ) -> Result<Option<Vec<PlayerId>>> {
         let organising = &self.organising;
         if let Some(organiser) = tournament.organiser_id
-            && organising.invitable(&[organiser], None).await?.is_empty()
+            && self
+                .standing
+                .of(Way::Invitation, organiser, None)
+                .await?
+                .restriction
+                .is_some()
         {
             return Ok(None);
         }
         let invited = entries::store::invited(&self.database, tournament.id).await?;
         let invited = organising
-            .invitable(&invited, tournament.organiser_id)
+            .invitable(
+                &invited,
+                tournament.organiser_id,
+                tournament.settings.entrants,
+            )
             .await?;
         Ok(Some(invited))
     }
@@ -141,6 +164,7 @@ impl Rounds {
         tx: &Transaction,
         tournament: &mut Tournament,
         step: Step,
+        kinds: Option<&Names>,
         now: Timestamp,
     ) -> Result<()> {
         let id = tournament.id;
@@ -171,7 +195,8 @@ impl Rounds {
                 start: Position::start(settings.variant),
                 players: [pairing.black_id, white],
                 time_control: settings.time_control,
-                rated: settings.rated,
+                rated: settings.rated
+                    && kinds.is_none_or(|kinds| kinds.can_be_rated([pairing.black_id, white])),
                 origin: Source::Tournament {
                     id,
                     draw_favors: *draw_favors,

@@ -1,12 +1,15 @@
 //! Standings, pairings, crosstables and brackets as the API shows them.
 
+mod export;
+mod spreadsheet;
+
 use std::{sync::Arc, time::Duration};
 
 use moka::sync::Cache;
 use turnstone_api::v1::{self, ErrorReason, PairingResult};
 use turnstone_domain::{Error, GameId, Refuse, Result, TournamentId};
 use turnstone_peers::{Context, Directory, Names, Outbox};
-use turnstone_rpc::{Cursor, Page, PageRequest};
+use turnstone_rpc::{Cursor, Mesh, Page, PageRequest};
 use turnstone_rules_core::Color;
 use turnstone_storage::Database;
 
@@ -20,6 +23,7 @@ use crate::{
 const CACHED_ROWS: u64 = 100_000;
 
 pub struct Scoreboards {
+    pub mesh: Mesh,
     database: Database,
     directory: Directory,
     outbox: Outbox,
@@ -31,6 +35,7 @@ pub struct Scoreboards {
 pub struct Scoreboard<'a> {
     outbox: &'a Outbox,
     pub id: TournamentId,
+    name: String,
     snapshot: Arc<Snapshot>,
     names: Names,
 }
@@ -46,6 +51,7 @@ impl Scoreboards {
         Self {
             database: context.database.clone(),
             directory: context.directory.clone(),
+            mesh: context.mesh.clone(),
             outbox,
             snapshots: snapshots.build(),
         }
@@ -68,6 +74,7 @@ impl Scoreboards {
         Ok(Scoreboard {
             outbox: &self.outbox,
             id,
+            name: tournament.settings.name,
             snapshot,
             names,
         })

@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use turnstone_api::v1::{self, TournamentFormat};
 use turnstone_domain::{
-    Error, RatingRange, Result, Speed, TimeControl, Timestamp, proto_duration, text, variant,
-    whole_seconds,
+    Entrants, Error, RatingRange, Result, Speed, TimeControl, Timestamp, proto_duration, text,
+    variant, whole_seconds,
 };
 use turnstone_rules_core::Variant;
 
 use crate::formats::Format;
 
 const LARGEST: i32 = 1000;
+const LARGEST_ROUND_ROBIN: i32 = 64;
 const MOST_SWISS_ROUNDS: i32 = 20;
 const YEAR: Duration = Duration::from_hours(365 * 24);
 const TIME_TO_FILL: Duration = Duration::from_hours(30 * 24);
@@ -27,6 +28,7 @@ pub struct Settings {
     pub min_players: i32,
     pub range: RatingRange,
     pub invitation_only: bool,
+    pub entrants: Entrants,
     pub start: Start,
 }
 
@@ -60,6 +62,7 @@ impl Settings {
             min_players: 2,
             range: RatingRange::default(),
             invitation_only: false,
+            entrants: Entrants::Humans,
             start: Start::WhenFull { is_recurring: true },
         }
     }
@@ -75,7 +78,8 @@ impl Settings {
 
     /// A stored name stands, whatever the rule for new ones, unless it shows as nothing.
     pub fn from_stored(message: v1::TournamentSettings) -> Result<Self> {
-        let time_control = TimeControl::from_request(message.time_control)?;
+        let entrants = Entrants::from_request(message.entrants)?;
+        let time_control = entrants.time_control(message.time_control)?;
         let min_players = match message.min_players {
             0 => 2,
             given => given,
@@ -89,9 +93,11 @@ impl Settings {
                     .filter(|&rounds| rounds > 0),
             },
             TournamentFormat::Knockout => Format::Knockout { is_live },
+            TournamentFormat::RoundRobin => Format::RoundRobin { is_double: false },
+            TournamentFormat::DoubleRoundRobin => Format::RoundRobin { is_double: true },
             TournamentFormat::Unspecified => {
                 return Err(Error::invalid_field(
-                    "The format must be TOURNAMENT_FORMAT_SECTIONS, _SWISS or _KNOCKOUT.",
+                    "The format must be TOURNAMENT_FORMAT_SECTIONS, _SWISS, _KNOCKOUT, _ROUND_ROBIN or _DOUBLE_ROUND_ROBIN.",
                 ));
             }
         };
@@ -102,6 +108,11 @@ impl Settings {
         require(
             (2..=message.max_players).contains(&min_players),
             "min_players must be from 2 to max_players.",
+        )?;
+        require(
+            message.max_players <= LARGEST_ROUND_ROBIN
+                || !matches!(format, Format::RoundRobin { .. }),
+            "A round robin has at most 64 players.",
         )?;
         let is_swiss = message.format() == TournamentFormat::Swiss;
         let most_rounds = if is_swiss { MOST_SWISS_ROUNDS } else { 0 };
@@ -129,6 +140,7 @@ impl Settings {
             min_players,
             range: RatingRange::from_request(message.rating_range)?,
             invitation_only: message.invitation_only,
+            entrants,
             start: match message.start_time {
                 Some(time) => Start::At {
                     time: time.into(),
@@ -146,6 +158,8 @@ impl Settings {
             Format::Sections { .. } => (TournamentFormat::Sections, None),
             Format::Swiss { rounds } => (TournamentFormat::Swiss, rounds),
             Format::Knockout { .. } => (TournamentFormat::Knockout, None),
+            Format::RoundRobin { is_double: false } => (TournamentFormat::RoundRobin, None),
+            Format::RoundRobin { is_double: true } => (TournamentFormat::DoubleRoundRobin, None),
         };
         let (start_time, recurring, repeat_every) = match self.start {
             Start::WhenFull { is_recurring } => (None, is_recurring, None),
@@ -165,6 +179,7 @@ impl Settings {
             min_players: self.min_players,
             rating_range: self.range.to_proto(),
             invitation_only: self.invitation_only,
+            entrants: self.entrants.to_proto().into(),
             start_time,
             recurring,
             repeat_every,

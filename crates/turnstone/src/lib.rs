@@ -44,6 +44,12 @@ enum Command {
     Analyse(analyse::Arguments),
     /// Have the engine play itself, and report the score
     Selfplay(selfplay::Arguments),
+    /// Be an engine that speaks UGI on standard input and output
+    Ugi(turnstone_ugi::engine::Arguments),
+    /// Play two UGI or UCI engines against each other, and report the score
+    Match(turnstone_ugi::matches::Arguments),
+    /// Put a UGI or UCI engine on a server, as a bot
+    Connect(turnstone_ugi::connect::Arguments),
     /// Load a server with real games, and report its speed
     Bench(turnstone_bench::Arguments),
     /// Count the move sequences of a given depth
@@ -70,11 +76,19 @@ pub fn run() -> anyhow::Result<()> {
     allow_many_connections();
     match command.unwrap_or_else(|| Command::Serve(Box::new(settings))) {
         Command::Serve(settings) => block_on(serve::run(*settings)),
-        Command::Bench(arguments) => {
-            // One thread leaves the other cores to the server.
-            let runtime = Builder::new_current_thread().enable_all().build()?;
-            runtime.block_on(turnstone_bench::run(arguments))
+        Command::Bench(arguments) => on_one_thread(turnstone_bench::run(arguments)),
+        Command::Ugi(arguments) => turnstone_ugi::engine::run(&arguments),
+        Command::Match(arguments) => {
+            let mut openings = Vec::new();
+            if let Some(file) = &arguments.openings {
+                record_file::for_each(file, Some(arguments.variant), |_, record| {
+                    openings.push(record.game.clone());
+                    Ok(())
+                })?;
+            }
+            on_one_thread(turnstone_ugi::matches::run(&arguments, openings))
         }
+        Command::Connect(arguments) => on_one_thread(turnstone_ugi::connect::run(arguments)),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Admin(arguments) => block_on(admin::run(arguments)),
@@ -94,6 +108,12 @@ fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result
     // A name look-up that hangs must not hold up the exit.
     runtime.shutdown_timeout(std::time::Duration::from_millis(500));
     result
+}
+
+/// That leaves the other cores to the server or the engines that the command drives.
+fn on_one_thread(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let runtime = Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(command)
 }
 
 /// Most systems start a process with 1,024 open files, and leave it to ask for more.

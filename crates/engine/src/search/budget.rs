@@ -14,6 +14,8 @@ pub(crate) struct Budget<'a> {
     pub nodes: u64,
     /// Set when the main thread has its answer.
     pub is_called_off: &'a AtomicBool,
+    /// Set by the caller.
+    pub stop: Option<&'a AtomicBool>,
 }
 
 impl Budget<'_> {
@@ -24,6 +26,7 @@ impl Budget<'_> {
 
     pub(super) fn is_late(&self) -> bool {
         self.is_called_off.load(Relaxed)
+            || self.stop.is_some_and(|stop| stop.load(Relaxed))
             || self
                 .deadline
                 .is_some_and(|deadline| Instant::now() >= deadline)

@@ -62,17 +62,26 @@ impl<B: Knowledge> Search<'_, B> {
                 break;
             }
             self.deepen(&mut moves, depth.into());
-            finished = if self.is_stopped { finished } else { depth };
+            if self.is_stopped {
+                break;
+            }
+            finished = depth;
+            if let Some(report) = self.task.report {
+                report(&self.analysis(moves.first()?, depth));
+            }
         }
         self.shorten_win(&mut moves, deepest.into());
-        let best = moves.first()?;
-        Some(Analysis {
+        Some(self.analysis(moves.first()?, finished))
+    }
+
+    fn analysis(&self, best: &RootMove, depth: u8) -> Analysis {
+        Analysis {
             best: best.play,
             line: self.line(best),
             score: to_score(best.value, self.root.turn()),
-            depth: finished,
+            depth,
             nodes: self.nodes,
-        })
+        }
     }
 
     fn line(&self, best: &RootMove) -> Vec<Move> {

@@ -9,7 +9,8 @@ fn endings() -> impl Iterator<Item = Game> {
         .iter()
         .flat_map(|&variant| (0..12).map(move |seed| play_out(variant, [Level::ALL[0]; 2], seed)));
     games.flat_map(|game| {
-        (1..=8).map(move |back| Game::new(*game.up_to(game.moves().len() - back).position()))
+        (1..=game.moves().len().min(8))
+            .map(move |back| Game::new(*game.up_to(game.moves().len() - back).position()))
     })
 }
 

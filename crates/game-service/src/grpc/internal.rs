@@ -12,6 +12,7 @@ use crate::{
     game_time::GameTimeSource,
     games::{Games, store},
     play::Play,
+    records,
     reservations::{Limit, Reservations},
     vacation::Vacations,
 };
@@ -38,7 +39,7 @@ impl GameInternalService for InternalHandler {
         let names = self.directory.names(players).await;
         let terms = Terms {
             players,
-            time_control: TimeControl::from_request(request.time_control)?,
+            time_control: TimeControl::in_tenths(request.time_control)?,
             rated: request.rated,
             origin: request.origin(),
             abortable: request.abortable,
@@ -56,6 +57,11 @@ impl GameInternalService for InternalHandler {
         self.creation
             .create(game, request.wait_until.map(Into::into))
             .await
+    }
+
+    async fn write_records(&self, request: WriteRecords) -> Reply<WriteRecords> {
+        let records = records::of_tournament(&self.database, &self.directory, &request).await?;
+        Ok(internal::WriteRecordsResponse { records })
     }
 
     async fn reserve_game(&self, request: ReserveGame) -> Reply<ReserveGame> {

@@ -11,7 +11,7 @@ use turnstone_rpc::{
 
 use crate::{
     glicko::{Category, PlayerRating},
-    leaderboards::{Entry, Leaderboards},
+    leaderboards::{Entry, Leaderboards, League},
     ratings::{ChangeFilter, GameResult, RatingChange, Ratings, StartingLevels},
 };
 
@@ -144,9 +144,13 @@ impl RatingService for RatingHandler {
     async fn list_leaderboard(&self, request: ListLeaderboard) -> Reply<ListLeaderboard> {
         let now = self.clock.now();
         let category = category(request.variant, request.speed)?;
-        let list = format!("leaderboard {} {}", request.variant, request.speed);
+        let league = League::from_request(request.bots);
+        let list = format!(
+            "leaderboard {} {} {league:?}",
+            request.variant, request.speed
+        );
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
-        let page = self.leaderboards.page(category, page).await?;
+        let page = self.leaderboards.page(league, category, page).await?;
         let players: Vec<_> = page
             .items
             .iter()
@@ -162,7 +166,8 @@ impl RatingService for RatingHandler {
     ) -> Reply<GetLeaderboardEntry> {
         let player = request.named_player(&request.player_id)?;
         let category = category(request.variant, request.speed)?;
-        let entry = match self.leaderboards.entry(category, player).await? {
+        let league = League::from_request(request.bots);
+        let entry = match self.leaderboards.entry(league, category, player).await? {
             Some(entry) => {
                 let names = self.directory.names([player]).await;
                 Some(entry_message(&entry, &names, self.clock.now()))
@@ -174,7 +179,7 @@ impl RatingService for RatingHandler {
         };
         Ok(v1::GetLeaderboardEntryResponse {
             entry,
-            player_count: self.leaderboards.player_count(category).await?,
+            player_count: self.leaderboards.player_count(league, category).await?,
         })
     }
 }
@@ -201,8 +206,10 @@ impl RatingInternalService for RatingHandler {
 
     async fn set_listing(&self, request: SetListing) -> Reply<SetListing> {
         let player = PlayerId::from_request(&request.player_id)?;
+        let league = (request.listed || request.listed_as_bot)
+            .then(|| League::from_request(request.listed_as_bot));
         self.leaderboards
-            .set_listing(player, request.version, request.listed, self.clock.now())
+            .set_listing(player, request.version, league, self.clock.now())
             .await
     }
 

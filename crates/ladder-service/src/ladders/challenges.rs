@@ -1,7 +1,7 @@
 //! Starts a ladder game, with what other services know of its players.
 
 use turnstone_api::internal::v1::ListAwayRequest;
-use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result};
+use turnstone_domain::{Entrants, Error, GameId, PlayerId, RequestId, Result};
 use turnstone_peers::{NewGame, Source, Way};
 use turnstone_rpc::Principal;
 use turnstone_rules_core::{Color, Position};
@@ -44,6 +44,12 @@ impl Ladders {
         let outbox = self.outbox.clone();
         let now = self.clock.now();
         let on_vacation = self.away(&players).await?;
+        let rated = ladder.entrants != Entrants::HumansAndBots
+            || self
+                .directory
+                .require_all(&players)
+                .await?
+                .can_be_rated(players);
         let reservation = self
             .standing
             .reserve(Way::Ladder, players, ladder.time_control.speed())
@@ -84,7 +90,7 @@ impl Ladders {
                 start: Position::start(ladder.variant),
                 players,
                 time_control: ladder.time_control,
-                rated: true,
+                rated,
                 origin: Source::Ladder(ladder.id),
             };
             reservation.keep(tx);

@@ -39,8 +39,8 @@ impl LadderService for Ladders {
     async fn join_ladder(&self, request: JoinLadder) -> Reply<JoinLadder> {
         let by = request.principal()?;
         let (player, kind) = self.directory.acting_player(by, &request.player_id).await?;
-        kind.require_human("Ladders")?;
         let ladder = self.named(request.variant, &request.ladder_id).await?;
+        ladder.entrants.admit(kind, "ladder")?;
         let rank = self.join(ladder, player, by).await?;
         Ok(v1::JoinLadderResponse { rank })
     }

@@ -29,6 +29,7 @@ impl Ladders {
             my_rank: own.map_or(0, |rung| rung.rank),
             variant: variant::to_proto(ladder.variant),
             main: ladder.main_for.is_some(),
+            entrants: ladder.entrants.to_proto().into(),
             time_control: Some(ladder.time_control.into()),
             rules: Some(v1::LadderRules {
                 reach: ladder.reach,

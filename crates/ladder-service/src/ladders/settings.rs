@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use turnstone_api::v1::{self, ErrorReason};
 use turnstone_domain::{
-    LadderId, Refuse, Result, Speed, TimeControl, text, variant, whole_seconds,
+    Entrants, LadderId, Refuse, Result, Speed, TimeControl, text, variant, whole_seconds,
 };
 use turnstone_rules_core::Variant;
 
@@ -22,12 +22,13 @@ impl Ladder {
     }
 
     pub fn from_request(request: &v1::CreateLadderRequest) -> Result<Self> {
+        let entrants = Entrants::from_request(request.entrants)?;
         let time_control = match request.time_control {
             None => TimeControl::PerMove(2 * DAY),
-            given => TimeControl::from_request(given)?,
+            given => entrants.time_control(given)?,
         };
-        if time_control.speed() == Speed::Live {
-            let sentence = "A ladder needs at least 4 hours for the first move, since its games start unannounced.";
+        if time_control.speed() == Speed::Live && entrants != Entrants::Bots {
+            let sentence = "A ladder for people needs at least 4 hours for the first move, since its games start unannounced.";
             return ErrorReason::InvalidTimeControl.refuse(sentence);
         }
         let rules = request.rules.unwrap_or_default();
@@ -39,6 +40,7 @@ impl Ladder {
         Ok(Self {
             id: LadderId::generate(),
             main_for: None,
+            entrants,
             name: text::line("A ladder's name", &request.name, 1..=60)?,
             variant: variant::from_request(request.variant)?,
             time_control,

@@ -49,19 +49,27 @@ async fn compare(
         settled.sort_by(|one, other| other.partial_cmp(one).unwrap());
 
         let top = (f64::MAX, PlayerId::from_bits(0));
-        let paged = store::page(database, category, top, 1000).await.unwrap();
+        let paged = store::page(database, League::Humans, category, top, 1000)
+            .await
+            .unwrap();
         let paged: Vec<_> = paged
             .iter()
             .map(|row| (row.rating, row.player_id))
             .collect();
         assert_eq!(paged, settled);
         for &player in everyone {
-            let entry = leaderboards.entry(category, player).await.unwrap();
+            let entry = leaderboards
+                .entry(League::Humans, category, player)
+                .await
+                .unwrap();
             let rank = entry.map(|(rank, _)| rank as usize);
             let above = settled.iter().position(|&(_, other)| other == player);
             assert_eq!(rank, above.map(|above| above + 1));
         }
-        let count = leaderboards.player_count(category).await.unwrap();
+        let count = leaderboards
+            .player_count(League::Humans, category)
+            .await
+            .unwrap();
         assert_eq!(count as usize, settled.len());
         listed += settled.len();
     }
@@ -109,7 +117,9 @@ async fn ranks_follow_results_hiding_and_idle_time(back_end: BackEnd) {
             .filter(|_| round % 3 == 0)
             .unwrap_or(players[2]);
         let is_listed = !hidden.insert(player) && hidden.remove(&player);
-        let set = |version, is_listed| leaderboards.set_listing(player, version, is_listed, now);
+        let set = |version, is_listed: bool| {
+            leaderboards.set_listing(player, version, is_listed.then_some(League::Humans), now)
+        };
         set(round, is_listed).await.unwrap();
         // An older setting that arrives late changes nothing.
         set(round - 1, !is_listed).await.unwrap();
@@ -145,7 +155,7 @@ async fn ties_and_the_edges_of_blocks_are_ranked_in_order(back_end: BackEnd) {
                VALUES ($1, 'KB', 'live', $2, 60, 0.06, 30, 0, 1000)";
     for (&player, &rating) in players.iter().zip(&ratings) {
         database.write(sql, params![player, rating]).await.unwrap();
-        let listed = leaderboards.set_listing(player, 1, true, Timestamp(0));
+        let listed = leaderboards.set_listing(player, 1, Some(League::Humans), Timestamp(0));
         listed.await.unwrap();
     }
     let listed = compare(&leaderboards, &players, &HashSet::new(), Timestamp(0)).await;

@@ -10,7 +10,8 @@ impl MatchmakingService for AutoMatch {
         let caller = request.caller()?;
         let pool = Pool {
             variant: variant::from_request(request.variant)?,
-            time_control: TimeControl::from_request(request.time_control)?,
+            time_control: TimeControl::in_tenths(request.time_control)?
+                .for_players(caller.kind == PlayerKind::Bot)?,
             rated: request.rated && caller.kind != PlayerKind::Guest,
         };
         let ticket_kind = match (caller.kind, request.allow_bots) {

@@ -58,7 +58,7 @@ impl Proposal {
             variant::from_request(request.variant)?,
             &request.start_position,
         )?;
-        let time_control = TimeControl::from_request(request.time_control)?;
+        let time_control = TimeControl::in_tenths(request.time_control)?;
         let range = RatingRange::from_request(request.rating_range)?;
         if opponent == Some(challenger) {
             return Err(Error::invalid_field("You cannot challenge yourself."));

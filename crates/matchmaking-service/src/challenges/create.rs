@@ -31,7 +31,7 @@ impl Challenges {
         request_id: Option<RequestId>,
     ) -> Result<Challenge> {
         proposal.allows_bots |= kind == PlayerKind::Bot;
-        proposal.rated &= kind.can_be_rated_against(match proposal.opponent {
+        let opponents_kind = match proposal.opponent {
             Some(opponent) => {
                 self.directory
                     .check_contact(proposal.challenger, opponent, false)
@@ -44,10 +44,13 @@ impl Challenges {
                     );
                     return ErrorReason::PlayerUnavailable.refuse(sentence);
                 }
-                self.directory.kind(opponent).await?
+                Some(self.directory.kind(opponent).await?)
             }
-            None => kind,
-        });
+            None => None,
+        };
+        let are_bots = [Some(kind), opponents_kind] == [Some(PlayerKind::Bot); 2];
+        proposal.time_control.for_players(are_bots)?;
+        proposal.rated &= kind.can_be_rated_against(opponents_kind.unwrap_or(kind));
         let (challenge, capacity) = self.draft(proposal).await;
         let challenges = self.clone();
         let create = move |tx| async move {

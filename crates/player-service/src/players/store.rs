@@ -85,9 +85,13 @@ pub async fn require_open(tx: &Transaction, player: PlayerId) -> Result<()> {
 }
 
 /// A new version, and whether the player is listed.
-pub async fn next_listing(tx: &Transaction, id: PlayerId, now: Timestamp) -> Result<(i64, bool)> {
+pub async fn next_listing(
+    tx: &Transaction,
+    id: PlayerId,
+    now: Timestamp,
+) -> Result<((i64, PlayerKind), bool)> {
     let sql = "UPDATE players SET listing_version = listing_version + 1 WHERE id = $1
-               RETURNING listing_version, CASE WHEN kind <> 'bot' AND hides_ratings = 0 AND closed_at IS NULL
+               RETURNING listing_version, kind, CASE WHEN hides_ratings = 0 AND closed_at IS NULL
                    AND suspended_until <= $2 THEN 1 ELSE 0 END";
     let listing = tx.first(sql, params![id, now]).await?;
     listing.ok_or_else(PlayerId::not_found)

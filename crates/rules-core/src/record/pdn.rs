@@ -3,12 +3,27 @@
 use std::fmt::Write;
 
 use super::Cause;
-use crate::{Color, Move, Position, PositionError, Setup, Square, SquareSet, Variant};
+use crate::{
+    Color, Move, Position, PositionError, RecordFormat, Setup, Square, SquareSet, Variant,
+};
 
 const KING: usize = 1;
 const NOT_A_FEN: PositionError = PositionError::Rule(
     "a FEN is the side to move and each side's squares, such as B:W21,K5:B1-4,K17",
 );
+
+pub(super) fn is_numbered(variant: Variant) -> bool {
+    matches!(
+        variant.description().records.format,
+        RecordFormat::Pdn { .. }
+    )
+}
+
+/// Whether a line begins as `W:W21,K5:B1` does.
+pub(super) fn opens_fen(line: &str) -> bool {
+    let is_side = |letter: &u8| b"BWbw".contains(letter);
+    matches!(line.as_bytes(), [turn, b':', side, b'0'..=b'9' | b'K' | b'k', ..] if is_side(turn) && is_side(side))
+}
 
 /// The dark squares count from 1, along each rank from Black's right hand.
 pub(super) fn number(variant: Variant, square: Square) -> u8 {

@@ -1,7 +1,7 @@
 //! Reads words as one game's moves.
 
 use super::{orientation::Orientation, pdn, word};
-use crate::{IllegalMove, Move, MoveKind, Position, RecordFormat, Variant};
+use crate::{IllegalMove, Move, MoveKind, Position, Variant};
 
 #[derive(Clone, Copy)]
 pub(super) struct Reader {
@@ -58,11 +58,9 @@ impl Reader {
     }
 
     fn as_written(self, part: &str) -> Option<Move> {
-        let is_numbered = matches!(
-            self.variant.description().records.format,
-            RecordFormat::Pdn { .. }
-        );
-        if is_numbered && let Some(numbers) = word::numbers(part) {
+        if pdn::is_numbered(self.variant)
+            && let Some(numbers) = word::numbers(part)
+        {
             let squares = numbers
                 .into_iter()
                 .map(|each| pdn::square(self.variant, each));

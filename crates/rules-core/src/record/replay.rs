@@ -4,13 +4,12 @@ use super::{
     Cause,
     draft::{Draft, Ply},
     error::excerpt,
-    pdn,
+    pdn::{self, is_numbered},
     reader::{Reader, Unread},
     word,
 };
 use crate::{
-    Color, Draw, Game, IllegalMove, Move, MoveKind, Outcome, Position, PositionError, RecordFormat,
-    Variant,
+    Color, Draw, Game, IllegalMove, Move, MoveKind, Outcome, Position, PositionError, Variant,
 };
 
 /// A [`RecordError`](super::RecordError) that does not yet know which game it is in.
@@ -52,12 +51,8 @@ pub(super) fn replay(
     variant: Variant,
     may_be_mirrored: bool,
 ) -> Result<Game, Fault> {
-    let is_pdn = matches!(
-        variant.description().records.format,
-        RecordFormat::Pdn { .. }
-    );
     let start = match draft.start_tag() {
-        Some(tag) if is_pdn && tag.value.contains(':') => {
+        Some(tag) if is_numbered(variant) && tag.value.contains(':') => {
             Some((tag, pdn::read_fen(variant, &tag.value)))
         }
         Some(tag) => Some((
@@ -129,7 +124,7 @@ fn suggests_another_game(unread: &Unread, variant: Variant, ply: &Ply, part: &st
             word::numbers(part).is_none()
         }
         Unread::Illegal(_) => is_half_a_step,
-        Unread::NotAMove => true,
+        Unread::NotAMove => !is_numbered(variant) || word::numbers(part).is_none(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Cuts a text into lines of tokens, and drops its comments.
 
 use super::{
-    Cause,
+    Cause, pdn,
     prose::resembles_move,
     tag::{self, LINE_ENDS},
     token::{self, Token},
@@ -148,6 +148,9 @@ impl<'a> Iterator for Scanner<'a> {
                 && let Some((name, quoted)) = tag::opening(self.rest)
             {
                 tokens.push(self.read_tag(name, quoted));
+            } else if tokens.is_empty() && pdn::opens_fen(self.rest) {
+                let fen = self.take_until(char::is_whitespace);
+                tokens.push(Token::Tag("FEN", fen.into()));
             } else if self.rest.starts_with("(http") {
                 self.take();
             } else if next == '(' && opens_with_prose(&tokens) {

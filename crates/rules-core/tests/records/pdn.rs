@@ -104,6 +104,11 @@ fn a_fen_alone_is_a_game_of_checkers() {
 }
 
 #[test]
+fn a_fen_needs_no_tag() {
+    assert_eq!(one("W:W21,K5:B1,2,K17"), one("[FEN \"W:W21,K5:B1,2,K17\"]"));
+}
+
+#[test]
 fn a_chain_may_be_cut_to_its_ends_unless_two_fit() {
     assert_eq!(moves(&one(&format!("{FORK} 11x25"))), "c3e5g7");
     assert!(
@@ -127,6 +132,7 @@ fn a_refusal_speaks_in_numbers_too() {
             "1. 11-15 22-18 2. 8-11",
             "move 2, \"8-11\", is illegal in Checkers: capturing is compulsory, and the piece on 15 (d4) can capture",
         ),
+        ("1. 11-33", "a move is the numbers of its squares"),
         ("1. 15-19", "there is no piece on 15 (d4)"),
         ("1. 11-15 33-28", "a move is the numbers of its squares"),
         (

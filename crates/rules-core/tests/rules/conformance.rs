@@ -109,7 +109,7 @@ fn each_description_fits_its_rules() {
         );
         assert!(
             game.guide.brief.lines().all(|line| line.len() < 80),
-            "{variant}"
+            "{variant}: a line of its brief has 80 characters or more"
         );
 
         let sample = Position::parse(variant, game.guide.sample_position).unwrap();

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use turnstone_rules_core::Color;
-
-use super::{GameResult, Pairing, Record, Seed, Standing, scores::ranked};
+use super::{
+    Pairing, Record, Seed, Standing,
+    round_robin::{game_or_walkover, legs},
+    scores::ranked,
+};
 
 const LARGEST_SECTION: usize = 8;
 
@@ -62,31 +64,6 @@ pub fn next(record: &Record, is_live: bool) -> Vec<Pairing> {
     pairings
 }
 
-/// A section's games as Black and White, in legs in which nobody has two. It is the circle method,
-/// twice over with the colours swapped.
-fn legs(players: &[Seed]) -> impl Iterator<Item = Vec<[Seed; 2]>> {
-    let turns = players.len().next_multiple_of(2) - 1;
-    (0..2 * turns).map(move |leg| {
-        let seats = (0..=turns / 2).map(|board| match board {
-            0 => [leg % turns, turns],
-            _ => [(leg + board) % turns, (leg + turns - board) % turns],
-        });
-        let games = seats.enumerate().filter_map(|(board, [first, second])| {
-            let first = *players.get(first)?;
-            let second = *players.get(second)?;
-            // Alternating keeps each player's runs of one colour short.
-            let is_swapped =
-                (if board == 0 { leg % turns } else { board } % 2 == 1) != (leg >= turns);
-            Some(if is_swapped {
-                [second, first]
-            } else {
-                [first, second]
-            })
-        });
-        games.collect()
-    })
-}
-
 /// For each section of `round`, the first leg that has games left. Whoever has left loses theirs
 /// without playing, so that all their opponents score alike.
 fn next_leg(record: &Record, round: usize) -> Vec<Pairing> {
@@ -102,21 +79,8 @@ fn next_leg(record: &Record, round: usize) -> Vec<Pairing> {
             !paired.contains(game) && game.iter().any(|&seed| !record.has_left[seed])
         };
         let leg = legs(&players).find(|leg| leg.iter().any(is_open));
-        for [black, white] in leg.into_iter().flatten().filter(is_open) {
-            let winner = match [black, white].map(|seed| record.has_left[seed]) {
-                [true, _] => Some(Color::White),
-                [_, true] => Some(Color::Black),
-                _ => None,
-            };
-            pairings.push(Pairing {
-                result: winner.map(|_| GameResult {
-                    winner,
-                    timed_out: false,
-                    plies: 0,
-                }),
-                ..Pairing::game(round, group, black, white)
-            });
-        }
+        let games = leg.into_iter().flatten().filter(is_open);
+        pairings.extend(games.map(|game| game_or_walkover(record, round, group, game)));
     }
     pairings
 }

@@ -14,6 +14,18 @@ impl Record {
             };
             return ranked(self.tally(self.pairings.iter()), key);
         }
+        if let Format::RoundRobin { .. } = self.format {
+            // All have the same opponents, so Buchholz would only mirror the points.
+            let mut table = self.tally(self.pairings.iter());
+            table.iter_mut().for_each(|own| own.buchholz = 0);
+            return ranked(table, |own| {
+                (
+                    !self.has_left[own.seed],
+                    own.half_points,
+                    own.sonneborn_berger,
+                )
+            });
+        }
         let mut table = self.tally([].iter());
         for round in 1..=self.round() {
             for own in self

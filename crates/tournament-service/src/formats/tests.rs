@@ -79,7 +79,7 @@ fn play(format: Format, players: usize, odds: Odds, seed: u64) -> Record {
     };
     let mut random = StdRng::seed_from_u64(seed);
     for step in 0.. {
-        assert!(step < 100, "it never ends");
+        assert!(step < 200, "it never ends");
         let pairings = record.next_pairings();
         if pairings.is_empty() {
             break;
@@ -445,4 +445,56 @@ fn benchmark_pairing_a_swiss_of_1000() {
     }
     assert!(check_swiss(&record) <= 2);
     println!("the rounds took {times:.2?}");
+}
+
+#[test]
+fn in_a_round_robin_each_pair_meets_once_or_with_both_colours() {
+    for is_double in [false, true] {
+        for (record, is_whole) in simulations(|_| Format::RoundRobin { is_double }) {
+            let players = record.has_left.len();
+            let mut met = HashSet::new();
+            let mut colour_leads = vec![0_i32; players];
+            for pairing in &record.pairings {
+                let Some(white) = pairing.white else { continue };
+                let mut pair = [pairing.black, white];
+                if !is_double {
+                    pair.sort_unstable();
+                }
+                assert!(met.insert(pair));
+                colour_leads[pairing.black] += 1;
+                colour_leads[white] -= 1;
+            }
+            for round in record
+                .pairings
+                .chunk_by(|one, other| one.round == other.round)
+            {
+                let mut seated = HashSet::new();
+                assert!(
+                    round
+                        .iter()
+                        .flat_map(Pairing::players)
+                        .all(|seed| seated.insert(seed))
+                );
+            }
+            // Whoever stays has a result against everyone, by play or by walkover.
+            let cycles = 1 + usize::from(is_double);
+            for seed in record.remaining() {
+                assert_eq!(
+                    met.iter().filter(|pair| pair.contains(&seed)).count(),
+                    cycles * (players - 1)
+                );
+            }
+            if is_whole {
+                assert_eq!(record.round(), record.format.round_count(players));
+                assert!(
+                    colour_leads
+                        .iter()
+                        .all(|lead| lead.abs() <= i32::from(!is_double)),
+                    "{colour_leads:?}"
+                );
+                let points: i32 = record.standings().iter().map(|own| own.half_points).sum();
+                assert_eq!(points as usize, 2 * met.len(), "a bye scores nothing");
+            }
+        }
+    }
 }

@@ -160,6 +160,7 @@ pub fn export_settings(stored: &[u8]) -> Option<Json> {
         "max_players": settings.max_players,
         "rating_range": { "min": settings.range.min, "max": settings.range.max },
         "invitation_only": settings.invitation_only,
+        "entrants": settings.entrants.to_proto().as_str_name(),
         "recurring": recurring,
     }))
 }

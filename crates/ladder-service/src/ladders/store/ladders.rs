@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnstone_domain::{LadderId, RequestId, Result, TimeControl};
+use turnstone_domain::{Entrants, LadderId, RequestId, Result, TimeControl};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Read, Transaction, insert_sql, params, row};
 
@@ -21,6 +21,7 @@ row! {
         pub max_incoming: i32,
         pub repeat_wait: Duration,
         pub idle_limit: Duration,
+        pub entrants: Entrants,
     }
 }
 
