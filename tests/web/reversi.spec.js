@@ -154,7 +154,10 @@ test("conditional moves hold a pass by either side", async ({ open, ada, bob }) 
   await button(page, "Save this line").click();
   await expect(page.getByText("If a1, then c1. If they pass, then e3.")).toBeVisible();
   await link(page, "Back to the game").click();
+  await expect(page.getByRole("link", { name: "Conditional moves" })).toBeVisible();
+  const hears = await listenIn(page);
   await bob.call("Game/MakeMove", { gameId: forcing, move: "a1" });
+  await hears("White c1, turning b2. Black has 8, White 4. Black has no move, and passes.");
   await expect(moves(page)).toHaveText([...FORCES_A_PASS, "e3"]);
 });
 

@@ -127,7 +127,8 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
    */
   function refusalOf(square) {
     const piece = piecesOf(info, view.position).get(square);
-    if (!piece) return choices.placements.length ? `You cannot place on ${square}.` : undefined;
+    if (choices.placements.length && !choices.movers.includes(square)) return `You cannot place on ${square}.`;
+    if (!piece) return undefined;
     const isOwn = piece.color === sideToMove(view.position);
     const isBarred = view.captureRequired && isOwn && choices.movers.length > 0 && !choices.movers.includes(square);
     return isBarred ? `${square} cannot move. ${choicesText(info, view)}` : undefined;

@@ -49,8 +49,11 @@ async function announceChange(before, game) {
   if (game.takebackCount !== before.takebackCount) announce(sentences("A move was taken back.", choices));
   else if (plyOf(game) > plyOf(before)) {
     // A conditional reply arrives together with the move that it answers.
-    const unheard = game.moves?.slice(plyOf(before), lastPlayedIndex(game.moves)) ?? [];
-    if (unheard.length) announce(`${unheard.join(", ")}.`);
+    const moves = game.moves ?? [];
+    for (let ply = plyOf(before); ply < lastPlayedIndex(moves); ply = pastPass(moves, ply + 1)) {
+      const view = await positionAfter(game, moves.slice(0, pastPass(moves, ply + 1))).catch(() => undefined);
+      announce(view ? moveText(info, view, myColor) : `${moves[ply]}.`);
+    }
     announce(sentences(moveText(info, { ...game, ...(await lastMoveIn(game)) }, myColor), choices));
   }
   if (game.outcome && !before.outcome) announce(outcomeText(game));
