@@ -67,8 +67,10 @@ export class Server {
     return `${stem}${++this.#names}`;
   }
 
-  async register(stem) {
-    return this.#account(await this.call("Player/Register", { name: this.freshName(stem), password: PASSWORD }));
+  async register(stem, more) {
+    return this.#account(
+      await this.call("Player/Register", { name: this.freshName(stem), password: PASSWORD, ...more }),
+    );
   }
 
   async guest() {

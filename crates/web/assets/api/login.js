@@ -11,4 +11,6 @@ export const refusedGuest = createSavedStore("refused-guest", /** @type {Login} 
 export const me = () => login.get().player;
 export const isRegistered = () => Boolean(me()) && me()?.kind !== "PLAYER_KIND_GUEST";
 /** @param {Api.Player | undefined} player */
+export const isBot = (player) => player?.kind === "PLAYER_KIND_BOT";
+/** @param {Api.Player | undefined} player */
 export const isMe = (player) => player !== undefined && player.id === me()?.id;

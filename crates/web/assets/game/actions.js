@@ -32,7 +32,7 @@ function firstMoveText(game) {
   const shortfall = Math.round(secondsOnClock(game, game.turn) - secondsToDeadline(game));
   const { fischer } = game.timeControl ?? {};
   if (!fischer || plyOf(game) >= 2 || shortfall <= 0) return undefined;
-  const seconds = secondsOf(fischer.initial) - shortfall;
+  const seconds = Math.round(secondsOf(fischer.initial)) - shortfall;
   return `The first is due within ${seconds < 2 * MINUTE ? `${seconds} seconds` : clockFace(seconds)}.`;
 }
 

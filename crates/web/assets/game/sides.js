@@ -1,4 +1,4 @@
-import { isMe } from "../api/login.js";
+import { isBot, isMe } from "../api/login.js";
 
 export const BLACK = "COLOR_BLACK";
 export const WHITE = "COLOR_WHITE";
@@ -35,4 +35,4 @@ export const opponentIn = (game) => playerOf(game, opposite(colorOf(game)));
  * Whether this is a built-in bot. Nobody else may take such a name.
  * @param {Api.Player | undefined} player
  */
-export const isComputer = (player) => player?.kind === "PLAYER_KIND_BOT" && /^Computer-/.test(player.name ?? "");
+export const isComputer = (player) => isBot(player) && /^Computer-/.test(player?.name ?? "");

@@ -2,6 +2,7 @@
 import { call } from "../api/call.js";
 import { isMe, isRegistered, me } from "../api/login.js";
 import { ApiError } from "../api/transport.js";
+import { admits, connectCommand, entrantsText, unratedNote } from "../entrants.js";
 import { challengeRung } from "../game/start.js";
 import { ifStillHere, refresh, returningHere } from "../router.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
@@ -12,10 +13,11 @@ import { asTable, paged } from "../ui/paging.js";
 import { variantName } from "../variants.js";
 
 /** @param {Api.Ladder} ladder */
-const summary = ({ variant, timeControl, playerCount, myRank }) =>
+const summary = ({ variant, timeControl, entrants, playerCount, myRank }) =>
   facts(
     variantName(variant),
     timeControlText(timeControl),
+    entrantsText(entrants),
     plural(playerCount, "player"),
     myRank !== undefined && h("b", `You are on rung ${myRank}`),
   );
@@ -36,7 +38,8 @@ export async function ladders() {
 }
 
 /** @param {Api.Ladder} ladder */
-function membershipButton({ id: ladderId, myRank }) {
+function membershipButton({ id: ladderId, entrants, myRank }) {
+  if (!admits(entrants)) return undefined;
   if (!isRegistered()) return linkButton(returningHere("/register"), "Register to join", "primary");
   if (!myRank)
     return button(
@@ -94,7 +97,8 @@ export async function ladder({ key: ladderId, query }) {
   return page(
     found.name,
     lead(summary(found)),
-    h("p.muted", rulesText(found.rules ?? {})),
+    h("p.muted", rulesText(found.rules ?? {}), " ", unratedNote(found.entrants)),
+    connectCommand(found.entrants, "ladder", ladderId),
     row(
       membershipButton(found),
       isFarDown && (nearPlayerId ? linkButton("?top", "Show the top") : linkButton(location.pathname, "Show my reach")),
@@ -106,6 +110,6 @@ export async function ladder({ key: ladderId, query }) {
       draw,
       "Nobody is on this ladder. The first to join takes the top rung.",
     ),
-    isRegistered() && section("Your history", await history(ladderId)),
+    isRegistered() && admits(found.entrants) && section("Your history", await history(ladderId)),
   );
 }

@@ -1,7 +1,7 @@
 /** @import { Page } from "../router.js" */
 /** @import { Content } from "../ui/dom.js" */
 import { call } from "../api/call.js";
-import { isMe, isRegistered } from "../api/login.js";
+import { isBot, isMe, isRegistered, me } from "../api/login.js";
 import { changeQuery, ifStillHere, refresh, rewriteAddress } from "../router.js";
 import { send } from "../send.js";
 import { button, linkButton, row } from "../ui/controls.js";
@@ -110,8 +110,10 @@ async function myRank(board) {
 export async function leaderboards({ query }) {
   const { variant } = variantInfo(query.get("variant"));
   const pace = query.get("speed") === "slow" ? "slow" : "live";
+  const league = query.get("players") ?? (isBot(me()) ? "bots" : "people");
+  const bots = league === "bots";
   /** @type {Api.GetLeaderboardEntryRequest} */
-  const board = { variant, speed: pace === "slow" ? "SPEED_SLOW" : "SPEED_LIVE" };
+  const board = { variant, speed: pace === "slow" ? "SPEED_SLOW" : "SPEED_LIVE", bots };
   const draw = asTable(
     ["Rank", "Player", "Rating", "Games"],
     (/** @type {Api.LeaderboardEntry} */ { rank, player, rating }) => [
@@ -132,14 +134,30 @@ export async function leaderboards({ query }) {
         ],
         { value: pace, onChange: (speed) => changeQuery({ speed }) },
       ),
+      choice(
+        "Ranking of",
+        [
+          ["people", "People"],
+          ["bots", "Bots"],
+        ],
+        { value: league, onChange: (players) => changeQuery({ players }) },
+      ),
     ),
     await Promise.all([
-      isRegistered() && myRank(board),
-      paged("Rating/ListLeaderboard", board, (reply) => reply.entries, draw, [
-        "Nobody has a settled rating here yet. ",
-        link(withGame("/play", variant), "Play rated games"),
-        " to be the first.",
-      ]),
+      isRegistered() && bots === isBot(me()) && myRank(board),
+      paged(
+        "Rating/ListLeaderboard",
+        board,
+        (reply) => reply.entries,
+        draw,
+        bots
+          ? "No bot has a settled rating here yet. That takes rated games against other bots."
+          : [
+              "Nobody has a settled rating here yet. ",
+              link(withGame("/play", variant), "Play rated games"),
+              " to be the first.",
+            ],
+      ),
     ]),
   );
 }

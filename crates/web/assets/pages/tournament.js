@@ -1,16 +1,25 @@
 /** @import { Page } from "../router.js" */
 import { call } from "../api/call.js";
 import { isMe, isRegistered, login } from "../api/login.js";
+import { ApiError } from "../api/transport.js";
+import { pause } from "../api/wait.js";
 import { watch } from "../api/watch.js";
+import { admits, connectCommand, entrantsText, unratedNote } from "../entrants.js";
+import { isComputer } from "../game/sides.js";
 import { changeQuery, ifStillHere, refresh, returningHere } from "../router.js";
-import { progressOf, termsOf, titleOf } from "../tournament/summary.js";
+import { downloadButtons } from "../tournament/downloads.js";
+import { roundRobinControls, roundRobinTable } from "../tournament/round-robin.js";
+import { isRoundRobin, progressOf, termsOf, titleOf } from "../tournament/summary.js";
 import { bracket, crosstable, numberedOptions, pairings, standings } from "../tournament/tables.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, patch } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
 import { choice, form } from "../ui/form.js";
 import { dateTime, playerLink, playerName, ratingRangeText } from "../ui/format.js";
 import { disclosure, facts, lead, page, section } from "../ui/layout.js";
+
+const LEAST_REST_MS = 250;
+const MOST_REST_MS = 5000;
 
 /** @param {Api.Tournament} tournament */
 const isOpen = ({ status }) => status === "TOURNAMENT_STATUS_OPEN";
@@ -25,14 +34,15 @@ function entryButtons(tournament) {
   if (status === "TOURNAMENT_STATUS_RUNNING")
     return joined && row(guardedButton("Withdraw", "This resigns your running games here.", withdraw));
   if (!isOpen(tournament)) return undefined;
-  if (!isRegistered()) return row(linkButton(returningHere("/register"), "Register to enter", "primary"));
+  const isAdmitted = admits(settings?.entrants);
+  if (!isRegistered()) return isAdmitted && row(linkButton(returningHere("/register"), "Register to enter", "primary"));
   const invited = myEntryStatus === "ENTRY_STATUS_INVITED";
   const entry =
     !settings?.invitationOnly || invited || isMe(organiser)
       ? button("Enter", request("Tournament/JoinTournament"), "primary")
       : h("span", "To enter, ask ", playerLink(organiser) || "the organiser", " for an invitation.");
   return row(
-    joined ? button("Withdraw", withdraw) : entry,
+    joined ? button("Withdraw", withdraw) : isAdmitted && entry,
     invited && button("Decline the invitation", withdraw),
     (isMe(organiser) || login.get().admin) &&
       guardedButton(
@@ -43,11 +53,25 @@ function entryButtons(tournament) {
   );
 }
 
-/** @param {string} tournamentId */
-function invitationForm(tournamentId) {
+/**
+ * Why this player could not enter. The server would drop the invitation without a word.
+ * @param {Api.Player} player
+ * @param {Api.Entrants | undefined} entrants
+ */
+function obstacleFor(player, entrants) {
+  if (!admits(entrants, player)) return `This tournament is ${entrantsText(entrants).toLowerCase()}.`;
+  if (player.kind === "PLAYER_KIND_GUEST") return "A guest must register first.";
+  return isComputer(player) && "The site’s own bots do not enter tournaments.";
+}
+
+/** @param {Api.Tournament} tournament */
+function invitationForm({ id: tournamentId, settings }) {
   const player = playerField("Player");
   return form(player, "Invite", async () => {
     const found = await player.find();
+    const obstacle = obstacleFor(found, settings?.entrants);
+    if (obstacle)
+      throw new ApiError({ code: "failed_precondition", message: `${found.name} cannot enter. ${obstacle}` });
     await call("Tournament/InviteToTournament", { tournamentId, playerIds: [found.id] });
     if (player.value.trim().toLowerCase() === found.name?.toLowerCase()) player.value = "";
     return [playerName(found), " is invited."];
@@ -61,6 +85,7 @@ function invitationForm(tournamentId) {
 async function results(tournament, query) {
   const { id: tournamentId, round: latestRound, settings } = tournament;
   if (!latestRound) return section("Entrants", await standings(tournament));
+  if (isRoundRobin(settings)) return roundRobinTable(tournament, query);
   const round = Number(query.get("round")) || latestRound;
   const part =
     settings?.format === "TOURNAMENT_FORMAT_SECTIONS" ? { round, section: Number(query.get("section")) || 1 } : {};
@@ -105,30 +130,65 @@ function particulars(tournament) {
       start,
       ratingRangeText(settings?.ratingRange),
       organiser && ["Held by ", playerLink(organiser)],
+      settings?.rated && unratedNote(settings.entrants),
     ),
   );
+}
+
+/**
+ * Like `fill`, but each table stays scrolled to where it was.
+ * @param {HTMLElement} parent
+ * @param {import("../ui/dom.js").Content} tables
+ */
+function replaceTables(parent, tables) {
+  const scrollers = () => [...parent.querySelectorAll(".scroller")];
+  const places = scrollers().map(({ scrollLeft, scrollTop }) => ({ left: scrollLeft, top: scrollTop }));
+  fill(parent, tables);
+  for (const [index, scroller] of scrollers().entries()) scroller.scrollTo(places[index]);
 }
 
 /** @type {Page} */
 export async function tournament({ key: tournamentId, query, signal }) {
   let { tournament: latest } = await call("Tournament/GetTournament", { tournamentId });
-  const [head, body] = [h("div"), h("div")];
-  const invitations = isMe(latest.organiser) && disclosure("Invite a player", invitationForm(tournamentId));
+  const [head, controls, body] = [h("div"), h("div"), h("div.tournament-tables")];
+  const invitations = isMe(latest.organiser) && disclosure("Invite a player", invitationForm(latest));
+  const command = connectCommand(latest.settings?.entrants, "tournament", tournamentId);
+  const downloads = downloadButtons(latest);
+  /** @type {Api.Tournament | undefined} */
+  let shown;
+  let isCatchingUp = false;
 
   async function draw() {
     const drawn = latest;
     const tables = await results(drawn, query);
-    if (drawn !== latest) return;
-    fill(head, particulars(drawn), entryButtons(drawn));
-    fill(body, tables);
-    if (invitations) invitations.hidden = !isOpen(drawn);
+    patch(head, particulars(drawn), entryButtons(drawn));
+    // Not after each result, which would close the list of rounds.
+    if (isRoundRobin(drawn.settings) && drawn.round !== shown?.round) fill(controls, roundRobinControls(drawn, query));
+    replaceTables(body, tables);
+    for (const part of [invitations, command]) if (part) part.hidden = !isOpen(drawn);
+    downloads.hidden = !drawn.round;
+    shown = drawn;
+  }
+
+  /** Bots can finish games faster than a large table loads, so it draws one state at a time and rests in between. */
+  async function catchUp() {
+    if (isCatchingUp) return;
+    isCatchingUp = true;
+    try {
+      while (shown !== latest && !signal.aborted) {
+        const began = performance.now();
+        await draw();
+        await pause(Math.min(2 * (performance.now() - began) + LEAST_REST_MS, MOST_REST_MS), signal);
+      }
+    } finally {
+      isCatchingUp = false;
+    }
   }
 
   await draw();
   watch("Tournament/WatchTournament", { tournamentId }, signal, ({ tournament: next }) => {
-    if (!next || (next.version ?? 0) <= (latest.version ?? 0)) return;
-    latest = next;
-    return draw();
+    if (next && (next.version ?? 0) > (latest.version ?? 0)) latest = next;
+    return catchUp();
   });
-  return page(titleOf(latest), lead(termsOf(latest)), head, invitations, body);
+  return page(titleOf(latest), lead(termsOf(latest)), head, command, invitations, downloads, controls, body);
 }

@@ -1,15 +1,18 @@
 /** @import { Page } from "../router.js" */
 import { isRegistered, me } from "../api/login.js";
+import { entrantsAndClock } from "../entrants.js";
 import { address, ifStillHere, navigate } from "../router.js";
 import { send } from "../send.js";
-import { tournamentList } from "../tournament/summary.js";
+import { isRoundRobin, LARGEST_ROUND_ROBIN, tournamentList } from "../tournament/summary.js";
 import { linkButton, row } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { fill, h, listen } from "../ui/dom.js";
 import { clockChoice, numberField, ratingRangeFields, timestampOf, variantChoice } from "../ui/fields.js";
 import { checkbox, choice, field, form, optionalField, sideBySide } from "../ui/form.js";
-import { DAY } from "../ui/format.js";
+import { DAY, plural } from "../ui/format.js";
 import { disclosure, narrowPage, page, tabs } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
+
+const LARGEST = 1000;
 
 /** @type {Page} */
 export async function tournaments({ query }) {
@@ -44,13 +47,20 @@ export async function tournaments({ query }) {
 /** @type {Page} */
 export function newTournament() {
   const name = field("Name", { maxlength: 60 });
-  const format = choice("Format", [
-    ["TOURNAMENT_FORMAT_SECTIONS", "Sections: everyone plays everyone"],
-    ["TOURNAMENT_FORMAT_SWISS", "Swiss: equal scores meet"],
-    ["TOURNAMENT_FORMAT_KNOCKOUT", "Knockout: matches of two games"],
-  ]);
-  const [variant, clock, range] = [variantChoice(), clockChoice(), ratingRangeFields()];
-  const [size, fewest] = [numberField("Most players", 8, 2, 1000), numberField("Fewest players", 2, 2, 1000)];
+  const format = choice(
+    "Format",
+    [
+      ["TOURNAMENT_FORMAT_SECTIONS", "Sections: groups, whose winners go on"],
+      ["TOURNAMENT_FORMAT_ROUND_ROBIN", "Round robin: all meet once"],
+      ["TOURNAMENT_FORMAT_DOUBLE_ROUND_ROBIN", "Double round robin: all meet twice"],
+      ["TOURNAMENT_FORMAT_SWISS", "Swiss: equal scores meet"],
+      ["TOURNAMENT_FORMAT_KNOCKOUT", "Knockout: matches of two games"],
+    ],
+    { onChange: fitToFormat },
+  );
+  const formatNote = format.element.appendChild(h("small"));
+  const [variant, terms, range] = [variantChoice(), entrantsAndClock(clockChoice()), ratingRangeFields()];
+  const [size, fewest] = [numberField("Most players", 8, 2, LARGEST), numberField("Fewest players", 2, 2, LARGEST)];
   const [rated, invitationOnly, recurring] = [
     checkbox("Rated", true),
     checkbox("By invitation only"),
@@ -60,13 +70,25 @@ export function newTournament() {
   const repeatDays = numberField("Days between timed editions", 7, 1, 365);
   const rounds = optionalField("Swiss rounds", { type: "number", min: 1, max: 20, placeholder: "Automatic" });
 
+  function fitToFormat() {
+    const isRobin = isRoundRobin({ format: format.value });
+    for (const { control } of [size, fewest]) control.setAttribute("max", `${isRobin ? LARGEST_ROUND_ROBIN : LARGEST}`);
+    const players = Number(size.value);
+    const cycles = format.value === "TOURNAMENT_FORMAT_DOUBLE_ROUND_ROBIN" ? 2 : 1;
+    // An odd number takes a round more, since each rests once.
+    const roundCount = cycles * (players - 1 + (players % 2));
+    const length = size.control.validity.valid && ` With ${players}, it takes ${plural(roundCount, "round")}.`;
+    fill(formatNote, isRobin && [`Up to ${LARGEST_ROUND_ROBIN} players.`, length]);
+  }
+  listen(size.control, "input", fitToFormat);
+
   async function submit() {
     /** @type {Api.TournamentSettings} */
     const settings = {
       name: name.value,
       format: format.value,
       variant: variant.value,
-      timeControl: clock.value,
+      ...terms.value,
       maxPlayers: Number(size.value),
       minPlayers: Number(fewest.value),
       rated: rated.value,
@@ -84,6 +106,6 @@ export function newTournament() {
   const more = disclosure("More options", h("div.form", range, rounds, invitationOnly, recurring, repeatDays));
   return narrowPage(
     "Hold a tournament",
-    form([name, format, variant, clock, sideBySide(size, fewest), start, rated, more], "Open for entries", submit),
+    form([name, format, variant, terms, sideBySide(size, fewest), start, rated, more], "Open for entries", submit),
   );
 }

@@ -3,6 +3,7 @@ import { h, link } from "../ui/dom.js";
 import { enumText, nameText, playerLink } from "../ui/format.js";
 import { table, tableRow } from "../ui/layout.js";
 import { asTable, paged } from "../ui/paging.js";
+import { isRoundRobin, LARGEST_ROUND_ROBIN } from "./summary.js";
 
 /** @param {number} points */
 const pointsText = (points = 0) => `${points}`.replace(/^0\.5$|\.5$/, "½");
@@ -10,22 +11,44 @@ const pointsText = (points = 0) => `${points}`.replace(/^0\.5$|\.5$/, "½");
 /** @param {number} count */
 const oneTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
+/**
+ * A round robin comes whole, since its crosstable has a column for each row.
+ * @param {Api.TournamentSettings | undefined} settings
+ */
+const pageSizeFor = (settings) => (isRoundRobin(settings) ? LARGEST_ROUND_ROBIN : undefined);
+
+/**
+ * @param {Api.TournamentSettings | undefined} settings
+ * @returns {Record<string, (standing: Api.Standing) => string | number | undefined>}
+ */
+function scoreColumns(settings) {
+  /** @param {Api.Standing} standing */
+  const points = (standing) => pointsText(standing.points);
+  if (isRoundRobin(settings))
+    return { Points: points, "Sonneborn–Berger": ({ sonnebornBerger = 0 }) => sonnebornBerger };
+  if (settings?.format === "TOURNAMENT_FORMAT_SWISS")
+    return { Points: points, Buchholz: ({ buchholz = 0 }) => buchholz };
+  // In the other formats, the points are only those of the round reached.
+  return { Round: ({ round }) => round, "Points in it": points };
+}
+
 /** @param {Api.Tournament} tournament */
 export function standings({ id: tournamentId, round, settings }) {
-  const isSwiss = settings?.format === "TOURNAMENT_FORMAT_SWISS";
+  const scores = round ? scoreColumns(settings) : {};
   /** @type {(standing: Api.Standing) => import("../ui/dom.js").Content[]} */
-  const cellsOf = ({ rank, player, rating, points, status, buchholz = 0, round: reached }) => [
-    rank,
-    [playerLink(player), status !== "ENTRY_STATUS_JOINED" && h("small", enumText(status, "STATUS"))],
-    rating,
-    ...(round ? (isSwiss ? [pointsText(points), buchholz] : [reached, pointsText(points)]) : []),
+  const cellsOf = (standing) => [
+    standing.rank,
+    [
+      playerLink(standing.player),
+      standing.status !== "ENTRY_STATUS_JOINED" && h("small", enumText(standing.status, "STATUS")),
+    ],
+    standing.rating,
+    ...Object.values(scores).map((cellOf) => cellOf(standing)),
   ];
-  // Outside a Swiss, the points are only those of the round reached.
-  const scoreColumns = isSwiss ? ["Points", "Buchholz"] : ["Round", "Points in it"];
-  const columns = ["Rank", "Player", "Rating", ...(round ? scoreColumns : [])];
+  const columns = ["Rank", "Player", "Rating", ...Object.keys(scores)];
   return paged(
     "Tournament/ListStandings",
-    { tournamentId },
+    { tournamentId, pageSize: pageSizeFor(settings) },
     (reply) => reply.standings,
     asTable(columns, cellsOf),
     "Nobody has entered yet.",
@@ -49,11 +72,13 @@ function scoreLink({ result, gameId, black, white }, playerId) {
         ? ["1", "Won"]
         : ["0", "Lost"];
   const title = `${words} against ${nameText(isBlack ? white : black)}`;
-  return gameId ? h("a.score", { href: `/game/${gameId}`, title, "aria-label": `${mark}: ${title}` }, mark) : mark;
+  return gameId
+    ? h("a.score", { href: `/game/${gameId}`, title, "aria-label": `${mark}: ${title}` }, mark)
+    : h("span.score", { title }, mark);
 }
 
 /**
- * A section has a column for each opponent, and a Swiss one for each round.
+ * A section or a round robin has a column for each opponent, and a Swiss one for each round.
  * @param {Api.Tournament} tournament
  * @param {{ round?: number, section?: number }} part
  */
@@ -74,13 +99,14 @@ export function crosstable({ id: tournamentId, settings, round: rounds = 0 }, pa
           games.map((pairing) => scoreLink(pairing, standing.player?.id)),
         );
       });
-      return tableRow([index + 1, playerLink(standing.player), ...cells, h("b", pointsText(standing.points))]);
+      return tableRow([index + 1, playerLink(standing.player), h("b", pointsText(standing.points)), ...cells]);
     });
-    return table(["No.", "Player", ...columns.map((column) => `${byRound ? "Round " : ""}${column}`), "Points"], body);
+    const headings = columns.map((column) => `${byRound ? "Round " : ""}${column}`);
+    return h("div.crosstable", table(["No.", "Player", "Points", ...headings], body));
   }
   return paged(
     "Tournament/ListCrosstableRows",
-    { tournamentId, ...part },
+    { tournamentId, pageSize: pageSizeFor(settings), ...part },
     (reply) => reply.rows,
     draw,
     "No games yet.",
@@ -121,7 +147,7 @@ export async function bracket({ id: tournamentId }) {
  * @param {Api.Tournament} tournament
  * @param {number | undefined} round
  */
-export function pairings({ id: tournamentId }, round) {
+export function pairings({ id: tournamentId, round: latest }, round) {
   const draw = asTable(["Black", "White", "Result"], (/** @type {Api.Pairing} */ { black, white, result, gameId }) => {
     const text = enumText(result, "RESULT") || "Playing";
     return [playerLink(black), playerLink(white), gameId ? link(`/game/${gameId}`, text) : text];
@@ -131,7 +157,7 @@ export function pairings({ id: tournamentId }, round) {
     { tournamentId, round },
     (reply) => reply.pairings,
     draw,
-    "The games are being paired.",
+    round === latest ? "The games are being paired." : "This round has no games.",
   );
 }
 

@@ -31,7 +31,7 @@ export const perMove = (seconds) => ({ perMove: `${Math.round(seconds)}s` });
  * @returns {Api.TimeControl}
  */
 const fischer = (initial, increment) => ({
-  fischer: { initial: `${Math.round(initial)}s`, increment: `${increment}s` },
+  fischer: { initial: `${initial}s`, increment: `${increment}s` },
 });
 
 const USUAL = perMove(3 * DAY);
@@ -45,6 +45,15 @@ const PRESETS = [
   perMove(7 * DAY),
   perMove(14 * DAY),
 ];
+const BOT_PRESETS = [
+  fischer(10, 0.1),
+  fischer(30, 0.3),
+  fischer(MINUTE, 0.6),
+  fischer(3 * MINUTE, 2),
+  perMove(5),
+  perMove(HOUR),
+  perMove(DAY),
+];
 
 /**
  * @param {string} label
@@ -54,25 +63,45 @@ const PRESETS = [
  */
 export const numberField = (label, value, min, max) => field(label, { type: "number", value, min, max });
 
+/**
+ * @param {Api.TimeControl[]} presets
+ * @param {Api.TimeControl} usual
+ * @param {HTMLElement} customFields For any other clock.
+ * @param {() => Api.TimeControl} readCustom
+ */
+function presetClockChoice(presets, usual, customFields, readCustom) {
+  /** @type {[Api.TimeControl | undefined, string][]} */
+  const options = presets.map((control) => [control, timeControlText(control)]);
+  const element = h("div.form");
+  const preset = choice("Clock", [...options, [undefined, "Another…"]], {
+    value: usual,
+    // Not just hidden, or a bad value in them would stop the form without a word.
+    onChange: (control) => (control ? customFields.remove() : element.append(customFields)),
+  });
+  element.append(preset.element);
+  return {
+    element,
+    get value() {
+      return preset.value ?? readCustom();
+    },
+  };
+}
+
 export function clockChoice() {
   const minutes = numberField("Minutes each", 15, 1);
   const increment = numberField("Seconds added a move", 10, 0);
-  const custom = sideBySide(minutes, increment);
-  custom.hidden = true;
-  /** @type {[Api.TimeControl | undefined, string][]} */
-  const options = PRESETS.map((control) => [control, timeControlText(control)]);
-  const preset = choice("Clock", [...options, [undefined, "Another…"]], {
-    value: USUAL,
-    onChange(control) {
-      custom.hidden = Boolean(control);
-    },
-  });
-  return {
-    element: h("div.form", preset, custom),
-    get value() {
-      return preset.value ?? fischer(Number(minutes.value) * MINUTE, Number(increment.value));
-    },
-  };
+  return presetClockChoice(PRESETS, USUAL, sideBySide(minutes, increment), () =>
+    fischer(Number(minutes.value) * MINUTE, Number(increment.value)),
+  );
+}
+
+/** In tenths of a second, which only games between bots may have. */
+export function botClockChoice() {
+  const seconds = field("Seconds each", { type: "number", value: 20, min: 5, step: 0.1 });
+  const increment = field("Seconds added a move", { type: "number", value: 0.2, min: 0, step: 0.1 });
+  return presetClockChoice(BOT_PRESETS, BOT_PRESETS[0], sideBySide(seconds, increment), () =>
+    fischer(Number(seconds.value), Number(increment.value)),
+  );
 }
 
 export function ratingRangeFields() {

@@ -198,8 +198,14 @@ export async function sendAndClear({ control }, deliver) {
  * Text to copy, such as a link or a secret.
  * @param {string} label
  * @param {string} value
+ * @param {Parameters<typeof field>[1]} [options]
  */
-export function copyable(label, value) {
-  const text = field(label, { value, readonly: true, onfocus: ({ currentTarget }) => currentTarget.select() });
+export function copyable(label, value, options) {
+  const text = field(label, {
+    value,
+    readonly: true,
+    onfocus: ({ currentTarget }) => currentTarget.select(),
+    ...options,
+  });
   return text;
 }

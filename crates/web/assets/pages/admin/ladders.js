@@ -1,4 +1,5 @@
 /** @import { Page } from "../../router.js" */
+import { entrantsAndClock } from "../../entrants.js";
 import { ifStillHere, navigate } from "../../router.js";
 import { send } from "../../send.js";
 import { numberField, perMove, variantChoice } from "../../ui/fields.js";
@@ -16,6 +17,12 @@ export function ladders() {
     numberField("Games as defender", 3, 1, 20),
   ];
   const [repeat, idle] = [numberField("Days before a repeat", 7, 0, 365), numberField("Idle days allowed", 90, 1, 365)];
+  const terms = entrantsAndClock({
+    element: days.element,
+    get value() {
+      return perMove(Number(days.value) * DAY);
+    },
+  });
   async function submit() {
     const rules = {
       reach: Number(reach.value),
@@ -27,7 +34,7 @@ export function ladders() {
     await send("Ladder/CreateLadder", {
       name: name.value,
       variant: variant.value,
-      timeControl: perMove(Number(days.value) * DAY),
+      ...terms.value,
       rules,
     }).then(ifStillHere(({ ladder }) => navigate(`/ladders/${ladder.id}`)));
   }
@@ -35,7 +42,7 @@ export function ladders() {
     section(
       "New ladder",
       form(
-        [name, variant, sideBySide(days, reach), sideBySide(outgoing, incoming), sideBySide(repeat, idle)],
+        [name, variant, terms, reach, sideBySide(outgoing, incoming), sideBySide(repeat, idle)],
         "Create ladder",
         submit,
       ),
