@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { seriousFindings } from "./support/axe.js";
 import { expect, test } from "./support/fixtures.js";
 import { fillIn, submit } from "./support/forms.js";
-import { button, field, hold, link, PHONE, startGame } from "./support/play.js";
+import { button, confirm, field, hold, link, PHONE, startGame } from "./support/play.js";
 
 const COMMAND = "The command that enters a bot";
 const registerBot = (server) => server.register("bot", { bot: true });
@@ -53,7 +53,7 @@ test("a person holds a round robin in tenths of a second, which only bots can en
   await submit(page, {}, "Open for entries", "10 s + 0.1 s · Rated · For bots");
 
   await expect(field(page, COMMAND)).toHaveValue(
-    `turnstone connect --server ${server.url} --engine COMMAND --tournament ${idIn(page)}`,
+    `turnstone connect --server ${server.url} --engine "COMMAND" --tournament ${idIn(page)}`,
   );
   await expect(button(page, "Enter")).toBeHidden();
   await expect(button(page, "Download table")).toBeHidden();
@@ -69,6 +69,21 @@ test("a person holds a round robin in tenths of a second, which only bots can en
   await expect(bots.getByText("For people")).toBeVisible();
   await expect(button(bots, "Enter")).toBeHidden();
   await expect(field(bots, COMMAND)).toBeHidden();
+});
+
+test("an organiser removes an entrant, and starts without the rest", async ({ open, server, ada, bob }) => {
+  const stray = await server.register("stray");
+  const tournamentId = await roundRobin([ada, bob, stray], { maxPlayers: 8 });
+  const entrant = await open(`/tournaments/${tournamentId}`, bob);
+  await expect(button(entrant, "Withdraw")).toBeVisible();
+  await expect(entrant.getByRole("button", { name: /Start now|Remove/ })).toHaveCount(0);
+  const page = await open(`/tournaments/${tournamentId}`, ada);
+  await button(rows(page).filter({ hasText: stray.name }), "Remove").click();
+  await button(page.getByRole("dialog"), "Remove").click();
+  await expect(entrant.getByText("2 of 8 players")).toBeVisible();
+  await expect(rows(page)).toHaveCount(2);
+  await confirm(page, "Start now");
+  await expect(entrant.getByText("Round 1 of 1")).toBeVisible();
 });
 
 test("an admin makes a live ladder, which only bots can join", async ({ open, server, ada }) => {
@@ -107,7 +122,7 @@ test("a round robin shows its tables, and downloads them with every game", async
   await expect(rows(page).nth(1).getByRole("cell")).toHaveText(["2", bob.name, "1", "0", "×", "1"]);
   expect(await seriousFindings(page)).toEqual([]);
   await link(page, "Standings").click();
-  await expect(page.getByRole("columnheader")).toHaveText(["Rank", "Player", "Rating", "Points", "Sonneborn–Berger"]);
+  await expect(page.getByRole("columnheader")).toHaveText(["Rank", "Player", "Rating at entry", "Points", "Sonneborn–Berger"]);
   await expect(rows(page).first().getByRole("cell")).toHaveText(["1", ada.name, /\d+/, "2", "1"]);
 
   const { table, records } = await ada.call("Tournament/ExportTournament", { tournamentId });

@@ -88,8 +88,8 @@ impl ErrorReason {
             NotYourTurn | GameOver | CannotAbort | CannotTakeBack | OfferClosed | OfferPending
             | OwnOffer | YourTurn | NoVacationLeft | ClockEmpty | GameRunning | ChallengeClosed
             | RatingOutOfRange | CannotChallenge | TournamentClosed | NotAKnockout
-            | AlreadyRegistered | PlayerUnavailable | PlayerIgnored | EmailOff | AlreadyRated
-            | NotRated | ProviderOff => Code::FailedPrecondition,
+            | CannotStartYet | AlreadyRegistered | PlayerUnavailable | PlayerIgnored | EmailOff
+            | AlreadyRated | NotRated | ProviderOff => Code::FailedPrecondition,
             CursorExpired => Code::OutOfRange,
             StalePly => Code::Aborted,
             Unspecified => Code::Unknown,

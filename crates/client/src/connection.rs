@@ -42,6 +42,9 @@ impl Client {
     /// A visitor's client for `http://HOST:PORT` or `https://HOST`. It connects on first use, and
     /// must be made inside a tokio runtime.
     pub fn new(url: &str) -> Result<Self, ConnectError> {
+        // tonic accepts a bare `HOST:PORT`, and then fails each call as if the server were down.
+        // An empty URL gets the error that such a one deserves.
+        let url = if url.contains("://") { url } else { "" };
         let mut endpoint = Endpoint::from_shared(url.to_owned())?
             .connect_timeout(Duration::from_secs(5))
             .http2_keep_alive_interval(Duration::from_secs(10))

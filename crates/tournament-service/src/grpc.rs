@@ -80,6 +80,15 @@ impl TournamentService for Handler {
     ) -> Reply<WithdrawFromTournament> {
         let by = request.principal()?;
         let id = TournamentId::from_request(&request.tournament_id)?;
+        if let Some(caller) = by.caller()
+            && let Some(other) = PlayerId::from_optional(&request.player_id)?
+            && other != caller.player
+        {
+            let tournament = self.organising.remove(by, id, other).await?;
+            return Ok(v1::WithdrawFromTournamentResponse {
+                tournament: self.presenter.present(tournament, request.viewer()).await?,
+            });
+        }
         let (player, _) = self
             .entries
             .directory
@@ -88,6 +97,16 @@ impl TournamentService for Handler {
         let tournament = self.entries.withdraw(player, id, Some(by)).await?;
         Ok(v1::WithdrawFromTournamentResponse {
             tournament: self.presenter.present(tournament, Some(player)).await?,
+        })
+    }
+
+    async fn start_tournament(&self, request: StartTournament) -> Reply<StartTournament> {
+        let by = request.principal()?;
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let tournament = self.organising.start(by, id).await?;
+        let tournament = self.rounds.advance_if_due(tournament).await;
+        Ok(v1::StartTournamentResponse {
+            tournament: self.presenter.present(tournament, request.viewer()).await?,
         })
     }
 

@@ -1,15 +1,16 @@
-//! Inviting to an open tournament, and calling it off.
+//! What an organiser does with an open tournament: invite, remove an entrant, start it, or call it off.
 
-use turnstone_api::v1::{ErrorReason, TournamentStatus};
+use turnstone_api::v1::{EntryStatus, ErrorReason, TournamentStatus};
 use turnstone_domain::{
     Clock, Entrants, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId,
 };
 use turnstone_peers::{Directory, Outbox, StandingCheck, Way};
 use turnstone_rpc::{Caller, Principal};
-use turnstone_storage::{Database, Lockable};
+use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
     entries,
+    settings::Start,
     tournaments::{self, Organiser, Tournament, Tournaments},
 };
 
@@ -32,6 +33,23 @@ fn refuse_unless_organiser(tournament: &Tournament, by: Principal) -> Result<()>
         return Ok(());
     }
     ErrorReason::NotYourTournament.refuse("Only its organiser can do this.")
+}
+
+/// Records what an admin or a service key does. A player's running of their own tournament is not recorded.
+async fn audit(
+    outbox: &Outbox,
+    tx: &Transaction,
+    tournament: &Tournament,
+    by: Principal,
+    action: &str,
+    detail: &str,
+) -> Result<()> {
+    if by.key().is_none() && tournament.organiser() == Some(by.into()) {
+        return Ok(());
+    }
+    outbox
+        .audit(tx, by.actor(), action, tournament.id, detail)
+        .await
 }
 
 impl Organising {
@@ -124,6 +142,73 @@ impl Organising {
         Ok(())
     }
 
+    /// Only before the start, so that an organiser who plays cannot be rid of a rival.
+    pub async fn remove(
+        &self,
+        by: Principal,
+        id: TournamentId,
+        player: PlayerId,
+    ) -> Result<Tournament> {
+        let tournaments = self.tournaments.clone();
+        let outbox = self.outbox.clone();
+        let now = self.clock.now();
+        let remove = move |tx| async move {
+            let mut tournament = tournaments::store::get(&tx, id).await?;
+            refuse_unless_organiser(&tournament, by)?;
+            tournament.refuse_unless_open()?;
+            match entries::store::status(&tx, id, player).await? {
+                EntryStatus::Joined => tournament.count_entries(-1, now),
+                EntryStatus::Invited => {}
+                _ => return Ok(tournament),
+            }
+            entries::store::delete(&tx, id, player).await?;
+            audit(
+                &outbox,
+                &tx,
+                &tournament,
+                by,
+                "WithdrawFromTournament",
+                &player.to_string(),
+            )
+            .await?;
+            tournaments.save(&tx, tournament).await
+        };
+        self.database.transaction(&[id.lock_key()], remove).await
+    }
+
+    /// Makes it due. Pairing is left to the rounds.
+    pub async fn start(&self, by: Principal, id: TournamentId) -> Result<Tournament> {
+        let tournaments = self.tournaments.clone();
+        let outbox = self.outbox.clone();
+        let now = self.clock.now();
+        let start = move |tx| async move {
+            let mut tournament = tournaments::store::get(&tx, id).await?;
+            refuse_unless_organiser(&tournament, by)?;
+            if tournament.round > 0 {
+                return Ok(tournament);
+            }
+            tournament.refuse_unless_open()?;
+            if tournament.starts_at <= now {
+                return Ok(tournament);
+            }
+            if let Start::At { .. } = tournament.settings.start {
+                return ErrorReason::CannotStartYet
+                    .refuse("This tournament has a start time, which its entrants count on.");
+            }
+            let (joined, fewest) = (tournament.player_count, tournament.settings.min_players);
+            if joined < fewest {
+                return ErrorReason::CannotStartYet.refuse(format!(
+                    "This tournament needs {fewest} players, and has {joined}."
+                ));
+            }
+            tournament.starts_at = now;
+            tournament.due_at = Some(now);
+            audit(&outbox, &tx, &tournament, by, "StartTournament", "").await?;
+            tournaments.save(&tx, tournament).await
+        };
+        self.database.transaction(&[id.lock_key()], start).await
+    }
+
     pub async fn cancel(&self, by: Principal, id: TournamentId) -> Result<Tournament> {
         let tournaments = self.tournaments.clone();
         let outbox = self.outbox.clone();
@@ -135,12 +220,8 @@ impl Organising {
                 return Ok(tournament);
             }
             tournament.refuse_unless_open()?;
+            audit(&outbox, &tx, &tournament, by, "CancelTournament", "").await?;
             let is_own = tournament.organiser() == Some(by.into());
-            if !is_own || by.key().is_some() {
-                outbox
-                    .audit(&tx, by.actor(), "CancelTournament", id, "")
-                    .await?;
-            }
             let who = if is_own { "Its organiser" } else { "An admin" };
             tournament.cancel(format!("{who} called it off."), now);
             entries::store::record_winners(&tx, id, &[]).await?;

@@ -109,5 +109,11 @@ fn say(line: impl Display) {
 
 /// The server's sentence, without tonic's fields.
 fn refusal(status: tonic::Status) -> anyhow::Error {
+    // The server's own advice is for those who write a client.
+    if v1::ErrorReason::of(&status) == Some(v1::ErrorReason::TokenInvalid) {
+        return anyhow!(
+            "the bot's token or login is not valid. It may have been ended, or the account suspended or closed."
+        );
+    }
     anyhow!("{}", status.message().replace(char::is_control, " "))
 }

@@ -85,7 +85,7 @@ pub enum Allowance {
 pub enum Failure {
     #[error("could not be started: {0}")]
     NotStarted(io::Error),
-    #[error("answered neither ugi nor uci")]
+    #[error("answered neither ugi nor uci. Does it flush each line that it prints?")]
     NoProtocol,
     #[error("has no option {}", quoted(.0))]
     NoOption(String),

@@ -32,7 +32,7 @@ export function connectCommand(entrants, competition, id) {
   if (entrants !== BOTS && entrants !== BOTH) return undefined;
   const command = copyable(
     "The command that enters a bot",
-    `turnstone connect --server ${location.origin} --engine COMMAND --${competition} ${id}`,
+    `turnstone connect --server ${location.origin} --engine "COMMAND" --${competition} ${id}`,
     {
       rows: 2,
       hint: "COMMAND starts your UGI engine. Set TURNSTONE_NAME and TURNSTONE_PASSWORD first: a free name is registered as a bot.",

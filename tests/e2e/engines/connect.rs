@@ -139,6 +139,56 @@ async fn it_refuses_a_persons_account_and_says_what_is_missing() {
     }
 }
 
+#[test]
+fn an_address_without_its_scheme_is_refused_at_once() {
+    let output = turnstone()
+        .args(["connect", "--server", "127.0.0.1:1", "--engine", &ours("")])
+        .env("TURNSTONE_TOKEN", "any")
+        .output()
+        .unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        !output.status.success() && said.contains("http://HOST:PORT"),
+        "{said}"
+    );
+}
+
+#[tokio::test]
+async fn it_says_when_its_tournament_is_over() {
+    let site = Site::start(BackEnd::Embedded);
+    let [teacher] = site.register(["teacher"]).await;
+    let robot = register_bot(&site, "robot").await;
+    let terms = v1::TournamentSettings {
+        entrants: Entrants::Bots.into(),
+        ..settings(TournamentFormat::RoundRobin, 8)
+    };
+    let id = create(&teacher, terms).await.unwrap().id;
+    let said = tempfile::NamedTempFile::new().unwrap();
+    let mut command = connect(&site, &ours("--level 1"));
+    command
+        .args(["--tournament", &id])
+        .env("TURNSTONE_TOKEN", robot.token().unwrap());
+    let _bot = Process::spawn(command.stdout(said.reopen().unwrap()));
+    let says = async |words| {
+        eventually(words, async || {
+            fs::read_to_string(&said)
+                .unwrap()
+                .contains(words)
+                .then_some(())
+        })
+        .await
+    };
+    says("Entered ").await;
+    call!(
+        teacher
+            .tournaments()
+            .cancel_tournament(CancelTournamentRequest { tournament_id: &id })
+    )
+    .await
+    .unwrap();
+    says(" is cancelled. Its organiser called it off.").await;
+}
+
 #[tokio::test]
 async fn a_bot_takes_up_an_invitation_and_climbs_a_ladder() {
     let site = Site::start(BackEnd::Embedded);

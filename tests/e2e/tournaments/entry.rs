@@ -5,6 +5,7 @@ on_both_back_ends!(
     too_few_entrants_cancel_it_and_a_series_opens_the_next,
     a_new_site_has_a_recurring_tournament_for_each_variant,
     a_closed_account_loses_its_invitations,
+    its_organiser_frees_a_place_and_starts_without_the_rest,
 );
 
 async fn entry_follows_the_size_the_invitations_and_the_rating_range(back_end: BackEnd) {
@@ -121,6 +122,70 @@ async fn entry_follows_the_size_the_invitations_and_the_rating_range(back_end: B
     .tournament
     .unwrap();
     assert_eq!((cancelled.status(), cancelled.player_count), (Cancelled, 0));
+}
+
+async fn its_organiser_frees_a_place_and_starts_without_the_rest(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let [ada, bob, cyd, dee] = site.register(["ada", "bob", "cyd", "dee"]).await;
+    let start = async |by: &Player, id: &str| {
+        let reply = call!(
+            by.tournaments()
+                .start_tournament(StartTournamentRequest { tournament_id: id })
+        );
+        reply.await.map(|reply| reply.tournament.unwrap())
+    };
+    let remove = async |by: &Player, id: &str, player: &Player| {
+        let reply = call!(by.tournaments().withdraw_from_tournament(
+            WithdrawFromTournamentRequest {
+                tournament_id: id,
+                player_id: &player.id
+            }
+        ));
+        reply.await.map(|reply| reply.tournament.unwrap())
+    };
+    let id = create(&ada, settings(Swiss, 8)).await.unwrap().id;
+    join(&bob, &id).await.unwrap();
+    refused(
+        start(&ada, &id).await,
+        Code::FailedPrecondition,
+        ErrorReason::CannotStartYet,
+    );
+    join(&cyd, &id).await.unwrap();
+    join(&dee, &id).await.unwrap();
+    refused(
+        remove(&bob, &id, &dee).await,
+        Code::PermissionDenied,
+        ErrorReason::NotYourTournament,
+    );
+    for _ in 0..2 {
+        assert_eq!(remove(&ada, &id, &dee).await.unwrap().player_count, 2);
+    }
+    for _ in 0..2 {
+        let started = start(&ada, &id).await.unwrap();
+        assert_eq!(
+            (started.status(), started.round, started.player_count),
+            (Running, 1, 2)
+        );
+    }
+    refused(
+        remove(&ada, &id, &bob).await,
+        Code::FailedPrecondition,
+        ErrorReason::TournamentClosed,
+    );
+
+    let tomorrow = std::time::SystemTime::now() + std::time::Duration::from_secs(DAY);
+    let timed = v1::TournamentSettings {
+        start_time: Some(tomorrow.into()),
+        ..settings(Swiss, 8)
+    };
+    let id = create(&ada, timed).await.unwrap().id;
+    join(&bob, &id).await.unwrap();
+    join(&cyd, &id).await.unwrap();
+    refused(
+        start(&ada, &id).await,
+        Code::FailedPrecondition,
+        ErrorReason::CannotStartYet,
+    );
 }
 
 async fn too_few_entrants_cancel_it_and_a_series_opens_the_next(back_end: BackEnd) {

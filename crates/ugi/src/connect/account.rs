@@ -8,7 +8,9 @@ use super::{refusal, say};
 
 /// A client that waits out any outage, and its player.
 pub async fn sign_in(server: &str) -> anyhow::Result<(Client, v1::Player)> {
-    let visitor = Client::new(server)?.with_patience(Duration::from_secs(3));
+    let visitor = Client::new(server)
+        .context("the server's address is not valid: write it as http://HOST:PORT or https://HOST")?
+        .with_patience(Duration::from_secs(3));
     let given = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
     let credentials = match (
         given("TURNSTONE_TOKEN"),
@@ -30,7 +32,11 @@ pub async fn sign_in(server: &str) -> anyhow::Result<(Client, v1::Player)> {
                 }
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
-            answer => break answer.map_err(refusal).context("cannot log in")?,
+            answer => {
+                break answer
+                    .map_err(refusal)
+                    .context("cannot log in or register")?;
+            }
         }
     };
     ensure!(

@@ -25,10 +25,12 @@ pub async fn take_part(
     tournaments: &[String],
     ladders: &[String],
 ) -> anyhow::Result<()> {
+    let mut entered = Vec::new();
     for id in tournaments {
         enter_named(bot, id)
             .await
             .with_context(|| format!("cannot enter tournament {id:?}"))?;
+        entered.push(id.clone());
     }
     for id in ladders {
         join_ladder(bot, id)
@@ -38,7 +40,8 @@ pub async fn take_part(
     let mut refused = HashSet::new();
     loop {
         // What fails now is tried again at the next look.
-        let _ = accept_invitations(bot, &mut refused).await;
+        let _ = accept_invitations(bot, &mut entered, &mut refused).await;
+        let _ = tell_endings(bot, &mut entered).await;
         for id in ladders {
             let _ = climb(bot, id).await;
         }
@@ -46,23 +49,71 @@ pub async fn take_part(
     }
 }
 
-async fn enter_named(bot: &Bot, id: &str) -> anyhow::Result<()> {
-    let read = call!(bot.tournaments.get_tournament(v1::GetTournamentRequest {
+async fn read(bot: &Bot, id: &str) -> Result<v1::Tournament, Status> {
+    let reply = call!(bot.tournaments.get_tournament(v1::GetTournamentRequest {
         tournament_id: id.into()
-    }));
-    let tournament = read.map_err(refusal)?.tournament.unwrap_or_default();
+    }))?;
+    Ok(reply.tournament.unwrap_or_default())
+}
+
+fn name_of(tournament: &v1::Tournament) -> &str {
+    tournament
+        .settings
+        .as_ref()
+        .map_or("", |settings| &settings.name)
+}
+
+/// What to say once the bot has no more to play in a tournament that it entered.
+fn ending(tournament: &v1::Tournament) -> Option<String> {
+    let name = name_of(tournament);
+    let winners: Vec<_> = tournament
+        .winners
+        .iter()
+        .map(|winner| &*winner.name)
+        .collect();
+    match (tournament.status(), tournament.my_entry_status()) {
+        (v1::TournamentStatus::Cancelled, _) => {
+            Some(format!("{name} is cancelled. {}", tournament.cancel_reason))
+        }
+        (v1::TournamentStatus::Finished, _) if winners.is_empty() => {
+            Some(format!("{name} is over."))
+        }
+        (v1::TournamentStatus::Finished, _) => Some(format!(
+            "{name} is over, and won by {}.",
+            winners.join(" and ")
+        )),
+        (_, v1::EntryStatus::Joined) => None,
+        _ => Some(format!("No longer in {name}.")),
+    }
+}
+
+async fn tell_endings(bot: &Bot, entered: &mut Vec<String>) -> Result<(), Status> {
+    for id in entered.clone() {
+        if let Some(ending) = ending(&read(bot, &id).await?) {
+            say(format_args!(
+                "{ending} The bot still takes challenges, until Ctrl-C."
+            ));
+            entered.retain(|other| *other != id);
+        }
+    }
+    Ok(())
+}
+
+async fn enter_named(bot: &Bot, id: &str) -> anyhow::Result<()> {
+    let tournament = read(bot, id).await.map_err(refusal)?;
     let settings = tournament.settings.clone().unwrap_or_default();
     ensure!(
         settings.variant().to_rules() == Some(bot.variant),
         "it is not of {}",
         bot.variant
     );
-    match tournament.my_entry_status() {
-        // The same command is run again after a restart.
-        v1::EntryStatus::Withdrawn | v1::EntryStatus::Absent => {
-            say(format_args!("No longer in {}.", settings.name))
-        }
-        _ => enter(bot, &tournament).await.map_err(refusal)?,
+    // The same command is run again after a restart.
+    let has_entered = !matches!(
+        tournament.my_entry_status(),
+        v1::EntryStatus::Unspecified | v1::EntryStatus::Invited
+    );
+    if !has_entered || ending(&tournament).is_none() {
+        enter(bot, &tournament).await.map_err(refusal)?;
     }
     Ok(())
 }
@@ -73,16 +124,16 @@ async fn enter(bot: &Bot, tournament: &v1::Tournament) -> Result<(), Status> {
         ..Default::default()
     };
     call!(bot.tournaments.join_tournament(request))?;
-    let name = tournament
-        .settings
-        .as_ref()
-        .map_or("", |settings| &settings.name);
-    say(format_args!("Entered {name}."));
+    say(format_args!("Entered {}.", name_of(tournament)));
     Ok(())
 }
 
 /// `refused` holds the open invitations whose refusal has been told.
-async fn accept_invitations(bot: &Bot, refused: &mut HashSet<String>) -> Result<(), Status> {
+async fn accept_invitations(
+    bot: &Bot,
+    entered: &mut Vec<String>,
+    refused: &mut HashSet<String>,
+) -> Result<(), Status> {
     let request = v1::ListTournamentsRequest {
         player_id: bot.id.clone(),
         status: v1::TournamentStatus::Open.into(),
@@ -93,14 +144,16 @@ async fn accept_invitations(bot: &Bot, refused: &mut HashSet<String>) -> Result<
     invitations.retain(|open| open.my_entry_status() == v1::EntryStatus::Invited);
     refused.retain(|id| invitations.iter().any(|open| open.id == *id));
     for tournament in invitations {
-        if let Err(failure) = enter(bot, &tournament).await
-            && refused.insert(tournament.id.clone())
-        {
-            say(format_args!(
-                "Cannot enter tournament {}. {}",
-                tournament.id,
-                failure.message()
-            ));
+        match enter(bot, &tournament).await {
+            Ok(()) => entered.push(tournament.id),
+            Err(failure) if refused.insert(tournament.id.clone()) => {
+                say(format_args!(
+                    "Cannot enter tournament {}. {}",
+                    tournament.id,
+                    failure.message()
+                ));
+            }
+            Err(_) => {}
         }
     }
     Ok(())

@@ -15,7 +15,7 @@ import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { fill, h, patch } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
 import { choice, form } from "../ui/form.js";
-import { dateTime, playerLink, playerName, ratingRangeText } from "../ui/format.js";
+import { dateTime, nameText, playerLink, playerName, ratingRangeText } from "../ui/format.js";
 import { disclosure, facts, lead, page, section } from "../ui/layout.js";
 
 const LEAST_REST_MS = 250;
@@ -25,9 +25,30 @@ const MOST_REST_MS = 5000;
 const isOpen = ({ status }) => status === "TOURNAMENT_STATUS_OPEN";
 
 /** @param {Api.Tournament} tournament */
+const mayOrganise = ({ organiser }) => isMe(organiser) || login.get().admin;
+
+/** @param {Api.Tournament} tournament */
+const mayStart = ({ settings, playerCount = 0 }) => !settings?.startTime && playerCount >= (settings?.minPlayers ?? 2);
+
+/**
+ * @param {Api.Tournament} tournament
+ * @returns {Parameters<typeof standings>[1]}
+ */
+function removalColumn(tournament) {
+  if (!isOpen(tournament) || !mayOrganise(tournament)) return {};
+  return {
+    Entry: ({ player }) =>
+      !isMe(player) &&
+      guardedButton("Remove", `Take ${nameText(player)} out of this tournament?`, () =>
+        call("Tournament/WithdrawFromTournament", { tournamentId: tournament.id, playerId: player?.id }),
+      ),
+  };
+}
+
+/** @param {Api.Tournament} tournament */
 function entryButtons(tournament) {
   const { id: tournamentId, status, myEntryStatus, organiser, settings } = tournament;
-  /** @param {"Tournament/JoinTournament" | "Tournament/WithdrawFromTournament" | "Tournament/CancelTournament"} method */
+  /** @param {"Tournament/JoinTournament" | "Tournament/WithdrawFromTournament" | "Tournament/StartTournament" | "Tournament/CancelTournament"} method */
   const request = (method) => () => call(method, { tournamentId }).then(ifStillHere(refresh));
   const withdraw = request("Tournament/WithdrawFromTournament");
   const joined = myEntryStatus === "ENTRY_STATUS_JOINED";
@@ -44,7 +65,10 @@ function entryButtons(tournament) {
   return row(
     joined ? button("Withdraw", withdraw) : isAdmitted && entry,
     invited && button("Decline the invitation", withdraw),
-    (isMe(organiser) || login.get().admin) &&
+    mayOrganise(tournament) &&
+      mayStart(tournament) &&
+      guardedButton("Start now", "Start with those who have entered?", request("Tournament/StartTournament")),
+    mayOrganise(tournament) &&
       guardedButton(
         "Call it off",
         "Cancel this tournament, and end its series?",
@@ -84,7 +108,7 @@ function invitationForm({ id: tournamentId, settings }) {
  */
 async function results(tournament, query) {
   const { id: tournamentId, round: latestRound, settings } = tournament;
-  if (!latestRound) return section("Entrants", await standings(tournament));
+  if (!latestRound) return section("Entrants", await standings(tournament, removalColumn(tournament)));
   if (isRoundRobin(settings)) return roundRobinTable(tournament, query);
   const round = Number(query.get("round")) || latestRound;
   const part =

@@ -32,20 +32,26 @@ function scoreColumns(settings) {
   return { Round: ({ round }) => round, "Points in it": points };
 }
 
-/** @param {Api.Tournament} tournament */
-export function standings({ id: tournamentId, round, settings }) {
-  const scores = round ? scoreColumns(settings) : {};
+/** @param {Api.Standing} standing */
+const entrant = ({ player, status }) => [
+  playerLink(player),
+  status !== "ENTRY_STATUS_JOINED" && h("small", enumText(status, "STATUS")),
+];
+
+/**
+ * @param {Api.Tournament} tournament
+ * @param {Record<string, (standing: Api.Standing) => import("../ui/dom.js").Content>} [more] Further columns.
+ */
+export function standings({ id: tournamentId, round, settings }, more = {}) {
+  const scores = round ? scoreColumns(settings) : more;
   /** @type {(standing: Api.Standing) => import("../ui/dom.js").Content[]} */
   const cellsOf = (standing) => [
     standing.rank,
-    [
-      playerLink(standing.player),
-      standing.status !== "ENTRY_STATUS_JOINED" && h("small", enumText(standing.status, "STATUS")),
-    ],
+    entrant(standing),
     standing.rating,
     ...Object.values(scores).map((cellOf) => cellOf(standing)),
   ];
-  const columns = ["Rank", "Player", "Rating", ...Object.keys(scores)];
+  const columns = ["Rank", "Player", "Rating at entry", ...Object.keys(scores)];
   return paged(
     "Tournament/ListStandings",
     { tournamentId, pageSize: pageSizeFor(settings) },
@@ -71,7 +77,7 @@ function scoreLink({ result, gameId, black, white }, playerId) {
       : won
         ? ["1", "Won"]
         : ["0", "Lost"];
-  const title = `${words} against ${nameText(isBlack ? white : black)}`;
+  const title = `${words} against ${nameText(isBlack ? white : black)}${result && !gameId ? ", without play" : ""}`;
   return gameId
     ? h("a.score", { href: `/game/${gameId}`, title, "aria-label": `${mark}: ${title}` }, mark)
     : h("span.score", { title }, mark);
@@ -99,7 +105,7 @@ export function crosstable({ id: tournamentId, settings, round: rounds = 0 }, pa
           games.map((pairing) => scoreLink(pairing, standing.player?.id)),
         );
       });
-      return tableRow([index + 1, playerLink(standing.player), h("b", pointsText(standing.points)), ...cells]);
+      return tableRow([index + 1, entrant(standing), h("b", pointsText(standing.points)), ...cells]);
     });
     const headings = columns.map((column) => `${byRound ? "Round " : ""}${column}`);
     return h("div.crosstable", table(["No.", "Player", "Points", ...headings], body));
@@ -150,7 +156,8 @@ export async function bracket({ id: tournamentId }) {
 export function pairings({ id: tournamentId, round: latest }, round) {
   const draw = asTable(["Black", "White", "Result"], (/** @type {Api.Pairing} */ { black, white, result, gameId }) => {
     const text = enumText(result, "RESULT") || "Playing";
-    return [playerLink(black), playerLink(white), gameId ? link(`/game/${gameId}`, text) : text];
+    const unplayed = result && result !== "PAIRING_RESULT_BYE" ? `${text} without play` : text;
+    return [playerLink(black), playerLink(white), gameId ? link(`/game/${gameId}`, text) : unplayed];
   });
   return paged(
     "Tournament/ListPairings",

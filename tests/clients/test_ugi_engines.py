@@ -1,4 +1,4 @@
-"""The UGI engine that scripts/strength makes of OpenSpiel's bot."""
+"""The UGI engines in Python: the example, and the one that scripts/strength makes of OpenSpiel's bot."""
 
 import json
 import random
@@ -15,12 +15,20 @@ TO_TWO_KINGS = """c3d4 b6c5 d4b6 a7c5 g3h4 f6e5 h4g5 h6f4 e3g5 c5b4 a3c5 d6b4 h2
 e5f4 c3a5c7 f4h2 f2e3 d8b6 g5h6 g7f6 g1f2 h2g1 c1b2 f8g7 h6f8 f6e5 f8d6f4"""
 
 
-@pytest.mark.parametrize("variant", ["breakthrough", "checkers"])
-def test_openspiel_plays_a_match(variant):
+@pytest.mark.parametrize(
+    ("engine", "variant"),
+    [
+        ("examples/ugi/breakthrough.py", "breakthrough"),
+        ("scripts/strength/openspiel.py", "breakthrough"),
+        ("scripts/strength/openspiel.py", "checkers"),
+    ],
+)
+def test_an_engine_plays_a_match(engine, variant):
     turnstone = program("TURNSTONE")
     command = [turnstone, "match", variant, "--games", "2", "--millis", "3", "--margin", "20000", "--json"]
     command += ["--engine", shlex.join([str(turnstone), "ugi", "--level", "1"])]
-    command += ["--engine", shlex.join([sys.executable, str(ROOT / "scripts/strength/openspiel.py")])]
+    # -E ignores PYTHONUNBUFFERED, which would hide a missing flush.
+    command += ["--engine", shlex.join([sys.executable, "-E", str(ROOT / engine)])]
     result = json.loads(subprocess.check_output(command, env=environment(), timeout=TIMEOUT))
     assert (result["games"], result["forfeits"]) == (2, [0, 0])
 
