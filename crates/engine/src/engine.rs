@@ -9,7 +9,7 @@ use turnstone_rules_core::{Game, Move, with_board};
 use crate::{
     Level, Limits, Score,
     knowledge::Knowledge,
-    search::{Budget, Search, Style, Task},
+    search::{Budget, Judge, Search, Style, Task},
     table::Table,
 };
 
@@ -55,7 +55,7 @@ impl Engine {
 
     /// Searches at full strength. `None` if the game is over.
     pub fn analyse(&mut self, game: &Game, limits: Limits) -> Option<Analysis> {
-        self.search(game, limits, Style::BEST, None)
+        self.search(game, limits, Style::BEST, Judge::Best, None)
     }
 
     /// The move that `level` plays, within `time` or the level's own thinking time, whichever is
@@ -78,7 +78,13 @@ impl Engine {
         limits: Limits,
         seed: u64,
     ) -> Option<Move> {
-        let analysis = self.search(game, level.restrict(limits), level.style(game, seed), None)?;
+        let analysis = self.search(
+            game,
+            level.restrict(limits),
+            level.style(game, seed),
+            level.judge(),
+            None,
+        )?;
         Some(analysis.best)
     }
 
@@ -90,30 +96,23 @@ impl Engine {
         level: Option<(Level, u64)>,
         watch: Watch,
     ) -> Option<Analysis> {
-        let (limits, style) = match level {
-            Some((level, seed)) => (level.restrict(limits), level.style(game, seed)),
-            None => (limits, Style::BEST),
+        let (limits, style, judge) = match level {
+            Some((level, seed)) => (
+                level.restrict(limits),
+                level.style(game, seed),
+                level.judge(),
+            ),
+            None => (limits, Style::BEST, Judge::Best),
         };
-        self.run(game, limits, style, None, Some(watch))
+        self.search(game, limits, style, judge, Some(watch))
     }
 
-    /// `weights` replace the game's own.
     pub(crate) fn search(
         &mut self,
         game: &Game,
         limits: Limits,
         style: Style,
-        weights: Option<&[i32]>,
-    ) -> Option<Analysis> {
-        self.run(game, limits, style, weights, None)
-    }
-
-    fn run(
-        &mut self,
-        game: &Game,
-        limits: Limits,
-        style: Style,
-        weights: Option<&[i32]>,
+        judge: Judge,
         watch: Option<Watch>,
     ) -> Option<Analysis> {
         if game.outcome().is_some() {
@@ -127,7 +126,7 @@ impl Engine {
         let task = Task {
             game,
             style,
-            weights,
+            judge,
             table: &self.table,
             report: watch.map(|watch| watch.report),
             budget: Budget {

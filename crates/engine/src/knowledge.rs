@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use turnstone_rules_core::{Board, Move, Outcome};
 
+use crate::network::Network;
+
 /// Every game in rules-core's list needs both, or the engine does not compile.
 pub(crate) trait Knowledge: Evaluation + Tactics {}
 
@@ -17,6 +19,17 @@ pub(crate) trait Evaluation: Board {
 
     /// How the `tune` example plays the game.
     const SELF_PLAY: SelfPlay = SelfPlay::USUAL;
+
+    /// What corrects the sum at full strength. The lower levels play without.
+    const NETWORK: Option<Network> = None;
+
+    /// The horizon at full strength. The lower levels, tuning and training keep the usual one.
+    const BEST_HORIZON: Horizon = Horizon::USUAL;
+
+    /// Black's and White's pieces in the network's layout.
+    fn bitboards(&self) -> [u128; 2] {
+        [0; 2]
+    }
 
     /// Calls `add` with the index and the amount of each feature, as the side to move sees it.
     fn features(&self, add: impl FnMut(usize, i32));
@@ -38,6 +51,20 @@ impl SelfPlay {
         nodes: 1_500,
         noise: 20,
         first_weights: None,
+    };
+}
+
+/// How far past a search's depth a side may still start a threat, and a capture.
+#[derive(Clone, Copy)]
+pub(crate) struct Horizon {
+    pub threat_plies: i32,
+    pub capture_plies: i32,
+}
+
+impl Horizon {
+    pub(crate) const USUAL: Self = Self {
+        threat_plies: 1,
+        capture_plies: 6,
     };
 }
 

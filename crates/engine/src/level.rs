@@ -2,11 +2,14 @@ use std::{error::Error, fmt, str::FromStr, time::Duration};
 
 use turnstone_rules_core::Game;
 
-use crate::{Limits, search::Style};
+use crate::{
+    Limits,
+    search::{Judge, Style},
+};
 
 /// For this many plies even the strongest level adds noise, so that its games differ.
 const OPENING_PLIES: usize = 6;
-const OPENING_NOISE: i32 = 40;
+const OPENING_NOISE: i32 = 80;
 
 /// How well the engine plays, from 1 to 5. It displays as its number and parses from it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,6 +64,14 @@ impl Level {
             depth: depth.into_iter().chain(limits.depth).min(),
             nodes: nodes.into_iter().chain(limits.nodes).min(),
             ..limits
+        }
+    }
+
+    /// Only the top level has a game's network, so that the others stay as easy to beat.
+    pub(crate) fn judge(self) -> Judge<'static> {
+        match Self::ALL.last() == Some(&self) {
+            true => Judge::Best,
+            false => Judge::Simple,
         }
     }
 

@@ -22,6 +22,7 @@ mod knowledge;
 mod landings;
 mod level;
 mod limits;
+mod network;
 mod review;
 mod score;
 mod search;

@@ -8,7 +8,7 @@ pub(crate) const ODDS_SCALE: f64 = 200.0;
 /// Who stands better. It displays as `+0.35` or `black wins in 3 plies`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Score {
-    /// Hundredths of a piece, or in Reversi of about a corner. Positive favours Black, and a draw is 0.
+    /// About hundredths of a piece, or in Reversi of a corner. Positive favours Black, and a draw is 0.
     Estimate(i32),
     /// A win against any defence.
     Win {

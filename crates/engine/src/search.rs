@@ -2,6 +2,7 @@
 
 mod alpha_beta;
 mod budget;
+mod evaluator;
 mod idleness;
 mod ordering;
 mod quiescence;
@@ -13,27 +14,41 @@ use turnstone_rules_core::{Game, Move};
 
 pub(crate) use self::{budget::Budget, root::Style};
 use self::{
+    evaluator::Evaluator,
     idleness::Idleness,
     ordering::Ordering,
     repetition::Repetitions,
-    value::{DRAW, LARGEST_ESTIMATE, win_at},
+    value::{DRAW, win_at},
 };
 use crate::{
     Analysis,
-    knowledge::{Knowledge, outcome},
+    knowledge::{Horizon, Knowledge, outcome},
+    network::Row,
     table::Table,
 };
 
 /// No line is followed further than this.
 const MOST_PLIES: usize = 100;
 
+/// How positions are evaluated.
+#[derive(Clone, Copy)]
+pub(crate) enum Judge<'a> {
+    /// The game's weighted sum, and its network if it has one.
+    Best,
+    /// The weighted sum alone.
+    Simple,
+    /// The sum alone, with other weights.
+    Weights(&'a [i32]),
+    /// The sum, and another network.
+    Network(&'a [Row]),
+}
+
 /// What all the threads of a search are given.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
     pub game: &'a Game,
     pub style: Style,
-    /// In place of the game's own.
-    pub weights: Option<&'a [i32]>,
+    pub judge: Judge<'a>,
     pub table: &'a Table,
     pub report: Option<&'a (dyn Fn(&Analysis) + Sync)>,
     pub budget: Budget<'a>,
@@ -41,7 +56,8 @@ pub(crate) struct Task<'a> {
 
 pub(crate) struct Search<'a, B> {
     root: B,
-    weights: &'a [i32],
+    evaluator: Evaluator<'a>,
+    horizon: Horizon,
     task: Task<'a>,
     nodes: u64,
     /// Once set, returned values mean nothing.
@@ -61,7 +77,11 @@ impl<'a, B: Knowledge> Search<'a, B> {
     pub(crate) fn new(root: B, task: Task<'a>) -> Self {
         Self {
             root,
-            weights: task.weights.unwrap_or(B::WEIGHTS),
+            evaluator: Evaluator::new::<B>(task.judge),
+            horizon: match task.judge {
+                Judge::Best => B::BEST_HORIZON,
+                _ => Horizon::USUAL,
+            },
             task,
             nodes: 0,
             is_stopped: false,
@@ -109,11 +129,8 @@ impl<'a, B: Knowledge> Search<'a, B> {
                 .is_some_and(|most| self.idleness.enter(position, ply) >= most)
     }
 
-    fn evaluate(&self, position: &B) -> i32 {
-        let weights = &self.weights[..B::WEIGHTS.len()];
-        let mut sum = 0;
-        position.features(|index, amount| sum += weights[index] * amount);
-        sum.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE)
+    fn evaluate(&mut self, position: &B) -> i32 {
+        evaluator::evaluate(&mut self.evaluator, position)
     }
 
     /// Makes the line at `ply` be `best` and then the line that was just found after it.

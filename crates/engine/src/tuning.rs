@@ -1,9 +1,18 @@
-//! What the `tune` example needs to fit an evaluation, which is a weighted sum of features.
+//! What the `tune` example needs to fit a weighted sum of features, and `train` to fit a network to
+//! what that sum misses.
 
-use turnstone_rules_core::{Game, Position, Variant, with_board};
+use turnstone_rules_core::{Game, Move, Position, Variant, with_board};
 
-pub use crate::knowledge::SelfPlay;
-use crate::{Analysis, Engine, Limits, knowledge::Evaluation, score, search::Style};
+use crate::{
+    Analysis, Engine, Limits,
+    knowledge::{Evaluation, Knowledge, Wanted},
+    score,
+    search::{Judge, Style},
+};
+pub use crate::{
+    knowledge::SelfPlay,
+    network::{BIAS_ROW, HIDDEN_UNIT, Layout, Network, OUTPUT_UNIT, Row, Training, WIDTH},
+};
 
 /// The estimate at which [`Score::black_chances`](crate::Score::black_chances) gives odds of e to 1.
 pub const ODDS_SCALE: f64 = score::ODDS_SCALE;
@@ -52,6 +61,49 @@ pub fn analyse(
             noise: noise.into(),
             seed,
         },
-        Some(weights),
+        Judge::Weights(weights),
+        None,
     )
+}
+
+/// The game's network, if it has one.
+pub fn network(variant: Variant) -> Option<Network> {
+    fn of<B: Evaluation>(_: &B) -> Option<Network> {
+        B::NETWORK
+    }
+    with_board!(Position::start(variant), board => of(board))
+}
+
+/// Black's and White's pieces in the layout of that network.
+pub fn bitboards(position: &Position) -> [u128; 2] {
+    with_board!(position, board => board.bitboards())
+}
+
+/// Whether a search would trust the evaluation of a position whose best move is this.
+pub fn is_quiet(position: &Position, best: Move) -> bool {
+    fn of<B: Knowledge>(board: &B, best: Move) -> bool {
+        let mut is_capture = false;
+        board.for_each_candidate(Wanted::Captures, |capture, _| is_capture |= capture == best);
+        !is_capture && !board.must_capture() && board.threat().is_none()
+    }
+    with_board!(position, board => of(board, best))
+}
+
+/// As [`analyse`], with the game's own weights and another network. `None` also if the number of rows is wrong.
+pub fn analyse_with_network(
+    engine: &mut Engine,
+    game: &Game,
+    limits: Limits,
+    rows: &[Row],
+    noise: u8,
+    seed: u64,
+) -> Option<Analysis> {
+    if rows.len() != network(game.position().variant())?.layout.rows() {
+        return None;
+    }
+    let style = Style {
+        noise: noise.into(),
+        seed,
+    };
+    engine.search(game, limits, style, Judge::Network(rows), None)
 }

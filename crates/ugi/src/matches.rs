@@ -96,7 +96,7 @@ impl Match<'_> {
                 return Ok(());
             }
             self.started.set(number + 1);
-            let opening = self.openings.for_pair(number / 2);
+            let opening = self.openings.for_pair(number / 2).await?;
             self.note(&referee::play(table, number, opening, self.arguments).await)?;
         }
     }

@@ -1,6 +1,10 @@
 use turnstone_rules_core::{Bitboards, Board, Color, Move, games::Breakthrough};
 
-use crate::{knowledge::Evaluation, landings::Landings};
+use crate::{
+    knowledge::Evaluation,
+    landings::Landings,
+    network::{self, Layout, Network, Row, Training},
+};
 
 const FILE_A: u64 = 0x0101_0101_0101_0101;
 const FILE_H: u64 = FILE_A << 7;
@@ -14,10 +18,34 @@ const STRUCTURE_FEATURES: usize = 14;
 
 const WEIGHTS: [i32; STRUCTURE + 2 * STRUCTURE_FEATURES] = include!("breakthrough/weights.in");
 
+const LAYOUT: Layout = Layout {
+    size: 8,
+    stride: 8,
+    stages: 1,
+};
+static ROWS: [Row; LAYOUT.rows()] = network::read(include_bytes!("breakthrough/network.bin"));
+
 impl Evaluation for Breakthrough {
     const WEIGHTS: &'static [i32] = &WEIGHTS;
 
-    #[inline]
+    const NETWORK: Option<Network> = Some(Network {
+        layout: LAYOUT,
+        training: Training {
+            generations: 14,
+            games: 5_000,
+            nodes: 400,
+            noise: 15,
+            has_all_symmetries: false,
+        },
+        rows: &ROWS,
+    });
+
+    #[inline(always)]
+    fn bitboards(&self) -> [u128; 2] {
+        Color::ALL.map(|color| self.bitboard(color))
+    }
+
+    #[inline(always)]
     fn features(&self, mut add: impl FnMut(usize, i32)) {
         let (mover, waiter) = moving_up(self);
         add(0, count(mover) - count(waiter));

@@ -27,7 +27,7 @@ const WEIGHTS: [i32; PLACEMENT + MAN_SQUARES + 7] = include!("checkers/weights.i
 impl Evaluation for Checkers {
     const WEIGHTS: &'static [i32] = &WEIGHTS;
 
-    #[inline]
+    #[inline(always)]
     fn features(&self, mut add: impl FnMut(usize, i32)) {
         let sides = [self.turn(), !self.turn()].map(|color| self.men_and_kings(color));
         let [own, enemy] = sides.map(|[men, kings]| (men | kings).count_ones() as i32);

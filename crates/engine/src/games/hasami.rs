@@ -4,8 +4,9 @@ use turnstone_rules_core::{Bitboards, Board, Color, Move, games::Hasami};
 
 use self::windows::Windows;
 use crate::{
-    knowledge::{Evaluation, SelfPlay},
+    knowledge::{Evaluation, Horizon, SelfPlay},
     landings::Landings,
+    network::{self, Layout, Network, Row, Training},
 };
 
 const EAST: u32 = 1;
@@ -22,6 +23,14 @@ const SIDE_FEATURES: usize = 19;
 const CLASSIC: [i32; 2 + 2 * SIDE_FEATURES] = include!("hasami/classic.in");
 const MODERN: [i32; CLASSIC.len()] = include!("hasami/modern.in");
 
+const LAYOUT: Layout = Layout {
+    size: 9,
+    stride: NORTH,
+    stages: 1,
+};
+static CLASSIC_ROWS: [Row; LAYOUT.rows()] = network::read(include_bytes!("hasami/classic.bin"));
+static MODERN_ROWS: [Row; LAYOUT.rows()] = network::read(include_bytes!("hasami/modern.bin"));
+
 impl<const RANKS_WIN: bool> Evaluation for Hasami<RANKS_WIN> {
     const WEIGHTS: &'static [i32] = if RANKS_WIN { &CLASSIC } else { &MODERN };
 
@@ -36,7 +45,37 @@ impl<const RANKS_WIN: bool> Evaluation for Hasami<RANKS_WIN> {
         },
     };
 
-    #[inline]
+    const NETWORK: Option<Network> = Some(Network {
+        layout: LAYOUT,
+        training: Training {
+            generations: if RANKS_WIN { 14 } else { 12 },
+            games: if RANKS_WIN { 12_000 } else { 1_000 },
+            nodes: 600,
+            noise: 30,
+            has_all_symmetries: false,
+        },
+        rows: if RANKS_WIN {
+            &CLASSIC_ROWS
+        } else {
+            &MODERN_ROWS
+        },
+    });
+
+    // Classic is a race of threats, and long exchanges only use up the time.
+    const BEST_HORIZON: Horizon = match RANKS_WIN {
+        true => Horizon {
+            threat_plies: 2,
+            capture_plies: 3,
+        },
+        false => Horizon::USUAL,
+    };
+
+    #[inline(always)]
+    fn bitboards(&self) -> [u128; 2] {
+        Color::ALL.map(|color| self.bitboard(color))
+    }
+
+    #[inline(always)]
     fn features(&self, mut add: impl FnMut(usize, i32)) {
         let (own, enemy) = sides(self);
         add(0, count(own) - count(enemy));
@@ -53,7 +92,7 @@ impl<const RANKS_WIN: bool> Landings for Hasami<RANKS_WIN> {
     #[inline]
     fn winning_squares(&self) -> u128 {
         let (_, enemy) = sides(self);
-        let fives = squares_of(self, |windows| windows.four);
+        let fives = squares_of(self, 4, |windows| windows.four);
         if enemy.count_ones() > FEW_PIECES {
             return fives;
         }
@@ -77,7 +116,7 @@ impl<const RANKS_WIN: bool> Landings for Hasami<RANKS_WIN> {
 
     #[inline]
     fn threatening_squares(&self) -> u128 {
-        squares_of(self, |windows| windows.three)
+        squares_of(self, 3, |windows| windows.three)
     }
 
     fn defending_squares(&self, threat: Move) -> u128 {
@@ -138,15 +177,25 @@ fn all_windows<const RANKS_WIN: bool>(position: &Hasami<RANKS_WIN>) -> [Windows;
     ]
 }
 
-/// The empty squares in the chosen windows of the side to move.
+/// The empty squares in the chosen windows of the side to move, which each hold `pieces` of its own.
 #[inline(always)]
 fn squares_of<const RANKS_WIN: bool>(
     position: &Hasami<RANKS_WIN>,
+    pieces: u32,
     choose: impl Fn(&Windows) -> u128,
 ) -> u128 {
     let (own, enemy) = sides(position);
-    let [a, b, c, d] = all_windows(position);
     let squares = |windows: Windows| windows.spread(choose(&windows));
+    // A file or a diagonal has one square on the third rank, where most pieces stand at first.
+    let beyond_third_rank = match position.turn() {
+        Color::Black => own & ranks(3, 9),
+        Color::White => own & ranks(0, 6),
+    };
+    if (2..pieces).fold(beyond_third_rank, |rest, _| rest & rest.wrapping_sub(1)) == 0 {
+        let [along_ranks, ..] = all_windows(position);
+        return squares(along_ranks) & !(own | enemy);
+    }
+    let [a, b, c, d] = all_windows(position);
     (squares(a) | squares(b) | squares(c) | squares(d)) & !(own | enemy)
 }
 

@@ -1,8 +1,9 @@
-use turnstone_rules_core::{Board, Move, Square, bits_of, games::Reversi};
+use turnstone_rules_core::{Board, Color, Move, Square, bits_of, games::Reversi};
 
 use crate::{
     hash,
     knowledge::{Evaluation, Kind, SelfPlay, Tactics, Wanted, first_winning_move},
+    network::{self, Layout, Network, Row, Training},
 };
 
 const FILE_A: u64 = 0x0101_0101_0101_0101;
@@ -21,6 +22,13 @@ const STAGES: usize = 5;
 const STAGE_FEATURES: usize = 15;
 const WEIGHTS: [i32; 1 + STAGES * STAGE_FEATURES] = include!("reversi/weights.in");
 
+const LAYOUT: Layout = Layout {
+    size: 8,
+    stride: 8,
+    stages: 6,
+};
+static ROWS: [Row; LAYOUT.rows()] = network::read(include_bytes!("reversi/network.bin"));
+
 impl Evaluation for Reversi {
     const WEIGHTS: &'static [i32] = &WEIGHTS;
 
@@ -29,7 +37,24 @@ impl Evaluation for Reversi {
         ..SelfPlay::USUAL
     };
 
-    #[inline]
+    const NETWORK: Option<Network> = Some(Network {
+        layout: LAYOUT,
+        training: Training {
+            generations: 14,
+            games: 4_000,
+            nodes: 300,
+            noise: 15,
+            has_all_symmetries: true,
+        },
+        rows: &ROWS,
+    });
+
+    #[inline(always)]
+    fn bitboards(&self) -> [u128; 2] {
+        Color::ALL.map(|color| self.discs()[usize::from(color != self.turn())].into())
+    }
+
+    #[inline(always)]
     fn features(&self, mut add: impl FnMut(usize, i32)) {
         let [own, enemy] = self.discs();
         let empty = !(own | enemy);

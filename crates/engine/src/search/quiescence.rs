@@ -7,9 +7,8 @@ use crate::{
     knowledge::{Knowledge, Wanted},
 };
 
-/// How far past the horizon a side may still start a threat, and a capture.
-const THREAT_PLIES: i32 = 1;
-const CAPTURE_PLIES: i32 = 6;
+/// How far past the horizon a threat is still answered.
+const DEFENCE_PLIES: i32 = 12;
 
 impl<B: Knowledge> Search<'_, B> {
     /// Plays out captures and threats, so that only quiet positions are evaluated. The position
@@ -24,7 +23,7 @@ impl<B: Knowledge> Search<'_, B> {
     ) -> i32 {
         let mut best = -win_at(ply + 2);
         let wanted = match position.threat() {
-            Some(threat) if beyond < 2 * CAPTURE_PLIES => Wanted::Defences(threat),
+            Some(threat) if beyond < DEFENCE_PLIES => Wanted::Defences(threat),
             // The side cannot stand still, and captures run out.
             _ if position.must_capture() => {
                 best = -INFINITY;
@@ -32,10 +31,10 @@ impl<B: Knowledge> Search<'_, B> {
             }
             _ => {
                 best = self.evaluate(position);
-                if best >= beta || beyond >= CAPTURE_PLIES {
+                if best >= beta || beyond >= self.horizon.capture_plies {
                     return best;
                 }
-                match beyond < THREAT_PLIES {
+                match beyond < self.horizon.threat_plies {
                     true => Wanted::CapturesAndThreats,
                     false => Wanted::Captures,
                 }

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use turnstone_engine::{Engine, Level, Limits};
+use turnstone_engine::{Engine, Level, Limits, tuning};
 use turnstone_rules_core::{Color, Outcome, Variant};
 
 use crate::{new_game, play_out};
@@ -33,6 +33,41 @@ fn each_of_the_quick_levels_beats_the_one_below() {
             let wins = (0..20).filter(is_won).count();
             assert!(wins >= 14, "{variant}: level {} won {wins} of 20", pair[1]);
         }
+    }
+}
+
+/// With so few positions a move, only the network sets the two apart.
+#[test]
+fn each_network_beats_the_weighted_sum_alone() {
+    let mut engine = Engine::new(1);
+    let limits = Limits::nodes(1_000);
+    for &variant in Variant::ALL
+        .iter()
+        .filter(|&&variant| tuning::network(variant).is_some())
+    {
+        let mut is_won = |seed: u64| {
+            let with_network = Color::ALL[seed as usize % 2];
+            let mut game = new_game(variant);
+            while game.outcome().is_none() {
+                let (weights, is_opening) = (tuning::weights(variant), game.moves().len() < 6);
+                let found = match game.position().turn() == with_network {
+                    _ if is_opening => tuning::analyse(
+                        &mut engine,
+                        &game,
+                        Limits::depth(0),
+                        weights,
+                        250,
+                        seed / 2,
+                    ),
+                    true => engine.analyse(&game, limits),
+                    false => tuning::analyse(&mut engine, &game, limits, weights, 0, seed),
+                };
+                game.play(found.unwrap().best).unwrap();
+            }
+            game.outcome().and_then(Outcome::winner) == Some(with_network)
+        };
+        let wins = (0..100).filter(|&seed| is_won(seed)).count();
+        assert!(wins >= 65, "{variant}: the network won {wins} of 100");
     }
 }
 

@@ -5,10 +5,14 @@ use turnstone_rules_core::{Game, Position, Variant};
 
 use super::Arguments;
 
-/// A random opening is taken if a short search finds it this near to the start's score.
-const MOST_LOPSIDED: i32 = 150;
-const JUDGING_NODES: u64 = 2_000;
-const MOST_TRIES: usize = 50;
+/// A random opening is taken if a search finds it this near to even. One that the same colour wins
+/// in both games does not tell the engines apart.
+const MOST_LOPSIDED: i32 = 60;
+const JUDGING_NODES: u64 = 100_000;
+/// Most that are far from even are seen to be at a glance.
+const GLANCING_NODES: u64 = 3_000;
+const PLAINLY_LOPSIDED: i32 = 120;
+const MOST_TRIES: usize = 100;
 
 pub enum Openings {
     /// Taken in turn, and from the top again.
@@ -58,16 +62,19 @@ impl Openings {
         }
     }
 
-    pub fn for_pair(&self, pair: u32) -> Game {
+    pub async fn for_pair(&self, pair: u32) -> anyhow::Result<Game> {
         match *self {
-            Self::Listed(ref games) => games[pair as usize % games.len()].clone(),
+            Self::Listed(ref games) => Ok(games[pair as usize % games.len()].clone()),
             Self::Random {
                 variant,
                 plies,
                 seed,
             } => {
                 let mut random = StdRng::seed_from_u64(u64::from(seed) << 32 | u64::from(pair));
-                balanced(&Game::new(Position::start(variant)), plies, &mut random)
+                // Other games' clocks are running on this thread.
+                let choose =
+                    move || balanced(&Game::new(Position::start(variant)), plies, &mut random);
+                Ok(tokio::task::spawn_blocking(choose).await?)
             }
         }
     }
@@ -75,13 +82,14 @@ impl Openings {
 
 /// The most even of some tries, or the start if each of them decides the game.
 fn balanced(start: &Game, plies: u8, random: &mut StdRng) -> Game {
+    if plies == 0 {
+        return start.clone();
+    }
     let mut engine = Engine::new(1);
-    let mut estimate = |game: &Game| match engine.analyse(game, Limits::nodes(JUDGING_NODES))?.score
-    {
-        Score::Estimate(estimate) => Some(estimate),
+    let mut lead = |game: &Game, nodes| match engine.analyse(game, Limits::nodes(nodes))?.score {
+        Score::Estimate(estimate) => Some(estimate.abs()),
         Score::Win { .. } => None,
     };
-    let even = estimate(start).unwrap_or(0);
     let mut best = (i32::MAX, start.clone());
     for _ in 0..MOST_TRIES {
         let mut game = start.clone();
@@ -90,10 +98,11 @@ fn balanced(start: &Game, plies: u8, random: &mut StdRng) -> Game {
                 let _ = game.play(chosen);
             }
         }
-        if let Some(lead) = estimate(&game)
-            .map(|found| (found - even).abs())
-            .filter(|&lead| lead < best.0)
-        {
+        let judged = match lead(&game, GLANCING_NODES) {
+            Some(..=PLAINLY_LOPSIDED) => lead(&game, JUDGING_NODES),
+            plain => plain,
+        };
+        if let Some(lead) = judged.filter(|&lead| lead < best.0) {
             best = (lead, game);
         }
         if best.0 <= MOST_LOPSIDED {
@@ -109,19 +118,22 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn random_openings_repeat_with_their_seed_and_differ_from_pair_to_pair() {
+    #[tokio::test]
+    async fn random_openings_repeat_with_their_seed_and_differ_from_pair_to_pair() {
         for &variant in Variant::ALL {
             let openings = Openings::Random {
                 variant,
                 plies: 6,
                 seed: 1,
             };
-            assert_eq!(openings.for_pair(3), openings.for_pair(3));
-            let games: Vec<_> = (0..20).map(|pair| openings.for_pair(pair)).collect();
+            let mut games = Vec::new();
+            for pair in 0..6 {
+                games.push(openings.for_pair(pair).await.unwrap());
+            }
+            assert_eq!(openings.for_pair(3).await.unwrap(), games[3]);
             assert!(games.iter().all(|game| game.outcome().is_none()));
             let distinct: HashSet<_> = games.iter().map(Game::moves).collect();
-            assert!(distinct.len() >= 18, "{variant}");
+            assert_eq!(distinct.len(), games.len(), "{variant}");
         }
     }
 }
