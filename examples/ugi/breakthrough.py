@@ -12,7 +12,7 @@ Board = dict[str, str]
 def read_position(words: list[str]) -> tuple[Board, str]:
     """The board and the side to move, from what follows `position`."""
     ranks, turn = words[1:3] if words[0] == "fen" else ("wwwwwwww/wwwwwwww/8/8/8/8/bbbbbbbb/bbbbbbbb", "b")
-    board = {}
+    board: Board = {}
     for rank, text in zip("87654321", ranks.split("/"), strict=True):
         squares = "".join("." * int(char) if char.isdigit() else char for char in text)
         board |= {file + rank: piece for file, piece in zip(FILES, squares, strict=True) if piece != "."}

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from harness import ROOT, TIMEOUT, environment, program
-from openspiel import Mcts
+from mcts import Mcts
 
 TO_TWO_KINGS = """c3d4 b6c5 d4b6 a7c5 g3h4 f6e5 h4g5 h6f4 e3g5 c5b4 a3c5 d6b4 h2g3 c7b6 b2c3
 e5f4 c3a5c7 f4h2 f2e3 d8b6 g5h6 g7f6 g1f2 h2g1 c1b2 f8g7 h6f8 f6e5 f8d6f4"""
@@ -19,8 +19,8 @@ e5f4 c3a5c7 f4h2 f2e3 d8b6 g5h6 g7f6 g1f2 h2g1 c1b2 f8g7 h6f8 f6e5 f8d6f4"""
     ("engine", "variant"),
     [
         ("examples/ugi/breakthrough.py", "breakthrough"),
-        ("scripts/strength/openspiel.py", "breakthrough"),
-        ("scripts/strength/openspiel.py", "checkers"),
+        ("scripts/strength/mcts.py", "breakthrough"),
+        ("scripts/strength/mcts.py", "checkers"),
     ],
 )
 def test_an_engine_plays_a_match(engine, variant):

@@ -122,7 +122,13 @@ test("a round robin shows its tables, and downloads them with every game", async
   await expect(rows(page).nth(1).getByRole("cell")).toHaveText(["2", bob.name, "1", "0", "×", "1"]);
   expect(await seriousFindings(page)).toEqual([]);
   await link(page, "Standings").click();
-  await expect(page.getByRole("columnheader")).toHaveText(["Rank", "Player", "Rating at entry", "Points", "Sonneborn–Berger"]);
+  await expect(page.getByRole("columnheader")).toHaveText([
+    "Rank",
+    "Player",
+    "Rating at entry",
+    "Points",
+    "Sonneborn–Berger",
+  ]);
   await expect(rows(page).first().getByRole("cell")).toHaveText(["1", ada.name, /\d+/, "2", "1"]);
 
   const { table, records } = await ada.call("Tournament/ExportTournament", { tournamentId });

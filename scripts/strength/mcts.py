@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """OpenSpiel's C++ MCTS bot as a UGI engine for Checkers and Breakthrough. Needs `pip install open-spiel`.
 
-turnstone match checkers --millis 20 --engine 'turnstone ugi' --engine scripts/strength/openspiel.py
+turnstone match checkers --millis 20 --engine 'turnstone ugi' --engine scripts/strength/mcts.py
 """
 
 import random
