@@ -24,9 +24,7 @@ pub async fn sign_in(
         url.starts_with("http://") || url.starts_with("https://"),
         "the server's address must start with http:// or https://"
     );
-    let visitor = Client::new(url).context(
-        "the server's address is not valid: write it as http://HOST:PORT or https://HOST",
-    )?;
+    let visitor = Client::new(url).context("the server's address is not valid")?;
     // Before anyone types a password for nothing.
     let hasty = visitor.clone().with_patience(FIRST_TIMEOUT);
     call!(hasty, rules.list_variants(ListVariantsRequest {})).await?;
