@@ -1,9 +1,8 @@
 import { expect, expectFailedRequests, test } from "./support/fixtures.js";
 import { fillIn, section, submit, withLateReply } from "./support/forms.js";
-import { button, field, link, startGame } from "./support/play.js";
+import { button, field, link, throwGame } from "./support/play.js";
 
 const TEXT = "Text, in Markdown";
-const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
 
 test("an admin's pages and tiers lose nothing to a taken id or an old tab", async ({ open, server, ada }) => {
   await server.grantAdmin(ada);
@@ -46,42 +45,15 @@ test("an admin's pages and tiers lose nothing to a taken id or an old tab", asyn
   await expect(field(fresh, "Name")).toHaveValue("Usurper");
 });
 
-test("no default ends a membership or lifts a sanction", async ({ open, server, ada, bob }) => {
-  await server.grantAdmin(ada);
-  const page = await open("/admin/players", ada);
-  const tierOfBob = async () => (await bob.call("Account/GetMembership")).membership.tier.id;
-  const { id, name } = (await ada.call("Account/ListTiers")).tiers.find((tier) => tier.id === "supporter");
-  const grant = section(page, "Grant a membership");
-  await submit(grant, { Player: bob.name, Until: inDays(9).slice(0, 10) }, "Grant", "Choose a tier.");
-  await field(grant, "Tier").selectOption(name);
-  await submit(grant, {}, "Grant", `${bob.name} has the tier ${name} until`);
-  expect(await tierOfBob()).toBe(id);
-  const end = section(page, "End a membership");
-  await submit(end, { Player: bob.name }, "End it", "has the tier Standard");
-  expect(await tierOfBob()).toBe("standard");
-
-  const isSuspended = async () => (await ada.call("Profile/GetProfile", { playerId: bob.id })).profile.suspended;
-  await ada.call("Admin/SuspendPlayer", { playerId: bob.id, endTime: inDays(9), reason: "Rude" });
-  const sanction = section(page, "Mute or suspend");
-  await field(sanction, "Sanction").selectOption("Suspend");
-  await fillIn(sanction, { Player: bob.name, Reason: "Again" });
-  await button(sanction, "Apply").click();
-  await expect(field(sanction, "Until")).toBeFocused();
-  expect(await isSuspended()).toBe(true);
-  const lift = section(page, "Lift a sanction");
-  await field(lift, "Sanction").selectOption("Suspend");
-  await submit(lift, { Player: bob.name, Reason: "Appeal" }, "Lift", `${bob.name} is not suspended.`);
-  expect(await isSuspended()).toBeUndefined();
-});
-
 test("the chart of a rating leaves out an annulled game", async ({ open, server, ada, bob }) => {
   await server.grantAdmin(ada);
-  const gameId = await startGame(ada, bob, { rated: true });
-  await ada.call("Game/MakeMove", { gameId, move: "a2a3" });
-  await bob.call("Game/MakeMove", { gameId, move: "a7a6" });
-  await bob.call("Game/Resign", { gameId });
+  await throwGame(ada, bob);
+  await expect.poll(async () => (await ada.call("Rating/ListRatingChanges")).changes).toHaveLength(1);
+  const [{ rating }] = (await ada.call("Rating/ListRatings")).ratings;
+  const gameId = await throwGame(ada, bob);
   await ada.call("Result/AnnulGame", { gameId, reason: "Agreed beforehand" });
   await expect.poll(async () => (await ada.call("Rating/ListRatingChanges")).changes?.[0].annulled).toBe(true);
   const page = await open(`/player/${ada.name}`, ada);
-  await expect(page.getByRole("img", { name: "Rating, from 1500 to 1500" })).toBeVisible();
+  const chart = page.getByRole("img", { name: `Rating, from 1500 to ${Math.round(rating)}` });
+  await expect(chart.locator("polyline")).toHaveAttribute("points", /^\S+ \S+$/);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "./support/fixtures.js";
+import { throughDialog } from "./support/forms.js";
 import { button, field, hold, link, startGame, status, WINS } from "./support/play.js";
 
 test("only an invited player is offered entry, and finds the invitation among their games", async ({
@@ -34,21 +35,14 @@ test("a knockout gives a bye no score, and says which round its points are from"
   await expect(page.getByRole("columnheader", { name: "Points in it" })).toBeVisible();
 });
 
-test("an admin annuls a game by its address, and its page drops the rating change", async ({
-  open,
-  server,
-  ada,
-  bob,
-}) => {
+test("an admin annuls a game on its page, which drops the rating change", async ({ open, server, ada, bob }) => {
   await server.grantAdmin(ada);
   const gameId = await startGame(ada, bob, { rated: true }, WINS.KB);
   await expect.poll(async () => (await ada.call("Rating/ListRatingChanges", { gameId })).changes).toHaveLength(1);
-  const page = await open("/admin/players", ada);
-  const form = page.locator("section", { hasText: "Annul a game" });
-  await field(form, "The game’s address or id").fill(`${server.url}/game/${gameId}/`);
-  await field(form, "Reason").fill("Arranged.");
-  await button(form, "Annul").click();
-  await expect(form.getByText("Its rating change is undone.")).toBeVisible();
+  const page = await open(`/game/${gameId}`, ada);
+  await page.getByText("For admins").click();
+  await throughDialog(button(page, "Annul this game"), { Reason: "Arranged." }, "Annul");
+  await expect(status(page)).toContainText("An admin has annulled");
   await expect.poll(async () => Math.round((await ada.call("Rating/ListRatings")).ratings[0].rating)).toBe(1500);
   await page.goto(`/game/${gameId}`);
   await expect(page.locator(".seat .rating")).toHaveText([/^1500\??$/, /^1500\??$/]);
@@ -57,15 +51,12 @@ test("an admin annuls a game by its address, and its page drops the rating chang
 test("a granted membership lasts through the chosen day, west of Greenwich too", async ({ open, server, ada }) => {
   await server.grantAdmin(ada);
   const year = new Date().getFullYear() + 1;
-  const page = await open("/admin/players", ada, { timezoneId: "America/Los_Angeles", locale: "en-US" });
-  const form = page.locator("section", { hasText: "Grant a membership" });
-  await field(form, "Player").fill(ada.name);
-  await field(form, "Tier").selectOption("Supporter");
-  await field(form, "Until").fill(`${year}-03-15`);
-  await button(form, "Grant").click();
-  await expect(form.getByText("Granted.")).toBeVisible();
+  const page = await open(`/admin/player/${ada.name}`, ada, { timezoneId: "America/Los_Angeles", locale: "en-US" });
+  await throughDialog(button(page, "Grant a membership"), { Until: `${year}-03-15` }, "Grant", (dialog) =>
+    field(dialog, "Tier").selectOption("Supporter"),
+  );
   await page.goto("/settings/membership");
-  await expect(page.getByText(`until Mar 15, ${year}`)).toBeVisible();
+  await expect(page.getByRole("main").getByText(`until Mar 15, ${year}`)).toBeVisible();
 });
 
 test("a game aborted for a missed first move says so", async ({ open, ada, bob }) => {

@@ -70,11 +70,6 @@ test("a player is found, befriended, reported and ignored, and an admin acts", a
   const report = page.getByRole("listitem").filter({ hasText: "Rude in chat." });
   await button(report, "Close").click();
   await expect(report).toBeHidden();
-  await link(page.getByRole("main"), "Players").click();
-  const sanction = section(page, "Mute or suspend");
-  await field(sanction, "Sanction").selectOption("Suspend");
-  const nextWeek = new Date(Date.now() + 7 * 86_400_000).toISOString().slice(0, 16);
-  await submit(sanction, { Player: bob.name, Until: nextWeek, Reason: "Reported" }, "Apply", "Applied.");
   await link(page, "Tiers").click();
   await field(section(page, "New tier"), "Id").fill("patron");
   await field(section(page, "New tier"), "Name").fill("Patron");

@@ -1,5 +1,5 @@
-import { expect, expectFailedRequests, test } from "./support/fixtures.js";
-import { fillIn, loseNextReply, section, submit } from "./support/forms.js";
+import { expect, test } from "./support/fixtures.js";
+import { loseNextReply, submit, throughDialog } from "./support/forms.js";
 import { isAlive } from "./support/logins.js";
 import { button, field, link, startGame, status } from "./support/play.js";
 
@@ -21,7 +21,7 @@ test("an admin makes a key, sees what it does, and revokes it", async ({ open, s
   await server.externalPlayer(key);
   await expect(server.call("Game/ListExternalGames", {}, key)).rejects.toThrow(/scope/i);
   await link(page, "Audit log").click();
-  await expect(rowOf(page, `Key ${name}`)).toContainText("IssuePlayerToken");
+  await expect(page.getByRole("listitem").filter({ hasText: name })).toHaveCount(2);
   const stored = async () => (await ada.call("Admin/ListKeys")).keys.find((each) => each.name === name);
   await expect.poll(stored).toHaveProperty("lastUseTime");
   await link(page, "Keys").click();
@@ -46,26 +46,23 @@ test("an admin adjudicates games, and their players see how they ended", async (
   const board = await open(`/game/${gameId}`, black);
   await expect(status(board)).toHaveText("Your move.");
 
-  const page = await open("/admin/players", ada);
-  expectFailedRequests(page);
-  const form = section(page, "Adjudicate a running game");
-  async function adjudicate(game, result, question, answer) {
-    await fillIn(form, { "The game’s address or id": game });
-    await field(form, "Result").selectOption(result);
-    await submit(page, {}, "Adjudicate", question);
-    await button(page, answer).click();
-  }
-  await submit(form, { "The game’s address or id": gameId, Reason: "Left" }, "Adjudicate", "Choose a result.");
-  await adjudicate(board.url(), "Draw", `Ада (${black.name}) has Black`, "Cancel");
-  await adjudicate(board.url(), "Call it off", "without a result?", "End the game");
+  const page = await open(`/game/${gameId}`, ada);
+  const end = (opener, result) =>
+    throughDialog(opener, { Reason: "Left" }, "End the game", async (dialog) => {
+      await submit(dialog, {}, "End the game", "Choose a result.");
+      await field(dialog, "Result").selectOption(result);
+    });
+  await page.getByText("For admins").click();
+  await submit(page, {}, "End this game", `Ада (${black.name}) has Black`);
+  await button(page, "Cancel").click();
+  await end(button(page, "End this game"), "Call it off, without a result");
   await expect(status(board)).toHaveText("The game was called off by adjudication. It counts for nothing.");
   await submit(board, {}, "Rematch", "Cancel rematch");
-  await adjudicate(gameId, "Black wins", "a win for Black?", "End the game");
-  await expect(form.getByRole("alert")).not.toBeEmpty();
 
-  const other = await startGame(ada, bob, {}, ["a2a3", "a7a6"]);
-  await adjudicate(other, "White wins", "a win for White?", "End the game");
-  await expect(form.getByRole("status")).toHaveText("White wins by adjudication.");
+  await startGame(ada, bob, {}, ["a2a3", "a7a6"]);
+  await page.goto(`/admin/player/${bob.name}`);
+  await end(button(page, "End"), `White wins: ${bob.name}`);
+  await expect(link(page, "Won")).toBeVisible();
 
   // An integration's tournament has no organiser to name.
   const settings = {

@@ -59,21 +59,21 @@ test("a suspended guest is kept, and comes back to their games", async ({ open, 
   const page = await open("/", guest);
   expectFailedRequests(page);
   await expect(page).toHaveTitle(/^\(1\)/);
-  const notice = page.getByText("An admin has suspended your guest account.");
+  const notice = page.getByText("An admin has suspended your guest account until");
   await ada.call("Admin/SuspendPlayer", { playerId: guest.id, endTime: tomorrow(), reason: "Rude" });
   await expect(notice).toBeVisible();
 
   await page.clock.install();
   await page.reload();
   await expect(notice).toBeVisible();
-  await page.clock.fastForward(10_000);
-  await expect(notice).toBeHidden();
   await button(page, "Play the computer").first().click();
-  await expect(notice).toBeVisible();
+  await expect(page.locator(".toast")).toContainText("The reason: “Rude”");
   expect(await savedLogin(page)).toEqual({});
 
   await ada.call("Admin/SuspendPlayer", { playerId: guest.id, reason: "Appeal" });
+  await expect.poll(() => isAlive(server, guest.login.token)).toBe(true);
   await page.clock.fastForward(60_000);
+  await expect(notice).toBeHidden();
   await expect(page).toHaveTitle(/^\(1\)/);
   expect(await savedLogin(page)).toMatchObject(guest.login);
 });

@@ -1,5 +1,5 @@
 import { expect, expectFailedRequests, test } from "./support/fixtures.js";
-import { section, submit } from "./support/forms.js";
+import { submit } from "./support/forms.js";
 import { field, hold, LIVE, link, startGame } from "./support/play.js";
 
 const [HEBREW, ARABIC] = ["עדה <b>1", "بدر"];
@@ -67,6 +67,7 @@ test("the unique name shows on the profile, in a search and to an admin", async 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(inFull);
   await link(page, "Admin").click();
   await expect(page.getByText(`from ${inFull}`)).toBeVisible();
-  await link(page.getByRole("main"), "Players").click();
-  await submit(section(page, "End a membership"), { Player: bob.name }, "End it", `${inFull} has the tier`);
+  await link(page.getByRole("listitem").filter({ hasText: "Who am I?" }), ARABIC).click();
+  await expect(page).toHaveURL(`/admin/player/${bob.name}`);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(inFull);
 });

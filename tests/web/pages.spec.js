@@ -1,16 +1,12 @@
 import { seriousFindings } from "./support/axe.js";
 import { expect, expectFailedRequests, test } from "./support/fixtures.js";
+import { photograph } from "./support/looks.js";
 import { populate } from "./support/site.js";
 
 const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 360, height: 740 };
 /** The only pages of the tour that should refuse. */
 const REFUSALS = { "visitor /nowhere": "Not found", "visitor /messages": "This page needs an account" };
-
-async function photograph(page, name) {
-  const folder = process.env.SCREENSHOTS;
-  if (folder) await page.screenshot({ path: `${folder}/${name}.png`, fullPage: true });
-}
 
 for (const group of ["visitor", "play", "account"]) {
   test(`every ${group} page loads by its address, fits a phone, and passes axe in light and dark`, async ({

@@ -4,6 +4,7 @@ import { isAlive, savedLogin } from "./support/logins.js";
 import { startMailbox } from "./support/mailbox.js";
 import { button, field, link, startGame } from "./support/play.js";
 import { startProvider } from "./support/provider.js";
+import { turnOnSecondFactor } from "./support/second-factor.js";
 import { PASSWORD, Server } from "./support/server.js";
 
 const test = base.extend({
@@ -164,4 +165,28 @@ test("an account without a password is asked for none, gets none by mail, and ca
   await button(page, "Close for good").click();
   await expect(page).toHaveURL("/");
   await expect.poll(() => isAlive(server, token)).toBe(false);
+});
+
+test("a first login takes an invitation, and a later one the second factor", async ({ open, server, ada }) => {
+  const subject = enrol(server);
+  const { invitation } = await ada.call("Relation/CreateInvitation");
+  const first = await open(`/join?invitation=${invitation.code}`);
+  const { player, token } = await logIn(first, subject);
+  await expect(button(first, "Accept")).toBeVisible();
+  const [recoveryCode] = await turnOnSecondFactor(
+    { call: (method, request) => server.call(method, request, token) },
+    "",
+  );
+
+  const page = await open("/login?next=/ladders", await server.guest());
+  expectFailedRequests(page);
+  await button(page, BUTTON).click();
+  await signInThere(page, subject);
+  await field(page, "Code").fill("000000");
+  await button(page, "Log in").click();
+  await expect(page.getByRole("alert")).not.toBeEmpty();
+  await field(page, "Code").fill(recoveryCode);
+  await button(page, "Log in").click();
+  await expect(page).toHaveURL("/ladders");
+  expect((await savedLogin(page)).player.id).toBe(player.id);
 });

@@ -1,5 +1,5 @@
 // What waits on the player, kept fresh on every page.
-import { isMe, isRegistered } from "./api/login.js";
+import { isMe } from "./api/login.js";
 import { watch } from "./api/watch.js";
 import { colorOf } from "./game/sides.js";
 import { createStore } from "./store.js";
@@ -8,7 +8,6 @@ import { createStore } from "./store.js";
 export const myGames = createStore(/** @type {Api.Game[] | undefined} */ (undefined));
 /** Pending and recently closed challenges. Undefined until they have all arrived. */
 export const myChallenges = createStore(/** @type {Api.Challenge[] | undefined} */ (undefined));
-export const unreadCount = createStore(0);
 
 /** @param {Api.Game} game */
 export const isMyTurn = (game) => !game.outcome && game.turn === colorOf(game);
@@ -78,10 +77,4 @@ export function followActivity(signal, { onGame, onChallenge }) {
     ({ challenge, synced }) => (challenge || synced) && challenges.take(challenge),
     challenges,
   );
-  signal.addEventListener("abort", () => unreadCount.set(0));
-  if (isRegistered()) {
-    watch("Message/WatchInbox", {}, signal, ({ inbox }) => unreadCount.set(inbox?.unreadCount ?? 0), {
-      onlyPoll: true,
-    });
-  }
 }

@@ -1,5 +1,7 @@
 // Who may enter a ladder or a tournament.
+
 import { isBot, me } from "./api/login.js";
+import { mayRegister } from "./site.js";
 import { fill, h } from "./ui/dom.js";
 import { botClockChoice } from "./ui/fields.js";
 import { choice, copyable } from "./ui/form.js";
@@ -35,7 +37,7 @@ export function connectCommand(entrants, competition, id) {
     `turnstone connect --server ${location.origin} --engine "COMMAND" --${competition} ${id}`,
     {
       rows: 2,
-      hint: "COMMAND starts your UGI engine. Set TURNSTONE_NAME and TURNSTONE_PASSWORD first: a free name is registered as a bot.",
+      hint: `COMMAND starts your UGI engine. Set TURNSTONE_NAME and TURNSTONE_PASSWORD first${mayRegister() ? ": a free name is registered as a bot" : ", to those of a bot’s account"}.`,
     },
   );
   const element = h("div.command", command);

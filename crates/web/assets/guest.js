@@ -1,41 +1,39 @@
 // Makes a visitor a guest, once, however many presses and tabs ask for it, and brings back one who was suspended.
 import { call, newId } from "./api/call.js";
-import { login, me, refusedGuest } from "./api/login.js";
+import { login, me, refusedGuest, suspension } from "./api/login.js";
 import { ApiError, callOnce, mayPass } from "./api/transport.js";
 import { pause } from "./api/wait.js";
 import { createSavedStore } from "./store.js";
-import { toast } from "./ui/notices.js";
 
 /** Long enough for a rival's claim to arrive from another tab. */
 const SETTLE_MS = 100;
 /** Longer than a call can take, so the tab that claimed has crashed. */
 const ABANDONED_MS = 16_000;
 const RECHECK_MS = 60_000;
-const SUSPENDED = "An admin has suspended your guest account. This browser keeps it, and logs you in when that ends.";
 const UNCLAIMED = { id: "", time: 0 };
 
 /** Who is making the guest. `navigator.locks` is missing on plain HTTP. */
 const claim = createSavedStore("guest-claim", UNCLAIMED);
 
-/** Logs the refused guest in again if their token works, and forgets one that never will. */
+/**
+ * Logs the refused guest in again if their token works, and forgets one that never will.
+ * @returns {Promise<ApiError | undefined>} The refusal, if they are still suspended.
+ */
 async function restoreGuest() {
   const { token, player } = refusedGuest.get();
-  if (!token || me()) return { suspended: false };
+  if (!token || me()) return undefined;
   try {
-    // The refusal is the same for a suspension as for a revoked token, but the profile is public.
-    const { profile } = await callOnce("Profile/GetProfile", { playerId: player?.id }, {});
-    if (!profile.player.closed) {
-      if (profile.suspended) return { suspended: true };
-      await callOnce("Profile/GetProfile", {}, { token });
-      if (me()) return { suspended: false };
-      login.set({ token, player: profile.player });
-    }
+    // A call that a guest may make on a private site too.
+    await callOnce("Profile/GetPreferences", {}, { token });
+    if (me()) return undefined;
+    login.set({ token, player });
   } catch (error) {
-    if (!(error instanceof ApiError && (error.reason === "TOKEN_INVALID" || error.reason === "PLAYER_NOT_FOUND")))
-      throw error;
+    if (!(error instanceof ApiError && error.reason === "TOKEN_INVALID")) throw error;
+    suspension.set(error.sanction ?? {});
+    if (error.sanction) return error;
   }
   if (token === refusedGuest.get().token) refusedGuest.set({});
-  return { suspended: false };
+  return undefined;
 }
 
 /** Whenever nobody is logged in, waits for a suspended guest's return. */
@@ -45,13 +43,9 @@ export function awaitSuspendedGuest() {
     waiting.abort();
     waiting = new AbortController();
     const { signal } = waiting;
-    let told = false;
     while (!token && refusedGuest.get().token && !signal.aborted) {
       try {
-        if ((await restoreGuest()).suspended && !told) {
-          told = true;
-          toast(SUSPENDED);
-        }
+        await restoreGuest();
       } catch (error) {
         if (!mayPass(error)) throw error;
       }
@@ -62,7 +56,8 @@ export function awaitSuspendedGuest() {
 
 export async function ensureAccount() {
   // A second guest would take the first one's place.
-  if ((await restoreGuest()).suspended) throw new ApiError({ code: "permission_denied", message: SUSPENDED });
+  const refusal = await restoreGuest();
+  if (refusal) throw Object.assign(refusal, { reason: "ACCOUNT_SUSPENDED" });
   const id = newId();
   while (!me()) {
     if (Math.abs(Date.now() - claim.get().time) > ABANDONED_MS) claim.set({ id, time: Date.now() });

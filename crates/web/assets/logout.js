@@ -1,7 +1,7 @@
 import { isRegistered, login } from "./api/login.js";
 import { callOnce, mayPass } from "./api/transport.js";
 import { backOff, pause } from "./api/wait.js";
-import { WAY_TO_KEEP } from "./guest-loss.js";
+import { wayToKeep } from "./guest-loss.js";
 import { button, guardedButton } from "./ui/controls.js";
 
 /** Logs this device out at once. The server is told as soon as it can be, while the page lives. */
@@ -23,5 +23,5 @@ export function logOutButton(run = logOut) {
   const action = () => run(logOut);
   return isRegistered()
     ? button("Log out", action)
-    : guardedButton("Log out", `A guest cannot log in again, so you will lose your games. ${WAY_TO_KEEP}`, action);
+    : guardedButton("Log out", `A guest cannot log in again, so you will lose your games. ${wayToKeep()}`, action);
 }

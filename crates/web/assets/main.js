@@ -1,13 +1,18 @@
 import { followActivity, isPending } from "./activity.js";
-import { isMe, me } from "./api/login.js";
+import { isMe, isRegistered, me } from "./api/login.js";
+import { showBranding } from "./branding.js";
 import { deliverMoves } from "./game/outbox.js";
 import { goIfFree, showStartAlerts } from "./game/start-alert.js";
 import { awaitSuspendedGuest } from "./guest.js";
+import { followInbox } from "./inbox.js";
 import { startMasthead } from "./masthead.js";
+import { showNoticeBar } from "./notice-bar.js";
 import { colorScheme, loadPreferences } from "./preferences.js";
 import { refresh, startRouter } from "./router.js";
 import { routes } from "./routes.js";
+import { showSuspension } from "./sanctions.js";
 import { forEachLogin, refreshIdentity } from "./session.js";
+import { followSiteChanges } from "./site-changes.js";
 import { showConnection, showRefusals } from "./trouble.js";
 import { byId, fill, link } from "./ui/dom.js";
 import { playerName } from "./ui/format.js";
@@ -32,16 +37,22 @@ function onChallenge(challenge) {
 colorScheme.follow((scheme) => {
   document.documentElement.dataset.scheme = scheme;
 });
-showRefusals();
+// A suspension has a bar of its own.
+showRefusals(({ reason, sanction }) => !(reason === "TOKEN_INVALID" && sanction));
 showConnection();
+showBranding();
 startMasthead();
+showSuspension();
+showNoticeBar();
 showStartAlerts();
 guardAgainstStrayPresses();
 startRouter(routes);
+followSiteChanges();
 refreshIdentity();
 awaitSuspendedGuest();
 forEachLogin((signal) => {
   followActivity(signal, { onGame, onChallenge });
+  if (isRegistered()) followInbox(signal);
   deliverMoves(signal);
   loadPreferences();
   // Whatever is on show belonged to the login that has ended.

@@ -1,11 +1,14 @@
 // The links at the top, and the tab's title.
 /** @import { Content } from "./ui/dom.js" */
-import { incomingChallenges, isMyTurn, myChallenges, myGames, runningGames, unreadCount } from "./activity.js";
+
+import { incomingChallenges, isMyTurn, myChallenges, myGames, runningGames } from "./activity.js";
 import { isRegistered, login } from "./api/login.js";
 import { hasStartAlert } from "./game/start-alert.js";
+import { inbox } from "./inbox.js";
 import { currentPage } from "./router.js";
+import { isShutOut, mayRegister, site, siteName } from "./site.js";
 import { byId, h, patch } from "./ui/dom.js";
-import { playerName } from "./ui/format.js";
+import { isolated, playerName } from "./ui/format.js";
 
 /**
  * @param {string} href
@@ -24,11 +27,15 @@ const badge = (count, meaning) => count > 0 && h("span.badge", count, h("span.un
 
 function accountLinks() {
   const { player, admin } = login.get();
-  if (!player) return [item("/login", "Log in"), item("/register", "Register")];
-  if (!isRegistered()) return [item("/register", "Keep account"), item("/settings", "Settings")];
+  if (!player) return [item("/login", "Log in"), mayRegister() && item("/register", "Register")];
+  if (!isRegistered())
+    return [
+      mayRegister() ? item("/register", "Keep account") : item("/login", "Log in"),
+      item("/settings", "Settings"),
+    ];
   return [
     admin && item("/admin", "Admin"),
-    item("/messages", "Messages", badge(unreadCount.get(), "unread")),
+    item("/messages", "Messages", badge(inbox.get()?.unreadCount ?? 0, "unread")),
     item(`/player/${player.name}`, playerName(player)),
     item("/settings", "Settings"),
   ];
@@ -38,19 +45,22 @@ function draw() {
   const myTurns = runningGames().filter(isMyTurn).length;
   const { title } = currentPage.get();
   const alert = hasStartAlert.get() ? "Your game has started! · " : "";
-  document.title = `${myTurns ? `(${myTurns}) ` : ""}${alert}${title ? `${title} · ` : ""}Turnstone`;
+  document.title = `${myTurns ? `(${myTurns}) ` : ""}${alert}${title ? `${title} · ` : ""}${isolated(siteName())}`;
   patch(
     byId("site-links"),
-    item("/play", "Play"),
+    !isShutOut() && item("/play", "Play"),
     login.get().player && item("/games", "Games", badge(myTurns + incomingChallenges().length, "waiting on you")),
-    item("/ladders", "Ladders"),
-    item("/tournaments", "Tournaments"),
-    item("/players", "Players"),
-    item("/rules", "Rules"),
+    !isShutOut() && [
+      item("/ladders", "Ladders"),
+      item("/tournaments", "Tournaments"),
+      item("/players", "Players"),
+      item("/rules", "Rules"),
+    ],
   );
+  document.body.classList.toggle("shut-out", isShutOut());
   patch(byId("account-links"), accountLinks());
 }
 
 export function startMasthead() {
-  for (const store of [login, currentPage, myGames, myChallenges, unreadCount, hasStartAlert]) store.follow(draw);
+  for (const store of [login, currentPage, myGames, myChallenges, inbox, hasStartAlert, site]) store.follow(draw);
 }

@@ -8,6 +8,7 @@ import { ifStillHere } from "./router.js";
 /**
  * @typedef {object} Attempt
  * @property {string} next Where the player was going.
+ * @property {string} [invitationCode]
  * @property {string} [verifier]
  * @property {string} [warnedId] The guest who has agreed to lose their games.
  */
@@ -25,18 +26,21 @@ const keep = (attempt) => sessionStorage.setItem(KEY, JSON.stringify(attempt));
 export function takeAttempt() {
   try {
     const attempt = JSON.parse(sessionStorage.getItem(KEY) ?? "");
-    keep({ next: attempt.next });
+    keep({ next: attempt.next, invitationCode: attempt.invitationCode });
     return attempt;
   } catch {
     return { next: "/games" };
   }
 }
 
-/** @param {string} next */
-export async function goToProvider(next) {
+/**
+ * @param {string} next
+ * @param {string} [invitationCode]
+ */
+export async function goToProvider(next, invitationCode) {
   const leave = ifStillHere(async (/** @type {Api.StartProviderLoginResponse} */ { url = "", verifier }) => {
     try {
-      keep({ next, verifier, warnedId });
+      keep({ next, invitationCode, verifier, warnedId });
     } catch {
       throw new ApiError({ code: "failed_precondition", message: "To log in this way, let this site store data." });
     }

@@ -1,8 +1,11 @@
+import { call } from "./api/call.js";
 import { isRegistered, login, me } from "./api/login.js";
 import { ApiError, isOutage } from "./api/transport.js";
 import { pause } from "./api/wait.js";
+import { accountNeededPage, refusalPage, returningHere } from "./gate.js";
 import { logOutButton } from "./logout.js";
 import { refreshIdentity } from "./session.js";
+import { loadSite, settings } from "./site.js";
 import { createStore } from "./store.js";
 import { button, linkButton, row } from "./ui/controls.js";
 import { byId, fill, h } from "./ui/dom.js";
@@ -18,8 +21,7 @@ import { loadVariants } from "./variants.js";
  * @property {AbortSignal} signal Aborts when the player leaves the page.
  */
 /** @typedef {(visit: Visit) => HTMLElement | Promise<HTMLElement>} Page */
-/** @typedef {"anyone" | "guest" | "player" | "admin"} Access */
-/** @typedef {{ path: string, load: () => Promise<Page>, access: Access }} Route */
+/** @typedef {{ path: string, load: () => Promise<Page>, access: import("./gate.js").Access }} Route */
 
 const LOADING_DELAY_MS = 200;
 const RETRY_MS = 1000;
@@ -80,9 +82,6 @@ export function changeQuery(parameters) {
   return refresh();
 }
 
-/** @param {string} path A page that leads back here afterwards. */
-export const returningHere = (path) => `${path}?next=${encodeURIComponent(address())}`;
-
 /**
  * The page that sent the player here by `returningHere`, if it is one of this site's.
  * @param {string} otherwise
@@ -92,17 +91,17 @@ export function wayBack(otherwise) {
   return /^\/(?!login\/)\w/.test(next) ? next : otherwise;
 }
 
-/** @param {Access} access */
-function refusalPage(access) {
-  const allowed = { anyone: true, guest: me(), player: isRegistered(), admin: login.get().admin }[access];
-  if (allowed) return undefined;
-  if (isRegistered())
-    return narrowPage("For admins only", h("p", "Your account is not an admin’s."), linkButton("/", "Front page"));
-  return narrowPage(
-    "This page needs an account",
-    h("p", me() ? "Choose a name and a password. Your games stay yours." : "A name and a password are all it takes."),
-    row(linkButton(returningHere("/register"), "Register", "primary"), linkButton(returningHere("/login"), "Log in")),
-  );
+/** Asked beforehand, since some of the admin's pages would show and only then refuse to save. */
+async function lacksSecondFactor() {
+  if (!settings().adminsNeedSecondFactor || !isRegistered()) return false;
+  const { required, enabled } = await call("Login/GetSecondFactor", {});
+  return required && !enabled;
+}
+
+/** @param {AbortSignal} signal */
+function leadToSecondFactor(signal) {
+  if (!signal.aborted) navigate(returningHere("/settings/second-factor"), { replace: true });
+  return loading();
 }
 
 /**
@@ -112,6 +111,10 @@ function refusalPage(access) {
 function errorPage(error, signal) {
   // It may be a game, whose clock starts again as soon as the server is back.
   if (isOutage(error)) pause(RETRY_MS, signal).then(() => (signal.aborted ? undefined : refresh()));
+  if (error instanceof ApiError && error.reason === "SECOND_FACTOR_REQUIRED") return leadToSecondFactor(signal);
+  // The site may have become private since its settings were read.
+  if (error instanceof ApiError && ["TOKEN_MISSING", "REGISTRATION_REQUIRED"].includes(error.reason ?? ""))
+    return accountNeededPage();
   if (error instanceof ApiError && ["not_found", "invalid_argument"].includes(error.code)) {
     return narrowPage(
       "Not found",
@@ -138,9 +141,10 @@ async function buildPage(signal) {
   for (const { path, load, access } of routes) {
     const match = location.pathname.match(`^${path.replace("*", "([^/]+)")}/?$`);
     if (!match) continue;
-    const [draw] = await Promise.all([load(), loadVariants()]);
+    const [draw] = await Promise.all([load(), loadVariants(), loadSite()]);
     // The rights may have been granted since the login.
     if (access === "admin" && !login.get().admin) await refreshIdentity();
+    if (access === "admin" && (await lacksSecondFactor())) return leadToSecondFactor(signal);
     return refusalPage(access) ?? draw({ key: match[1] ?? "", query, signal });
   }
   throw new ApiError({ code: "not_found", message: "There is no such page." });

@@ -1,4 +1,5 @@
-/** @import { Access, Page, Route } from "./router.js" */
+/** @import { Access } from "./gate.js" */
+/** @import { Page, Route } from "./router.js" */
 import * as gamePage from "./pages/game.js";
 
 /**
@@ -9,7 +10,7 @@ import * as gamePage from "./pages/game.js";
  * @param {Access} [access]
  * @returns {Route}
  */
-const route = (path, module, name, access = "anyone") => ({ path, access, load: async () => (await module())[name] });
+const route = (path, module, name, access = "reader") => ({ path, access, load: async () => (await module())[name] });
 
 const home = () => import("./pages/home.js");
 const signIn = () => import("./pages/sign-in.js");
@@ -32,21 +33,21 @@ const rules = () => import("./pages/rules.js");
 const site = () => import("./pages/site.js");
 
 export const routes = [
-  route("/", home, "home"),
-  route("/login", signIn, "logInPage"),
-  route("/login/callback", () => import("./pages/login-callback.js"), "loginCallback"),
-  route("/register", signIn, "register"),
-  route("/join", signIn, "register"),
-  route("/reset-password", signIn, "resetPassword"),
-  route("/verify-email", mailLinks, "verifyEmail"),
-  route("/unsubscribe", mailLinks, "unsubscribe"),
+  route("/", home, "home", "always"),
+  route("/login", signIn, "logInPage", "always"),
+  route("/login/callback", () => import("./pages/login-callback.js"), "loginCallback", "always"),
+  route("/register", signIn, "register", "always"),
+  route("/join", signIn, "register", "always"),
+  route("/reset-password", signIn, "resetPassword", "always"),
+  route("/verify-email", mailLinks, "verifyEmail", "always"),
+  route("/unsubscribe", mailLinks, "unsubscribe", "always"),
   route("/games", games, "games", "guest"),
-  route("/game/*", game, "game"),
+  route("/game/*", game, "game", "spectator"),
   route("/game/*/plan", plan, "plan", "guest"),
   route("/analysis", analysis, "analysis"),
-  route("/play", play, "autoMatch"),
-  route("/play/computer", play, "computer"),
-  route("/play/new", play, "newGame"),
+  route("/play", play, "autoMatch", "starter"),
+  route("/play/computer", play, "computer", "starter"),
+  route("/play/new", play, "newGame", "starter"),
   route("/play/waiting-room", play, "waitingRoom"),
   route("/match/*", ticket, "ticket", "guest"),
   route("/challenge/*", challenge, "challenge"),
@@ -64,9 +65,12 @@ export const routes = [
   route("/player/*", profile, "profile"),
   route("/messages", messages, "conversations", "player"),
   route("/messages/*", messages, "conversation", "player"),
-  route("/settings", () => import("./pages/settings/profile.js"), "general"),
-  route("/settings/board", () => import("./pages/settings/board.js"), "boardSettings"),
+  route("/notices", () => import("./pages/notices.js"), "notices", "player"),
+  route("/settings", () => import("./pages/settings/profile.js"), "general", "always"),
+  route("/settings/board", () => import("./pages/settings/board.js"), "boardSettings", "always"),
   route("/settings/password", () => import("./pages/settings/password.js"), "password", "player"),
+  route("/settings/second-factor", () => import("./pages/settings/second-factor.js"), "secondFactor", "player"),
+  route("/settings/logins", () => import("./pages/settings/logins.js"), "logins", "player"),
   route("/settings/tokens", () => import("./pages/settings/tokens.js"), "tokens", "player"),
   route("/settings/vacation", () => import("./pages/settings/vacation.js"), "vacation", "player"),
   route("/settings/email", () => import("./pages/settings/email.js"), "email", "player"),
@@ -78,11 +82,13 @@ export const routes = [
   route("/news", site, "news"),
   route("/tips", site, "tips"),
   route("/testimonials", site, "testimonials"),
-  route("/contact", site, "contact"),
-  route("/terms", site, "terms"),
-  route("/page/*", site, "sitePage"),
+  route("/contact", site, "contact", "always"),
+  route("/terms", site, "terms", "always"),
+  route("/page/*", site, "sitePage", "always"),
   route("/admin", () => import("./pages/admin/reports.js"), "reports", "admin"),
   route("/admin/players", () => import("./pages/admin/players.js"), "players", "admin"),
+  route("/admin/player/*", () => import("./pages/admin/player.js"), "player", "admin"),
+  route("/admin/site", () => import("./pages/admin/site.js"), "siteSettings", "admin"),
   route("/admin/pages", () => import("./pages/admin/pages.js"), "pages", "admin"),
   route("/admin/tiers", () => import("./pages/admin/tiers.js"), "tiers", "admin"),
   route("/admin/ladders", () => import("./pages/admin/ladders.js"), "ladders", "admin"),

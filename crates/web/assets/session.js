@@ -1,5 +1,6 @@
 import { call } from "./api/call.js";
 import { isRegistered, login } from "./api/login.js";
+import { isShutOut, loadSite } from "./site.js";
 
 /** @param {{ token?: string, player: Api.Player }} reply */
 export async function logIn({ token, player }) {
@@ -15,6 +16,9 @@ export const isExternal = async () =>
 export async function refreshIdentity() {
   const { token } = login.get();
   if (!token) return;
+  await loadSite();
+  // A private site shows a guest no profile, not even their own.
+  if (isShutOut()) return;
   const [{ profile }, external] = await Promise.all([call("Profile/GetProfile", {}), isExternal()]);
   if (token === login.get().token) login.set({ token, player: profile.player, admin: profile.admin, external });
 }

@@ -2,7 +2,7 @@
 import { reachable } from "./api/connection.js";
 import { ApiError, callOnce } from "./api/transport.js";
 import { byId, fill } from "./ui/dom.js";
-import { toast } from "./ui/notices.js";
+import { problemOf, toast } from "./ui/notices.js";
 
 const PROBE_MS = 3000;
 
@@ -18,6 +18,6 @@ export function showRefusals(isWorthShowing = () => true) {
   addEventListener("unhandledrejection", (event) => {
     if (!(event.reason instanceof ApiError)) return;
     event.preventDefault();
-    if (isWorthShowing(event.reason)) toast(event.reason.message);
+    if (isWorthShowing(event.reason)) toast(problemOf(event.reason));
   });
 }

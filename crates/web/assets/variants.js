@@ -1,6 +1,8 @@
 // The games, as the server describes them. The router loads them before any page.
+
 import { call } from "./api/call.js";
 import { ApiError } from "./api/transport.js";
+import { isOffered } from "./site.js";
 import { enumText, timeControlText } from "./ui/format.js";
 
 /** @typedef {Required<Api.VariantInfo>} VariantInfo */
@@ -8,9 +10,17 @@ import { enumText, timeControlText } from "./ui/format.js";
 /** @type {VariantInfo[]} The default game comes first. */
 export const variants = [];
 
-/** @param {string | null | undefined} key The enum's value or the game's code. None means the default game. */
+/**
+ * The games that can be started here.
+ * @param {Api.Variant} [also] One to list even if it cannot.
+ */
+export const offeredVariants = (also) => variants.filter(({ variant }) => isOffered(variant) || variant === also);
+
+/** @param {string | null | undefined} key The enum's value or the game's code. None means the first that is offered. */
 export const findVariant = (key) =>
-  variants.find(({ variant, code, isDefault }) => (key ? [variant, code].includes(key.toUpperCase()) : isDefault));
+  key
+    ? variants.find(({ variant, code }) => [variant, code].includes(key.toUpperCase()))
+    : (offeredVariants().at(0) ?? variants.at(0));
 
 /** @param {Api.Variant} [needed] A game that the site may have gained since the list was read. */
 export async function loadVariants(needed) {
@@ -29,11 +39,25 @@ export function variantInfo(key) {
   return info;
 }
 
+/**
+ * For a page that starts a game.
+ * @param {Parameters<typeof findVariant>[0]} key
+ */
+export function offeredInfo(key) {
+  const info = variantInfo(key);
+  if (!isOffered(info.variant))
+    throw new ApiError({ code: "not_found", message: `This site does not offer ${info.name}.` });
+  return info;
+}
+
 /** @param {Api.Variant | undefined} variant */
 export const variantName = (variant) => findVariant(variant)?.name ?? enumText(variant, "VARIANT");
 
-/** @returns {[Api.Variant, string][]} */
-export const variantOptions = () => variants.map(({ variant, name }) => [variant, name]);
+/**
+ * @param {Api.Variant} [also] As in `offeredVariants`.
+ * @returns {[Api.Variant, string][]}
+ */
+export const variantOptions = (also) => offeredVariants(also).map(({ variant, name }) => [variant, name]);
 
 /**
  * The address of a page, with this game chosen on it.

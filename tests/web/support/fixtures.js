@@ -39,6 +39,13 @@ export const test = base.extend({
   ada: ({ server }, use) => server.register("ada").then(use),
   bob: ({ server }, use) => server.register("bob").then(use),
 
+  /** Granted before their token is first used, so that no gateway remembers otherwise. */
+  async admin({ server }, use) {
+    const admin = await server.register("admin");
+    await server.grantAdmin(admin);
+    await use(admin);
+  },
+
   /** Opens a path in a browser of its own, as a player or a visitor. Any console error fails the test. */
   async open({ browser, server }, use) {
     const contexts = [];

@@ -14,6 +14,16 @@ export async function submit(scope, values, verb, expected) {
   await expect(scope.getByText(expected).first()).toBeVisible();
 }
 
+/** Presses a button that opens a form over the page, fills that in and sends it. */
+export async function throughDialog(opener, values, verb, prepare) {
+  await opener.click();
+  const dialog = opener.page().getByRole("dialog");
+  await fillIn(dialog, values);
+  await prepare?.(dialog);
+  await button(dialog, verb).click();
+  await expect(dialog.filter({ has: button(opener.page(), verb) })).toHaveCount(0);
+}
+
 /** Presses the button, and holds back its call while `meanwhile` runs. Returns once the page has handled the reply. */
 export async function withLateReply(page, method, verb, meanwhile) {
   const sender = await button(page.getByRole("main"), verb).elementHandle();

@@ -99,6 +99,15 @@ export async function hold(organiser, terms) {
   return (await organiser.call("Tournament/CreateTournament", { settings })).tournament.id;
 }
 
+/** A rated game that Black wins by resignation, with too few moves to be honest. */
+export async function throwGame(black, white) {
+  const gameId = await startGame(black, white, { rated: true }, ["a2a3", "a7a6"]);
+  await white.call("Game/Resign", { gameId });
+  return gameId;
+}
+
+export const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
+
 export const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 360, height: 640 } };
 
 export const LIVE = { timeControl: { perMove: "600s" } };

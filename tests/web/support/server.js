@@ -9,7 +9,7 @@ export const PASSWORD = "correct horse";
 
 /** The real server, on loopback, with a data folder of its own. */
 export class Server {
-  #folder = mkdtempSync(join(tmpdir(), "turnstone-web-"));
+  #folder;
   #process;
   #port;
   #options;
@@ -25,6 +25,7 @@ export class Server {
   }
 
   async start() {
+    this.#folder ??= mkdtempSync(join(tmpdir(), "turnstone-web-"));
     const options = ["--listen", `127.0.0.1:${this.#port}`, "--data-dir", this.#folder, "--no-rate-limits"];
     // No other setting of the developer's may point a test at a real database or mail server.
     const { PATH, TURNSTONE_WEB_DIR } = process.env;
@@ -49,6 +50,7 @@ export class Server {
   async remove() {
     await this.kill();
     rmSync(this.#folder, { recursive: true });
+    this.#folder = undefined;
   }
 
   async call(method, request, token) {

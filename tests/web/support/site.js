@@ -1,4 +1,4 @@
-import { FORCES_A_PASS, startGame, WINS } from "./play.js";
+import { FORCES_A_PASS, inDays, startGame, WINS } from "./play.js";
 
 const VARIANT = "VARIANT_BREAKTHROUGH";
 const MIDDLE_GAME = "e2e5 d8d5 c2c4 f8f6 f2f5 e8e6 d2d4 c8c6 g2g4 g8g5 h2h5 b8b4".split(" ");
@@ -38,6 +38,10 @@ export async function populate(server) {
   await bob.call("Chat/SendChatMessage", { gameId: running, text: "Good luck!" });
   await bob.call("Message/SendMessage", { playerId: ada.id, text: "Another game tonight?" });
   await bob.call("Site/ContactAdmins", { text: "Could we have a faster ladder?" });
+  await cyd.call("Site/ReportPlayer", { playerId: bob.id, text: "Rude.", withMessages: true });
+  await bob.call("Account/RequestMembership", { tierId: "supporter" });
+  await ada.call("Admin/GrantMembership", { playerId: ada.id, tierId: "supporter", endTime: inDays(30) });
+  await ada.call("Message/MarkNoticesRead");
   await ada.call("Relation/AddBuddy", { playerId: bob.id });
   const slug = server.freshName("notice-");
   await ada.call("Admin/SetPage", {
@@ -53,6 +57,8 @@ export async function populate(server) {
   const { invitation } = await ada.call("Relation/CreateInvitation");
   const [{ id: ladderId }] = (await ada.call("Ladder/ListLadders")).ladders;
   for (const player of [bob, cyd, ada]) await player.call("Ladder/JoinLadder", { ladderId });
+
+  await ada.call("Admin/MutePlayer", { playerId: bob.id, endTime: inDays(1), reason: "Rude in chat" });
 
   const named = (paths) =>
     Object.fromEntries(paths.split(/\s+/).map((path) => [path.slice(1).replace(/\W/g, "-"), path]));
@@ -85,11 +91,12 @@ export async function populate(server) {
       },
       account: {
         profile: `/player/${bob.name}`,
+        "admin-player": `/admin/player/${bob.name}`,
         conversation: `/messages/${bob.name}`,
         ...named(`/players /players/search?name=bob /players/leaderboards /players/buddies /players/ignored /players/invite
           /messages /testimonials /settings /settings/board /settings/password /settings/tokens /settings/vacation
-          /settings/email /settings/membership /settings/account
-          /admin /admin/players /admin/pages /admin/tiers /admin/ladders /admin/keys /admin/audit`),
+          /settings/email /settings/membership /settings/account /settings/second-factor /settings/logins /notices
+          /admin /admin/players /admin/site /admin/pages /admin/tiers /admin/ladders /admin/keys /admin/audit`),
       },
     },
   };

@@ -1,13 +1,19 @@
 // Connect's JSON protocol over fetch.
 import { takeLine } from "./connection.js";
-import { isRegistered, login, refusedGuest } from "./login.js";
+import { isRegistered, login, refusedGuest, suspension } from "./login.js";
+
+/** @typedef {{ reason?: string, metadata?: Record<string, string | undefined> }} ErrorInfo */
 
 export class ApiError extends Error {
-  /** @param {{ code?: string, message?: string, details?: { debug?: { reason?: string } }[] }} body */
+  /** @param {{ code?: string, message?: string, details?: { debug?: ErrorInfo }[] }} body */
   constructor({ code = "unavailable", message = "The server cannot be reached. Try again in a moment.", details }) {
     super(message);
+    const { reason, metadata = {} } = details?.[0]?.debug ?? {};
     this.code = code;
-    this.reason = details?.[0]?.debug?.reason;
+    this.reason = reason;
+    this.metadata = metadata;
+    /** @type {Api.Sanction | undefined} The suspension or the mute that is the cause. */
+    this.sanction = metadata.end_time ? { endTime: metadata.end_time, reason: metadata.reason } : undefined;
   }
 }
 
@@ -29,10 +35,13 @@ export const mayPass = (error) =>
  */
 function refusal(body, token) {
   const error = new ApiError(body);
-  if (error.reason === "TOKEN_INVALID" && token && token === login.get().token) {
+  const endsLogin = error.reason === "TOKEN_INVALID" && token && token === login.get().token;
+  if (endsLogin) {
     if (!isRegistered()) refusedGuest.set(login.get());
     login.set({});
   }
+  const refusesLogin = error.reason === "ACCOUNT_SUSPENDED" && !login.get().token;
+  if (error.sanction && (endsLogin || refusesLogin)) suspension.set(error.sanction);
   return error;
 }
 

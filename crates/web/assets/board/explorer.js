@@ -83,11 +83,14 @@ export async function createExplorer({ variant, startPosition, moves = [], viewe
     status,
     line,
     go,
-    /** @param {AbortSignal} signal */
-    createMoveList(signal) {
+    /**
+     * @param {AbortSignal} signal
+     * @param {(moves: string[]) => number[]} [timesOf]
+     */
+    createMoveList(signal, timesOf) {
       const onFlip = board.canFlip ? () => board.turnTo(opposite(board.viewer())) : undefined;
       const list = createMoveList({ startPosition, signal, onFlip, onSelect: (ply) => go(line.get().moves, ply) });
-      line.follow(({ moves, ply }) => list.show(moves, ply));
+      line.follow(({ moves, ply }) => list.show(moves, ply, { times: timesOf?.(moves) }));
       return list;
     },
   };

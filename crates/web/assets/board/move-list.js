@@ -1,5 +1,6 @@
 import { WHITE } from "../game/sides.js";
 import { h, patch, svg } from "../ui/dom.js";
+import { moveTimeText } from "../ui/format.js";
 import { lastPlayedIndex, PASS, pastPass, sideToMove } from "./position.js";
 
 /** @type {Partial<Record<Api.Verdict, string>>} */
@@ -60,14 +61,15 @@ export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
     /**
      * @param {string[]} shownMoves
      * @param {number} shownPly
-     * @param {Api.Review} [review]
+     * @param {{ review?: Api.Review, times?: number[] }} [notes] The times are in seconds, from the first move on.
      */
-    show(shownMoves, shownPly, review) {
+    show(shownMoves, shownPly, { review, times = [] } = {}) {
       [moves, ply] = [shownMoves, shownPly];
       const current = lastPlayedIndex(moves, ply);
       const firstEntry = list.firstChild;
       const entries = moves.map((move, index) => {
         const mark = MARKS[review?.moves?.[index]?.verdict ?? "VERDICT_FINE"];
+        const time = index < times.length && moveTimeText(times[index]);
         // One stop for the Tab key. The arrows reach the rest.
         const tabindex = index === Math.max(current, pastPass(moves, 0)) ? 0 : -1;
         return [
@@ -77,6 +79,7 @@ export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
             : h(
                 "button.move",
                 { "aria-current": index === current && "step", tabindex, onclick: () => select(index + 1) },
+                { "data-time": time, title: time && `Took ${time}` },
                 move,
                 mark && h("b.loss", mark),
               ),

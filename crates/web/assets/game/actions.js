@@ -1,11 +1,13 @@
 // What a player can do besides moving.
 /** @import { Board } from "../board/board.js" */
 /** @import { Match, MatchState } from "./match.js" */
+
 import { isMyTurn, isPending, myChallenges, myGames, runningGames } from "../activity.js";
 import { call, newId } from "../api/call.js";
 import { isMe } from "../api/login.js";
 import { PASS, sideToMove } from "../board/position.js";
 import { navigate } from "../router.js";
+import { isOffered as isOnOffer, mayStartGames } from "../site.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { clockFace, MINUTE, secondsOf } from "../ui/format.js";
@@ -170,6 +172,13 @@ export function createActions(match, board, signal) {
     return next && isFree && linkButton(`/game/${next.id}`, "Next game", "primary");
   }
 
+  /** @param {Api.Game} game */
+  function againButtons({ variant }) {
+    if (!mayStartGames()) return undefined;
+    if (!isOnOffer(variant)) return linkButton("/play", "New game");
+    return [rematchButton(), linkButton(withGame("/play", variant), "New game")];
+  }
+
   function draw() {
     const state = match.state.get();
     const { game, pending } = state;
@@ -183,13 +192,7 @@ export function createActions(match, board, signal) {
       pending?.sent === false && confirmation(),
       game.offers?.map((offer) => offerPrompt(match, game, offer)),
     );
-    patch(
-      buttons,
-      nextGameButton(game),
-      game.outcome
-        ? [rematchButton(), linkButton(withGame("/play", game.variant), "New game")]
-        : runningButtons(match, game),
-    );
+    patch(buttons, nextGameButton(game), game.outcome ? againButtons(game) : runningButtons(match, game));
   }
 
   for (const store of [match.state, board.remark, myGames, myChallenges]) store.follow(draw, signal);

@@ -1,5 +1,6 @@
 import { call } from "../api/call.js";
 import { watch } from "../api/watch.js";
+import { muteNote } from "../sanctions.js";
 import { send } from "../send.js";
 import { h } from "../ui/dom.js";
 import { field, form, sendAndClear } from "../ui/form.js";
@@ -34,5 +35,5 @@ export function createChat(gameId, signal) {
     await catchUp(message.number);
   });
   composer.classList.add("inline");
-  return [log, composer];
+  return [log, muteNote(signal), composer];
 }

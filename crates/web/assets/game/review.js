@@ -1,8 +1,10 @@
 // The engine's opinion of a finished game.
 /** @import { Match } from "./match.js" */
+
 import { stream } from "../api/transport.js";
 import { lastPlayedIndex } from "../board/position.js";
 import { ensureAccount } from "../guest.js";
+import { mayStartGames } from "../site.js";
 import { button } from "../ui/controls.js";
 import { fill, h, listen, patch, svg } from "../ui/dom.js";
 import { enumText } from "../ui/format.js";
@@ -80,7 +82,7 @@ export function createReview(match, signal) {
 
   element.append(button("Review with the engine", run), bar);
   match.state.follow(({ game }) => {
-    element.hidden = !game.outcome || plyOf(game) === 0;
+    element.hidden = !game.outcome || plyOf(game) === 0 || !mayStartGames();
   });
   return element;
 }

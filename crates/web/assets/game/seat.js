@@ -1,8 +1,10 @@
 // A player's name, rating, captures or count, and clock, beside the board.
 /** @import { Match, MatchState } from "./match.js" */
+
 import { call } from "../api/call.js";
 import { every, pause } from "../api/wait.js";
 import { countPieces } from "../board/position.js";
+import { isShutOut } from "../site.js";
 import { fill, h, patch } from "../ui/dom.js";
 import { clockFace, date, playerLink, ratingDifference, ratingText, secondsOf } from "../ui/format.js";
 import { facts } from "../ui/layout.js";
@@ -63,7 +65,7 @@ const capturedStones = (color, count) =>
  */
 async function describeRating(game, color, signal) {
   const player = playerOf(game, color);
-  if (player?.closed || player?.kind === "PLAYER_KIND_GUEST") return "";
+  if (player?.closed || player?.kind === "PLAYER_KIND_GUEST" || isShutOut()) return "";
   const playerId = player?.id;
   const { ratings, hidden } = await call("Rating/ListRatings", { playerId });
   const hasResult = game.outcome && !game.outcome.aborted;

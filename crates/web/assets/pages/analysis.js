@@ -1,25 +1,44 @@
 /** @import { Page } from "../router.js" */
+
 import { call } from "../api/call.js";
 import { createExplorer } from "../board/explorer.js";
 import { positionAfter } from "../board/referee.js";
 import { ifStillHere, navigate, rewriteAddress } from "../router.js";
+import { isOffered, mayStartGames } from "../site.js";
 import { button, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
 import { variantChoice } from "../ui/fields.js";
 import { copyable, field, fileField, form } from "../ui/form.js";
+import { secondsOf } from "../ui/format.js";
 import { disclosure } from "../ui/layout.js";
 import { loadVariants, variantInfo, variants } from "../variants.js";
 
-/** @typedef {{ variant?: Api.Variant, startPosition?: string, moves?: string[] }} Study */
+/** @typedef {{ variant?: Api.Variant, startPosition?: string, moves?: string[], times?: number[] }} Study */
 
 const POSITION = /^[a-z\d]+(\/[a-z\d]+)+ [bw]$/i;
 
+/**
+ * None, unless they are all times.
+ * @param {string | null | undefined} text Seconds, split by spaces.
+ */
+function parseTimes(text) {
+  const times = text?.match(/\S+/g)?.map(Number) ?? [];
+  return times.every((seconds) => Number.isFinite(seconds) && seconds >= 0) ? times : [];
+}
+
+/** @param {Api.Record} record */
+function recordAddress(record) {
+  const times = parseTimes(record.tags?.find(({ name }) => name === "MoveTimes")?.value);
+  return addressOf({ ...record, times: times.length === record.moves?.length ? times : [] });
+}
+
 /** @param {Study} study */
-function addressOf({ variant, startPosition, moves = [] }) {
+function addressOf({ variant, startPosition, moves = [], times = [] }) {
   const info = variantInfo(variant);
   const query = new URLSearchParams({ variant: info.code });
   if (startPosition && startPosition !== info.startPosition) query.set("position", startPosition);
   if (moves.length) query.set("moves", moves.join(" "));
+  if (times.length) query.set("times", times.join(" "));
   return `/analysis?${query}`;
 }
 
@@ -32,12 +51,13 @@ async function studyOf(query) {
   if (gameId) {
     const { game } = await call("Game/GetGame", { gameId });
     await loadVariants(game.variant);
-    return game;
+    return { ...game, times: game.moveTimes?.map(secondsOf) };
   }
   return {
     variant: variantInfo(query.get("variant")).variant,
     startPosition: query.get("position") ?? undefined,
     moves: query.get("moves")?.split(" "),
+    times: parseTimes(query.get("times")),
   };
 }
 
@@ -49,7 +69,7 @@ const resultItem = ({ record, problem }) =>
   h(
     "li",
     record
-      ? link(addressOf(record), h("bdi", record.blackName ?? "Black"), " v ", h("bdi", record.whiteName ?? "White"))
+      ? link(recordAddress(record), h("bdi", record.blackName ?? "Black"), " v ", h("bdi", record.whiteName ?? "White"))
       : problem?.message,
   );
 
@@ -68,7 +88,7 @@ async function openRecords(source, variant) {
     return [h("ol", results.map(resultItem)), truncated && h("p", `Only the first ${results.length} games were read.`)];
   const { record, problem } = results[0] ?? {};
   if (!record) throw new Error(problem?.message ?? "There is no game in that text.");
-  await leadTo(addressOf(record));
+  await leadTo(recordAddress(record));
 }
 
 /**
@@ -93,12 +113,18 @@ function fileForm(variant) {
 
 /** @type {Page} */
 export async function analysis({ query, signal }) {
-  const { variant, startPosition, moves } = await studyOf(query);
+  const { variant, startPosition, moves, times = [] } = await studyOf(query);
+  /** @param {string[]} line Its moves have times for as long as it follows the game. */
+  function timesOf(line) {
+    const parting = line.findIndex((move, ply) => move !== moves?.[ply]);
+    return times.slice(0, parting < 0 ? line.length : parting);
+  }
   const explorer = await createExplorer({ variant, startPosition, moves, label: "Board" });
   const position = copyable("Position", "");
   explorer.line.follow((line) => {
     position.value = line.view.position ?? "";
-    if (!signal.aborted) rewriteAddress(addressOf({ variant, startPosition, moves: line.moves }));
+    if (!signal.aborted)
+      rewriteAddress(addressOf({ variant, startPosition, moves: line.moves, times: timesOf(line.moves) }));
   });
   const playOn = () =>
     navigate(`/play/computer?${new URLSearchParams({ variant: variantInfo(variant).code, position: position.value })}`);
@@ -127,10 +153,10 @@ export async function analysis({ query, signal }) {
         explorer.status,
         row(
           button("Clear", () => explorer.go([])),
-          button("Play it out with a bot", playOn),
+          isOffered(variant) && mayStartGames() && button("Play it out with a bot", playOn),
         ),
       ),
-      explorer.createMoveList(signal),
+      explorer.createMoveList(signal, timesOf),
       variantChoice(variant, changeGame),
       importer,
       disclosure("Open a file", fileForm(variant)),

@@ -1,7 +1,7 @@
 /** @import { Page } from "../router.js" */
 /** @import { Match } from "../game/match.js" */
 import { call } from "../api/call.js";
-import { isRegistered } from "../api/login.js";
+import { isRegistered, login } from "../api/login.js";
 import { createBoard } from "../board/board.js";
 import { createMoveList } from "../board/move-list.js";
 import { createActions } from "../game/actions.js";
@@ -11,26 +11,42 @@ import { createNotes } from "../game/notes.js";
 import { createReview } from "../game/review.js";
 import { createSeat } from "../game/seat.js";
 import { BLACK, isComputer, opponentIn, opposite, plyOf, WHITE } from "../game/sides.js";
-import { returningHere } from "../router.js";
+import { returningHere } from "../gate.js";
+import { gameButton } from "../moderation/game-button.js";
+import { adminLink } from "../moderation/links.js";
+import { reportForm } from "../report.js";
+import { isShutOut, mayRegister, settings } from "../site.js";
+import { download, row } from "../ui/controls.js";
 import { fill, h, link, patch } from "../ui/dom.js";
-import { playerName } from "../ui/format.js";
+import { playerName, secondsOf } from "../ui/format.js";
 import { disclosure, facts } from "../ui/layout.js";
 import { holdPageWhile } from "../ui/unsaved.js";
 import { loadVariants, termsText, variantInfo } from "../variants.js";
+
+/** @param {Api.Game} game */
+function exportLink({ id: gameId, variant }) {
+  const name = `turnstone-${gameId}.${variantInfo(variant).recordExtension}`;
+  /** @param {Event} event A link carries no token, which a private site asks for. */
+  async function onclick(event) {
+    if (!settings().isPrivate) return;
+    event.preventDefault();
+    download(name, [(await call("Record/ExportGame", { gameId })).document.text ?? ""]);
+  }
+  return h("a", { href: `/game.pgn?game_id=${gameId}`, download: name, onclick }, "Export");
+}
 
 /** @param {Match} match */
 function createLinks({ state, myColor }) {
   const element = h("p.game-links");
   state.follow(({ game }) => {
     const mayPlan = myColor && game.speed === "SPEED_SLOW" && game.turn === opposite(myColor);
-    const { code, recordExtension } = variantInfo(game.variant);
     const links = facts(
       mayPlan && link(`/game/${game.id}/plan`, "Conditional moves"),
       game.origin === "ORIGIN_LADDER" && link(`/ladders/${game.originId}`, "Ladder"),
       game.origin === "ORIGIN_TOURNAMENT" && link(`/tournaments/${game.originId}`, "Tournament"),
       link(`/analysis?game=${game.id}`, "Analyse"),
-      h("a", { href: `/game.pgn?game_id=${game.id}`, download: `turnstone-${game.id}.${recordExtension}` }, "Export"),
-      link(`/rules/${code}`, "Rules"),
+      exportLink(game),
+      link(`/rules/${variantInfo(game.variant).code}`, "Rules"),
     );
     patch(element, links);
   });
@@ -70,14 +86,29 @@ async function privateCorner(match, signal) {
   if (!isRegistered())
     return [
       notes,
-      h(
-        "p.muted",
-        "You play as a guest. ",
-        link(returningHere("/register"), "Choose a name"),
-        " to keep your games, chat and earn a rating.",
-      ),
+      mayRegister() &&
+        h(
+          "p.muted",
+          "You play as a guest. ",
+          link(returningHere("/register"), "Choose a name"),
+          " to keep your games, chat and earn a rating.",
+        ),
     ];
-  return [chatCorner(match, signal), notes];
+  const opponent = opponentIn(match.state.get().game);
+  return [chatCorner(match, signal), notes, !isComputer(opponent) && reportForm(opponent, { gameId: match.gameId })];
+}
+
+/** @param {Match} match */
+function adminCorner({ state }) {
+  const body = h("div");
+  state.follow(({ game }) =>
+    patch(
+      body,
+      h("p", "Moderate ", adminLink(game.black), " or ", adminLink(game.white), "."),
+      row(gameButton(game, { end: "End this game", annul: "Annul this game" })),
+    ),
+  );
+  return disclosure("For admins", body);
 }
 
 /** @type {Page} */
@@ -104,7 +135,8 @@ export async function game({ key: gameId, signal }) {
   const moveList = createMoveList({ startPosition: first.startPosition, signal, onSelect: match.stepTo, onFlip });
   match.state.follow((state) => {
     board.show(viewOf(state));
-    moveList.show(state.game.moves ?? [], state.past?.ply ?? plyOf(state.game), state.review);
+    const notes = { review: state.review, times: state.game.moveTimes?.map(secondsOf) };
+    moveList.show(state.game.moves ?? [], state.past?.ply ?? plyOf(state.game), notes);
   });
 
   return h(
@@ -120,8 +152,9 @@ export async function game({ key: gameId, signal }) {
       createActions(match, board, signal),
       moveList,
       createReview(match, signal),
-      createLinks(match),
+      !isShutOut() && createLinks(match),
       await privateCorner(match, signal),
+      login.get().admin && adminCorner(match),
     ),
   );
 }

@@ -1,5 +1,6 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Page } from "../router.js" */
+
 import { isMyTurn, isPending, myChallenges, myGames, runningGames } from "../activity.js";
 import { call } from "../api/call.js";
 import { reachable } from "../api/connection.js";
@@ -9,6 +10,7 @@ import { boardPicture } from "../board/board.js";
 import { lastPlayed } from "../board/position.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
 import { colorOf, opponentIn } from "../game/sides.js";
+import { isShutOut, mayStartGames } from "../site.js";
 import { tournamentList } from "../tournament/summary.js";
 import { fill, h, link, patch } from "../ui/dom.js";
 import { playerName, span } from "../ui/format.js";
@@ -41,6 +43,7 @@ const cards = (title, games) => games.length > 0 && section(title, h("div.game-c
 function runningSections() {
   if (!myGames.get()) return loading();
   const running = runningGames();
+  if (!running.length && !mayStartGames()) return empty("No game is running. New ones need an account.");
   if (!running.length)
     return empty(
       "No game is running. ",
@@ -108,10 +111,12 @@ function whenReady(part) {
 /** @type {Page} */
 export async function games({ signal }) {
   const [tickets, invitations] = [whenReady(ticketSection()), isRegistered() && whenReady(invitationSection())];
-  const finished = await gameTable(
-    { playerId: me()?.id, filter: "GAME_FILTER_FINISHED" },
-    "Your finished games will be listed here.",
-  );
+  const finished = isShutOut()
+    ? undefined
+    : await gameTable(
+        { playerId: me()?.id, filter: "GAME_FILTER_FINISHED" },
+        "Your finished games will be listed here.",
+      );
   const [challenges, running] = [h("div"), h("div")];
   const drawRunning = () => patch(running, runningSections());
   /** @type {number | undefined} */
@@ -119,7 +124,7 @@ export async function games({ signal }) {
   myGames.follow((all) => {
     drawRunning();
     const count = all?.filter((game) => game.outcome).length;
-    if (endedCount !== undefined && count !== endedCount) finished.reload();
+    if (endedCount !== undefined && count !== endedCount) finished?.reload();
     endedCount = count;
   }, signal);
   every(REDRAW_MS, signal, () => reachable.get() && drawRunning());
@@ -127,5 +132,5 @@ export async function games({ signal }) {
     const pending = all.filter(isPending);
     patch(challenges, pending.length > 0 && section("Challenges", h("ul.items", pending.map(challengeItem))));
   }, signal);
-  return page("Your games", challenges, running, tickets, invitations, section("Finished", finished));
+  return page("Your games", challenges, running, tickets, invitations, finished && section("Finished", finished));
 }

@@ -1,10 +1,14 @@
 /** @import { Page } from "../router.js" */
+
 import { call } from "../api/call.js";
-import { isMe, isRegistered, me } from "../api/login.js";
+import { isMe, isRegistered, login, me } from "../api/login.js";
 import { ApiError } from "../api/transport.js";
 import { admits, connectCommand, entrantsText, unratedNote } from "../entrants.js";
 import { challengeRung } from "../game/start.js";
-import { ifStillHere, refresh, returningHere } from "../router.js";
+import { accountButton } from "../gate.js";
+import { removeFromLadder } from "../moderation/competitions.js";
+import { ifStillHere, refresh } from "../router.js";
+import { isOffered } from "../site.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
 import { date, enumText, playerLink, plural, secondsOf, span, timeControlText } from "../ui/format.js";
@@ -30,17 +34,19 @@ export async function ladders() {
     lead("Join at the bottom and challenge those above you. Win, and you move to just above them."),
     h(
       "ul.items",
-      all.map((ladder) =>
-        h("li", h("div", h("a.title", { href: `/ladders/${ladder.id}` }, ladder.name), h("small", summary(ladder)))),
-      ),
+      all
+        .filter(({ variant, myRank }) => isOffered(variant) || myRank)
+        .map((ladder) =>
+          h("li", h("div", h("a.title", { href: `/ladders/${ladder.id}` }, ladder.name), h("small", summary(ladder)))),
+        ),
     ),
   );
 }
 
 /** @param {Api.Ladder} ladder */
-function membershipButton({ id: ladderId, entrants, myRank }) {
-  if (!admits(entrants)) return undefined;
-  if (!isRegistered()) return linkButton(returningHere("/register"), "Register to join", "primary");
+function membershipButton({ id: ladderId, variant, entrants, myRank }) {
+  if (!admits(entrants) || (!myRank && !isOffered(variant))) return undefined;
+  if (!isRegistered()) return accountButton("to join");
   if (!myRank)
     return button(
       "Join the ladder",
@@ -63,11 +69,14 @@ function rungAction(ladderId, { player, canChallenge, obstacle, obstacleText }) 
   return button("Challenge", () => challengeRung({ ladderId, opponentId: player?.id }));
 }
 
+/** @param {Api.RankEventKind | undefined} kind */
+const eventText = (kind) => (kind === "RANK_EVENT_KIND_REMOVED" ? "Removed by an admin" : enumText(kind, "KIND"));
+
 /** @param {string} ladderId */
 function history(ladderId) {
   const draw = asTable(["Date", "Event", "Rung"], (/** @type {Api.RankEvent} */ { createTime, kind, rank, gameId }) => [
     date(createTime),
-    gameId ? link(`/game/${gameId}`, enumText(kind, "KIND")) : enumText(kind, "KIND"),
+    gameId ? link(`/game/${gameId}`, eventText(kind)) : eventText(kind),
     rank,
   ]);
   return paged(
@@ -92,12 +101,16 @@ export async function ladder({ key: ladderId, query }) {
   const draw = asTable(["Rung", "Player", ""], (/** @type {Api.Rung} */ rung) => [
     rung.rank,
     playerLink(rung.player),
-    rungAction(ladderId, rung),
+    row(
+      isOffered(found.variant) && rungAction(ladderId, rung),
+      login.get().admin && !isMe(rung.player) && button("Remove", () => removeFromLadder(found, rung.player)),
+    ),
   ]);
   return page(
     found.name,
     lead(summary(found)),
     h("p.muted", rulesText(found.rules ?? {}), " ", unratedNote(found.entrants)),
+    !isOffered(found.variant) && h("p.warning", "This site does not offer this game at the moment."),
     connectCommand(found.entrants, "ladder", ladderId),
     row(
       membershipButton(found),

@@ -1,31 +1,23 @@
 /** @import { Page } from "../router.js" */
-import { unreadCount } from "../activity.js";
 import { call } from "../api/call.js";
-import { watch } from "../api/watch.js";
+import { inbox } from "../inbox.js";
+import { reportForm } from "../report.js";
 import { ifStillHere, navigate } from "../router.js";
+import { muteNote } from "../sanctions.js";
 import { send } from "../send.js";
 import { guardedButton, linkButton, row } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
 import { field, form, sendAndClear } from "../ui/form.js";
 import { dateTime, playerLink, playerName } from "../ui/format.js";
-import { narrowPage, section } from "../ui/layout.js";
+import { narrowPage, section, tabs } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
 
-/**
- * @param {AbortSignal} signal
- * @param {() => unknown} onChange
- */
-function followInbox(signal, onChange) {
-  /** @type {number | undefined} */
-  let version = -1;
-  watch("Message/WatchInbox", {}, signal, ({ inbox }) => {
-    if (!inbox || inbox.version === version) return;
-    version = inbox.version;
-    unreadCount.set(inbox.unreadCount ?? 0);
-    return onChange();
-  });
-}
+export const inboxTabs = () =>
+  tabs("Inbox", [
+    ["/messages", "Conversations"],
+    ["/notices", "Notices"],
+  ]);
 
 /** @param {Api.Conversation} conversation */
 const conversationItem = ({ other, latest, unreadCount: unread }) =>
@@ -53,10 +45,11 @@ export async function conversations({ signal }) {
     (all) => h("ul.items", all.map(conversationItem)),
     "No messages yet. Write the first below.",
   );
-  followInbox(signal, list.reload);
+  inbox.follow((latest) => latest && list.reload(), signal);
   const recipient = playerField("To");
   return narrowPage(
     "Messages",
+    inboxTabs(),
     list,
     section(
       "New conversation",
@@ -91,7 +84,7 @@ export async function conversation({ key: name, query, signal }) {
   async function markRead() {
     if (newest && !document.hidden) await call("Message/MarkRead", { playerId, upToNumber: newest.number });
   }
-  followInbox(signal, () => list.reload().then(markRead));
+  inbox.follow((latest) => latest && list.reload().then(markRead), signal);
   addEventListener("visibilitychange", markRead, { signal });
 
   const text = field("Message", { rows: 3, maxlength: 4000 });
@@ -106,11 +99,12 @@ export async function conversation({ key: name, query, signal }) {
   }
   return narrowPage(
     ["Messages with ", playerLink(player)],
-    !player.closed && composer,
+    !player.closed && [muteNote(signal), composer],
     list,
     row(
       linkButton("/messages", "All messages"),
       guardedButton("Delete", "Delete your copy of this conversation?", erase),
     ),
+    reportForm(player, { inConversation: true }),
   );
 }

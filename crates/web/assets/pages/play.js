@@ -1,11 +1,14 @@
 /** @import { Page } from "../router.js" */
 /** @import { Content } from "../ui/dom.js" */
+
 import { call } from "../api/call.js";
 import { isRegistered } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { challengeButtons } from "../game/lists.js";
 import { createChallenge, joinPool, playComputer } from "../game/start.js";
-import { changeQuery, currentPage, returningHere, rewriteQuery } from "../router.js";
+import { returningHere } from "../gate.js";
+import { changeQuery, currentPage, rewriteQuery } from "../router.js";
+import { mayRegister } from "../site.js";
 import { createSavedStore } from "../store.js";
 import { button } from "../ui/controls.js";
 import { h, link, patch } from "../ui/dom.js";
@@ -14,7 +17,7 @@ import { checkbox, choice, form, optionalField } from "../ui/form.js";
 import { playerLink, ratingRangeText, timeControlText } from "../ui/format.js";
 import { disclosure, facts, lead, page, tabs } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
-import { termsText, variantInfo } from "../variants.js";
+import { offeredInfo, termsText, variantInfo } from "../variants.js";
 
 const WAITING_ROOM_MS = 4000;
 
@@ -52,7 +55,9 @@ function playPage(signal, ...content) {
  * @param {URLSearchParams} query
  */
 const gameChoice = (query) =>
-  variantChoice(query.get("variant"), (chosen) => rewriteQuery({ variant: variantInfo(chosen).code }));
+  variantChoice(offeredInfo(query.get("variant")).variant, (chosen) =>
+    rewriteQuery({ variant: variantInfo(chosen).code }),
+  );
 
 /** Auto-match's boxes stay as the player left them, through a change of game or another search. */
 const wishes = createSavedStore("auto-match", { rated: true, allowBots: false });
@@ -68,7 +73,7 @@ function ratedChoice(checked = true, onChange = undefined) {
     element: h(
       "p.muted",
       "Guests play unrated games. ",
-      link(returningHere("/register"), "Register"),
+      mayRegister() ? link(returningHere("/register"), "Register") : link(returningHere("/login"), "Log in"),
       " for a rating.",
     ),
     value: false,
@@ -77,7 +82,7 @@ function ratedChoice(checked = true, onChange = undefined) {
 
 /** @type {Page} */
 export async function autoMatch({ query, signal }) {
-  const { variant } = variantInfo(query.get("variant"));
+  const { variant } = offeredInfo(query.get("variant"));
   const { pools = [] } = await call("Matchmaking/ListPools", { variant });
   const game = variantChoice(variant, (chosen) => changeQuery({ variant: variantInfo(chosen).code }));
   const rated = ratedChoice(wishes.get().rated, (checked) => {

@@ -1,16 +1,18 @@
 /** @import { Page } from "../router.js" */
 /** @import { Content } from "../ui/dom.js" */
+
 import { call } from "../api/call.js";
 import { isBot, isMe, isRegistered, me } from "../api/login.js";
 import { changeQuery, ifStillHere, refresh, rewriteAddress } from "../router.js";
 import { send } from "../send.js";
+import { isClosed, isOffered } from "../site.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { countryName, countryOptions } from "../ui/countries.js";
 import { fill, h, link } from "../ui/dom.js";
 import { variantChoice } from "../ui/fields.js";
 import { choice, copyable, form, optionalField, sideBySide } from "../ui/form.js";
 import { playerLink, ratingText } from "../ui/format.js";
-import { facts, lead, page, tabs } from "../ui/layout.js";
+import { empty, facts, lead, page, tabs } from "../ui/layout.js";
 import { asTable, paged } from "../ui/paging.js";
 import { variantInfo, withGame } from "../variants.js";
 
@@ -24,12 +26,17 @@ const PUBLIC_TABS = [
 const OWN_TABS = [
   ["/players/buddies", "Buddies"],
   ["/players/ignored", "Ignored"],
-  ["/players/invite", "Tell a friend"],
 ];
+/** @type {[string, string]} */
+const INVITE_TAB = ["/players/invite", "Tell a friend"];
 
 /** @param {Content[]} content */
 const playersPage = (...content) =>
-  page("Players", tabs("Players", isRegistered() ? [...PUBLIC_TABS, ...OWN_TABS] : PUBLIC_TABS), ...content);
+  page(
+    "Players",
+    tabs("Players", isRegistered() ? [...PUBLIC_TABS, ...OWN_TABS, ...(isClosed() ? [] : [INVITE_TAB])] : PUBLIC_TABS),
+    ...content,
+  );
 
 /**
  * @param {"Profile/ListPlayersHere" | "Profile/SearchPlayers" | "Relation/ListBuddies" | "Relation/ListIgnored"} method
@@ -154,8 +161,7 @@ export async function leaderboards({ query }) {
           ? "No bot has a settled rating here yet. That takes rated games against other bots."
           : [
               "Nobody has a settled rating here yet. ",
-              link(withGame("/play", variant), "Play rated games"),
-              " to be the first.",
+              isOffered(variant) && [link(withGame("/play", variant), "Play rated games"), " to be the first."],
             ],
       ),
     ]),
@@ -168,7 +174,11 @@ export const buddies = async () =>
     await profileList(
       "Relation/ListBuddies",
       {},
-      ["No buddies yet. Add one from their profile, or ", link("/players/invite", "tell a friend"), "."],
+      [
+        "No buddies yet. Add one from their profile",
+        !isClosed() && [", or ", link("/players/invite", "tell a friend")],
+        ".",
+      ],
       (player) =>
         row(
           challengeButton(player),
@@ -188,6 +198,7 @@ export const ignored = async () =>
 
 /** @type {Page} */
 export function invite() {
+  if (isClosed()) return playersPage(empty("This site takes no new players at the moment."));
   const variant = variantChoice();
   return playersPage(
     lead("Whoever registers through your link becomes your buddy, and finds a challenge from you."),

@@ -1,20 +1,24 @@
 /** @import { Page } from "../router.js" */
 import { call } from "../api/call.js";
-import { isMe, isRegistered, me } from "../api/login.js";
+import { isMe, isRegistered, login, me } from "../api/login.js";
 import { ApiError } from "../api/transport.js";
 import { gameTable } from "../game/lists.js";
+import { adminPathOf } from "../moderation/links.js";
+import { reportForm } from "../report.js";
 import { changeQuery } from "../router.js";
-import { send } from "../send.js";
+import { isOffered } from "../site.js";
 import { tournamentList } from "../tournament/summary.js";
 import { button, confirmed, guardedButton, linkButton, row } from "../ui/controls.js";
 import { countryName } from "../ui/countries.js";
 import { h } from "../ui/dom.js";
-import { choice, field, form, sendAndClear } from "../ui/form.js";
+import { choice } from "../ui/form.js";
 import { date, enumText, fullName, playerName, ratingText } from "../ui/format.js";
-import { disclosure, facts, lead, page, section, table, tableRow } from "../ui/layout.js";
+import { facts, lead, page, section, table, tableRow } from "../ui/layout.js";
 import { toast } from "../ui/notices.js";
 import { ratingChart } from "../ui/rating-chart.js";
 import { findVariant, variantName, variants } from "../variants.js";
+
+const CHARTED_GAMES = 200;
 
 /** @param {Api.Player} player */
 async function addBuddy(player) {
@@ -34,7 +38,8 @@ async function addBuddy(player) {
 /** @param {Api.Player} player */
 function actions(player) {
   const { id: playerId, name } = player;
-  if (isMe(player)) return row(linkButton("/settings", "Edit your profile"));
+  const moderation = login.get().admin && linkButton(adminPathOf(player), "Moderate");
+  if (isMe(player)) return row(linkButton("/settings", "Edit your profile"), moderation);
   const isSocial = isRegistered() && player.kind === "PLAYER_KIND_HUMAN";
   return row(
     linkButton(`/play/new?opponent=${name}`, "Challenge", "primary"),
@@ -50,16 +55,8 @@ function actions(player) {
         ],
         () => call("Relation/Ignore", { playerId }).then(() => toast("You ignore ", playerName(player), ".")),
       ),
+    moderation,
   );
-}
-
-/** @param {string} playerId */
-function reportForm(playerId) {
-  const text = field("What should the admins know?", { rows: 4, maxlength: 4000 });
-  return form(text, "Send the report", async () => {
-    await sendAndClear(text, (typed) => send("Site/ReportPlayer", { playerId, text: typed }));
-    return "Sent. The player is not told.";
-  });
 }
 
 /** @param {Api.VariantStatistics | undefined} statistics */
@@ -76,7 +73,10 @@ async function record(player, { ratings = [], hidden }) {
     opponentId ? call("Result/GetStatistics", { playerId: player.id, opponentId }) : undefined,
   ]);
   const scores = against?.statistics ? [overall, against] : [overall];
-  const rows = variants.map(({ variant, name }) =>
+  const shown = variants.filter(
+    ({ variant }) => isOffered(variant) || overall.statistics?.some((entry) => entry.variant === variant),
+  );
+  const rows = shown.map(({ variant, name }) =>
     tableRow([
       name,
       ...["SPEED_LIVE", "SPEED_SLOW"].map(
@@ -97,6 +97,23 @@ async function record(player, { ratings = [], hidden }) {
 }
 
 /**
+ * The latest changes that have not been annulled, which may be whole pages back.
+ * @param {Api.ListRatingChangesRequest} request
+ */
+async function standingChanges(request) {
+  /** @type {Api.RatingChange[]} */
+  const kept = [];
+  /** @type {string | undefined} */
+  let pageToken;
+  do {
+    const reply = await call("Rating/ListRatingChanges", { ...request, pageSize: CHARTED_GAMES, pageToken });
+    kept.push(...(reply.changes ?? []).filter(({ annulled }) => !annulled));
+    pageToken = reply.nextPageToken;
+  } while (pageToken && kept.length < CHARTED_GAMES);
+  return kept.slice(0, CHARTED_GAMES);
+}
+
+/**
  * @param {string} playerId
  * @param {Api.Rating[]} ratings
  * @param {string | null} chosenKey
@@ -104,28 +121,16 @@ async function record(player, { ratings = [], hidden }) {
 async function chartSection(playerId, ratings, chosenKey) {
   /** @param {Api.Rating} rating */
   const keyOf = ({ variant, speed }) => `${findVariant(variant)?.code}-${enumText(speed, "SPEED")}`;
-  // A rating has no games before its first, and also once they have all been annulled.
-  const hasHistory = await Promise.all(
-    ratings.map(
-      async ({ games, variant, speed }) =>
-        games || (await call("Rating/ListRatingChanges", { playerId, variant, speed, pageSize: 1 })).changes,
-    ),
-  );
-  const played = ratings.filter((_, index) => hasHistory[index]).sort((a, b) => (b.games ?? 0) - (a.games ?? 0));
+  const played = ratings.filter(({ games }) => games).sort((a, b) => (b.games ?? 0) - (a.games ?? 0));
   const shown = played.find((rating) => keyOf(rating) === chosenKey) ?? played[0];
   if (!shown) return undefined;
-  const { changes } = await call("Rating/ListRatingChanges", {
-    playerId,
-    variant: shown.variant,
-    speed: shown.speed,
-    pageSize: 200,
-  });
+  const changes = await standingChanges({ playerId, variant: shown.variant, speed: shown.speed });
   const picker = choice(
     "Rating",
     played.map((rating) => [keyOf(rating), `${variantName(rating.variant)} · ${enumText(rating.speed, "SPEED")}`]),
     { value: keyOf(shown), onChange: (chart) => changeQuery({ chart }) },
   );
-  return section("Progress", h("div.form", picker), changes && ratingChart(changes, shown.rating ?? 0));
+  return section("Progress", h("div.form", picker), changes.length > 0 && ratingChart(changes, shown.rating ?? 0));
 }
 
 /** @type {Page} */
@@ -159,6 +164,6 @@ export async function profile({ key: name, query }) {
     h("div.halves", section("Ratings and results", results), chart),
     wins && section("Tournaments won", tournamentList(wins)),
     section("Games", games),
-    isRegistered() && !isMe(player) && disclosure("Report this player", reportForm(playerId)),
+    reportForm(player),
   );
 }

@@ -1,10 +1,12 @@
 /** @import { Page } from "../router.js" */
+
 import { call } from "../api/call.js";
 import { createExplorer } from "../board/explorer.js";
+import { isOffered } from "../site.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { lead, page, section, tabs } from "../ui/layout.js";
-import { variantInfo, variants, withGame } from "../variants.js";
+import { offeredVariants, variantInfo, withGame } from "../variants.js";
 
 /** @param {string} text */
 const drawParagraph = (text) =>
@@ -46,12 +48,13 @@ export async function rules({ key }) {
     `Rules of ${name}`,
     tabs(
       "Games",
-      variants.map((info) => [`/rules/${info.code}`, info.name]),
+      offeredVariants(variant).map((info) => [`/rules/${info.code}`, info.name]),
       `/rules/${code}`,
     ),
     lead(story),
     h("p.muted", "You can play on every diagram. A house rule settles what a game’s rules leave open."),
     await Promise.all(lessons.map((lesson) => drawLesson(variant, lesson))),
-    row(linkButton(withGame("/play/computer", variant), "Try it against the computer", "primary")),
+    isOffered(variant) &&
+      row(linkButton(withGame("/play/computer", variant), "Try it against the computer", "primary")),
   );
 }

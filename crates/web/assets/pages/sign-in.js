@@ -1,12 +1,16 @@
 /** @import { Page } from "../router.js" */
+
 import { call } from "../api/call.js";
 import { isRegistered, login, me } from "../api/login.js";
 import { mayPass } from "../api/transport.js";
+import { registrationText } from "../gate.js";
 import { mayReplaceLogin } from "../guest-loss.js";
 import { goToProvider } from "../provider.js";
 import { ifStillHere, navigate, wayBack } from "../router.js";
 import { send } from "../send.js";
 import { logIn } from "../session.js";
+import { isClosed, mayRegister, needsInvitation, siteName } from "../site.js";
+import { createCodeStep } from "../ui/code-step.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
 import { field, form, newPasswordField, passwordField } from "../ui/form.js";
@@ -33,16 +37,26 @@ async function enterBy(signIn, otherwise) {
 
 /**
  * Enters an account that exists already, and so cannot take over a guest's games.
- * @param {Parameters<typeof enterBy>[0]} signIn
+ * @param {import("../ui/dom.js").Leaf[]} fields
+ * @param {string} verb
+ * @param {(secondFactorCode: string) => Promise<Parameters<typeof logIn>[0]>} signIn
  */
-async function switchBy(signIn) {
-  if (await mayReplaceLogin()) await enterBy(signIn, "/games");
+function switchForm(fields, verb, signIn) {
+  const code = createCodeStep();
+  return form([...fields, code], verb, async () => {
+    // A guest who is asked for a code has agreed already.
+    if (!code.isShown() && !(await mayReplaceLogin())) return undefined;
+    return enterBy(() => signIn(code.value()), "/games").catch(code.askIfNeeded);
+  });
 }
 
-/** Nothing, if the site has no provider. */
-async function providerButton() {
+/**
+ * Nothing, if the site has no provider.
+ * @param {string} [invitationCode]
+ */
+async function providerButton(invitationCode) {
   const { name } = await call("Provider/GetProvider", {});
-  return name && row(button(`Log in with ${name}`, () => goToProvider(wayBack("/games"))));
+  return name && row(button(`Log in with ${name}`, () => goToProvider(wayBack("/games"), invitationCode)));
 }
 
 /** @type {Page} */
@@ -52,11 +66,11 @@ export async function logInPage() {
   return narrowPage(
     "Log in",
     await providerButton(),
-    form([name, password], "Log in", () =>
-      switchBy(() => call("Player/Login", { name: name.value, password: password.value })),
+    switchForm([name, password], "Log in", (secondFactorCode) =>
+      send("Player/Login", { name: name.value, password: password.value, secondFactorCode }),
     ),
     h("p", link("/reset-password", "Forgot your password?")),
-    h("p", "New here? ", link(`/register${location.search}`, "Register"), "."),
+    mayRegister() && h("p", "New here? ", link(`/register${location.search}`, "Register"), "."),
   );
 }
 
@@ -74,6 +88,17 @@ async function findInvitation(code) {
   }
 }
 
+/** @param {boolean} hasInvitation */
+const noEntryPage = (hasInvitation) =>
+  narrowPage(
+    isClosed() ? "Registration is closed" : "By invitation only",
+    lead(
+      hasInvitation && !isClosed() && "This invitation is no longer valid. ",
+      isClosed() ? [h("bdi", siteName()), " takes no new players at the moment."] : registrationText(),
+    ),
+    row(linkButton(`/login${location.search}`, "Log in", "primary"), linkButton("/contact", "Write to the admins")),
+  );
+
 /** @type {Page} */
 export async function register({ query }) {
   if (isRegistered())
@@ -83,7 +108,9 @@ export async function register({ query }) {
       linkButton("/play", "Play", "primary"),
     );
   const code = query.get("invitation");
-  const [invitation, provider] = await Promise.all([code ? findInvitation(code) : undefined, providerButton()]);
+  const invitation = code ? await findInvitation(code) : undefined;
+  if (isClosed() || (needsInvitation() && !invitation?.code)) return noEntryPage(Boolean(code));
+  const provider = await providerButton(invitation?.code);
   const keepsGuest = me() && !invitation?.code;
   const name = field("Name", { ...NAME, minlength: 3, maxlength: 20, hint: "3 to 20 letters, digits, _ or -." });
   const password = newPasswordField("Password");
@@ -110,7 +137,6 @@ export async function register({ query }) {
     ),
     form([name, password], keepsGuest ? "Keep account" : "Register", submit),
     provider,
-    provider && invitation?.code && h("p.muted", "The invitation holds only if you register with a password."),
     h("p", "Already registered? ", link(`/login${location.search}`, "Log in"), "."),
     h("p.muted", "See the site’s ", link("/terms", "terms"), "."),
   );
@@ -131,8 +157,8 @@ function askForCode() {
 function chooseNewPassword(code) {
   const password = newPasswordField("New password");
   return [
-    form(password, "Set password", () =>
-      switchBy(() => call("Email/ResetPassword", { code, newPassword: password.value })),
+    switchForm([password], "Set password", (secondFactorCode) =>
+      call("Email/ResetPassword", { code, newPassword: password.value, secondFactorCode }),
     ),
     h("p", "Has the link expired? ", link("/reset-password", "Ask for another"), "."),
   ];

@@ -1,8 +1,10 @@
 /** @import { Page } from "../router.js" */
 /** @import { Content } from "../ui/dom.js" */
+
 import { call } from "../api/call.js";
 import { isRegistered } from "../api/login.js";
 import { send } from "../send.js";
+import { settings, siteName } from "../site.js";
 import { h, link } from "../ui/dom.js";
 import { field, form, sendAndClear } from "../ui/form.js";
 import { date, playerLink } from "../ui/format.js";
@@ -93,9 +95,9 @@ export async function news({ query }) {
     ),
     await pagesOf(
       releases ? "PAGE_KIND_RELEASE" : "PAGE_KIND_NEWS",
-      "Nothing yet. The feed will tell you when there is.",
+      settings().isPrivate ? "Nothing yet." : "Nothing yet. The feed will tell you when there is.",
     ),
-    h("p", link("/news.atom", "Atom feed")),
+    !settings().isPrivate && h("p", link("/news.atom", "Atom feed")),
   );
 }
 
@@ -153,7 +155,7 @@ export function contact() {
   });
   return textPage(
     "Contact",
-    lead("Write to this site’s admins."),
+    lead("Write to the admins of ", h("bdi", siteName()), "."),
     form([text, replyTo], "Send", async () => {
       await sendAndClear(text, (typed) => send("Site/ContactAdmins", { text: typed, replyTo: replyTo.value }));
       return "Sent. Thank you.";

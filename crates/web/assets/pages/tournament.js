@@ -1,4 +1,5 @@
 /** @import { Page } from "../router.js" */
+
 import { call } from "../api/call.js";
 import { isMe, isRegistered, login } from "../api/login.js";
 import { ApiError } from "../api/transport.js";
@@ -6,12 +7,14 @@ import { pause } from "../api/wait.js";
 import { watch } from "../api/watch.js";
 import { admits, connectCommand, entrantsText, unratedNote } from "../entrants.js";
 import { isComputer } from "../game/sides.js";
-import { changeQuery, ifStillHere, refresh, returningHere } from "../router.js";
+import { accountButton } from "../gate.js";
+import { removeFromTournament, renameTournament, stopTournament } from "../moderation/competitions.js";
+import { changeQuery, ifStillHere, refresh } from "../router.js";
 import { downloadButtons } from "../tournament/downloads.js";
 import { roundRobinControls, roundRobinTable } from "../tournament/round-robin.js";
 import { isRoundRobin, progressOf, termsOf, titleOf } from "../tournament/summary.js";
 import { bracket, crosstable, numberedOptions, pairings, standings } from "../tournament/tables.js";
-import { button, guardedButton, linkButton, row } from "../ui/controls.js";
+import { button, guardedButton, row } from "../ui/controls.js";
 import { fill, h, patch } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
 import { choice, form } from "../ui/form.js";
@@ -25,6 +28,9 @@ const MOST_REST_MS = 5000;
 const isOpen = ({ status }) => status === "TOURNAMENT_STATUS_OPEN";
 
 /** @param {Api.Tournament} tournament */
+const isUnfinished = (tournament) => isOpen(tournament) || tournament.status === "TOURNAMENT_STATUS_RUNNING";
+
+/** @param {Api.Tournament} tournament */
 const mayOrganise = ({ organiser }) => isMe(organiser) || login.get().admin;
 
 /** @param {Api.Tournament} tournament */
@@ -35,6 +41,14 @@ const mayStart = ({ settings, playerCount = 0 }) => !settings?.startTime && play
  * @returns {Parameters<typeof standings>[1]}
  */
 function removalColumn(tournament) {
+  // An admin gives a reason, unless the tournament is their own and has yet to start.
+  if (login.get().admin && isUnfinished(tournament) && !(isOpen(tournament) && isMe(tournament.organiser)))
+    return {
+      Entry: ({ player, status }) =>
+        !isMe(player) &&
+        status === "ENTRY_STATUS_JOINED" &&
+        button("Remove", () => removeFromTournament(tournament, player)),
+    };
   if (!isOpen(tournament) || !mayOrganise(tournament)) return {};
   return {
     Entry: ({ player }) =>
@@ -56,7 +70,7 @@ function entryButtons(tournament) {
     return joined && row(guardedButton("Withdraw", "This resigns your running games here.", withdraw));
   if (!isOpen(tournament)) return undefined;
   const isAdmitted = admits(settings?.entrants);
-  if (!isRegistered()) return isAdmitted && row(linkButton(returningHere("/register"), "Register to enter", "primary"));
+  if (!isRegistered()) return isAdmitted && row(accountButton("to enter"));
   const invited = myEntryStatus === "ENTRY_STATUS_INVITED";
   const entry =
     !settings?.invitationOnly || invited || isMe(organiser)
@@ -68,7 +82,8 @@ function entryButtons(tournament) {
     mayOrganise(tournament) &&
       mayStart(tournament) &&
       guardedButton("Start now", "Start with those who have entered?", request("Tournament/StartTournament")),
-    mayOrganise(tournament) &&
+    // An admin can stop it with a reason, so needs this only to end a series.
+    (isMe(organiser) || (mayOrganise(tournament) && settings?.recurring)) &&
       guardedButton(
         "Call it off",
         "Cancel this tournament, and end its series?",
@@ -76,6 +91,14 @@ function entryButtons(tournament) {
       ),
   );
 }
+
+/** @param {Api.Tournament} tournament */
+const adminButtons = (tournament) =>
+  login.get().admin &&
+  row(
+    button("Rename", () => renameTournament(tournament)),
+    isUnfinished(tournament) && button("Stop the tournament", () => stopTournament(tournament)),
+  );
 
 /**
  * Why this player could not enter. The server would drop the invitation without a word.
@@ -109,7 +132,7 @@ function invitationForm({ id: tournamentId, settings }) {
 async function results(tournament, query) {
   const { id: tournamentId, round: latestRound, settings } = tournament;
   if (!latestRound) return section("Entrants", await standings(tournament, removalColumn(tournament)));
-  if (isRoundRobin(settings)) return roundRobinTable(tournament, query);
+  if (isRoundRobin(settings)) return roundRobinTable(tournament, query, removalColumn(tournament));
   const round = Number(query.get("round")) || latestRound;
   const part =
     settings?.format === "TOURNAMENT_FORMAT_SECTIONS" ? { round, section: Number(query.get("section")) || 1 } : {};
@@ -117,7 +140,7 @@ async function results(tournament, query) {
   const [{ sectionCount = 0 }, overview, ranking, games] = await Promise.all([
     part.section ? call("Tournament/ListCrosstableRows", { tournamentId, round }) : { sectionCount: 0 },
     isKnockout ? bracket(tournament) : crosstable(tournament, part),
-    standings(tournament),
+    standings(tournament, removalColumn(tournament)),
     pairings(tournament, round),
   ]);
   return [
@@ -175,6 +198,7 @@ function replaceTables(parent, tables) {
 export async function tournament({ key: tournamentId, query, signal }) {
   let { tournament: latest } = await call("Tournament/GetTournament", { tournamentId });
   const [head, controls, body] = [h("div"), h("div"), h("div.tournament-tables")];
+  const title = h("span");
   const invitations = isMe(latest.organiser) && disclosure("Invite a player", invitationForm(latest));
   const command = connectCommand(latest.settings?.entrants, "tournament", tournamentId);
   const downloads = downloadButtons(latest);
@@ -185,7 +209,8 @@ export async function tournament({ key: tournamentId, query, signal }) {
   async function draw() {
     const drawn = latest;
     const tables = await results(drawn, query);
-    patch(head, particulars(drawn), entryButtons(drawn));
+    patch(head, particulars(drawn), row(entryButtons(drawn), adminButtons(drawn)));
+    patch(title, titleOf(drawn));
     // Not after each result, which would close the list of rounds.
     if (isRoundRobin(drawn.settings) && drawn.round !== shown?.round) fill(controls, roundRobinControls(drawn, query));
     replaceTables(body, tables);
@@ -214,5 +239,5 @@ export async function tournament({ key: tournamentId, query, signal }) {
     if (next && (next.version ?? 0) > (latest.version ?? 0)) latest = next;
     return catchUp();
   });
-  return page(titleOf(latest), lead(termsOf(latest)), head, command, invitations, downloads, controls, body);
+  return page(title, lead(termsOf(latest)), head, command, invitations, downloads, controls, body);
 }

@@ -1,7 +1,9 @@
 /** @import { Page } from "../router.js" */
+
 import { isRegistered, me } from "../api/login.js";
 import { entrantsAndClock } from "../entrants.js";
 import { address, ifStillHere, navigate } from "../router.js";
+import { muteNote } from "../sanctions.js";
 import { send } from "../send.js";
 import { isRoundRobin, LARGEST_ROUND_ROBIN, tournamentList } from "../tournament/summary.js";
 import { linkButton, row } from "../ui/controls.js";
@@ -45,7 +47,7 @@ export async function tournaments({ query }) {
 }
 
 /** @type {Page} */
-export function newTournament() {
+export function newTournament({ signal }) {
   const name = field("Name", { maxlength: 60 });
   const format = choice(
     "Format",
@@ -106,6 +108,7 @@ export function newTournament() {
   const more = disclosure("More options", h("div.form", range, rounds, invitationOnly, recurring, repeatDays));
   return narrowPage(
     "Hold a tournament",
+    muteNote(signal),
     form([name, format, variant, terms, sideBySide(size, fewest), start, rated, more], "Open for entries", submit),
   );
 }

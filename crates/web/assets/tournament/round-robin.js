@@ -63,13 +63,14 @@ export function roundRobinControls(tournament, query) {
 /**
  * @param {Api.Tournament} tournament
  * @param {URLSearchParams} query
+ * @param {Parameters<typeof standings>[1]} more
  */
-export async function roundRobinTable(tournament, query) {
+export async function roundRobinTable(tournament, query, more) {
   const view = viewIn(query);
   if (view === "games") return pairings(tournament, shownRound(tournament, query));
   if (view === "crosstable") return crosstable(tournament, {});
   return [
-    await standings(tournament),
+    await standings(tournament, more),
     h(
       "p.muted",
       "A bye scores nothing. Sonneborn–Berger breaks ties: the points of the opponents beaten, and half those of the ones drawn with.",

@@ -17,6 +17,7 @@ export const titleOf = ({ settings, edition = 1 }) => `${settings?.name}${editio
 export function progressOf({ status, settings, playerCount = 0, round, roundCount, winners }) {
   if (status === "TOURNAMENT_STATUS_OPEN") return `${playerCount} of ${settings?.maxPlayers} players`;
   if (status === "TOURNAMENT_STATUS_RUNNING") return `Round ${round}${roundCount ? ` of ${roundCount}` : ""}`;
+  if (status === "TOURNAMENT_STATUS_CANCELLED" && round) return `Stopped in round ${round}`;
   if (!winners) return enumText(status, "STATUS");
   return winners.flatMap((winner, index) => [index ? ", " : "Won by ", playerName(winner)]);
 }

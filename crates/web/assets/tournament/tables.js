@@ -43,7 +43,7 @@ const entrant = ({ player, status }) => [
  * @param {Record<string, (standing: Api.Standing) => import("../ui/dom.js").Content>} [more] Further columns.
  */
 export function standings({ id: tournamentId, round, settings }, more = {}) {
-  const scores = round ? scoreColumns(settings) : more;
+  const scores = { ...(round ? scoreColumns(settings) : {}), ...more };
   /** @type {(standing: Api.Standing) => import("../ui/dom.js").Content[]} */
   const cellsOf = (standing) => [
     standing.rank,

@@ -66,6 +66,20 @@ export const linkButton = (href, label, look = "") => h(`a.button.${look}`, { hr
 /** @param {Content[]} content */
 export const row = (...content) => h("div.row", ...content);
 
+/** @param {HTMLInputElement | HTMLTextAreaElement} control Its text is copied. */
+export function copyButton(control) {
+  const element = button("Copy", async () => {
+    control.select();
+    // `navigator.clipboard` is missing on plain HTTP.
+    const isCopied = await (navigator.clipboard?.writeText(control.value) ?? Promise.reject()).then(
+      () => true,
+      () => document.execCommand("copy"),
+    );
+    if (isCopied) element.textContent = "Copied";
+  });
+  return element;
+}
+
 /**
  * @param {string} name
  * @param {string[]} texts

@@ -9,8 +9,10 @@ import { DAY, HOUR, MINUTE, timeControlText } from "./format.js";
  * @param {string | null} [key]
  * @param {(variant: Api.Variant) => unknown} [onChange]
  */
-export const variantChoice = (key, onChange) =>
-  choice("Game", variantOptions(), { value: variantInfo(key).variant, onChange });
+export function variantChoice(key, onChange) {
+  const { variant } = variantInfo(key);
+  return choice("Game", variantOptions(variant), { value: variant, onChange });
+}
 
 export const colorChoice = () =>
   choice("Your colour", [

@@ -1,7 +1,7 @@
 /** @import { Attributes, Content } from "./dom.js" */
 import { row, whileBusy } from "./controls.js";
 import { fill, h, listen } from "./dom.js";
-import { messageOf } from "./notices.js";
+import { problemOf } from "./notices.js";
 
 let fieldCount = 0;
 
@@ -52,15 +52,16 @@ export const optionalField = (label, options) => field(label, { required: false,
  * A file, which `read` gives as the API takes bytes: in Base64.
  * @param {string} label
  * @param {string[]} extensions
+ * @param {string} [hint]
  */
-export function fileField(label, extensions) {
+export function fileField(label, extensions, hint) {
   const accept = extensions.map((extension) => `.${extension}`).join(",");
   const input = h("input", { type: "file", accept, required: true });
   async function read() {
     const bytes = new Uint8Array(await new Response(input.files?.[0]).arrayBuffer());
     return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   }
-  return { element: labelled(label, input), read };
+  return { element: labelled(label, input, hint), read, size: () => input.files?.[0]?.size ?? 0 };
 }
 
 /** @param {string} [label] */
@@ -130,9 +131,10 @@ export function checkbox(label, checked = false, onChange = undefined) {
  * @template T
  * @param {string} label
  * @param {readonly (readonly [T, string])[]} options
+ * @param {T[]} [chosen]
  */
-export function checkboxes(label, options) {
-  const boxes = options.map(([, text]) => checkbox(text));
+export function checkboxes(label, options, chosen = []) {
+  const boxes = options.map(([option, text]) => checkbox(text, chosen.includes(option)));
   return {
     element: h("fieldset", h("legend", label), boxes),
     get value() {
@@ -149,12 +151,13 @@ export const sideBySide = (...fields) => h("div.side-by-side", ...fields);
  * @param {Content} fields
  * @param {string} verb
  * @param {() => Promise<Content | void>} submit
+ * @param {{ look?: "primary" | "danger", beside?: Content }} [options] For its button.
  */
-export function form(fields, verb, submit) {
+export function form(fields, verb, submit, { look = "primary", beside } = {}) {
   const problem = h("div.problem", { role: "alert" });
   const result = h("div.result", { role: "status" });
-  const send = h("button.primary", verb);
-  const element = h("form.form", fields, row(send), problem, result);
+  const send = h(`button.${look}`, verb);
+  const element = h("form.form", fields, row(send, beside), problem, result);
   listen(element, "submit", (event) => {
     event.preventDefault();
     whileBusy(send, async () => {
@@ -163,7 +166,7 @@ export function form(fields, verb, submit) {
       try {
         fill(result, (await submit()) ?? "");
       } catch (error) {
-        fill(problem, messageOf(error));
+        fill(problem, problemOf(error));
       }
     });
   });

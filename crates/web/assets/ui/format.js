@@ -41,6 +41,15 @@ export function clockFace(seconds) {
 }
 
 /**
+ * How long a move took, such as "3.2s" or "4:05".
+ * @param {number} seconds
+ */
+export function moveTimeText(seconds) {
+  if (seconds >= MINUTE) return clockFace(seconds);
+  return `${seconds < 10 ? seconds.toFixed(1) : Math.floor(seconds)}s`;
+}
+
+/**
  * Never rounded, since players agree to what it says.
  * @param {string | undefined} duration
  */
@@ -129,15 +138,15 @@ export const fullName = (player) => h("span", playerName(player), uniqueName(pla
 
 /**
  * @param {Api.Player | undefined} player
- * @param {{ inFull?: boolean }} [options]
+ * @param {{ inFull?: boolean, pages?: string }} [options]
  */
-export function playerLink(player, { inFull = false } = {}) {
+export function playerLink(player, { inFull = false, pages = "/player" } = {}) {
   if (!player) return "";
   const { name, kind, closed } = player;
   const tag = kind === "PLAYER_KIND_BOT" ? "bot" : kind === "PLAYER_KIND_GUEST" && "guest";
   return h(
     "span.player",
-    closed || !name ? playerName(player) : h("a", { href: `/player/${name}` }, playerName(player)),
+    closed || !name ? playerName(player) : h("a", { href: `${pages}/${name}` }, playerName(player)),
     inFull && uniqueName(player),
     tag && [" ", h("span.tag", tag)],
   );

@@ -1,10 +1,32 @@
 /** @import { Content } from "./dom.js" */
-import { byId, fill, h } from "./dom.js";
+import { ApiError } from "../api/transport.js";
+import { byId, fill, h, link } from "./dom.js";
+import { dateTime } from "./format.js";
 
 const TOAST_MS = 7000;
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : "Something went wrong.");
+
+/**
+ * Like `messageOf`, with a sanction's end in the reader's own time, and a link to whatever can help.
+ * @param {unknown} error
+ * @returns {Content}
+ */
+export function problemOf(error) {
+  if (!(error instanceof ApiError)) return messageOf(error);
+  if (error.reason === "SECOND_FACTOR_REQUIRED")
+    return ["This site’s admins need a second factor. ", link("/settings/second-factor", "Set yours up"), "."];
+  if (!error.sanction) return error.message;
+  return [
+    `An admin has ${error.reason === "MUTED" ? "muted you" : "suspended this account"} until `,
+    dateTime(error.sanction.endTime),
+    ". ",
+    error.sanction.reason && ["The reason: “", h("bdi", error.sanction.reason), "”. "],
+    link("/contact", "Write to the admins"),
+    ".",
+  ];
+}
 
 /**
  * Shows a passing remark.

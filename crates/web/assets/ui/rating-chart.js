@@ -5,15 +5,15 @@ const [WIDTH, HEIGHT, MARGIN, LABEL_WIDTH] = [420, 170, 12, 40];
 const STEP = 50;
 
 /**
- * It is drawn back from the present rating, so that an annulled game moves nothing.
- * @param {Api.RatingChange[]} changes Newest first. There must be one.
+ * It is drawn back from the present rating, so that it ends there whatever has been annulled.
+ * @param {Api.RatingChange[]} changes Newest first, without annulled ones. There must be one.
  * @param {number} present
  */
 export function ratingChart(changes, present) {
   const games = changes.toReversed();
   const ratings = [present];
-  for (const { ratingBefore = 0, ratingAfter = 0, annulled } of changes) {
-    ratings.unshift(ratings[0] - (annulled ? 0 : ratingAfter - ratingBefore));
+  for (const { ratingBefore = 0, ratingAfter = 0 } of changes) {
+    ratings.unshift(ratings[0] - (ratingAfter - ratingBefore));
   }
   const low = Math.floor(Math.min(...ratings) / STEP) * STEP;
   const high = Math.floor(Math.max(...ratings) / STEP + 1) * STEP;

@@ -3,18 +3,22 @@ import { page, tabs } from "../../ui/layout.js";
 
 export const SLUG = { pattern: "[a-z0-9\\-]+", hint: "Lower-case letters, digits and -." };
 
-/** @param {Content[]} content */
-export const adminPage = (...content) =>
-  page(
+/** @param {string} [current] */
+export const adminTabs = (current) =>
+  tabs(
     "Admin",
-    tabs("Admin", [
+    [
       ["/admin", "Reports"],
       ["/admin/players", "Players"],
+      ["/admin/site", "Site"],
       ["/admin/pages", "Pages"],
       ["/admin/tiers", "Tiers"],
       ["/admin/ladders", "Ladders"],
       ["/admin/keys", "Keys"],
       ["/admin/audit", "Audit log"],
-    ]),
-    ...content,
+    ],
+    current,
   );
+
+/** @param {Content[]} content */
+export const adminPage = (...content) => page("Admin", adminTabs(), ...content);

@@ -1,144 +1,98 @@
 /** @import { Page } from "../../router.js" */
+/** @import { Content } from "../../ui/dom.js" */
 import { call } from "../../api/call.js";
-import { BLACK, WHITE } from "../../game/sides.js";
-import { outcomeText } from "../../game/words.js";
-import { confirmed } from "../../ui/controls.js";
-import { h } from "../../ui/dom.js";
-import { playerField, timestampOf } from "../../ui/fields.js";
-import { choice, copyable, field, form, sideBySide } from "../../ui/form.js";
-import { date, dateTime, fullName } from "../../ui/format.js";
-import { section } from "../../ui/layout.js";
+import { ApiError } from "../../api/transport.js";
+import { adminLink } from "../../moderation/links.js";
+import { membershipText } from "../../moderation/membership.js";
+import { rewriteQuery } from "../../router.js";
+import { fill, h } from "../../ui/dom.js";
+import { field, form } from "../../ui/form.js";
+import { date, dateTime } from "../../ui/format.js";
+import { facts, section } from "../../ui/layout.js";
+import { paged } from "../../ui/paging.js";
 import { adminPage } from "./frame.js";
 
-const STANDARD = "standard";
+/** @param {Api.Sanction | undefined} sanction */
+const sanctionText = ({ endTime, reason } = {}) => facts(["Until ", dateTime(endTime)], h("bdi.written", reason));
 
-const reasonField = () => field("Reason", { maxlength: 1000, hint: "For the audit log." });
+/** @type {(profile: Api.Profile | undefined, detail: Content) => HTMLElement} */
+const item = (profile, detail) => h("li", h("div", adminLink(profile?.player), h("small", detail)));
 
-const sanctionChoice = () =>
-  choice("Sanction", [
-    [{ method: "Admin/MutePlayer", state: "muted" }, "Mute"],
-    [{ method: "Admin/SuspendPlayer", state: "suspended" }, "Suspend"],
-  ]);
+/** @type {[Api.PlayerList, string, string, (overview: Api.PlayerOverview) => Content][]} */
+const LISTS = [
+  ["PLAYER_LIST_SUSPENDED", "Suspended", "Nobody is suspended.", ({ suspension }) => sanctionText(suspension)],
+  ["PLAYER_LIST_MUTED", "Muted", "Nobody is muted.", ({ mute }) => sanctionText(mute)],
+  [
+    "PLAYER_LIST_MEMBERS",
+    "Members",
+    "Everyone is in the standard tier.",
+    ({ membership }) => membershipText(membership),
+  ],
+  [
+    "PLAYER_LIST_ADMINS",
+    "Admins",
+    "There are none.",
+    ({ hasSecondFactor }) => (hasSecondFactor ? "Has a second factor" : "No second factor"),
+  ],
+];
 
-function sanctionForm() {
-  const [player, sanction, reason] = [playerField("Player"), sanctionChoice(), reasonField()];
-  // Required, since a request without it lifts the sanction.
-  const until = field("Until", { type: "datetime-local" });
-  return form([sideBySide(player, sanction), until, reason], "Apply", async () => {
-    const [{ method, state }, endTime] = [sanction.value, timestampOf(until.value)];
-    const found = await player.find();
-    await call(method, { playerId: found.id, endTime, reason: reason.value });
-    return ["Applied. ", fullName(found), ` is ${state} until `, dateTime(endTime), "."];
-  });
-}
+/** @param {(typeof LISTS)[number]} kind */
+const listSection = async ([list, title, whenEmpty, detailOf]) =>
+  section(
+    title,
+    await paged(
+      "Admin/ListPlayerOverviews",
+      { list, pageSize: 20 },
+      (reply) => reply.overviews,
+      (all) =>
+        h(
+          "ul.items",
+          all.map((overview) => item(overview.profile, detailOf(overview))),
+        ),
+      whenEmpty,
+    ),
+  );
 
-function liftForm() {
-  const [player, sanction, reason] = [playerField("Player"), sanctionChoice(), reasonField()];
-  return form([sideBySide(player, sanction), reason], "Lift", async () => {
-    const { method, state } = sanction.value;
-    const found = await player.find();
-    await call(method, { playerId: found.id, reason: reason.value });
-    return [fullName(found), ` is not ${state}.`];
-  });
-}
-
-function passwordResetForm() {
-  const [player, reason] = [playerField("Player"), reasonField()];
-  return form([player, reason], "Reset password", async () => {
-    const found = await player.find();
-    if (!(await confirmed(["This ends the password and tokens of ", fullName(found), "."], "Reset"))) return undefined;
-    const { url = "" } = await call("Admin/ResetPlayerPassword", { playerId: found.id, reason: reason.value });
-    return copyable("Pass this link on. It lasts a day.", new URL(url, location.href).href);
-  });
-}
+/** @param {Api.Profile[]} profiles */
+const profileItems = (profiles) =>
+  h(
+    "ul.items",
+    profiles.map((profile) =>
+      item(
+        profile,
+        facts(profile.suspended && "Suspended", profile.createTime && ["Joined ", date(profile.createTime)]),
+      ),
+    ),
+  );
 
 /**
- * Sets a player's tier, and says what they now have.
- * @param {ReturnType<typeof playerField>} player
- * @param {string} tierId
- * @param {string} [endTime]
+ * The search leaves some accounts out, such as guests, so the whole name is tried too.
+ * @param {string} name
  */
-async function setMembership(player, tierId, endTime) {
-  const found = await player.find();
-  const { membership } = await call("Admin/GrantMembership", { playerId: found.id, tierId, endTime });
-  return [
-    fullName(found),
-    ` has the tier ${membership.tier?.name}`,
-    membership.endTime && " until ",
-    date(membership.endTime),
-    ".",
-  ];
-}
-
-/** @param {Api.Tier[]} all */
-function grantForm(all) {
-  const player = playerField("Player");
-  // None is chosen at first, since a grant replaces whatever the player has.
-  const tier = choice("Tier", [
-    ["", "Choose…"],
-    ...all.filter(({ id }) => id !== STANDARD).map(({ id, name = id }) => /** @type {const} */ ([id, name])),
-  ]);
-  const until = field("Until", { type: "date" });
-  return form([sideBySide(player, tier), until], "Grant", async () => {
-    if (!tier.value) throw new Error("Choose a tier.");
-    // A bare date would mean midnight in UTC, which is the day before in the Americas.
-    return ["Granted. ", await setMembership(player, tier.value, timestampOf(`${until.value}T23:59:59`))];
+async function matches(name) {
+  const exact = await call("Profile/GetProfile", { name }).catch((error) => {
+    if (!(error instanceof ApiError && ["not_found", "invalid_argument"].includes(error.code))) throw error;
   });
-}
-
-function endMembershipForm() {
-  const player = playerField("Player", { hint: "This also turns down their request for one." });
-  return form(player, "End it", () => setMembership(player, STANDARD));
-}
-
-function gameField() {
-  const game = field("The game’s address or id");
-  return Object.assign(game, { id: () => game.value.match(/\/game\/(\w+)/)?.[1] ?? game.value.trim() });
-}
-
-function annulForm() {
-  const [game, reason] = [gameField(), reasonField()];
-  return form([game, reason], "Annul", async () => {
-    await call("Result/AnnulGame", { gameId: game.id(), reason: reason.value });
-    return "Its rating change is undone.";
-  });
-}
-
-function adjudicationForm() {
-  const [game, reason] = [gameField(), reasonField()];
-  // None is chosen at first, since a result cannot be taken back.
-  const result = choice("Result", [
-    [undefined, "Choose…"],
-    [{ verdict: { winner: BLACK }, words: "with a win for Black" }, "Black wins"],
-    [{ verdict: { winner: WHITE }, words: "with a win for White" }, "White wins"],
-    [{ verdict: {}, words: "in a draw" }, "Draw"],
-    [{ verdict: { abort: true }, words: "without a result" }, "Call it off"],
-  ]);
-  return form([game, result, reason], "Adjudicate", async () => {
-    if (!result.value) throw new Error("Choose a result.");
-    const { verdict, words } = result.value;
-    const request = { gameId: game.id(), reason: reason.value, ...verdict };
-    const { black, white } = (await call("Game/GetGame", { gameId: request.gameId })).game;
-    const question = [fullName(black), " has Black, and ", fullName(white), ` has White. End their game ${words}?`];
-    if (!(await confirmed(question, "End the game"))) return undefined;
-    const { game: ended } = await call("Game/AdjudicateGame", request);
-    return outcomeText(ended);
-  });
+  const isOther = (/** @type {Api.Profile} */ { player }) => player?.id !== exact?.profile.player?.id;
+  const others = await paged(
+    "Profile/SearchPlayers",
+    { query: name, pageSize: 10 },
+    (reply) => reply.profiles?.filter(isOther),
+    profileItems,
+    "Nobody matches. Try a shorter part of the name. Display names are not searched.",
+  );
+  if (!exact) return others;
+  return [profileItems([exact.profile]), others.element.querySelector("li") && others];
 }
 
 /** @type {Page} */
-export async function players() {
-  const { tiers: all = [] } = await call("Account/ListTiers", {});
-  return adminPage(
-    h(
-      "div.halves",
-      section("Mute or suspend", sanctionForm()),
-      section("Lift a sanction", liftForm()),
-      section("Grant a membership", grantForm(all)),
-      section("End a membership", endMembershipForm()),
-      section("Reset a password", passwordResetForm()),
-      section("Annul a game", annulForm()),
-      section("Adjudicate a running game", adjudicationForm()),
-    ),
-  );
+export async function players({ query }) {
+  const name = field("Find a player", { type: "search", autocapitalize: "none", value: query.get("name") ?? "" });
+  const results = h("div", { "aria-live": "polite" }, name.value && (await matches(name.value)));
+  const finder = form(name, "Find", async () => {
+    rewriteQuery({ name: name.value });
+    fill(results, await matches(name.value));
+  });
+  finder.classList.add("inline");
+  return adminPage(finder, results, h("div.halves", await Promise.all(LISTS.map(listSection))));
 }

@@ -1,9 +1,11 @@
 /** @import { Page } from "../../router.js" */
+
 import { call } from "../../api/call.js";
 import { isRegistered, login } from "../../api/login.js";
 import { stream } from "../../api/transport.js";
 import { logOutButton } from "../../logout.js";
 import { isExternal } from "../../session.js";
+import { isShutOut } from "../../site.js";
 import { button, confirmed, download, row } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { form, passwordField } from "../../ui/form.js";
@@ -30,16 +32,17 @@ export async function account() {
     await leaveBy(() => call("Account/CloseAccount", { password: proof?.value }).then(() => login.set({})));
   }
   return settingsPage(
-    section(
-      "Your data",
-      isRegistered() &&
-        h(
-          "p",
-          "“Export account” gives everything in one file, as lines of JSON: your profile, settings, lists, messages, games, notes, chat, ratings, ladders and tournaments.",
-        ),
-      h("p", "“Export games” gives only the games, as records that the analysis board can load."),
-      row(isRegistered() && button("Export account", exportAccount), button("Export games", exportGames)),
-    ),
+    !isShutOut() &&
+      section(
+        "Your data",
+        isRegistered() &&
+          h(
+            "p",
+            "“Export account” gives everything in one file, as lines of JSON: your profile, settings, lists, messages, games, notes, chat, ratings, ladders and tournaments.",
+          ),
+        h("p", "“Export games” gives only the games, as records that the analysis board can load."),
+        row(isRegistered() && button("Export account", exportAccount), button("Export games", exportGames)),
+      ),
     section("This device", row(logOutButton(leaveBy))),
     section(
       "Close your account",

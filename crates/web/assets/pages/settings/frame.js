@@ -19,6 +19,8 @@ function sections() {
     ["/settings/vacation", "Vacation"],
     ["/settings/email", "E-mail"],
     ["/settings/password", "Password"],
+    ["/settings/second-factor", "Second factor"],
+    ["/settings/logins", "Logins"],
     ["/settings/tokens", "API tokens"],
     ["/settings/membership", "Membership"],
     ["/settings/account", "Account"],

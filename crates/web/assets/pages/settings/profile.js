@@ -1,8 +1,10 @@
 /** @import { Page } from "../../router.js" */
+
 import { call } from "../../api/call.js";
 import { isMe, isRegistered, login } from "../../api/login.js";
 import { logOutButton } from "../../logout.js";
 import { changePreferences, loadPreferences } from "../../preferences.js";
+import { muteNote } from "../../sanctions.js";
 import { row } from "../../ui/controls.js";
 import { countryOptions } from "../../ui/countries.js";
 import { fill, h, patch } from "../../ui/dom.js";
@@ -63,7 +65,8 @@ function startingLevelForm() {
   });
 }
 
-async function sections() {
+/** @param {AbortSignal} signal */
+async function sections(signal) {
   const [profile, shown] = await Promise.all([readProfile(), loadPreferences()]);
   const { hideRatings, hidePresence } = savedAtOnce(
     {
@@ -74,7 +77,7 @@ async function sections() {
     changePreferences,
   );
   return [
-    section("Profile", profileForm(profile)),
+    section("Profile", muteNote(signal), profileForm(profile)),
     section("Privacy", hideRatings, hidePresence),
     section(
       "Starting level",
@@ -89,7 +92,7 @@ export function general(visit) {
   if (!isRegistered()) return boardSettings(visit);
   // Drawn later, so that "Log out" does not wait for the server.
   const rest = h("div", loading());
-  sections().then(
+  sections(visit.signal).then(
     (content) => fill(rest, content),
     (error) => fill(rest, h("p.problem", { role: "alert" }, messageOf(error))),
   );
