@@ -75,7 +75,7 @@ test("a booster is reported, compared with the engine, annulled and cleared", as
   const page = await open("/admin", admin);
   const report = card(page, `Fair play about ${ada.name}`);
   await report.getByText("Evidence").click();
-  await expect(link(report, "Won in 1 move").first()).toHaveAttribute("href", /^\/game\//);
+  await expect(link(report, "Won in 3 moves").first()).toHaveAttribute("href", /^\/game\//);
   await checkLooks(page, "fair-play");
   await link(report, "Annul or suspend…").click();
   await expect(page.getByText("They hide these from other players.")).toBeVisible();
@@ -160,7 +160,7 @@ test("an admin finds a player, clears and renames them, and resets their passwor
   await expect(page.getByText("No second factor")).toBeVisible();
 
   await link(page, "Audit log").click();
-  const entry = page.getByRole("listitem").filter({ hasText: "Lost phone" });
+  const entry = page.getByRole("listitem").filter({ hasText: `renamed ${name}. Reason: Rude name` });
   await expect(link(entry, admin.name)).toBeVisible();
   await expect(link(entry, name)).toHaveAttribute("href", `/admin/player/${name}`);
 });

@@ -8,7 +8,7 @@ const PHONE = { width: 360, height: 740 };
 /** The only pages of the tour that should refuse. */
 const REFUSALS = { "visitor /nowhere": "Not found", "visitor /messages": "This page needs an account" };
 
-for (const group of ["visitor", "play", "account"]) {
+for (const group of ["visitor", "play", "account", "admin"]) {
   test(`every ${group} page loads by its address, fits a phone, and passes axe in light and dark`, async ({
     open,
     server,

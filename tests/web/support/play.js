@@ -101,7 +101,7 @@ export async function hold(organiser, terms) {
 
 /** A rated game that Black wins by resignation, with too few moves to be honest. */
 export async function throwGame(black, white) {
-  const gameId = await startGame(black, white, { rated: true }, ["a2a3", "a7a6"]);
+  const gameId = await startGame(black, white, { rated: true }, WINS.KB.slice(0, 5));
   await white.call("Game/Resign", { gameId });
   return gameId;
 }

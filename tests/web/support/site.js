@@ -91,12 +91,14 @@ export async function populate(server) {
       },
       account: {
         profile: `/player/${bob.name}`,
-        "admin-player": `/admin/player/${bob.name}`,
         conversation: `/messages/${bob.name}`,
         ...named(`/players /players/search?name=bob /players/leaderboards /players/buddies /players/ignored /players/invite
           /messages /testimonials /settings /settings/board /settings/password /settings/tokens /settings/vacation
-          /settings/email /settings/membership /settings/account /settings/second-factor /settings/logins /notices
-          /admin /admin/players /admin/site /admin/pages /admin/tiers /admin/ladders /admin/keys /admin/audit`),
+          /settings/email /settings/membership /settings/account /settings/second-factor /settings/logins /notices`),
+      },
+      admin: {
+        player: `/admin/player/${bob.name}`,
+        ...named(`/admin /admin/players /admin/site /admin/pages /admin/tiers /admin/ladders /admin/keys /admin/audit`),
       },
     },
   };

@@ -25,7 +25,7 @@ const sampleRow = ({ player, rating, gameCount, moveCount = 0, engineMoveCount =
 
 /** @param {Api.EngineComparison} comparison */
 function drawComparison({ variant, speed, player, others = [] }) {
-  if (!variant || !player) return empty("They have no rated game to compare.");
+  if (!variant || !player) return empty("They have no rated game that is long enough to compare.");
   return h(
     "figure.comparison",
     h("h3", poolText({ variant, speed })),
