@@ -280,6 +280,7 @@ async fn wrong_passwords_are_limited_for_a_while(back_end: BackEnd) {
             .login(v1::LoginRequest {
                 name: name.into(),
                 password: password.into(),
+                ..Default::default()
             })
             .await
     };

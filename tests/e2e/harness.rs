@@ -84,6 +84,10 @@ pub fn days(duration: Option<prost_types::Duration>) -> f64 {
     Duration::try_from(duration.unwrap()).unwrap().as_secs_f64() / DAY as f64
 }
 
+pub fn sentence(phrases: &[v1::Phrase]) -> String {
+    phrases.iter().map(|phrase| phrase.text.as_str()).collect()
+}
+
 pub fn result(game: &v1::Game) -> (v1::Color, v1::EndReason) {
     let outcome = game.outcome.as_ref().expect("the game has ended");
     (outcome.winner(), outcome.reason())

@@ -25,7 +25,16 @@ impl ErrorReason {
 
     /// A status with this reason and its code.
     pub fn status(self, message: impl Into<String>) -> Status {
-        Status::with_error_details_vec(self.code(), message, [self.info()])
+        self.status_with_metadata(message, HashMap::new())
+    }
+
+    /// A status whose `ErrorInfo` has metadata.
+    pub fn status_with_metadata(
+        self,
+        message: impl Into<String>,
+        metadata: HashMap<String, String>,
+    ) -> Status {
+        Status::with_error_details_vec(self.code(), message, [self.info(metadata)])
     }
 
     /// A status that also tells the caller how long to wait.
@@ -34,12 +43,12 @@ impl ErrorReason {
         Status::with_error_details_vec(
             self.code(),
             message,
-            [self.info(), RetryInfo::new(Some(wait)).into()],
+            [self.info(HashMap::new()), RetryInfo::new(Some(wait)).into()],
         )
     }
 
-    fn info(self) -> ErrorDetail {
-        ErrorInfo::new(self.name(), DOMAIN, HashMap::new()).into()
+    fn info(self, metadata: HashMap<String, String>) -> ErrorDetail {
+        ErrorInfo::new(self.name(), DOMAIN, metadata).into()
     }
 
     /// The status code that goes with this reason.
@@ -79,6 +88,8 @@ impl ErrorReason {
             | KeyRequired
             | ScopeMissing
             | NotYourPlayer
+            | SecondFactorRequired
+            | WrongSecondFactor
             | Muted => Code::PermissionDenied,
             NameTaken | IdTaken => Code::AlreadyExists,
             PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound | OfferNotFound
@@ -89,7 +100,10 @@ impl ErrorReason {
             | OwnOffer | YourTurn | NoVacationLeft | ClockEmpty | GameRunning | ChallengeClosed
             | RatingOutOfRange | CannotChallenge | TournamentClosed | NotAKnockout
             | CannotStartYet | AlreadyRegistered | PlayerUnavailable | PlayerIgnored | EmailOff
-            | AlreadyRated | NotRated | ProviderOff => Code::FailedPrecondition,
+            | AlreadyRated | NotRated | ProviderOff | NoSecondFactor | SecondFactorInUse
+            | RegistrationClosed | InvitationRequired | GuestsOff | VariantOff => {
+                Code::FailedPrecondition
+            }
             CursorExpired => Code::OutOfRange,
             StalePly => Code::Aborted,
             Unspecified => Code::Unknown,

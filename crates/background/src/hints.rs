@@ -36,6 +36,7 @@ pub enum Topic {
     ChangedToken,
     RevokedToken,
     Feed,
+    SiteSettings,
 }
 
 impl Topic {
@@ -50,6 +51,7 @@ impl Topic {
             Self::Inbox => "turnstone:hints:inbox",
             Self::ChangedToken => "turnstone:hints:changed-token",
             Self::Feed => "turnstone:hints:feed",
+            Self::SiteSettings => "turnstone:hints:site-settings",
             Self::Ticket => "turnstone:hints:ticket",
             Self::RevokedToken => "turnstone:hints:revoked-token",
         }

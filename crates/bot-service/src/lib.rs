@@ -1,6 +1,7 @@
 //! The built-in opponents, and game review. It keeps no records. Internal to Turnstone.
 
 mod account;
+mod comparisons;
 mod grpc;
 mod opponent;
 mod replay;
@@ -35,6 +36,7 @@ pub fn start(
         routes,
         grpc::Handler {
             accounts,
+            comparisons: comparisons::Comparisons::new(mesh.clone(), workers.clone()),
             reviews: Reviews::new(mesh.clone(), workers),
         },
     );

@@ -50,9 +50,21 @@ impl Client {
 
     /// Returns a client that is logged in.
     pub async fn login(&self, name: &str, password: &str) -> Result<(Self, v1::Player), Status> {
+        self.login_with_code(name, password, "").await
+    }
+
+    /// As [`Client::login`], after `SECOND_FACTOR_REQUIRED`: with the app's code, or a recovery code.
+    pub async fn login_with_code(
+        &self,
+        name: &str,
+        password: &str,
+        code: &str,
+    ) -> Result<(Self, v1::Player), Status> {
         let request = v1::LoginRequest {
             name: name.into(),
             password: password.into(),
+            second_factor_code: code.into(),
+            request_id: new_request_id(),
         };
         let reply = self
             .retry(|| async { self.players().login(request.clone()).await })
@@ -165,6 +177,7 @@ impl Client {
     pub async fn list_ratings(&self, player_id: &str) -> Result<Vec<v1::Rating>, Status> {
         let request = v1::ListRatingsRequest {
             player_id: player_id.into(),
+            ..Default::default()
         };
         Ok(self
             .retry(|| async { self.ratings().list_ratings(request.clone()).await })

@@ -110,6 +110,7 @@ generated_clients! {
     events: event_service_client::EventServiceClient,
     games: game_service_client::GameServiceClient,
     ladders: ladder_service_client::LadderServiceClient,
+    logins: login_service_client::LoginServiceClient,
     matchmaking: matchmaking_service_client::MatchmakingServiceClient,
     messages: message_service_client::MessageServiceClient,
     notebooks: notebook_service_client::NotebookServiceClient,

@@ -1,6 +1,11 @@
 use std::{borrow::Cow, fmt, time::Duration};
 
-use turnstone_api::v1::{ErrorReason, Failure};
+use turnstone_api::{
+    internal::v1::SanctionFacts,
+    v1::{ErrorReason, Failure},
+};
+
+use crate::Timestamp;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -11,6 +16,8 @@ pub struct Error {
     pub(crate) sentence: Cow<'static, str>,
     /// How long the caller should wait before another try.
     pub(crate) wait: Option<Duration>,
+    /// For a program to read, in the order of the keys.
+    pub(crate) metadata: Option<Box<[(String, String)]>>,
     /// For logs. It is never sent.
     pub(crate) cause: Option<Box<str>>,
 }
@@ -20,6 +27,7 @@ impl Error {
         reason: ErrorReason::Overloaded,
         sentence: Cow::Borrowed("The server is too busy. Try again in a moment."),
         wait: Some(Duration::from_millis(500)),
+        metadata: None,
         cause: None,
     };
     pub fn new(reason: ErrorReason, sentence: impl Into<String>) -> Self {
@@ -27,8 +35,30 @@ impl Error {
             reason,
             sentence: sentence.into().into(),
             wait: None,
+            metadata: None,
             cause: None,
         }
+    }
+
+    #[must_use]
+    pub fn with_metadata(
+        mut self,
+        entries: impl IntoIterator<Item = (impl Into<String>, String)>,
+    ) -> Self {
+        let mut entries: Vec<_> = entries
+            .into_iter()
+            .map(|(key, value)| (key.into(), value))
+            .collect();
+        entries.sort_unstable();
+        self.metadata = (!entries.is_empty()).then(|| entries.into());
+        self
+    }
+
+    /// The refusal of a player who is suspended or muted.
+    pub fn sanctioned(reason: ErrorReason, sanction: SanctionFacts) -> Self {
+        let end = Timestamp::from(sanction.end_time.unwrap_or_default());
+        Self::new(reason, sanction.sentence)
+            .with_metadata([("end_time", end.to_rfc3339()), ("reason", sanction.reason)])
     }
 
     pub fn invalid_field(sentence: impl Into<String>) -> Self {

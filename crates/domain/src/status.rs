@@ -12,7 +12,12 @@ use crate::Error;
 fn encode(error: &Error) -> Status {
     let mut status = match error.wait {
         Some(wait) => error.reason.status_with_wait(&*error.sentence, wait),
-        None => error.reason.status(&*error.sentence),
+        None => {
+            let metadata = error.metadata.iter().flatten().cloned().collect();
+            error
+                .reason
+                .status_with_metadata(&*error.sentence, metadata)
+        }
     };
     if let Some(cause) = &error.cause {
         status.set_source(Arc::new(std::io::Error::other(cause.to_string())));
@@ -38,12 +43,15 @@ impl From<Status> for Error {
             return Self::unavailable(status);
         };
         let retry = status.get_details_retry_info();
-        Self {
+        let metadata = status.get_details_error_info().map(|info| info.metadata);
+        let error = Self {
             reason,
             sentence: status.message().to_owned().into(),
             wait: retry.and_then(|retry| retry.retry_delay),
+            metadata: None,
             cause: std::error::Error::source(&status).map(|cause| cause.to_string().into()),
-        }
+        };
+        error.with_metadata(metadata.unwrap_or_default())
     }
 }
 
@@ -59,6 +67,7 @@ mod tests {
             Error::invalid_field("The name is missing."),
             Error::rate_limited("one a second", Duration::from_millis(1500)),
             Error::unavailable("the disk is full"),
+            Error::sanctioned(ErrorReason::Muted, Default::default()),
             Error::OVERLOADED,
         ] {
             assert_eq!(Error::from(Status::from(error.clone())), error);

@@ -65,6 +65,21 @@ pub fn paragraphs(name: &str, text: &str, length: RangeInclusive<usize>) -> Resu
     Ok(text)
 }
 
+/// Why an admin does something.
+pub fn reason(text: &str) -> Result<String> {
+    paragraphs("The reason", text, 1..=1000)
+}
+
+/// For the content of an element or a double-quoted attribute, in HTML or XML.
+pub fn escape(text: &str) -> String {
+    let is_barred_from_xml = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    let text = text.replace(is_barred_from_xml, "");
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
 /// A name for URLs and settings.
 pub fn slug(name: &str, text: &str, length: RangeInclusive<usize>) -> Result<String> {
     if !length.contains(&text.len())

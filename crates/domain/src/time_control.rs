@@ -28,6 +28,22 @@ pub enum Speed {
 
 impl TimeControl {
     pub const DEFAULT: Self = Self::PerMove(Duration::from_hours(3 * 24));
+    /// Of auto-match's preset pools, unless the admins choose others.
+    pub const USUAL: [Self; 5] = [
+        Self::minutes_plus_seconds(3, 2),
+        Self::minutes_plus_seconds(10, 5),
+        Self::PerMove(Duration::from_hours(24)),
+        Self::DEFAULT,
+        Self::PerMove(Duration::from_hours(7 * 24)),
+    ];
+
+    const fn minutes_plus_seconds(minutes: u64, seconds: u64) -> Self {
+        Self::Fischer {
+            initial: Duration::from_mins(minutes),
+            increment: Duration::from_secs(seconds),
+            cap: None,
+        }
+    }
 
     pub fn from_request(message: Option<v1::TimeControl>) -> Result<Self> {
         Self::in_tenths(message)?.for_players(false)
@@ -148,7 +164,11 @@ fn checked(name: &str, value: prost_types::Duration, least: Duration) -> Result<
     let fits = |time: &Duration| {
         (least..=LONGEST).contains(time) && time.as_nanos().is_multiple_of(TENTH.as_nanos())
     };
-    Duration::try_from(value).ok().filter(fits).ok_or_else(|| {
+    // The conversion overflows on the most negative.
+    let time = (value.seconds >= 0)
+        .then(|| Duration::try_from(value).ok())
+        .flatten();
+    time.filter(fits).ok_or_else(|| {
         let least = least.as_secs();
         let sentence = format!(
             "The {name} must be whole seconds, or tenths between bots, from {least} s to 30 days."
@@ -256,6 +276,11 @@ mod tests {
             let message = TimeControl::parse(text).unwrap().into();
             assert!(TimeControl::from_request(Some(message)).is_err(), "{text}");
         }
+        let most_negative = prost_types::Duration {
+            seconds: i64::MIN,
+            nanos: 0,
+        };
+        assert!(checked("time", most_negative, Duration::ZERO).is_err());
         let fractional = TimeControl::PerMove(Duration::from_millis(5500));
         assert!(TimeControl::from_request(Some(fractional.into())).is_err());
     }

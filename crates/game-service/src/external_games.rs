@@ -66,6 +66,7 @@ impl ExternalGames {
             return Err(Error::invalid_field("A game needs two different players."));
         }
         let start = Position::start(variant::from_request(request.variant)?);
+        self.standing.site.require_offered(start.variant()).await?;
         let reference = text::foreign_id("A reference", &request.reference, 0..=255)?;
         let request_id = RequestId::from_request(&request.request_id)?;
         let terms = Terms {

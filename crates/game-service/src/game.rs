@@ -1,6 +1,7 @@
 //! What a move, a resignation and a deadline do to a game.
 
 mod clocks;
+mod move_times;
 mod offers;
 mod plan;
 mod progress;
@@ -19,6 +20,7 @@ use crate::{
 };
 
 pub use clocks::{REMINDER_GRACE, warning_time};
+pub use move_times::MoveTimes;
 pub use offers::Offers;
 pub use plan::Plan;
 pub use progress::{Progress, Unreplayed};
@@ -53,6 +55,7 @@ pub struct Game<P = rules::Game> {
     /// What each clock held when the turn began, or when the game ended.
     pub clocks: [Duration; 2],
     pub turn_began_at: GameTime,
+    pub move_times: MoveTimes,
     /// A side's clock stands still until then.
     pub away_until: [Option<GameTime>; 2],
     pub offers: Offers,
@@ -178,6 +181,7 @@ impl Game {
             created_at: now.real,
             revision: 1,
             version: 1,
+            move_times: MoveTimes::new(play.moves().len()),
             play,
             clocks: [terms.time_control.initial(); 2],
             turn_began_at: now.game,
@@ -259,6 +263,9 @@ impl Game {
     fn advance(&mut self, mover: Color, wanted: Move, arrived: GameTime, now: Now) -> Result<()> {
         let left = self.remaining(mover, arrived);
         referee::play(&mut self.play, wanted, "The move")?;
+        self.move_times
+            .book(self.clocks[mover.index()].saturating_sub(left));
+        self.move_times.start_turn(self.play.moves().len());
         self.clocks[mover.index()] = self.terms.time_control.after_move(left);
         self.note_gain(self.clocks[mover.index()].saturating_sub(left));
         self.turn_began_at = now.game;

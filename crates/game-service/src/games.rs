@@ -21,6 +21,8 @@ use crate::{
 };
 use recent::RecentGames;
 
+pub use results::ended;
+
 /// How long a finished game stays in the stream of a player's games.
 pub const RECENTLY_ENDED: Duration = Duration::from_mins(10);
 
@@ -89,7 +91,7 @@ impl Games {
         if game.end.is_some() || effect == Effect::Changed && self.feed_demand.wants_moves() {
             self.report(tx, game, now.real).await?;
         }
-        statistics::store::count(tx, game).await?;
+        statistics::store::count(tx, game, 1).await?;
         let Some(end) = &game.end else {
             tx.after_commit(self.publication(Arc::new(game.clone()), effect));
             return Ok(true);
@@ -133,7 +135,7 @@ impl Games {
     }
 
     /// A commit hook that wakes everyone who watches `game`.
-    fn announcement<P>(&self, game: &Game<P>) -> impl FnOnce() + Send + use<P> {
+    pub fn announcement<P>(&self, game: &Game<P>) -> impl FnOnce() + Send + use<P> {
         let to_spectators = self.game_hub.version_announcement(game.id, game.version);
         let to_players = game
             .terms

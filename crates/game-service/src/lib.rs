@@ -1,5 +1,6 @@
 //! The referee, game state and clocks. Internal to Turnstone.
 
+mod annulments;
 mod census;
 mod chat;
 mod creation;
@@ -53,6 +54,7 @@ pub const SCHEMA: Schema = Schema {
         ),
         Migration::new(1, include_str!("../migrations/3_vacations_by_year.sql")),
         Migration::new(1, include_str!("../migrations/4_external_games.sql")),
+        Migration::new(1, include_str!("../migrations/5_move_times.sql")),
     ],
 };
 
@@ -112,6 +114,12 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         time: time.clone(),
         outbox,
     });
+    let annulments = annulments::Annulments {
+        database: context.database.clone(),
+        clock: context.clock.clone(),
+        directory: context.directory.clone(),
+        games: games.clone(),
+    };
     deadlines.start_sweeps(&context.tasks);
     reminders.start_sweep(&context.tasks);
     let census = census::Census {
@@ -134,6 +142,7 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
     result_service::serve(
         routes,
         grpc::ResultHandler {
+            annulments: annulments.clone(),
             statistics: Statistics {
                 database: context.database.clone(),
                 directory: context.directory.clone(),
@@ -173,6 +182,7 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         grpc::InternalHandler {
             database: context.database.clone(),
             directory: context.directory.clone(),
+            annulments,
             creation: Creation::start(context, games.clone()),
             reservations: reservations::Reservations {
                 database: context.database.clone(),

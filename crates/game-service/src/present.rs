@@ -70,6 +70,7 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         version: game.version,
         start_position: play.start().to_string(),
         moves: play.moves().iter().map(|&played| played.into()).collect(),
+        move_times: game.move_times.iter().map(proto_duration).collect(),
         position: play.position().to_string(),
         turn: variant::color_to_proto(game.turn()),
         legal_moves: if end.is_none() {

@@ -115,6 +115,15 @@ fn record(game: &Game, names: &Names) -> Record {
         ("TimeControl", game.terms.time_control.to_string()),
         ("Rated", if is_rated { "yes" } else { "no" }.into()),
     ];
+    let mut tags = Vec::from(tags.map(|(name, value)| (name.into(), value)));
+    let seconds = game
+        .move_times
+        .iter()
+        .map(|time| (time.as_millis() as f64 / 1000.0).to_string());
+    let seconds = seconds.collect::<Vec<_>>().join(" ");
+    if !seconds.is_empty() {
+        tags.push(("MoveTimes".into(), seconds));
+    }
     let ending = game.end.as_ref().map(|end| Ending {
         winner: end.winner,
         reason: end.reason.to_rules().unwrap_or(Reason::Unknown),
@@ -122,7 +131,7 @@ fn record(game: &Game, names: &Names) -> Record {
     Record {
         black,
         white,
-        tags: tags.map(|(name, value)| (name.into(), value)).into(),
+        tags,
         game: game.play.clone(),
         ending,
     }

@@ -16,7 +16,7 @@ use turnstone_rpc::{
     mesh::{self, Call},
 };
 
-use crate::{Gateway, framing::Framing, limits::BodyRoom, tokens::Identity};
+use crate::{Gateway, access, framing::Framing, limits::BodyRoom, tokens::Identity};
 
 /// Internal RPCs do not exist as far as a client can tell. A method without a role is the health
 /// check.
@@ -34,6 +34,13 @@ const LARGEST_LIGHT_BODY: usize = 16 << 10;
 /// A service must have this much room left for each call that the address has under way there. So of
 /// those who call, the one who uses most is refused first.
 const ROOM_FOR_EACH_OWN: usize = 4;
+
+const LONGEST_USER_AGENT: usize = 200;
+
+fn user_agent(headers: &HeaderMap) -> Option<Box<str>> {
+    let text = headers.get(http::header::USER_AGENT)?.to_str().ok()?;
+    Some(text.get(..LONGEST_USER_AGENT).unwrap_or(text).into())
+}
 
 /// Whether the token is good is found out later, once the call has been admitted.
 pub fn class_of(method: &Method, headers: &HeaderMap) -> Admission {
@@ -75,14 +82,21 @@ impl Gateway {
             let spare = ROOM_FOR_EACH_OWN * turn.as_ref().map_or(0, |turn| turn.others);
             let room = self.0.mesh.refuse_if_full(method, class, spare);
             room.inspect_err(|_| self.0.refused_moves.note(method, class))?;
-            let identity = self.admit(method, &head.headers).await?;
+            let identity = self.admit(method, &head.headers, address).await?;
+            let caller = identity.map(|identity| identity.credential.principal());
+            if access::needs_public_site(caller, method) {
+                Box::pin(self.0.site.require_public(caller)).await?;
+            }
             let body = unpack(body)?;
             if body.len() > LARGEST_LIGHT_BODY {
                 turnstone_scheduler::mark_heavy().await;
             }
             let message = decode(body)?;
             let mut call = Call::new(method, message);
-            call.caller = identity.map(|identity| identity.credential.principal());
+            call.caller = caller;
+            if method.sign_in != SignIn::Unspecified {
+                call.user_agent = user_agent(&head.headers);
+            }
             call.address = limits.map(|_| address);
             call.timeout = mesh::requested_timeout(&head.headers);
             call.received_at = received_at;
@@ -106,11 +120,16 @@ impl Gateway {
             .await
     }
 
-    async fn admit(&self, method: &Method, headers: &HeaderMap) -> Result<Option<Identity>> {
+    async fn admit(
+        &self,
+        method: &Method,
+        headers: &HeaderMap,
+        address: IpAddr,
+    ) -> Result<Option<Identity>> {
         if method.sign_in != SignIn::Unspecified || method.role.is_none() {
             return Ok(None);
         }
-        let Some(identity) = self.0.tokens.identify(headers).await? else {
+        let Some(identity) = self.0.tokens.identify(headers, address).await? else {
             return if method.access == Access::Anyone {
                 Ok(None)
             } else {
@@ -158,6 +177,8 @@ impl Gateway {
             .timeout
             .and_then(|timeout| call.received_at.checked_add(timeout));
         let method = call.method;
+        let privacy = access::needs_public_site(caller, method)
+            .then(|| Box::pin(self.0.site.until_private(caller)));
         let messages = self.0.mesh.send(call).await?;
         let messages = match method.is_shared() {
             true => self.0.shared_games.follow(messages, framing),
@@ -170,6 +191,7 @@ impl Gateway {
             let lapse = deadline.map(|deadline| tokio::time::sleep_until(deadline.into()));
             tokio::select! {
                 Some(error) = OptionFuture::from(token_death) => error,
+                Some(error) = OptionFuture::from(privacy) => error,
                 Some(()) = OptionFuture::from(lapse) => Error::deadline_passed(),
                 else => std::future::pending().await,
             }

@@ -20,6 +20,7 @@ mod reflection;
 mod shared_games;
 mod tokens;
 mod turns;
+mod web_pages;
 
 use std::{
     convert::Infallible,
@@ -35,6 +36,7 @@ use tower::{Layer, ServiceExt, service_fn};
 use tower_http::cors::CorsLayer;
 use turnstone_api::v1::Admission;
 use turnstone_background::{Hints, Tasks};
+use turnstone_peers::Site;
 use turnstone_rpc::{
     Mesh,
     catalog::{self, Method},
@@ -63,6 +65,7 @@ pub struct Gateway(Arc<Inner>);
 
 struct Inner {
     mesh: Mesh,
+    site: Site,
     tokens: tokens::Tokens,
     probe: Option<Arc<probe::Probe>>,
     refused_moves: reachability::RefusedMoves,
@@ -89,6 +92,7 @@ impl Gateway {
     pub async fn start(
         settings: Settings,
         mesh: Mesh,
+        site: Site,
         hints: &Hints,
         tasks: &Tasks,
         closing: CancellationToken,
@@ -106,6 +110,7 @@ impl Gateway {
         Self(Arc::new(Inner {
             probe,
             refused_moves,
+            site,
             tokens: tokens::Tokens::start(mesh.clone(), hints, tasks),
             limits: settings.rate_limits.then(limits::Limits::new),
             shared_games: Default::default(),

@@ -16,6 +16,9 @@ use crate::{Gateway, compression::Coding, connect, framing::Framing};
 
 /// Nothing in a document may run or load, whatever it holds.
 const POLICY: HeaderValue = HeaderValue::from_static("default-src 'none'; sandbox");
+/// An SVG file may colour itself with styles of its own.
+const PICTURE_POLICY: HeaderValue =
+    HeaderValue::from_static("default-src 'none'; style-src 'unsafe-inline'; sandbox");
 const PLAIN_TEXT: HeaderValue = HeaderValue::from_static("text/plain; charset=utf-8");
 
 impl Gateway {
@@ -70,13 +73,20 @@ impl Gateway {
             .and_then(|field| field.as_message()?.transcode_to::<Document>().ok());
         let document =
             document.ok_or_else(|| Error::fault("an RPC with a get_path gave no document"))?;
-        let response = Response::builder()
+        let (policy, body) = match document.data.is_empty() {
+            true => (POLICY, document.text.into_bytes()),
+            false => (PICTURE_POLICY, document.data),
+        };
+        let mut response = Response::builder()
             .header(header::CONTENT_TYPE, document.content_type)
             .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
             .header(header::REFERRER_POLICY, "no-referrer")
-            .header(header::CONTENT_SECURITY_POLICY, POLICY);
+            .header(header::CONTENT_SECURITY_POLICY, policy);
+        if document.immutable {
+            response = response.header(header::CACHE_CONTROL, "max-age=31536000, immutable");
+        }
         response
-            .body(Body::new(Full::from(document.text)))
+            .body(Body::new(Full::from(body)))
             .map_err(|error| Error::fault(error).into())
     }
 }

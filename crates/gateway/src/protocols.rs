@@ -3,7 +3,6 @@
 use std::{convert::Infallible, net::IpAddr};
 
 use http::{HeaderValue, Method, Request, Response, StatusCode, header};
-use http_body_util::Full;
 use tonic::{Status, body::Body};
 use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt, service_fn};
@@ -139,8 +138,7 @@ impl Gateway {
             .any(|prefix| path.starts_with(prefix));
         match public_method(path) {
             _ if is_read && path == openapi::PATH => openapi::answer(request.headers()).await,
-            _ if is_read && !is_api => turnstone_web::answer(path, request.headers(), &self.0.web)
-                .map(|body| Body::new(Full::new(body))),
+            _ if is_read && !is_api => self.serve_web(path, request.headers()).await,
             Ok(method) if is_read && connect::takes_get(method) => {
                 self.serve_connect_get(method, request, address).await
             }

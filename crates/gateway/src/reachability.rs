@@ -77,8 +77,14 @@ async fn report(mesh: &Mesh, front: Option<&Probe>, after_break: bool) -> Result
         front.check().await?;
     }
     let token_hashes = vec![vec![0; 32]];
-    mesh.call_within(TIMEOUT, CheckTokensRequest { token_hashes })
-        .await?;
+    mesh.call_within(
+        TIMEOUT,
+        CheckTokensRequest {
+            token_hashes,
+            address: String::new(),
+        },
+    )
+    .await?;
     mesh.call_within(TIMEOUT, ReportReachableRequest { after_break })
         .await
 }

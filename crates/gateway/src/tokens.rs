@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    net::IpAddr,
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
@@ -10,7 +11,10 @@ use futures_util::future::join_all;
 use http::{HeaderMap, header::AUTHORIZATION};
 use moka::sync::Cache;
 use tokio::sync::watch;
-use turnstone_api::internal::v1::{CheckTokensRequest, LiveKey, LiveToken};
+use turnstone_api::{
+    internal::v1::{CheckTokensRequest, LiveKey, LiveToken},
+    v1::ErrorReason,
+};
 use turnstone_background::{Backlog, Hints, Tasks, Topic};
 use turnstone_domain::{Error, Id, PlayerId, PlayerKind, Result, Scopes, TokenHash, TokenId};
 use turnstone_rpc::{Caller, Key, Mesh};
@@ -44,6 +48,7 @@ impl Identity {
         let left = token.expires_in.and_then(|left| left.try_into().ok());
         Ok(Self {
             credential: match token.password_login {
+                true if token.admin_without_second_factor => Credential::UnguardedAdmin(caller),
                 true => Credential::Login(caller),
                 false => Credential::Token(caller, Scopes::from_proto(&token.scopes)),
             },
@@ -109,7 +114,7 @@ impl Tokens {
     }
 
     /// `None` for a visitor.
-    pub async fn identify(&self, headers: &HeaderMap) -> Result<Option<Identity>> {
+    pub async fn identify(&self, headers: &HeaderMap, address: IpAddr) -> Result<Option<Identity>> {
         let Some(header) = headers.get(AUTHORIZATION) else {
             return Ok(None);
         };
@@ -128,7 +133,7 @@ impl Tokens {
         match cached {
             Some(identity) => Ok(Some(identity)),
             None => {
-                let mut alive = Box::pin(self.check(&[hash], CHECK_TIMEOUT))
+                let mut known = Box::pin(self.check(&[hash], Some(address), CHECK_TIMEOUT))
                     .await
                     .map_err(Error::unavailable)?;
                 let is_key = token.trim_ascii().starts_with(Key::PREFIX.as_bytes());
@@ -137,23 +142,31 @@ impl Tokens {
                 } else {
                     Caller::invalid
                 };
-                alive.remove(&hash).map(Some).ok_or_else(refusal)
+                known.remove(&hash).ok_or_else(refusal)?.map(Some)
             }
         }
     }
 
-    /// Asks player-service, and returns the tokens that are alive.
+    /// Asks player-service, and returns the tokens that are alive, and the refusals for suspended players' ones.
     async fn check(
         &self,
         hashes: &[TokenHash],
+        address: Option<IpAddr>,
         timeout: Duration,
-    ) -> Result<HashMap<TokenHash, Identity>> {
+    ) -> Result<HashMap<TokenHash, Result<Identity>>> {
         let checked_at = Instant::now();
         let request = CheckTokensRequest {
             token_hashes: hashes.iter().map(|hash| hash.0.into()).collect(),
+            address: address
+                .map(|address| address.to_string())
+                .unwrap_or_default(),
         };
         let reply = self.mesh.call_within(timeout, request).await?;
-        let mut alive = HashMap::new();
+        let suspended = reply.suspended.into_iter().filter_map(|token| {
+            let refusal = Error::sanctioned(ErrorReason::TokenInvalid, token.suspension?);
+            Some((TokenHash::from_bytes(&token.token_hash)?, Err(refusal)))
+        });
+        let mut known: HashMap<_, _> = suspended.collect();
         let tokens = reply
             .tokens
             .into_iter()
@@ -165,9 +178,9 @@ impl Tokens {
         for identity in tokens.chain(keys) {
             let identity = identity?;
             self.cache.insert(identity.hash.key(), identity);
-            alive.insert(identity.hash, identity);
+            known.insert(identity.hash, Ok(identity));
         }
-        Ok(alive)
+        Ok(known)
     }
 
     /// Resolves when the token is revoked, or can no longer be vouched for.
@@ -216,14 +229,15 @@ impl Tokens {
     }
 
     async fn recheck(&self, hashes: &[TokenHash]) {
-        let checked = self.check(hashes, RECHECK_TIMEOUT).await;
+        let checked = self.check(hashes, None, RECHECK_TIMEOUT).await;
         for hash in hashes {
             let mut streaming = lock(&self.streaming);
             let Some(token) = streaming.get_mut(&hash.key()) else {
                 continue;
             };
-            let error = match checked.as_ref().map(|alive| alive.get(hash)) {
-                Ok(Some(identity)) => {
+            let error = match checked.as_ref().map(|known| known.get(hash)) {
+                Ok(Some(Err(suspension))) => suspension.clone(),
+                Ok(Some(Ok(identity))) => {
                     token.identity = *identity;
                     continue;
                 }

@@ -12,10 +12,16 @@ mod tests;
 
 use std::time::Duration;
 
-use turnstone_api::v1::{ErrorReason, RankEventKind::Left};
+use turnstone_api::{
+    internal::v1::NotifyRequest,
+    v1::{
+        ErrorReason, NoticeKind,
+        RankEventKind::{Left, Removed},
+    },
+};
 use turnstone_background::Backlog;
 use turnstone_domain::{
-    Clock, Error, GameId, LadderId, PlayerId, Refuse, RequestId, Result, variant,
+    Actor, Clock, EntryId, Error, GameId, LadderId, PlayerId, Refuse, RequestId, Result, variant,
 };
 use turnstone_peers::{Context, Directory, Outbox, StandingCheck};
 use turnstone_rpc::{Mesh, Principal};
@@ -152,6 +158,42 @@ impl Ladders {
             change.remove(player, Left, None).await
         };
         self.change(ladder, leave).await
+    }
+
+    async fn remove(
+        &self,
+        ladder: Ladder,
+        player: PlayerId,
+        admin: Actor,
+        reason: String,
+    ) -> Result<()> {
+        let outbox = self.outbox.clone();
+        let remove = move |change: Change| async move {
+            if change.rank(player).await?.is_none() {
+                return Ok(());
+            }
+            let id = change.ladder.id;
+            outbox
+                .audit(
+                    &change.tx,
+                    admin,
+                    "RemoveFromLadder",
+                    player,
+                    &format!("{id}: {reason}"),
+                )
+                .await?;
+            let notice = NotifyRequest {
+                cause: EntryId::generate().to_string(),
+                player_ids: vec![player.to_string()],
+                kind: NoticeKind::RemovedFromLadder.into(),
+                subject: id.to_string(),
+                detail: String::new(),
+                reason,
+            };
+            outbox.post_unnamed(&change.tx, notice).await?;
+            change.remove(player, Removed, None).await
+        };
+        self.change(ladder, remove).await
     }
 
     pub async fn leave_all(&self, player: PlayerId) -> Result<()> {

@@ -121,6 +121,19 @@ impl Leaderboards {
         )))
     }
 
+    /// The nearest to `rating` first.
+    pub async fn nearest(
+        &self,
+        league: League,
+        category: Category,
+        rating: f64,
+        count: i32,
+    ) -> Result<Vec<PlayerId>> {
+        let mut found = store::around(&self.database, league, category, rating, count).await?;
+        found.sort_by(|one, other| (one.1 - rating).abs().total_cmp(&(other.1 - rating).abs()));
+        Ok(found.into_iter().map(|(player, _)| player).collect())
+    }
+
     pub async fn player_count(&self, league: League, category: Category) -> Result<i32> {
         blocks::store::player_count(&self.database, list_id(league, category)).await
     }

@@ -3,7 +3,7 @@
 mod starting_levels;
 pub mod store;
 
-use turnstone_api::v1;
+use turnstone_api::{internal::v1::NotifyRequest, v1};
 use turnstone_domain::{GameId, PlayerId, Result, Timestamp, variant};
 use turnstone_peers::{Outbox, events::RatingChanged};
 use turnstone_rpc::{Cursor, Page, PageRequest};
@@ -35,6 +35,17 @@ pub struct Ratings {
 }
 
 impl GameResult {
+    fn notice_of_annulment(&self, player: PlayerId, points: f64) -> NotifyRequest {
+        NotifyRequest {
+            cause: self.game.to_string(),
+            player_ids: vec![player.to_string()],
+            kind: v1::NoticeKind::GameAnnulled.into(),
+            subject: self.game.to_string(),
+            detail: (points.round() as i32).to_string(),
+            reason: String::new(),
+        }
+    }
+
     fn change(&self, before: f64, after: Rating, annulled: bool) -> v1::RatingChange {
         v1::RatingChange {
             game_id: self.game.to_string(),
@@ -116,6 +127,11 @@ impl Ratings {
             for (player, gain) in store::undo_changes(&tx, &result).await? {
                 let after = store::rating(&tx, player, result.category).await?;
                 let change = result.change(after.glicko.rating + gain, after, true);
+                if let Some(outbox) = &this.outbox {
+                    outbox
+                        .post_unnamed(&tx, result.notice_of_annulment(player, -gain))
+                        .await?;
+                }
                 this.publish(&tx, RatingChanged(player, change)).await?;
             }
             leaderboards::refresh(&tx, &result.players, now).await

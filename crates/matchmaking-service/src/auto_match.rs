@@ -31,6 +31,7 @@ pub struct AutoMatch {
     database: Database,
     clock: Clock,
     lookups: Lookups,
+    site: turnstone_peers::Site,
     outbox: Outbox,
     tickets: Tickets,
     pairing: Pairing,
@@ -60,6 +61,7 @@ impl AutoMatch {
             database: database.clone(),
             clock: context.clock.clone(),
             lookups: context.lookups.clone(),
+            site: context.site.clone(),
             outbox,
             tickets: starter.tickets.clone(),
             pairing,
@@ -111,7 +113,10 @@ impl AutoMatch {
         } else {
             TicketKind::Human
         };
-        for pool in Pool::presets().filter(|pool| wanted.is_none_or(|v| v == pool.variant)) {
+        let settings = self.site.settings().await;
+        let mut variants = settings.variants();
+        variants.retain(|&variant| wanted.is_none_or(|wanted| wanted == variant));
+        for pool in Pool::presets(&variants, &settings.time_controls()) {
             let count = match pool.rated && kind == PlayerKind::Guest {
                 true => 0,
                 false => {

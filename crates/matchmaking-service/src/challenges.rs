@@ -94,6 +94,10 @@ impl Challenges {
             return challenge.as_taken_by(player);
         }
         let proposal = challenge.proposal;
+        self.standing
+            .site
+            .require_offered(proposal.start.variant())
+            .await?;
         let players = [player, proposal.challenger];
         let speed = proposal.time_control.speed();
         let reservation = self

@@ -1,24 +1,8 @@
-use std::{fmt, time::Duration};
+use std::fmt;
 
 use turnstone_api::v1;
 use turnstone_domain::{Speed, TimeControl, variant};
 use turnstone_rules_core::Variant;
-
-const PRESET_TIME_CONTROLS: [TimeControl; 5] = [
-    fischer(3, 2),
-    fischer(10, 5),
-    TimeControl::PerMove(Duration::from_hours(24)),
-    TimeControl::DEFAULT,
-    TimeControl::PerMove(Duration::from_hours(7 * 24)),
-];
-
-const fn fischer(minutes: u64, increment_seconds: u64) -> TimeControl {
-    TimeControl::Fischer {
-        initial: Duration::from_mins(minutes),
-        increment: Duration::from_secs(increment_seconds),
-        cap: None,
-    }
-}
 
 /// Tickets meet only within a pool. It displays as `KB:180+2:rated`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,18 +13,19 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn presets() -> impl Iterator<Item = Self> {
-        Variant::ALL.iter().flat_map(|&variant| {
-            PRESET_TIME_CONTROLS
-                .into_iter()
-                .flat_map(move |time_control| {
-                    [true, false].map(|rated| Self {
-                        variant,
-                        time_control,
-                        rated,
-                    })
-                })
-        })
+    /// Rated and unrated, for each pair of these.
+    pub fn presets(variants: &[Variant], time_controls: &[TimeControl]) -> Vec<Self> {
+        let mut pools = Vec::new();
+        for &variant in variants {
+            for &time_control in time_controls {
+                pools.extend([true, false].map(|rated| Self {
+                    variant,
+                    time_control,
+                    rated,
+                }));
+            }
+        }
+        pools
     }
 
     pub fn speed(self) -> Speed {
@@ -57,9 +42,9 @@ impl Pool {
         }
     }
 
-    /// Players can invent pools without end, so metrics name only the presets.
+    /// Players can invent pools without end, so metrics name only the usual ones.
     pub fn metric_label(self) -> String {
-        match PRESET_TIME_CONTROLS.contains(&self.time_control) {
+        match TimeControl::USUAL.contains(&self.time_control) {
             true => self.to_string(),
             false => format!("custom:{}", self.speed().name()),
         }

@@ -152,9 +152,13 @@ impl Tickets {
     }
 
     async fn measure(self) -> Result<Backlog> {
-        let labels = Pool::presets()
-            .map(Pool::metric_label)
-            .chain(["custom:live".into(), "custom:slow".into()]);
+        let labels = Pool::presets(
+            turnstone_rules_core::Variant::ALL,
+            &turnstone_domain::TimeControl::USUAL,
+        )
+        .into_iter()
+        .map(Pool::metric_label)
+        .chain(["custom:live".into(), "custom:slow".into()]);
         let mut totals: HashMap<String, (i64, Duration)> =
             labels.map(|label| (label, Default::default())).collect();
         for waiting in store::pools::depths(&self.database).await? {

@@ -5,7 +5,7 @@ use turnstone_domain::{Clock, Id, IdKind, Result};
 use turnstone_rpc::Mesh;
 use turnstone_storage::Database;
 
-use crate::{Directory, FeedDemand, Lookups, StandingCheck, events::Subscriptions};
+use crate::{Directory, FeedDemand, Lookups, Site, StandingCheck, events::Subscriptions};
 
 /// Everything that a service is given at its start. Each of its subjects keeps only what it uses.
 #[derive(Clone)]
@@ -20,6 +20,7 @@ pub struct Context {
     pub standing: StandingCheck,
     pub subscriptions: Arc<Subscriptions>,
     pub feed_demand: FeedDemand,
+    pub site: Site,
 }
 
 impl Context {

@@ -228,16 +228,14 @@ impl Directory {
     }
 
     pub async fn refuse_muted(&self, id: PlayerId) -> Result<()> {
-        match self
-            .facts(id)
-            .await?
+        let facts = self.facts(id).await?;
+        match facts
             .muted_until
-            .map(Timestamp::from)
-            .filter(|&until| until > self.clock.now())
+            .filter(|&until| Timestamp::from(until) > self.clock.now())
         {
-            Some(until) => ErrorReason::Muted.refuse(format!(
-                "An admin has muted you until {}.",
-                until.to_rfc3339()
+            Some(_) => Err(Error::sanctioned(
+                ErrorReason::Muted,
+                facts.mute.clone().unwrap_or_default(),
             )),
             None => Ok(()),
         }

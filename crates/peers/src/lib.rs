@@ -9,6 +9,7 @@ mod lookups;
 mod new_game;
 mod outbox;
 mod reservation;
+mod site;
 mod standing;
 mod tables;
 
@@ -20,5 +21,6 @@ pub use lookups::{Lookups, get_game};
 pub use new_game::{NewGame, Source};
 pub use outbox::{Outbox, Timing, set_aside};
 pub use reservation::Reservation;
+pub use site::Site;
 pub use standing::{Restriction, Standing, StandingCheck, Way};
 pub use tables::{Export, OnClosing, Table, Tables};

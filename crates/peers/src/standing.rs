@@ -5,7 +5,7 @@ use futures_util::{StreamExt, stream};
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, Result};
 
-use crate::{Directory, Lookups, Names};
+use crate::{Directory, Lookups, Names, Site};
 
 const ASKED_AT_ONCE: usize = 32;
 /// Running games. These three hold whatever a membership allows.
@@ -47,6 +47,8 @@ impl Way {
 pub enum Restriction {
     /// Closed or suspended.
     Inactive,
+    /// A guest, on a site that now takes none.
+    UnwelcomeGuest,
     /// One of the two ignores the other.
     Ignoring,
     /// They have as many running games as they may.
@@ -77,6 +79,9 @@ impl Standing {
             Some(Restriction::Inactive) => {
                 ErrorReason::AccountSuspended.refuse("This account is suspended or closed.")
             }
+            Some(Restriction::UnwelcomeGuest) => {
+                ErrorReason::GuestsOff.refuse("This site now takes no guests, so a guest can only finish their games.")
+            }
             Some(Restriction::Ignoring) => Err(Error::player_unavailable()),
             Some(Restriction::AtLimit) => {
     let most = self.games.map_or(String::new(), |games| format!(" ({})", games.most));
@@ -92,7 +97,7 @@ Some(Restriction::AtComputerLimit) => ErrorReason::TooManyGames.refuse(format!(
     pub fn admit_opponent(self) -> Result<()> {
         match self.restriction {
             None => Ok(()),
-            Some(Restriction::Inactive | Restriction::Ignoring) => Err(Error::player_unavailable()),
+            Some(Restriction::Inactive | Restriction::UnwelcomeGuest | Restriction::Ignoring) => Err(Error::player_unavailable()),
             Some(Restriction::AtLimit | Restriction::AtComputerLimit) => ErrorReason::TooManyGames.refuse("This player has as many running games as their account allows. Try again later."),
         }
     }
@@ -104,6 +109,7 @@ pub struct StandingCheck {
     pub lookups: Lookups,
     pub mesh: turnstone_rpc::Mesh,
     pub clock: Clock,
+    pub site: Site,
 }
 
 impl StandingCheck {
@@ -163,6 +169,10 @@ impl StandingCheck {
             Some(Restriction::Ignoring)
         } else if names.is_inactive(player, self.clock.now()) {
             Some(Restriction::Inactive)
+        } else if names.kind(player) == Some(PlayerKind::Guest)
+            && !self.site.settings().await.takes_guests()
+        {
+            Some(Restriction::UnwelcomeGuest)
         } else {
             games
                 .filter(|games| games.free <= 0)

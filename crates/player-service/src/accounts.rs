@@ -8,19 +8,38 @@ use turnstone_api::v1::{ErrorReason, RegisterRequest};
 use turnstone_background::Topic;
 use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, RequestId, Result};
 use turnstone_peers::events::PlayerCreated;
+use turnstone_rpc::Request;
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::account_status::schedule_review;
 use crate::display_names;
 use crate::invitations::Invitations;
 use crate::passwords::{self, NewPassword, Passwords};
-use crate::players::{self, Account, Name, Players, Sanction, account_named};
+use crate::players::{self, Account, Name, Players, Sanction, account_known_as, account_named};
+use crate::second_factors::{Proof, SecondFactors};
+use crate::site;
 use crate::tokens::{self, LOGIN_KEPT_UNUSED, Secret, TokenFilter, Tokens};
 
 const LOGINS_KEPT: i64 = 100;
 
 /// An account, and a new login to it.
 pub type Login = (Account, Secret);
+
+/// Where a call that logs in comes from.
+#[derive(Clone)]
+pub struct Device {
+    pub address: Option<IpAddr>,
+    pub user_agent: String,
+}
+
+impl<T> From<&Request<T>> for Device {
+    fn from(request: &Request<T>) -> Self {
+        Self {
+            address: request.client_address(),
+            user_agent: request.user_agent(),
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Accounts {
@@ -30,10 +49,11 @@ pub struct Accounts {
     pub passwords: Passwords,
     pub tokens: Tokens,
     pub invitations: Invitations,
+    pub second_factors: SecondFactors,
 }
 
 impl Accounts {
-    pub async fn register(&self, form: RegisterRequest, address: Option<IpAddr>) -> Result<Login> {
+    pub async fn register(&self, form: RegisterRequest, device: Device) -> Result<Login> {
         let name = Name::parse_new(&form.name)?;
         let request_id = RequestId::from_request(&form.request_id)?;
         let new_password = NewPassword::parse(form.password.clone())?;
@@ -41,13 +61,24 @@ impl Accounts {
             true => PlayerKind::Bot,
             false => PlayerKind::Human,
         };
-        if account_named(&self.database, &name).await?.is_none() {
+        let admitted = site::settings(&self.database)
+            .await?
+            .admit_newcomer(&form.invitation_code);
+        if admitted.is_ok() && account_named(&self.database, &name).await?.is_none() {
             let account = Account {
                 password_hash: self.passwords.hash(new_password).await?,
                 request_id: request_id.clone(),
                 ..Account::new(&name, kind)
             };
-            if let Some(created) = self.create(account, &name, form.invitation_code).await? {
+            if let Some(created) = self
+                .create(
+                    account,
+                    &name,
+                    form.invitation_code,
+                    device.user_agent.clone(),
+                )
+                .await?
+            {
                 return Ok(created);
             }
         }
@@ -55,18 +86,29 @@ impl Accounts {
         let account = account_named(&self.database, &name)
             .await?
             .filter(|held| request_id.is_some() && held.request_id == request_id)
-            .ok_or_else(|| name_taken(&name))?;
+            .ok_or_else(|| admitted.err().unwrap_or_else(|| name.taken()))?;
         let passwords = &self.passwords;
         if (&*account.name, account.kind) != (name.as_str(), kind)
-            || !passwords.is_right(&account, form.password, address).await?
+            || !passwords
+                .is_right(&account, form.password, device.address)
+                .await?
         {
             return Err(RequestId::reused());
         }
-        self.add_login(account).await
+        self.second_factors
+            .require(account.id, Proof::new("", "")?)
+            .await?;
+        self.add_login(account, device).await
     }
 
     /// `None` if someone took the name first.
-    async fn create(&self, account: Account, name: &Name, code: String) -> Result<Option<Login>> {
+    async fn create(
+        &self,
+        account: Account,
+        name: &Name,
+        code: String,
+        user_agent: String,
+    ) -> Result<Option<Login>> {
         let now = self.clock.now();
         let this = self.clone();
         // A guest may be taking the same name.
@@ -79,7 +121,7 @@ impl Accounts {
                 this.players.update_listing(&tx, account.id).await?;
             }
             this.invitations.redeem(&tx, &code, account.id).await?;
-            let secret = tokens::add_login(&tx, account.id, now).await?;
+            let secret = tokens::add_login(&tx, account.id, user_agent, now).await?;
             Ok(Some((account, secret)))
         };
         self.database.transaction(&locks, create).await
@@ -87,7 +129,7 @@ impl Accounts {
 
     /// False if the name is taken.
     pub async fn insert(&self, tx: &Transaction, account: &Account) -> Result<bool> {
-        let is_new = !display_names::blocks(tx, &account.name).await?
+        let is_new = !is_taken(tx, &Name::parse(&account.name)?, account.id).await?
             && store::insert(tx, account, self.clock.now()).await?;
         if is_new {
             self.players
@@ -137,18 +179,26 @@ impl Accounts {
         &self,
         name: &str,
         password: String,
-        from: Option<IpAddr>,
+        proof: Proof,
+        device: Device,
     ) -> Result<Login> {
         let name = Name::parse(name).map_err(|_| wrong_credentials())?;
-        match account_named(&self.database, &name).await? {
-            Some(account) if self.passwords.is_right(&account, password, from).await? => {
-                self.add_login(account).await
+        match account_known_as(&self.database, &name).await? {
+            Some(account)
+                if self
+                    .passwords
+                    .is_right(&account, password, device.address)
+                    .await? =>
+            {
+                self.second_factors.require(account.id, proof).await?;
+                self.add_login(account, device).await
             }
             _ => Err(wrong_credentials()),
         }
     }
 
-    pub async fn add_login(&self, account: Account) -> Result<Login> {
+    /// The caller has checked any second factor.
+    pub async fn add_login(&self, account: Account, device: Device) -> Result<Login> {
         let tokens = self.tokens.clone();
         let now = self.clock.now();
         let locks = [account.id.lock_key()];
@@ -158,7 +208,7 @@ impl Accounts {
                 return Err(wrong_credentials());
             }
             Sanction::Suspend.refuse(&tx, account.id, now).await?;
-            let secret = tokens::add_login(&tx, account.id, now).await?;
+            let secret = tokens::add_login(&tx, account.id, device.user_agent, now).await?;
             let oldest = TokenFilter::UnnamedBeyondNewest(account.id, LOGINS_KEPT);
             tokens.revoke_in(&tx, oldest).await?;
             Ok((account, secret))
@@ -166,7 +216,10 @@ impl Accounts {
         self.database.transaction(&locks, add).await
     }
 
-    pub async fn create_guest(&self) -> Result<Login> {
+    pub async fn create_guest(&self, device: Device) -> Result<Login> {
+        if !site::settings(&self.database).await?.takes_guests() {
+            return ErrorReason::GuestsOff.refuse("This site takes no guests. Log in to play.");
+        }
         let now = self.clock.now();
         let this = self.clone();
         let create = move |tx| async move {
@@ -174,7 +227,7 @@ impl Accounts {
                 .insert_numbered(&tx, "Guest", PlayerKind::Guest)
                 .await?;
             schedule_review(&tx, account.id, Some(now + LOGIN_KEPT_UNUSED)).await?;
-            let secret = tokens::add_login(&tx, account.id, now).await?;
+            let secret = tokens::add_login(&tx, account.id, device.user_agent, now).await?;
             Ok((account, secret))
         };
         self.database.transaction(&[], create).await
@@ -192,11 +245,11 @@ impl Accounts {
         let locks = [player.lock_key(), display_names::lock_key(name.as_str())];
         let keep = move |tx| async move {
             let account = players::account(&tx, player).await?;
-            let is_taken = players::account_named(&tx, &name).await?.is_some()
-                || display_names::blocks(&tx, name.as_str()).await?;
-            match (account.kind, is_taken) {
-                (PlayerKind::Guest, false) => {}
-                (PlayerKind::Guest, true) => return Err(name_taken(&name)),
+            match (account.kind, is_taken(&tx, &name, player).await?) {
+                (PlayerKind::Guest, false) => {
+                    site::settings(&tx).await?.admit_newcomer(&invitation)?
+                }
+                (PlayerKind::Guest, true) => return Err(name.taken()),
                 _ if account.name == name.as_str() => return Ok(account),
                 _ => {
                     let sentence = "Only a guest can do this, and you already have an account.";
@@ -220,7 +273,7 @@ fn wrong_credentials() -> Error {
     Error::new(ErrorReason::WrongCredentials, sentence)
 }
 
-fn name_taken(name: &Name) -> Error {
-    let sentence = format!("The name {} is taken. Choose another.", name.as_str());
-    Error::new(ErrorReason::NameTaken, sentence)
+async fn is_taken(tx: &Transaction, name: &Name, taker: PlayerId) -> Result<bool> {
+    Ok(account_known_as(tx, name).await?.is_some()
+        || display_names::blocks(tx, name.as_str(), taker).await?)
 }

@@ -10,6 +10,8 @@ pub use store::{revoke, revoke_all, tables};
 
 pub const VERIFY: &str = "verify";
 pub const RESET: &str = "reset";
+/// Stands for a provider's login while the player gives their second factor.
+pub const TICKET: &str = "ticket";
 
 /// Hex, which no mail program takes for punctuation at the end of a link.
 pub fn generate() -> String {
@@ -47,7 +49,7 @@ pub async fn issue(
     Ok(code)
 }
 
-/// For a code that reached nobody.
+/// For a code that reached nobody, or has done its work.
 pub async fn discard(database: &Database, code: &str) -> Result<()> {
     store::delete(database, hash(code)).await
 }

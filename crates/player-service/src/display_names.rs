@@ -50,9 +50,9 @@ pub fn lock_key(text: &str) -> LockKey {
     LockKey::new("name", look(text))
 }
 
-/// Whether somebody's display name looks like this name.
-pub async fn blocks(tx: &Transaction, name: &str) -> Result<bool> {
-    store::is_displayed(tx, look(name)).await
+/// Whether the display name of anybody but `taker` looks like this name.
+pub async fn blocks(tx: &Transaction, name: &str, taker: PlayerId) -> Result<bool> {
+    store::is_displayed(tx, look(name), taker).await
 }
 
 /// Empty for none.

@@ -1,5 +1,6 @@
 //! A player's address: verifying it, and what to send to it.
 
+mod branding;
 mod code_mails;
 mod grpc;
 mod mailer;
@@ -12,13 +13,13 @@ use std::sync::Arc;
 
 use turnstone_api::internal::v1::SendMailRequest;
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Clock, OrRefuse, PlayerId, Result, TokenHash};
+use turnstone_domain::{Clock, EntryId, OrRefuse, PlayerId, Result, TokenHash};
 use turnstone_peers::Directory;
 use turnstone_storage::{Database, Read, Transaction};
 
 use crate::codes::{self, RESET, VERIFY};
 use crate::quota::{DAY, Quota};
-use crate::{accounts::Accounts, passwords::Passwords, players::Players};
+use crate::{accounts::Accounts, passwords::Passwords, players::Players, site};
 pub use mailer::Mailer;
 pub use store::tables;
 
@@ -47,9 +48,37 @@ impl Email {
     pub async fn deliver(&self, mail: SendMailRequest) -> Result<()> {
         let player = PlayerId::from_request(&mail.player_id)?;
         match store::settings(&self.database, player).await?.email == mail.address {
-            true => self.mailer()?.send(mail).await,
+            true => self.send(mail).await,
             false => Ok(()),
         }
+    }
+
+    async fn send(&self, mail: SendMailRequest) -> Result<()> {
+        let site = site::settings(&self.database).await?;
+        self.mailer()?.send(mail, &site, &self.public_url).await
+    }
+
+    /// For what a player must learn, whichever reminders they want.
+    pub async fn post_if_verified(
+        &self,
+        tx: &Transaction,
+        player: PlayerId,
+        subject: &str,
+        body: String,
+    ) -> Result<()> {
+        let settings = self.settings(tx, player).await?;
+        let Some(mailer) = self.mailer.as_ref().filter(|_| settings.verified) else {
+            return Ok(());
+        };
+        let mail = SendMailRequest {
+            player_id: player.to_string(),
+            address: settings.address,
+            subject: subject.into(),
+            body,
+            unsubscribe_url: String::new(),
+            message_id: EntryId::generate().to_string(),
+        };
+        mailer.outbox.post_unnamed(tx, mail).await
     }
 
     async fn settings(&self, source: &impl Read, player: PlayerId) -> Result<v1::EmailSettings> {

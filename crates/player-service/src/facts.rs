@@ -6,6 +6,8 @@ use turnstone_api::{internal::v1::PlayerFacts, v1};
 use turnstone_domain::{Clock, PlayerId, Result, Timestamp};
 use turnstone_storage::Database;
 
+use crate::players::{Imposed, Sanction};
+
 pub struct Facts {
     pub database: Database,
     pub clock: Clock,
@@ -24,6 +26,13 @@ impl Facts {
             hides_ratings: state.hides_ratings,
             challenge_variants: state.challenge_variants,
             wants_reminders: state.wants_reminders && self.can_mail,
+            mute: (state.muted_until > now).then(|| {
+                Sanction::Mute.facts(Imposed {
+                    until: state.muted_until,
+                    reason: state.mute_reason,
+                    time_zone: state.time_zone,
+                })
+            }),
             muted_until: if_ahead(state.muted_until),
             suspended_until: if_ahead(state.suspended_until),
             tier_end_time: if_ahead(state.tier_until),

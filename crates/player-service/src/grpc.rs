@@ -3,6 +3,7 @@
 pub mod account;
 pub mod admin;
 pub mod internal;
+pub mod logins;
 pub mod players;
 pub mod relations;
 pub mod site;

@@ -8,16 +8,16 @@ use turnstone_api::{
     internal::v1::ChallengeFriendRequest,
     v1::{self, ErrorReason},
 };
-use turnstone_domain::{Clock, OrRefuse, PlayerId, RequestId, Result, variant};
+use turnstone_domain::{Clock, OrRefuse, PlayerId, Refuse, RequestId, Result, variant};
 use turnstone_peers::Outbox;
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Transaction};
 
-use crate::codes;
 use crate::players::Players;
 use crate::profiles::Profiles;
 use crate::quota::{DAY, Quota};
 use crate::relations::{self, Relation};
+use crate::{codes, site};
 use store::Invitation;
 pub use store::tables;
 
@@ -39,15 +39,22 @@ impl Invitations {
     pub async fn create(
         &self,
         inviter: PlayerId,
-        variant: Variant,
+        variant: Option<Variant>,
         request_id: Option<RequestId>,
     ) -> Result<v1::Invitation> {
         let now = self.clock.now();
+        let settings = site::settings(&self.database).await?;
+        let variant = variant.unwrap_or(settings.default_variant());
         let created = self.players.change(inviter, move |tx| async move {
             if let Some(first) = store::requested(&tx, inviter, request_id.clone()).await? {
                 let is_same = first.variant == variant;
                 return RequestId::repeat(first, is_same);
             }
+            if settings.registration() == v1::Registration::Closed {
+                return ErrorReason::RegistrationClosed
+                    .refuse("This site takes no new players, even by invitation.");
+            }
+            settings.require_offered(variant)?;
             MAKING.spend(&tx, inviter, now).await?;
             let invitation = Invitation {
                 id: codes::generate(),
@@ -103,6 +110,6 @@ impl Invitations {
 }
 
 fn found(invitation: Option<Invitation>) -> Result<Invitation> {
-    let sentence = "This invitation is unknown, used up or expired. You can register without it.";
+    let sentence = "This invitation is unknown, used up or expired.";
     invitation.or_refuse(ErrorReason::InvitationNotFound, sentence)
 }

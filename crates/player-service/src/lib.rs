@@ -2,6 +2,7 @@
 
 mod account_status;
 mod accounts;
+mod addresses;
 mod audit;
 mod codes;
 mod display_names;
@@ -9,13 +10,17 @@ mod email;
 mod export;
 mod external_players;
 mod facts;
+mod fair_play;
 mod grpc;
 mod identities;
 mod invitations;
 mod keys;
+mod local_time;
 mod membership;
 mod messages;
 mod moderation;
+mod notices;
+mod overviews;
 mod pages;
 mod passwords;
 mod players;
@@ -24,7 +29,11 @@ mod profiles;
 mod provider;
 mod quota;
 mod relations;
+mod renaming;
 mod reports;
+mod second_factors;
+mod sentences;
+mod site;
 
 mod settings;
 mod subscriptions;
@@ -37,14 +46,16 @@ use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::{
     mesh::Routes,
     services::{
-        account_service, admin_service, email_service, message_service, player_internal_service,
-        player_service, profile_service, provider_service, relation_service, site_service,
+        account_service, admin_service, email_service, login_service, message_service,
+        player_internal_service, player_service, profile_service, provider_service,
+        relation_service, site_service,
     },
 };
 use turnstone_storage::{Migration, Schema};
 
 use account_status::AccountStatus;
-pub use moderation::set_admin;
+use addresses::Addresses;
+pub use moderation::{remove_second_factor, set_admin};
 use presence::Presence;
 
 pub use keys::Keys;
@@ -70,6 +81,25 @@ pub const SCHEMA: Schema = Schema {
         Migration::new(1, include_str!("../migrations/8_tokens_by_expiry.sql")),
         Migration::new(1, include_str!("../migrations/9_challenge_variants.sql")),
         Migration::new(1, include_str!("../migrations/10_bots_to_list.sql")),
+        Migration::new(1, include_str!("../migrations/11_moderation.sql")),
+        Migration::new(
+            1,
+            include_str!("../migrations/12_site_reports_by_subject.sql"),
+        ),
+        Migration::new(
+            1,
+            include_str!("../migrations/13_site_audit_log_by_subject.sql"),
+        ),
+        Migration::new(
+            1,
+            include_str!("../migrations/14_players_by_suspension.sql"),
+        ),
+        Migration::new(1, include_str!("../migrations/15_players_by_mute.sql")),
+        Migration::new(
+            1,
+            include_str!("../migrations/16_players_by_membership.sql"),
+        ),
+        Migration::new(1, include_str!("../migrations/17_players_admins.sql")),
     ],
 };
 
@@ -79,14 +109,20 @@ const OUTBOX: &str = "player_outbox";
 pub fn tables() -> Vec<Table> {
     let subjects = [
         players::tables(),
+        renaming::tables(),
         identities::tables(),
         keys::tables(),
         tokens::tables(),
+        second_factors::tables(),
         relations::tables(),
         messages::tables(),
+        notices::tables(),
         invitations::tables(),
         reports::tables(),
+        addresses::tables(),
         audit::tables(),
+        fair_play::tables(),
+        site::tables(),
         codes::tables(),
         email::tables(),
         membership::tables(),
@@ -107,11 +143,17 @@ pub async fn start(
     routes: &mut Routes,
 ) -> anyhow::Result<()> {
     pages::add_shipped(&context.database, context.clock.now()).await?;
-    serve(context, settings, routes)
+    let addresses = Addresses::open(&context.database, &context.clock).await?;
+    serve(context, settings, addresses, routes)
 }
 
 /// Not async, or the caller's crate would compile the handlers again.
-fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::Result<()> {
+fn serve(
+    context: &Context,
+    settings: Settings,
+    addresses: Addresses,
+    routes: &mut Routes,
+) -> anyhow::Result<()> {
     let Context {
         database,
         clock,
@@ -142,6 +184,28 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         clock: clock.clone(),
         hints: hints.clone(),
         presence: presence.clone(),
+        addresses: addresses.clone(),
+    };
+    let second_factors = second_factors::SecondFactors {
+        database: database.clone(),
+        clock: clock.clone(),
+        tokens: tokens.clone(),
+    };
+    let site = site::Site {
+        database: database.clone(),
+        clock: clock.clone(),
+        hints: hints.clone(),
+    };
+    let sentences = sentences::Sentences {
+        mesh: context.mesh.clone(),
+        directory: directory.clone(),
+    };
+    let inboxes = Arc::new(context.start_hub(Topic::Inbox, messages::versions));
+    let notices = notices::Notices {
+        database: database.clone(),
+        clock: clock.clone(),
+        inboxes: inboxes.clone(),
+        sentences: sentences.clone(),
     };
     let passwords = passwords::Passwords {
         database: database.clone(),
@@ -176,6 +240,7 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         passwords: passwords.clone(),
         tokens: tokens.clone(),
         invitations: invitations.clone(),
+        second_factors: second_factors.clone(),
     };
     let status = AccountStatus {
         database: database.clone(),
@@ -210,7 +275,8 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
     let messages = messages::Messages {
         database: database.clone(),
         clock: clock.clone(),
-        inboxes: Arc::new(context.start_hub(Topic::Inbox, messages::versions)),
+        inboxes,
+        notices: notices.clone(),
     };
     let facts = facts::Facts {
         database: database.clone(),
@@ -228,16 +294,21 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         accounts: accounts.clone(),
     };
     let memberships = membership::Memberships {
+        notices: notices.clone(),
         database: database.clone(),
         clock: clock.clone(),
         players: players.clone(),
     };
     let reports = reports::Reports {
+        addresses: addresses.clone(),
+        players: players.clone(),
+        notices: notices.clone(),
         database: database.clone(),
         clock: clock.clone(),
         directory: directory.clone(),
     };
     let audit_log = audit::AuditLog {
+        sentences,
         database: database.clone(),
         clock: clock.clone(),
         directory: directory.clone(),
@@ -247,7 +318,25 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         clock: clock.clone(),
         public_url: public_url.clone(),
     };
+    let fair_play = fair_play::FairPlay {
+        database: database.clone(),
+        clock: clock.clone(),
+        players: players.clone(),
+    };
+    let renaming = renaming::Renaming {
+        clock: clock.clone(),
+        players: players.clone(),
+        notices: notices.clone(),
+    };
+    let overviews = overviews::Overviews {
+        database: database.clone(),
+        clock: clock.clone(),
+        profiles: profiles.clone(),
+        memberships: memberships.clone(),
+    };
     let moderation = moderation::Moderation {
+        notices,
+        email: email.clone(),
         clock: clock.clone(),
         public_url,
         players,
@@ -266,6 +355,7 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
     tasks.sweep("review accounts", rest, &status, AccountStatus::review_due);
     let rest = Duration::from_millis(500);
     tasks.sweep("record who is here", rest, &presence, Presence::record);
+    tasks.sweep("record addresses", rest, &addresses, Addresses::record);
     tasks.sweep(
         "count who is here",
         Duration::from_secs(15),
@@ -288,6 +378,10 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         routes,
         grpc::admin::Handler {
             moderation,
+            overviews,
+            renaming,
+            second_factors: second_factors.clone(),
+            site: site.clone(),
             memberships,
             pages: pages.clone(),
             reports: reports.clone(),
@@ -296,6 +390,14 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
         },
     );
     email_service::serve(routes, email.clone());
+    login_service::serve(
+        routes,
+        grpc::logins::Handler {
+            tokens: tokens.clone(),
+            passwords: passwords.clone(),
+            second_factors,
+        },
+    );
     message_service::serve(routes, messages.clone());
     player_service::serve(
         routes,
@@ -322,6 +424,12 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
             pages,
             reports,
             profiles,
+            quoting: reports::Quoting {
+                database: database.clone(),
+                mesh: context.mesh.clone(),
+            },
+            site,
+            known_site: context.site.clone(),
         },
     );
     player_internal_service::serve(
@@ -335,6 +443,7 @@ fn serve(context: &Context, settings: Settings, routes: &mut Routes) -> anyhow::
             audit_log,
             email,
             messages,
+            fair_play,
         },
     );
     Ok(())

@@ -8,6 +8,7 @@ use turnstone_peers::EVERYONE;
 use turnstone_storage::{Database, LockKey};
 
 use crate::audit;
+use crate::notices::{Notice, Notices};
 use crate::players::Players;
 use crate::reports;
 pub use store::{TIER_OF_PLAYERS, Tier, tables};
@@ -20,6 +21,7 @@ pub struct Memberships {
     pub database: Database,
     pub clock: Clock,
     pub players: Players,
+    pub notices: Notices,
 }
 
 impl Memberships {
@@ -28,9 +30,9 @@ impl Memberships {
         Ok(tiers.into_iter().map(Into::into).collect())
     }
 
-    pub async fn require_tier(&self, id: &str) -> Result<()> {
+    pub async fn require_tier(&self, id: &str) -> Result<Tier> {
         let tiers = store::tiers(&self.database).await?;
-        let found = tiers.iter().find(|tier| tier.id == id).map(drop);
+        let found = tiers.into_iter().find(|tier| tier.id == id);
         found.or_refuse(ErrorReason::TierNotFound, "There is no such tier.")
     }
 
@@ -51,7 +53,7 @@ impl Memberships {
         tier: String,
         until: Option<Timestamp>,
     ) -> Result<()> {
-        self.require_tier(&tier).await?;
+        let name = self.require_tier(&tier).await?.name;
         let now = self.clock.now();
         let (until, detail) = match until.filter(|until| until.lies_ahead_of(now)) {
             _ if tier == STANDARD => (Timestamp(0), tier.clone()),
@@ -61,9 +63,18 @@ impl Memberships {
                 return Err(Error::invalid_field(sentence));
             }
         };
+        let notices = self.notices.clone();
         let grant = move |tx| async move {
-            store::grant(&tx, player, tier, until).await?;
-            reports::close_membership_requests(&tx, player).await?;
+            if store::grant(&tx, player, tier, until).await? {
+                let ends_at = (until > now).then_some(until);
+                let notice = Notice {
+                    detail: name,
+                    ends_at,
+                    ..Notice::new(v1::NoticeKind::MembershipGranted, "")
+                };
+                notices.give(&tx, player, notice).await?;
+            }
+            reports::close_membership_requests(&tx, player, now).await?;
             audit::record(
                 &tx,
                 Actor::Admin(admin),

@@ -12,7 +12,7 @@ use turnstone_domain::{Clock, Error, PlayerId, RequestId, Result, id_kind};
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::quota::{DAY, Quota};
-use crate::{players::Sanction, relations};
+use crate::{notices::Notices, players::Sanction, relations};
 use store::{Conversation, NewMessage};
 pub use store::{tables, versions};
 
@@ -26,6 +26,21 @@ pub struct Messages {
     pub database: Database,
     pub clock: Clock,
     pub inboxes: Arc<Hub<id_kind::Player, ()>>,
+    pub notices: Notices,
+}
+
+/// From the owner's copy of a conversation, newest first.
+pub async fn latest(
+    database: &Database,
+    owner: PlayerId,
+    other: PlayerId,
+    count: i32,
+) -> Result<Vec<v1::Message>> {
+    let page = turnstone_rpc::PageRequest::new(count, "", "")?;
+    Ok(Conversation::new(owner, other)
+        .list(database, page)
+        .await?
+        .items)
 }
 
 impl Messages {

@@ -6,12 +6,15 @@ mod store;
 use std::{fmt::Write, sync::Arc};
 
 use turnstone_api::v1::{self, ErrorReason, PageKind};
-use turnstone_domain::{Actor, Clock, Error, OrRefuse, PlayerId, Refuse, Result, Timestamp, text};
+use turnstone_domain::{
+    Actor, Clock, Error, OrRefuse, PlayerId, Refuse, Result, Timestamp,
+    text::{self, escape},
+};
 use turnstone_rpc::{Cursor, Page, PageRequest};
 use turnstone_storage::Database;
 
-use crate::audit;
-use markdown::{escape, render};
+use crate::{audit, site};
+use markdown::render;
 use store::SitePage;
 pub use store::tables;
 
@@ -41,6 +44,11 @@ impl Pages {
         let slug = text::slug("", slug, 1..=60).unwrap_or_default();
         let found = store::get(&self.database, slug).await?.map(present);
         found.or_refuse(ErrorReason::PageNotFound, "There is no such page.")
+    }
+
+    /// Whether a private site shows pages of this kind to a visitor, who needs them to decide on joining.
+    pub fn is_always_open(kind: PageKind) -> bool {
+        matches!(kind, PageKind::Agreement | PageKind::Privacy)
     }
 
     pub async fn set(&self, admin: PlayerId, page: v1::Page, only_new: bool) -> Result<v1::Page> {
@@ -78,12 +86,30 @@ impl Pages {
         let pages = store::latest_news(&self.database).await?;
         let site = escape(&self.public_url);
         let updated = pages.iter().map(|page| page.updated_at).max();
+        let settings = site::settings(&self.database).await?;
+        let name = escape(&settings.name);
         let mut feed = format!(
-            "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<feed xmlns=\"http://www.w3.org/2005/Atom\">\n<title>Turnstone news</title>\n\
-             <id>urn:turnstone:news:{site}</id>\n<author><name>Turnstone</name></author>\n<updated>{}</updated>\n\
+            "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<feed xmlns=\"http://www.w3.org/2005/Atom\">\n<title>{name} news</title>\n\
+             <id>urn:turnstone:news:{site}</id>\n<author><name>{name}</name></author>\n<updated>{}</updated>\n\
              <link rel=\"self\" href=\"{site}/news.atom\"/>\n<link href=\"{site}/news\"/>\n",
             updated.unwrap_or_default().to_rfc3339()
         );
+        if !settings.welcome.is_empty() {
+            let _ = writeln!(feed, "<subtitle>{}</subtitle>", escape(&settings.welcome));
+        }
+        if !settings.logo_path.is_empty() {
+            let _ = writeln!(
+                feed,
+                "<icon>{site}{0}</icon>\n<logo>{site}{0}</logo>",
+                settings.logo_path
+            );
+        }
+        if let Some(color) = settings.accent_color.strip_prefix('#') {
+            let _ = writeln!(
+                feed,
+                "<accentColor xmlns=\"http://webfeeds.org/rss/1.0\">{color}</accentColor>"
+            );
+        }
         for page in pages {
             let _ = writeln!(
                 feed,

@@ -46,6 +46,7 @@ impl Passwords {
         let Some(address) = address else {
             return hasher.verify(password, &account.password_hash).await;
         };
+        let address = &self.tokens.addresses.hash(address);
         self.refuse_if_over_limit(account.id, address).await?;
         let is_right = hasher.verify(password, &account.password_hash).await?;
         if !is_right {
@@ -119,7 +120,8 @@ impl Passwords {
         Ok(())
     }
 
-    pub async fn refuse_if_over_limit(&self, player: PlayerId, address: IpAddr) -> Result<()> {
+    /// `address` is a hash.
+    async fn refuse_if_over_limit(&self, player: PlayerId, address: &str) -> Result<()> {
         let now = self.clock.now();
         match store::wrong_guesses(&self.database, player, address, now).await? {
             Some(wrong) if is_over_limit(wrong.from_this_address, wrong.from_all) => {

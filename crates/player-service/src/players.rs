@@ -3,14 +3,22 @@
 mod name;
 mod store;
 
-use turnstone_api::{internal::v1::SetListingRequest, v1::ErrorReason};
+use turnstone_api::{
+    internal::v1::{SanctionFacts, SetListingRequest},
+    v1::ErrorReason,
+};
 use turnstone_background::{Hint, Hints, Topic};
 use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Result, Timestamp};
 use turnstone_peers::Outbox;
 use turnstone_storage::{Database, LockKey, Lockable, Read, Transaction};
 
+use crate::local_time::local_time;
+
 pub use name::Name;
-pub use store::{Account, Player, Sanction, account, account_named, require_open, tables};
+pub use store::{
+    Account, Imposed, Player, Sanction, account, account_known_as, account_named, is_admin,
+    require_open, tables,
+};
 
 #[derive(Clone)]
 pub struct Players {
@@ -70,13 +78,48 @@ impl Players {
 impl Sanction {
     /// Refuses a player who is under it.
     pub async fn refuse(self, source: &impl Read, player: PlayerId, now: Timestamp) -> Result<()> {
-        let until = self.end(source, player).await?;
-        let (reason, done) = match self {
-            _ if until <= now => return Ok(()),
-            Self::Suspend => (ErrorReason::AccountSuspended, "suspended this account"),
-            Self::Mute => (ErrorReason::Muted, "muted you"),
+        let imposed = self.imposed(source, player).await?;
+        let reason = match self {
+            _ if imposed.until <= now => return Ok(()),
+            Self::Suspend => ErrorReason::AccountSuspended,
+            Self::Mute => ErrorReason::Muted,
         };
-        let sentence = format!("An admin has {done} until {}.", until.to_rfc3339());
-        Err(Error::new(reason, sentence))
+        Err(Error::sanctioned(reason, self.facts(imposed)))
+    }
+
+    /// What its player is told.
+    pub fn facts(
+        self,
+        Imposed {
+            until,
+            reason,
+            time_zone,
+        }: Imposed,
+    ) -> SanctionFacts {
+        let done = match self {
+            Self::Suspend => "suspended this account",
+            Self::Mute => "muted you",
+        };
+        let mut sentence = format!(
+            "An admin has {done} until {}.",
+            local_time(until, &time_zone)
+        );
+        if !reason.is_empty() {
+            sentence += &format!(" Reason: {reason}");
+        }
+        SanctionFacts {
+            sentence,
+            end_time: Some(until.into()),
+            reason,
+        }
+    }
+}
+
+/// Otherwise one admin could lock the others out, or take their accounts.
+pub async fn refuse_admin(tx: &Transaction, player: PlayerId) -> Result<()> {
+    let sentence = "This player is an admin. The operator must run `turnstone admin revoke` first.";
+    match is_admin(tx, player).await? {
+        true => Err(Error::invalid_field(sentence)),
+        false => Ok(()),
     }
 }

@@ -1,9 +1,22 @@
 //! How this service reacts to events.
 
-use turnstone_api::internal::v1::EraseMessagesRequest;
-use turnstone_peers::events::{AccountClosed, Subscriptions};
+use turnstone_api::internal::v1::{EraseMessagesRequest, ScreenResultRequest};
+use turnstone_domain::variant;
+use turnstone_peers::events::{AccountClosed, GameEnded, Subscriptions};
 
 pub fn subscribe(events: &mut Subscriptions) {
+    events.on(|game: &GameEnded| {
+        game.changes_ratings.then(|| ScreenResultRequest {
+            game_id: game.id.to_string(),
+            black_id: game.players[0].to_string(),
+            white_id: game.players[1].to_string(),
+            winner: variant::color_to_proto(game.winner),
+            reason: game.reason.into(),
+            speed: game.speed.to_proto(),
+            plies: game.plies,
+            end_time: Some(game.at.into()),
+        })
+    });
     events.on(|AccountClosed(player)| {
         Some(EraseMessagesRequest {
             player_id: player.to_string(),

@@ -2,11 +2,11 @@
 
 mod store;
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use turnstone_api::{
-    internal::v1::LiveToken,
+    internal::v1::{LiveToken, SuspendedToken},
     v1::{CreateApiTokenRequest, ErrorReason},
 };
 use turnstone_background::{Backlog, Hint, Hints, Topic};
@@ -17,7 +17,8 @@ use turnstone_domain::{
 use turnstone_rpc::{Caller, Cursor, Page, PageRequest};
 use turnstone_storage::{Database, Lockable, Transaction};
 
-use crate::presence::Presence;
+use crate::players::{Imposed, Sanction};
+use crate::{addresses::Addresses, presence::Presence, site};
 pub use store::{LOGIN_KEPT_UNUSED, Token, TokenFilter, is_login, last_use, tables};
 
 const MOST_API_TOKENS: usize = 50;
@@ -83,6 +84,7 @@ fn generate(player_id: PlayerId, now: Timestamp) -> (Token, Secret) {
         scopes: TokenScopes::default(),
         expires_at: None,
         key_id: None,
+        user_agent: String::new(),
     };
     (token, secret)
 }
@@ -105,9 +107,19 @@ fn generate_named(
     (token, secret)
 }
 
-pub async fn add_login(tx: &Transaction, player: PlayerId, now: Timestamp) -> Result<Secret> {
+pub async fn add_login(
+    tx: &Transaction,
+    player: PlayerId,
+    user_agent: String,
+    now: Timestamp,
+) -> Result<Secret> {
     let (token, secret) = generate(player, now);
-    token.insert(tx, "").await?;
+    Token {
+        user_agent,
+        ..token
+    }
+    .insert(tx, "")
+    .await?;
     Ok(secret)
 }
 
@@ -117,13 +129,21 @@ pub struct Tokens {
     pub clock: Clock,
     pub hints: Hints,
     pub presence: Presence,
+    pub addresses: Addresses,
 }
 
 impl Tokens {
-    /// Those that are live. It counts as a use, and as their players being here.
-    pub async fn check(&self, hashes: Vec<Vec<u8>>) -> Result<Vec<LiveToken>> {
+    /// Those that are live, and those that sleep. It counts as a use, and as their players being here.
+    pub async fn check(
+        &self,
+        hashes: Vec<Vec<u8>>,
+        from: Option<IpAddr>,
+    ) -> Result<(Vec<LiveToken>, Vec<SuspendedToken>)> {
         let now = self.clock.now();
-        let live = store::live(&self.database, hashes, now).await?;
+        let found = store::live(&self.database, hashes, now).await?;
+        let (live, asleep): (Vec<_>, Vec<_>) = found
+            .into_iter()
+            .partition(|token| token.suspended_until <= now);
         let to_note: Vec<_> = live
             .iter()
             .filter(|token| token.api_name.is_none() && now.since(token.used_at) >= USE_NOTED_EVERY)
@@ -133,22 +153,40 @@ impl Tokens {
             // The next check tries again, and this one still holds.
             let _ = store::note_use(&self.database, to_note, now).await;
         }
-        let tokens = live.into_iter().map(|token| {
+        let mut tokens = Vec::new();
+        for token in live {
             if token.kind != PlayerKind::Guest {
                 self.presence.note(token.folded_name, now);
+                if let Some((player, address)) = PlayerId::parse(&token.player_id).zip(from) {
+                    self.addresses.note(player, address);
+                }
             }
-            LiveToken {
+            let is_unguarded = token.is_admin
+                && site::settings(&self.database)
+                    .await?
+                    .admins_need_second_factor
+                && !store::has_second_factor(&self.database, &token.player_id).await?;
+            tokens.push(LiveToken {
                 token_hash: token.hash,
                 token_id: token.id,
                 player_id: token.player_id,
                 password_login: token.api_name.is_none(),
-                admin: token.is_admin,
+                admin: token.is_admin && !is_unguarded,
+                admin_without_second_factor: is_unguarded,
                 kind: token.kind.to_proto(),
                 scopes: token.scopes.to_proto(),
                 expires_in: token.expires_at.map(|time| proto_duration(time.since(now))),
-            }
+            });
+        }
+        let suspended = asleep.into_iter().map(|token| SuspendedToken {
+            token_hash: token.hash,
+            suspension: Some(Sanction::Suspend.facts(Imposed {
+                until: token.suspended_until,
+                reason: token.suspension_reason,
+                time_zone: token.time_zone,
+            })),
         });
-        Ok(tokens.collect())
+        Ok((tokens, suspended.collect()))
     }
 
     /// Logins whose use was never noted count as used now.
@@ -220,6 +258,11 @@ impl Tokens {
 
     pub async fn api_tokens(&self, player: PlayerId, page: PageRequest) -> Result<Page<Token>> {
         let tokens = store::api_tokens(&self.database, player, &page).await?;
+        Ok(page.finish(tokens, |token| Cursor::at_id(token.id)))
+    }
+
+    pub async fn logins(&self, player: PlayerId, page: PageRequest) -> Result<Page<Token>> {
+        let tokens = store::logins(&self.database, player, &page, self.clock.now()).await?;
         Ok(page.finish(tokens, |token| Cursor::at_id(token.id)))
     }
 

@@ -46,6 +46,7 @@ pub struct Method {
     pub key_scope: KeyScope,
     pub token_scope: TokenScope,
     pub sign_in: SignIn,
+    pub is_always_open: bool,
     admission: Admission,
     /// The plain URL that also reaches it, or empty.
     get_path: String,
@@ -140,6 +141,8 @@ impl Method {
             key_scope: known(number("turnstone.v1.key_scope")),
             token_scope: known(number("turnstone.v1.token_scope")),
             sign_in: known(number("turnstone.v1.sign_in")),
+            is_always_open: custom("turnstone.v1.always_open")
+                .is_some_and(|value| value.as_bool() == Some(true)),
             admission: known(number("turnstone.v1.admission")),
             get_path: custom("turnstone.v1.get_path")
                 .and_then(|value| value.as_str().map(String::from))

@@ -57,6 +57,15 @@ impl<T> Request<T> {
         self.call.address
     }
 
+    /// Of a call that logs in. It may be empty.
+    pub fn user_agent(&self) -> String {
+        self.call.user_agent.as_deref().unwrap_or_default().into()
+    }
+
+    pub fn is_from_admin(&self) -> bool {
+        self.caller().is_ok_and(|caller| caller.is_admin)
+    }
+
     /// How long the request has spent inside the cluster, on token checks and retries.
     pub fn delay(&self) -> Duration {
         self.call.received_at.elapsed()

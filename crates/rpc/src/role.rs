@@ -45,6 +45,7 @@ impl Role {
             | "AccountService"
             | "AdminService"
             | "EmailService"
+            | "LoginService"
             | "MessageService"
             | "ProfileService"
             | "ProviderService"

@@ -6,11 +6,13 @@ use turnstone_api::{
     internal::v1::ForfeitGameRequest,
     v1::{EntryStatus, ErrorReason, TournamentStatus},
 };
-use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId};
+use turnstone_domain::{
+    Clock, Error, PlayerId, PlayerKind, Refuse, Result, Timestamp, TournamentId,
+};
 use turnstone_peers::{Directory, Lookups, Outbox, StandingCheck, Way};
 use turnstone_rpc::Principal;
 use turnstone_rules_core::Variant;
-use turnstone_storage::{Database, Lockable};
+use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
     pairings,
@@ -28,6 +30,39 @@ pub struct Entries {
     pub tournaments: Tournaments,
 }
 
+/// Ends an entry or an invitation, and tells whether there was one. Running games are resigned in
+/// game-service, and count here when their results come back.
+pub async fn take_out(
+    outbox: &Outbox,
+    tx: &Transaction,
+    tournament: &mut Tournament,
+    player: PlayerId,
+    now: Timestamp,
+) -> Result<bool> {
+    let id = tournament.id;
+    match (tournament.status, store::status(tx, id, player).await?) {
+        (TournamentStatus::Open, EntryStatus::Invited) => store::delete(tx, id, player).await?,
+        (TournamentStatus::Open, EntryStatus::Joined) => {
+            store::delete(tx, id, player).await?;
+            tournament.count_entries(-1, now);
+        }
+        (TournamentStatus::Running, EntryStatus::Joined) => {
+            store::set_status(tx, id, &[player], EntryStatus::Withdrawn).await?;
+            for game in pairings::store::running_games(tx, id, player).await? {
+                let request = ForfeitGameRequest {
+                    game_id: game.to_string(),
+                    player_id: player.to_string(),
+                };
+                outbox
+                    .post(tx, format!("forfeit {game} {player}"), request)
+                    .await?;
+            }
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
 impl Entries {
     pub async fn join(
         &self,
@@ -37,6 +72,7 @@ impl Entries {
         by: Principal,
     ) -> Result<Tournament> {
         let settings = tournaments::store::get(&self.database, id).await?.settings;
+        self.standing.site.require_offered(settings.variant).await?;
         settings.entrants.admit(kind, "tournament")?;
         let (rating, capacity) = tokio::join!(
             self.lookups
@@ -122,7 +158,6 @@ impl Entries {
         store::uninvite_everywhere(&self.database, player).await
     }
 
-    /// Running games are resigned in game-service, and count here when their results come back.
     pub async fn withdraw(
         &self,
         player: PlayerId,
@@ -134,32 +169,16 @@ impl Entries {
         let outbox = self.outbox.clone();
         let withdraw = move |tx| async move {
             let mut tournament = tournaments::store::get(&tx, id).await?;
-            match (tournament.status, store::status(&tx, id, player).await?) {
-                (TournamentStatus::Open, EntryStatus::Invited) => {
-                    store::delete(&tx, id, player).await?
-                }
-                (TournamentStatus::Open, EntryStatus::Joined) => {
-                    // Whoever could join may change their mind again. The organiser needs no invitation.
-                    match tournament.settings.invitation_only
-                        && store::invited(&tx, id).await?.contains(&player)
-                    {
-                        true => store::set_status(&tx, id, &[player], EntryStatus::Invited).await?,
-                        false => store::delete(&tx, id, player).await?,
-                    }
-                    tournament.count_entries(-1, now);
-                }
-                (TournamentStatus::Running, EntryStatus::Joined) => {
-                    store::set_status(&tx, id, &[player], EntryStatus::Withdrawn).await?;
-                    for game in pairings::store::running_games(&tx, id, player).await? {
-                        let request = ForfeitGameRequest {
-                            game_id: game.to_string(),
-                            player_id: player.to_string(),
-                        };
-                        let name = format!("forfeit {game} {player}");
-                        outbox.post(&tx, name, request).await?;
-                    }
-                }
-                _ => return Ok(tournament),
+            // Whoever could join may change their mind again. The organiser needs no invitation.
+            let stays_invited = tournament.status == TournamentStatus::Open
+                && tournament.settings.invitation_only
+                && store::status(&tx, id, player).await? == EntryStatus::Joined
+                && store::invited(&tx, id).await?.contains(&player);
+            if stays_invited {
+                store::set_status(&tx, id, &[player], EntryStatus::Invited).await?;
+                tournament.count_entries(-1, now);
+            } else if !take_out(&outbox, &tx, &mut tournament, player, now).await? {
+                return Ok(tournament);
             }
             if let Some(by) = by {
                 outbox

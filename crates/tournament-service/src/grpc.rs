@@ -3,11 +3,12 @@
 pub mod internal;
 
 use turnstone_api::v1::{self, TournamentStatus};
-use turnstone_domain::{Error, PlayerId, RequestId, Result, TournamentId, variant};
+use turnstone_domain::{Error, PlayerId, RequestId, Result, TournamentId, text, variant};
 use turnstone_rpc::{PageRequest, services::tournament_service::*, with_heartbeats};
 
 use crate::{
     entries::Entries,
+    moderation::Moderation,
     organising::Organising,
     presenter::Presenter,
     rounds::Rounds,
@@ -19,6 +20,7 @@ use crate::{
 pub struct Handler {
     pub tournaments: Tournaments,
     pub organising: Organising,
+    pub moderation: Moderation,
     pub entries: Entries,
     pub rounds: Rounds,
     pub presenter: Presenter,
@@ -41,6 +43,10 @@ impl TournamentService for Handler {
     async fn create_tournament(&self, request: CreateTournament) -> Reply<CreateTournament> {
         let by = request.principal()?;
         let settings = Settings::from_request(request.settings.clone().unwrap_or_default())?;
+        self.presenter
+            .site
+            .require_offered(settings.variant)
+            .await?;
         let request_id = RequestId::from_request(&request.request_id)?;
         let tournament = self.tournaments.create(by, settings, request_id).await?;
         Ok(v1::CreateTournamentResponse {
@@ -115,6 +121,48 @@ impl TournamentService for Handler {
         let id = TournamentId::from_request(&request.tournament_id)?;
         let tournament = self.organising.cancel(by, id).await?;
         Ok(v1::CancelTournamentResponse {
+            tournament: self.presenter.present(tournament, request.viewer()).await?,
+        })
+    }
+
+    async fn rename_tournament(&self, request: RenameTournament) -> Reply<RenameTournament> {
+        let admin = request.principal()?.actor();
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let name = Settings::parse_name(&request.name)?;
+        let tournament = self
+            .moderation
+            .rename(admin, id, name, text::reason(&request.reason)?)
+            .await?;
+        Ok(v1::RenameTournamentResponse {
+            tournament: self.presenter.present(tournament, request.viewer()).await?,
+        })
+    }
+
+    async fn remove_from_tournament(
+        &self,
+        request: RemoveFromTournament,
+    ) -> Reply<RemoveFromTournament> {
+        let admin = request.principal()?.actor();
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let player = PlayerId::from_request(&request.player_id)?;
+        self.entries.directory.refuse_unknown(player).await?;
+        let tournament = self
+            .moderation
+            .remove(admin, id, player, text::reason(&request.reason)?)
+            .await?;
+        Ok(v1::RemoveFromTournamentResponse {
+            tournament: self.presenter.present(tournament, request.viewer()).await?,
+        })
+    }
+
+    async fn stop_tournament(&self, request: StopTournament) -> Reply<StopTournament> {
+        let admin = request.principal()?.actor();
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let tournament = self
+            .moderation
+            .stop(admin, id, text::reason(&request.reason)?)
+            .await?;
+        Ok(v1::StopTournamentResponse {
             tournament: self.presenter.present(tournament, request.viewer()).await?,
         })
     }

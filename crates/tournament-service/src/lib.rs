@@ -3,6 +3,7 @@
 mod entries;
 mod formats;
 mod grpc;
+mod moderation;
 mod organising;
 mod pairings;
 mod presenter;
@@ -112,9 +113,16 @@ fn serve(context: &Context, routes: &mut Routes) -> Tournaments {
             organising: organising.clone(),
             entries: entries.clone(),
             rounds,
+            moderation: moderation::Moderation {
+                database: context.database.clone(),
+                clock: context.clock.clone(),
+                outbox: outbox.clone(),
+                tournaments: tournaments.clone(),
+            },
             presenter: Presenter {
                 database: context.database.clone(),
                 directory: context.directory.clone(),
+                site: context.site.clone(),
                 watchers,
             },
             scoreboards: Scoreboards::new(context, outbox.clone()),

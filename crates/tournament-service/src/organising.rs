@@ -1,6 +1,6 @@
 //! What an organiser does with an open tournament: invite, remove an entrant, start it, or call it off.
 
-use turnstone_api::v1::{EntryStatus, ErrorReason, TournamentStatus};
+use turnstone_api::v1::{EntryStatus, ErrorReason, NoticeKind, TournamentStatus};
 use turnstone_domain::{
     Clock, Entrants, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId,
 };
@@ -9,7 +9,7 @@ use turnstone_rpc::{Caller, Principal};
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
-    entries,
+    entries, moderation,
     settings::Start,
     tournaments::{self, Organiser, Tournament, Tournaments},
 };
@@ -156,12 +156,21 @@ impl Organising {
             let mut tournament = tournaments::store::get(&tx, id).await?;
             refuse_unless_organiser(&tournament, by)?;
             tournament.refuse_unless_open()?;
-            match entries::store::status(&tx, id, player).await? {
-                EntryStatus::Joined => tournament.count_entries(-1, now),
-                EntryStatus::Invited => {}
-                _ => return Ok(tournament),
+            let had_joined = entries::store::status(&tx, id, player).await? == EntryStatus::Joined;
+            if !entries::take_out(&outbox, &tx, &mut tournament, player, now).await? {
+                return Ok(tournament);
             }
-            entries::store::delete(&tx, id, player).await?;
+            if had_joined {
+                moderation::notify(
+                    &outbox,
+                    &tx,
+                    &tournament,
+                    NoticeKind::RemovedFromTournament,
+                    &[player],
+                    "",
+                )
+                .await?;
+            }
             audit(
                 &outbox,
                 &tx,

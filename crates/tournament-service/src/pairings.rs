@@ -27,6 +27,7 @@ impl Pairings {
             if store::set_result(&tx, game, result).await? {
                 let mut tournament = tournaments::store::get(&tx, id).await?;
                 if let Format::Knockout { .. } = tournament.settings.format
+                    && !tournament.is_over()
                     && let Some(winner) = result.winner
                     && let Some(other) = store::running_beside(&tx, id, game).await?
                 {
@@ -37,7 +38,7 @@ impl Pairings {
                     };
                     pairings.outbox.post_unnamed(&tx, request).await?;
                 }
-                if !store::any_running(&tx, id).await? {
+                if !tournament.is_over() && !store::any_running(&tx, id).await? {
                     tournament.due_at = Some(pairings.clock.now());
                 }
                 pairings.tournaments.save(&tx, tournament).await?;

@@ -18,6 +18,7 @@ const MOST_WINNERS_NAMED: usize = 8;
 pub struct Presenter {
     pub database: Database,
     pub directory: Directory,
+    pub site: turnstone_peers::Site,
     pub watchers: Watchers,
 }
 
@@ -50,7 +51,14 @@ impl Presenter {
         if let Some(player) = filter.player.filter(|_| found.is_empty()) {
             self.directory.refuse_unknown(player).await?;
         }
-        let page = page.finish(found, |tournament| Cursor::at_id(tournament.id));
+        let mut page = page.finish(found, |tournament| Cursor::at_id(tournament.id));
+        // The site's own series of a game that it no longer offers wait, unseen, until it does again.
+        let settings = self.site.settings().await;
+        page.items.retain(|tournament| {
+            settings.offers(tournament.settings.variant)
+                || tournament.player_count > 0
+                || tournament.organiser().is_some()
+        });
         Ok(v1::ListTournamentsResponse {
             tournaments: self.present_all(&page.items, viewer).await?,
             next_page_token: page.next_page_token,

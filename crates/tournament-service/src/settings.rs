@@ -68,8 +68,12 @@ impl Settings {
     }
 
     pub fn from_request(message: v1::TournamentSettings) -> Result<Self> {
-        let name = text::line("A tournament's name", &message.name, 1..=60)?;
+        let name = Self::parse_name(&message.name)?;
         Self::from_stored(v1::TournamentSettings { name, ..message })
+    }
+
+    pub fn parse_name(text: &str) -> Result<String> {
+        text::line("A tournament's name", text, 1..=60)
     }
 
     pub fn plain_name(variant: Variant) -> String {

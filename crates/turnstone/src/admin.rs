@@ -3,11 +3,14 @@
 use std::io::Write;
 
 use anyhow::Context;
+use turnstone_player_service::{remove_second_factor, set_admin};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Action {
     Grant,
     Revoke,
+    /// For someone who has lost their app and their recovery codes
+    RemoveSecondFactor,
 }
 
 #[derive(clap::Args)]
@@ -28,16 +31,20 @@ pub async fn run(
 ) -> anyhow::Result<()> {
     let database = records.open()?;
     database.migrate(turnstone_player_service::SCHEMA).await?;
-    let changed =
-        turnstone_player_service::set_admin(&database, &name, action == Action::Grant).await;
-    changed.with_context(|| format!("cannot change {name:?}"))?;
-    let state = if action == Action::Grant {
-        "an admin"
-    } else {
-        "no admin"
+    let (changed, state) = match action {
+        Action::Grant => (
+            set_admin(&database, &name, true).await,
+            "is an admin, within 5 seconds",
+        ),
+        Action::Revoke => (
+            set_admin(&database, &name, false).await,
+            "is no admin, within 5 seconds",
+        ),
+        Action::RemoveSecondFactor => (
+            remove_second_factor(&database, &name).await,
+            "has no second factor",
+        ),
     };
-    Ok(writeln!(
-        std::io::stdout(),
-        "{name} is {state}, within 5 seconds"
-    )?)
+    changed.with_context(|| format!("cannot change {name:?}"))?;
+    Ok(writeln!(std::io::stdout(), "{name} {state}")?)
 }

@@ -15,7 +15,7 @@ use turnstone_background::{Hints, Tasks};
 use turnstone_domain::Clock;
 use turnstone_gateway::Gateway;
 use turnstone_peers::{
-    Context, Directory, FeedDemand, Lookups, StandingCheck, events::Subscriptions,
+    Context, Directory, FeedDemand, Lookups, Site, StandingCheck, events::Subscriptions,
 };
 use turnstone_rpc::{
     Mesh, Role,
@@ -101,6 +101,7 @@ impl Server {
         health.serve(&mut routes);
         let has_feed = settings.runs(Role::Event) || mesh.has_peer(Role::Event);
         let feed_demand = (has_feed && database.is_some()).then(FeedDemand::unknown);
+        let site = Site::new(&hints);
         if let Some(database) = database.clone() {
             stores::migrate(&database, &settings.services).await?;
             let directory = Directory::new(mesh.clone(), clock.clone(), &hints);
@@ -111,7 +112,9 @@ impl Server {
                     lookups: lookups.clone(),
                     mesh: mesh.clone(),
                     clock: clock.clone(),
+                    site: site.clone(),
                 },
+                site: site.clone(),
                 subscriptions: Arc::new(subscriptions()),
                 feed_demand: feed_demand.clone().unwrap_or_default(),
                 database,
@@ -133,6 +136,9 @@ impl Server {
             )?;
         }
         mesh.serve(routes);
+        if database.is_some() || settings.runs(Role::Gateway) {
+            site.follow(&mesh, &tasks.0);
+        }
         if let Some(demand) = feed_demand {
             demand.follow(&mesh, &tasks.0).await;
         }
@@ -142,7 +148,15 @@ impl Server {
 
         let gateway = match settings.runs(Role::Gateway) {
             true => Some(
-                Gateway::start(gateway_settings, mesh, &hints, &tasks.0, closing.clone()).await,
+                Gateway::start(
+                    gateway_settings,
+                    mesh,
+                    site,
+                    &hints,
+                    &tasks.0,
+                    closing.clone(),
+                )
+                .await,
             ),
             false => None,
         };

@@ -15,6 +15,13 @@ pub struct Settings {
     pub embed_origins: Vec<HeaderValue>,
 }
 
+/// What the pages are told of the site. Both are escaped for HTML.
+pub struct Site {
+    pub name: String,
+    /// `GetSiteSettingsResponse`, which spares the client a call.
+    pub json: String,
+}
+
 struct Asset {
     name: &'static str,
     tag: &'static str,
@@ -40,34 +47,47 @@ fn fits(route: &str, path: &str) -> bool {
 
 /// A file for a path under `/assets/`, and otherwise the one page, which draws whatever the path names
 /// or says that there is no such page. A board in a frame has a page of its own.
-pub fn answer(path: &str, request: &HeaderMap, settings: &Settings) -> Response<Bytes> {
+pub async fn answer(
+    path: &str,
+    request: &HeaderMap,
+    settings: &Settings,
+    site: impl Future<Output = Option<Site>>,
+) -> Response<Bytes> {
     let overrides = settings.overrides.as_deref();
     if let Some(name) = path.strip_prefix("/assets/") {
         return file(name, request, overrides);
     }
     match path {
         "/favicon.ico" => file("favicon.ico", request, overrides),
-        _ if fits("/embed/game/*", path) => embedded_board(settings),
-        _ if ROUTES.iter().any(|route| fits(route, path)) => file("index.html", request, overrides),
+        _ if fits("/embed/game/*", path) => embedded_board(settings, site.await),
         _ => {
-            // No cached copy may stand in for a refusal.
-            let mut response = file("index.html", &HeaderMap::new(), overrides);
-            response.headers_mut().remove(header::ETAG);
-            *response.status_mut() = StatusCode::NOT_FOUND;
+            let mut response = page("index.html", overrides, site.await);
+            if !ROUTES.iter().any(|route| fits(route, path)) {
+                *response.status_mut() = StatusCode::NOT_FOUND;
+            }
             response
         }
     }
 }
 
-/// The only page that may be framed. It is never answered from a cache, which would keep an old policy.
-fn embedded_board(settings: &Settings) -> Response<Bytes> {
-    let mut response = file(
-        "embed.html",
-        &HeaderMap::new(),
-        settings.overrides.as_deref(),
-    );
+/// It is never answered from a cache, which would keep old settings or an old policy.
+fn page(name: &str, overrides: Option<&Path>, site: Option<Site>) -> Response<Bytes> {
+    let mut response = file(name, &HeaderMap::new(), overrides);
+    response.headers_mut().remove(header::ETAG);
+    let Some(site) = site else { return response };
+    response.map(|html| {
+        let settings = format!(r#"<meta name="site" content="{}">"#, site.json);
+        let named = String::from_utf8_lossy(&html).replace("Turnstone", &site.name);
+        named
+            .replace(r#"<meta name="site" content="">"#, &settings)
+            .into()
+    })
+}
+
+/// The only page that may be framed.
+fn embedded_board(settings: &Settings, site: Option<Site>) -> Response<Bytes> {
+    let mut response = page("embed.html", settings.overrides.as_deref(), site);
     let headers = response.headers_mut();
-    headers.remove(header::ETAG);
     let origins = settings.embed_origins.iter().flat_map(HeaderValue::to_str);
     let origins = origins.collect::<Vec<_>>().join(" ");
     let policy = POLICY.replace(

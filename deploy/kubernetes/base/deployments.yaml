@@ -46,6 +46,7 @@ spec:
             - --services=bot
             - --peer=player=http://$(PLAYER_HOST):8080
             - --peer=game=http://$(GAME_HOST):8080
+            - --peer=ladder=http://$(LADDER_HOST):8080
             - --peer=matchmaking=http://$(MATCHMAKING_HOST):8080
           ports:
             - { name: grpc, containerPort: 8080 }
@@ -55,6 +56,7 @@ spec:
           env:
             - { name: PLAYER_HOST, value: player }
             - { name: GAME_HOST, value: game }
+            - { name: LADDER_HOST, value: ladder }
             - { name: MATCHMAKING_HOST, value: matchmaking }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }

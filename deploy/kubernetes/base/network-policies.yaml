@@ -123,7 +123,7 @@ spec:
             matchLabels:
               app.kubernetes.io/name: turnstone
             matchExpressions:
-              - { key: app.kubernetes.io/component, operator: In, values: [game, gateway, matchmaking, player, tournament] }
+              - { key: app.kubernetes.io/component, operator: In, values: [bot, game, gateway, matchmaking, player, tournament] }
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -21,6 +21,7 @@ with_a_mail_server!(
     an_address_is_verified_and_resets_the_password_though_the_mail_server_was_down,
     digests_and_warnings_come_until_one_click_stops_them,
     a_suspended_player_is_not_reminded,
+    mail_has_the_site_s_name_logo_and_colour,
     a_reminder_calls_an_opponent_by_display_name,
     a_verified_address_stays_until_the_new_one_is_verified
 );
@@ -223,15 +224,62 @@ mod stories {
         }))
         .await
         .unwrap();
+        let told = smtp.take("Your account is suspended").await;
+        assert_eq!(told["recipients"][0], "ada@example.org");
+        assert!(
+            told["body"]
+                .as_str()
+                .unwrap()
+                .contains("(UTC). Reason: rude"),
+            "{told}"
+        );
         site.skip(16 * 60);
         smtp.take("It's your turn").await;
         site.skip(12 * 3600);
         smtp.take("Your time is running out").await;
-        let recipients: Vec<_> = smtp.received()[2..]
+        let recipients: Vec<_> = smtp.received()[3..]
             .iter()
             .map(|mail| mail["recipients"][0].clone())
             .collect();
         assert_eq!(recipients, ["bob@example.org"; 2]);
+    }
+
+    pub async fn mail_has_the_site_s_name_logo_and_colour(site: Site, mut smtp: SmtpServer) {
+        let admin = site.make_admin("admin").await;
+        let settings = v1::SiteSettings {
+            name: "Go <b>\"Club\", 囲碁".into(),
+            accent_color: "#A1B".into(),
+            ..Default::default()
+        };
+        admin.set_site(settings, &[]).await.unwrap();
+        call!(admin.admin().set_site_logo(SetSiteLogoRequest {
+            image: &b"GIF89a"[..]
+        }))
+        .await
+        .unwrap();
+        smtp.start().await;
+        set_address(&admin, "admin@example.org").await.unwrap();
+        let mail = smtp.take("Confirm your address").await;
+        let [from, body, html] = [&mail["headers"]["From"], &mail["body"], &mail["html"]]
+            .map(|text| text.as_str().unwrap());
+        assert!(
+            from.starts_with(r#""Go <b>\"Club\", 囲碁" <turnstone@"#),
+            "{from}"
+        );
+        assert!(body.trim_end().ends_with("Go <b>\"Club\", 囲碁"), "{body}");
+        let anchor = format!(
+            "<a href=\"{}{}\">",
+            site.url,
+            link(&site, &mail, "/verify-email")
+        );
+        for part in [
+            "Go &lt;b&gt;&quot;Club",
+            "#aa11bb",
+            &format!("{}/logo?version=", site.url),
+            &anchor,
+        ] {
+            assert!(html.contains(part), "{part} in {html}");
+        }
     }
 
     pub async fn a_reminder_calls_an_opponent_by_display_name(site: Site, mut smtp: SmtpServer) {

@@ -184,6 +184,63 @@ impl Player {
         .await
     }
 
+    /// Oldest first, once there are `count`.
+    pub async fn notices(&self, count: usize) -> Vec<String> {
+        eventually("the notices come", async || {
+            let notices = call!(self.messages().list_notices(ListNoticesRequest {}))
+                .await
+                .unwrap()
+                .notices;
+            let sentences = notices
+                .iter()
+                .rev()
+                .map(|notice| super::sentence(&notice.sentence));
+            (notices.len() >= count).then(|| sentences.collect())
+        })
+        .await
+    }
+
+    /// Of an admin: the audit log, oldest first, once it has `count` entries.
+    pub async fn audit_log(&self, count: usize) -> Vec<String> {
+        eventually("the log is written", async || {
+            let entries = call!(self.admin().list_audit_entries(ListAuditEntriesRequest {}))
+                .await
+                .unwrap()
+                .entries;
+            let sentences = entries
+                .iter()
+                .rev()
+                .map(|entry| super::sentence(&entry.sentence));
+            (entries.len() >= count).then(|| sentences.collect())
+        })
+        .await
+    }
+
+    /// Of an admin: the open reports, newest first.
+    pub async fn reports(&self) -> Vec<v1::Report> {
+        call!(self.admin().list_reports(ListReportsRequest {}))
+            .await
+            .unwrap()
+            .reports
+    }
+
+    /// Of an admin.
+    pub async fn set_site(
+        &self,
+        settings: v1::SiteSettings,
+        fields: &[&str],
+    ) -> Result<v1::SiteSettings, Status> {
+        let paths = fields.iter().map(ToString::to_string).collect();
+        let update = call!(
+            self.admin()
+                .update_site_settings(UpdateSiteSettingsRequest {
+                    settings: settings,
+                    update_mask: prost_types::FieldMask { paths }
+                })
+        );
+        Ok(update.await?.settings.unwrap())
+    }
+
     pub async fn rating_changes(&self) -> Vec<v1::RatingChange> {
         let mut request = v1::ListRatingChangesRequest {
             page_size: 7,
@@ -263,6 +320,13 @@ impl Table {
     /// Plays two moves of Breakthrough, so that the game counts, and has `loser` resign.
     pub async fn lose(&mut self, loser: &Player) {
         self.play("a2a3 a7a6").await;
+        self.game = loser.resign(&self.game.id).await.unwrap();
+    }
+
+    /// As [`Table::lose`], after enough moves that it does not look like cheating.
+    pub async fn lose_in_earnest(&mut self, loser: &Player) {
+        self.play("a2a3 a7a6 b2b3 b7b6 c2c3 c7c6 d2d3 d7d6 e2e3 e7e6 f2f3 f7f6")
+            .await;
         self.game = loser.resign(&self.game.id).await.unwrap();
     }
 

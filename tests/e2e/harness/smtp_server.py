@@ -25,7 +25,10 @@ class Recorder:
             return reply
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         headers = {name: str(value).strip() for name, value in message.items()}
-        mail = {"recipients": envelope.rcpt_tos, "headers": headers, "body": message.get_content()}
+        mail = {"recipients": envelope.rcpt_tos, "headers": headers}
+        for key, kind in [("body", "plain"), ("html", "html")]:
+            part = message.get_body([kind])
+            mail[key] = part and part.get_content()
         mail["session"] = " ".join(["tls"] * bool(session.ssl) + ["login"] * bool(session.authenticated))
         mail["greeting"] = session.host_name
         with Path(sys.argv[2]).open("a") as file:

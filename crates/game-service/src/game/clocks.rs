@@ -74,7 +74,10 @@ impl<P: super::Progress> Game<P> {
     /// Books the time that the side to move has used until `time`. What remains is unchanged.
     pub(super) fn charge_clock(&mut self, time: GameTime) {
         if let Some(turn) = self.turn() {
-            self.clocks[turn.index()] = self.remaining(turn, time);
+            let left = self.remaining(turn, time);
+            self.move_times
+                .book(self.clocks[turn.index()].saturating_sub(left));
+            self.clocks[turn.index()] = left;
             self.turn_began_at = self.turn_began_at.max(time);
         }
     }

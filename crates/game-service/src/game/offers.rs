@@ -284,6 +284,7 @@ impl Game {
             }
         }
         self.play = self.play.up_to(kept);
+        self.move_times.start_turn(kept);
         self.offers.gains.truncate(kept);
         self.offers.lapse_all();
         self.plan = Plan::default();

@@ -75,6 +75,7 @@ impl Game<Unreplayed> {
             version: self.version,
             clocks: self.clocks,
             turn_began_at: self.turn_began_at,
+            move_times: self.move_times,
             away_until: self.away_until,
             offers: self.offers,
             plan: self.plan,

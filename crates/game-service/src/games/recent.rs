@@ -44,5 +44,6 @@ fn bytes_of(game: &Game) -> usize {
         play, offers, plan, ..
     } = game;
     let history = size_of_val(play.moves()) + 2 * size_of_val(play.repeatable_positions());
-    2 * (size_of::<Game>() + history) + 16 * (offers.encoded_len() + plan.encoded_len())
+    let times = game.move_times.iter().len() * size_of::<u64>();
+    2 * (size_of::<Game>() + history + times) + 16 * (offers.encoded_len() + plan.encoded_len())
 }

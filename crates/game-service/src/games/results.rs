@@ -1,12 +1,12 @@
-//! What other services learn of a result, and what an admin or a tournament changes about it.
+//! What other services learn of a result, and what a tournament changes about it.
 
 use std::sync::Arc;
 
-use turnstone_api::v1::{self, ErrorReason};
-use turnstone_domain::{Actor, GameId, OrRefuse, Result, Timestamp, variant};
+use turnstone_api::v1;
+use turnstone_domain::{GameId, Result, Timestamp, variant};
 use turnstone_peers::{
     Names,
-    events::{GameAnnulled, GameChanged, GameEnded},
+    events::{GameChanged, GameEnded},
 };
 use turnstone_rules_core::Color;
 use turnstone_storage::Transaction;
@@ -89,28 +89,5 @@ impl Games {
             Ok(())
         };
         self.database.transaction(&[], mark).await
-    }
-
-    pub async fn annul(self: &Arc<Self>, actor: Actor, id: GameId, reason: String) -> Result<()> {
-        let games = self.clone();
-        let annul = move |tx| async move {
-            let mut game = store::locked_game(&tx, id).await?;
-            let rated = ended(&game)
-                .filter(|ended| ended.changes_ratings)
-                .or_refuse(ErrorReason::NotRated, "This game has changed no rating.")?;
-            if game.is_annulled {
-                return Ok(());
-            }
-            store::mark_annulled(&tx, id).await?;
-            tx.after_commit(games.announcement(&game));
-            game.is_annulled = true;
-            games.report(&tx, &game, rated.at).await?;
-            games.outbox.publish(&tx, GameAnnulled(rated)).await?;
-            games
-                .outbox
-                .audit(&tx, actor, "AnnulGame", id, &reason)
-                .await
-        };
-        self.database.transaction(&[], annul).await
     }
 }

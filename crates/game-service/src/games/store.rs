@@ -9,7 +9,7 @@ use turnstone_rules_core::Color;
 use turnstone_storage::{Database, Read, Transaction, Value, insert_sql, params};
 
 use crate::{
-    game::{Effect, Game, Plan, Progress, Unreplayed},
+    game::{Effect, Game, MoveTimes, Plan, Progress, Unreplayed},
     game_time::{LONGEST_GAP, Now},
 };
 use rows::{Clocks, Ending, Setup, State};
@@ -148,11 +148,6 @@ pub async fn games(database: &Database, ids: &[GameId]) -> Result<Vec<Game<Unrep
     Ok(games)
 }
 
-pub async fn mark_annulled(tx: &Transaction, id: GameId) -> Result<()> {
-    let sql = "UPDATE games SET is_annulled = 1, version = version + 1, revision = revision + 1 WHERE id = $1";
-    tx.run(sql, params![id]).await
-}
-
 pub async fn set_draw_favors(tx: &Transaction, id: GameId, side: Option<Color>) -> Result<()> {
     let sql = "UPDATE games SET draw_favors = $2, version = version + 1, revision = revision + 1 WHERE id = $1";
     tx.run(sql, params![id, side]).await
@@ -166,6 +161,7 @@ pub fn tables() -> Vec<Table> {
             .by_text("id")
             .columns("id, variant, black_id, white_id, time_control, origin, origin_id")
             .columns("start_position, moves, winner, end_reason AS reason")
+            .encoded("move_times", MoveTimes::export)
             .flags("rated, is_annulled AS annulled")
             .times("created_at AS create_time, ended_at AS end_time");
         parts.extend(games.split_by_end("ended_at"));

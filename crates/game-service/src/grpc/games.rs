@@ -202,7 +202,7 @@ impl GameService for GameHandler {
             (None, true) => Verdict::Abort,
             (Some(_), true) => return Err(Error::invalid_field("An aborted game has no winner.")),
         };
-        let reason = text::paragraphs("The reason", &request.reason, 1..=1000)?;
+        let reason = text::reason(&request.reason)?;
         let game = self
             .games
             .get(GameId::from_request(&request.game_id)?)

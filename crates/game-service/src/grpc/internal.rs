@@ -7,6 +7,7 @@ use turnstone_rpc::services::game_internal_service::*;
 use turnstone_storage::Database;
 
 use crate::{
+    annulments::{Annulments, Period},
     creation::Creation,
     game::{Game, Terms},
     game_time::GameTimeSource,
@@ -20,6 +21,7 @@ use crate::{
 pub struct InternalHandler {
     pub database: Database,
     pub directory: Directory,
+    pub annulments: Annulments,
     pub creation: Creation,
     pub reservations: Reservations,
     pub tables: Tables,
@@ -91,6 +93,12 @@ impl GameInternalService for InternalHandler {
         let game = GameId::from_request(&request.game_id)?;
         let player = PlayerId::from_request(&request.player_id)?;
         self.play.forfeit(game, player).await
+    }
+
+    async fn annul_games(&self, request: AnnulGames) -> Reply<AnnulGames> {
+        self.annulments
+            .annul_some(Period::from_request(&request)?)
+            .await
     }
 
     async fn mark_deciding_game(&self, request: MarkDecidingGame) -> Reply<MarkDecidingGame> {

@@ -14,6 +14,7 @@ impl RecordService for Records {
         let document = Some(v1::Document {
             content_type: "text/plain; charset=utf-8".into(),
             text: export(&game, &self.directory.names(game.terms.players).await),
+            ..Default::default()
         });
         Ok(v1::ExportGameResponse { document })
     }
@@ -59,6 +60,7 @@ impl RecordService for Records {
         let document = Some(v1::Document {
             content_type: "image/svg+xml".into(),
             text: Diagram::of_game(&play, viewer, selected).svg(),
+            ..Default::default()
         });
         Ok(v1::DrawPositionResponse { document })
     }

@@ -15,7 +15,8 @@ row! {
     }
 }
 
-pub async fn count(tx: &Transaction, game: &Game) -> Result<()> {
+/// `times` is 1 for a game that ends, and -1 for one that is annulled.
+pub async fn count(tx: &Transaction, game: &Game, times: i32) -> Result<()> {
     let end = game.end.as_ref();
     let Some(end) = end.filter(|end| end.reason != EndReason::Aborted) else {
         return Ok(());
@@ -31,7 +32,9 @@ pub async fn count(tx: &Transaction, game: &Game) -> Result<()> {
     let [first_won, second_won] = sides.map(|color| end.winner == Some(color));
     let variant = game.play.start().variant();
     let is_draw = end.winner.is_none();
-    let values = params![first, second, variant, first_won, second_won, is_draw];
+    let mut values = params![first, second, variant];
+    values
+        .extend([first_won, second_won, is_draw].map(|counts| (times * i32::from(counts)).into()));
     tx.run(sql, values).await
 }
 
@@ -40,7 +43,8 @@ pub async fn totals(
     player: PlayerId,
     opponent: Option<PlayerId>,
 ) -> Result<Vec<Totals>> {
-    let condition = "player_id = $1 AND opponent_id = COALESCE($2, '')";
+    let condition =
+        "player_id = $1 AND opponent_id = COALESCE($2, '') AND wins + losses + draws > 0";
     let sql = format!("{} WHERE {condition} ORDER BY variant", Totals::SELECT);
     database.all(&sql, params![player, opponent]).await
 }

@@ -25,7 +25,12 @@ pub struct RatingHandler {
 }
 
 impl RatingHandler {
-    async fn are_hidden<T>(&self, request: &Request<T>, player: PlayerId) -> Result<bool> {
+    async fn are_hidden<T>(
+        &self,
+        request: &Request<T>,
+        player: PlayerId,
+        include_hidden: bool,
+    ) -> Result<bool> {
         if request.viewer() == Some(player) {
             return Ok(false);
         }
@@ -33,7 +38,7 @@ impl RatingHandler {
         let is_own = request
             .service_key()
             .is_ok_and(|key| names.belongs_to(player, key.integration));
-        Ok(!is_own && !names.shows_ratings(player))
+        Ok(!(is_own || include_hidden && request.is_from_admin() || names.shows_ratings(player)))
     }
 
     async fn ratings_of(&self, player: PlayerId) -> Result<Vec<v1::Rating>> {
@@ -87,7 +92,9 @@ fn entry_message((rank, stored): &Entry, names: &Names, now: Timestamp) -> v1::L
 impl RatingService for RatingHandler {
     async fn list_ratings(&self, request: ListRatings) -> Reply<ListRatings> {
         let player = request.named_player(&request.player_id)?;
-        let hidden = self.are_hidden(&request, player).await?;
+        let hidden = self
+            .are_hidden(&request, player, request.include_hidden)
+            .await?;
         let ratings = if hidden {
             Vec::new()
         } else {
@@ -116,7 +123,10 @@ impl RatingService for RatingHandler {
 
     async fn list_rating_changes(&self, request: ListRatingChanges) -> Reply<ListRatingChanges> {
         let player = request.named_player(&request.player_id)?;
-        if self.are_hidden(&request, player).await? {
+        if self
+            .are_hidden(&request, player, request.include_hidden)
+            .await?
+        {
             return Ok(v1::ListRatingChangesResponse {
                 hidden: true,
                 ..Default::default()
@@ -211,6 +221,35 @@ impl RatingInternalService for RatingHandler {
         self.leaderboards
             .set_listing(player, request.version, league, self.clock.now())
             .await
+    }
+
+    async fn list_nearest_rated(&self, request: ListNearestRated) -> Reply<ListNearestRated> {
+        let key = request.key.clone().unwrap_or_default();
+        let player = PlayerId::from_request(&key.player_id)?;
+        let category = category(key.variant, key.speed)?;
+        let rating = self
+            .ratings
+            .points(&[(player, category)])
+            .await?
+            .pop()
+            .unwrap_or_default();
+        let count = request.count.clamp(0, 100);
+        let nearest = self
+            .leaderboards
+            .nearest(
+                League::from_request(request.bots),
+                category,
+                rating,
+                count + 1,
+            )
+            .await?;
+        let others = nearest
+            .into_iter()
+            .filter(|&other| other != player)
+            .take(count as usize);
+        Ok(internal::ListNearestRatedResponse {
+            player_ids: others.map(|id| id.to_string()).collect(),
+        })
     }
 
     async fn get_ratings(&self, request: GetRatings) -> Reply<GetRatings> {

@@ -30,7 +30,7 @@ impl Change {
         rungs::of_player(&self.tx, self.ladder.id, player).await
     }
 
-    async fn rank(&self, player: PlayerId) -> Result<Option<i32>> {
+    pub async fn rank(&self, player: PlayerId) -> Result<Option<i32>> {
         Ok(self.rung(player).await?.map(|rung| rung.rank))
     }
 

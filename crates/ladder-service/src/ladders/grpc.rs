@@ -1,5 +1,5 @@
 use turnstone_api::v1::{self};
-use turnstone_domain::{PlayerId, RequestId};
+use turnstone_domain::{LadderId, PlayerId, RequestId, text};
 use turnstone_rpc::{Cursor, PageRequest, services::ladder_service::*};
 
 use super::{
@@ -20,7 +20,10 @@ impl LadderService for Ladders {
     async fn list_ladders(&self, request: ListLadders) -> Reply<ListLadders> {
         let viewer = request.viewer();
         let mut ladders = Vec::new();
-        for ladder in ladders::all(&self.database).await? {
+        let settings = self.standing.site.settings().await;
+        let mut all = ladders::all(&self.database).await?;
+        all.retain(|ladder| settings.offers(ladder.variant));
+        for ladder in all {
             ladders.push(self.present(ladder, viewer).await?);
         }
         Ok(v1::ListLaddersResponse { ladders })
@@ -29,6 +32,7 @@ impl LadderService for Ladders {
     async fn create_ladder(&self, request: CreateLadder) -> Reply<CreateLadder> {
         let by = request.principal()?;
         let ladder = Ladder::from_request(&request)?;
+        self.standing.site.require_offered(ladder.variant).await?;
         let request_id = RequestId::from_request(&request.request_id)?;
         let ladder = self.create(by, ladder, request_id).await?;
         Ok(v1::CreateLadderResponse {
@@ -40,6 +44,7 @@ impl LadderService for Ladders {
         let by = request.principal()?;
         let (player, kind) = self.directory.acting_player(by, &request.player_id).await?;
         let ladder = self.named(request.variant, &request.ladder_id).await?;
+        self.standing.site.require_offered(ladder.variant).await?;
         ladder.entrants.admit(kind, "ladder")?;
         let rank = self.join(ladder, player, by).await?;
         Ok(v1::JoinLadderResponse { rank })
@@ -50,6 +55,16 @@ impl LadderService for Ladders {
         let (player, _) = self.directory.acting_player(by, &request.player_id).await?;
         let ladder = self.named(request.variant, &request.ladder_id).await?;
         self.leave(ladder, player, Some(by)).await
+    }
+
+    async fn remove_from_ladder(&self, request: RemoveFromLadder) -> Reply<RemoveFromLadder> {
+        let admin = request.principal()?.actor();
+        let ladder =
+            ladders::by_id(&self.database, LadderId::from_request(&request.ladder_id)?).await?;
+        let player = PlayerId::from_request(&request.player_id)?;
+        self.directory.refuse_unknown(player).await?;
+        self.remove(ladder, player, admin, text::reason(&request.reason)?)
+            .await
     }
 
     async fn list_rungs(&self, request: ListRungs) -> Reply<ListRungs> {
@@ -69,6 +84,7 @@ impl LadderService for Ladders {
         let by = request.principal()?;
         let (player, _) = self.directory.acting_player(by, &request.player_id).await?;
         let ladder = self.named(request.variant, &request.ladder_id).await?;
+        self.standing.site.require_offered(ladder.variant).await?;
         let opponent = PlayerId::from_request(&request.opponent_id)?;
         let request_id = RequestId::from_request(&request.request_id)?;
         self.directory.refuse_unknown(opponent).await?;

@@ -104,7 +104,12 @@ impl Ladders {
     ) -> Result<bool> {
         let database = &self.database;
         let reach = ladder.reach;
-        let Some(own) = self.rung_of(ladder, Some(player)).await? else {
+        let is_offered = self.standing.site.settings().await.offers(ladder.variant);
+        let Some(own) = self
+            .rung_of(ladder, Some(player))
+            .await?
+            .filter(|_| is_offered)
+        else {
             return Ok(false);
         };
         let first = rungs::place_above(database, ladder.id, own.place, reach).await?;

@@ -72,6 +72,27 @@ pub async fn page(
     database.all(&sql, values).await
 }
 
+/// Up to `limit` on each side of `rating`, in no order.
+pub async fn around(
+    database: &Database,
+    league: League,
+    category: Category,
+    rating: f64,
+    limit: i32,
+) -> Result<Vec<(PlayerId, f64)>> {
+    let listed = column(league);
+    let [above, below] = [(">=", "ASC"), ("<", "DESC")].map(|(side, order)| {
+        format!(
+            "SELECT * FROM (SELECT player_id, {listed} FROM ratings WHERE variant = $1 AND speed = $2
+             AND {listed} {side} $3 ORDER BY {listed} {order} LIMIT $4) AS limited"
+        )
+    });
+    let values = params![category.variant, category.speed, rating, limit];
+    database
+        .all(&format!("{above} UNION ALL {below}"), values)
+        .await
+}
+
 pub async fn listed_rating(
     database: &Database,
     league: League,

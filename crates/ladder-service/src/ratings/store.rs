@@ -111,7 +111,7 @@ pub async fn record_change(
     tx.run(sql, values).await
 }
 
-/// Takes a game off the present ratings, once. A rating is then no surer than it was after as many
+/// Takes a game off the present ratings and off the later changes, once. A rating is then no surer than it was after as many
 /// games as it has left. Returns what each player had gained.
 pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<Vec<(PlayerId, f64)>> {
     let annul = "UPDATE rating_changes SET is_annulled = 1 WHERE game_id = $1 AND is_annulled = 0
@@ -119,9 +119,18 @@ pub async fn undo_changes(tx: &Transaction, result: &GameResult) -> Result<Vec<(
     let nth = format!(
         "SELECT deviation_after FROM rating_changes {ONE_RATING} AND $4 > 0 ORDER BY number LIMIT 1 OFFSET $5"
     );
+    let shift = format!(
+        "UPDATE rating_changes SET rating_before = rating_before - $5, rating_after = rating_after - $5 {ONE_RATING}
+         AND is_annulled = 0 AND number > (SELECT number FROM rating_changes WHERE game_id = $4 AND player_id = $1)"
+    );
     let gains: Vec<(PlayerId, f64)> = tx.all(annul, params![result.game]).await?;
     for &(player, gain) in &gains {
         let category = result.category;
+        tx.run(
+            &shift,
+            params![player, category.variant, category.speed, result.game, gain],
+        )
+        .await?;
         let mut own = rating(tx, player, category).await?;
         own.games -= 1;
         own.glicko.rating -= gain;

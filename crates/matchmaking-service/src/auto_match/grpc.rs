@@ -14,6 +14,7 @@ impl MatchmakingService for AutoMatch {
                 .for_players(caller.kind == PlayerKind::Bot)?,
             rated: request.rated && caller.kind != PlayerKind::Guest,
         };
+        self.site.require_offered(pool.variant).await?;
         let ticket_kind = match (caller.kind, request.allow_bots) {
             (PlayerKind::Bot, _) => TicketKind::Bot,
             (_, true) => TicketKind::HumanOpenToBots,

@@ -30,6 +30,10 @@ impl Challenges {
         mut proposal: Proposal,
         request_id: Option<RequestId>,
     ) -> Result<Challenge> {
+        self.standing
+            .site
+            .require_offered(proposal.start.variant())
+            .await?;
         proposal.allows_bots |= kind == PlayerKind::Bot;
         let opponents_kind = match proposal.opponent {
             Some(opponent) => {

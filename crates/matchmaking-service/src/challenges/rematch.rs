@@ -17,6 +17,10 @@ impl Challenges {
             rematch_of: Some(game),
             ..swapped(player, played)?
         };
+        self.standing
+            .site
+            .require_offered(proposal.start.variant())
+            .await?;
         let opponent = proposal.opponent.ok_or_else(PlayerId::not_found)?;
         self.directory
             .check_contact(player, opponent, false)

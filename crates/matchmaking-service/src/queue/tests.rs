@@ -53,7 +53,13 @@ async fn on_redis(url: &str, _server: impl Any, test: impl AsyncFnOnce(Queue)) {
 }
 
 fn pool(speed: Speed) -> Pool {
-    Pool::presets().find(|pool| pool.speed() == speed).unwrap()
+    Pool::presets(
+        turnstone_rules_core::Variant::ALL,
+        &turnstone_domain::TimeControl::USUAL,
+    )
+    .into_iter()
+    .find(|pool| pool.speed() == speed)
+    .unwrap()
 }
 
 fn entry(rating: i32, created_at: i64) -> Entry {
@@ -137,7 +143,13 @@ async fn a_player_never_meets_themselves_and_pools_never_mix(queue: Queue) {
         .await,
         None
     );
-    for other in Pool::presets().filter(|&other| other != pool(Speed::Live)) {
+    for other in Pool::presets(
+        turnstone_rules_core::Variant::ALL,
+        &turnstone_domain::TimeControl::USUAL,
+    )
+    .into_iter()
+    .filter(|&other| other != pool(Speed::Live))
+    {
         assert_eq!(
             queue
                 .offer(other, entry(1500, 0), &[], Timestamp(0))

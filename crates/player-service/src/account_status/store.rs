@@ -19,7 +19,7 @@ pub async fn status(tx: &Transaction, player: PlayerId) -> Result<Option<Status>
 pub async fn close(tx: &Transaction, id: PlayerId, hash: String, now: Timestamp) -> Result<bool> {
     let sql = "UPDATE players SET closed_at = $2, name = '(closed)', folded_name = '#' || id, request_id = NULL,
                    display_name = '', display_look = NULL, is_admin = 0, about = '', country = '', time_zone = '', board_theme = '', piece_set = '',
-                   challenge_variants = '',
+                   challenge_variants = '', suspension_reason = '', mute_reason = '',
                    hides_ratings = 1, email = '', is_email_verified = 0, unsubscribe_code = NULL
                WHERE id = $1 AND password_hash = $3 AND closed_at IS NULL";
     Ok(tx.execute(sql, params![id, now, hash]).await? > 0)

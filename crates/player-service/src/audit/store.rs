@@ -1,3 +1,4 @@
+use turnstone_api::v1::ReportKind;
 use turnstone_domain::{EntryId, KeyId, PlayerId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_rpc::PageRequest;
@@ -23,15 +24,36 @@ pub async fn write(database: &Database, entry: Entry) -> Result<()> {
     database.run(&sql, entry.into_values()).await
 }
 
-/// Each with its key's name.
-pub async fn list(database: &Database, page: &PageRequest) -> Result<Vec<(Entry, Option<String>)>> {
+row! {
+    /// What other tables say of an entry.
+    pub struct Context {
+        pub key_name: Option<String> = "(SELECT name FROM service_keys WHERE service_keys.id = key_id)",
+        pub report_kind: Option<ReportKind> = "(SELECT kind FROM site_reports WHERE site_reports.id = subject)",
+        pub report_author: Option<String> = "(SELECT author_id FROM site_reports WHERE site_reports.id = subject)",
+        pub report_subject: Option<String> = "(SELECT subject_id FROM site_reports WHERE site_reports.id = subject)",
+    }
+}
+
+/// An empty `subject` is any.
+pub async fn list(
+    database: &Database,
+    subject: &str,
+    page: &PageRequest,
+) -> Result<Vec<(Entry, Context)>> {
+    let wanted = if subject.is_empty() {
+        "$3 = ''"
+    } else {
+        "subject = $3"
+    };
     let sql = format!(
-        "SELECT {}, (SELECT name FROM service_keys WHERE service_keys.id = key_id)
-         FROM site_audit_log WHERE id < $1 ORDER BY id DESC LIMIT $2",
-        Entry::COLUMNS
+        "SELECT {}, {} FROM site_audit_log WHERE {wanted} AND id < $1 ORDER BY id DESC LIMIT $2",
+        Entry::COLUMNS,
+        Context::COLUMNS
     );
     let before: EntryId = page.before_id();
-    database.all(&sql, params![before, page.limit()]).await
+    database
+        .all(&sql, params![before, page.limit(), subject])
+        .await
 }
 
 pub fn tables() -> Vec<Table> {

@@ -9,9 +9,9 @@ pub async fn is_name_of_another(tx: &Transaction, look: &str, player: PlayerId) 
     tx.exists(&sql, params![look, player]).await
 }
 
-pub async fn is_displayed(tx: &Transaction, look: String) -> Result<bool> {
-    let sql = "SELECT id FROM players WHERE display_look = $1 LIMIT 1";
-    tx.exists(sql, params![look]).await
+pub async fn is_displayed(tx: &Transaction, look: String, except: PlayerId) -> Result<bool> {
+    let sql = "SELECT id FROM players WHERE display_look = $1 AND id <> $2 LIMIT 1";
+    tx.exists(sql, params![look, except]).await
 }
 
 pub async fn get(tx: &Transaction, player: PlayerId) -> Result<String> {

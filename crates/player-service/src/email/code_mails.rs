@@ -27,7 +27,7 @@ impl Email {
     }
 
     pub async fn deliver_code(&self, request: SendCodeRequest) -> Result<()> {
-        let mailer = self.mailer()?;
+        self.mailer()?;
         let database = &self.database;
         let player = PlayerId::from_request(&request.player_id)?;
         let Some(code) = self.issue_if_wanted(player, request.clone()).await? else {
@@ -61,7 +61,7 @@ impl Email {
             // Each try has its own link, so no mailbox may take one for a copy of another.
             message_id: EntryId::generate().to_string(),
         };
-        let sent = mailer.send(mail).await;
+        let sent = self.send(mail).await;
         if sent.is_err() {
             codes::discard(database, &code).await?;
         }

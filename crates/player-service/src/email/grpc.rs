@@ -2,12 +2,13 @@ use turnstone_api::v1;
 use turnstone_rpc::services::email_service::*;
 
 use super::Email;
-use crate::passwords::NewPassword;
+use crate::{passwords::NewPassword, second_factors::Proof};
 
 fn notice(sentence: &str) -> Option<v1::Document> {
     Some(v1::Document {
         content_type: "text/plain; charset=utf-8".into(),
         text: sentence.into(),
+        ..Default::default()
     })
 }
 
@@ -57,7 +58,10 @@ impl EmailService for Email {
 
     async fn reset_password(&self, request: ResetPassword) -> Reply<ResetPassword> {
         let password = NewPassword::parse(request.new_password.clone())?;
-        let (account, secret) = self.reset_password(request.code.clone(), password).await?;
+        let proof = Proof::new(&request.second_factor_code, "")?;
+        let (account, secret) = self
+            .reset_password(request.code.clone(), password, proof, (&request).into())
+            .await?;
         Ok(v1::ResetPasswordResponse {
             player: Some(account.into()),
             token: secret.0,

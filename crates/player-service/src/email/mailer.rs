@@ -9,15 +9,15 @@ use anyhow::Context as _;
 use lettre::{
     Address, AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
     message::{
-        Mailbox,
+        Mailbox, MultiPart,
         header::{ContentType, HeaderName, HeaderValue, MIME_VERSION_1_0},
     },
 };
 use turnstone_api::{internal::v1::SendMailRequest, v1::ErrorReason};
-use turnstone_domain::{Error, Result};
+use turnstone_domain::{Error, Result, SiteSettings};
 use turnstone_peers::{Context, Outbox, Timing};
 
-use super::smtp;
+use super::{branding, smtp};
 use crate::settings::Settings;
 
 const TIMING: Timing = Timing {
@@ -57,7 +57,7 @@ fn default_sender(public_url: Option<&str>) -> String {
         .and_then(|url| url.split(['/', ':']).nth(3))
         .filter(|host| !host.starts_with('['))
         .unwrap_or("localhost");
-    format!("Turnstone <turnstone@{host}>")
+    format!("turnstone@{host}")
 }
 
 impl Mailer {
@@ -82,15 +82,21 @@ impl Mailer {
     }
 
     /// Each subject is fixed text, which keeps whatever a player wrote out of the headers.
-    pub async fn send(&self, mail: SendMailRequest) -> Result<()> {
+    pub async fn send(
+        &self,
+        mail: SendMailRequest,
+        site: &SiteSettings,
+        public_url: &str,
+    ) -> Result<()> {
+        let mut sender = self.sender.clone();
+        sender.name.get_or_insert_with(|| site.name.clone());
         let id = format!("<{}@{}>", mail.message_id, self.sender.email.domain());
         let mut message = Message::builder()
-            .from(self.sender.clone())
+            .from(sender)
             .to(parse_address(&mail.address)?.into())
             .subject(mail.subject)
             .message_id(Some(id))
-            .header(MIME_VERSION_1_0)
-            .header(ContentType::TEXT_PLAIN);
+            .header(MIME_VERSION_1_0);
         let mut headers = vec![("Auto-Submitted", "auto-generated".to_owned())];
         if !mail.unsubscribe_url.is_empty() {
             headers.extend([
@@ -102,7 +108,12 @@ impl Mailer {
             let name = HeaderName::new_from_ascii_str(name);
             message = message.raw_header(HeaderValue::new(name, value));
         }
-        let message = message.body(mail.body).map_err(Error::fault)?;
+        let plain = branding::signed(&mail.body, site);
+        let message = match branding::html(&mail.body, site, public_url) {
+            Some(html) => message.multipart(MultiPart::alternative_plain_html(plain, html)),
+            None => message.header(ContentType::TEXT_PLAIN).body(plain),
+        };
+        let message = message.map_err(Error::fault)?;
         let Err(error) = self.transport.send(message).await else {
             self.is_failing.store(false, Relaxed);
             return Ok(());

@@ -6,7 +6,8 @@ use turnstone_domain::Result;
 
 use super::Email;
 use crate::codes::{self, RESET};
-use crate::players::{self, Account, Name, account_named};
+use crate::players::{self, Account, Name, account_known_as};
+use crate::{accounts::Device, second_factors::Proof};
 use crate::{identities, passwords::NewPassword, quota::Quota, tokens::Secret};
 
 const RESETTING: Quota = Quota::new(3, "reset mails an hour", Duration::from_hours(1));
@@ -16,7 +17,7 @@ impl Email {
     pub async fn request_password_reset(&self, name: &str) -> Result<()> {
         self.mailer()?;
         let name = Name::parse(name)?;
-        let Some(Account { id, .. }) = account_named(&self.database, &name).await? else {
+        let Some(Account { id, .. }) = account_known_as(&self.database, &name).await? else {
             return Ok(());
         };
         let this = self.clone();
@@ -38,9 +39,12 @@ impl Email {
         &self,
         code: String,
         password: NewPassword,
+        proof: Proof,
+        device: Device,
     ) -> Result<(Account, Secret)> {
         let now = self.clock.now();
         let player = codes::owner(&self.database, &code, RESET, now).await?;
+        self.accounts.second_factors.require(player, proof).await?;
         let hash = self.passwords.hash(password).await?;
         let passwords = self.passwords.clone();
         let reset = self.players.change(player, move |tx| async move {
@@ -48,6 +52,6 @@ impl Email {
             passwords.replace(&tx, player, hash).await?;
             players::account(&tx, player).await
         });
-        self.accounts.add_login(reset.await?).await
+        self.accounts.add_login(reset.await?, device).await
     }
 }

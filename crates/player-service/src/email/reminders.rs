@@ -36,7 +36,7 @@ impl Email {
             if !(settings.available
                 && settings.verified
                 && is_wanted
-                && Sanction::Suspend.end(&tx, player).await? <= this.clock.now()
+                && Sanction::Suspend.imposed(&tx, player).await?.until <= this.clock.now()
                 && ONCE.try_spend(&tx, &reminder.reminder_id, now).await?)
             {
                 return Ok(());

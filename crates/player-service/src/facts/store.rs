@@ -10,6 +10,8 @@ row! {
         pub challenge_variants: String,
         pub wants_reminders: bool = "is_email_verified * (wants_digests + wants_warnings)",
         pub muted_until: Timestamp,
+        pub mute_reason: String,
+        pub time_zone: String,
         pub suspended_until: Timestamp,
         pub tier_until: Timestamp,
         pub issuer: Option<String>,

@@ -6,6 +6,7 @@ use crate::accounts::Accounts;
 use crate::audit::AuditLog;
 use crate::email::Email;
 use crate::facts::Facts;
+use crate::fair_play::FairPlay;
 use crate::keys::Keys;
 use crate::messages::Messages;
 use crate::players::Name;
@@ -21,6 +22,7 @@ pub struct Handler {
     pub audit_log: AuditLog,
     pub email: Email,
     pub messages: Messages,
+    pub fair_play: FairPlay,
 }
 
 fn known(ids: &[String]) -> Vec<PlayerId> {
@@ -29,13 +31,18 @@ fn known(ids: &[String]) -> Vec<PlayerId> {
 
 impl PlayerInternalService for Handler {
     async fn check_tokens(&self, request: CheckTokens) -> Reply<CheckTokens> {
+        let address = request.address.parse().ok();
         let hashes = request.into_inner().token_hashes;
-        let tokens = self.tokens.check(hashes.clone()).await?;
+        let (tokens, suspended) = self.tokens.check(hashes.clone(), address).await?;
         let keys = match tokens.len() < hashes.len() {
             true => self.keys.check(hashes).await?,
             false => Vec::new(),
         };
-        Ok(internal::CheckTokensResponse { tokens, keys })
+        Ok(internal::CheckTokensResponse {
+            tokens,
+            keys,
+            suspended,
+        })
     }
 
     async fn list_live_keys(&self, _: ListLiveKeys) -> Reply<ListLiveKeys> {
@@ -76,6 +83,14 @@ impl PlayerInternalService for Handler {
 
     async fn record_audit(&self, request: RecordAudit) -> Reply<RecordAudit> {
         self.audit_log.record(request.into_inner()).await
+    }
+
+    async fn notify(&self, request: Notify) -> Reply<Notify> {
+        self.messages.notices.notify(request.into_inner()).await
+    }
+
+    async fn screen_result(&self, request: ScreenResult) -> Reply<ScreenResult> {
+        self.fair_play.screen(request.into_inner()).await
     }
 
     async fn remind_player(&self, request: RemindPlayer) -> Reply<RemindPlayer> {

@@ -7,6 +7,7 @@ use crate::external_players::ExternalPlayers;
 use crate::passwords::{NewPassword, Passwords};
 use crate::players::Name;
 use crate::profiles::Profiles;
+use crate::second_factors::Proof;
 use crate::tokens::{Token, TokenFilter, Tokens};
 
 pub struct Handler {
@@ -29,9 +30,8 @@ fn api_token(token: Token) -> v1::ApiToken {
 
 impl PlayerService for Handler {
     async fn register(&self, request: Register) -> Reply<Register> {
-        let address = request.client_address();
-        let request = request.into_inner();
-        let (account, secret) = self.accounts.register(request, address).await?;
+        let device = (&request).into();
+        let (account, secret) = self.accounts.register(request.into_inner(), device).await?;
         Ok(v1::RegisterResponse {
             player: Some(account.into()),
             token: secret.0,
@@ -39,11 +39,12 @@ impl PlayerService for Handler {
     }
 
     async fn login(&self, request: Login) -> Reply<Login> {
-        let address = request.client_address();
+        let device = (&request).into();
         let request = request.into_inner();
+        let proof = Proof::new(&request.second_factor_code, &request.request_id)?;
         let (account, secret) = self
             .accounts
-            .log_in(&request.name, request.password, address)
+            .log_in(&request.name, request.password, proof, device)
             .await?;
         Ok(v1::LoginResponse {
             player: Some(account.into()),
@@ -85,8 +86,8 @@ impl PlayerService for Handler {
         Ok(v1::GetPlayerResponse { player })
     }
 
-    async fn create_guest(&self, _: CreateGuest) -> Reply<CreateGuest> {
-        let (account, secret) = self.accounts.create_guest().await?;
+    async fn create_guest(&self, request: CreateGuest) -> Reply<CreateGuest> {
+        let (account, secret) = self.accounts.create_guest((&request).into()).await?;
         Ok(v1::CreateGuestResponse {
             player: Some(account.into()),
             token: secret.0,

@@ -1,7 +1,6 @@
 use turnstone_api::v1;
 use turnstone_domain::{PlayerId, RequestId, variant};
 use turnstone_rpc::services::relation_service::*;
-use turnstone_rules_core::Variant;
 
 use crate::invitations::Invitations;
 use crate::relations::{Relation, Relations};
@@ -61,7 +60,7 @@ impl RelationService for Handler {
 
     async fn create_invitation(&self, request: CreateInvitation) -> Reply<CreateInvitation> {
         let me = request.player()?;
-        let variant = variant::from_filter(request.variant)?.unwrap_or(Variant::DEFAULT);
+        let variant = variant::from_filter(request.variant)?;
         let request_id = RequestId::from_request(&request.request_id)?;
         let invitation = Some(self.invitations.create(me, variant, request_id).await?);
         Ok(v1::CreateInvitationResponse { invitation })

@@ -58,9 +58,10 @@ pub async fn tier_of(source: &Database, id: PlayerId, now: Timestamp) -> Result<
     found.ok_or_else(PlayerId::not_found)
 }
 
-pub async fn grant(tx: &Transaction, id: PlayerId, tier: String, until: Timestamp) -> Result<()> {
-    let sql = "UPDATE players SET tier_id = $2, tier_until = $3 WHERE id = $1";
-    tx.run(sql, params![id, tier, until]).await
+/// False if the player has just that already.
+pub async fn grant(tx: &Transaction, id: PlayerId, tier: String, until: Timestamp) -> Result<bool> {
+    let sql = "UPDATE players SET tier_id = $2, tier_until = $3 WHERE id = $1 AND (tier_id <> $2 OR tier_until <> $3)";
+    Ok(tx.execute(sql, params![id, tier, until]).await? > 0)
 }
 
 pub fn tables() -> Vec<Table> {

@@ -4,6 +4,13 @@ use turnstone_rpc::{PageRequest, services::message_service::*, with_heartbeats};
 
 use super::{Conversation, Messages, store};
 
+fn or_all(up_to_number: i32) -> i32 {
+    match up_to_number {
+        0 => i32::MAX,
+        number => number,
+    }
+}
+
 impl MessageService for Messages {
     async fn send_message(&self, request: SendMessage) -> Reply<SendMessage> {
         let me = request.player()?;
@@ -31,10 +38,7 @@ impl MessageService for Messages {
 
     async fn mark_read(&self, request: MarkRead) -> Reply<MarkRead> {
         let me = request.player()?;
-        let up_to = match request.up_to_number {
-            0 => i32::MAX,
-            number => number,
-        };
+        let up_to = or_all(request.up_to_number);
         let own = Conversation::new(me, PlayerId::from_request(&request.player_id)?);
         let inbox = Some(self.mark_read(own, up_to).await?);
         Ok(v1::MarkReadResponse { inbox })
@@ -50,6 +54,25 @@ impl MessageService for Messages {
         let numbers = request.from_number..=request.up_to_number;
         let inbox = Some(self.delete(own, numbers).await?);
         Ok(v1::DeleteMessagesResponse { inbox })
+    }
+
+    async fn list_notices(&self, request: ListNotices) -> Reply<ListNotices> {
+        let me = request.player()?;
+        let page = PageRequest::new(
+            request.page_size,
+            &request.page_token,
+            format!("notices {me}"),
+        )?;
+        Ok(self.notices.list(me, page).await?.into())
+    }
+
+    async fn mark_notices_read(&self, request: MarkNoticesRead) -> Reply<MarkNoticesRead> {
+        let me = request.player()?;
+        self.notices
+            .mark_read(me, or_all(request.up_to_number))
+            .await?;
+        let inbox = Some(store::inbox(&self.database, me).await?);
+        Ok(v1::MarkNoticesReadResponse { inbox })
     }
 
     async fn get_inbox(&self, request: GetInbox) -> Reply<GetInbox> {

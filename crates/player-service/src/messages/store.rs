@@ -169,10 +169,11 @@ pub async fn conversations(
 }
 
 pub async fn inbox(source: &impl Read, player: PlayerId) -> Result<v1::Inbox> {
-    let sql = "SELECT unread, version FROM player_inboxes WHERE player_id = $1";
+    let sql = "SELECT unread, notices_sent - notices_read, version FROM player_inboxes WHERE player_id = $1";
     let found = source.first(sql, params![player]).await?;
-    let (unread_count, version) = found.unwrap_or_default();
+    let ((unread_count, unread_notice_count), version) = found.unwrap_or_default();
     Ok(v1::Inbox {
+        unread_notice_count,
         unread_count,
         version,
     })
@@ -192,7 +193,7 @@ pub fn tables() -> Vec<Table> {
         .flags("is_unread AS unread");
     let derived = || Export::Omitted("only counts of the messages, which are exported");
     let erased = || OnClosing::Custom("Messages::erase");
-    let kept = OnClosing::Kept("only a version, and a count that falls to 0");
+    let kept = OnClosing::Kept("only a version and counts");
     vec![
         Table::personal("player_messages", export, erased()),
         Table::personal("player_conversations", derived(), erased()),

@@ -4,9 +4,10 @@ use turnstone_storage::{Read, Transaction, params};
 
 use crate::players::Name;
 
-pub async fn is_admin(tx: &Transaction, player: PlayerId) -> Result<bool> {
-    let sql = "SELECT is_admin FROM players WHERE id = $1";
-    tx.value(sql, params![player]).await
+/// Tells whether there was anything to clear.
+pub async fn clear_profile(tx: &Transaction, player: PlayerId) -> Result<bool> {
+    let sql = "UPDATE players SET about = '', display_name = '', display_look = NULL WHERE id = $1 AND about || display_name <> ''";
+    Ok(tx.execute(sql, params![player]).await? > 0)
 }
 
 /// Not for a guest, nor for an integration's player.

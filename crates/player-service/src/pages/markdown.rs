@@ -58,19 +58,11 @@ fn is_safe(url: &str) -> bool {
         .any(|start| url.starts_with(start))
 }
 
-/// Text for an XML element or attribute.
-pub fn escape(text: &str) -> String {
-    let is_barred_from_xml = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    let text = text.replace(is_barred_from_xml, "");
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{escape, render};
+    use turnstone_domain::text::escape;
+
+    use super::render;
 
     #[test]
     fn a_character_that_xml_bars_cannot_reach_the_feed_as_an_entity() {

@@ -1,4 +1,4 @@
-use std::{net::IpAddr, time::Duration};
+use std::time::Duration;
 
 use turnstone_domain::{PlayerId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
@@ -39,28 +39,28 @@ pub async fn set(tx: &Transaction, player: PlayerId, hash: String) -> Result<()>
 pub async fn wrong_guesses(
     database: &Database,
     player: PlayerId,
-    address: IpAddr,
+    address: &str,
     now: Timestamp,
 ) -> Result<Option<WrongGuesses>> {
     let sql = format!(
         "SELECT {} FROM player_wrong_passwords WHERE player_id = $1 AND address = $2 AND expires_at > $3",
         WrongGuesses::COLUMNS
     );
-    let values = params![player, address.to_string(), now];
+    let values = params![player, address, now];
     database.first(&sql, values).await
 }
 
 pub async fn note_wrong(
     database: &Database,
     player: PlayerId,
-    address: IpAddr,
+    address: &str,
     now: Timestamp,
 ) -> Result<()> {
     let sql = "INSERT INTO player_wrong_passwords AS old (player_id, address, count, expires_at)
                VALUES ($1, $2, 1, $4)
                ON CONFLICT (player_id, address) DO UPDATE
                SET count = CASE WHEN old.expires_at > $3 THEN old.count + 1 ELSE 1 END, expires_at = $4";
-    let values = params![player, address.to_string(), now, now + MEMORY];
+    let values = params![player, address, now, now + MEMORY];
     database.run(sql, values).await
 }
 

@@ -1,5 +1,5 @@
 use turnstone_api::v1::ErrorReason;
-use turnstone_domain::{BUILT_IN_BOT_PREFIX, Refuse, Result, text};
+use turnstone_domain::{BUILT_IN_BOT_PREFIX, Error, Refuse, Result, text};
 
 /// A player's name, as typed but for what does not show.
 #[derive(Debug, Clone)]
@@ -27,6 +27,13 @@ impl Name {
                 .refuse("Names that start with Computer- or Guest- are the server's.");
         }
         Ok(name)
+    }
+
+    pub fn taken(&self) -> Error {
+        Error::new(
+            ErrorReason::NameTaken,
+            format!("The name {} is taken. Choose another.", self.0),
+        )
     }
 
     pub fn as_str(&self) -> &str {

@@ -73,6 +73,27 @@ pub async fn account_named(source: &impl Read, name: &Name) -> Result<Option<Acc
     source.first(&sql, params![name.folded()]).await
 }
 
+/// By its name, or by one that it had before an admin renamed it.
+pub async fn account_known_as(source: &impl Read, name: &Name) -> Result<Option<Account>> {
+    let sql = format!(
+        "{} WHERE id = (SELECT player_id FROM player_former_names WHERE folded_name = $1)",
+        Account::SELECT
+    );
+    match account_named(source, name).await? {
+        None => source.first(&sql, params![name.folded()]).await,
+        found => Ok(found),
+    }
+}
+
+pub async fn is_admin(source: &impl Read, player: PlayerId) -> Result<bool> {
+    source
+        .value(
+            "SELECT is_admin FROM players WHERE id = $1",
+            params![player],
+        )
+        .await
+}
+
 pub async fn account(source: &impl Read, id: PlayerId) -> Result<Account> {
     let sql = format!("{} WHERE id = $1", Account::SELECT);
     source.one(&sql, id).await
@@ -92,7 +113,8 @@ pub async fn next_listing(
 ) -> Result<((i64, PlayerKind), bool)> {
     let sql = "UPDATE players SET listing_version = listing_version + 1 WHERE id = $1
                RETURNING listing_version, kind, CASE WHEN hides_ratings = 0 AND closed_at IS NULL
-                   AND suspended_until <= $2 THEN 1 ELSE 0 END";
+                   AND suspended_until <= $2 AND NOT EXISTS (SELECT kind FROM site_reports AS report WHERE subject_id = $1
+               AND report.kind = 'REPORT_KIND_FAIR_PLAY' AND status || '' = 'REPORT_STATUS_OPEN') THEN 1 ELSE 0 END";
     let listing = tx.first(sql, params![id, now]).await?;
     listing.ok_or_else(PlayerId::not_found)
 }
@@ -103,22 +125,43 @@ pub enum Sanction {
     Mute,
 }
 
+row! {
+    /// A sanction as it was last imposed or lifted, and the time zone of its player.
+    #[derive(Default)]
+    pub struct Imposed {
+        pub until: Timestamp,
+        pub reason: String,
+        pub time_zone: String,
+    }
+}
+
 impl Sanction {
-    fn column(self) -> &'static str {
+    fn columns(self) -> (&'static str, &'static str) {
         match self {
-            Self::Suspend => "suspended_until",
-            Self::Mute => "muted_until",
+            Self::Suspend => ("suspended_until", "suspension_reason"),
+            Self::Mute => ("muted_until", "mute_reason"),
         }
     }
 
-    pub async fn end(self, source: &impl Read, player: PlayerId) -> Result<Timestamp> {
-        let sql = format!("SELECT {} FROM players WHERE id = $1", self.column());
-        source.value(&sql, params![player]).await
+    pub async fn imposed(self, source: &impl Read, player: PlayerId) -> Result<Imposed> {
+        let (until, reason) = self.columns();
+        let sql = format!("SELECT {until}, {reason}, time_zone FROM players WHERE id = $1");
+        Ok(source
+            .first(&sql, params![player])
+            .await?
+            .unwrap_or_default())
     }
 
-    pub async fn set_end(self, tx: &Transaction, player: PlayerId, end: Timestamp) -> Result<()> {
-        let sql = format!("UPDATE players SET {} = $2 WHERE id = $1", self.column());
-        tx.run(&sql, params![player, end]).await
+    pub async fn set(
+        self,
+        tx: &Transaction,
+        player: PlayerId,
+        end: Timestamp,
+        why: &str,
+    ) -> Result<()> {
+        let (until, reason) = self.columns();
+        let sql = format!("UPDATE players SET {until} = $2, {reason} = $3 WHERE id = $1");
+        tx.run(&sql, params![player, end, why]).await
     }
 }
 
@@ -126,7 +169,7 @@ pub fn tables() -> Vec<Table> {
     let export = Part::new("account", "players WHERE id = $1")
         .by_text("id")
         .columns("id, name, display_name, kind, about, country, time_zone, board_theme, piece_set, tier_id")
-.columns("challenge_variants")
+.columns("challenge_variants, suspension_reason, mute_reason")
         .columns("email AS address, pending_email AS pending_address")
         .flags("shows_coordinates AS show_coordinates, confirms_moves AS confirm_moves")
         .flags("hides_ratings AS hide_ratings, hides_presence AS hide_presence, is_admin AS admin")

@@ -27,7 +27,7 @@ impl ProviderService for Provider {
         &self,
         request: FinishProviderLogin,
     ) -> Reply<FinishProviderLogin> {
-        let (account, secret) = self.log_in(request.into_inner()).await?;
+        let (account, secret) = self.log_in(request.clone(), (&request).into()).await?;
         Ok(v1::FinishProviderLoginResponse {
             player: Some(account.into()),
             token: secret.0,

@@ -25,6 +25,7 @@ row! {
         pub scopes: TokenScopes,
         pub expires_at: Option<Timestamp>,
         pub key_id: Option<KeyId>,
+        pub user_agent: String,
     }
 }
 
@@ -35,6 +36,9 @@ row! {
         pub player_id: String,
         pub api_name: Option<String>,
         pub is_admin: bool,
+        pub suspended_until: Timestamp,
+        pub suspension_reason: String,
+        pub time_zone: String,
         pub kind: PlayerKind,
         pub folded_name: String,
         pub scopes: TokenScopes,
@@ -55,11 +59,41 @@ pub async fn api_tokens(source: &Database, id: PlayerId, page: &PageRequest) -> 
     source.all(&sql, params![id, before, page.limit()]).await
 }
 
+/// Without those that have lapsed.
+pub async fn logins(
+    source: &Database,
+    id: PlayerId,
+    page: &PageRequest,
+    now: Timestamp,
+) -> Result<Vec<Token>> {
+    let sql = format!(
+        "{} WHERE player_id = $1 AND api_name IS NULL AND used_at NOT BETWEEN 1 AND $4 AND id < $2 ORDER BY id DESC LIMIT $3",
+        Token::SELECT
+    );
+    let before: TokenId = page.before_id();
+    source
+        .all(
+            &sql,
+            params![id, before, page.limit(), now - LOGIN_KEPT_UNUSED],
+        )
+        .await
+}
+
+pub async fn has_second_factor(database: &Database, player_id: &str) -> Result<bool> {
+    database
+        .value(
+            "SELECT is_enabled FROM player_second_factors WHERE player_id = $1",
+            params![player_id],
+        )
+        .await
+}
+
 /// Which of a player's tokens to delete.
 pub enum TokenFilter {
     All(PlayerId),
     Calling(Caller),
     Api(PlayerId, TokenId),
+    Login(PlayerId, TokenId),
     Others(Caller),
     OtherLogins(Caller),
     UnnamedBeyondNewest(PlayerId, i64),
@@ -72,6 +106,7 @@ pub async fn delete(tx: &Transaction, which: TokenFilter) -> Result<Vec<Vec<u8>>
         TokenFilter::Calling(caller) => ("id = $2", params![caller.player, caller.token]),
         TokenFilter::Others(caller) => ("id <> $2", params![caller.player, caller.token]),
         TokenFilter::Api(player, id) => ("id = $2 AND api_name IS NOT NULL", params![player, id]),
+        TokenFilter::Login(player, id) => ("id = $2 AND api_name IS NULL", params![player, id]),
         TokenFilter::OtherLogins(caller) => (
             "id <> $2 AND api_name IS NULL",
             params![caller.player, caller.token],
@@ -92,10 +127,10 @@ pub async fn hashes(tx: &Transaction, player: PlayerId) -> Result<Vec<Vec<u8>>> 
     tx.all(sql, params![player]).await
 }
 
-/// A suspended player's tokens sleep.
+/// Also a suspended player's tokens, which sleep.
 pub async fn live(database: &Database, hashes: Vec<Vec<u8>>, now: Timestamp) -> Result<Vec<Live>> {
     let sql = format!(
-        "SELECT {} FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = $1 AND suspended_until <= $2
+        "SELECT {} FROM player_tokens AS t JOIN players ON players.id = player_id WHERE hash = $1
              AND (used_at NOT BETWEEN 1 AND $3 OR kind = 'guest') AND closed_at IS NULL AND (expires_at IS NULL OR expires_at > $2)
          AND (key_id IS NULL OR (SELECT issuer.hash FROM service_keys AS issuer WHERE issuer.id = key_id) IS NOT NULL)",
         Live::COLUMNS
@@ -145,7 +180,7 @@ pub async fn date_old(database: &Database, now: Timestamp, limit: i64) -> Result
 pub fn tables() -> Vec<Table> {
     let export = Part::new("token", "player_tokens WHERE player_id = $1")
         .by_text("id")
-        .columns("api_name AS name")
+        .columns("api_name AS name, user_agent")
         .times("created_at AS create_time, expires_at AS expire_time");
     let on_closing = OnClosing::Custom("Passwords::replace");
     // A guest's only token ends with the account.

@@ -21,6 +21,7 @@ use crate::{
 pub const LARGEST_REQUEST: usize = 1 << 20;
 const CALLER_HEADER: &str = "x-turnstone-caller";
 const ADDRESS_HEADER: &str = "x-turnstone-address";
+const USER_AGENT_HEADER: &str = "x-turnstone-user-agent";
 const DELAY_HEADER: &str = "x-turnstone-delay-ms";
 pub const LONGEST_CALL: Duration = Duration::from_secs(10);
 const SLOWEST_BODY: Duration = Duration::from_secs(10);
@@ -32,6 +33,8 @@ pub struct Call {
     pub message: Bytes,
     pub caller: Option<Principal>,
     pub address: Option<IpAddr>,
+    /// Only for a call that logs in.
+    pub user_agent: Option<Box<str>>,
     /// The headers that continue another process's trace.
     pub(super) trace: HeaderMap,
     /// The caller's own time limit.
@@ -49,6 +52,7 @@ impl Call {
             message,
             caller: None,
             address: None,
+            user_agent: None,
             trace: HeaderMap::new(),
             timeout: None,
             longest: LONGEST_CALL,
@@ -82,6 +86,7 @@ impl Call {
             message,
             caller: header(CALLER_HEADER).and_then(Principal::parse),
             address: header(ADDRESS_HEADER).and_then(|address| address.parse().ok()),
+            user_agent: header(USER_AGENT_HEADER).map(Into::into),
             trace: super::telemetry::trace_of(&head.headers),
             timeout: requested_timeout(&head.headers),
             longest: LONGEST_CALL,
@@ -103,7 +108,12 @@ impl Call {
         headers.insert(DELAY_HEADER, delay.into());
         let caller = self.caller.map(|caller| caller.to_string());
         let address = self.address.map(|address| address.to_string());
-        for (name, value) in [(CALLER_HEADER, caller), (ADDRESS_HEADER, address)] {
+        let user_agent = self.user_agent.as_deref().map(String::from);
+        for (name, value) in [
+            (CALLER_HEADER, caller),
+            (ADDRESS_HEADER, address),
+            (USER_AGENT_HEADER, user_agent),
+        ] {
             if let Some(Ok(value)) = value.map(HeaderValue::try_from) {
                 headers.insert(name, value);
             }

@@ -49,7 +49,19 @@ pub async fn sign_in(
     };
     let (client, player) = match arguments.register {
         true => visitor.register(name.trim(), &password).await?,
-        false => visitor.login(&name, &password).await?,
+        false => match visitor.login(&name, &password).await {
+            Err(refusal)
+                if v1::ErrorReason::of(&refusal) == Some(v1::ErrorReason::SecondFactorRequired) =>
+            {
+                console.prompt("Code from your app, or a recovery code: ")?;
+                let code = console.read_line().await?;
+                let code = code.context(
+                    "this account has a second factor: type its code, or set TURNSTONE_TOKEN",
+                )?;
+                visitor.login_with_code(&name, &password, &code).await?
+            }
+            answer => answer?,
+        },
     };
     Ok(Account {
         client,

@@ -90,6 +90,11 @@ pub async fn uninvite_everywhere(database: &Database, player: PlayerId) -> Resul
     database.run(sql, params![player, Invited]).await
 }
 
+pub async fn joined(tx: &Transaction, id: TournamentId) -> Result<Vec<PlayerId>> {
+    let sql = "SELECT player_id FROM tournament_entries WHERE tournament_id = $1 AND status = $2";
+    tx.all(sql, params![id, Joined]).await
+}
+
 pub async fn delete_unused_invitations(tx: &Transaction, id: TournamentId) -> Result<()> {
     let sql = "DELETE FROM tournament_entries WHERE tournament_id = $1 AND status = $2";
     tx.run(sql, params![id, Invited]).await

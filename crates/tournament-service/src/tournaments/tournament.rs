@@ -94,6 +94,13 @@ impl Tournament {
         ErrorReason::TournamentClosed.refuse(sentence)
     }
 
+    pub fn refuse_if_over(&self) -> Result<()> {
+        match self.status {
+            TournamentStatus::Running => Ok(()),
+            _ => self.refuse_unless_open(),
+        }
+    }
+
     /// Of a tournament that is open.
     pub fn count_entries(&mut self, change: i32, now: Timestamp) {
         self.player_count += change;

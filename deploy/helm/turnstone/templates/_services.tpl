@@ -6,7 +6,7 @@ game: [player, ladder, matchmaking, tournament, event]
 ladder: [player, game, matchmaking, tournament, event]
 matchmaking: [player, game, ladder]
 tournament: [player, game, ladder, event]
-bot: [player, game, matchmaking]
+bot: [player, game, ladder, matchmaking]
 event: [player]
 {{- end }}
 

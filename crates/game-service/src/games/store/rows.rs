@@ -11,7 +11,7 @@ use turnstone_rules_core::{Color, Variant};
 use turnstone_storage::{FromRow, Row, row};
 
 use crate::{
-    game::{End, Game, Offers, Plan, Terms, Unreplayed},
+    game::{End, Game, MoveTimes, Offers, Plan, Progress, Terms, Unreplayed},
     game_time::GameTime,
 };
 
@@ -46,6 +46,7 @@ row! {
         turn_began_at: GameTime,
         black_away_until: Option<GameTime>,
         white_away_until: Option<GameTime>,
+        move_times: Option<Vec<u8>>,
     }
 }
 
@@ -102,6 +103,7 @@ impl Clocks {
             turn_began_at: game.turn_began_at,
             black_away_until: game.away_until[0],
             white_away_until: game.away_until[1],
+            move_times: Some(game.move_times.encode_to_vec()),
         }
     }
 }
@@ -164,9 +166,14 @@ impl FromRow for Game<Unreplayed> {
         let start = setup.start_position.unwrap_or_default();
         let start = variant::position_from_request(setup.variant, &start).map_err(Error::fault)?;
         let end = ending.ended_at.map(|at| ending.into_end(at));
+        let play = Unreplayed::new(start, state.moves);
         Ok(Game {
             id,
-            play: Unreplayed::new(start, state.moves),
+            move_times: MoveTimes::from_stored(
+                &clocks.move_times.unwrap_or_default(),
+                play.plies(),
+            ),
+            play,
             terms: Terms {
                 players: [setup.black_id, setup.white_id],
                 time_control: setup.time_control,

@@ -1,0 +1,1 @@
+CREATE INDEX CONCURRENTLY players_admins ON players (is_admin, id) WHERE is_admin > 0;

@@ -1,0 +1,63 @@
+use std::{collections::BTreeSet, time::Duration};
+
+use turnstone_domain::{PlayerId, Result, Timestamp};
+use turnstone_peers::{Export, OnClosing, Table};
+use turnstone_storage::{Database, Read, Transaction, params};
+
+const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
+
+/// `new` becomes the key if there is none.
+pub async fn key(database: &Database, new: Vec<u8>) -> Result<Vec<u8>> {
+    let insert = "INSERT INTO site_secrets (id, secret) VALUES ('addresses', $1) ON CONFLICT (id) DO NOTHING";
+    database.run(insert, params![new]).await?;
+    database
+        .value(
+            "SELECT secret FROM site_secrets WHERE id = 'addresses'",
+            params![],
+        )
+        .await
+}
+
+/// Not for an account that has been closed meanwhile.
+pub async fn record(
+    tx: &Transaction,
+    rows: BTreeSet<(PlayerId, String)>,
+    now: Timestamp,
+) -> Result<()> {
+    let open = "SELECT id FROM players WHERE id = $1 AND closed_at IS NULL";
+    let players: BTreeSet<_> = rows.iter().map(|row| row.0).collect();
+    let open: Vec<PlayerId> = tx
+        .each(open, players.into_iter().map(|id| params![id]).collect())
+        .await?;
+    let open = BTreeSet::from_iter(open);
+    let sql = "INSERT INTO player_addresses (player_id, hash, seen_at) VALUES ($1, $2, $3)
+               ON CONFLICT (player_id, hash) DO UPDATE SET seen_at = excluded.seen_at";
+    let kept = rows.into_iter().filter(|row| open.contains(&row.0));
+    tx.run_each(
+        sql,
+        kept.map(|(player, hash)| params![player, hash, now])
+            .collect(),
+    )
+    .await
+}
+
+/// Those of `others` who have called from one of the player's 50 latest addresses.
+pub async fn sharing(
+    tx: &Transaction,
+    player: PlayerId,
+    others: &[PlayerId],
+) -> Result<Vec<PlayerId>> {
+    let sql = "SELECT DISTINCT player_id FROM player_addresses WHERE player_id = ANY($2)
+               AND hash IN (SELECT hash FROM player_addresses WHERE player_id = $1 ORDER BY seen_at + 0 DESC LIMIT 50)";
+    tx.all(sql, params![player, others]).await
+}
+
+pub fn tables() -> Vec<Table> {
+    let export = Export::Omitted("only keyed hashes");
+    let on_closing = OnClosing::Run(&["DELETE FROM player_addresses WHERE player_id = $1"]);
+    let addresses = Table::personal("player_addresses", export, on_closing);
+    vec![
+        addresses.expiring("player_id, hash", "seen_at <= $1", KEPT_FOR),
+        Table::impersonal("site_secrets"),
+    ]
+}
