@@ -1,16 +1,41 @@
-//! Lists each file of `assets` with its compressed form and a tag that changes with its content, and
-//! the addresses of the client's pages.
+//! Lists each file of `assets` with its compressed form and a tag that changes with its content, the
+//! addresses of the client's pages, and the modules that the first page needs.
 
 use std::{
+    collections::BTreeSet,
     env,
     error::Error,
     fs,
     hash::{DefaultHasher, Hasher},
     io::Write,
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use flate2::{Compression, write::GzEncoder};
+
+/// These modules, and all that they import at once, as paths under `root`.
+fn with_imports(root: &Path, first: &[&str]) -> Result<BTreeSet<String>, Box<dyn Error>> {
+    let root = root.canonicalize()?;
+    let mut pending: Vec<_> = first.iter().map(|name| root.join(name)).collect();
+    let mut found = BTreeSet::new();
+    while let Some(path) = pending.pop() {
+        let path = path.canonicalize()?;
+        if found.insert(
+            path.strip_prefix(&root)?
+                .to_string_lossy()
+                .replace('\\', "/"),
+        ) {
+            let source = fs::read_to_string(&path)?;
+            let imports = source
+                .lines()
+                .filter(|line| line.starts_with("import ") || line.starts_with("} from "));
+            pending.extend(
+                imports.filter_map(|line| Some(path.with_file_name(line.split('"').nth(1)?))),
+            );
+        }
+    }
+    Ok(found)
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=assets");
@@ -18,6 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let mut pending = vec![root.clone()];
     let mut entries = Vec::new();
+    let mut version = 0u64;
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             for entry in fs::read_dir(path)? {
@@ -36,9 +62,19 @@ fn main() -> Result<(), Box<dyn Error>> {
             .strip_prefix(&root)?
             .to_string_lossy()
             .replace('\\', "/");
+        hasher.write(name.as_bytes());
+        // A sum, since a folder lists its files in no fixed order.
+        version = version.wrapping_add(hasher.finish());
         let tag = format!("W/\"{:x}\"", hasher.finish());
         entries.push(format!("Asset {{ name: {name:?}, tag: {tag:?}, plain: include_bytes!({path:?}), gzipped: include_bytes!({packed:?}) }}"));
     }
+    fs::write(out.join("version"), format!("v-{version:x}"))?;
+    let modules = with_imports(&root, &["main.js", "pages/home.js"])?;
+    let link = |name| format!("<link rel=\"modulepreload\" href=\"/assets/{name}\">\n");
+    fs::write(
+        out.join("preloads.html"),
+        modules.iter().map(link).collect::<String>(),
+    )?;
     let routes = fs::read_to_string(root.join("routes.js"))?;
     let paths = routes
         .split("route(")

@@ -95,7 +95,7 @@ impl ErrorReason {
             PlayerNotFound | ApiTokenNotFound | GameNotFound | TicketNotFound | OfferNotFound
             | ChallengeNotFound | LadderNotFound | TournamentNotFound | InvitationNotFound
             | CodeNotFound | TierNotFound | PageNotFound | ReportNotFound | KeyNotFound
-            | WebhookNotFound | EventNotFound => Code::NotFound,
+            | WebhookNotFound | EventNotFound | PuzzleNotFound => Code::NotFound,
             NotYourTurn | GameOver | CannotAbort | CannotTakeBack | OfferClosed | OfferPending
             | OwnOffer | YourTurn | NoVacationLeft | ClockEmpty | GameRunning | ChallengeClosed
             | RatingOutOfRange | CannotChallenge | TournamentClosed | NotAKnockout

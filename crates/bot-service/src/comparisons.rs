@@ -11,12 +11,12 @@ use turnstone_api::{
     internal::v1::{GetRatingsRequest, ListNearestRatedRequest, RatingKey},
     v1::{self, GameFilter, compare_with_engine_response::Event},
 };
-use turnstone_domain::{Error, Result, proto_duration};
+use turnstone_domain::{Error, Result, proto_duration, variant};
 use turnstone_engine::{Limits, Score};
 use turnstone_rpc::Mesh;
 use turnstone_rules_core::Color;
 
-use crate::{replay::replay, worker_pool::WorkerPool};
+use crate::worker_pool::WorkerPool;
 
 const MOST_OTHERS: usize = 8;
 const MOST_MOVES: i32 = 150;
@@ -168,7 +168,7 @@ impl Comparisons {
             };
             sample.player.clone_from(player);
             sample.game_count += 1;
-            let play = replay(game)?;
+            let play = variant::replay(game)?;
             for (ply, &played) in play.moves().iter().enumerate().skip(OPENING_PLIES) {
                 if play.mover_at(ply) != color || sample.move_count >= MOST_MOVES {
                     continue;

@@ -4,7 +4,6 @@ mod account;
 mod comparisons;
 mod grpc;
 mod opponent;
-mod replay;
 mod reviews;
 mod worker_pool;
 

@@ -10,7 +10,7 @@ use turnstone_api::v1::{
 use turnstone_background::{Backlog, Tasks};
 use turnstone_domain::{Error, Result};
 
-use crate::{account::Account, replay::replay, worker_pool::WorkerPool};
+use crate::{account::Account, worker_pool::WorkerPool};
 
 const RECONNECT_AFTER: Duration = Duration::from_millis(250);
 /// More than two missed heartbeats.
@@ -142,7 +142,7 @@ impl Opponent {
         let clocks = game.clocks.unwrap_or_default();
         let left = turnstone_domain::Timestamp::from(clocks.deadline.unwrap_or_default())
             .since(clocks.as_of.unwrap_or_default().into());
-        let play = replay(&game)?;
+        let play = variant::replay(&game)?;
         let level = self.account.level;
         let budget = left / MOVES_TO_BUDGET_FOR;
         let think = move |engine: &mut turnstone_engine::Engine, share: Duration| {

@@ -15,7 +15,7 @@ use turnstone_engine::{Limits, Review, Reviewer, Score, Verdict};
 use turnstone_rpc::Mesh;
 use turnstone_storage::lock;
 
-use crate::{replay::replay, worker_pool::WorkerPool};
+use crate::worker_pool::WorkerPool;
 
 const MOST_WAITING: usize = 16;
 const TIME_FOR_A_GAME: Duration = Duration::from_secs(10);
@@ -86,7 +86,7 @@ impl Reviews {
         if game.outcome.is_none() {
             return ErrorReason::GameRunning.refuse("A game can be reviewed once it has ended.");
         }
-        let mut reviewer = Reviewer::new(replay(&game)?);
+        let mut reviewer = Reviewer::new(variant::replay(&game)?);
         let place = Place::take(&self.waiting, player)?;
         let reviews = self.clone();
         let total = reviewer.remaining();

@@ -41,6 +41,7 @@ id_kinds! {
     LadderId, Ladder, "ladder", LadderNotFound;
     TournamentId, Tournament, "tournament", TournamentNotFound;
     ReportId, Report, "report", ReportNotFound;
+    PuzzleId, Puzzle, "puzzle", PuzzleNotFound;
     KeyId, Key, "service key", KeyNotFound;
     IntegrationId, Integration, "integration", Unspecified;
     WebhookId, Webhook, "webhook", WebhookNotFound;

@@ -21,8 +21,8 @@ pub use actor::Actor;
 pub use entrants::Entrants;
 pub use error::{Error, OrRefuse, Refuse, Result};
 pub use id::{
-    ChallengeId, EntryId, GameId, Id, IdKind, IntegrationId, KeyId, LadderId, PlayerId, ReportId,
-    TicketId, TokenId, TournamentId, WebhookId, id_kind,
+    ChallengeId, EntryId, GameId, Id, IdKind, IntegrationId, KeyId, LadderId, PlayerId, PuzzleId,
+    ReportId, TicketId, TokenId, TournamentId, WebhookId, id_kind,
 };
 pub use player_kind::{BUILT_IN_BOT_PREFIX, PlayerKind};
 pub use rating_range::RatingRange;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use turnstone_api::v1::{self, ErrorReason};
-use turnstone_rules_core::{Color, Position, Variant};
+use turnstone_rules_core::{Color, Game, Position, Variant};
 
 use crate::{Error, Result};
 
@@ -57,6 +57,19 @@ pub fn position_from_request(variant: Variant, text: &str) -> Result<Position> {
             format!("The position is not valid: {cause}."),
         )
     })
+}
+
+/// The moves of a game that the API gave.
+pub fn replay(game: &v1::Game) -> Result<Game> {
+    let mut play = Game::new(position_from_request(
+        from_request(game.variant)?,
+        &game.start_position,
+    )?);
+    for text in &game.moves {
+        play.play(text.parse().map_err(Error::fault)?)
+            .map_err(Error::fault)?;
+    }
+    Ok(play)
 }
 
 /// A start position as tables hold it: `None` for the usual one.

@@ -22,6 +22,7 @@ pub fn info(variant: Variant) -> v1::VariantInfo {
         black_shaded_ranks: shaded(Color::Black),
         white_shaded_ranks: shaded(Color::White),
         is_default: variant == Variant::DEFAULT,
+        goal: game.guide.goal.into(),
         summary: game.guide.summary.into(),
         move_kinds: game
             .move_kinds
@@ -86,5 +87,6 @@ fn looks(looks: &Looks) -> v1::BoardLooks {
         fixed_orientation: looks.has_fixed_orientation,
         marks_placements: looks.marks_placements,
         shows_counts: looks.shows_counts,
+        goal_ranks: looks.has_goal_ranks,
     }
 }

@@ -201,8 +201,8 @@ impl Game {
     fn refuse_other_ply(&self, ply: Option<usize>) -> Result<()> {
         let present = self.play.moves().len();
         match ply.filter(|&ply| ply != present) {
-            Some(ply) => ErrorReason::StalePly.refuse(format!(
-                "The game is at ply {present}, not {ply}. Read it again."
+            Some(_) => ErrorReason::StalePly.refuse(format!(
+                "The game has changed since you last saw it. Its count of moves is now {present}."
             )),
             None => Ok(()),
         }

@@ -1,6 +1,7 @@
 //! The referee, game state and clocks. Internal to Turnstone.
 
 mod annulments;
+mod attendance;
 mod census;
 mod chat;
 mod creation;
@@ -12,6 +13,7 @@ mod game_time;
 mod games;
 mod grpc;
 mod listing;
+mod live_games;
 mod notebook;
 mod play;
 mod present;
@@ -157,6 +159,13 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         grpc::GameHandler {
             games: games.clone(),
             play: play.clone(),
+            attendance: attendance::Attendance::new(context),
+            live_games: live_games::LiveGames {
+                database: context.database.clone(),
+                directory: context.directory.clone(),
+                time: time.clone(),
+                last_reading: Default::default(),
+            },
             listing: Listing {
                 database: context.database.clone(),
                 directory: context.directory.clone(),

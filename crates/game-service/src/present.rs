@@ -5,6 +5,7 @@ use std::sync::Arc;
 use turnstone_api::v1::{self, EndReason};
 use turnstone_domain::{Result, proto_duration, variant};
 use turnstone_peers::{Directory, Names};
+use turnstone_rpc::Page;
 use turnstone_rules_core::{self as rules, Color};
 
 use crate::{
@@ -24,6 +25,13 @@ impl Presenter {
 
     pub async fn one(&self, game: &Game) -> Result<v1::Game> {
         Ok(self.at(game, self.time.now().await?).await)
+    }
+
+    pub async fn page(&self, page: Page<Game<Unreplayed>>) -> Result<Page<v1::Game>> {
+        Ok(Page {
+            items: self.all(page.items).await?.collect::<Result<_>>()?,
+            next_page_token: page.next_page_token,
+        })
     }
 
     /// Each is replayed only when its message is asked for.
@@ -129,6 +137,18 @@ pub fn legal_moves(play: &rules::Game) -> Vec<String> {
         .collect();
     moves.sort_unstable();
     moves
+}
+
+/// Makes a legal move in `position`, and shows what it led to.
+pub fn step(position: &mut rules::Position, legal: rules::Move) -> Result<v1::Step> {
+    let captured = position
+        .play(legal)
+        .map_err(turnstone_domain::Error::fault)?;
+    Ok(v1::Step {
+        r#move: legal.into(),
+        position: position.to_string(),
+        captured_squares: texts(captured.iter()),
+    })
 }
 
 pub fn capture_required(play: &rules::Game) -> bool {

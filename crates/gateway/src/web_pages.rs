@@ -28,6 +28,7 @@ impl Gateway {
         let message = DynamicMessage::decode(descriptor, &*response.encode_to_vec()).ok()?;
         Some(turnstone_web::Site {
             name: escape(&settings.name),
+            quoted_name: serde_json::to_string(&settings.name).ok()?,
             json: escape(&serde_json::to_string(&message).ok()?),
         })
     }

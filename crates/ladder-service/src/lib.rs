@@ -1,10 +1,11 @@
-//! Ratings, their history, leaderboards and ladders. Internal to Turnstone.
+//! Ratings, their history, leaderboards, ladders and puzzles. Internal to Turnstone.
 
 mod blocks;
 mod glicko;
 mod grpc;
 mod ladders;
 mod leaderboards;
+mod puzzles;
 mod ratings;
 mod subscriptions;
 
@@ -12,7 +13,10 @@ use turnstone_domain::Result;
 use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::{
     mesh::Routes,
-    services::{ladder_internal_service, ladder_service, rating_internal_service, rating_service},
+    services::{
+        ladder_internal_service, ladder_service, puzzle_service, rating_internal_service,
+        rating_service,
+    },
 };
 use turnstone_storage::{Migration, Schema};
 
@@ -21,6 +25,7 @@ use ladders::Ladders;
 use leaderboards::Leaderboards;
 use ratings::{Ratings, StartingLevels};
 
+pub use puzzles::add_puzzle;
 pub use subscriptions::subscribe;
 
 pub const SCHEMA: Schema = Schema {
@@ -35,6 +40,7 @@ pub const SCHEMA: Schema = Schema {
         Migration::new(1, include_str!("../migrations/4_bots.sql")),
         Migration::new(1, include_str!("../migrations/5_bot_leaderboard.sql")),
         Migration::new(1, include_str!("../migrations/6_bots_by_lapse.sql")),
+        Migration::new(1, include_str!("../migrations/7_puzzles.sql")),
     ],
 };
 
@@ -44,6 +50,7 @@ const OUTBOX: &str = "ladder_outbox";
 pub fn tables() -> Vec<Table> {
     let mut tables = ratings::store::tables();
     tables.extend(leaderboards::store::tables());
+    tables.extend(puzzles::store::tables());
     tables.extend(ladders::store::tables());
     tables.extend(blocks::store::tables());
     tables.push(Table::outbox(OUTBOX));
@@ -72,12 +79,14 @@ fn serve(context: &Context, routes: &mut Routes) {
             outbox: outbox.clone(),
         },
         leaderboards,
+        mining: puzzles::Mining::start(context),
         directory: context.directory.clone(),
         clock: context.clock.clone(),
     };
     rating_service::serve(routes, ratings.clone());
     rating_internal_service::serve(routes, ratings);
 
+    puzzle_service::serve(routes, puzzles::Puzzles::new(context));
     let ladders = Ladders::start(context, outbox);
     ladder_service::serve(routes, ladders.clone());
     ladder_internal_service::serve(

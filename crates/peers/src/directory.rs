@@ -108,6 +108,11 @@ impl Names {
         self.facts(id).is_some_and(|facts| !facts.hides_ratings)
     }
 
+    /// False if that could not be found out.
+    pub fn shows_presence(&self, id: PlayerId) -> bool {
+        self.facts(id).is_some_and(|facts| !facts.hides_presence)
+    }
+
     /// 0 if it is not shown.
     pub fn rating(&self, id: PlayerId, rating: i32) -> i32 {
         if self.shows_ratings(id) { rating } else { 0 }

@@ -24,6 +24,7 @@ impl Facts {
             issuer: state.issuer.unwrap_or_default(),
             external_id: state.subject.unwrap_or_default(),
             hides_ratings: state.hides_ratings,
+            hides_presence: state.hides_presence,
             challenge_variants: state.challenge_variants,
             wants_reminders: state.wants_reminders && self.can_mail,
             mute: (state.muted_until > now).then(|| {

@@ -100,6 +100,7 @@ pub const SCHEMA: Schema = Schema {
             include_str!("../migrations/16_players_by_membership.sql"),
         ),
         Migration::new(1, include_str!("../migrations/17_players_admins.sql")),
+        Migration::new(1, include_str!("../migrations/18_players_by_email.sql")),
     ],
 };
 

@@ -62,6 +62,7 @@ impl Role {
             | "GameInternalService" => Some(Self::Game),
             "RatingService"
             | "RatingInternalService"
+            | "PuzzleService"
             | "LadderService"
             | "LadderInternalService" => Some(Self::Ladder),
             "TournamentService" | "TournamentInternalService" => Some(Self::Tournament),

@@ -151,6 +151,8 @@ pub struct Looks {
     pub marks_placements: bool,
     /// Whether to show how many pieces each side has.
     pub shows_counts: bool,
+    /// Whether a side wins by reaching the far rank, so that the first and the last are marked as goals.
+    pub has_goal_ranks: bool,
 }
 
 impl Looks {
@@ -162,6 +164,7 @@ impl Looks {
         has_fixed_orientation: false,
         marks_placements: false,
         shows_counts: false,
+        has_goal_ranks: false,
     };
 
     /// The colour as `#2f7d4f`.
@@ -174,6 +177,8 @@ impl Looks {
 /// A game's rules in words.
 #[derive(Debug)]
 pub struct Guide {
+    /// How it is won, in one line.
+    pub goal: &'static str,
     /// What the game is like, in a sentence or two.
     pub summary: &'static str,
     /// The rules in a few lines of under 80 characters, for the terminal.

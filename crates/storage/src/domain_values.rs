@@ -44,7 +44,7 @@ macro_rules! api_enums {
         )*}
     };
 }
-api_enums! { EndReason, EntryStatus, NoticeKind, Origin, PageKind, RankEventKind, ReportKind, ReportStatus, TournamentStatus }
+api_enums! { EndReason, EntryStatus, NoticeKind, Origin, PageKind, PuzzleResult, RankEventKind, ReportKind, ReportStatus, TournamentStatus }
 
 fn text(value: &Value) -> Option<&str> {
     match value {

@@ -107,11 +107,11 @@ impl Settings {
         };
         require(
             (2..=LARGEST).contains(&message.max_players),
-            "max_players must be from 2 to 1,000.",
+            "A tournament has room for 2 to 1,000 players.",
         )?;
         require(
             (2..=message.max_players).contains(&min_players),
-            "min_players must be from 2 to max_players.",
+            "The fewest players must be at least 2, and no more than the most players.",
         )?;
         require(
             message.max_players <= LARGEST_ROUND_ROBIN

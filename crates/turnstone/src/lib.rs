@@ -8,6 +8,7 @@ mod key;
 mod logging;
 mod outbox;
 mod perft;
+mod puzzles;
 mod record_file;
 mod replay;
 mod secret_files;
@@ -44,6 +45,8 @@ enum Command {
     Analyse(analyse::Arguments),
     /// Have the engine play itself, and report the score
     Selfplay(selfplay::Arguments),
+    /// Find puzzles in the engine's games against itself
+    Puzzles(puzzles::Arguments),
     /// Be an engine that speaks UGI on standard input and output
     Ugi(turnstone_ugi::engine::Arguments),
     /// Play two UGI or UCI engines against each other, and report the score
@@ -97,6 +100,7 @@ pub fn run() -> anyhow::Result<()> {
         Command::Play(arguments) => block_on(turnstone_terminal::run(arguments)),
         Command::Analyse(arguments) => analyse::run(&arguments),
         Command::Selfplay(arguments) => selfplay::run(&arguments),
+        Command::Puzzles(arguments) => block_on(puzzles::run(arguments)),
         Command::Backup(backup) => backup.run(),
         Command::MigrateData(migration) => block_on(migration.run()),
     }

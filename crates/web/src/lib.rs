@@ -15,10 +15,13 @@ pub struct Settings {
     pub embed_origins: Vec<HeaderValue>,
 }
 
-/// What the pages are told of the site. Both are escaped for HTML.
+/// What the pages are told of the site.
 pub struct Site {
+    /// Escaped for HTML.
     pub name: String,
-    /// `GetSiteSettingsResponse`, which spares the client a call.
+    /// As a string of JSON.
+    pub quoted_name: String,
+    /// `GetSiteSettingsResponse`, escaped for HTML, which spares the client a call.
     pub json: String,
 }
 
@@ -31,6 +34,10 @@ struct Asset {
 
 static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
+/// Changes with any of the files, so that those under `/assets/VERSION/` can be cached for good.
+const VERSION: &str = include_str!(concat!(env!("OUT_DIR"), "/version"));
+/// Links to all that the first page imports, which a browser would otherwise find one level at a time.
+const PRELOADS: &str = include_str!(concat!(env!("OUT_DIR"), "/preloads.html"));
 /// The paths of `routes.js`, where `*` stands for one segment.
 static ROUTES: &[&str] = include!(concat!(env!("OUT_DIR"), "/routes.rs"));
 
@@ -55,10 +62,25 @@ pub async fn answer(
 ) -> Response<Bytes> {
     let overrides = settings.overrides.as_deref();
     if let Some(name) = path.strip_prefix("/assets/") {
-        return file(name, request, overrides);
+        // A page that was opened before an upgrade gets today's files, and may not keep them.
+        let versioned = name
+            .split_once('/')
+            .filter(|(version, _)| version.starts_with("v-"));
+        let mut response = file(versioned.map_or(name, |(_, name)| name), request, overrides);
+        if versioned.is_some_and(|(version, _)| version == VERSION)
+            && overrides.is_none()
+            && response.status() != StatusCode::NOT_FOUND
+        {
+            response.headers_mut().insert(
+                header::CACHE_CONTROL,
+                HeaderValue::from_static("max-age=31536000, immutable"),
+            );
+        }
+        return response;
     }
     match path {
         "/favicon.ico" => file("favicon.ico", request, overrides),
+        "/manifest.webmanifest" => manifest(overrides, site.await),
         _ if fits("/embed/game/*", path) => embedded_board(settings, site.await),
         _ => {
             let mut response = page("index.html", overrides, site.await);
@@ -71,16 +93,45 @@ pub async fn answer(
 }
 
 /// It is never answered from a cache, which would keep old settings or an old policy.
-fn page(name: &str, overrides: Option<&Path>, site: Option<Site>) -> Response<Bytes> {
+fn filled_in(
+    name: &str,
+    overrides: Option<&Path>,
+    fill: impl FnOnce(String) -> String,
+) -> Response<Bytes> {
     let mut response = file(name, &HeaderMap::new(), overrides);
     response.headers_mut().remove(header::ETAG);
-    let Some(site) = site else { return response };
-    response.map(|html| {
+    response.map(|text| fill(String::from_utf8_lossy(&text).into()).into())
+}
+
+fn page(name: &str, overrides: Option<&Path>, site: Option<Site>) -> Response<Bytes> {
+    filled_in(name, overrides, |mut html| {
+        // The operator's own files may change at any time, and import others.
+        if overrides.is_none() {
+            if name == "index.html" {
+                html = html.replace("</head>", &format!("{PRELOADS}</head>"));
+            }
+            for tag in [
+                r#""stylesheet" href="#,
+                r#""module" src="#,
+                r#""modulepreload" href="#,
+            ] {
+                html = html.replace(
+                    &format!(r#"{tag}"/assets/"#),
+                    &format!(r#"{tag}"/assets/{VERSION}/"#),
+                );
+            }
+        }
+        let Some(site) = site else { return html };
         let settings = format!(r#"<meta name="site" content="{}">"#, site.json);
-        let named = String::from_utf8_lossy(&html).replace("Turnstone", &site.name);
-        named
+        html.replace("Turnstone", &site.name)
             .replace(r#"<meta name="site" content="">"#, &settings)
-            .into()
+    })
+}
+
+fn manifest(overrides: Option<&Path>, site: Option<Site>) -> Response<Bytes> {
+    filled_in("manifest.webmanifest", overrides, |json| match site {
+        Some(site) => json.replace(r#""Turnstone""#, &site.quoted_name),
+        None => json,
     })
 }
 

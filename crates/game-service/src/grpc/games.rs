@@ -1,15 +1,17 @@
 use std::sync::Arc;
 
 use turnstone_api::v1::{self, OfferKind, create_game_result};
-use turnstone_domain::{Error, GameId, RequestId, Result, text, variant};
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, text, variant};
 use turnstone_rpc::{PageRequest, Request, services::game_service::*, with_heartbeats};
 
 use crate::{
+    attendance::{Attendance, Attendee},
     external_games::ExternalGames,
     game::{Attempt, Effect, Game, Verdict},
     game_time::Now,
     games::Games,
     listing::Listing,
+    live_games::LiveGames,
     play::{Decide, Play, Requester},
     present::Presenter,
     referee,
@@ -20,6 +22,8 @@ pub struct GameHandler {
     pub games: Arc<Games>,
     pub play: Arc<Play>,
     pub listing: Listing,
+    pub live_games: LiveGames,
+    pub attendance: Attendance,
     pub external: ExternalGames,
     pub watch: Arc<Watch>,
     pub presenter: Arc<Presenter>,
@@ -74,14 +78,52 @@ impl GameService for GameHandler {
         let scope = format!("games {player} {filter:?}");
         let page = PageRequest::new(request.page_size, &request.page_token, scope)?;
         let page = self.listing.list(player, filter, page).await?;
-        Ok(v1::ListGamesResponse {
-            games: self
-                .presenter
-                .all(page.items)
-                .await?
-                .collect::<Result<_>>()?,
-            next_page_token: page.next_page_token,
+        Ok(self.presenter.page(page).await?.into())
+    }
+
+    async fn list_live_games(&self, request: ListLiveGames) -> Reply<ListLiveGames> {
+        let variant = variant::from_filter(request.variant)?;
+        let page = PageRequest::new(
+            request.page_size,
+            &request.page_token,
+            format!("live {variant:?}"),
+        )?;
+        Ok(self
+            .presenter
+            .page(self.live_games.list(variant, page).await?)
+            .await?
+            .into())
+    }
+
+    async fn list_playing_now(&self, request: ListPlayingNow) -> Reply<ListPlayingNow> {
+        if request.player_ids.len() > 200 {
+            return Err(Error::invalid_field(
+                "Ask about at most 200 players at a time.",
+            ));
+        }
+        let players = request
+            .player_ids
+            .iter()
+            .filter_map(|id| PlayerId::parse(id))
+            .collect();
+        let playing = self.live_games.of(players).await?.into_iter();
+        let players = playing.map(|(player, game)| v1::PlayingNow {
+            player_id: player.to_string(),
+            game_id: game.to_string(),
+        });
+        Ok(v1::ListPlayingNowResponse {
+            players: players.collect(),
         })
+    }
+
+    async fn attend_game(&self, request: AttendGame) -> Reply<AttendGame> {
+        let attendee = request.viewer().map_or(
+            Attendee::Visitor(request.client_address()),
+            Attendee::Player,
+        );
+        self.attendance
+            .attend(GameId::from_request(&request.game_id)?, attendee)
+            .await
     }
 
     async fn make_move(&self, request: MakeMove) -> Reply<MakeMove> {
@@ -185,14 +227,7 @@ impl GameService for GameHandler {
         let list = format!("games {} {}", key.integration, request.reference);
         let page = PageRequest::new(request.page_size, &request.page_token, list)?;
         let page = self.external.list(key, &request.reference, page).await?;
-        Ok(v1::ListExternalGamesResponse {
-            games: self
-                .presenter
-                .all(page.items)
-                .await?
-                .collect::<Result<_>>()?,
-            next_page_token: page.next_page_token,
-        })
+        Ok(self.presenter.page(page).await?.into())
     }
 
     async fn adjudicate_game(&self, request: AdjudicateGame) -> Reply<AdjudicateGame> {

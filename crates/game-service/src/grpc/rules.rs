@@ -27,7 +27,22 @@ impl RulesService for RulesHandler {
         let variant = variant::from_request(request.variant)?;
         let start = variant::position_from_request(variant, &request.start_position)?;
         let play = referee::replay(start, &request.moves)?;
+        let mut position = start;
+        let steps = play
+            .moves()
+            .iter()
+            .filter(|_| request.with_steps)
+            .map(|&played| present::step(&mut position, played));
+        let legal_moves = play.legal_moves();
+        let effects = legal_moves
+            .iter()
+            .filter(|_| request.with_effects)
+            .map(|&legal| present::step(&mut play.position().clone(), legal));
+        let mut effects = effects.collect::<Result<Vec<_>, _>>()?;
+        effects.sort_unstable_by(|one, other| one.r#move.cmp(&other.r#move));
         Ok(v1::ValidateMovesResponse {
+            steps: steps.collect::<Result<_, _>>()?,
+            effects,
             position: play.position().to_string(),
             legal_moves: present::legal_moves(&play),
             outcome: play

@@ -12,6 +12,7 @@ use turnstone_rpc::{
 use crate::{
     glicko::{Category, PlayerRating},
     leaderboards::{Entry, Leaderboards, League},
+    puzzles::Mining,
     ratings::{ChangeFilter, GameResult, RatingChange, Ratings, StartingLevels},
 };
 
@@ -20,6 +21,7 @@ pub struct RatingHandler {
     pub ratings: Ratings,
     pub starting_levels: StartingLevels,
     pub leaderboards: Leaderboards,
+    pub mining: Mining,
     pub directory: Directory,
     pub clock: Clock,
 }
@@ -209,7 +211,10 @@ impl RatingInternalService for RatingHandler {
         };
         match request.annul {
             true => self.ratings.annul(result, now).await?,
-            false => self.ratings.rate(result, now).await?,
+            false => {
+                self.ratings.rate(result, now).await?;
+                self.mining.offer(result.game);
+            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What joining, leaving, a challenge and a result do to a ladder.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::collections::BTreeSet;
 
 use turnstone_api::v1::{ErrorReason, RankEventKind as Kind};
 use turnstone_domain::{GameId, PlayerId, Refuse, RequestId, Result, Timestamp};
@@ -35,8 +35,7 @@ impl Change {
     }
 
     async fn running_games(&self, player: PlayerId) -> Result<Vec<LadderGame>> {
-        let after_every_end = NOT_ENDED - Duration::from_millis(1);
-        games::since(&self.tx, self.ladder.id, &[player], after_every_end).await
+        games::running(&self.tx, self.ladder.id, &[player]).await
     }
 
     fn idle_at(&self) -> Timestamp {

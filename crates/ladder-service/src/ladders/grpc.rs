@@ -1,17 +1,24 @@
 use turnstone_api::v1::{self};
 use turnstone_domain::{LadderId, PlayerId, RequestId, text};
+use turnstone_peers::Names;
 use turnstone_rpc::{Cursor, PageRequest, services::ladder_service::*};
 
 use super::{
     Ladder, Ladders,
-    store::{history, ladders},
+    store::{
+        games::{self, LadderGame},
+        history, ladders,
+    },
 };
 
-fn event_message(event: history::RankEvent) -> v1::RankEvent {
+fn event_message(event: history::RankEvent, games: &[LadderGame], names: &Names) -> v1::RankEvent {
+    let game = games.iter().find(|game| Some(game.id) == event.game_id);
     v1::RankEvent {
+        challenger: game.map(|game| names.player(game.challenger_id)),
+        defender: game.map(|game| names.player(game.defender_id)),
         kind: event.kind.into(),
         rank: event.rank,
-        game_id: event.game_id.unwrap_or_default(),
+        game_id: event.game_id.map(|id| id.to_string()).unwrap_or_default(),
         create_time: Some(event.created_at.into()),
     }
 }
@@ -108,6 +115,19 @@ impl LadderService for Ladders {
             self.directory.refuse_unknown(player).await?;
         }
         let page = page.finish(events, |event| Cursor::new(0, event.number, player));
-        Ok(page.map(event_message).into())
+        let ids: Vec<_> = page
+            .items
+            .iter()
+            .filter_map(|event| event.game_id)
+            .collect();
+        let games = games::by_ids(&self.database, &ids).await?;
+        let players: Vec<_> = games
+            .iter()
+            .flat_map(|game| [game.challenger_id, game.defender_id])
+            .collect();
+        let names = self.directory.names(players).await;
+        Ok(page
+            .map(|event| event_message(event, &games, &names))
+            .into())
     }
 }

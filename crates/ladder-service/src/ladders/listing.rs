@@ -130,6 +130,7 @@ impl Ladders {
             None => vec![None; rungs.len()],
         };
         let players: Vec<_> = rungs.iter().map(|rung| rung.player).collect();
+        let running = games::running(&self.database, ladder.id, &players).await?;
         let names = self.directory.names(players).await;
         let rungs = rungs.iter().zip(obstacles).map(|(rung, obstacle)| {
             let can_challenge = viewer.is_some() && obstacle.is_none();
@@ -137,6 +138,11 @@ impl Ladders {
             v1::Rung {
                 rank: rung.rank,
                 player: Some(names.player(rung.player)),
+                game_ids: running
+                    .iter()
+                    .filter(|game| [game.challenger_id, game.defender_id].contains(&rung.player))
+                    .map(|game| game.id.to_string())
+                    .collect(),
                 can_challenge,
                 obstacle: obstacle.into(),
                 obstacle_text,

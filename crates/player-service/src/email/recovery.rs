@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use turnstone_domain::Result;
+use turnstone_domain::{PlayerId, Result};
 
-use super::Email;
+use super::{Email, mailer, store};
 use crate::codes::{self, RESET};
 use crate::players::{self, Account, Name, account_known_as};
 use crate::{accounts::Device, second_factors::Proof};
@@ -14,12 +14,29 @@ const RESETTING: Quota = Quota::new(3, "reset mails an hour", Duration::from_hou
 
 impl Email {
     /// Gives the same answer whether or not the player has an address.
-    pub async fn request_password_reset(&self, name: &str) -> Result<()> {
+    pub async fn request_password_reset(&self, name_or_address: &str) -> Result<()> {
         self.mailer()?;
-        let name = Name::parse(name)?;
-        let Some(Account { id, .. }) = account_known_as(&self.database, &name).await? else {
-            return Ok(());
+        let players = match name_or_address.contains('@') {
+            true => {
+                store::owners_of(
+                    &self.database,
+                    mailer::parse_address(name_or_address)?.as_ref(),
+                )
+                .await?
+            }
+            false => {
+                let account =
+                    account_known_as(&self.database, &Name::parse(name_or_address)?).await?;
+                account.iter().map(|account| account.id).collect()
+            }
         };
+        for player in players {
+            self.mail_reset_link(player).await?;
+        }
+        Ok(())
+    }
+
+    async fn mail_reset_link(&self, id: PlayerId) -> Result<()> {
         let this = self.clone();
         let request = move |tx| async move {
             let settings = this.settings(&tx, id).await?;

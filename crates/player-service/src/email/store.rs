@@ -20,6 +20,14 @@ pub async fn settings(source: &impl Read, player: PlayerId) -> Result<Settings> 
     source.one(&sql, player).await
 }
 
+/// A family may share one.
+pub async fn owners_of(database: &Database, address: &str) -> Result<Vec<PlayerId>> {
+    let sql = "SELECT id FROM players WHERE LOWER(email) = $1 AND LOWER(email) <> '' AND is_email_verified = 1 LIMIT 5";
+    database
+        .all(sql, params![address.to_ascii_lowercase()])
+        .await
+}
+
 pub async fn unsubscribe_code(tx: &Transaction, player: PlayerId) -> Result<String> {
     let sql = "SELECT unsubscribe_code FROM players WHERE id = $1";
     tx.value(sql, params![player]).await

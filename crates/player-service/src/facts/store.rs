@@ -7,6 +7,7 @@ use crate::players::Player;
 row! {
     pub struct State {
         pub hides_ratings: bool,
+        pub hides_presence: bool,
         pub challenge_variants: String,
         pub wants_reminders: bool = "is_email_verified * (wants_digests + wants_warnings)",
         pub muted_until: Timestamp,

@@ -37,6 +37,26 @@ pub async fn by_id(source: &impl Read, id: GameId) -> Result<LadderGame> {
     source.one(&sql, id).await
 }
 
+pub async fn by_ids(source: &impl Read, ids: &[GameId]) -> Result<Vec<LadderGame>> {
+    source
+        .all(&format!("{SELECT} WHERE id = ANY($1)"), params![ids])
+        .await
+}
+
+pub async fn running(
+    source: &impl Read,
+    ladder: LadderId,
+    players: &[PlayerId],
+) -> Result<Vec<LadderGame>> {
+    since(
+        source,
+        ladder,
+        players,
+        NOT_ENDED - std::time::Duration::from_millis(1),
+    )
+    .await
+}
+
 pub async fn requested(
     tx: &Transaction,
     challenger: PlayerId,

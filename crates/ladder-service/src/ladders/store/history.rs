@@ -9,7 +9,7 @@ row! {
         pub number: i64,
         pub kind: RankEventKind,
         pub rank: i32,
-        pub game_id: Option<String>,
+        pub game_id: Option<GameId>,
         pub created_at: Timestamp,
     }
 }

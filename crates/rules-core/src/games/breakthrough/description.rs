@@ -32,9 +32,11 @@ pub(super) const BREAKTHROUGH: Description = Description {
     },
     looks: Looks {
         shaded_ranks: [&[1, 8]; 2],
+        has_goal_ranks: true,
         ..Looks::PLAIN
     },
     guide: Guide {
+        goal: "Get one piece to the far row.",
         summary: "Step forward, capture on the diagonal, and get one piece to the far side. It takes a \
                   minute to learn.",
         brief: "Step one square forward, straight or diagonally. Capture diagonally only.\n\

@@ -46,6 +46,7 @@ pub(super) const CHECKERS: Description = Description {
         ..Looks::PLAIN
     },
     guide: Guide {
+        goal: "Capture or block all of your opponent’s pieces.",
         summary: "Jump your opponent’s men, crown your own, and leave the other side without a move.",
         brief: "A man steps diagonally forward, and a king (a capital) along any diagonal.\n\
                 You must jump an enemy piece if you can, and go on while that piece can.\n\

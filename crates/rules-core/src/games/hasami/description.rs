@@ -32,6 +32,7 @@ pub(super) const CLASSIC: Description = Description {
         ..Looks::PLAIN
     },
     guide: Guide {
+        goal: "Line up five in any direction, outside your home rows.",
         summary: "From Japan. Slide like a rook, sandwich pieces to capture them, and line up five.",
         brief: "Slide along a rank or file, or jump one adjacent piece. Capture by closing\n\
                 a run of enemy pieces between two of yours, along a rank or file.\n\
@@ -61,6 +62,7 @@ pub(super) const MODERN: Description = Description {
     slug: "hasami-modern",
     name: "Hasami Shogi Modern",
     guide: Guide {
+        goal: "Line up five along a file or a diagonal, outside your home rows.",
         summary: "Hasami Shogi where five along a rank does not count. The fight crosses the whole \
                   board.",
         brief: "Slide along a rank or file, or jump one adjacent piece. Capture by closing\n\

@@ -32,6 +32,7 @@ pub(super) const REVERSI: Description = Description {
         ..Looks::PLAIN
     },
     guide: Guide {
+        goal: "Have the most discs when nobody can move.",
         summary: "Close in a row of discs and they all turn to your colour. Whoever has more at the end \
                   wins.",
         brief: "Place a disc so that it closes a straight run of enemy discs, which all turn.\n\

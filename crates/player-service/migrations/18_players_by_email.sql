@@ -1,0 +1,1 @@
+CREATE INDEX CONCURRENTLY players_by_email ON players (LOWER(email)) WHERE LOWER(email) <> '';
