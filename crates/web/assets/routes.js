@@ -49,7 +49,7 @@ export const routes = [
   route("/watch", () => import("./pages/watch.js"), "watchPage"),
   route("/analysis", analysis, "analysis"),
   route("/play", play, "autoMatch", "starter"),
-  route("/play/computer", play, "computer", "starter"),
+  route("/play/computer", () => import("./pages/computer.js"), "computer", "starter"),
   route("/play/new", play, "newGame", "starter"),
   route("/play/waiting-room", play, "waitingRoom"),
   route("/match/*", ticket, "ticket", "guest"),

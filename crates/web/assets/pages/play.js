@@ -5,7 +5,7 @@ import { call } from "../api/call.js";
 import { isRegistered } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { challengeButtons } from "../game/lists.js";
-import { createChallenge, joinPool, playComputer } from "../game/start.js";
+import { createChallenge, joinPool } from "../game/start.js";
 import { returningHere } from "../gate.js";
 import { changeQuery, currentPage, rewriteQuery } from "../router.js";
 import { mayRegister } from "../site.js";
@@ -13,7 +13,7 @@ import { createSavedStore } from "../store.js";
 import { button } from "../ui/controls.js";
 import { h, link, patch } from "../ui/dom.js";
 import { clockChoice, colorChoice, playerField, ratingRangeFields, variantChoice } from "../ui/fields.js";
-import { checkbox, choice, form, optionalField } from "../ui/form.js";
+import { checkbox, form, optionalField } from "../ui/form.js";
 import { playerLink, ratingRangeText, timeControlText } from "../ui/format.js";
 import { disclosure, facts, lead, page, tabs } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
@@ -33,7 +33,7 @@ const WAYS = [
  * @param {AbortSignal} signal
  * @param {Content[]} content
  */
-function playPage(signal, ...content) {
+export function playPage(signal, ...content) {
   const ways = h("div");
   currentPage.follow(() => {
     const variant = new URLSearchParams(location.search).get("variant");
@@ -54,7 +54,7 @@ function playPage(signal, ...content) {
  * The choice stands in the address, so that it outlasts a reload or a login.
  * @param {URLSearchParams} query
  */
-const gameChoice = (query) =>
+export const gameChoice = (query) =>
   variantChoice(offeredInfo(query.get("variant")).variant, (chosen) =>
     rewriteQuery({ variant: variantInfo(chosen).code }),
   );
@@ -113,35 +113,6 @@ export async function autoMatch({ query, signal }) {
     lead("Choose a game and a clock. You will be paired with someone near your strength."),
     h("div.form", game, rated, bots),
     tiles,
-  );
-}
-
-/** @type {Page} */
-export async function computer({ query, signal }) {
-  const { bots = [] } = await call("Bot/ListBots", {});
-  const variant = gameChoice(query);
-  const startPosition = query.get("position") ?? undefined;
-  // A position belongs to its game.
-  variant.control.disabled = Boolean(startPosition);
-  const level = choice(
-    "Strength",
-    bots.map(({ level = 1, levelName }) => [level, `${level} · ${levelName}`]),
-    { value: 2 },
-  );
-  const color = colorChoice();
-  const start = () =>
-    playComputer(level.value, {
-      variant: variant.value,
-      color: color.value,
-      startPosition,
-    });
-  return playPage(
-    signal,
-    lead(
-      "Unrated, with up to an hour a move. The computer lets you take moves back.",
-      startPosition && " The game starts from your position.",
-    ),
-    form([variant, level, color], "Start the game", start),
   );
 }
 
