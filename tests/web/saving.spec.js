@@ -121,8 +121,9 @@ test("every other form repeats its request id after a lost reply", async ({ open
 });
 
 test("Add buddy asks before it ends ignoring", async ({ open, ada, bob }) => {
-  await ada.call("Relation/Ignore", { playerId: bob.id });
   const page = await open(`/player/${bob.name}`, ada);
+  await expect(button(page, "Add buddy")).toBeVisible();
+  await ada.call("Relation/Ignore", { playerId: bob.id });
   expectFailedRequests(page);
   await submit(page, {}, "Add buddy", `You ignore ${bob.name}.`);
   expect((await ada.call("Relation/ListIgnored")).profiles).toHaveLength(1);
