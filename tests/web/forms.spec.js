@@ -97,11 +97,14 @@ test("a visitor takes an open challenge from the waiting room", async ({ open, a
   for (const page of [host, guest]) await expect(status(page)).toBeVisible();
 });
 
-test("a visitor who waits for a match can play the computer instead", async ({ open }) => {
+test("a visitor who waits for a match can play the computer meanwhile", async ({ open }) => {
   const page = await open("/play");
   await page.getByRole("button", { name: "3 min + 2 s" }).click();
-  await button(page, "Play the computer instead").click();
-  await expect(page.locator(".far-seat")).toContainText("Computer-2");
+  await button(page, "Play the computer meanwhile").click();
+  await expect(page.locator(".far-seat")).toContainText("Computer-1");
+  await link(page, "Searching").click();
+  await button(page, "Stop looking").click();
+  await expect(link(page, "Searching")).toBeHidden();
 });
 
 test("a login that has died elsewhere leaves a visitor, not a broken page", async ({ open, ada }) => {

@@ -45,7 +45,7 @@ for (const group of ["visitor", "play", "account", "admin"]) {
 test("the first page is under 150 KB, all from this server, under a strict policy", async ({ open, server }) => {
   const page = await open("/");
   const { variants } = await server.call("Rules/ListVariants", {});
-  await expect(page.locator(".board")).toHaveCount(variants.length);
+  await expect(page.locator(".showcase .board")).toHaveCount(variants.length);
   const loads = await page.evaluate(() =>
     ["navigation", "resource"]
       .flatMap((type) => performance.getEntriesByType(type))

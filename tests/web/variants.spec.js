@@ -12,8 +12,8 @@ test("every game has a card, with the default first, and rules whose diagrams ca
   const variants = await listed(server);
   const page = await open("/");
   await expect(page.locator(".showcase h2").first()).toHaveText(variants.find(({ isDefault }) => isDefault).name);
-  for (const { name, summary } of variants)
-    await expect(page.getByRole("region", { name, exact: true })).toContainText(summary);
+  for (const { name, goal } of variants)
+    await expect(page.getByRole("region", { name, exact: true })).toContainText(goal);
 
   await link(page.getByRole("contentinfo"), "Rules").click();
   for (const { variant, name } of variants) {

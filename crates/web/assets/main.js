@@ -2,6 +2,7 @@ import { followActivity, isPending } from "./activity.js";
 import { isMe, isRegistered, me } from "./api/login.js";
 import { showBranding } from "./branding.js";
 import { deliverMoves } from "./game/outbox.js";
+import { keepSearching } from "./game/search.js";
 import { goIfFree, showStartAlerts } from "./game/start-alert.js";
 import { awaitSuspendedGuest } from "./guest.js";
 import { followInbox } from "./inbox.js";
@@ -54,6 +55,7 @@ forEachLogin((signal) => {
   followActivity(signal, { onGame, onChallenge });
   if (isRegistered()) followInbox(signal);
   deliverMoves(signal);
+  keepSearching(signal);
   loadPreferences();
   // Whatever is on show belonged to the login that has ended.
   const owner = me();

@@ -1,14 +1,23 @@
 // The links at the top, and the tab's title.
 /** @import { Content } from "./ui/dom.js" */
+/** @import { IconName } from "./ui/icons.js" */
 
 import { incomingChallenges, isMyTurn, myChallenges, myGames, runningGames } from "./activity.js";
 import { isRegistered, login } from "./api/login.js";
+import { backgroundSearch } from "./game/search.js";
 import { hasStartAlert } from "./game/start-alert.js";
 import { inbox } from "./inbox.js";
 import { currentPage } from "./router.js";
 import { isShutOut, mayRegister, site, siteName } from "./site.js";
+import { avatar } from "./ui/avatar.js";
 import { byId, h, patch } from "./ui/dom.js";
 import { isolated, playerName } from "./ui/format.js";
+import { icon } from "./ui/icons.js";
+
+/** The pages whose board needs the whole height of a phone. */
+const AT_BOARD = /^\/(game\/|puzzles\/.|analysis)/;
+/** As in masthead.css. */
+const NARROW = matchMedia("(max-width: 64rem)");
 
 /**
  * @param {string} href
@@ -25,19 +34,57 @@ function item(href, ...content) {
  */
 const badge = (count, meaning) => count > 0 && h("span.badge", count, h("span.unseen", ` ${meaning}`));
 
+/**
+ * A link that is only an icon to the eye.
+ * @param {string} href
+ * @param {IconName} sign
+ * @param {string} name
+ * @param {Content} [count]
+ */
+function iconItem(href, sign, name, count) {
+  const element = item(href, icon(sign), h("span.unseen", name), count);
+  element.title = name;
+  return element;
+}
+
 function accountLinks() {
   const { player, admin } = login.get();
   if (!player) return [item("/login", "Log in"), mayRegister() && item("/register", "Register")];
-  if (!isRegistered())
-    return [
-      mayRegister() ? item("/register", "Keep account") : item("/login", "Log in"),
-      item("/settings", "Settings"),
-    ];
+  const settings = iconItem("/settings", "settings", "Settings");
+  if (!isRegistered()) return [mayRegister() ? item("/register", "Keep account") : item("/login", "Log in"), settings];
   return [
-    admin && item("/admin", "Admin"),
-    item("/messages", "Messages", badge(inbox.get()?.unreadCount ?? 0, "unread")),
-    item(`/player/${player.name}`, playerName(player)),
-    item("/settings", "Settings"),
+    admin && iconItem("/admin", "admin", "Admin"),
+    iconItem("/messages", "messages", "Messages", badge(inbox.get()?.unreadCount ?? 0, "unread")),
+    item(`/player/${player.name}`, avatar(player), h("span.wordy", playerName(player))),
+    settings,
+  ];
+}
+
+const searchLink = () =>
+  backgroundSearch.get() &&
+  h("a.searching", { href: `/match/${backgroundSearch.get()}` }, icon("search"), h("span.wordy", "Searching"));
+
+/**
+ * A wide window shows them all in a row. A narrow one has the last few in a menu.
+ * @param {number} waitingCount
+ */
+function siteLinks(waitingCount) {
+  const games = login.get().player && item("/games", icon("games"), "Games", badge(waitingCount, "waiting on you"));
+  if (isShutOut()) return games;
+  const play = item("/play", icon("play"), "Play");
+  const pastimes = [item("/puzzles", icon("puzzle"), "Puzzles"), item("/watch", icon("watch"), "Watch")];
+  const rest = [
+    item("/ladders", icon("ladder"), "Ladders"),
+    item("/tournaments", icon("trophy"), "Tournaments"),
+    item("/players", icon("players"), "Players"),
+    item("/rules", icon("rules"), "Rules"),
+  ];
+  const isFolded = AT_BOARD.test(location.pathname) && NARROW.matches;
+  const [shown, folded] = isFolded ? [[games], [play, ...pastimes, ...rest]] : [[play, games, ...pastimes], rest];
+  return [
+    shown,
+    h("button", { popovertarget: "more-links" }, icon("more"), "More"),
+    h("div", { id: "more-links", popover: true, onclick: () => byId("more-links").togglePopover(false) }, folded),
   ];
 }
 
@@ -46,21 +93,14 @@ function draw() {
   const { title } = currentPage.get();
   const alert = hasStartAlert.get() ? "Your game has started! · " : "";
   document.title = `${myTurns ? `(${myTurns}) ` : ""}${alert}${title ? `${title} · ` : ""}${isolated(siteName())}`;
-  patch(
-    byId("site-links"),
-    !isShutOut() && item("/play", "Play"),
-    login.get().player && item("/games", "Games", badge(myTurns + incomingChallenges().length, "waiting on you")),
-    !isShutOut() && [
-      item("/ladders", "Ladders"),
-      item("/tournaments", "Tournaments"),
-      item("/players", "Players"),
-      item("/rules", "Rules"),
-    ],
-  );
+  patch(byId("site-links"), siteLinks(myTurns + incomingChallenges().length));
+  document.documentElement.classList.toggle("at-board", AT_BOARD.test(location.pathname));
   document.body.classList.toggle("shut-out", isShutOut());
-  patch(byId("account-links"), accountLinks());
+  patch(byId("account-links"), searchLink(), accountLinks());
 }
 
 export function startMasthead() {
-  for (const store of [login, currentPage, myGames, myChallenges, inbox, hasStartAlert, site]) store.follow(draw);
+  NARROW.addEventListener("change", draw);
+  for (const store of [login, currentPage, myGames, myChallenges, inbox, hasStartAlert, backgroundSearch, site])
+    store.follow(draw);
 }

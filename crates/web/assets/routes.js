@@ -45,7 +45,7 @@ export const routes = [
   route("/game/*", game, "game", "spectator"),
   route("/game/*/plan", plan, "plan", "guest"),
   route("/puzzles", () => import("./pages/puzzles.js"), "puzzles"),
-  route("/puzzles/*", () => import("./pages/puzzles.js"), "puzzle"),
+  route("/puzzles/*", () => import("./pages/puzzle.js"), "puzzlePage"),
   route("/watch", () => import("./pages/watch.js"), "watchPage"),
   route("/analysis", analysis, "analysis"),
   route("/play", play, "autoMatch", "starter"),

@@ -55,6 +55,7 @@ export async function populate(server) {
     timeControl: { perMove: `${86_400 + ++sites}s` },
   });
   const { invitation } = await ada.call("Relation/CreateInvitation");
+  const { puzzle } = await ada.call("Puzzle/GetDailyPuzzle", { variant: VARIANT });
   const [{ id: ladderId }] = (await ada.call("Ladder/ListLadders")).ladders;
   for (const player of [bob, cyd, ada]) await player.call("Ladder/JoinLadder", { ladderId });
 
@@ -70,10 +71,11 @@ export async function populate(server) {
         join: `/join?invitation=${invitation.code}`,
         page: `/page/${slug}`,
         spectator: `/game/${running}`,
+        puzzle: `/puzzles/${puzzle.id}`,
         bot: "/player/Computer-1",
         guest: `/player/${(await server.guest()).name}`,
         ...named(`/login /login/callback /register /reset-password /reset-password?code=x /rules /rules/HT /rules/CK /rules/RV /analysis
-          /verify-email?code=x /unsubscribe?code=x /help /news /tips /contact /terms /messages /nowhere`),
+          /puzzles /watch /verify-email?code=x /unsubscribe?code=x /help /news /tips /contact /terms /messages /nowhere`),
       },
       play: {
         game: `/game/${running}`,

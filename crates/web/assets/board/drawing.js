@@ -25,6 +25,43 @@ export function rowsOf({ size, squareAt }) {
 }
 
 /**
+ * Long, thin streaks. They look random, but are the same on every board.
+ * @param {number} side
+ */
+function drawGrain(side) {
+  const streaks = Array.from({ length: 44 }, (_, index) => {
+    const [x, bend, width] = [0.618, 0.377, 0.829].map((step) => (index * index * step + index * 0.618) % 1);
+    const sway = Math.round((bend - 0.5) * 50);
+    return `M${Math.round(x * side)} -200q${sway} ${side / 2} 0 ${side + 400}q${sway + 5 + Math.round(width * 22)} ${-side / 2} 0 ${-side - 400}`;
+  });
+  return svg("path.grain", { d: streaks.join("") });
+}
+
+/**
+ * The first and last ranks, each behind a chequered finishing line.
+ * @param {number} side
+ */
+const drawGoals = (side) =>
+  [
+    [0, UNIT],
+    [side - UNIT, side - UNIT],
+  ].map(([top, line]) =>
+    svg(
+      "g",
+      svg("rect.goal", { y: top, width: side, height: UNIT }),
+      svg("path.finish", { d: `M0 ${line}H${side}` }),
+      svg("path.finish", { d: `M0 ${line - 3}H${side}M${side} ${line + 3}H0` }),
+    ),
+  );
+
+/**
+ * The four dots that divide a shogi board in thirds.
+ * @param {number} side
+ */
+const drawStars = (side) =>
+  svg("path.stars", { d: [1, 2].flatMap((x) => [1, 2].map((y) => `M${(x * side) / 3} ${(y * side) / 3}h0`)).join("") });
+
+/**
  * @param {Geometry} geometry
  * @param {VariantInfo} info
  * @param {boolean} withCoordinates
@@ -32,7 +69,8 @@ export function rowsOf({ size, squareAt }) {
 export function drawGround(geometry, info, withCoordinates) {
   const side = info.size * UNIT;
   const rows = rowsOf(geometry);
-  const shadedRanks = geometry.viewer === WHITE ? info.whiteShadedRanks : info.blackShadedRanks;
+  const { goalRanks } = info.looks;
+  const shadedRanks = goalRanks ? [] : geometry.viewer === WHITE ? info.whiteShadedRanks : info.blackShadedRanks;
   const isDark = (/** @type {string} */ square) => (placeOf(square).file + placeOf(square).rank) % 2 === 1;
   const tiles = rows
     .flat()
@@ -43,6 +81,7 @@ export function drawGround(geometry, info, withCoordinates) {
     { "aria-hidden": "true" },
     svg("rect.ground", { width: side, height: side }),
     svg("path.checks", { d: tiles.map(({ x, y }) => `M${x} ${y}h${UNIT}v${UNIT}h${-UNIT}z`).join("") }),
+    drawGrain(side),
     shadedRanks?.map((rank) =>
       svg("rect.shaded", { ...boxOf(geometry, `a${rank}`), x: 0, width: side, "data-rank": rank }),
     ),
@@ -52,6 +91,8 @@ export function drawGround(geometry, info, withCoordinates) {
         .map((_, index) => `M0 ${(index + 1) * UNIT}H${side}M${(index + 1) * UNIT} 0V${side}`)
         .join(""),
     }),
+    info.size % 3 === 0 && drawStars(side),
+    goalRanks && drawGoals(side),
     withCoordinates &&
       svg(
         "g.coordinates",

@@ -9,30 +9,45 @@ export const BOARD_THEMES = { kaya: "Kaya", slate: "Slate", moss: "Moss", paper:
 const PAWN =
   "M0-37a13.5 13.5 0 0 1 8 24.4l7 4.6v6H8c0 13 7 19 16 26q3 3 3 11h-54q0-8 3-11c9-7 16-13 16-26h-7v-6l7-4.6A13.5 13.5 0 0 1 0-37z";
 
+const TILE = "M0-39 24-29 33 37h-66l9-66z";
+
+/** The light on every piece. One copy serves the whole document, and a browser ignores one that is not displayed. */
+const GLOSS = svg(
+  "svg.unseen",
+  { "aria-hidden": "true" },
+  svg(
+    "radialGradient",
+    { id: "gloss", cx: 0.36, cy: 0.28, r: 0.8 },
+    svg("stop", { offset: 0, "stop-color": "#fff", "stop-opacity": 0.36 }),
+    svg("stop", { offset: 0.5, "stop-color": "#fff", "stop-opacity": 0.03 }),
+    svg("stop", { offset: 0.55, "stop-opacity": 0 }),
+    svg("stop", { offset: 1, "stop-color": "#201400", "stop-opacity": 0.22 }),
+  ),
+);
+
+/**
+ * A shape with thickness, from the bottom up.
+ * @param {string} tag
+ * @param {Record<string, string | number>} outline
+ */
+const solid = (tag, outline) => [
+  ...["shadow", "side", "body"].map((layer) => svg(`${tag}.${layer}`, outline)),
+  svg(tag, outline, { fill: "url(#gloss)" }),
+];
+
 /**
  * Each shape is centred in a square of 100 units.
  * @type {Record<string, { name: string, draw: () => SVGElement[] }>}
  */
 export const PIECE_SETS = {
-  stones: {
-    name: "Stones",
-    draw: () => [
-      svg("circle.shadow", { r: 38, cy: 3.5 }),
-      svg("circle.body", { r: 38 }),
-      svg("circle.detail", { r: 26 }),
-    ],
-  },
+  stones: { name: "Stones", draw: () => [...solid("circle", { r: 38 }), svg("circle.detail", { r: 26 })] },
   tiles: {
     name: "Shogi tiles",
     draw: () => [
-      svg(
-        "g.pointing",
-        svg("path.body", { d: "M0-39 24-29 33 37h-66l9-66z" }),
-        svg("path.detail", { d: "M-9-17-4 3M16-9C-22 4-24 22-2 22h17" }),
-      ),
+      svg("g.pointing", solid("path", { d: TILE }), svg("path.detail", { d: "M-9-17-4 3M16-9C-22 4-24 22-2 22h17" })),
     ],
   },
-  pawns: { name: "Pawns", draw: () => [svg("path.body", { d: PAWN })] },
+  pawns: { name: "Pawns", draw: () => solid("path", { d: PAWN }) },
 };
 
 /**
@@ -65,6 +80,7 @@ function isDark(color) {
  * @param {string} theme
  */
 export function dressBoard(element, info, theme) {
+  if (!GLOSS.isConnected) document.body.append(GLOSS);
   const { pattern, color } = info.looks;
   const isCheckered = pattern === "BOARD_PATTERN_CHECKERED";
   element.dataset.theme = theme;

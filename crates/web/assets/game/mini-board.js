@@ -2,9 +2,9 @@
 import { boardPicture } from "../board/board.js";
 import { lastPlayed } from "../board/position.js";
 import { avatar } from "../ui/avatar.js";
-import { h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { playerName, timeControlText } from "../ui/format.js";
-import { variantName } from "../variants.js";
+import { findVariant, variantName } from "../variants.js";
 import { BLACK, colorName, colorOf, opposite, playerOf } from "./sides.js";
 
 /**
@@ -36,4 +36,32 @@ export function miniBoard(game) {
     side(game, viewer),
     h("small", `${variantName(variant)} · ${outcome ? "Ended" : timeControlText(timeControl)}`),
   );
+}
+
+/** A grid that redraws only the games that have changed, and keeps their links, so no press or focus is lost. */
+export function createMiniBoards() {
+  const element = h("div.mini-boards");
+  /** @type {Map<string, { version?: number, link: HTMLElement }>} */
+  let shown = new Map();
+
+  /** @param {Api.Game} game */
+  function linkTo(game) {
+    const known = shown.get(game.id);
+    if (!known) return miniBoard(game);
+    if (known.version !== game.version) fill(known.link, [...miniBoard(game).childNodes]);
+    return known.link;
+  }
+
+  return {
+    element,
+    /** @param {Api.Game[]} games */
+    show(games) {
+      const known = games.filter(({ variant }) => findVariant(variant));
+      shown = new Map(known.map((game) => [game.id, { version: game.version, link: linkTo(game) }]));
+      const links = [...shown.values()].map(({ link }) => link);
+      const isSame =
+        links.length === element.children.length && links.every((link, at) => link === element.children[at]);
+      if (!isSame) fill(element, links);
+    },
+  };
 }

@@ -5,6 +5,10 @@ import { address, currentPage, ifStillHere, navigate } from "../router.js";
 import { send } from "../send.js";
 import { perMove } from "../ui/fields.js";
 import { HOUR } from "../ui/format.js";
+import { backgroundSearch } from "./search.js";
+
+/** The shortest time for a move that makes a slow game. A live game would cancel the player's live search. */
+const SLOW_SECONDS = 4 * HOUR;
 
 /** @typedef {() => Promise<{ challenge?: Api.Challenge, ticket?: Api.Ticket, gameId?: string }>} Ask */
 
@@ -63,5 +67,6 @@ export const playComputer = (level, terms) =>
   start(async () => {
     const { bots = [] } = await call("Bot/ListBots", {});
     const opponentId = (bots.find((bot) => bot.level === level) ?? bots[0]).player?.id;
-    return sendChallenge({ timeControl: perMove(HOUR), ...terms, opponentId });
+    const timeControl = perMove(backgroundSearch.get() ? SLOW_SECONDS : HOUR);
+    return sendChallenge({ timeControl, ...terms, opponentId });
   });

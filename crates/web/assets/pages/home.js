@@ -1,40 +1,52 @@
+/** @import { Level } from "../game/levels.js" */
 /** @import { Page } from "../router.js" */
+/** @import { Content } from "../ui/dom.js" */
+/** @import { IconName } from "../ui/icons.js" */
 /** @import { VariantInfo } from "../variants.js" */
 
 import { isRegistered, me } from "../api/login.js";
 import { boardPicture } from "../board/board.js";
+import { levelPips, loadLevels, nextLevel } from "../game/levels.js";
 import { playComputer } from "../game/start.js";
 import { accountButtons, registrationText } from "../gate.js";
+import { dailyPuzzle, liveGame, nextEvent, openChallenges } from "../lobby/panels.js";
+import { challengesToMe, myTurns } from "../lobby/waiting.js";
 import { isShutOut, mayRegister, mayStartGames, settings, site, siteName } from "../site.js";
+import { createStore } from "../store.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { h, link, patch } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { lead } from "../ui/layout.js";
 import { offeredVariants } from "../variants.js";
 
-const GENTLE_LEVEL = 1;
-
-/** @param {VariantInfo} info */
-function showcase({ variant, code, name, summary, samplePosition, sampleMove }) {
-  const play = button(
-    "Play the computer",
-    () => playComputer(GENTLE_LEVEL, { variant, color: "COLOR_BLACK" }),
-    "primary",
+/**
+ * @param {VariantInfo} info
+ * @param {ReturnType<typeof createStore<Level[]>>} levels
+ */
+function showcase({ variant, code, name, goal, samplePosition, sampleMove }, levels) {
+  const play = () => playComputer(nextLevel(levels.get(), variant), { variant, color: "COLOR_BLACK" });
+  const progress = h("span.progress");
+  levels.follow((all) =>
+    patch(progress, all.length > 0 && [levelPips(all, variant), `Level ${nextLevel(all, variant)}`]),
   );
   return h(
-    "section.showcase",
+    "section.card.showcase",
     { "aria-label": name },
     boardPicture({ variant, label: `A game of ${name}` }, { position: samplePosition, lastMove: sampleMove }),
-    h("div", h("h2", name), h("p", summary)),
-    row(mayStartGames() && play, linkButton(`/rules/${code}`, "Rules")),
+    h("h2", name),
+    h("p", goal),
+    row(link(`/rules/${code}`, "Rules"), progress),
+    mayStartGames() && button("Play the computer", play, "primary"),
   );
 }
 
 /**
+ * @param {IconName} sign
  * @param {string} href
  * @param {string} title
  * @param {string} text
  */
-const way = (href, title, text) => h("section", h("h2", link(href, title)), h("p.muted", text));
+const way = (sign, href, title, text) => h("a.way", { href }, icon(sign), h("b", title), h("small", text));
 
 /**
  * Every visitor sees it, so it is small and comes last.
@@ -59,61 +71,66 @@ function operatorNote(signal) {
   return element;
 }
 
+/**
+ * @param {Content} title
+ * @param {Content[]} content
+ */
+const hero = (title, ...content) =>
+  h("div.hero", h("h1", title), settings().welcome && h("p.welcome", { dir: "auto" }, settings().welcome), ...content);
+
 function invitation() {
   if (!mayStartGames())
     return [lead("Board games for two, played live or a move a day. Log in to play."), accountButtons()];
-  if (!me())
-    return lead("Board games for two, played live or a move a day. Pick one and start. There is no form to fill in.");
-  return lead(
-    "Go to ",
-    link("/games", "your games"),
-    ", ",
-    link("/play", "find an opponent"),
-    ", or warm up against the computer.",
-  );
+  return [
+    !me() && lead("Board games for two, live or a move a day. Pick one and start. There is no form to fill in."),
+    row(
+      linkButton("/play", [icon("play"), "Find an opponent"], "primary"),
+      linkButton("/play/new", [icon("link"), "Play a friend"]),
+    ),
+  ];
 }
-
-const welcome = () => settings().welcome && h("p.welcome", { dir: "auto" }, settings().welcome);
 
 /** @param {AbortSignal} signal */
 const privateHome = (signal) =>
   h(
-    "div.page.home",
-    h("h1", h("bdi", siteName())),
-    welcome(),
-    lead("This site is private. Log in to see it. ", !mayRegister() && registrationText()),
-    accountButtons(),
-    operatorNote(signal),
-  );
-
-/** @type {Page} */
-export const home = ({ signal }) => (isShutOut() ? privateHome(signal) : publicHome(signal));
-
-/** @param {AbortSignal} signal */
-const publicHome = (signal) =>
-  h(
-    "div.page.home",
-    h("h1", "Simple rules, deep games"),
-    welcome(),
-    invitation(),
-    h("div.showcases", offeredVariants().map(showcase)),
-    h(
-      "div.ways",
-      way(
-        "/play",
-        "Find an opponent",
-        "Auto-match pairs you with someone near your strength, for a live game or a slow one.",
-      ),
-      way(
-        "/ladders",
-        "Climb a ladder",
-        "Join at the bottom, challenge those above you, and take their place when you win.",
-      ),
-      way(
-        "/tournaments",
-        "Enter a tournament",
-        "Round robins, Swiss and knockouts. Join one of the site’s, or hold your own.",
-      ),
+    "div.home",
+    hero(
+      h("bdi", siteName()),
+      lead("This site is private. Log in to see it. ", !mayRegister() && registrationText()),
+      accountButtons(),
     ),
     operatorNote(signal),
   );
+
+/** @param {AbortSignal} signal */
+function lobby(signal) {
+  const levels = createStore(/** @type {Level[]} */ ([]));
+  if (me() && mayStartGames()) loadLevels().then(levels.set, () => {});
+  return h(
+    "div.home",
+    h(
+      "div.lobby",
+      h(
+        "div.lobby-main",
+        hero("Simple rules, deep games", invitation()),
+        myTurns(signal),
+        challengesToMe(signal),
+        h(
+          "div.showcases",
+          offeredVariants().map((info) => showcase(info, levels)),
+          h(
+            "div.ways",
+            mayStartGames() && way("computer", "/play/computer", "Beat the computer", "One level after another."),
+            way("ladder", "/ladders", "Climb a ladder", "Challenge those above you."),
+            way("trophy", "/tournaments", "Enter a tournament", "Or hold your own."),
+          ),
+        ),
+      ),
+      h("div.lobby-side", openChallenges(signal), dailyPuzzle(), liveGame(signal), nextEvent()),
+    ),
+    operatorNote(signal),
+  );
+}
+
+/** @type {Page} */
+export const home = ({ signal }) => (isShutOut() ? privateHome(signal) : lobby(signal));

@@ -1,17 +1,19 @@
 /** @import { Page } from "../router.js" */
+import { runningGames } from "../activity.js";
 import { call } from "../api/call.js";
 import { every } from "../api/wait.js";
 import { watch } from "../api/watch.js";
 import { awaitLiveGame } from "../game/follow.js";
+import { loadLevels, nextLevel } from "../game/levels.js";
+import { backgroundSearch, forgetSearch } from "../game/search.js";
+import { isComputer, opponentIn } from "../game/sides.js";
 import { playComputer } from "../game/start.js";
 import { ifStillHere, navigate } from "../router.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { clockFace } from "../ui/format.js";
 import { lead, narrowPage } from "../ui/layout.js";
-import { termsText, withGame } from "../variants.js";
-
-const MEANWHILE_LEVEL = 2;
+import { termsText, variantInfo, withGame } from "../variants.js";
 
 /** @param {Api.Ticket} ticket */
 function windowText({ rating = 1500, window: { anyone, maxDifference = 0 } = {} }) {
@@ -26,23 +28,37 @@ export async function ticket({ key: ticketId, signal }) {
   const read = async () => (await call("Matchmaking/GetTicket", { ticketId })).ticket;
   let current = await read();
   const isLive = current.speed === "SPEED_LIVE";
-  const poolsPage = withGame("/play", current.variant);
-  const [figures, choices] = [h("dl.figures"), h("div")];
+  const variant = current.variant ?? variantInfo().variant;
+  const poolsPage = withGame("/play", variant);
+  const [stone, figures, choices] = [h("div.turning-stone"), h("dl.figures"), h("div")];
 
   async function stopWaiting() {
     const { ticket: ended } = await call("Matchmaking/CancelTicket", { ticketId });
+    forgetSearch(ticketId);
     if (ended.gameId) await navigate(`/game/${ended.gameId}`, { replace: true });
     return !ended.gameId;
   }
 
-  // A live game would cancel a live ticket anyway. A slow ticket goes on waiting.
   async function playMeanwhile() {
-    if (!isLive || (await stopWaiting())) await playComputer(MEANWHILE_LEVEL, { variant: current.variant });
+    const level = nextLevel(await loadLevels(), variant);
+    if (signal.aborted) return;
+    if (isLive) backgroundSearch.set(ticketId);
+    await playComputer(level, { variant });
+  }
+
+  function meanwhileButton() {
+    const begun = runningGames().find(
+      (game) => game.variant === variant && game.speed === "SPEED_SLOW" && isComputer(opponentIn(game)),
+    );
+    return begun && backgroundSearch.get() === ticketId
+      ? linkButton(`/game/${begun.id}`, "Back to the computer", "primary")
+      : button("Play the computer meanwhile", playMeanwhile, "primary");
   }
 
   function draw() {
     if (current.gameId) return navigate(`/game/${current.gameId}`, { replace: true });
     if (!isWaiting(current)) {
+      stone.hidden = true;
       patch(figures);
       return patch(choices, h("p", "This search has ended."), linkButton(poolsPage, "Search again", "primary"));
     }
@@ -61,11 +77,11 @@ export async function ticket({ key: ticketId, signal }) {
       h(
         "p",
         isLive
-          ? "Keep this page open. The window widens as you wait."
+          ? "The window widens as you wait. Stay here, or play the computer: you will be called when someone comes."
           : "You may leave. The game will appear among your games.",
       ),
       row(
-        button(isLive ? "Play the computer instead" : "Play the computer meanwhile", playMeanwhile),
+        meanwhileButton(),
         button("Stop looking", () => stopWaiting().then(ifStillHere((stopped) => stopped && navigate(poolsPage)))),
       ),
     );
@@ -78,5 +94,5 @@ export async function ticket({ key: ticketId, signal }) {
   if (isLive) awaitLiveGame(read, isWaiting, signal);
   every(1000, signal, draw);
   draw();
-  return narrowPage("Looking for an opponent", lead(termsText(current)), figures, choices);
+  return narrowPage("Looking for an opponent", lead(termsText(current)), stone, figures, choices);
 }

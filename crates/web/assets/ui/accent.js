@@ -1,7 +1,7 @@
 // Any colour can be a site's accent: it is darkened or lightened until text in it can be read.
 
 /** `--wash` in base.css: of the backgrounds, the one that contrasts least. */
-const WASH = { light: "#ece7db", dark: "#2d3133" };
+const WASH = { light: "#eee6d4", dark: "#283332" };
 /** WCAG asks for 4.5. */
 const CONTRAST = 4.6;
 

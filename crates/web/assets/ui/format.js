@@ -1,3 +1,4 @@
+import { avatar } from "./avatar.js";
 import { h } from "./dom.js";
 
 export const MINUTE = 60;
@@ -146,6 +147,7 @@ export function playerLink(player, { inFull = false, pages = "/player" } = {}) {
   const tag = kind === "PLAYER_KIND_BOT" ? "bot" : kind === "PLAYER_KIND_GUEST" && "guest";
   return h(
     "span.player",
+    avatar(player),
     closed || !name ? playerName(player) : h("a", { href: `${pages}/${name}` }, playerName(player)),
     inFull && uniqueName(player),
     tag && [" ", h("span.tag", tag)],
