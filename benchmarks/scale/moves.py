@@ -4,11 +4,13 @@
 `cluster` runs the gateway, player, game, ladder and matchmaking as a process each, on PostgreSQL and Redis. `embedded` is
 one process on SQLite. The servers take turns under the same `turnstone bench`, which is never the released one. A figure is
 the median of the rounds, and a ratio is the median of each round's own, with their range.
+With --together they are loaded at the same time, so that a noisy machine disturbs them alike: then only the ratios count.
 """
 
 import json
 import statistics
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,6 +61,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=at_least(1), default=3, help="default: %(default)s")
     parser.add_argument("--seconds", type=at_least(1), default=2, help="of each sample (default: %(default)s)")
     parser.add_argument("--in-flight", type=at_least(2), default=64, help="default: %(default)s")
+    parser.add_argument("--together", action="store_true", help="load the servers at the same time")
     arguments = parser.parse_args()
     with ExitStack() as stack:
         targets = {}
@@ -68,8 +71,17 @@ def main() -> None:
             targets["One process"] = one_process(stack, arguments.turnstone)
             if arguments.released:
                 targets["Released"] = one_process(stack, arguments.released)
-        for target in in_turns(list(targets.values()), arguments.rounds):
+
+        def sample(target: Target) -> None:
             target.sample(arguments.turnstone, arguments.seconds, arguments.in_flight)
+
+        if arguments.together:
+            with ThreadPoolExecutor(len(targets)) as pool:
+                for _ in range(arguments.rounds):
+                    list(pool.map(sample, targets.values()))
+        else:
+            for target in in_turns(list(targets.values()), arguments.rounds):
+                sample(target)
 
     def medians(title: str, work: str, name: str) -> list[str]:
         return [title, *(f"{statistics.median(each.figures(work, name)):,.0f}" for each in targets.values())]

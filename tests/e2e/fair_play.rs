@@ -78,7 +78,7 @@ async fn a_cheat_is_reported_and_held_off_the_leaderboard_until_an_admin_decides
     );
     assert_eq!(
         report.text,
-        "Boosting: 8 of the last 10 rated games were wins that the opponent gave up within 6 moves."
+        "In slow games of Breakthrough:\nBoosting: 8 of the last 10 rated games were wins that the opponent gave up within 6 moves."
     );
     let v1::SuspectGame {
         opponent,
@@ -101,7 +101,7 @@ async fn a_cheat_is_reported_and_held_off_the_leaderboard_until_an_admin_decides
     assert!(
         reports_about(&admin, &puppet).await[0]
             .text
-            .starts_with("Sandbagging")
+            .contains("Sandbagging")
     );
     assert_eq!(
         (
@@ -152,6 +152,35 @@ async fn a_cheat_is_reported_and_held_off_the_leaderboard_until_an_admin_decides
         (reports_about(&admin, &ada).await.len() == 2).then_some(())
     })
     .await;
+}
+
+#[tokio::test]
+async fn losses_in_another_game_hide_nothing_and_the_server_s_resignations_do_not_count() {
+    let site = Site::start_with(BackEnd::Embedded, &["--no-rate-limits"]);
+    let admin = site.make_admin("admin").await;
+    let [ada, leaver, cheat, puppet] = site.register(["ada", "leaver", "cheat", "puppet"]).await;
+    for _ in 0..7 {
+        ada.host(&leaver, None, true).await.play("a2a3 a7a6").await;
+    }
+    call!(
+        leaver
+            .accounts()
+            .close_account(CloseAccountRequest { password: PASSWORD })
+    )
+    .await
+    .unwrap();
+    ada.rating_after(7).await;
+    for _ in 0..6 {
+        win_at_once(&cheat, &puppet).await;
+        let mut thrown = cheat.meet(&puppet, v1::Variant::Reversi, None).await;
+        thrown.play("f5 d6").await;
+        cheat.resign(&thrown.game.id).await.unwrap();
+    }
+    eventually("the cheat is reported", async || {
+        reports_about(&admin, &cheat).await.pop()
+    })
+    .await;
+    assert_eq!(reports_about(&admin, &ada).await, []);
 }
 
 async fn totals(player: &Player) -> Vec<(i32, i32)> {

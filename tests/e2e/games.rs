@@ -291,6 +291,7 @@ async fn a_visitor_can_have_moves_validated() {
             variant: Variant::Breakthrough.into(),
             start_position: start.into(),
             moves,
+            ..Default::default()
         };
         site.visitor()
             .rules()

@@ -206,6 +206,51 @@ async fn a_sanctioned_player_is_told_at_once_why_and_until_when(back_end: BackEn
     );
 }
 
+#[tokio::test]
+async fn a_long_reason_fits_a_refusal_and_is_whole_in_the_notice() {
+    let site = Site::start(BackEnd::Embedded);
+    let admin = site.make_admin("admin").await;
+    let [ada] = site.register(["ada"]).await;
+    let game_id = &ada.host(&admin, None, false).await.game.id;
+    let reason = "罵".repeat(1000);
+    call!(admin.admin().mute_player(MutePlayerRequest {
+        player_id: &ada.id,
+        end_time: site.time_in(DAY),
+        reason: &reason
+    }))
+    .await
+    .unwrap();
+    let refusal = call!(ada.messages().send_message(SendMessageRequest {
+        player_id: &admin.id,
+        text: "hi"
+    }))
+    .await
+    .unwrap_err();
+    assert!(refusal.message().ends_with("罵…"));
+    assert!(
+        refusal
+            .into_http::<()>()
+            .headers()
+            .values()
+            .map(|value| value.len())
+            .sum::<usize>()
+            < 7000
+    );
+    call!(admin.games().adjudicate_game(AdjudicateGameRequest {
+        game_id: game_id,
+        abort: true,
+        reason: "Private"
+    }))
+    .await
+    .unwrap();
+    let notices = ada.notices(2).await;
+    assert!(notices[0].ends_with(&reason));
+    assert_eq!(
+        notices[1],
+        "An admin ended the Breakthrough game of ada and admin."
+    );
+}
+
 async fn a_report_carries_what_it_is_about_and_its_author_hears_the_outcome(back_end: BackEnd) {
     let site = Site::start(back_end);
     let admin = site.make_admin("admin").await;
@@ -226,6 +271,12 @@ async fn a_report_carries_what_it_is_about_and_its_author_hears_the_outcome(back
     call!(bob.chat().send_chat_message(SendChatMessageRequest {
         game_id: game_id,
         text: "an insult"
+    }))
+    .await
+    .unwrap();
+    call!(ada.messages().delete_messages(DeleteMessagesRequest {
+        player_id: &bob.id,
+        up_to_number: 1
     }))
     .await
     .unwrap();
@@ -413,6 +464,14 @@ async fn an_admin_clears_a_profile_and_renames_a_player(back_end: BackEnd) {
 
     refused(
         site.visitor().register("rude", PASSWORD).await.map(drop),
+        Code::AlreadyExists,
+        ErrorReason::NameTaken,
+    );
+    let in_disguise = call!(rude.profiles().update_profile(UpdateProfileRequest {
+        display_name: "R u d e".to_owned()
+    }));
+    refused(
+        in_disguise.await,
         Code::AlreadyExists,
         ErrorReason::NameTaken,
     );

@@ -3,7 +3,7 @@
 use tonic::Code;
 use turnstone_api::v1::{self, ErrorReason, PuzzleResult, PuzzleVerdict, Variant::Breakthrough};
 use turnstone_client::Client;
-use turnstone_engine::{Engine, Level, Limits, Puzzle};
+use turnstone_engine::{Engine, Level, Limits, Puzzle, RivalChances};
 use turnstone_rules_core::{Game, Position, Variant};
 
 use crate::harness::*;
@@ -64,7 +64,7 @@ async fn the_first_try_is_rated_and_daily_puzzles_make_a_streak(back_end: BackEn
         solve(&site, &ada, &first).await.rating.unwrap().rating,
         solved.rating.unwrap().rating
     );
-    solve(&site, &site.guest().await, &first).await;
+    solve(&site, &site.guest().await.client, &first).await;
     let after = daily(&ada).await;
     assert!(after.rating < first.rating);
     assert_eq!(
@@ -170,7 +170,10 @@ async fn puzzles_come_from_the_site_s_games_and_from_the_command() {
         {
             game.play(chosen).unwrap();
         }
-        Some((Puzzle::find_in(&mut engine, &game)?, game))
+        Some((
+            Puzzle::find_in(&mut engine, &game, RivalChances::USUAL)?,
+            game,
+        ))
     };
     let (puzzle, game) = (1 << 50..).find_map(with_a_puzzle).unwrap();
     let mut table = site.table(None).await;

@@ -116,13 +116,13 @@ async fn a_vacation_starts_and_ends_by_itself(back_end: BackEnd) {
     .await;
     assert_days(away.remaining, 25.0);
     assert_eq!(result(never_begun.reload().await).1, EndReason::Aborted);
-    assert!(
-        refused(
-            come_back(&ada).await,
-            Code::FailedPrecondition,
-            ErrorReason::ClockEmpty
-        )
-        .contains(&urgent.game.id)
+    let refusal = come_back(&ada).await.unwrap_err();
+    let info = tonic_types::StatusExt::get_details_error_info(&refusal).unwrap();
+    assert_eq!(info.metadata["game_id"], urgent.game.id);
+    refused(
+        Err::<(), _>(refusal),
+        Code::FailedPrecondition,
+        ErrorReason::ClockEmpty,
     );
 
     urgent.play("b2b3").await;

@@ -142,7 +142,7 @@ impl Opponent {
         let clocks = game.clocks.unwrap_or_default();
         let left = turnstone_domain::Timestamp::from(clocks.deadline.unwrap_or_default())
             .since(clocks.as_of.unwrap_or_default().into());
-        let play = variant::replay(&game)?;
+        let play = turnstone_domain::variant::replay(&game)?;
         let level = self.account.level;
         let budget = left / MOVES_TO_BUDGET_FOR;
         let think = move |engine: &mut turnstone_engine::Engine, share: Duration| {

@@ -16,7 +16,7 @@ impl RatingRange {
         let v1::RatingRange { min, max } = message.unwrap_or_default();
         if !(0..=HIGHEST).contains(&min) || max != 0 && !(min..=HIGHEST).contains(&max) {
             return Err(Error::invalid_field(format!(
-                "A rating range lies between 0 and {HIGHEST}, with min no higher than max."
+                "A rating range lies between 0 and {HIGHEST}, and its lowest rating is no higher than its highest."
             )));
         }
         Ok(Self { min, max })

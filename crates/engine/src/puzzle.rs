@@ -1,4 +1,4 @@
-//! Puzzles: positions in which one move wins and every other loses, all proved by search.
+//! Puzzles: positions in which one move wins by force, and no other does.
 
 use std::{fmt, str::FromStr};
 
@@ -10,7 +10,8 @@ use crate::{Engine, Level, Limits, Score};
 const PLIES: std::ops::RangeInclusive<usize> = 3..=9;
 /// With fewer, a guess does as well as thought.
 const FEWEST_CHOICES: usize = 3;
-const NODES: u64 = 20_000;
+const NODES: u64 = 2500;
+const MOST_POSITIONS_TRIED: u32 = 1_500_000;
 /// A proof is short, so it lies near a game's end.
 const LAST_PLIES: usize = 16;
 const NODES_IN_SELF_PLAY: u64 = 300;
@@ -25,6 +26,17 @@ pub struct Puzzle {
     asked: usize,
 }
 
+/// The most that the solver's chances may be after any move but the winning one, by the engine's estimate
+/// and in percent. At 0, every other move is proved never to win. Above it, they are proved not to win as
+/// quickly, and the engine finds no slower win either.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct RivalChances(pub u8);
+
+impl RivalChances {
+    /// No other move keeps a clear lead.
+    pub const USUAL: Self = Self(70);
+}
+
 /// Where a solver's moves have led.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Progress {
@@ -37,9 +49,18 @@ pub enum Progress {
 }
 
 /// The text is not a puzzle, or its solution does not win.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("a puzzle is a variant's code, a position, a count of plies, and moves that win")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ParsePuzzleError;
+
+impl fmt::Display for ParsePuzzleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            "a puzzle is a variant's code, a position, a count of plies, and moves that win",
+        )
+    }
+}
+
+impl std::error::Error for ParsePuzzleError {}
 
 fn winner(position: &Position) -> Option<Color> {
     position.outcome()?.winner()
@@ -54,32 +75,67 @@ fn proof(engine: &mut Engine, position: Position) -> Option<(Move, Color, usize)
     }
 }
 
-/// Whether every move but `best` is proved not to win.
-fn has_no_rival(engine: &mut Engine, position: Position, best: Move) -> bool {
+/// Whether `solver` can force a win within so many plies, by trying every move. `None` if `budget` runs out.
+fn wins_within(position: Position, solver: Color, plies: usize, budget: &mut u32) -> Option<bool> {
+    *budget = budget.checked_sub(1)?;
+    if plies == 0 || position.outcome().is_some() {
+        return Some(winner(&position) == Some(solver));
+    }
+    let is_solvers_turn = position.turn() == solver;
+    for &played in position.legal_moves().iter() {
+        if wins_within(position.after(played), solver, plies - 1, budget)? == is_solvers_turn {
+            return Some(is_solvers_turn);
+        }
+    }
+    Some(!is_solvers_turn)
+}
+
+/// Whether `best`, which wins in so many plies, is the only move that wins.
+fn has_no_rival(
+    engine: &mut Engine,
+    position: Position,
+    best: Move,
+    plies: usize,
+    rivals: RivalChances,
+) -> bool {
     let solver = position.turn();
-    position
+    let mut unproved = Vec::new();
+    for &other in position
         .legal_moves()
         .iter()
         .filter(|&&other| other != best)
-        .all(|&other| {
-            let after = position.after(other);
-            match after.outcome() {
-                Some(outcome) => outcome.winner() != Some(solver),
-                None => proof(engine, after).is_some_and(|(_, winner, _)| winner != solver),
+    {
+        let after = position.after(other);
+        let score = engine
+            .analyse(&Game::new(after), Limits::nodes(NODES))
+            .map(|analysis| analysis.score);
+        match score {
+            None if winner(&after) != Some(solver) => {}
+            Some(Score::Win { winner, .. }) if winner != solver => {}
+            Some(estimate @ Score::Estimate(_))
+                if rivals.0 > 0 && 100.0 * estimate.chances(solver) <= f64::from(rivals.0) =>
+            {
+                unproved.push(after)
             }
-        })
+            _ => return false,
+        }
+    }
+    let mut budget = MOST_POSITIONS_TRIED;
+    unproved
+        .into_iter()
+        .all(|after| wins_within(after, solver, plies - 1, &mut budget) == Some(false))
 }
 
 impl Puzzle {
     /// `None` unless the side to move has just one winning move, and the search proves it.
-    pub fn prove(engine: &mut Engine, position: Position) -> Option<Self> {
+    pub fn prove(engine: &mut Engine, position: Position, rivals: RivalChances) -> Option<Self> {
         let solver = position.turn();
         if position.legal_moves().len() < FEWEST_CHOICES {
             return None;
         }
         let (first, _, plies) = proof(engine, position)
             .filter(|&(_, winner, plies)| winner == solver && PLIES.contains(&plies))?;
-        if !has_no_rival(engine, position, first) {
+        if !has_no_rival(engine, position, first, plies, rivals) {
             return None;
         }
         let mut puzzle = Self {
@@ -94,7 +150,13 @@ impl Puzzle {
             puzzle.solution.push(best);
             if is_asking && present.turn() == solver && best != Move::Pass {
                 is_asking = winner(&present.after(best)) == Some(solver)
-                    || has_no_rival(engine, present, best);
+                    || has_no_rival(
+                        engine,
+                        present,
+                        best,
+                        plies + 1 - puzzle.solution.len(),
+                        rivals,
+                    );
                 if is_asking {
                     puzzle.asked = puzzle.solution.len();
                 }
@@ -106,14 +168,19 @@ impl Puzzle {
     }
 
     /// The earliest near the end of a game.
-    pub fn find_in(engine: &mut Engine, game: &Game) -> Option<Self> {
+    pub fn find_in(engine: &mut Engine, game: &Game, rivals: RivalChances) -> Option<Self> {
         let plies = game.moves().len();
         (plies.saturating_sub(LAST_PLIES)..=plies)
-            .find_map(|ply| Self::prove(engine, *game.up_to(ply).position()))
+            .find_map(|ply| Self::prove(engine, *game.up_to(ply).position(), rivals))
     }
 
     /// Plays one game between weak levels, who err as people do, and looks for a puzzle in it.
-    pub fn from_self_play(engine: &mut Engine, variant: Variant, seed: u64) -> Option<Self> {
+    pub fn from_self_play(
+        engine: &mut Engine,
+        variant: Variant,
+        seed: u64,
+        rivals: RivalChances,
+    ) -> Option<Self> {
         let level = Level::ALL[(seed % 3) as usize];
         let mut game = Game::new(Position::start(variant));
         while let Some(chosen) =
@@ -121,7 +188,7 @@ impl Puzzle {
         {
             game.play(chosen).ok()?;
         }
-        Self::find_in(engine, &game)
+        Self::find_in(engine, &game, rivals)
     }
 
     /// The solver is to move.
@@ -236,8 +303,9 @@ mod tests {
     fn a_search_without_the_engine_finds_the_same_one_move_in_every_game() {
         let mut engine = Engine::new(1);
         for &variant in Variant::ALL {
-            let mined =
-                (0..20_000).filter_map(|seed| Puzzle::from_self_play(&mut engine, variant, seed));
+            let mined = (0..20_000).filter_map(|seed| {
+                Puzzle::from_self_play(&mut engine, variant, seed, RivalChances::USUAL)
+            });
             let short: Vec<_> = mined
                 .filter(|puzzle| puzzle.solution.len() <= 5)
                 .take(2)
@@ -265,7 +333,7 @@ mod tests {
     fn a_solver_follows_the_only_moves_and_may_end_with_any_win() {
         let position = Position::parse(Variant::Breakthrough, "8/8/1b6/8/8/6w1/8/b7 b").unwrap();
         assert_eq!(
-            Puzzle::prove(&mut Engine::new(1), position),
+            Puzzle::prove(&mut Engine::new(1), position, RivalChances::USUAL),
             None,
             "three moves win"
         );

@@ -73,6 +73,8 @@ pub struct End {
     /// The side that left, or ran out of time.
     pub by: Option<Color>,
     pub timed_out: bool,
+    /// The server resigned for the player. It is not stored, since only the event of the end needs it.
+    pub is_imposed: bool,
     /// Of the resignation or abort, so that it can be repeated.
     pub request_id: Option<RequestId>,
 }
@@ -298,6 +300,21 @@ impl Game {
         Ok(Effect::Changed)
     }
 
+    /// Resigns for a player who has left a tournament or the site, unless the game is over.
+    pub fn forfeit(&mut self, loser: Color, now: Now) -> Effect {
+        if self.end.is_some() {
+            return Effect::Repeated;
+        }
+        self.finish(
+            End {
+                is_imposed: true,
+                ..self.loss(loser, EndReason::Resignation, now)
+            },
+            now.game,
+        );
+        Effect::Changed
+    }
+
     pub fn adjudicate(&mut self, verdict: Verdict, now: Now) -> Result<Effect> {
         let end = match verdict {
             Verdict::Result(winner) => End::new(EndReason::Adjudication, winner, now),
@@ -347,6 +364,7 @@ impl End {
             winner,
             by: None,
             timed_out: false,
+            is_imposed: false,
             request_id: None,
         }
     }

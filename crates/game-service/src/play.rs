@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use turnstone_api::{internal::v1::NotifyRequest, v1::NoticeKind};
 use turnstone_domain::{Actor, Error, GameId, PlayerId, Result};
 use turnstone_rules_core::Color;
 use turnstone_storage::Database;
@@ -205,6 +206,17 @@ impl Play {
                 .outbox
                 .audit(&tx, actor, "AdjudicateGame", id, &reason)
                 .await?;
+            // An integration tells its own players.
+            if let Actor::Admin(_) = actor {
+                let notice = NotifyRequest {
+                    cause: id.to_string(),
+                    player_ids: game.terms.players.map(|player| player.to_string()).into(),
+                    kind: NoticeKind::GameEnded.into(),
+                    subject: id.to_string(),
+                    ..Default::default()
+                };
+                games.outbox.post_unnamed(&tx, notice).await?;
+            }
             Ok(game)
         };
         self.database
@@ -220,12 +232,9 @@ impl Play {
         Ok(())
     }
 
-    /// Resigns for a player who has left a tournament or the site, unless the game is over.
     pub async fn forfeit(&self, id: GameId, player: PlayerId) -> Result<()> {
-        let resign = |game: &mut Game, requester: Requester| match game.end {
-            Some(_) => Ok(Effect::Repeated),
-            None => game.resign(requester.by, None, requester.now),
-        };
+        let resign =
+            |game: &mut Game, requester: Requester| Ok(game.forfeit(requester.by, requester.now));
         self.change(id, player, Duration::ZERO, Arc::new(resign))
             .await
             .map(drop)

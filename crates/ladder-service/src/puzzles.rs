@@ -23,7 +23,7 @@ use store::{Solver, StoredPuzzle, Streak, Try};
 
 pub use mining::Mining;
 
-/// From `turnstone puzzles VARIANT --count 300 --seed 0`.
+/// docs/puzzles.md gives the commands that made it.
 const SHIPPED: &str = include_str!("../puzzles.txt");
 const MOST_OF_A_VARIANT: i64 = 20_000;
 const DAY: Duration = Duration::from_hours(24);
@@ -141,9 +141,8 @@ impl Puzzles {
                 chosen => Ok(chosen),
             }
         };
-        let chosen = self
-            .database
-            .transaction(&[LockKey::new("daily puzzle", variant.code())], choose);
+        let locks = [LockKey::new("daily puzzle", variant.code())];
+        let chosen = self.database.transaction(&locks, choose);
         chosen.await?.ok_or_else(|| none_of(variant))
     }
 

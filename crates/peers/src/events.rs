@@ -33,6 +33,8 @@ pub struct GameEnded {
     pub by: Option<Color>,
     /// Whether the loser ran out of time, also before a first move.
     pub timed_out: bool,
+    /// Whether the server resigned for a player who has left a tournament or the site.
+    pub is_imposed: bool,
     pub plies: i32,
     pub changes_ratings: bool,
 }

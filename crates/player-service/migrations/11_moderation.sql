@@ -5,8 +5,11 @@ ALTER TABLE players ADD COLUMN mute_reason TEXT NOT NULL DEFAULT '';
 -- From before an admin renamed the player. They still log in, and nobody else can take them.
 CREATE TABLE player_former_names (
     folded_name TEXT NOT NULL PRIMARY KEY,
-    player_id TEXT NOT NULL
+    player_id TEXT NOT NULL,
+    -- As `players.display_look`.
+    look TEXT NOT NULL
 );
+CREATE INDEX player_former_names_by_look ON player_former_names (look);
 CREATE INDEX player_former_names_by_player ON player_former_names (player_id, folded_name);
 
 ALTER TABLE player_tokens ADD COLUMN user_agent TEXT NOT NULL DEFAULT '';
@@ -79,6 +82,8 @@ CREATE TABLE site_secrets (
 -- A rated game, once for each of its players.
 CREATE TABLE fair_play_results (
     player_id TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    speed TEXT NOT NULL,
     ended_at BIGINT NOT NULL,
     game_id TEXT NOT NULL,
     opponent_id TEXT NOT NULL,
@@ -86,11 +91,10 @@ CREATE TABLE fair_play_results (
     score BIGINT NOT NULL,
     plies BIGINT NOT NULL,
     end_reason TEXT NOT NULL,
-    speed TEXT NOT NULL,
     opponent_is_new BIGINT NOT NULL,
     -- For a win: how often the loser has lost to the winner, if they have done next to nothing else.
     fed_count BIGINT NOT NULL,
-    PRIMARY KEY (player_id, ended_at, game_id)
+    PRIMARY KEY (player_id, variant, speed, ended_at, game_id)
 );
 CREATE INDEX fair_play_results_by_age ON fair_play_results (ended_at);
 

@@ -190,6 +190,10 @@ impl Accounts {
                     .is_right(&account, password, device.address)
                     .await? =>
             {
+                // First, or a refused login would use up a recovery code.
+                Sanction::Suspend
+                    .refuse(&self.database, account.id, self.clock.now())
+                    .await?;
                 self.second_factors.require(account.id, proof).await?;
                 self.add_login(account, device).await
             }

@@ -35,7 +35,7 @@ fn is_the_servers(look: &str) -> bool {
 }
 
 /// The form that all texts which look alike share. The store's SQL does the same to a name.
-fn look(text: &str) -> String {
+pub fn look(text: &str) -> String {
     let skeleton =
         |text: String| String::from_iter(unicode_security::skeleton(&text)).to_lowercase();
     // Twice, since a capital and its small letter may look like different things.

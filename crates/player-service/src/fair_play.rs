@@ -13,7 +13,7 @@ use turnstone_peers::Names;
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{addresses, players::Players, reports};
-use patterns::{Finding, GameResult, Played};
+use patterns::{GameResult, Played};
 
 pub use store::tables;
 
@@ -37,6 +37,7 @@ impl FairPlay {
             are_new: [false; 2],
             winner: request.winner().to_rules(),
             reason: request.reason(),
+            variant: turnstone_domain::variant::from_request(request.variant)?,
             speed: Speed::from_request(request.speed)?,
             plies: request.plies,
             at: Timestamp::from(request.end_time.unwrap_or_default()),
@@ -48,8 +49,8 @@ impl FairPlay {
             let (black_account, white_account, black_history, white_history) = tokio::try_join!(
                 store::account(&tx, black),
                 store::account(&tx, white),
-                store::history(&tx, black),
-                store::history(&tx, white)
+                store::history(&tx, black, &game),
+                store::history(&tx, white, &game)
             )?;
             let accounts = [black_account, white_account];
             game.are_new = accounts
@@ -116,9 +117,12 @@ impl FairPlay {
             games: games.collect(),
             ..Default::default()
         };
-        let text: Vec<_> = findings
-            .iter()
-            .map(|Finding { sentence, .. }| sentence.as_str())
+        let heading = history
+            .first()
+            .map(|played| format!("In {} games of {}:", played.speed.name(), played.variant));
+        let text: Vec<_> = heading
+            .into_iter()
+            .chain(findings.iter().map(|finding| finding.sentence.clone()))
             .collect();
         if reports::report_fair_play(tx, player, text.join("\n"), evidence, self.clock.now())
             .await?

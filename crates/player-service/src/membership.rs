@@ -65,7 +65,8 @@ impl Memberships {
         };
         let notices = self.notices.clone();
         let grant = move |tx| async move {
-            if store::grant(&tx, player, tier, until).await? {
+            let was_asked = reports::close_membership_requests(&tx, player, now).await?;
+            if store::grant(&tx, player, tier, until).await? || was_asked {
                 let ends_at = (until > now).then_some(until);
                 let notice = Notice {
                     detail: name,
@@ -74,7 +75,6 @@ impl Memberships {
                 };
                 notices.give(&tx, player, notice).await?;
             }
-            reports::close_membership_requests(&tx, player, now).await?;
             audit::record(
                 &tx,
                 Actor::Admin(admin),

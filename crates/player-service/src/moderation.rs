@@ -42,8 +42,7 @@ impl Moderation {
         let reason = text::reason(reason)?;
         let now = self.clock.now();
         if until.is_some_and(|until| !until.lies_ahead_of(now)) {
-            let sentence =
-                "The end time must lie in the future. Leave it out to lift the sanction.";
+            let sentence = "The end time must lie in the future, and before the year 9999. Leave it out to lift the sanction.";
             return Err(Error::invalid_field(sentence));
         }
         let detail = match until {
@@ -118,10 +117,7 @@ impl Moderation {
             .await?;
         // A suspended player cannot read notices.
         let (subject, text) = match kind {
-            NoticeKind::Suspended => (
-                "Your account is suspended",
-                sanction.facts(imposed).sentence,
-            ),
+            NoticeKind::Suspended => ("Your account is suspended", sanction.sentence(&imposed)),
             NoticeKind::SuspensionLifted => (
                 "Your suspension is lifted",
                 "An admin has lifted your suspension.".into(),
@@ -177,6 +173,7 @@ impl Moderation {
         let reason = text::reason(reason)?;
         let now = self.clock.now();
         let passwords = self.passwords.clone();
+        let notices = self.notices.clone();
         let void = move |tx| async move {
             refuse_admin(&tx, player).await?;
             let account = players::account(&tx, player).await?;
@@ -189,7 +186,9 @@ impl Moderation {
                 return Err(Error::invalid_field(sentence));
             }
             passwords.replace(&tx, player, String::new()).await?;
+            let mut notice = Notice::new(NoticeKind::PasswordReset, "");
             if removes_second_factor && second_factors::delete(&tx, player).await? {
+                notice.detail = "second factor".into();
                 audit::record(
                     &tx,
                     Actor::Admin(admin),
@@ -200,6 +199,7 @@ impl Moderation {
                 )
                 .await?;
             }
+            notices.give(&tx, player, notice).await?;
             let action = "ResetPlayerPassword";
             audit::record(&tx, Actor::Admin(admin), action, player, &reason, now).await?;
             codes::issue(&tx, player, codes::RESET, now + DAY).await

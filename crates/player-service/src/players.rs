@@ -88,29 +88,34 @@ impl Sanction {
     }
 
     /// What its player is told.
-    pub fn facts(
-        self,
-        Imposed {
-            until,
-            reason,
-            time_zone,
-        }: Imposed,
-    ) -> SanctionFacts {
+    pub fn sentence(self, imposed: &Imposed) -> String {
         let done = match self {
             Self::Suspend => "suspended this account",
             Self::Mute => "muted you",
         };
-        let mut sentence = format!(
+        let sentence = format!(
             "An admin has {done} until {}.",
-            local_time(until, &time_zone)
+            local_time(imposed.until, &imposed.time_zone)
         );
-        if !reason.is_empty() {
-            sentence += &format!(" Reason: {reason}");
+        match &*imposed.reason {
+            "" => sentence,
+            reason => format!("{sentence} Reason: {reason}"),
+        }
+    }
+
+    /// For a refusal, which travels in headers. Clients take 8 KB of those, and it holds the reason three times.
+    pub fn facts(self, mut imposed: Imposed) -> SanctionFacts {
+        const LONGEST_REASON: usize = 800;
+        if imposed.reason.len() > LONGEST_REASON {
+            imposed
+                .reason
+                .truncate(imposed.reason.floor_char_boundary(LONGEST_REASON));
+            imposed.reason.push('…');
         }
         SanctionFacts {
-            sentence,
-            end_time: Some(until.into()),
-            reason,
+            sentence: self.sentence(&imposed),
+            end_time: Some(imposed.until.into()),
+            reason: imposed.reason,
         }
     }
 }

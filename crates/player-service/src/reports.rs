@@ -63,11 +63,15 @@ pub async fn report_fair_play(
     report.insert(tx, "").await
 }
 
-/// What the author of a report is told once it is no longer open.
+/// What the author of a report is told of a new status or a new answer.
 fn outcome(report: &StoredReport, status: ReportStatus, answer: &str) -> Notice {
     match (report.kind, status) {
+        _ if report.status == status => Notice::new(NoticeKind::ReportAnswered, answer),
         (ReportKind::Membership, _) => Notice::new(NoticeKind::MembershipRefused, answer),
-        (_, ReportStatus::Approved) => Notice::new(NoticeKind::ReportAnswered, answer),
+        (_, ReportStatus::Approved) => Notice {
+            detail: status.as_str_name().into(),
+            ..Notice::new(NoticeKind::ReportAnswered, answer)
+        },
         (kind, _) => Notice {
             subject: report
                 .subject_id
@@ -240,26 +244,30 @@ impl Reports {
             if report.status == status && (answer.is_empty() || answer == report.answer) {
                 return Ok(());
             }
-            store::resolve(&tx, id, status, &answer, now).await?;
-            if let Some(author) = author.filter(|_| status != ReportStatus::Open) {
-                let is_decided = kind == ReportKind::Membership && report.status == status;
-                let notice = match is_decided {
-                    true => outcome(
-                        &StoredReport {
-                            kind: ReportKind::Contact,
-                            ..report
-                        },
-                        status,
-                        &answer,
-                    ),
-                    false => outcome(&report, status, &answer),
+            let kept = if answer.is_empty() {
+                &report.answer
+            } else {
+                &answer
+            };
+            store::resolve(&tx, id, status, kept, now).await?;
+            if let Some(author) =
+                author.filter(|_| status != ReportStatus::Open || !answer.is_empty())
+            {
+                let told = match status {
+                    ReportStatus::Open => Notice::new(NoticeKind::ReportAnswered, &answer),
+                    _ => outcome(&report, status, &answer),
                 };
-                this.notices.give(&tx, author, notice).await?;
+                this.notices.give(&tx, author, told).await?;
             }
             if let Some(suspect) = suspect {
                 this.players.update_listing(&tx, suspect).await?;
             }
-            audit::record(&tx, actor, "ResolveReport", id, status.as_str_name(), now).await
+            let detail = if report.status == status {
+                "answered"
+            } else {
+                status.as_str_name()
+            };
+            audit::record(&tx, actor, "ResolveReport", id, detail, now).await
         };
         let locks: Vec<_> = author
             .into_iter()

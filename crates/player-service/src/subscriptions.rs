@@ -1,6 +1,7 @@
 //! How this service reacts to events.
 
 use turnstone_api::internal::v1::{EraseMessagesRequest, ScreenResultRequest};
+use turnstone_api::v1::EndReason;
 use turnstone_domain::variant;
 use turnstone_peers::events::{AccountClosed, GameEnded, Subscriptions};
 
@@ -11,7 +12,12 @@ pub fn subscribe(events: &mut Subscriptions) {
             black_id: game.players[0].to_string(),
             white_id: game.players[1].to_string(),
             winner: variant::color_to_proto(game.winner),
-            reason: game.reason.into(),
+            reason: i32::from(if game.is_imposed {
+                EndReason::Forfeit
+            } else {
+                game.reason
+            }),
+            variant: variant::to_proto(game.variant),
             speed: game.speed.to_proto(),
             plies: game.plies,
             end_time: Some(game.at.into()),

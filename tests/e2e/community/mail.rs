@@ -22,6 +22,7 @@ with_a_mail_server!(
     digests_and_warnings_come_until_one_click_stops_them,
     a_suspended_player_is_not_reminded,
     mail_has_the_site_s_name_logo_and_colour,
+    a_password_is_reset_by_a_verified_address_only,
     a_reminder_calls_an_opponent_by_display_name,
     a_verified_address_stays_until_the_new_one_is_verified
 );
@@ -280,6 +281,28 @@ mod stories {
         ] {
             assert!(html.contains(part), "{part} in {html}");
         }
+    }
+
+    pub async fn a_password_is_reset_by_a_verified_address_only(site: Site, mut smtp: SmtpServer) {
+        let [ada, squatter] = site.register(["ada", "squatter"]).await;
+        smtp.start().await;
+        set_address(&ada, "Ada@example.org").await.unwrap();
+        verify(&site, &mut smtp, &ada).await;
+        set_address(&squatter, "ada@example.org").await.unwrap();
+        smtp.take("Confirm your address").await;
+        let visitor = site.visitor();
+        for typed in ["nobody@example.org", " aDA@Example.org "] {
+            call!(
+                visitor
+                    .email()
+                    .request_password_reset(RequestPasswordResetRequest { name: typed })
+            )
+            .await
+            .unwrap();
+        }
+        let mail = smtp.take("Reset your password").await;
+        assert!(mail["body"].as_str().unwrap().contains("password for ada,"));
+        assert_eq!(smtp.received().len(), 3);
     }
 
     pub async fn a_reminder_calls_an_opponent_by_display_name(site: Site, mut smtp: SmtpServer) {

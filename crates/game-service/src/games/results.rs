@@ -27,6 +27,7 @@ pub fn ended(game: &Game) -> Option<GameEnded> {
         winner: end.winner,
         by: end.by,
         timed_out: end.timed_out,
+        is_imposed: end.is_imposed,
         plies: game.play.moves().len() as i32,
         changes_ratings: game.changes_ratings(),
     })

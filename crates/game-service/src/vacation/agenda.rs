@@ -111,11 +111,9 @@ impl<P: Progress> Agenda<P> {
 
     pub fn stop(&mut self) -> Result<()> {
         if let Some(game) = self.saved_game() {
-            let sentence = format!(
-                "Your clock is empty in game {}. Move there first, or you would lose it.",
-                game.id
-            );
-            return ErrorReason::ClockEmpty.refuse(sentence);
+            let sentence = "Your clock is empty in a game. Move there first, or you would lose it.";
+            let refusal = turnstone_domain::Error::new(ErrorReason::ClockEmpty, sentence);
+            return Err(refusal.with_metadata([("game_id", game.id.to_string())]));
         }
         self.cut_short();
         Ok(())

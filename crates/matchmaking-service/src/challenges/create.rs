@@ -98,6 +98,15 @@ impl Challenges {
                 ..Default::default()
             },
         )?;
+        if !self
+            .standing
+            .site
+            .settings()
+            .await
+            .offers(proposal.start.variant())
+        {
+            return Ok(());
+        }
         let request_id = RequestId::from_request(&format!("invitation of {friend}"))?;
         let (challenge, _) = self.draft(proposal).await;
         let announce = self.watchers.announcement(&challenge);

@@ -88,6 +88,7 @@ fn deed<'a>(entry: &'a Entry, context: &Context) -> (Sentence, &'a str) {
         "StopTournament" => return (sentence!["stopped ", tournament], detail),
         "ResolveReport" => {
             let verb = match ReportStatus::from_str_name(detail) {
+                None => "answered ",
                 Some(ReportStatus::Open) => "reopened ",
                 Some(ReportStatus::Approved) => "approved ",
                 _ if context.report_kind == Some(ReportKind::Membership) => "refused ",

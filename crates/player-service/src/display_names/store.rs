@@ -6,7 +6,9 @@ pub const LOOK_OF_NAME: &str = "REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(
 
 pub async fn is_name_of_another(tx: &Transaction, look: &str, player: PlayerId) -> Result<bool> {
     let sql = format!("SELECT id FROM players WHERE {LOOK_OF_NAME} = $1 AND id <> $2 LIMIT 1");
-    tx.exists(&sql, params![look, player]).await
+    // Not even the player's own, which an admin has taken away.
+    let former = "SELECT look FROM player_former_names WHERE look = $1 LIMIT 1";
+    Ok(tx.exists(&sql, params![look, player]).await? || tx.exists(former, params![look]).await?)
 }
 
 pub async fn is_displayed(tx: &Transaction, look: String, except: PlayerId) -> Result<bool> {

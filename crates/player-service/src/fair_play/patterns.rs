@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use turnstone_api::v1::EndReason;
 use turnstone_domain::{GameId, PlayerId, Speed, Timestamp};
-use turnstone_rules_core::Color;
+use turnstone_rules_core::{Color, Variant};
 use turnstone_storage::row;
 
 /// Of a player's latest results, so many are looked at.
@@ -29,6 +29,7 @@ pub struct GameResult {
     pub are_new: [bool; 2],
     pub winner: Option<Color>,
     pub reason: EndReason,
+    pub variant: Variant,
     pub speed: Speed,
     pub plies: i32,
     pub at: Timestamp,
@@ -45,7 +46,8 @@ row! {
         pub score: i32,
         pub plies: i32,
         end_reason: EndReason,
-        speed: Speed,
+        pub variant: Variant,
+        pub speed: Speed,
         pub opponent_is_new: bool,
         fed_count: i32,
     }
@@ -77,6 +79,7 @@ impl GameResult {
                 score,
                 plies: self.plies,
                 end_reason: self.reason,
+                variant: self.variant,
                 speed: self.speed,
                 opponent_is_new: self.are_new[other],
                 fed_count: if is_fed { losses as i32 } else { 0 },

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use turnstone_api::v1::EndReason;
 use turnstone_domain::{GameId, PlayerId, Speed, Timestamp};
-use turnstone_rules_core::Color;
+use turnstone_rules_core::{Color, Variant};
 
 use super::patterns::{self, GameResult, Played};
 
@@ -65,6 +65,7 @@ impl Population {
             are_new: sides.map(|number| self.people[number].is_new),
             winner: Some(Color::Black),
             reason,
+            variant: Variant::DEFAULT,
             speed,
             plies,
             at: Timestamp(self.games),

@@ -4,7 +4,7 @@ use turnstone_domain::{PlayerId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
 use turnstone_storage::{Read, Transaction, insert_sql, params, row};
 
-use super::patterns::{HISTORY, Played};
+use super::patterns::{GameResult, HISTORY, Played};
 
 const KEPT_FOR: Duration = Duration::from_hours(90 * 24);
 
@@ -21,19 +21,20 @@ pub async fn account(tx: &Transaction, player: PlayerId) -> Result<Account> {
         .await
 }
 
-/// The latest first.
-pub async fn history(tx: &Transaction, player: PlayerId) -> Result<Vec<Played>> {
+/// Of the rating that `game` changes, since losses of another would cost a cheat nothing. The latest first.
+pub async fn history(tx: &Transaction, player: PlayerId, game: &GameResult) -> Result<Vec<Played>> {
     let sql = format!(
-        "{} WHERE player_id = $1 ORDER BY ended_at DESC LIMIT {HISTORY}",
+        "{} WHERE player_id = $1 AND variant = $2 AND speed = $3 ORDER BY ended_at DESC LIMIT {HISTORY}",
         Played::SELECT
     );
-    tx.all(&sql, params![player]).await
+    tx.all(&sql, params![player, game.variant, game.speed])
+        .await
 }
 
 /// False for a repeat.
 pub async fn insert(tx: &Transaction, played: [Played; 2]) -> Result<bool> {
     let sql = insert_sql("fair_play_results", Played::COLUMNS)
-        + " ON CONFLICT (player_id, ended_at, game_id) DO NOTHING RETURNING score";
+        + " ON CONFLICT (player_id, variant, speed, ended_at, game_id) DO NOTHING RETURNING score";
     let inserted: Vec<i32> = tx
         .each(&sql, played.map(Played::into_values).into())
         .await?;
@@ -44,7 +45,7 @@ pub fn tables() -> Vec<Table> {
     let export = Export::Omitted("only a digest of the games, which are exported");
     let kept = OnClosing::Kept("the results of games, which opponents keep, and only for 90 days");
     vec![Table::personal("fair_play_results", export, kept).expiring(
-        "player_id, ended_at, game_id",
+        "player_id, variant, speed, ended_at, game_id",
         "ended_at <= $1",
         KEPT_FOR,
     )]

@@ -42,6 +42,11 @@ pub fn describe(notice: &StoredNotice) -> Sentence {
             ". ",
             points_changed(detail)
         ],
+        NoticeKind::GameEnded => sentence!["An admin ended ", Piece::Game(subject.clone())],
+        NoticeKind::PasswordReset if detail.is_empty() => sentence!["An admin reset your password"],
+        NoticeKind::PasswordReset => {
+            sentence!["An admin reset your password, and removed your second factor"]
+        }
         NoticeKind::RemovedFromLadder => {
             sentence!["An admin took you off ", Piece::Ladder(subject.clone())]
         }
@@ -75,6 +80,7 @@ pub fn describe(notice: &StoredNotice) -> Sentence {
                     sentence!["An admin has chosen not to show your testimonial"]
                 }
                 Some(_) => sentence!["An admin has dealt with your message"],
+                None if detail.is_empty() => sentence!["An admin has read what you sent"],
                 None => sentence!["An admin has approved your testimonial"],
             };
             return ended(outcome, "Their answer", reason);

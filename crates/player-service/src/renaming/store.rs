@@ -2,7 +2,7 @@ use turnstone_domain::{PlayerId, Result};
 use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_storage::{Database, Read, Transaction, params};
 
-use crate::players::Name;
+use crate::{display_names, players::Name};
 
 /// Returns the player's country.
 pub async fn rename(
@@ -11,8 +11,9 @@ pub async fn rename(
     former: &str,
     name: &Name,
 ) -> Result<String> {
-    let keep = "INSERT INTO player_former_names (folded_name, player_id) VALUES ($1, $2) ON CONFLICT (folded_name) DO NOTHING";
-    tx.run(keep, params![former, player]).await?;
+    let keep = "INSERT INTO player_former_names (folded_name, player_id, look) VALUES ($1, $2, $3) ON CONFLICT (folded_name) DO NOTHING";
+    tx.run(keep, params![former, player, display_names::look(former)])
+        .await?;
     tx.run(
         "DELETE FROM player_former_names WHERE folded_name = $1",
         params![name.folded()],

@@ -78,13 +78,17 @@ impl Quoting {
         Ok(lines)
     }
 
-    /// From the author's own copy of the conversation.
+    /// From both copies of the conversation, so that neither player can delete their part of it.
     pub async fn messages(
         &self,
         author: PlayerId,
         subject: PlayerId,
     ) -> Result<Vec<v1::QuotedMessage>> {
-        let latest = messages::latest(&self.database, author, subject, MOST_MESSAGES).await?;
+        let mut latest = messages::latest(&self.database, author, subject, MOST_MESSAGES).await?;
+        latest.extend(messages::latest(&self.database, subject, author, MOST_MESSAGES).await?);
+        latest.sort_by_key(|message| std::cmp::Reverse(message.number));
+        latest.dedup_by_key(|message| message.number);
+        latest.truncate(MOST_MESSAGES as usize);
         Ok(latest
             .into_iter()
             .rev()

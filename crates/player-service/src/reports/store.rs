@@ -165,16 +165,19 @@ pub async fn requested_tier(database: &Database, player: PlayerId) -> Result<Str
     database.value(&sql, params![player]).await
 }
 
+/// Tells whether there were any.
 pub async fn close_membership_requests(
     tx: &Transaction,
     player: PlayerId,
     now: Timestamp,
-) -> Result<()> {
+) -> Result<bool> {
     let sql = format!(
         "UPDATE site_reports SET status = $2, answer = 'Granted.', resolved_at = $3 WHERE {OPEN_REQUESTS}"
     );
-    tx.run(&sql, params![player, ReportStatus::Closed, now])
-        .await
+    Ok(tx
+        .execute(&sql, params![player, ReportStatus::Closed, now])
+        .await?
+        > 0)
 }
 
 /// Others' reports about a player are theirs, and stay.
@@ -187,7 +190,7 @@ pub fn tables() -> Vec<Table> {
     let copies = Export::Omitted("only copies of chat, messages and results, for the admins");
     let erase_copies = OnClosing::Run(&[
         "DELETE FROM site_report_evidence WHERE author_id = $1",
-        "DELETE FROM site_report_evidence WHERE subject_id = $1",
+        "DELETE FROM site_report_evidence WHERE subject_id = $1 AND author_id || '' <> ''",
     ]);
     let evidence = Table::personal("site_report_evidence", copies, erase_copies);
     vec![

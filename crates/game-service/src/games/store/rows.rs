@@ -144,6 +144,7 @@ impl Ending {
             winner: self.winner,
             by: self.ended_by,
             timed_out: self.timed_out?,
+            is_imposed: false,
             request_id: self.end_request_id,
         })
     }
