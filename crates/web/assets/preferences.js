@@ -8,10 +8,33 @@ export const preferences = createSavedStore("preferences", /** @type {Api.Prefer
 /** It belongs to the device, not the account. */
 export const colorScheme = createSavedStore("color-scheme", "system");
 
+/** What was chosen with nobody logged in, until an account has taken it over. */
+const visitorChoices = createSavedStore("visitor-preferences", /** @type {Api.Preferences} */ ({}));
+
+/** @type {Record<string, unknown>} A new account's. The rest are empty or false. */
+const AT_FIRST = { showCoordinates: true };
+
+/**
+ * Saves a visitor's choices to their account, wherever it has made none of its own.
+ * @param {Api.Preferences} choices
+ * @param {Record<string, unknown>} stored
+ */
+async function takeOver(choices, stored) {
+  const open = Object.entries(choices).filter(([name]) => (stored[name] || undefined) === AT_FIRST[name]);
+  const change = Object.fromEntries(open);
+  if (open.length) await call("Profile/UpdatePreferences", { preferences: change });
+  if (Object.keys(choices).length) visitorChoices.set({});
+  return change;
+}
+
 export async function loadPreferences() {
   if (!me()) return preferences.get();
-  const { preferences: stored } = await call("Profile/GetPreferences", {});
-  // What a visitor chose lasts until their account says otherwise.
+  // Read first, since another tab may take them over meanwhile.
+  const choices = visitorChoices.get();
+  const reply = await call("Profile/GetPreferences", {});
+  /** @type {Api.Preferences} */
+  const stored = { ...reply.preferences, ...(await takeOver(choices, { ...reply.preferences })) };
+  // This browser's looks last until the account says otherwise.
   const { boardTheme, pieceSet } = preferences.get();
   preferences.set({ ...stored, boardTheme: stored.boardTheme || boardTheme, pieceSet: stored.pieceSet || pieceSet });
   return preferences.get();
@@ -20,5 +43,6 @@ export async function loadPreferences() {
 /** @param {Api.Preferences} change */
 export async function changePreferences(change) {
   if (me()) await call("Profile/UpdatePreferences", { preferences: change });
+  else visitorChoices.set({ ...visitorChoices.get(), ...change });
   preferences.set({ ...preferences.get(), ...change });
 }

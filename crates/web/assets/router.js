@@ -11,7 +11,7 @@ import { button, linkButton, row } from "./ui/controls.js";
 import { byId, fill, h } from "./ui/dom.js";
 import { isolated } from "./ui/format.js";
 import { loading, narrowPage } from "./ui/layout.js";
-import { clearToasts } from "./ui/notices.js";
+import { clearToasts, problemOf } from "./ui/notices.js";
 import { loadVariants } from "./variants.js";
 
 /**
@@ -126,7 +126,7 @@ function errorPage(error, signal) {
   // A reload, since a browser never fetches a module again that once failed.
   return narrowPage(
     "This page did not load",
-    h("p", error instanceof ApiError ? error.message : "Check your connection, then try again."),
+    h("p", error instanceof ApiError ? problemOf(error) : "Check your connection, then try again."),
     // Offline, the settings do not load either.
     row(
       button("Try again", () => location.reload(), "primary"),

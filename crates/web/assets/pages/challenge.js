@@ -1,26 +1,60 @@
 /** @import { Page } from "../router.js" */
 import { isPending, myChallenges } from "../activity.js";
 import { call } from "../api/call.js";
-import { isMe } from "../api/login.js";
+import { isMe, isRegistered } from "../api/login.js";
+import { every } from "../api/wait.js";
 import { boardPicture } from "../board/board.js";
+import { challengeObstacle, myRatings } from "../eligibility.js";
 import { awaitLiveGame } from "../game/follow.js";
 import { challengeButtons } from "../game/lists.js";
 import { colorName } from "../game/sides.js";
+import { accountButton } from "../gate.js";
 import { navigate } from "../router.js";
-import { linkButton } from "../ui/controls.js";
+import { linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { copyable } from "../ui/form.js";
-import { dateTime, enumText, playerLink, ratingRangeText } from "../ui/format.js";
+import { dateTime, playerLink, ratingRangeText } from "../ui/format.js";
 import { facts, lead, narrowPage } from "../ui/layout.js";
 import { loadVariants, termsText, withGame } from "../variants.js";
 
+const POLL_MS = 3000;
+
+/** @type {Partial<Record<Api.ChallengeStatus, string>>} */
+const ENDINGS = {
+  CHALLENGE_STATUS_ACCEPTED: "Someone else has accepted this challenge.",
+  CHALLENGE_STATUS_DECLINED: "This challenge was declined.",
+  CHALLENGE_STATUS_CANCELLED: "This challenge was cancelled.",
+  CHALLENGE_STATUS_EXPIRED: "This challenge has expired.",
+};
+
 /** @param {Api.Challenge} challenge */
-function describe(challenge) {
-  const { challenger, opponent, color, open, status, expireTime, ratingRange } = challenge;
+const isMine = ({ challenger, opponent }) => isMe(challenger) || isMe(opponent);
+
+/**
+ * The buttons for a pending challenge, or why the viewer cannot accept it.
+ * @param {Api.Challenge} challenge
+ * @param {Api.Rating[]} ratings The viewer's.
+ */
+export function answersTo(challenge, ratings) {
+  const obstacle = challengeObstacle(challenge, ratings);
+  if (obstacle) return h("span.muted", obstacle);
+  const needsAccount = challenge.open && challenge.rated && !isRegistered();
+  return needsAccount ? row(accountButton("to accept")) : challengeButtons(challenge);
+}
+
+/**
+ * @param {Api.Challenge} challenge
+ * @param {Api.Rating[]} ratings The viewer's.
+ */
+function describe(challenge, ratings) {
+  const { challenger, opponent, color, open, status, expireTime, ratingRange, gameId } = challenge;
   if (!isPending(challenge)) {
     return [
-      h("p", `This challenge is closed: ${enumText(status, "STATUS").toLowerCase()}.`),
-      linkButton(withGame("/play", challenge.variant), "Find another game", "primary"),
+      h("p", { role: "status" }, status && ENDINGS[status]),
+      row(
+        linkButton(withGame("/play", challenge.variant), "Find another game", "primary"),
+        gameId && linkButton(`/game/${gameId}`, "Watch the game"),
+      ),
     ];
   }
   return [
@@ -34,7 +68,7 @@ function describe(challenge) {
     h("p.muted", facts(ratingRangeText(ratingRange), ["Open until ", dateTime(expireTime)])),
     isMe(challenger) && h("p", "The game opens here as soon as it is accepted."),
     isMe(challenger) && open && copyable("Send this link to a friend", location.href),
-    challengeButtons(challenge),
+    answersTo(challenge, ratings),
   ];
 }
 
@@ -42,15 +76,21 @@ function describe(challenge) {
 export async function challenge({ key: challengeId, signal }) {
   const read = async () => (await call("Challenge/GetChallenge", { challengeId })).challenge;
   const first = await read();
-  await loadVariants(first.variant);
+  const [ratings] = await Promise.all([first.ratingRange ? myRatings() : [], loadVariants(first.variant)]);
   if (first.speed === "SPEED_LIVE" && isMe(first.challenger)) awaitLiveGame(read, isPending, signal);
   const body = h("div.form");
-  myChallenges.follow((all) => {
-    const latest = (isPending(first) && all?.find(({ id }) => id === challengeId)) || first;
+  let latest = first;
+  /** @param {Api.Challenge | undefined} next */
+  function show(next) {
     if (signal.aborted) return;
-    if (latest.gameId) navigate(`/game/${latest.gameId}`, { replace: true });
-    else patch(body, describe(latest));
-  }, signal);
+    if (next && isPending(latest)) latest = next;
+    if (latest.gameId && (first.gameId || isMine(latest))) navigate(`/game/${latest.gameId}`, { replace: true });
+    else patch(body, describe(latest, ratings));
+  }
+  myChallenges.follow((all) => show(all?.find(({ id }) => id === challengeId)), signal);
+  // Only its own players hear of a challenge's end.
+  if (!isMine(first))
+    every(POLL_MS, signal, () => isPending(latest) && !document.hidden && read().then(show, () => {}));
   const start =
     first.startPosition &&
     boardPicture({ variant: first.variant, label: "The start position" }, { position: first.startPosition });

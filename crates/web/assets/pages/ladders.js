@@ -11,8 +11,8 @@ import { ifStillHere, refresh } from "../router.js";
 import { isOffered } from "../site.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { h, link } from "../ui/dom.js";
-import { date, enumText, playerLink, plural, secondsOf, span, timeControlText } from "../ui/format.js";
-import { facts, lead, page, section } from "../ui/layout.js";
+import { date, enumText, playerLink, playerName, plural, secondsOf, span, timeControlText } from "../ui/format.js";
+import { facts, lead, page, section, table, tableRow } from "../ui/layout.js";
 import { asTable, paged } from "../ui/paging.js";
 import { variantName } from "../variants.js";
 
@@ -69,15 +69,41 @@ function rungAction(ladderId, { player, canChallenge, obstacle, obstacleText }) 
   return button("Challenge", () => challengeRung({ ladderId, opponentId: player?.id }));
 }
 
-/** @param {Api.RankEventKind | undefined} kind */
-const eventText = (kind) => (kind === "RANK_EVENT_KIND_REMOVED" ? "Removed by an admin" : enumText(kind, "KIND"));
+/**
+ * A link to each running game, which names the opponent if their rung is on show too.
+ * @param {Api.Rung} rung
+ * @param {Api.Rung[]} rungs
+ */
+const gameLinks = ({ rank, gameIds = [] }, rungs) =>
+  gameIds.map((gameId) => {
+    const opponent = rungs.find((other) => other.rank !== rank && other.gameIds?.includes(gameId))?.player;
+    return h("small", link(`/game/${gameId}`, "Playing ", opponent ? playerName(opponent) : "a game"));
+  });
+
+/** @type {Partial<Record<Api.RankEventKind, string>>} */
+const EVENTS = {
+  RANK_EVENT_KIND_HELD: "Kept your rung",
+  RANK_EVENT_KIND_TIMED_OUT: "Taken off for running out of time",
+  RANK_EVENT_KIND_IDLED_OUT: "Taken off for not playing",
+  RANK_EVENT_KIND_REMOVED: "Removed by an admin",
+};
+
+/** @param {Api.RankEvent} event */
+function eventText({ kind, challenger, defender }) {
+  const plain = (kind && EVENTS[kind]) ?? enumText(kind, "KIND");
+  if (!challenger || !defender) return [plain];
+  if (kind === "RANK_EVENT_KIND_CLIMBED") return ["Climbed by beating ", playerName(defender)];
+  if (kind === "RANK_EVENT_KIND_OVERTAKEN")
+    return ["Overtaken by ", playerName(challenger), ", who beat ", isMe(defender) ? "you" : playerName(defender)];
+  return [plain, " against ", playerName(isMe(challenger) ? defender : challenger)];
+}
 
 /** @param {string} ladderId */
 function history(ladderId) {
-  const draw = asTable(["Date", "Event", "Rung"], (/** @type {Api.RankEvent} */ { createTime, kind, rank, gameId }) => [
-    date(createTime),
-    gameId ? link(`/game/${gameId}`, eventText(kind)) : eventText(kind),
-    rank,
+  const draw = asTable(["Date", "Event", "Rung"], (/** @type {Api.RankEvent} */ event) => [
+    date(event.createTime),
+    event.gameId ? link(`/game/${event.gameId}`, eventText(event)) : eventText(event),
+    event.rank,
   ]);
   return paged(
     "Ladder/ListRankEvents",
@@ -98,14 +124,16 @@ export async function ladder({ key: ladderId, query }) {
   if (!found) throw new ApiError({ code: "not_found", message: "There is no such ladder." });
   const isFarDown = (found.myRank ?? 0) > (found.rules?.reach ?? 0) + 1;
   const nearPlayerId = isFarDown && !query.has("top") ? me()?.id : undefined;
-  const draw = asTable(["Rung", "Player", ""], (/** @type {Api.Rung} */ rung) => [
-    rung.rank,
-    playerLink(rung.player),
-    row(
-      isOffered(found.variant) && rungAction(ladderId, rung),
-      login.get().admin && !isMe(rung.player) && button("Remove", () => removeFromLadder(found, rung.player)),
-    ),
-  ]);
+  /** @type {(rung: Api.Rung, index: number, rungs: Api.Rung[]) => HTMLElement} */
+  const drawRung = (rung, _, rungs) =>
+    tableRow([
+      rung.rank,
+      [playerLink(rung.player), gameLinks(rung, rungs)],
+      row(
+        isOffered(found.variant) && rungAction(ladderId, rung),
+        login.get().admin && !isMe(rung.player) && button("Remove", () => removeFromLadder(found, rung.player)),
+      ),
+    ]);
   return page(
     found.name,
     lead(summary(found)),
@@ -120,7 +148,7 @@ export async function ladder({ key: ladderId, query }) {
       "Ladder/ListRungs",
       { ladderId, nearPlayerId },
       (reply) => reply.rungs,
-      draw,
+      (rungs) => table(["Rung", "Player", ""], rungs.map(drawRung)),
       "Nobody is on this ladder. The first to join takes the top rung.",
     ),
     isRegistered() && admits(found.entrants) && section("Your history", await history(ladderId)),

@@ -5,6 +5,7 @@
 import { me } from "../api/login.js";
 import { ApiError, callOnce } from "../api/transport.js";
 import { mayReplaceLogin } from "../guest-loss.js";
+import { forgetInvitation } from "../invitation.js";
 import { goToProvider, takeAttempt } from "../provider.js";
 import { navigate, refresh, rewriteAddress } from "../router.js";
 import { logIn } from "../session.js";
@@ -38,6 +39,7 @@ async function enter(reply, { warnedId }) {
   // Another tab may have started a game as a guest while this one was away.
   const isWarned = warnedId && warnedId === me()?.id;
   if (!isWarned && !(await mayReplaceLogin())) throw new Error("You are still a guest, and keep your games.");
+  forgetInvitation();
   // The login stands even if the rest of the account cannot be read just now.
   await logIn(reply).catch(() => {});
 }

@@ -1,11 +1,13 @@
 /** @import { Page } from "../router.js" */
 import { call } from "../api/call.js";
+import { isMe } from "../api/login.js";
 import { inbox } from "../inbox.js";
+import { isIgnored } from "../relations.js";
 import { reportForm } from "../report.js";
-import { ifStillHere, navigate } from "../router.js";
+import { ifStillHere, navigate, refresh } from "../router.js";
 import { muteNote } from "../sanctions.js";
 import { send } from "../send.js";
-import { guardedButton, linkButton, row } from "../ui/controls.js";
+import { button, guardedButton, linkButton, row } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
 import { field, form, sendAndClear } from "../ui/form.js";
@@ -58,6 +60,19 @@ export async function conversations({ signal }) {
   );
 }
 
+/**
+ * What stands in place of the box, where no message could be sent.
+ * @param {Api.Player} player
+ */
+async function obstacleTo(player) {
+  if (player.closed) return h("p.muted", "This account is closed.");
+  if (isMe(player)) return h("p.muted", "You cannot write to yourself.");
+  if (player.kind === "PLAYER_KIND_GUEST") return h("p.muted", "A guest gets no messages.");
+  if (!(await isIgnored(player))) return undefined;
+  const stop = () => call("Relation/Unignore", { playerId: player.id }).then(ifStillHere(refresh));
+  return row(h("span", "You ignore ", playerName(player), "."), button("Stop ignoring", stop));
+}
+
 /** @type {Page} */
 export async function conversation({ key: name, query, signal }) {
   // A closed account has no name to find it by.
@@ -99,7 +114,7 @@ export async function conversation({ key: name, query, signal }) {
   }
   return narrowPage(
     ["Messages with ", playerLink(player)],
-    !player.closed && [muteNote(signal), composer],
+    (await obstacleTo(player)) ?? [muteNote(signal), composer],
     list,
     row(
       linkButton("/messages", "All messages"),

@@ -4,20 +4,21 @@
 import { call } from "../api/call.js";
 import { isRegistered } from "../api/login.js";
 import { every } from "../api/wait.js";
-import { challengeButtons } from "../game/lists.js";
+import { myRatings } from "../eligibility.js";
 import { createChallenge, joinPool } from "../game/start.js";
 import { returningHere } from "../gate.js";
 import { changeQuery, currentPage, rewriteQuery } from "../router.js";
 import { mayRegister } from "../site.js";
 import { createSavedStore } from "../store.js";
 import { button } from "../ui/controls.js";
-import { h, link, patch } from "../ui/dom.js";
+import { h, link, listen, patch } from "../ui/dom.js";
 import { clockChoice, colorChoice, playerField, ratingRangeFields, variantChoice } from "../ui/fields.js";
-import { checkbox, form, optionalField } from "../ui/form.js";
+import { checkbox, form, formPart, optionalField } from "../ui/form.js";
 import { playerLink, ratingRangeText, timeControlText } from "../ui/format.js";
 import { disclosure, facts, lead, page, tabs } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
 import { offeredInfo, termsText, variantInfo } from "../variants.js";
+import { answersTo } from "./challenge.js";
 
 const WAITING_ROOM_MS = 4000;
 
@@ -64,20 +65,19 @@ const wishes = createSavedStore("auto-match", { rated: true, allowBots: false })
 
 /**
  * Only a registered player's games can be rated.
+ * @param {AbortSignal} signal
  * @param {boolean} [checked]
  * @param {(checked: boolean) => unknown} [onChange]
  */
-function ratedChoice(checked = true, onChange = undefined) {
+function ratedChoice(signal, checked = true, onChange = undefined) {
   if (isRegistered()) return checkbox("Rated", checked, onChange);
-  return {
-    element: h(
-      "p.muted",
-      "Guests play unrated games. ",
-      mayRegister() ? link(returningHere("/register"), "Register") : link(returningHere("/login"), "Log in"),
-      " for a rating.",
-    ),
-    value: false,
-  };
+  const element = h("p.muted");
+  // The way back follows the address, which holds the chosen game.
+  currentPage.follow(() => {
+    const way = mayRegister() ? link(returningHere("/register"), "Register") : link(returningHere("/login"), "Log in");
+    patch(element, "Guests play unrated games. ", way, " for a rating.");
+  }, signal);
+  return { element, value: false };
 }
 
 /** @type {Page} */
@@ -85,7 +85,7 @@ export async function autoMatch({ query, signal }) {
   const { variant } = offeredInfo(query.get("variant"));
   const { pools = [] } = await call("Matchmaking/ListPools", { variant });
   const game = variantChoice(variant, (chosen) => changeQuery({ variant: variantInfo(chosen).code }));
-  const rated = ratedChoice(wishes.get().rated, (checked) => {
+  const rated = ratedChoice(signal, wishes.get().rated, (checked) => {
     wishes.set({ ...wishes.get(), rated: checked });
     drawTiles();
   });
@@ -127,13 +127,17 @@ export function newGame({ query, signal }) {
     gameChoice(query),
     clockChoice(),
     colorChoice(),
-    ratedChoice(),
+    ratedChoice(signal),
     ratingRangeFields(),
   ];
   const position = optionalField("Start position", {
     hint: "As the analysis board gives it. The game is then unrated.",
   });
   const bots = checkbox("Bots may accept");
+  const whoMayAccept = formPart(range, bots);
+  const fitToOpponent = () => whoMayAccept.showIf(!opponent.value.trim());
+  listen(opponent.control, "input", fitToOpponent);
+  fitToOpponent();
 
   async function submit() {
     const audience = opponent.value.trim()
@@ -151,15 +155,18 @@ export function newGame({ query, signal }) {
   return playPage(
     signal,
     form(
-      [opponent, variant, clock, color, rated, disclosure("More options", h("div.form", position, range, bots))],
+      [opponent, variant, clock, color, rated, disclosure("More options", h("div.form", position, whoMayAccept))],
       "Challenge",
       submit,
     ),
   );
 }
 
-/** @param {Api.Challenge} challenge */
-function openChallengeItem(challenge) {
+/**
+ * @param {Api.Challenge} challenge
+ * @param {Api.Rating[]} ratings The viewer's.
+ */
+function openChallengeItem(challenge, ratings) {
   const terms = facts(
     link(`/challenge/${challenge.id}`, termsText(challenge)),
     ratingRangeText(challenge.ratingRange),
@@ -168,17 +175,22 @@ function openChallengeItem(challenge) {
   return h(
     "li",
     h("div", playerLink(challenge.challenger), " ", h("span.rating", challenge.challengerRating), h("small", terms)),
-    challengeButtons(challenge),
+    answersTo(challenge, ratings),
   );
 }
 
 /** @type {Page} */
 export async function waitingRoom({ signal }) {
+  const ratings = await myRatings();
   const list = await paged(
     "Challenge/ListOpenChallenges",
     {},
     (reply) => reply.challenges,
-    (challenges) => h("ul.items", challenges.map(openChallengeItem)),
+    (challenges) =>
+      h(
+        "ul.items",
+        challenges.map((challenge) => openChallengeItem(challenge, ratings)),
+      ),
     ["Nobody is waiting. ", link(`/play/new${location.search}`, "Post a challenge"), " and it will stand here."],
   );
   every(WAITING_ROOM_MS, signal, () => document.hidden || list.reload().catch(() => {}));

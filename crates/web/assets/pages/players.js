@@ -3,6 +3,9 @@
 
 import { call } from "../api/call.js";
 import { isBot, isMe, isRegistered, me } from "../api/login.js";
+import { every } from "../api/wait.js";
+import { PLAYING_NOW_MS, playingNowLink, withLiveGames } from "../playing-now.js";
+import { loadPreferences } from "../preferences.js";
 import { changeQuery, ifStillHere, refresh, rewriteAddress } from "../router.js";
 import { send } from "../send.js";
 import { isClosed, isOffered } from "../site.js";
@@ -14,7 +17,7 @@ import { choice, copyable, form, optionalField, sideBySide } from "../ui/form.js
 import { playerLink, ratingText } from "../ui/format.js";
 import { empty, facts, lead, page, tabs } from "../ui/layout.js";
 import { asTable, paged } from "../ui/paging.js";
-import { variantInfo, withGame } from "../variants.js";
+import { offeredVariants, variantInfo, withGame } from "../variants.js";
 
 /** @type {[string, string][]} */
 const PUBLIC_TABS = [
@@ -46,38 +49,60 @@ const playersPage = (...content) =>
  */
 function profileList(method, request, whenEmpty, actionsFor) {
   const inFull = method === "Profile/SearchPlayers";
-  /** @param {Api.Profile} profile */
-  const item = ({ player, country, here }) =>
+  /** @param {Api.Profile & { liveGameId?: string }} profile */
+  const item = ({ player, country, here, liveGameId }) =>
     h(
       "li",
       h(
         "div",
         playerLink(player, { inFull }),
-        h("small", facts(countryName(country), here && h("span.gain", "Here now"))),
+        h("small", facts(countryName(country), playingNowLink(liveGameId) || (here && h("span.gain", "Here now")))),
       ),
       actionsFor?.(player),
     );
   return paged(
     method,
     request,
-    (reply) => reply.profiles,
+    (reply) => withLiveGames(reply.profiles),
     (profiles) => h("ul.items", profiles.map(item)),
     whenEmpty,
   );
+}
+
+/**
+ * For a list that says who is here or playing.
+ * @param {AbortSignal} signal
+ * @param {ReturnType<typeof profileList>} loading
+ */
+async function keptFresh(signal, loading) {
+  const list = await loading;
+  every(PLAYING_NOW_MS, signal, () => document.hidden || list.reload().catch(() => {}));
+  return list;
 }
 
 /** @param {Api.Player | undefined} player */
 const challengeButton = (player) => linkButton(`/play/new?opponent=${player?.name}`, "Challenge");
 
 /** @type {Page} */
-export const here = async () =>
+export const here = async ({ signal }) =>
   playersPage(
-    lead("Active in the last five minutes."),
-    await profileList(
-      "Profile/ListPlayersHere",
-      {},
-      ["Nobody is here just now. ", link("/play", "A slow game"), " does not need them to be."],
-      (player) => !isMe(player) && challengeButton(player),
+    lead(
+      "Active in the last five minutes.",
+      isRegistered() &&
+        (await loadPreferences()).hidePresence && [
+          " You are left out, since ",
+          link("/settings", "you hide that you are here"),
+          ".",
+        ],
+    ),
+    await keptFresh(
+      signal,
+      profileList(
+        "Profile/ListPlayersHere",
+        {},
+        ["Nobody is here just now. ", link("/play", "A slow game"), " does not need them to be."],
+        (player) => !isMe(player) && challengeButton(player),
+      ),
     ),
   );
 
@@ -95,9 +120,10 @@ export async function search({ query }) {
     );
   }
   await find();
-  const finder = form(sideBySide(name, country), "Search", () => {
+  const finder = form(sideBySide(name, country), "Search", async () => {
     rewriteAddress(`?${new URLSearchParams({ name: name.value, country: country.value })}`);
-    return find();
+    await find();
+    return name.value || country.value ? undefined : "Type a part of a name, or choose a country.";
   });
   return playersPage(finder, results);
 }
@@ -105,27 +131,42 @@ export async function search({ query }) {
 /** @param {Api.GetLeaderboardEntryRequest} board */
 async function myRank(board) {
   const { entry, playerCount } = await call("Rating/GetLeaderboardEntry", board);
-  if (!playerCount) return undefined;
-  return lead(
-    entry
-      ? `You are number ${entry.rank} of ${playerCount}.`
-      : "You are not listed here: that takes a settled rating that you do not hide.",
-  );
+  if (entry) return lead(`You are number ${entry.rank} of ${playerCount}.`);
+  if ((await loadPreferences()).hideRatings)
+    return lead("You are not listed, since ", link("/settings", "you hide your ratings"), ".");
+  return playerCount ? lead("You are not listed here: that takes a settled rating.") : undefined;
+}
+
+/** @type {Record<string, Api.Speed>} By their names in an address. */
+const SPEEDS = { live: "SPEED_LIVE", slow: "SPEED_SLOW" };
+
+/**
+ * Of the leaderboards that the address leaves open, the first that has anyone on it.
+ * @param {URLSearchParams} query
+ * @param {boolean} bots
+ */
+async function chooseBoard(query, bots) {
+  const games = query.get("variant") ? [variantInfo(query.get("variant"))] : offeredVariants();
+  const named = Object.entries(SPEEDS).find(([name]) => name === query.get("speed"));
+  const speeds = named ? [named[1]] : Object.values(SPEEDS);
+  const boards = games.flatMap(({ variant }) => speeds.map((speed) => ({ variant, speed, bots })));
+  if (boards.length === 1) return boards[0];
+  const tops = await Promise.all(boards.map((board) => call("Rating/ListLeaderboard", { ...board, pageSize: 1 })));
+  return boards.find((_, index) => tops[index].entries) ?? boards[0];
 }
 
 /** @type {Page} */
 export async function leaderboards({ query }) {
-  const { variant } = variantInfo(query.get("variant"));
-  const pace = query.get("speed") === "slow" ? "slow" : "live";
   const league = query.get("players") ?? (isBot(me()) ? "bots" : "people");
   const bots = league === "bots";
-  /** @type {Api.GetLeaderboardEntryRequest} */
-  const board = { variant, speed: pace === "slow" ? "SPEED_SLOW" : "SPEED_LIVE", bots };
+  const board = await chooseBoard(query, bots);
+  const { variant, code } = variantInfo(board.variant);
+  const pace = board.speed === SPEEDS.slow ? "slow" : "live";
   const draw = asTable(
     ["Rank", "Player", "Rating", "Games"],
-    (/** @type {Api.LeaderboardEntry} */ { rank, player, rating }) => [
+    (/** @type {Api.LeaderboardEntry & { liveGameId?: string }} */ { rank, player, rating, liveGameId }) => [
       rank,
-      playerLink(player),
+      [playerLink(player), liveGameId && h("small", playingNowLink(liveGameId))],
       ratingText(rating),
       rating?.games,
     ],
@@ -139,7 +180,7 @@ export async function leaderboards({ query }) {
           ["live", "Live"],
           ["slow", "Slow"],
         ],
-        { value: pace, onChange: (speed) => changeQuery({ speed }) },
+        { value: pace, onChange: (speed) => changeQuery({ variant: code, speed }) },
       ),
       choice(
         "Ranking of",
@@ -155,7 +196,7 @@ export async function leaderboards({ query }) {
       paged(
         "Rating/ListLeaderboard",
         board,
-        (reply) => reply.entries,
+        (reply) => withLiveGames(reply.entries),
         draw,
         bots
           ? "No bot has a settled rating here yet. That takes rated games against other bots."
@@ -169,21 +210,24 @@ export async function leaderboards({ query }) {
 }
 
 /** @type {Page} */
-export const buddies = async () =>
+export const buddies = async ({ signal }) =>
   playersPage(
-    await profileList(
-      "Relation/ListBuddies",
-      {},
-      [
-        "No buddies yet. Add one from their profile",
-        !isClosed() && [", or ", link("/players/invite", "tell a friend")],
-        ".",
-      ],
-      (player) =>
-        row(
-          challengeButton(player),
-          button("Remove", () => call("Relation/RemoveBuddy", { playerId: player?.id }).then(ifStillHere(refresh))),
-        ),
+    await keptFresh(
+      signal,
+      profileList(
+        "Relation/ListBuddies",
+        {},
+        [
+          "No buddies yet. Add one from their profile",
+          !isClosed() && [", or ", link("/players/invite", "tell a friend")],
+          ".",
+        ],
+        (player) =>
+          row(
+            challengeButton(player),
+            button("Remove", () => call("Relation/RemoveBuddy", { playerId: player?.id }).then(ifStillHere(refresh))),
+          ),
+      ),
     ),
   );
 

@@ -5,6 +5,7 @@ import { isRegistered, login, me } from "../api/login.js";
 import { mayPass } from "../api/transport.js";
 import { registrationText } from "../gate.js";
 import { mayReplaceLogin } from "../guest-loss.js";
+import { forgetInvitation, keepInvitation, keptInvitation } from "../invitation.js";
 import { goToProvider } from "../provider.js";
 import { ifStillHere, navigate, wayBack } from "../router.js";
 import { send } from "../send.js";
@@ -32,6 +33,7 @@ async function enterBy(signIn, otherwise) {
   const reply = await signIn();
   // A visitor may have started a game as a guest while the reply was on its way.
   if (login.get().token !== token && !(await mayReplaceLogin())) return;
+  forgetInvitation();
   await logIn(reply).then(goOn);
 }
 
@@ -65,12 +67,13 @@ export async function logInPage() {
   const password = passwordField();
   return narrowPage(
     "Log in",
-    await providerButton(),
+    await providerButton(keptInvitation()),
     switchForm([name, password], "Log in", (secondFactorCode) =>
       send("Player/Login", { name: name.value, password: password.value, secondFactorCode }),
     ),
     h("p", link("/reset-password", "Forgot your password?")),
-    mayRegister() && h("p", "New here? ", link(`/register${location.search}`, "Register"), "."),
+    (mayRegister() || (keptInvitation() && !isClosed())) &&
+      h("p", "New here? ", link(`/register${location.search}`, "Register"), "."),
   );
 }
 
@@ -78,12 +81,14 @@ export async function logInPage() {
 async function findInvitation(code) {
   try {
     const { inviter, variant } = (await call("Relation/GetInvitation", { code })).invitation;
+    keepInvitation(code);
     return {
       code,
       text: `${nameText(inviter)} invites you to a game of ${variantName(variant)}. Register, and the challenge will be waiting.`,
     };
   } catch (error) {
     if (mayPass(error)) throw error;
+    if (code === keptInvitation()) forgetInvitation();
     return { text: "This invitation is no longer valid, but you are welcome all the same." };
   }
 }
@@ -107,7 +112,7 @@ export async function register({ query }) {
       h("p", "You are logged in as ", playerName(me()), "."),
       linkButton("/play", "Play", "primary"),
     );
-  const code = query.get("invitation");
+  const code = query.get("invitation") ?? keptInvitation();
   const invitation = code ? await findInvitation(code) : undefined;
   if (isClosed() || (needsInvitation() && !invitation?.code)) return noEntryPage(Boolean(code));
   const provider = await providerButton(invitation?.code);
@@ -143,10 +148,10 @@ export async function register({ query }) {
 }
 
 function askForCode() {
-  const name = field("Name", NAME);
+  const name = field("Name or e-mail address", NAME);
   return [
     form(name, "Send me a link", async () => {
-      await call("Email/RequestPasswordReset", { name: name.value });
+      await call("Email/RequestPasswordReset", { name: name.value.trim() });
       return "If that account has a verified address, a link is on its way. It lasts an hour.";
     }),
     h("p", "No address on your account? ", link("/contact", "Write to the admins"), "."),

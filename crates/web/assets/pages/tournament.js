@@ -5,21 +5,22 @@ import { isMe, isRegistered, login } from "../api/login.js";
 import { ApiError } from "../api/transport.js";
 import { pause } from "../api/wait.js";
 import { watch } from "../api/watch.js";
+import { entryObstacle, myRatings } from "../eligibility.js";
 import { admits, connectCommand, entrantsText, unratedNote } from "../entrants.js";
 import { isComputer } from "../game/sides.js";
 import { accountButton } from "../gate.js";
 import { removeFromTournament, renameTournament, stopTournament } from "../moderation/competitions.js";
-import { changeQuery, ifStillHere, refresh } from "../router.js";
+import { ifStillHere, refresh } from "../router.js";
 import { downloadButtons } from "../tournament/downloads.js";
-import { roundRobinControls, roundRobinTable } from "../tournament/round-robin.js";
-import { isRoundRobin, progressOf, termsOf, titleOf } from "../tournament/summary.js";
-import { bracket, crosstable, numberedOptions, pairings, standings } from "../tournament/tables.js";
+import { liveBoards } from "../tournament/live-boards.js";
+import { readResults } from "../tournament/results.js";
+import { furtherTermsOf, progressOf, termsOf, titleOf } from "../tournament/summary.js";
 import { button, guardedButton, row } from "../ui/controls.js";
 import { fill, h, patch } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
-import { choice, form } from "../ui/form.js";
+import { form } from "../ui/form.js";
 import { dateTime, nameText, playerLink, playerName, ratingRangeText } from "../ui/format.js";
-import { disclosure, facts, lead, page, section } from "../ui/layout.js";
+import { disclosure, facts, lead, page } from "../ui/layout.js";
 
 const LEAST_REST_MS = 250;
 const MOST_REST_MS = 5000;
@@ -38,7 +39,7 @@ const mayStart = ({ settings, playerCount = 0 }) => !settings?.startTime && play
 
 /**
  * @param {Api.Tournament} tournament
- * @returns {Parameters<typeof standings>[1]}
+ * @returns {import("../tournament/tables.js").Columns}
  */
 function removalColumn(tournament) {
   // An admin gives a reason, unless the tournament is their own and has yet to start.
@@ -59,8 +60,22 @@ function removalColumn(tournament) {
   };
 }
 
-/** @param {Api.Tournament} tournament */
-function entryButtons(tournament) {
+/**
+ * Why the viewer has no more games here, if they have none.
+ * @param {Api.Tournament} tournament
+ * @param {number | undefined} outInRound
+ */
+function exitText({ myEntryStatus }, outInRound) {
+  if (myEntryStatus === "ENTRY_STATUS_WITHDRAWN") return "You are withdrawn from this tournament.";
+  if (myEntryStatus === "ENTRY_STATUS_ABSENT") return "You were dropped for making no move in a round.";
+  return outInRound && `You were knocked out in round ${outInRound}.`;
+}
+
+/**
+ * @param {Api.Tournament} tournament
+ * @param {Api.Rating[]} ratings The viewer's.
+ */
+function entryButtons(tournament, ratings) {
   const { id: tournamentId, status, myEntryStatus, organiser, settings } = tournament;
   /** @param {"Tournament/JoinTournament" | "Tournament/WithdrawFromTournament" | "Tournament/StartTournament" | "Tournament/CancelTournament"} method */
   const request = (method) => () => call(method, { tournamentId }).then(ifStillHere(refresh));
@@ -70,14 +85,16 @@ function entryButtons(tournament) {
     return joined && row(guardedButton("Withdraw", "This resigns your running games here.", withdraw));
   if (!isOpen(tournament)) return undefined;
   const isAdmitted = admits(settings?.entrants);
-  if (!isRegistered()) return isAdmitted && row(accountButton("to enter"));
+  const obstacle = entryObstacle(tournament, ratings);
+  const refusal = obstacle && h("span.muted", obstacle);
+  if (!isRegistered()) return isAdmitted && row(refusal || accountButton("to enter"));
   const invited = myEntryStatus === "ENTRY_STATUS_INVITED";
   const entry =
     !settings?.invitationOnly || invited || isMe(organiser)
       ? button("Enter", request("Tournament/JoinTournament"), "primary")
       : h("span", "To enter, ask ", playerLink(organiser) || "the organiser", " for an invitation.");
   return row(
-    joined ? button("Withdraw", withdraw) : isAdmitted && entry,
+    joined ? button("Withdraw", withdraw) : isAdmitted && (refusal || entry),
     invited && button("Decline the invitation", withdraw),
     mayOrganise(tournament) &&
       mayStart(tournament) &&
@@ -125,43 +142,6 @@ function invitationForm({ id: tournamentId, settings }) {
   });
 }
 
-/**
- * @param {Api.Tournament} tournament
- * @param {URLSearchParams} query
- */
-async function results(tournament, query) {
-  const { id: tournamentId, round: latestRound, settings } = tournament;
-  if (!latestRound) return section("Entrants", await standings(tournament, removalColumn(tournament)));
-  if (isRoundRobin(settings)) return roundRobinTable(tournament, query, removalColumn(tournament));
-  const round = Number(query.get("round")) || latestRound;
-  const part =
-    settings?.format === "TOURNAMENT_FORMAT_SECTIONS" ? { round, section: Number(query.get("section")) || 1 } : {};
-  const isKnockout = settings?.format === "TOURNAMENT_FORMAT_KNOCKOUT";
-  const [{ sectionCount = 0 }, overview, ranking, games] = await Promise.all([
-    part.section ? call("Tournament/ListCrosstableRows", { tournamentId, round }) : { sectionCount: 0 },
-    isKnockout ? bracket(tournament) : crosstable(tournament, part),
-    standings(tournament, removalColumn(tournament)),
-    pairings(tournament, round),
-  ]);
-  return [
-    row(
-      latestRound > 1 &&
-        choice("Round", numberedOptions("Round", latestRound), {
-          value: round,
-          onChange: (to) => changeQuery({ round: `${to}`, section: "1" }),
-        }),
-      sectionCount > 1 &&
-        choice("Section", numberedOptions("Section", sectionCount), {
-          value: part.section,
-          onChange: (to) => changeQuery({ section: `${to}` }),
-        }),
-    ),
-    section(isKnockout ? "Bracket" : "Crosstable", overview),
-    section("Standings", ranking),
-    section(`Games of round ${round}`, games),
-  ];
-}
-
 /** @param {Api.Tournament} tournament */
 function particulars(tournament) {
   const { settings, organiser, startTime, cancelReason } = tournament;
@@ -197,23 +177,43 @@ function replaceTables(parent, tables) {
 /** @type {Page} */
 export async function tournament({ key: tournamentId, query, signal }) {
   let { tournament: latest } = await call("Tournament/GetTournament", { tournamentId });
+  const ratings = isOpen(latest) && latest.settings?.ratingRange ? await myRatings() : [];
   const [head, controls, body] = [h("div"), h("div"), h("div.tournament-tables")];
   const title = h("span");
   const invitations = isMe(latest.organiser) && disclosure("Invite a player", invitationForm(latest));
   const command = connectCommand(latest.settings?.entrants, "tournament", tournamentId);
   const downloads = downloadButtons(latest);
+  /** @type {import("../ui/paging.js").Depths} */
+  const depths = new Map();
   /** @type {Api.Tournament | undefined} */
   let shown;
   let isCatchingUp = false;
 
+  /**
+   * @param {Api.Tournament} drawn
+   * @returns {ReturnType<typeof readResults>}
+   */
+  async function read(drawn) {
+    const asked = `${[...depths]}`;
+    const results = await readResults(drawn, query, { more: removalColumn(drawn), depths });
+    // "Show more" may have been pressed meanwhile.
+    return asked === `${[...depths]}` ? results : read(drawn);
+  }
+
   async function draw() {
     const drawn = latest;
-    const tables = await results(drawn, query);
-    patch(head, particulars(drawn), row(entryButtons(drawn), adminButtons(drawn)));
+    const results = await read(drawn);
+    const exit = exitText(drawn, results.outInRound);
+    patch(
+      head,
+      particulars(drawn),
+      h("p.muted", furtherTermsOf(drawn)),
+      row(exit ? h("span", exit) : entryButtons(drawn, ratings), adminButtons(drawn)),
+    );
     patch(title, titleOf(drawn));
     // Not after each result, which would close the list of rounds.
-    if (isRoundRobin(drawn.settings) && drawn.round !== shown?.round) fill(controls, roundRobinControls(drawn, query));
-    replaceTables(body, tables);
+    if (drawn.round !== shown?.round) fill(controls, results.controls);
+    replaceTables(body, results.tables);
     for (const part of [invitations, command]) if (part) part.hidden = !isOpen(drawn);
     downloads.hidden = !drawn.round;
     shown = drawn;
@@ -234,10 +234,10 @@ export async function tournament({ key: tournamentId, query, signal }) {
     }
   }
 
-  await draw();
+  const [boards] = await Promise.all([liveBoards(() => latest, signal), draw()]);
   watch("Tournament/WatchTournament", { tournamentId }, signal, ({ tournament: next }) => {
     if (next && (next.version ?? 0) > (latest.version ?? 0)) latest = next;
     return catchUp();
   });
-  return page(title, lead(termsOf(latest)), head, command, invitations, downloads, controls, body);
+  return page(title, lead(termsOf(latest)), head, boards, command, invitations, downloads, controls, body);
 }

@@ -9,12 +9,21 @@ import { isRoundRobin, LARGEST_ROUND_ROBIN, tournamentList } from "../tournament
 import { linkButton, row } from "../ui/controls.js";
 import { fill, h, listen } from "../ui/dom.js";
 import { clockChoice, numberField, ratingRangeFields, timestampOf, variantChoice } from "../ui/fields.js";
-import { checkbox, choice, field, form, optionalField, sideBySide } from "../ui/form.js";
-import { DAY, plural } from "../ui/format.js";
+import { checkbox, choice, field, form, formPart, keepInOrder, optionalField, sideBySide } from "../ui/form.js";
+import { DAY, MINUTE, plural } from "../ui/format.js";
 import { disclosure, narrowPage, page, tabs } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
 
 const LARGEST = 1000;
+
+/**
+ * So far ahead, as a datetime-local input takes it.
+ * @param {number} seconds
+ */
+function localTimeIn(seconds) {
+  const time = new Date(Date.now() + seconds * 1000);
+  return new Date(time.getTime() - time.getTimezoneOffset() * MINUTE * 1000).toISOString().slice(0, 16);
+}
 
 /** @type {Page} */
 export async function tournaments({ query }) {
@@ -66,13 +75,27 @@ export function newTournament({ signal }) {
   const [rated, invitationOnly, recurring] = [
     checkbox("Rated", true),
     checkbox("By invitation only"),
-    checkbox("Open another when this one starts"),
+    checkbox("Open another when this one starts", false, fitToStart),
   ];
-  const start = optionalField("Start", { type: "datetime-local", hint: "Leave it empty to start when full." });
+  const start = optionalField("Start", {
+    type: "datetime-local",
+    min: localTimeIn(MINUTE),
+    max: localTimeIn(365 * DAY),
+    hint: "Leave it empty to start when full.",
+  });
   const repeatDays = numberField("Days between timed editions", 7, 1, 365);
   const rounds = optionalField("Swiss rounds", { type: "number", min: 1, max: 20, placeholder: "Automatic" });
+  const [ifSwiss, ifRepeated] = [formPart(rounds), formPart(repeatDays)];
+  keepInOrder(fewest, size, "The fewest players cannot be more than the most.");
+
+  function fitToStart() {
+    ifRepeated.showIf(recurring.value && Boolean(start.value));
+  }
+  listen(start.control, "input", fitToStart);
+  fitToStart();
 
   function fitToFormat() {
+    ifSwiss.showIf(format.value === "TOURNAMENT_FORMAT_SWISS");
     const isRobin = isRoundRobin({ format: format.value });
     for (const { control } of [size, fewest]) control.setAttribute("max", `${isRobin ? LARGEST_ROUND_ROBIN : LARGEST}`);
     const players = Number(size.value);
@@ -83,6 +106,7 @@ export function newTournament({ signal }) {
     fill(formatNote, isRobin && [`Up to ${LARGEST_ROUND_ROBIN} players.`, length]);
   }
   listen(size.control, "input", fitToFormat);
+  fitToFormat();
 
   async function submit() {
     /** @type {Api.TournamentSettings} */
@@ -105,10 +129,14 @@ export function newTournament({ signal }) {
       ifStillHere(({ tournament }) => navigate(`/tournaments/${tournament.id}`)),
     );
   }
-  const more = disclosure("More options", h("div.form", range, rounds, invitationOnly, recurring, repeatDays));
+  const more = disclosure("More options", h("div.form", range, invitationOnly, recurring, ifRepeated));
   return narrowPage(
     "Hold a tournament",
     muteNote(signal),
-    form([name, format, variant, terms, sideBySide(size, fewest), start, rated, more], "Open for entries", submit),
+    form(
+      [name, format, ifSwiss, variant, terms, sideBySide(size, fewest), start, rated, more],
+      "Open for entries",
+      submit,
+    ),
   );
 }

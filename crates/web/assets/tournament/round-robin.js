@@ -14,7 +14,7 @@ const viewIn = (query) => ["games", "crosstable"].find((view) => view === query.
  * @param {Api.Tournament} tournament
  * @param {URLSearchParams} query
  */
-function shownRound({ round: latest = 1 }, query) {
+export function shownRound({ round: latest = 1 }, query) {
   const named = Number(query.get("round"));
   return Number.isInteger(named) && named >= 1 && named <= latest ? named : latest;
 }
@@ -63,17 +63,10 @@ export function roundRobinControls(tournament, query) {
 /**
  * @param {Api.Tournament} tournament
  * @param {URLSearchParams} query
- * @param {Parameters<typeof standings>[1]} more
+ * @param {import("./tables.js").TableOptions} options
  */
-export async function roundRobinTable(tournament, query, more) {
+export function roundRobinTable(tournament, query, options) {
   const view = viewIn(query);
-  if (view === "games") return pairings(tournament, shownRound(tournament, query));
-  if (view === "crosstable") return crosstable(tournament, {});
-  return [
-    await standings(tournament, more),
-    h(
-      "p.muted",
-      "A bye scores nothing. Sonneborn–Berger breaks ties: the points of the opponents beaten, and half those of the ones drawn with.",
-    ),
-  ];
+  if (view === "games") return pairings(tournament, shownRound(tournament, query), options);
+  return (view === "crosstable" ? crosstable : standings)(tournament, options);
 }

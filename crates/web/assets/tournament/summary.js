@@ -1,6 +1,6 @@
 import { entrantsText } from "../entrants.js";
 import { h } from "../ui/dom.js";
-import { enumText, playerName } from "../ui/format.js";
+import { DAY, enumText, HOUR, playerName, plural, secondsOf } from "../ui/format.js";
 import { facts } from "../ui/layout.js";
 import { termsText } from "../variants.js";
 
@@ -31,6 +31,44 @@ export const termsOf = ({ settings = {} }) =>
     settings.invitationOnly && "By invitation",
   );
 
+/** @param {Api.Tournament} tournament An open one. */
+function roundsText({ settings = {}, playerCount = 0, roundCount }) {
+  if (settings.format === "TOURNAMENT_FORMAT_SECTIONS") return "Rounds until one section is left";
+  const isEnough = playerCount >= (settings.minPlayers ?? 2);
+  const atPresent = isEnough && `${plural(roundCount, "round")} with those who have entered`;
+  if (!settings.rounds) return atPresent || "The number of rounds depends on the entries";
+  return !atPresent || roundCount === settings.rounds
+    ? plural(settings.rounds, "round")
+    : `Up to ${plural(settings.rounds, "round")}: ${roundCount} with those who have entered`;
+}
+
+/** @param {Api.TournamentSettings} settings */
+function recurrenceText({ recurring, repeatEvery }) {
+  if (!repeatEvery) return recurring && "Another opens when one starts";
+  const seconds = secondsOf(repeatEvery);
+  return `Held every ${seconds % DAY ? plural(Math.round(seconds / HOUR), "hour") : plural(seconds / DAY, "day")}`;
+}
+
+/**
+ * The terms that a list has no room for.
+ * @param {Api.Tournament} tournament
+ */
+export function furtherTermsOf(tournament) {
+  const { status, settings = {}, playerCount, round } = tournament;
+  const isOpen = status === "TOURNAMENT_STATUS_OPEN";
+  return facts(
+    isOpen && roundsText(tournament),
+    isOpen && `Called off with fewer than ${settings.minPlayers ?? 2} players`,
+    round && plural(playerCount, "player"),
+    status === "TOURNAMENT_STATUS_FINISHED" && plural(round, "round"),
+    recurrenceText(settings),
+  );
+}
+
+/** @param {Api.EntryStatus | undefined} status */
+export const entryText = (status) =>
+  status === "ENTRY_STATUS_ABSENT" ? "Dropped for not moving" : enumText(status, "STATUS");
+
 /** @param {Api.Tournament[]} tournaments */
 export const tournamentList = (tournaments) =>
   h(
@@ -43,7 +81,7 @@ export const tournamentList = (tournaments) =>
           h("a.title", { href: `/tournaments/${tournament.id}` }, titleOf(tournament)),
           h("small", termsOf(tournament)),
         ),
-        facts(progressOf(tournament), tournament.myEntryStatus && h("b", enumText(tournament.myEntryStatus, "STATUS"))),
+        facts(progressOf(tournament), tournament.myEntryStatus && h("b", entryText(tournament.myEntryStatus))),
       ),
     ),
   );

@@ -1,15 +1,27 @@
+/** @import { Content } from "../ui/dom.js" */
 import { call } from "../api/call.js";
+import { isMe } from "../api/login.js";
 import { h, link } from "../ui/dom.js";
 import { enumText, nameText, playerLink } from "../ui/format.js";
 import { table, tableRow } from "../ui/layout.js";
 import { asTable, paged } from "../ui/paging.js";
-import { isRoundRobin, LARGEST_ROUND_ROBIN } from "./summary.js";
+import { entryText, isRoundRobin, LARGEST_ROUND_ROBIN } from "./summary.js";
+
+/** @typedef {Record<string, (standing: Api.Standing) => Content>} Columns By their headings. */
+/**
+ * @typedef {object} TableOptions
+ * @property {Columns} more Further columns for the standings.
+ * @property {import("../ui/paging.js").Depths} depths
+ */
+
+const SONNEBORN_BERGER = "Sonneborn–Berger (the points of the opponents beaten, and half those of the ones drawn with)";
+const LEAVERS = "Those who left rank last.";
 
 /** @param {number} points */
-const pointsText = (points = 0) => `${points}`.replace(/^0\.5$|\.5$/, "½");
+export const pointsText = (points = 0) => `${points}`.replace(/^0\.5$|\.5$/, "½");
 
 /** @param {number} count */
-const oneTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+export const oneTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
 /**
  * A round robin comes whole, since its crosstable has a column for each row.
@@ -17,155 +29,201 @@ const oneTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
  */
 const pageSizeFor = (settings) => (isRoundRobin(settings) ? LARGEST_ROUND_ROBIN : undefined);
 
+/** @param {Api.Standing} standing */
+const points = (standing) => pointsText(standing.points);
+/** @type {Columns} */
+const SONNEBORN_BERGER_COLUMN = { "Sonneborn–Berger": ({ sonnebornBerger = 0 }) => sonnebornBerger };
+
 /**
+ * All that decides a rank, and how it does.
  * @param {Api.TournamentSettings | undefined} settings
- * @returns {Record<string, (standing: Api.Standing) => string | number | undefined>}
+ * @returns {{ columns: Columns, note: string }}
  */
-function scoreColumns(settings) {
-  /** @param {Api.Standing} standing */
-  const points = (standing) => pointsText(standing.points);
+function ranking(settings) {
   if (isRoundRobin(settings))
-    return { Points: points, "Sonneborn–Berger": ({ sonnebornBerger = 0 }) => sonnebornBerger };
+    return {
+      columns: { Points: points, ...SONNEBORN_BERGER_COLUMN },
+      note: `A bye scores nothing. Ties are broken by ${SONNEBORN_BERGER}. ${LEAVERS}`,
+    };
   if (settings?.format === "TOURNAMENT_FORMAT_SWISS")
-    return { Points: points, Buchholz: ({ buchholz = 0 }) => buchholz };
+    return {
+      columns: { Points: points, Buchholz: ({ buchholz = 0 }) => buchholz, ...SONNEBORN_BERGER_COLUMN },
+      note: `A bye scores a point. Ties are broken by Buchholz (the opponents’ points), and then by ${SONNEBORN_BERGER}. ${LEAVERS}`,
+    };
   // In the other formats, the points are only those of the round reached.
-  return { Round: ({ round }) => round, "Points in it": points };
+  if (settings?.format === "TOURNAMENT_FORMAT_SECTIONS")
+    return {
+      columns: { Round: ({ round }) => round, Section: ({ section }) => section, "Points in it": points },
+      note: "The best of each section go on, ties included. Players rank by how far they got, and then by their points there, with those who left last.",
+    };
+  return {
+    columns: { Round: ({ round }) => round, "Points in it": points, Seed: ({ seed }) => seed },
+    note: "Players rank by how far they got. At 1–1 there is a third game, in which the better seed has Black and must win.",
+  };
 }
+
+/**
+ * The viewer's own name stands out.
+ * @param {Api.Player | undefined} player
+ */
+export const markedLink = (player) => (isMe(player) ? h("span.own", playerLink(player)) : playerLink(player));
 
 /** @param {Api.Standing} standing */
 const entrant = ({ player, status }) => [
-  playerLink(player),
-  status !== "ENTRY_STATUS_JOINED" && h("small", enumText(status, "STATUS")),
+  markedLink(player),
+  status !== "ENTRY_STATUS_JOINED" && h("small", entryText(status)),
 ];
 
 /**
  * @param {Api.Tournament} tournament
- * @param {Record<string, (standing: Api.Standing) => import("../ui/dom.js").Content>} [more] Further columns.
+ * @param {TableOptions} options
  */
-export function standings({ id: tournamentId, round, settings }, more = {}) {
-  const scores = { ...(round ? scoreColumns(settings) : {}), ...more };
-  /** @type {(standing: Api.Standing) => import("../ui/dom.js").Content[]} */
+export async function standings({ id: tournamentId, round, settings }, { more, depths }) {
+  const { columns, note } = ranking(settings);
+  const scores = { ...(round ? columns : {}), ...more };
+  /** @type {(standing: Api.Standing) => Content[]} */
   const cellsOf = (standing) => [
     standing.rank,
     entrant(standing),
     standing.rating,
     ...Object.values(scores).map((cellOf) => cellOf(standing)),
   ];
-  const columns = ["Rank", "Player", "Rating at entry", ...Object.keys(scores)];
-  return paged(
+  const list = await paged(
     "Tournament/ListStandings",
     { tournamentId, pageSize: pageSizeFor(settings) },
     (reply) => reply.standings,
-    asTable(columns, cellsOf),
+    asTable(["Rank", "Player", "Rating at entry", ...Object.keys(scores)], cellsOf),
     "Nobody has entered yet.",
+    depths,
   );
+  return [list, round ? h("p.muted", note) : undefined];
 }
+
+/** @param {Api.Pairing} pairing */
+const isUnplayed = ({ result, gameId }) => result && result !== "PAIRING_RESULT_BYE" && !gameId;
 
 /**
  * A player's score in one game, as a link to it.
  * @param {Api.Pairing} pairing
  * @param {string | undefined} playerId
  */
-function scoreLink({ result, gameId, black, white }, playerId) {
+function scoreLink(pairing, playerId) {
+  const { result, gameId, black, white } = pairing;
   if (result === "PAIRING_RESULT_BYE") return "bye";
   const isBlack = black?.id === playerId;
   const won = isBlack === (result === "PAIRING_RESULT_BLACK_WON");
-  const [mark, words] = !result
-    ? ["•", "Playing"]
-    : result === "PAIRING_RESULT_DRAW"
-      ? ["½", "Drew"]
-      : won
-        ? ["1", "Won"]
-        : ["0", "Lost"];
-  const title = `${words} against ${nameText(isBlack ? white : black)}${result && !gameId ? ", without play" : ""}`;
+  const decided = isUnplayed(pairing)
+    ? [won ? "+" : "−", `${won ? "Won" : "Lost"} by walkover`]
+    : [won ? "1" : "0", won ? "Won" : "Lost"];
+  const [mark, words] = !result ? ["•", "Playing"] : result === "PAIRING_RESULT_DRAW" ? ["½", "Drew"] : decided;
+  const title = `${words} against ${nameText(isBlack ? white : black)}`;
   return gameId
     ? h("a.score", { href: `/game/${gameId}`, title, "aria-label": `${mark}: ${title}` }, mark)
-    : h("span.score", { title }, mark);
+    : h("span.score", { title, role: "img", "aria-label": title }, mark);
 }
 
 /**
- * A section or a round robin has a column for each opponent, and a Swiss one for each round.
- * @param {Api.Tournament} tournament
- * @param {{ round?: number, section?: number }} part
+ * @param {Api.CrosstableRow[]} rows
+ * @param {{ rounds?: number, tieBreaks?: Columns }} [shape] With `rounds`, a column is a round and not an opponent.
  */
-export function crosstable({ id: tournamentId, settings, round: rounds = 0 }, part) {
-  const byRound = settings?.format === "TOURNAMENT_FORMAT_SWISS";
-  /** @param {Api.CrosstableRow[]} rows */
-  function draw(rows) {
-    const columns = oneTo(byRound ? rounds : rows.length);
-    const body = rows.map(({ standing = {}, pairings = [] }, index) => {
-      const cells = columns.map((column) => {
-        if (!byRound && column === index + 1) return h("span.score", "×");
-        const opponentId = rows[column - 1]?.standing?.player?.id;
-        const games = pairings.filter(({ round, black, white }) =>
-          byRound ? round === column : [black?.id, white?.id].includes(opponentId),
-        );
-        return h(
-          "span.scores",
-          games.map((pairing) => scoreLink(pairing, standing.player?.id)),
-        );
-      });
-      return tableRow([index + 1, entrant(standing), h("b", pointsText(standing.points)), ...cells]);
+function drawCrosstable(rows, { rounds, tieBreaks = {} } = {}) {
+  const columns = oneTo(rounds ?? rows.length);
+  const body = rows.map(({ standing = {}, pairings = [] }, index) => {
+    const cells = columns.map((column) => {
+      if (!rounds && column === index + 1) return h("span.score", "×");
+      const opponentId = rows[column - 1]?.standing?.player?.id;
+      const games = pairings.filter(({ round, black, white }) =>
+        rounds ? round === column : [black?.id, white?.id].includes(opponentId),
+      );
+      return h(
+        "span.scores",
+        games.map((pairing) => scoreLink(pairing, standing.player?.id)),
+      );
     });
-    const headings = columns.map((column) => `${byRound ? "Round " : ""}${column}`);
-    return h("div.crosstable", table(["No.", "Player", "Points", ...headings], body));
-  }
-  return paged(
-    "Tournament/ListCrosstableRows",
-    { tournamentId, pageSize: pageSizeFor(settings), ...part },
-    (reply) => reply.rows,
-    draw,
-    "No games yet.",
-  );
-}
-
-/** @param {Api.Tournament} tournament */
-export async function bracket({ id: tournamentId }) {
-  const { matches = [] } = await call("Tournament/GetBracket", { tournamentId });
-  const rounds = matches.at(-1)?.round ?? 0;
-  /** @param {Api.BracketMatch} match */
-  function drawMatch({ round, first, second, firstPoints, secondPoints, winner }) {
-    const isPaired = first && second;
-    const sides = [
-      { player: first, points: firstPoints },
-      { player: second, points: secondPoints },
-    ].map(({ player, points }) =>
-      h(
-        `div.${player && player.id === winner?.id ? "winner" : ""}`,
-        player
-          ? [playerLink(player), isPaired && h("span", pointsText(points))]
-          : h("span.muted", round === 1 ? "Bye" : "To be decided"),
-      ),
-    );
-    return h("li", sides);
-  }
-  const columns = oneTo(rounds).map((round) =>
-    h(
-      "div",
-      h("h3", round === rounds ? "Final" : `Round ${round}`),
-      h("ol", matches.filter((match) => match.round === round).map(drawMatch)),
-    ),
-  );
-  return h("div.scroller.bracket", { tabindex: 0 }, columns);
+    const ties = Object.values(tieBreaks).map((cellOf) => cellOf(standing));
+    return tableRow([index + 1, entrant(standing), h("b", points(standing)), ...cells, ...ties]);
+  });
+  const headings = columns.map((column) => `${rounds ? "Round " : ""}${column}`);
+  return [
+    h("div.crosstable", table(["No.", "Player", "Points", ...headings, ...Object.keys(tieBreaks)], body)),
+    rows.some(({ pairings }) => pairings?.some(isUnplayed)) &&
+      h("p.muted", "+ and − are walkovers: games won and lost without play, since a player had left."),
+  ];
 }
 
 /**
+ * Of a whole Swiss or round robin.
  * @param {Api.Tournament} tournament
- * @param {number | undefined} round
+ * @param {TableOptions} options
  */
-export function pairings({ id: tournamentId, round: latest }, round) {
-  const draw = asTable(["Black", "White", "Result"], (/** @type {Api.Pairing} */ { black, white, result, gameId }) => {
-    const text = enumText(result, "RESULT") || "Playing";
-    const unplayed = result && result !== "PAIRING_RESULT_BYE" ? `${text} without play` : text;
-    return [playerLink(black), playerLink(white), gameId ? link(`/game/${gameId}`, text) : unplayed];
+export const crosstable = ({ id: tournamentId, settings, round }, { depths }) =>
+  paged(
+    "Tournament/ListCrosstableRows",
+    { tournamentId, pageSize: pageSizeFor(settings) },
+    (reply) => reply.rows,
+    (rows) => drawCrosstable(rows, isRoundRobin(settings) ? {} : { rounds: round }),
+    "No games yet.",
+    depths,
+  );
+
+/**
+ * @param {Api.Pairing} pairing
+ * @param {Api.BracketMatch[]} matches Of a knockout, which lists a walkover as a bye.
+ */
+function resultText(pairing, matches) {
+  const text = enumText(pairing.result, "RESULT") || "Playing";
+  if (pairing.result !== "PAIRING_RESULT_BYE") return isUnplayed(pairing) ? `${text} by walkover` : text;
+  const match = matches.find(({ round, number }) => round === pairing.round && number === pairing.group);
+  return match && (match.round !== 1 || (match.first && match.second)) ? "Walkover" : text;
+}
+
+/** @param {Api.BracketMatch[]} matches */
+const pairingTable = (matches) =>
+  asTable(["Black", "White", "Result"], (/** @type {Api.Pairing} */ pairing) => {
+    const text = resultText(pairing, matches);
+    return [
+      markedLink(pairing.black),
+      markedLink(pairing.white),
+      pairing.gameId ? link(`/game/${pairing.gameId}`, text) : text,
+    ];
   });
-  return paged(
+
+/**
+ * @param {Api.Tournament} tournament
+ * @param {number} round
+ * @param {TableOptions} options
+ * @param {Api.BracketMatch[]} [matches]
+ */
+export const pairings = ({ id: tournamentId, round: latest }, round, { depths }, matches = []) =>
+  paged(
     "Tournament/ListPairings",
     { tournamentId, round },
     (reply) => reply.pairings,
-    draw,
+    pairingTable(matches),
     round === latest ? "The games are being paired." : "This round has no games.",
+    depths,
   );
+
+/**
+ * A section's crosstable and its games.
+ * @param {Api.Tournament} tournament
+ * @param {number} round
+ * @param {number} section
+ */
+export async function sectionTables({ id: tournamentId }, round, section) {
+  const { rows = [], sectionCount = 1 } = await call("Tournament/ListCrosstableRows", { tournamentId, round, section });
+  const isCut = round > 1 && sectionCount > 1;
+  /** @type {Columns} */
+  const tieBreaks = isCut ? { ...SONNEBORN_BERGER_COLUMN, Seed: ({ seed }) => seed } : {};
+  // Each game is in both its players' rows.
+  const games = rows.flatMap(({ standing, pairings = [] }) =>
+    pairings.filter(({ black }) => black?.id === standing?.player?.id),
+  );
+  const cutNote = `At most half of this section goes on. A larger tie is cut by ${SONNEBORN_BERGER}, and then by seed.`;
+  return {
+    scores: [...drawCrosstable(rows, { tieBreaks }), isCut && h("p.muted", cutNote)],
+    games: pairingTable([])(games),
+  };
 }
 
 /**

@@ -2,7 +2,7 @@
 import { call } from "../api/call.js";
 import { variantInfo, variantOptions } from "../variants.js";
 import { h } from "./dom.js";
-import { choice, field, optionalField, sideBySide } from "./form.js";
+import { choice, field, keepInOrder, optionalField, sideBySide } from "./form.js";
 import { DAY, HOUR, MINUTE, timeControlText } from "./format.js";
 
 /**
@@ -36,6 +36,8 @@ const fischer = (initial, increment) => ({
   fischer: { initial: `${initial}s`, increment: `${increment}s` },
 });
 
+const LONGEST_CLOCK = 30 * DAY;
+const HIGHEST_RATING = 10_000;
 const USUAL = perMove(3 * DAY);
 const PRESETS = [
   fischer(3 * MINUTE, 2),
@@ -90,8 +92,8 @@ function presetClockChoice(presets, usual, customFields, readCustom) {
 }
 
 export function clockChoice() {
-  const minutes = numberField("Minutes each", 15, 1);
-  const increment = numberField("Seconds added a move", 10, 0);
+  const minutes = numberField("Minutes each", 15, 1, LONGEST_CLOCK / MINUTE);
+  const increment = numberField("Seconds added a move", 10, 0, LONGEST_CLOCK);
   return presetClockChoice(PRESETS, USUAL, sideBySide(minutes, increment), () =>
     fischer(Number(minutes.value) * MINUTE, Number(increment.value)),
   );
@@ -99,8 +101,14 @@ export function clockChoice() {
 
 /** In tenths of a second, which only games between bots may have. */
 export function botClockChoice() {
-  const seconds = field("Seconds each", { type: "number", value: 20, min: 5, step: 0.1 });
-  const increment = field("Seconds added a move", { type: "number", value: 0.2, min: 0, step: 0.1 });
+  const seconds = field("Seconds each", { type: "number", value: 20, min: 5, max: LONGEST_CLOCK, step: 0.1 });
+  const increment = field("Seconds added a move", {
+    type: "number",
+    value: 0.2,
+    min: 0,
+    max: LONGEST_CLOCK,
+    step: 0.1,
+  });
   return presetClockChoice(BOT_PRESETS, BOT_PRESETS[0], sideBySide(seconds, increment), () =>
     fischer(Number(seconds.value), Number(increment.value)),
   );
@@ -108,8 +116,9 @@ export function botClockChoice() {
 
 export function ratingRangeFields() {
   const [min, max] = ["Lowest rating", "Highest rating"].map((label) =>
-    optionalField(label, { type: "number", min: 0, placeholder: "Any" }),
+    optionalField(label, { type: "number", min: 0, max: HIGHEST_RATING, placeholder: "Any" }),
   );
+  keepInOrder(min, max, "The lowest rating cannot be above the highest.");
   return {
     element: sideBySide(min, max),
     get value() {
@@ -125,7 +134,9 @@ export function ratingRangeFields() {
  */
 export function playerField(label, options) {
   const name = field(label, { autocomplete: "off", autocapitalize: "none", ...options });
-  return Object.assign(name, { find: async () => (await call("Player/GetPlayer", { name: name.value })).player });
+  return Object.assign(name, {
+    find: async () => (await call("Player/GetPlayer", { name: name.value.trim() })).player,
+  });
 }
 
 /** @param {string} value Of a date or datetime-local input. */

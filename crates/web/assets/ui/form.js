@@ -147,6 +147,43 @@ export function checkboxes(label, options, chosen = []) {
 export const sideBySide = (...fields) => h("div.side-by-side", ...fields);
 
 /**
+ * Fields that apply only at times. While they are hidden, a bad value in them does not stop the form.
+ * @param {Content[]} fields
+ */
+export function formPart(...fields) {
+  const element = h("fieldset.form.part", ...fields);
+  return {
+    element,
+    /** @param {boolean} applies */
+    showIf(applies) {
+      element.hidden = !applies;
+      element.disabled = !applies;
+    },
+  };
+}
+
+/**
+ * Stops the form while the first number is above the second.
+ * @param {ReturnType<typeof field>} low
+ * @param {ReturnType<typeof field>} high
+ * @param {string} complaint
+ */
+export function keepInOrder(low, high, complaint) {
+  const check = () =>
+    low.control.setCustomValidity(high.value && Number(low.value) > Number(high.value) ? complaint : "");
+  for (const { control } of [low, high]) listen(control, "input", check);
+}
+
+/**
+ * A browser says nothing of a bad field that it cannot show.
+ * @param {Event} event
+ */
+function revealInvalid({ target }) {
+  for (let part = /** @type {Element | null} */ (target); part; part = part.parentElement)
+    if (part instanceof HTMLDetailsElement) part.open = true;
+}
+
+/**
  * A form that shows why it was refused, or whatever `submit` returns.
  * @param {Content} fields
  * @param {string} verb
@@ -158,6 +195,7 @@ export function form(fields, verb, submit, { look = "primary", beside } = {}) {
   const result = h("div.result", { role: "status" });
   const send = h(`button.${look}`, verb);
   const element = h("form.form", fields, row(send, beside), problem, result);
+  listen(element, "invalid", revealInvalid, { capture: true });
   listen(element, "submit", (event) => {
     event.preventDefault();
     whileBusy(send, async () => {

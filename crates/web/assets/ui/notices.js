@@ -5,8 +5,14 @@ import { dateTime } from "./format.js";
 
 const TOAST_MS = 7000;
 
+/** What the browser throws is worded for programmers. */
+const FAULTS = [TypeError, SyntaxError, RangeError, ReferenceError, DOMException];
+
 /** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : "Something went wrong.");
+export const messageOf = (error) =>
+  error instanceof Error && !FAULTS.some((fault) => error instanceof fault)
+    ? error.message
+    : "Something went wrong. Reload the page, and try again.";
 
 /**
  * Like `messageOf`, with a sanction's end in the reader's own time, and a link to whatever can help.

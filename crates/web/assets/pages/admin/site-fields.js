@@ -95,6 +95,7 @@ export async function clocksField(stored) {
     fill(list, items.length ? h("ul.items.compact", items) : h("p.muted", "With none, auto-match has its usual five."));
   }
   function add() {
+    if (![...adder.querySelectorAll("input")].every((input) => input.reportValidity())) return;
     const clock = another.value;
     if (!clocks.some((each) => timeControlText(each) === timeControlText(clock))) show([...clocks, clock]);
   }

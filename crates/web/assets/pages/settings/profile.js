@@ -12,8 +12,10 @@ import { variantChoice } from "../../ui/fields.js";
 import { checkbox, choice, form, optionalField, sideBySide } from "../../ui/form.js";
 import { fullName } from "../../ui/format.js";
 import { loading, section } from "../../ui/layout.js";
-import { messageOf } from "../../ui/notices.js";
+import { problemOf } from "../../ui/notices.js";
 import { createEditor, savedAtOnce } from "../../ui/saving.js";
+import { timeZoneOptions } from "../../ui/time-zones.js";
+import { variantName } from "../../variants.js";
 import { boardSettings } from "./board.js";
 import { leaveBy, settingsPage } from "./frame.js";
 
@@ -38,36 +40,49 @@ function profileForm(profile) {
   });
   const about = optionalField("About you", { rows: 4, maxlength: 2000, value: profile.about });
   const country = choice("Country", countryOptions("Not given"), { value: profile.country });
-  const zones = [...new Set([profile.timeZone ?? "", "", ...Intl.supportedValuesOf("timeZone")])].sort();
-  const timeZone = choice(
-    "Time zone",
-    zones.map((name) => [name, name.replaceAll("_", " ") || "Not given"]),
-    { value: profile.timeZone },
-  );
+  const timeZone = choice("Time zone", timeZoneOptions(profile.timeZone), { value: profile.timeZone });
   const { save } = createEditor({ displayName, about, country, timeZone }, readProfile, writeProfile);
   return form([displayName, about, sideBySide(country, timeZone)], "Save", save);
 }
 
-function startingLevelForm() {
-  const variant = variantChoice();
-  const level = choice(
-    "Level",
-    [
-      ["STARTING_LEVEL_BEGINNER", "Beginner, 1100"],
-      ["STARTING_LEVEL_INTERMEDIATE", "Intermediate, 1500"],
-      ["STARTING_LEVEL_STRONG", "Strong, 1900"],
-    ],
-    { value: "STARTING_LEVEL_INTERMEDIATE" },
-  );
-  return form(sideBySide(variant, level), "Set level", async () => {
-    await call("Rating/SetStartingLevel", { variant: variant.value, level: level.value });
+/** @type {Record<number, [Api.StartingLevel, string]>} By the rating that each starts at. */
+const LEVELS = {
+  1100: ["STARTING_LEVEL_BEGINNER", "Beginner, 1100"],
+  1500: ["STARTING_LEVEL_INTERMEDIATE", "Intermediate, 1500"],
+  1900: ["STARTING_LEVEL_STRONG", "Strong, 1900"],
+};
+
+/** @param {Api.Rating[]} ratings */
+function startingLevelForm(ratings) {
+  const variant = variantChoice(undefined, showLevel);
+  const level = choice("Level", Object.values(LEVELS));
+  const note = h("p.muted");
+  const element = form([sideBySide(variant, level), note], "Set level", async () => {
+    ratings = (await call("Rating/SetStartingLevel", { variant: variant.value, level: level.value })).ratings ?? [];
     return "Your rating starts there.";
   });
+  function showLevel() {
+    const own = ratings.filter((rating) => rating.variant === variant.value);
+    const isFixed = own.some(({ games }) => games);
+    [level.value] = LEVELS[own[0]?.rating ?? 0] ?? LEVELS[1500];
+    for (const part of [level.element, ...element.querySelectorAll("button")]) part.hidden = isFixed;
+    fill(
+      note,
+      isFixed && `You have played rated games of ${variantName(variant.value)}, so your results set your rating.`,
+    );
+    element.querySelector(".result")?.replaceChildren();
+  }
+  showLevel();
+  return element;
 }
 
 /** @param {AbortSignal} signal */
 async function sections(signal) {
-  const [profile, shown] = await Promise.all([readProfile(), loadPreferences()]);
+  const [profile, shown, { ratings = [] }] = await Promise.all([
+    readProfile(),
+    loadPreferences(),
+    call("Rating/ListRatings", {}),
+  ]);
   const { hideRatings, hidePresence } = savedAtOnce(
     {
       hideRatings: checkbox("Hide my ratings, and keep me off leaderboards", shown.hideRatings),
@@ -82,7 +97,7 @@ async function sections(signal) {
     section(
       "Starting level",
       h("p.muted", "Before your first rated game, you may say how strong you are."),
-      startingLevelForm(),
+      startingLevelForm(ratings),
     ),
   ];
 }
@@ -94,7 +109,7 @@ export function general(visit) {
   const rest = h("div", loading());
   sections(visit.signal).then(
     (content) => fill(rest, content),
-    (error) => fill(rest, h("p.problem", { role: "alert" }, messageOf(error))),
+    (error) => fill(rest, h("p.problem", { role: "alert" }, problemOf(error))),
   );
   const who = h("span");
   login.follow(({ player }) => player && patch(who, "Logged in as ", fullName(player), "."), visit.signal);

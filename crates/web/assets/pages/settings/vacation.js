@@ -23,13 +23,14 @@ export async function vacation() {
     lead("A vacation stops your clocks in all slow games. You may still move."),
     h("p", `You have ${span(secondsOf(remaining))} left of this year’s ${span(secondsOf(allowance))}.`),
     active && h("p", h("b", "You are on vacation"), ", at the latest until ", dateTime(endTime), "."),
-    row(
-      button(
-        active ? "Come back" : "Start a vacation",
-        () => call(active ? "Vacation/StopVacation" : "Vacation/StartVacation", {}).then(ifStillHere(refresh)),
-        "primary",
+    (active || secondsOf(remaining) > 0) &&
+      row(
+        button(
+          active ? "Come back" : "Start a vacation",
+          () => call(active ? "Vacation/StopVacation" : "Vacation/StartVacation", {}).then(ifStillHere(refresh)),
+          "primary",
+        ),
       ),
-    ),
     boxes.startAutomatically,
   );
 }
