@@ -1,16 +1,34 @@
 // What waits on the player, kept fresh on every page.
-import { isMe } from "./api/login.js";
+import { callAside } from "./api/call.js";
+import { usedLast } from "./api/lease.js";
+import { isMe, isRegistered, login, me } from "./api/login.js";
+import { every } from "./api/wait.js";
 import { watch } from "./api/watch.js";
 import { colorOf } from "./game/sides.js";
+import { playSound } from "./game/sounds.js";
+import { currentPage } from "./router.js";
 import { createStore } from "./store.js";
+
+/** No stream tells of invitations. */
+const INVITATIONS_MS = 60_000;
 
 /** Running and recently ended games. Undefined until they have all arrived. */
 export const myGames = createStore(/** @type {Api.Game[] | undefined} */ (undefined));
 /** Pending and recently closed challenges. Undefined until they have all arrived. */
 export const myChallenges = createStore(/** @type {Api.Challenge[] | undefined} */ (undefined));
+/** The open tournaments to which the player is invited. */
+export const myInvitations = createStore(/** @type {Api.Tournament[]} */ ([]));
+/** How many games, challenges and invitations wait on the player. */
+export const waitingCount = createStore(0);
+/** @type {WeakMap<Api.Game, number>} When each of `myGames` came, by `performance.now()`. */
+export const arrivals = new WeakMap();
 
 /** @param {Api.Game} game */
 export const isMyTurn = (game) => !game.outcome && game.turn === colorOf(game);
+/** @param {Api.Game} game */
+export const offerToMe = (game) => game.offers?.find(({ offeredBy }) => offeredBy !== colorOf(game));
+/** @param {Api.Game} game */
+export const waitsOnMe = (game) => isMyTurn(game) || Boolean(offerToMe(game));
 /** @param {Api.Challenge} challenge */
 export const isPending = (challenge) => challenge.status === "CHALLENGE_STATUS_PENDING";
 
@@ -21,6 +39,32 @@ export const runningGames = () =>
   (myGames.get() ?? []).filter((game) => !game.outcome).sort((a, b) => deadlineOf(a) - deadlineOf(b));
 export const incomingChallenges = () =>
   (myChallenges.get() ?? []).filter((challenge) => isPending(challenge) && isMe(challenge.opponent));
+
+function count() {
+  waitingCount.set(runningGames().filter(waitsOnMe).length + incomingChallenges().length + myInvitations.get().length);
+}
+for (const store of [myGames, myChallenges, myInvitations]) store.follow(count);
+
+export async function readInvitations() {
+  if (!isRegistered()) return;
+  const { token } = login.get();
+  const reply = await callAside(
+    "Tournament/ListTournaments",
+    { playerId: me()?.id, status: "TOURNAMENT_STATUS_OPEN", pageSize: 100 },
+    token,
+  );
+  if (!reply || token !== login.get().token) return;
+  myInvitations.set(reply.tournaments?.filter(({ myEntryStatus }) => myEntryStatus === "ENTRY_STATUS_INVITED") ?? []);
+}
+
+/** @param {AbortSignal} signal */
+function followInvitations(signal) {
+  readInvitations();
+  every(INVITATIONS_MS, signal, () => usedLast.get() && readInvitations());
+  // One may have been answered on the page that was left.
+  currentPage.follow(() => myInvitations.get().length > 0 && readInvitations(), signal);
+  signal.addEventListener("abort", () => myInvitations.set([]));
+}
 
 /**
  * Gathers a stream of many things into a store.
@@ -67,8 +111,16 @@ function gather(store, signal, onNew) {
  * @param {{ onGame: (game: Api.Game) => void, onChallenge: (challenge: Api.Challenge) => void }} news
  */
 export function followActivity(signal, { onGame, onChallenge }) {
-  const games = gather(myGames, signal, onGame);
-  watch("Game/WatchMyGames", {}, signal, ({ game, synced }) => (game || synced) && games.take(game), games);
+  const games = gather(myGames, signal, (game) => {
+    if (game.speed === "SPEED_LIVE" && !game.outcome && usedLast.get()) playSound("start");
+    onGame(game);
+  });
+  /** @param {Api.WatchMyGamesResponse} reply */
+  function takeGame({ game, synced }) {
+    if (game) arrivals.set(game, performance.now());
+    if (game || synced) games.take(game);
+  }
+  watch("Game/WatchMyGames", {}, signal, takeGame, games);
   const challenges = gather(myChallenges, signal, onChallenge);
   watch(
     "Challenge/WatchChallenges",
@@ -77,4 +129,5 @@ export function followActivity(signal, { onGame, onChallenge }) {
     ({ challenge, synced }) => (challenge || synced) && challenges.take(challenge),
     challenges,
   );
+  followInvitations(signal);
 }

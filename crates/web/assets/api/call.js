@@ -5,6 +5,7 @@ import { backOff, pause } from "./wait.js";
 
 const RETRY_FOR_MS = 20_000;
 const STALL_MS = 2000;
+const ASIDE_MS = 4000;
 const IDEMPOTENT = /\/(Get|List|Search|Validate|Read|Export|Accept|Decline|Cancel)/;
 
 /** The calls made while a clock runs, or may start at any moment. */
@@ -65,6 +66,18 @@ export async function call(method, request) {
     }
   }
 }
+
+/**
+ * For what a page can do without. It is tried once and briefly, so that it keeps no connection from a move. A failure
+ * gives undefined, and is not taken for an outage.
+ * @template {keyof Api.Calls} M
+ * @param {M} method
+ * @param {Api.Calls[M]["request"]} request
+ * @param {string} [token]
+ * @returns {Promise<Api.Calls[M]["reply"] | undefined>}
+ */
+export const callAside = (method, request, token) =>
+  callOnce(method, request, { token, timeoutMs: ASIDE_MS, isAside: true }).catch(() => undefined);
 
 /** For `requestId`. `crypto.randomUUID` is missing on plain HTTP. */
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

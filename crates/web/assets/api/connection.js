@@ -57,6 +57,13 @@ let switches = 0;
 let streamsMayBeDead = false;
 
 /**
+ * The line in use, for a request whose fate says nothing of it. A busy server sheds such requests while it takes moves,
+ * and the clocks on screen must then run on.
+ * @returns {ReturnType<typeof takeLine>}
+ */
+export const borrowLine = () => ({ credentials: credentialsAfter(switches), answered() {}, stalled() {}, failed() {} });
+
+/**
  * The line for one request, which reports how it fared. A page cannot close a dead HTTP/2 connection, or the idle ones
  * of HTTP/1.1. But a browser keeps separate connections for requests without cookies, so those are a spare line.
  */

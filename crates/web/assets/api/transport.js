@@ -1,14 +1,15 @@
 // Connect's JSON protocol over fetch.
-import { takeLine } from "./connection.js";
+import { borrowLine, takeLine } from "./connection.js";
 import { isRegistered, login, refusedGuest, suspension } from "./login.js";
+import { plainMessage } from "./wording.js";
 
 /** @typedef {{ reason?: string, metadata?: Record<string, string | undefined> }} ErrorInfo */
 
 export class ApiError extends Error {
   /** @param {{ code?: string, message?: string, details?: { debug?: ErrorInfo }[] }} body */
   constructor({ code = "unavailable", message = "The server cannot be reached. Try again in a moment.", details }) {
-    super(message);
     const { reason, metadata = {} } = details?.[0]?.debug ?? {};
+    super(plainMessage(message, reason));
     this.code = code;
     this.reason = reason;
     this.metadata = metadata;
@@ -51,8 +52,7 @@ function refusal(body, token) {
  * @param {number} silenceMs
  * @param {AbortSignal} [signal]
  */
-function createExchange(token, silenceMs, signal) {
-  const line = takeLine();
+function createExchange(token, silenceMs, signal, line = takeLine()) {
   const closed = new AbortController();
   let silence = setTimeout(() => closed.abort(), silenceMs);
   return {
@@ -103,10 +103,10 @@ const CALL_TIMEOUT_MS = 15_000;
 /**
  * @param {string} method
  * @param {object} request
- * @param {{ token?: string, timeoutMs?: number, signal?: AbortSignal }} [options]
+ * @param {{ token?: string, timeoutMs?: number, signal?: AbortSignal, isAside?: boolean }} [options]
  */
-export async function callOnce(method, request, { token, timeoutMs = CALL_TIMEOUT_MS, signal } = login.get()) {
-  const exchange = createExchange(token, timeoutMs, signal);
+export async function callOnce(method, request, { token, timeoutMs = CALL_TIMEOUT_MS, signal, isAside } = login.get()) {
+  const exchange = createExchange(token, timeoutMs, signal, isAside ? borrowLine() : takeLine());
   try {
     const reply = await (await exchange.post(method, "application/json", JSON.stringify(request))).json();
     exchange.heard();

@@ -15,6 +15,7 @@ import { dressBoard, looksOf, pieceSetFor } from "./looks.js";
 import { marksOver, marksUnder } from "./marks.js";
 import { createPieceLayer } from "./piece-layer.js";
 import { piecesAfter, piecesOf, sideToMove, squaresOf } from "./position.js";
+import { advancePremove, mayLift } from "./premove.js";
 
 /**
  * @typedef {object} View
@@ -23,6 +24,9 @@ import { piecesAfter, piecesOf, sideToMove, squaresOf } from "./position.js";
  * @property {boolean} [captureRequired]
  * @property {string} [lastMove] Never a pass.
  * @property {string} [pendingMove] Shown as played, although the position does not have it yet.
+ * @property {Api.Step} [pendingEffect] What that move does, if the server has told.
+ * @property {Api.Color} [premover] The side that may choose its next move before its turn.
+ * @property {string} [premove]
  * @property {string} [suggestedMove]
  * @property {string[]} [capturedSquares]
  * @property {Api.Outcome} [outcome]
@@ -35,9 +39,10 @@ import { piecesAfter, piecesOf, sideToMove, squaresOf } from "./position.js";
  * @param {string} options.label
  * @param {Api.Color} [options.viewer] Whose side is at the bottom.
  * @param {(move: string) => unknown} [options.onMove] Without it, the board is only a picture.
+ * @param {(move?: string) => unknown} [options.onPremove] Without a move, the premove is cancelled.
  * @param {boolean} [options.withCoordinates] Whether they are drawn for a player who wants them.
  */
-export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordinates = Boolean(onMove) }) {
+export function createBoard({ variant, label, viewer = BLACK, onMove, onPremove, withCoordinates = Boolean(onMove) }) {
   const info = variantInfo(variant);
   const looks = looksOf(preferences.get());
   const pieceSet = pieceSetFor(info, looks.pieceSet);
@@ -63,6 +68,15 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
 
   /** @param {string | undefined} square */
   const isMovable = (square = "") => (way.length > 1 ? square === way.at(-1) : choices.movers.includes(square));
+  const premover = () => onPremove && view.premover;
+
+  function shownPieces() {
+    if (view.pendingEffect) return piecesOf(info, view.pendingEffect.position);
+    return piecesAfter(info, view.position, view.pendingMove ? squaresOf(view.pendingMove) : way);
+  }
+
+  /** @param {string | undefined} square */
+  const isPremovable = (square = "", pieces = shownPieces()) => mayLift(info, pieces.get(square), premover());
 
   /** @param {string} square */
   function drawCell(square) {
@@ -98,7 +112,7 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
 
   /** @param {string} [freshMove] One that the pieces have yet to make. */
   function draw(freshMove) {
-    const pieces = piecesAfter(info, view.position, view.pendingMove ? squaresOf(view.pendingMove) : way);
+    const pieces = shownPieces();
     const scene = { geometry, info, view, pieces, choices, way };
     pieceLayer.show(pieces, squaresOf(freshMove));
     fill(underlay, ...marksUnder(scene));
@@ -113,10 +127,12 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
         view.captureRequired && isMovable(square) && "must capture",
         isTarget && "can move here",
         isPlacement && "can place here",
+        squaresOf(view.premove).includes(square) && "premove",
       ];
       cell.ariaLabel = facts.filter(Boolean).join(", ");
       cell.ariaSelected = `${square === way.at(-1)}`;
       cell.classList.toggle("movable", isMovable(square));
+      cell.classList.toggle("premovable", isPremovable(square, pieces));
       cell.classList.toggle("reachable", isTarget || isPlacement);
     }
   }
@@ -140,8 +156,18 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
     focus(origin);
   }
 
-  /** @param {string} [square] */
-  function pick(square) {
+  /** @type {import("./input.js").Hand["pick"]} */
+  function pickAhead(square, isAimed) {
+    const step = advancePremove({ info, pieces: shownPieces(), view, way }, square, isAimed);
+    way = step.way;
+    if (step.move !== view.premove) onPremove?.(step.move);
+    draw();
+    if (way.length) announce(`${way[0]} is chosen for a premove. Choose where it is to go.`);
+  }
+
+  /** @type {import("./input.js").Hand["pick"]} */
+  function pick(square, isAimed) {
+    if (premover()) return pickAhead(square, isAimed);
     const wasUnderWay = way.length > 1;
     const step = advance(choices, way, square);
     way = step.way;
@@ -171,7 +197,7 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
     const hand = {
       geometry: () => geometry,
       selected: () => way.at(-1),
-      isMovable,
+      isMovable: (square) => isMovable(square) || isPremovable(square),
       pick,
       hold: (square, point) => pieceLayer.hold(square, point),
       focus,
@@ -191,13 +217,16 @@ export function createBoard({ variant, label, viewer = BLACK, onMove, withCoordi
     show(next) {
       const isNew = next.position !== view.position;
       const wasShownEarly = next.lastMove === view.pendingMove && squaresOf(next.lastMove).length > 1;
+      const isFreshPlacement = next.pendingEffect && !view.pendingEffect && squaresOf(next.pendingMove).length === 1;
+      const heldAhead = premover() && way[0];
       view = next;
       choices = choicesOf(view.legalMoves);
-      if (isNew || !view.legalMoves?.length) {
-        way = [];
+      if (isNew || heldAhead || !view.legalMoves?.length) {
+        // A piece that was picked before the turn came stays in hand.
+        way = heldAhead && (isPremovable(heldAhead) || choices.movers.includes(heldAhead)) ? [heldAhead] : [];
         remark.set(undefined);
       }
-      draw(isNew && !wasShownEarly ? view.lastMove : undefined);
+      draw(isFreshPlacement ? view.pendingMove : isNew && !wasShownEarly ? view.lastMove : undefined);
     },
     /** @param {Api.Color} color */
     turnTo(color) {

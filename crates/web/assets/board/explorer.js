@@ -15,15 +15,26 @@ import { positionAfter } from "./referee.js";
  * @param {Api.Variant} [options.variant]
  * @param {string} [options.startPosition]
  * @param {string[]} [options.moves]
+ * @param {number} [options.ply] How many of them are played at first. Without it, all.
+ * @param {(moves: string[]) => string[]} [options.lineFrom] Gives the known line that begins with these moves.
  * @param {Api.Color} [options.viewer]
  * @param {string} options.label
  * @param {string} [options.suggestedMove] Marked on the start position.
  */
-export async function createExplorer({ variant, startPosition, moves = [], viewer, label, suggestedMove }) {
+export async function createExplorer({
+  variant,
+  startPosition,
+  moves = [],
+  ply = moves.length,
+  lineFrom = (begun) => begun,
+  viewer,
+  label,
+  suggestedMove,
+}) {
   const board = createBoard({ variant, label, viewer, onMove: play });
   const status = h("p.status");
   const info = variantInfo(variant);
-  const line = createStore(await reach(moves, moves.length));
+  const line = createStore(await reach(moves, ply));
   let latestRequest = 0;
 
   /**
@@ -60,7 +71,7 @@ export async function createExplorer({ variant, startPosition, moves = [], viewe
     const { moves, ply, view } = line.get();
     board.show({ position: view.position, pendingMove: move });
     try {
-      await go(moves[ply] === move ? moves : [...moves.slice(0, ply), move], ply + 1);
+      await go(moves[ply] === move ? moves : lineFrom([...moves.slice(0, ply), move]), ply + 1);
     } catch (error) {
       board.show(view);
       throw error;
@@ -85,12 +96,12 @@ export async function createExplorer({ variant, startPosition, moves = [], viewe
     go,
     /**
      * @param {AbortSignal} signal
-     * @param {(moves: string[]) => number[]} [timesOf]
+     * @param {(moves: string[]) => import("./move-list.js").Notes} [notesOn]
      */
-    createMoveList(signal, timesOf) {
+    createMoveList(signal, notesOn) {
       const onFlip = board.canFlip ? () => board.turnTo(opposite(board.viewer())) : undefined;
       const list = createMoveList({ startPosition, signal, onFlip, onSelect: (ply) => go(line.get().moves, ply) });
-      line.follow(({ moves, ply }) => list.show(moves, ply, { times: timesOf?.(moves) }));
+      line.follow(({ moves, ply }) => list.show(moves, ply, notesOn?.(moves)));
       return list;
     },
   };

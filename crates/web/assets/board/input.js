@@ -12,7 +12,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * @property {() => Geometry} geometry
  * @property {() => string | undefined} selected
  * @property {(square?: string) => boolean} isMovable
- * @property {(square?: string) => void} pick Moves or places there, selects it, or else clears the selection.
+ * @property {(square?: string, isAimed?: boolean) => void} pick Moves or places there, selects it, or else clears the
+ *   selection. An aimed pick is plainly meant as a destination.
  * @property {(square: string, point?: Point) => void} hold
  * @property {(square: string) => void} focus
  */
@@ -51,23 +52,26 @@ export function listenToPointer(surface, hand) {
       return;
     }
     const wasSelected = from === hand.selected();
-    if (!wasSelected) hand.pick(from);
+    if (!wasSelected) hand.pick(from, event.shiftKey);
     if (!from || from !== hand.selected()) return;
     drag = { from, start, wasSelected, moved: false };
     surface.setPointerCapture(event.pointerId);
   });
   listen(surface, "pointermove", (event) => {
+    // The opponent's move may have taken the piece out of the hand.
+    if (drag?.from !== hand.selected()) release();
     if (!drag) return;
     const point = pointOf(event);
     drag.moved ||= Math.hypot(point.x - drag.start.x, point.y - drag.start.y) > DRAG_THRESHOLD;
     if (drag.moved) hand.hold(drag.from, point);
   });
   listen(surface, "pointerup", (event) => {
+    if (drag?.from !== hand.selected()) release();
     if (!drag) return;
     const { from, wasSelected } = drag;
     const to = hand.geometry().squareAt(pointOf(event));
     release();
-    if (to !== from || wasSelected) hand.pick(to);
+    if (to !== from || wasSelected) hand.pick(to, true);
   });
   listen(surface, "pointercancel", release);
   // The browser knows a tap from a swipe, a pinch, or a touch that stops the scrolling.
@@ -98,7 +102,7 @@ export function listenToKeys(surface, hand) {
     if (step) {
       const { x, y } = hand.geometry().centreOf(square);
       hand.focus(hand.geometry().squareAt({ x: x + step[0] * UNIT, y: y + step[1] * UNIT }) ?? square);
-    } else if (event.key === "Enter" || event.key === " ") hand.pick(square);
+    } else if (event.key === "Enter" || event.key === " ") hand.pick(square, event.shiftKey);
     else if (event.key === "Escape") hand.pick();
     else return;
     event.preventDefault();

@@ -15,12 +15,14 @@ export function marksUnder({ geometry, view, pieces, choices, way }) {
   const { pendingMove, lastMove, captureRequired } = view;
   const isUnderWay = way.length > 1;
   const moved = isUnderWay ? [] : squaresOf(pendingMove ?? lastMove);
-  const past = pendingMove || isUnderWay ? {} : view;
+  /** @type {View} */
+  const past = isUnderWay ? {} : pendingMove ? { ...view.pendingEffect, lastMove: pendingMove } : view;
   const turned = turnedSquares(pieces, past);
   return [
     [...new Set(moved)].map((square) =>
       svg(pendingMove ? "rect.moved.pending" : "rect.moved", boxOf(geometry, square)),
     ),
+    squaresOf(view.premove).map((square) => svg("rect.premove", boxOf(geometry, square))),
     [...new Set(way)].map((square) => svg("rect.selected", boxOf(geometry, square))),
     (isUnderWay || moved.length > 2) && drawTrail(geometry, isUnderWay ? way : moved),
     past.capturedSquares?.map((square) =>

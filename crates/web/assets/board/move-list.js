@@ -7,6 +7,13 @@ import { lastPlayedIndex, PASS, pastPass, sideToMove } from "./position.js";
 const MARKS = { VERDICT_INACCURACY: "?!", VERDICT_MISTAKE: "?", VERDICT_BLUNDER: "??" };
 
 /**
+ * @typedef {object} Notes Each counts from the first move.
+ * @property {Api.Review} [review]
+ * @property {number[]} [times] In seconds.
+ * @property {number[]} [forks] The indexes of the moves in whose place others have been tried.
+ */
+
+/**
  * The moves of a game, with buttons and keys that step through them.
  * @param {{ startPosition?: string, signal: AbortSignal, onSelect: (ply: number) => unknown, onFlip?: () => void }} options
  */
@@ -61,9 +68,9 @@ export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
     /**
      * @param {string[]} shownMoves
      * @param {number} shownPly
-     * @param {{ review?: Api.Review, times?: number[] }} [notes] The times are in seconds, from the first move on.
+     * @param {Notes} [notes]
      */
-    show(shownMoves, shownPly, { review, times = [] } = {}) {
+    show(shownMoves, shownPly, { review, times = [], forks = [] } = {}) {
       [moves, ply] = [shownMoves, shownPly];
       const current = lastPlayedIndex(moves, ply);
       const firstEntry = list.firstChild;
@@ -77,7 +84,7 @@ export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
           move === PASS
             ? h("span.move.pass", move)
             : h(
-                "button.move",
+                forks.includes(index) ? "button.move.fork" : "button.move",
                 { "aria-current": index === current && "step", tabindex, onclick: () => select(index + 1) },
                 { "data-time": time, title: time && `Took ${time}` },
                 move,

@@ -2,10 +2,12 @@
 /** @import { Match } from "../game/match.js" */
 import { login } from "../api/login.js";
 import { createBoard } from "../board/board.js";
-import { offerPrompt, runningButtons, statusText } from "../game/actions.js";
 import { createMatch, viewOf } from "../game/match.js";
+import { declinedText, offerPrompt, runningButtons } from "../game/offers.js";
 import { createSeat } from "../game/seat.js";
 import { opposite } from "../game/sides.js";
+import { statusText } from "../game/status.js";
+import { sentences } from "../game/words.js";
 import { createStore } from "../store.js";
 import { fill, h, patch } from "../ui/dom.js";
 import { callAsPlayer } from "./tokens.js";
@@ -41,7 +43,9 @@ export function createTable(first) {
     const awaitsToken = myColor && !login.get().token && !state.game.outcome;
     patch(
       status,
-      awaitsToken ? "Signing you in again…" : (board.remark.get() ?? statusText(state, myColor, lastRunning)),
+      awaitsToken
+        ? "Signing you in again…"
+        : (board.remark.get() ?? sentences(declinedText(state), statusText(state, myColor, lastRunning))),
     );
     status.classList.toggle("urgent", Boolean(myColor) && state.game.turn === myColor);
     patch(controls, controlsOf(match));

@@ -2,12 +2,14 @@
 /** @import { View } from "../board/board.js" */
 /** @import { LastMove } from "../board/referee.js" */
 import { reachable } from "../api/connection.js";
-import { lastPlayed, lastPlayedIndex, PASS, pastPass } from "../board/position.js";
-import { lastMoveOf, positionAfter } from "../board/referee.js";
+import { pause } from "../api/wait.js";
+import { lastPlayed, lastPlayedIndex, PASS, pastPass, squaresOf } from "../board/position.js";
+import { createReplay, effectsIn, lastMoveOf, positionAfter } from "../board/referee.js";
 import { preferences } from "../preferences.js";
 import { createStore } from "../store.js";
 import { announce } from "../ui/notices.js";
 import { variantInfo } from "../variants.js";
+import { declinedOffer } from "./declined.js";
 import { followGame } from "./follow.js";
 import { moveReply, sendMove, unsentMoveIn, unsentMoves } from "./outbox.js";
 import { colorOf, plyOf } from "./sides.js";
@@ -18,12 +20,20 @@ import { choicesText, moveText, outcomeText, sentences } from "./words.js";
  * @property {Api.Game} game
  * @property {number} receivedAt By `performance.now()`. The clocks count down from then.
  * @property {number} [cutOffAt] When the server was lost since then. The clocks stand still from there.
- * @property {{ move: string, sent: boolean }} [pending]
+ * @property {{ move: string, sent: boolean, isSlow?: boolean }} [pending]
+ * @property {{ move: string, ply: number }} [sentHere] The latest move that this page sent.
+ * @property {string} [premove] It is sent when the turn comes, if it is legal then.
+ * @property {{ position?: string, steps?: Api.Step[] }} [effects] Of the legal moves in that position.
+ * @property {Api.Offer} [declined] The player's own, until they move.
+ * @property {Api.RatingChange} [ratingChange] The player's own.
  * @property {{ ply: number, view: View }} [past] Set while an earlier position is on show.
  * @property {{ position?: string, squares?: string[] }} [beforePass] The captures that a pass has wiped from the game.
  * @property {Api.Review} [review]
  */
 /** @typedef {ReturnType<typeof createMatch>} Match */
+
+/** How long a move may be on its way before that is worth a word. */
+const SLOW_MS = 700;
 
 /** @param {Api.ReviewedMove} move */
 export const isFaulty = ({ verdict }) => verdict !== "VERDICT_FINE";
@@ -75,17 +85,36 @@ const isOlder = (game, other) =>
  */
 function pendingIn(game, shown) {
   const move = unsentMoveIn(game);
-  if (move) return { move, sent: true };
+  if (move) return shown?.sent && shown.move === move ? shown : { move, sent: true };
   return shown?.sent ? undefined : shown;
 }
 
 /**
+ * Only in a live game, since a slow one has conditional moves, and not for a player who confirms each move.
+ * @param {Pick<MatchState, "game" | "pending">} state
+ */
+const mayPremove = ({ game, pending }) =>
+  game.speed === "SPEED_LIVE" &&
+  !game.outcome &&
+  !preferences.get().confirmMoves &&
+  (game.turn !== colorOf(game) || Boolean(pending?.sent));
+
+/**
+ * What the pending move does, if the server has told.
+ * @param {MatchState} state
+ */
+export const pendingEffectIn = ({ game, pending, effects }) =>
+  effects?.position === game.position ? effects?.steps?.find(({ move }) => move === pending?.move) : undefined;
+
+/**
  * @param {Api.Game} first
  * @param {AbortSignal} signal
+ * @param {number} [receivedAt] When `first` came, if that was a while ago.
  */
-export function createMatch(first, signal) {
-  const gameId = first.id;
-  const state = createStore(/** @type {MatchState} */ ({ game: first, receivedAt: performance.now() }));
+export function createMatch(first, signal, receivedAt = performance.now()) {
+  const [gameId, myColor] = [first.id, colorOf(first)];
+  const state = createStore(/** @type {MatchState} */ ({ game: first, receivedAt }));
+  const replay = createReplay(first);
   /** @param {Partial<MatchState>} change */
   const update = (change) => state.set({ ...state.get(), ...change });
   const ended = new AbortController();
@@ -100,50 +129,104 @@ export function createMatch(first, signal) {
     if (game.position === state.get().game.position) update({ beforePass: { position: game.position, squares } });
   }
 
+  async function learnEffects() {
+    const { game, pending } = state.get();
+    if (!myColor || game.turn !== myColor || pending?.sent) return;
+    const steps = await effectsIn(game);
+    if (game.position === state.get().game.position) update({ effects: { position: game.position, steps } });
+  }
+
+  /** @param {string} move */
+  function playPremove(move) {
+    if (state.get().game.legalMoves?.includes(move)) return send(move);
+    announced = announced.then(() => announce("Your premove is not legal now, and was dropped."));
+  }
+
   /** @param {{ game?: Api.Game }} reply */
   function accept({ game }) {
-    const { game: before, pending } = state.get();
-    if (game?.id !== gameId || isOlder(game, before)) return;
+    const { game: before, pending: shown, premove, declined } = state.get();
+    if (game?.id !== gameId) return;
+    if (isOlder(game, before)) {
+      // The computer's refusal can overtake the reply to the offer.
+      const missed = declinedOffer(game, before);
+      if (missed) update({ declined: missed });
+      return;
+    }
     const movedOn =
       plyOf(game) !== plyOf(before) || game.takebackCount !== before.takebackCount || game.turn !== before.turn;
     announced = announced.then(() => announceChange(before, game));
     if (game.outcome) ended.abort();
     // A player is brought back to the present, since their clock may be running. A spectator may go on looking.
-    const staysInPast = !colorOf(game) && game.takebackCount === before.takebackCount;
+    const isTakenBack = game.takebackCount !== before.takebackCount;
+    const staysInPast = !myColor && !isTakenBack;
+    const pending = pendingIn(game, movedOn ? undefined : shown);
+    const isPremoveDue = movedOn && !isTakenBack && game.turn === myColor && !pending;
     update({
       game,
       receivedAt: performance.now(),
       cutOffAt: undefined,
-      pending: pendingIn(game, movedOn ? undefined : pending),
+      pending,
+      premove: !isTakenBack && mayPremove({ game, pending }) ? premove : undefined,
+      declined: declinedOffer(before, game) ?? declined,
       ...(movedOn && !staysInPast && { past: undefined }),
     });
-    if (movedOn) recoverCaptures(game);
+    if (premove && isPremoveDue) playPremove(premove);
+    if (!movedOn) return;
+    recoverCaptures(game);
+    learnEffects();
   }
 
   /** @param {string} move */
-  const send = (move) => sendMove(state.get().game, move);
+  function send(move) {
+    const { game } = state.get();
+    const delivery = sendMove(game, move);
+    update({ sentHere: { move, ply: plyOf(game) }, declined: undefined });
+    return delivery;
+  }
+
+  function followOutbox() {
+    const { game, pending: shown, premove } = state.get();
+    const pending = pendingIn(game, shown);
+    // A premove goes with the move before it, if that is refused.
+    update({ pending, premove: mayPremove({ game, pending }) ? premove : undefined });
+  }
+
+  /** @param {MatchState} now */
+  async function noticeSlowMove({ pending }) {
+    if (!pending?.sent || pending.isSlow) return;
+    await pause(SLOW_MS, signal);
+    if (state.get().pending === pending) update({ pending: { ...pending, isSlow: true } });
+  }
 
   moveReply.follow((reply) => (reply.game?.version ?? 0) > (state.get().game.version ?? 0) && accept(reply), signal);
-  unsentMoves.follow(() => update({ pending: pendingIn(state.get().game, state.get().pending) }), signal);
+  unsentMoves.follow(followOutbox, signal);
+  state.follow(noticeSlowMove, signal);
   reachable.follow((yes) => yes || update({ cutOffAt: state.get().cutOffAt ?? performance.now() }), signal);
   recoverCaptures(first);
+  learnEffects();
   if (!first.outcome) followGame(first, AbortSignal.any([signal, ended.signal]), accept);
 
   return {
     gameId,
-    myColor: colorOf(first),
+    myColor,
     state,
     update,
     accept,
     send,
     /** @param {string} move */
     play: (move) => (preferences.get().confirmMoves ? update({ pending: { move, sent: false } }) : send(move)),
+    /** @param {string} [premove] None cancels it. */
+    setPremove(premove) {
+      if (premove === state.get().premove) return;
+      update({ premove });
+      announce(premove ? `Premove ${squaresOf(premove).join(" to ")}. Escape cancels.` : "The premove is cancelled.");
+    },
     /** @param {number} wantedPly */
     async stepTo(wantedPly) {
       const step = ++latestStep;
       const { game } = state.get();
       const ply = pastPass(game.moves ?? [], wantedPly);
-      const view = await positionAfter(game, game.moves?.slice(0, ply) ?? []);
+      const view = await replay(game.moves ?? [], ply);
       if (step !== latestStep) return;
       update({ past: ply < plyOf(state.get().game) ? { ply, view } : undefined });
       announce(moveText(variantInfo(game.variant), view));
@@ -156,7 +239,8 @@ export function createMatch(first, signal) {
  * @param {MatchState} state
  * @returns {View}
  */
-export function viewOf({ game, pending, past, beforePass, review }) {
+export function viewOf(state) {
+  const { game, pending, premove, past, beforePass, review } = state;
   const judged = review?.moves?.[lastPlayedIndex(game.moves, past?.ply)];
   const suggestedMove = judged && isFaulty(judged) ? judged.bestLine?.[0] : undefined;
   if (past) return { ...past.view, legalMoves: [], suggestedMove };
@@ -166,6 +250,9 @@ export function viewOf({ game, pending, past, beforePass, review }) {
     lastMove: lastPlayed(game.moves),
     capturedSquares: beforePass?.position === game.position ? beforePass?.squares : game.capturedSquares,
     pendingMove: pending?.move,
+    pendingEffect: pendingEffectIn(state),
+    premover: mayPremove(state) ? colorOf(game) : undefined,
+    premove,
     suggestedMove,
     legalMoves: mayMove ? game.legalMoves : [],
   };

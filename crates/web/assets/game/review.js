@@ -13,6 +13,9 @@ import { plyOf } from "./sides.js";
 
 const [WIDTH, HEIGHT] = [300, 80];
 
+/** @type {Map<string, Api.Review>} By game, so that the analysis board has them too. */
+export const reviews = new Map();
+
 /** @param {Api.Score | undefined} score */
 const percentOf = (score) => `${Math.round((score?.blackChances ?? 0) * 100)}%`;
 
@@ -65,6 +68,12 @@ export function createReview(match, signal) {
   const element = h("div.review");
   const bar = h("progress", { "aria-label": "Review", hidden: true });
 
+  /** @param {Api.Review} review */
+  function show(review) {
+    match.update({ review });
+    fill(element, drawReview(match, review));
+  }
+
   async function run() {
     await ensureAccount();
     bar.hidden = false;
@@ -72,15 +81,17 @@ export function createReview(match, signal) {
       for await (const { progress, review } of stream("Bot/ReviewGame", { gameId: match.gameId }, signal)) {
         if (progress?.total) bar.value = (progress.done ?? 0) / progress.total;
         if (!review) continue;
-        match.update({ review });
-        fill(element, drawReview(match, review));
+        reviews.set(match.gameId, review);
+        show(review);
       }
     } finally {
       bar.hidden = true;
     }
   }
 
-  element.append(button("Review with the engine", run), bar);
+  const known = reviews.get(match.gameId);
+  if (known) show(known);
+  else element.append(button("Review with the engine", run), bar);
   match.state.follow(({ game }) => {
     element.hidden = !game.outcome || plyOf(game) === 0 || !mayStartGames();
   });

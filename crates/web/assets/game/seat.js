@@ -1,4 +1,5 @@
 // A player's name, rating, captures or count, and clock, beside the board.
+/** @import { Content } from "../ui/dom.js" */
 /** @import { Match, MatchState } from "./match.js" */
 
 import { call } from "../api/call.js";
@@ -36,7 +37,7 @@ export const secondsOnClock = ({ clocks }, color) =>
  * @param {MatchState} state
  * @param {Api.Color} color
  */
-function readClock({ game, receivedAt, cutOffAt }, color) {
+export function readClock({ game, receivedAt, cutOffAt }, color) {
   if (game.turn !== color || game.clocks?.paused) return { running: false, seconds: secondsOnClock(game, color) };
   const elapsed = ((cutOffAt ?? performance.now()) - receivedAt) / 1000;
   return { running: cutOffAt === undefined, seconds: Math.max(secondsToDeadline(game) - elapsed, 0) };
@@ -62,10 +63,11 @@ const capturedStones = (color, count) =>
  * @param {Api.Game} game
  * @param {Api.Color} color
  * @param {AbortSignal} signal
+ * @returns {Promise<{ description?: Content, change?: Api.RatingChange }>}
  */
 async function describeRating(game, color, signal) {
   const player = playerOf(game, color);
-  if (player?.closed || player?.kind === "PLAYER_KIND_GUEST" || isShutOut()) return "";
+  if (player?.closed || player?.kind === "PLAYER_KIND_GUEST" || isShutOut()) return {};
   const playerId = player?.id;
   const { ratings, hidden } = await call("Rating/ListRatings", { playerId });
   const hasResult = game.outcome && !game.outcome.aborted;
@@ -73,18 +75,20 @@ async function describeRating(game, color, signal) {
   // Ratings follow a game's end by a moment.
   for (let tries = 0; counted && tries < RATING_TRIES && !signal.aborted; tries++) {
     const [change] = (await call("Rating/ListRatingChanges", { playerId, gameId: game.id })).changes ?? [];
-    if (change) return [`${Math.round(change.ratingAfter ?? 0)} `, ratingDifference(change)];
+    if (change) return { description: [`${Math.round(change.ratingAfter ?? 0)} `, ratingDifference(change)], change };
     await pause(200 * (tries + 1), signal);
   }
-  return ratingText(ratings?.find(({ variant, speed }) => variant === game.variant && speed === game.speed));
+  const rating = ratings?.find(({ variant, speed }) => variant === game.variant && speed === game.speed);
+  return { description: ratingText(rating) };
 }
 
 /**
  * @param {Match} match
  * @param {Api.Color} color
  * @param {AbortSignal} signal
+ * @param {Content} [sign] It stands after the name.
  */
-export function createSeat({ state }, color, signal) {
+export function createSeat({ state, myColor, update }, color, signal, sign) {
   const info = variantInfo(state.get().game.variant);
   const badge = stone(color);
   const rating = h("span.rating");
@@ -103,7 +107,8 @@ export function createSeat({ state }, color, signal) {
 
   state.follow(async (now) => {
     const { game } = now;
-    const { position } = viewOf(now);
+    const view = viewOf(now);
+    const { position } = view.pendingEffect ?? view;
     const captures =
       countPieces(info, game.startPosition, opposite(color)) - countPieces(info, position, opposite(color));
     if (info.looks.showsCounts) {
@@ -124,11 +129,13 @@ export function createSeat({ state }, color, signal) {
     const isOver = Boolean(game.outcome);
     if (ratedAsOver === isOver) return;
     ratedAsOver = isOver;
-    const description = await describeRating(game, color, signal);
-    if (ratedAsOver === isOver) fill(rating, description);
+    const { description, change } = await describeRating(game, color, signal);
+    if (ratedAsOver !== isOver) return;
+    fill(rating, description);
+    if (change && color === myColor) update({ ratingChange: change });
   });
   every(TICK_MS, signal, tick);
 
-  const name = h("div.who", h("div", playerLink(playerOf(state.get().game, color)), " ", rating), details);
+  const name = h("div.who", h("div", playerLink(playerOf(state.get().game, color)), " ", rating, sign), details);
   return h("div.seat", badge, name, clock);
 }

@@ -65,6 +65,9 @@ export function drawStakeText(game) {
   return `This game decides the match. A draw puts ${name} (${colorName(loser)}) out of the tournament.`;
 }
 
+/** @param {Api.OfferKind | undefined} kind */
+export const offerText = (kind) => (kind === "OFFER_KIND_DRAW" ? "a draw" : "a takeback");
+
 /**
  * In a word, for one side.
  * @param {Api.Outcome} outcome

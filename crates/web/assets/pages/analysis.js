@@ -3,6 +3,8 @@
 import { call } from "../api/call.js";
 import { createExplorer } from "../board/explorer.js";
 import { positionAfter } from "../board/referee.js";
+import { createVariations, parseVariation, sharedLength, variationText } from "../board/variations.js";
+import { reviews } from "../game/review.js";
 import { ifStillHere, navigate, rewriteAddress } from "../router.js";
 import { isOffered, mayStartGames } from "../site.js";
 import { button, row } from "../ui/controls.js";
@@ -13,7 +15,16 @@ import { secondsOf } from "../ui/format.js";
 import { disclosure } from "../ui/layout.js";
 import { loadVariants, variantInfo, variants } from "../variants.js";
 
-/** @typedef {{ variant?: Api.Variant, startPosition?: string, moves?: string[], times?: number[] }} Study */
+/**
+ * @typedef {object} Study
+ * @property {Api.Variant} [variant]
+ * @property {string} [startPosition]
+ * @property {string[]} [moves] The main line.
+ * @property {number[]} [times]
+ * @property {string[][]} [others] The variations, each from the first move.
+ * @property {number} [line] The one on show, from 1. Without it, the main line.
+ * @property {number} [ply] The step on show. Without it, the last.
+ */
 
 const POSITION = /^[a-z\d]+(\/[a-z\d]+)+ [bw]$/i;
 
@@ -33,30 +44,40 @@ function recordAddress(record) {
 }
 
 /** @param {Study} study */
-function addressOf({ variant, startPosition, moves = [], times = [] }) {
+function addressOf({ variant, startPosition, moves = [], times = [], others = [], line, ply }) {
   const info = variantInfo(variant);
   const query = new URLSearchParams({ variant: info.code });
   if (startPosition && startPosition !== info.startPosition) query.set("position", startPosition);
   if (moves.length) query.set("moves", moves.join(" "));
   if (times.length) query.set("times", times.join(" "));
+  for (const other of others) query.append("variation", variationText(moves, other));
+  if (line) query.set("line", `${line}`);
+  if (ply !== undefined) query.set("ply", `${ply}`);
   return `/analysis?${query}`;
 }
+
+/** @param {string | null} text */
+const parseCount = (text) => (/^\d+$/.test(text ?? "") ? Number(text) : undefined);
 
 /**
  * @param {URLSearchParams} query
  * @returns {Promise<Study>}
  */
 async function studyOf(query) {
-  const gameId = query.get("game");
+  const [gameId, ply] = [query.get("game"), parseCount(query.get("ply"))];
   if (gameId) {
     const { game } = await call("Game/GetGame", { gameId });
     await loadVariants(game.variant);
-    return { ...game, times: game.moveTimes?.map(secondsOf) };
+    return { ...game, times: game.moveTimes?.map(secondsOf), ply };
   }
+  const moves = query.get("moves")?.split(" ");
   return {
     variant: variantInfo(query.get("variant")).variant,
     startPosition: query.get("position") ?? undefined,
-    moves: query.get("moves")?.split(" "),
+    moves,
+    others: query.getAll("variation").map((text) => parseVariation(moves ?? [], text)),
+    line: parseCount(query.get("line")),
+    ply,
     times: parseTimes(query.get("times")),
   };
 }
@@ -113,19 +134,41 @@ function fileForm(variant) {
 
 /** @type {Page} */
 export async function analysis({ query, signal }) {
-  const { variant, startPosition, moves, times = [] } = await studyOf(query);
-  /** @param {string[]} line Its moves have times for as long as it follows the game. */
-  function timesOf(line) {
-    const parting = line.findIndex((move, ply) => move !== moves?.[ply]);
-    return times.slice(0, parting < 0 ? line.length : parting);
+  const study = await studyOf(query);
+  const { variant, startPosition, moves, times = [], others = [] } = study;
+  const review = reviews.get(query.get("game") ?? "");
+  const variations = createVariations([moves ?? [], ...others], startPosition);
+  /** @param {string[]} line Its moves have times and verdicts for as long as it follows the game. */
+  function notesOn(line) {
+    const shared = sharedLength(line, moves ?? []);
+    return {
+      times: times.slice(0, shared),
+      review: { moves: review?.moves?.slice(0, shared) },
+      forks: variations.forksIn(line),
+    };
   }
-  const explorer = await createExplorer({ variant, startPosition, moves, label: "Board" });
-  const position = copyable("Position", "");
-  explorer.line.follow((line) => {
-    position.value = line.view.position ?? "";
-    if (!signal.aborted)
-      rewriteAddress(addressOf({ variant, startPosition, moves: line.moves, times: timesOf(line.moves) }));
+  const shown = others[(study.line ?? 0) - 1] ?? moves ?? [];
+  const explorer = await createExplorer({
+    variant,
+    startPosition,
+    moves: shown,
+    ply: Math.min(study.ply ?? shown.length, shown.length),
+    lineFrom: variations.lineFrom,
+    label: "Board",
   });
+  const position = copyable("Position", "");
+  explorer.line.follow((now) => {
+    position.value = now.view.position ?? "";
+    const line = variations.visit(now, explorer.go);
+    const [main, ...others] = variations.lines();
+    const ply = now.ply < now.moves.length ? now.ply : undefined;
+    if (!signal.aborted)
+      rewriteAddress(addressOf({ variant, startPosition, moves: main, times: notesOn(main).times, others, line, ply }));
+  });
+  function clear() {
+    variations.clear();
+    return explorer.go([]);
+  }
   const playOn = () =>
     navigate(`/play/computer?${new URLSearchParams({ variant: variantInfo(variant).code, position: position.value })}`);
   const text = field("Record or position", {
@@ -151,12 +194,10 @@ export async function analysis({ query, signal }) {
       h(
         "div.actions",
         explorer.status,
-        row(
-          button("Clear", () => explorer.go([])),
-          isOffered(variant) && mayStartGames() && button("Play it out with a bot", playOn),
-        ),
+        row(button("Clear", clear), isOffered(variant) && mayStartGames() && button("Play it out with a bot", playOn)),
       ),
-      explorer.createMoveList(signal, timesOf),
+      explorer.createMoveList(signal, notesOn),
+      variations,
       variantChoice(variant, changeGame),
       importer,
       disclosure("Open a file", fileForm(variant)),

@@ -1,13 +1,18 @@
 /** @import { Page } from "../router.js" */
 /** @import { Match } from "../game/match.js" */
+import { arrivals, myGames } from "../activity.js";
 import { call } from "../api/call.js";
 import { isRegistered, login } from "../api/login.js";
 import { createBoard } from "../board/board.js";
 import { createMoveList } from "../board/move-list.js";
 import { createActions } from "../game/actions.js";
+import { createAttendance } from "../game/attendance.js";
 import { createChat } from "../game/chat.js";
 import { createMatch, viewOf } from "../game/match.js";
+import { soundButton, soundOut } from "../game/match-sounds.js";
+import { autoNextChoice } from "../game/next.js";
 import { createNotes } from "../game/notes.js";
+import { createPlans } from "../game/plans.js";
 import { createReview } from "../game/review.js";
 import { createSeat } from "../game/seat.js";
 import { BLACK, isComputer, opponentIn, opposite, plyOf, WHITE } from "../game/sides.js";
@@ -20,6 +25,7 @@ import { download, row } from "../ui/controls.js";
 import { fill, h, link, patch } from "../ui/dom.js";
 import { playerName, secondsOf } from "../ui/format.js";
 import { disclosure, facts } from "../ui/layout.js";
+import { messageOf } from "../ui/notices.js";
 import { holdPageWhile } from "../ui/unsaved.js";
 import { loadVariants, termsText, variantInfo } from "../variants.js";
 
@@ -36,15 +42,13 @@ function exportLink({ id: gameId, variant }) {
 }
 
 /** @param {Match} match */
-function createLinks({ state, myColor }) {
+function createLinks({ state }) {
   const element = h("p.game-links");
-  state.follow(({ game }) => {
-    const mayPlan = myColor && game.speed === "SPEED_SLOW" && game.turn === opposite(myColor);
+  state.follow(({ game, past }) => {
     const links = facts(
-      mayPlan && link(`/game/${game.id}/plan`, "Conditional moves"),
       game.origin === "ORIGIN_LADDER" && link(`/ladders/${game.originId}`, "Ladder"),
       game.origin === "ORIGIN_TOURNAMENT" && link(`/tournaments/${game.originId}`, "Tournament"),
-      link(`/analysis?game=${game.id}`, "Analyse"),
+      link(`/analysis?game=${game.id}${past ? `&ply=${past.ply}` : ""}`, "Analyse"),
       exportLink(game),
       link(`/rules/${variantInfo(game.variant).code}`, "Rules"),
     );
@@ -80,9 +84,14 @@ function chatCorner({ gameId, state }, signal) {
  * @param {Match} match
  * @param {AbortSignal} signal
  */
-async function privateCorner(match, signal) {
+function privateCorner(match, signal) {
   if (!match.myColor) return undefined;
-  const notes = disclosure("Notes", await createNotes(match.gameId));
+  // The board does not wait for them.
+  const notes = disclosure("Notes");
+  createNotes(match.gameId).then(
+    (form) => notes.append(form),
+    (error) => notes.append(h("p.muted", messageOf(error))),
+  );
   if (!isRegistered())
     return [
       notes,
@@ -111,14 +120,37 @@ function adminCorner({ state }) {
   return disclosure("For admins", body);
 }
 
+/**
+ * The player's own slow games are here already. If that copy is behind, the game's stream soon replaces it.
+ * @param {string} gameId
+ */
+async function loadGame(gameId) {
+  const known = myGames.get()?.find(({ id, speed, outcome }) => id === gameId && speed === "SPEED_SLOW" && !outcome);
+  return known ?? (await call("Game/GetGame", { gameId })).game;
+}
+
 /** @type {Page} */
 export async function game({ key: gameId, signal }) {
-  const { game: first } = await call("Game/GetGame", { gameId });
+  const first = await loadGame(gameId);
   await loadVariants(first.variant);
-  const match = createMatch(first, signal);
-  const board = createBoard({ variant: first.variant, label: "Board", viewer: match.myColor, onMove: match.play });
+  const { variant, name, goal } = variantInfo(first.variant);
+  const match = createMatch(first, signal, arrivals.get(first));
+  const { myColor } = match;
+  const board = createBoard({
+    variant,
+    label: "Board",
+    viewer: myColor,
+    onMove: match.play,
+    onPremove: match.setPremove,
+  });
+  // After a move by pointer, the board does not have the keys.
+  addEventListener("keydown", ({ key }) => key === "Escape" && match.setPremove(), { signal });
+  soundOut(match, signal);
+  const attendance = createAttendance(match, signal);
   holdPageWhile(() => board.isMidChain() || match.state.get().pending?.sent === false, signal);
-  const [black, white] = [createSeat(match, BLACK, signal), createSeat(match, WHITE, signal)];
+  const [black, white] = /** @type {const} */ ([BLACK, WHITE]).map((color) =>
+    createSeat(match, color, signal, myColor && color !== myColor && attendance.opponent),
+  );
   const [far, near] = [h("div.far-seat"), h("div.near-seat")];
 
   function seatPlayers() {
@@ -140,20 +172,24 @@ export async function game({ key: gameId, signal }) {
   });
 
   return h(
-    "div.table",
+    "div.table.match",
+    h("p.goal", h("b", name), " ", goal),
     h("div.stage", far, board, near),
     h(
       "div.panel",
       h(
         "div.panel-head",
         h("h1", playerName(first.black), " v ", playerName(first.white)),
-        h("p.muted", termsText(first)),
+        h("p.muted", termsText(first), attendance.watchers),
+        soundButton(signal),
       ),
       createActions(match, board, signal),
+      createPlans(match, signal),
       moveList,
+      autoNextChoice(match, signal),
       createReview(match, signal),
       !isShutOut() && createLinks(match),
-      await privateCorner(match, signal),
+      privateCorner(match, signal),
       login.get().admin && adminCorner(match),
     ),
   );

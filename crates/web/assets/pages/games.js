@@ -1,15 +1,25 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { Page } from "../router.js" */
 
-import { isMyTurn, isPending, myChallenges, myGames, runningGames } from "../activity.js";
+import {
+  isMyTurn,
+  isPending,
+  myChallenges,
+  myGames,
+  myInvitations,
+  offerToMe,
+  readInvitations,
+  runningGames,
+} from "../activity.js";
 import { call } from "../api/call.js";
 import { reachable } from "../api/connection.js";
-import { isMe, isRegistered, me } from "../api/login.js";
+import { isMe, me } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { boardPicture } from "../board/board.js";
 import { lastPlayed } from "../board/position.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
 import { colorOf, opponentIn } from "../game/sides.js";
+import { offerText } from "../game/words.js";
 import { isShutOut, mayStartGames } from "../site.js";
 import { tournamentList } from "../tournament/summary.js";
 import { fill, h, link, patch } from "../ui/dom.js";
@@ -25,12 +35,15 @@ function gameCard(game) {
   const secondsLeft = Math.max(Date.parse(game.clocks?.deadline ?? "") - Date.now(), 0) / 1000;
   const label = variantName(game.variant);
   const position = { position: game.position, lastMove: lastPlayed(game.moves) };
+  const [info, offer] = [findVariant(game.variant), offerToMe(game)];
   return h(
     "a.game-card",
     { href: `/game/${game.id}` },
-    findVariant(game.variant) ? boardPicture({ variant: game.variant, viewer, label }, position) : h("p", label),
+    info && boardPicture({ variant: game.variant, viewer, label: "Board" }, position),
     h("b", playerName(opponentIn(game))),
     h("small", game.clocks?.paused ? "Clock stopped" : `${span(secondsLeft)} left`),
+    offer && h("small.offered", `Proposes ${offerText(offer.kind)}`),
+    h("small.card-goal", h("b", label), " ", info?.goal),
   );
 }
 
@@ -52,14 +65,19 @@ function runningSections() {
       link("/play/computer", "play the computer"),
       ".",
     );
+  const theirs = running.filter((game) => !isMyTurn(game));
   return [
     cards("Your turn", running.filter(isMyTurn)),
+    cards("Offers to answer", theirs.filter(offerToMe)),
     cards(
       "Their turn",
-      running.filter((game) => !isMyTurn(game)),
+      theirs.filter((game) => !offerToMe(game)),
     ),
   ];
 }
+
+/** @param {Api.Challenge} challenge */
+const wasDeclined = ({ status, challenger }) => status === "CHALLENGE_STATUS_DECLINED" && isMe(challenger);
 
 /** @param {Api.Challenge} challenge */
 function challengeItem(challenge) {
@@ -69,7 +87,7 @@ function challengeItem(challenge) {
   return h(
     "li",
     h("div", link(`/challenge/${challenge.id}`, title), h("small", termsText(challenge))),
-    challengeButtons(challenge),
+    wasDeclined(challenge) ? h("span.muted", "Declined") : challengeButtons(challenge),
   );
 }
 
@@ -88,49 +106,58 @@ async function ticketSection() {
   );
 }
 
-async function invitationSection() {
-  const { tournaments = [] } = await call("Tournament/ListTournaments", {
-    playerId: me()?.id,
-    status: "TOURNAMENT_STATUS_OPEN",
-    pageSize: 100,
-  });
-  const invited = tournaments.filter(({ myEntryStatus }) => myEntryStatus === "ENTRY_STATUS_INVITED");
-  return invited.length > 0 && section("Tournament invitations", tournamentList(invited));
-}
-
 /**
  * A part that fills in when it can, so that the games show even while its service is down.
- * @param {Promise<Content>} part
+ * @param {() => Promise<Content>} read
  */
-function whenReady(part) {
-  const box = h("div");
-  part.then((content) => fill(box, content)).catch(() => undefined);
-  return box;
+function whenReady(read) {
+  const element = h("div");
+  const reload = () =>
+    read().then(
+      (content) => fill(element, content),
+      () => undefined,
+    );
+  reload();
+  return { element, reload };
 }
 
 /** @type {Page} */
 export async function games({ signal }) {
-  const [tickets, invitations] = [whenReady(ticketSection()), isRegistered() && whenReady(invitationSection())];
+  const tickets = whenReady(ticketSection);
+  readInvitations();
   const finished = isShutOut()
     ? undefined
     : await gameTable(
         { playerId: me()?.id, filter: "GAME_FILTER_FINISHED" },
         "Your finished games will be listed here.",
       );
-  const [challenges, running] = [h("div"), h("div")];
+  const [challenges, invitations, running] = [h("div"), h("div"), h("div")];
   const drawRunning = () => patch(running, runningSections());
   /** @type {number | undefined} */
   let endedCount;
+  /** @type {number | undefined} */
+  let gameCount;
   myGames.follow((all) => {
     drawRunning();
+    // A search ends with a game.
+    if (gameCount !== undefined && all && all.length > gameCount) tickets.reload();
+    gameCount = all?.length;
     const count = all?.filter((game) => game.outcome).length;
     if (endedCount !== undefined && count !== endedCount) finished?.reload();
     endedCount = count;
   }, signal);
-  every(REDRAW_MS, signal, () => reachable.get() && drawRunning());
+  every(REDRAW_MS, signal, () => {
+    if (!reachable.get()) return;
+    drawRunning();
+    if (tickets.element.hasChildNodes()) tickets.reload();
+  });
   myChallenges.follow((all = []) => {
-    const pending = all.filter(isPending);
-    patch(challenges, pending.length > 0 && section("Challenges", h("ul.items", pending.map(challengeItem))));
+    const listed = [...all.filter(isPending), ...all.filter(wasDeclined)];
+    patch(challenges, listed.length > 0 && section("Challenges", h("ul.items", listed.map(challengeItem))));
   }, signal);
-  return page("Your games", challenges, running, tickets, invitations, finished && section("Finished", finished));
+  myInvitations.follow(
+    (invited) => patch(invitations, invited.length > 0 && section("Tournament invitations", tournamentList(invited))),
+    signal,
+  );
+  return page("Your games", challenges, invitations, running, tickets, finished && section("Finished", finished));
 }

@@ -1,23 +1,17 @@
 /** @import { Page } from "../router.js" */
+import { myGames } from "../activity.js";
 import { call } from "../api/call.js";
 import { createExplorer } from "../board/explorer.js";
 import { PASS } from "../board/position.js";
+import { linesOf, lineText, stageOf } from "../game/plans.js";
 import { colorOf, opposite, plyOf } from "../game/sides.js";
+import { refresh } from "../router.js";
 import { createStore } from "../store.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { empty, narrowPage, section } from "../ui/layout.js";
+import { toast } from "../ui/notices.js";
 import { holdPageWhile } from "../ui/unsaved.js";
-
-/**
- * Every path through a tree of conditional moves.
- * @param {Api.ConditionalMove[]} tree
- * @returns {string[][]}
- */
-const linesOf = (tree) =>
-  tree.flatMap(({ ifMove = "", thenMove = "", next }) =>
-    (next?.length ? linesOf(next) : [[]]).map((rest) => [ifMove, thenMove, ...rest]),
-  );
 
 /**
  * Adds a line to a tree. Its replies replace any others to the same moves.
@@ -34,9 +28,24 @@ function withLine(tree, [ifMove, thenMove, ...rest]) {
   ];
 }
 
-/** @param {string[]} line */
-const lineText = (line) =>
-  line.map((move, index) => (index % 2 ? `then ${move}.` : `If ${move === PASS ? "they pass" : move},`)).join(" ");
+/** @param {Api.Game} game */
+const obstacleText = (game) =>
+  game.outcome ? "This game has ended." : "It is your move. You can plan replies while your opponent is to move.";
+
+/**
+ * Draws the page anew when the game goes on, since its board and its lines are then out of date.
+ * @param {Api.Game} shown
+ * @param {AbortSignal} signal
+ */
+function keepUpWith(shown, signal) {
+  myGames.follow((games) => {
+    const latest = games?.find(({ id }) => id === shown.id);
+    if (signal.aborted || !latest || (latest.version ?? 0) <= (shown.version ?? 0)) return;
+    if (stageOf(latest) === stageOf(shown)) return;
+    toast("The game has moved on.");
+    refresh();
+  }, signal);
+}
 
 /** @type {Page} */
 export async function plan({ key: gameId, signal }) {
@@ -46,8 +55,8 @@ export async function plan({ key: gameId, signal }) {
   ]);
   const back = linkButton(`/game/${gameId}`, "Back to the game");
   const viewer = colorOf(game);
-  if (game.turn !== opposite(viewer))
-    return narrowPage("Conditional moves", h("p", "You can plan replies only while your opponent is to move."), back);
+  keepUpWith(game, signal);
+  if (game.turn !== opposite(viewer)) return narrowPage("Conditional moves", h("p", obstacleText(game)), back);
 
   const explorer = await createExplorer({
     variant: game.variant,
