@@ -53,7 +53,7 @@ function ranking(settings) {
   // In the other formats, the points are only those of the round reached.
   if (settings?.format === "TOURNAMENT_FORMAT_SECTIONS")
     return {
-      columns: { Round: ({ round }) => round, Section: ({ section }) => section, "Points in it": points },
+      columns: { Round: ({ round }) => round, "Points in it": points, Section: ({ section }) => section },
       note: "The best of each section go on, ties included. Players rank by how far they got, and then by their points there, with those who left last.",
     };
   return {
