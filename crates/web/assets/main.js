@@ -10,7 +10,7 @@ import { startMasthead } from "./masthead.js";
 import { showNoticeBar } from "./notice-bar.js";
 import { colorScheme, loadPreferences } from "./preferences.js";
 import { refresh, startRouter } from "./router.js";
-import { routes } from "./routes.js";
+import { fetchGamePage, routes } from "./routes.js";
 import { showSuspension } from "./sanctions.js";
 import { forEachLogin, refreshIdentity } from "./session.js";
 import { followSiteChanges } from "./site-changes.js";
@@ -52,7 +52,7 @@ followSiteChanges();
 refreshIdentity();
 awaitSuspendedGuest();
 forEachLogin((signal) => {
-  followActivity(signal, { onGame, onChallenge });
+  fetchGamePage().then(() => signal.aborted || followActivity(signal, { onGame, onChallenge }));
   if (isRegistered()) followInbox(signal);
   deliverMoves(signal);
   keepSearching(signal);

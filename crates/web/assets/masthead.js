@@ -2,7 +2,7 @@
 /** @import { Content } from "./ui/dom.js" */
 /** @import { IconName } from "./ui/icons.js" */
 
-import { incomingChallenges, isMyTurn, myChallenges, myGames, runningGames } from "./activity.js";
+import { waitingCount } from "./activity.js";
 import { isRegistered, login } from "./api/login.js";
 import { backgroundSearch } from "./game/search.js";
 import { hasStartAlert } from "./game/start-alert.js";
@@ -64,12 +64,10 @@ const searchLink = () =>
   backgroundSearch.get() &&
   h("a.searching", { href: `/match/${backgroundSearch.get()}` }, icon("search"), h("span.wordy", "Searching"));
 
-/**
- * A wide window shows them all in a row. A narrow one has the last few in a menu.
- * @param {number} waitingCount
- */
-function siteLinks(waitingCount) {
-  const games = login.get().player && item("/games", icon("games"), "Games", badge(waitingCount, "waiting on you"));
+/** A wide window shows them all in a row. A narrow one has the last few in a menu. */
+function siteLinks() {
+  const waiting = badge(waitingCount.get(), "waiting on you");
+  const games = login.get().player && item("/games", icon("games"), "Games", waiting);
   if (isShutOut()) return games;
   const play = item("/play", icon("play"), "Play");
   const pastimes = [item("/puzzles", icon("puzzle"), "Puzzles"), item("/watch", icon("watch"), "Watch")];
@@ -89,11 +87,11 @@ function siteLinks(waitingCount) {
 }
 
 function draw() {
-  const myTurns = runningGames().filter(isMyTurn).length;
+  const count = waitingCount.get();
   const { title } = currentPage.get();
   const alert = hasStartAlert.get() ? "Your game has started! · " : "";
-  document.title = `${myTurns ? `(${myTurns}) ` : ""}${alert}${title ? `${title} · ` : ""}${isolated(siteName())}`;
-  patch(byId("site-links"), siteLinks(myTurns + incomingChallenges().length));
+  document.title = `${count ? `(${count}) ` : ""}${alert}${title ? `${title} · ` : ""}${isolated(siteName())}`;
+  patch(byId("site-links"), siteLinks());
   document.documentElement.classList.toggle("at-board", AT_BOARD.test(location.pathname));
   document.body.classList.toggle("shut-out", isShutOut());
   patch(byId("account-links"), searchLink(), accountLinks());
@@ -101,6 +99,6 @@ function draw() {
 
 export function startMasthead() {
   NARROW.addEventListener("change", draw);
-  for (const store of [login, currentPage, myGames, myChallenges, inbox, hasStartAlert, backgroundSearch, site])
+  for (const store of [login, currentPage, waitingCount, inbox, hasStartAlert, backgroundSearch, site])
     store.follow(draw);
 }

@@ -1,6 +1,5 @@
 /** @import { Access } from "./gate.js" */
 /** @import { Page, Route } from "./router.js" */
-import * as gamePage from "./pages/game.js";
 
 /**
  * @template {string} Name
@@ -16,8 +15,7 @@ const home = () => import("./pages/home.js");
 const signIn = () => import("./pages/sign-in.js");
 const mailLinks = () => import("./pages/mail-links.js");
 const games = () => import("./pages/games.js");
-// Fetched at the start: when a live game begins, its clock must not wait for a file.
-const game = async () => gamePage;
+const game = () => import("./pages/game.js");
 const plan = () => import("./pages/plan.js");
 const analysis = () => import("./pages/analysis.js");
 const play = () => import("./pages/play.js");
@@ -31,6 +29,9 @@ const profile = () => import("./pages/profile.js");
 const messages = () => import("./pages/messages.js");
 const rules = () => import("./pages/rules.js");
 const site = () => import("./pages/site.js");
+
+/** For anyone who is logged in: when a live game begins, its clock must not wait for a file. */
+export const fetchGamePage = () => game().catch(() => {});
 
 export const routes = [
   route("/", home, "home", "always"),

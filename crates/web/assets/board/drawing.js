@@ -48,7 +48,7 @@ const drawGoals = (side) =>
   ].map(([top, line]) =>
     svg(
       "g",
-      svg("rect.goal", { y: top, width: side, height: UNIT }),
+      svg("rect.goal-rank", { y: top, width: side, height: UNIT }),
       svg("path.finish", { d: `M0 ${line}H${side}` }),
       svg("path.finish", { d: `M0 ${line - 3}H${side}M${side} ${line + 3}H0` }),
     ),

@@ -2,7 +2,7 @@
 /** @import { Content } from "../ui/dom.js" */
 /** @import { IconName } from "../ui/icons.js" */
 import { call } from "../api/call.js";
-import { isBot, isRegistered, me } from "../api/login.js";
+import { me } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { challengeButtons } from "../game/lists.js";
 import { listLiveGames } from "../game/live-games.js";
@@ -56,14 +56,11 @@ export const challengeItem = (challenge) =>
   );
 
 /**
- * What `acceptable_only` leaves to the client. It needs a token, so a visitor is offered no range of ratings.
+ * `acceptable_only` needs a token. A visitor would accept as a new guest, who plays unrated and has no rating.
  * @param {Api.Challenge} challenge
  */
-const mayAccept = ({ variant, rated, ratingRange, challenger, allowBots }) =>
-  isOffered(variant) &&
-  (isRegistered() || !rated) &&
-  (me() || !(ratingRange?.min || ratingRange?.max)) &&
-  (!isBot(me()) || isBot(challenger) || allowBots);
+const mayAccept = ({ variant, rated, ratingRange }) =>
+  isOffered(variant) && (me() || !(rated || ratingRange?.min || ratingRange?.max));
 
 /** @param {AbortSignal} signal */
 export function openChallenges(signal) {

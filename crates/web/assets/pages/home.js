@@ -82,7 +82,7 @@ function invitation() {
   if (!mayStartGames())
     return [lead("Board games for two, played live or a move a day. Log in to play."), accountButtons()];
   return [
-    !me() && lead("Board games for two, live or a move a day. Pick one and start. There is no form to fill in."),
+    !me() && lead("Board games for two, live or a move a day. Start at once, with no form to fill in."),
     row(
       linkButton("/play", [icon("play"), "Find an opponent"], "primary"),
       linkButton("/play/new", [icon("link"), "Play a friend"]),

@@ -4,6 +4,7 @@ import { call } from "../api/call.js";
 import { createBoard } from "../board/board.js";
 import { createMoveList } from "../board/move-list.js";
 import { colorName } from "../game/sides.js";
+import { playSound } from "../game/sounds.js";
 import { choicesText, moveText, sentences } from "../game/words.js";
 import { createAttempt, hasEnded, viewOf } from "../puzzle/attempt.js";
 import { nextPuzzleButton } from "../puzzle/next.js";
@@ -74,7 +75,7 @@ export async function puzzlePage({ key: puzzleId, signal }) {
   function drawStatus() {
     const state = attempt.state.get();
     const { look = "", sign = "puzzle", text } = (state.verdict && VERDICTS[state.verdict]) ?? {};
-    const task = `You are ${colorName(puzzle.turn)}. Find the one move that does it.`;
+    const task = `You are ${colorName(puzzle.turn)}. Find the winning move.`;
     patch(status, h(`p.verdict.${look}`, icon(sign), h("span.status", board.remark.get() ?? text ?? task)));
   }
 
@@ -87,9 +88,11 @@ export async function puzzlePage({ key: puzzleId, signal }) {
     moveList.show(moves, ply);
   }
 
-  /** @param {Attempt} state */
-  function tellScreenReader(state) {
+  /** @param {Attempt} state What is new in it is sounded, and told to a screen reader. */
+  function tell(state) {
     const view = viewOf(puzzle, state);
+    if (state.verdict !== told.verdict && state.verdict === "PUZZLE_VERDICT_SOLVED") playSound("won");
+    else if (state.ply > told.ply) playSound(view.capturedSquares ? "capture" : "move");
     const news = sentences(
       state.ply !== told.ply && moveText(info, view, puzzle.turn),
       state.verdict !== told.verdict && state.verdict && VERDICTS[state.verdict]?.text,
@@ -112,7 +115,7 @@ export async function puzzlePage({ key: puzzleId, signal }) {
     );
     patch(more, links(puzzle, isOver));
     if (isOver) drawSolution(state);
-    tellScreenReader(state);
+    tell(state);
   });
   board.remark.follow(drawStatus);
 

@@ -68,8 +68,8 @@ export async function puzzles() {
   /** @param {VariantInfo} info */
   const ratingIn = ({ variant }) => record?.ratings?.find((rating) => rating.variant === variant);
   return page(
-    "Puzzles",
-    lead(`Today’s puzzle for each game: only one move wins in time. New ones come in ${span(secondsLeft)}.`),
+    "Today’s puzzles",
+    lead(`Find the one move that wins in time. New ones come in ${span(secondsLeft)}.`),
     streakLine(record?.streak ?? {}),
     h(
       "div.puzzle-cards",
