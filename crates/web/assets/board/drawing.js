@@ -50,7 +50,7 @@ const drawGoals = (side) =>
       "g",
       svg("rect.goal-rank", { y: top, width: side, height: UNIT }),
       svg("path.finish", { d: `M0 ${line}H${side}` }),
-      svg("path.finish", { d: `M0 ${line - 3}H${side}M${side} ${line + 3}H0` }),
+      svg("path.finish", { d: `M0 ${line - 2}H${side}M${side} ${line + 2}H0` }),
     ),
   );
 

@@ -30,7 +30,7 @@ export async function ticket({ key: ticketId, signal }) {
   const isLive = current.speed === "SPEED_LIVE";
   const variant = current.variant ?? variantInfo().variant;
   const poolsPage = withGame("/play", variant);
-  const [stone, figures, choices] = [h("div.turning-stone"), h("dl.figures"), h("div")];
+  const [stone, figures, choices] = [h("span.turning-stone"), h("dl.figures"), h("div")];
 
   async function stopWaiting() {
     const { ticket: ended } = await call("Matchmaking/CancelTicket", { ticketId });
