@@ -77,8 +77,9 @@ function siteLinks() {
     item("/players", icon("players"), "Players"),
     item("/rules", icon("rules"), "Rules"),
   ];
-  const isFolded = AT_BOARD.test(location.pathname) && NARROW.matches;
-  const [shown, folded] = isFolded ? [[games], [play, ...pastimes, ...rest]] : [[play, games, ...pastimes], rest];
+  if (!NARROW.matches) return [play, games, ...pastimes, ...rest];
+  const isAtBoard = AT_BOARD.test(location.pathname);
+  const [shown, folded] = isAtBoard ? [[games], [play, ...pastimes, ...rest]] : [[play, games, ...pastimes], rest];
   return [
     shown,
     h("button", { popovertarget: "more-links" }, icon("more"), "More"),
