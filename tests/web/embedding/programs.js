@@ -55,7 +55,7 @@ export async function withServer(options, use) {
       .split("\n")
       .at(-1);
   await use(server);
-  await server.remove();
+  await server.kill();
 }
 
 /** Turnstone must be told the studio's origin before the studio can start. */
