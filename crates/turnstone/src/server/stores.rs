@@ -81,7 +81,8 @@ mod tests {
             .collect();
         assert!(!indexes.is_empty());
         for (index, condition) in indexes {
-            let mut keys = index.split_once('(').unwrap().1.split([',', ')']);
+            let (_, keys) = index.split_once('(').unwrap();
+            let mut keys = keys.rsplit_once(')').unwrap().0.split(',');
             assert!(
                 keys.any(|key| condition.split_whitespace().any(|word| word == key.trim())),
                 "{index}"
