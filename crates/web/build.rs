@@ -1,5 +1,5 @@
 //! Lists each file of `assets` with its compressed form and a tag that changes with its content, the
-//! addresses of the client's pages, and the modules that the first page needs.
+//! addresses of the client's pages, and the modules that the home page and a game's page need.
 
 use std::{
     collections::BTreeSet,
@@ -69,12 +69,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         entries.push(format!("Asset {{ name: {name:?}, tag: {tag:?}, plain: include_bytes!({path:?}), gzipped: include_bytes!({packed:?}) }}"));
     }
     fs::write(out.join("version"), format!("v-{version:x}"))?;
-    let modules = with_imports(&root, &["main.js", "pages/home.js"])?;
-    let link = |name| format!("<link rel=\"modulepreload\" href=\"/assets/{name}\">\n");
-    fs::write(
-        out.join("preloads.html"),
-        modules.iter().map(link).collect::<String>(),
-    )?;
+    for page in ["home", "game"] {
+        let modules = with_imports(&root, &["main.js", &format!("pages/{page}.js")])?;
+        let link = |name| format!("<link rel=\"modulepreload\" href=\"/assets/{name}\">\n");
+        fs::write(
+            out.join(format!("{page}.html")),
+            modules.iter().map(link).collect::<String>(),
+        )?;
+    }
     let routes = fs::read_to_string(root.join("routes.js"))?;
     let paths = routes
         .split("route(")

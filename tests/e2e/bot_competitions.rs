@@ -28,6 +28,7 @@ pub fn with_a_tenth(initial: u64) -> Option<v1::TimeControl> {
     };
     Some(v1::TimeControl {
         kind: Some(Kind::Fischer(fischer)),
+        ..Default::default()
     })
 }
 

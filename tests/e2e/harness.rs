@@ -61,6 +61,7 @@ pub fn duration(seconds: u64) -> prost_types::Duration {
 pub fn per_move(seconds: u64) -> Option<v1::TimeControl> {
     Some(v1::TimeControl {
         kind: Some(Kind::PerMove(duration(seconds))),
+        ..Default::default()
     })
 }
 
@@ -72,6 +73,7 @@ pub fn fischer(initial: u64, increment: u64) -> Option<v1::TimeControl> {
     };
     Some(v1::TimeControl {
         kind: Some(Kind::Fischer(fischer)),
+        ..Default::default()
     })
 }
 

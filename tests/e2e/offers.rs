@@ -327,6 +327,7 @@ async fn a_takeback_removes_only_what_the_move_added_to_a_capped_clock(back_end:
     };
     let capped = v1::TimeControl {
         kind: Some(v1::time_control::Kind::Fischer(capped)),
+        ..Default::default()
     };
     // The days that Black thinks, and those on the clock before the move's increment.
     for (thought, left) in [(0, 3.0), (DAY / 2, 2.5), (2 * DAY - 60, 1.0)] {

@@ -1,3 +1,4 @@
+mod club;
 mod entry;
 mod formats;
 mod live;

@@ -99,11 +99,10 @@ impl ErrorReason {
             NotYourTurn | GameOver | CannotAbort | CannotTakeBack | OfferClosed | OfferPending
             | OwnOffer | YourTurn | NoVacationLeft | ClockEmpty | GameRunning | ChallengeClosed
             | RatingOutOfRange | CannotChallenge | TournamentClosed | NotAKnockout
-            | CannotStartYet | AlreadyRegistered | PlayerUnavailable | PlayerIgnored | EmailOff
-            | AlreadyRated | NotRated | ProviderOff | NoSecondFactor | SecondFactorInUse
-            | RegistrationClosed | InvitationRequired | GuestsOff | VariantOff => {
-                Code::FailedPrecondition
-            }
+            | CannotClaim | CannotStartYet | AlreadyRegistered | PlayerUnavailable
+            | PlayerIgnored | EmailOff | AlreadyRated | NotRated | ProviderOff | NoSecondFactor
+            | SecondFactorInUse | RegistrationClosed | InvitationRequired | GuestsOff
+            | VariantOff => Code::FailedPrecondition,
             CursorExpired => Code::OutOfRange,
             StalePly => Code::Aborted,
             Unspecified => Code::Unknown,

@@ -4,9 +4,9 @@ use turnstone_rules_core::{Color, Variant, record::Reason};
 
 use crate::v1;
 
-/// Converts both ways between two enums that have these variants in common.
+/// Converts both ways between two enums that have these variants in common. Those after a semicolon are only the API's.
 macro_rules! twins {
-    ($api:ty, $rules:ident: $($name:ident),+) => {
+    ($api:ty, $rules:ident: $($name:ident),+ $(; $own:ident as $nearest:ident)*) => {
         impl From<$rules> for $api {
             fn from(value: $rules) -> Self {
                 match value {
@@ -22,6 +22,7 @@ macro_rules! twins {
             pub fn to_rules(self) -> Option<$rules> {
                 match self {
                     $(Self::$name => Some($rules::$name),)+
+                    $(Self::$own => Some($rules::$nearest),)*
                     _ => None,
                 }
             }
@@ -46,5 +47,5 @@ impl v1::Variant {
 twins!(v1::Color, Color: Black, White);
 twins!(
     v1::EndReason, Reason: FiveInARow, Captures, FarRow, NoMoves, Resignation, Timeout, Forfeit,
-    Agreement, Repetition, MoveLimit, Aborted, PieceCount, NoProgress
+    Agreement, Repetition, MoveLimit, Aborted, PieceCount, NoProgress; Abandonment as Forfeit
 );

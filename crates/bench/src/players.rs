@@ -83,5 +83,6 @@ pub fn time_control(pool: u16) -> v1::TimeControl {
     };
     v1::TimeControl {
         kind: Some(v1::time_control::Kind::PerMove(per_move)),
+        ..Default::default()
     }
 }

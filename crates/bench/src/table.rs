@@ -105,6 +105,7 @@ impl Table {
             ply: Some(ply.try_into()?),
             takeback_count: None,
             omit_game: !self.wants_whole_replies,
+            think_time: None,
         };
         let sent = send(&self.players[ply % 2].client, request);
         if tally.unless_refused(sent).await?.is_none() {

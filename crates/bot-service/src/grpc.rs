@@ -5,11 +5,14 @@ use turnstone_api::{internal::v1::RatingKey, v1};
 use turnstone_domain::{GameId, PlayerId, Speed, variant};
 use turnstone_rpc::{services::bot_service::*, with_heartbeats};
 
-use crate::{account::Account, comparisons::Comparisons, reviews::Reviews};
+use crate::{
+    account::Account, comparisons::Comparisons, evaluations::Evaluations, reviews::Reviews,
+};
 
 pub struct Handler {
     pub accounts: Vec<Arc<Account>>,
     pub reviews: Reviews,
+    pub evaluations: Evaluations,
     pub comparisons: Comparisons,
 }
 
@@ -32,6 +35,12 @@ impl BotService for Handler {
             speed: Speed::from_filter(request.speed)?.map_or(0, Speed::to_proto),
         };
         Ok(with_heartbeats(self.comparisons.events(key).await?))
+    }
+
+    async fn evaluate_position(&self, request: EvaluatePosition) -> Reply<EvaluatePosition> {
+        self.evaluations
+            .evaluate(request.player()?, request.into_inner())
+            .await
     }
 
     async fn review_game(&self, request: ReviewGame) -> Reply<ReviewGame> {

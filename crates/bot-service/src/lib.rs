@@ -2,9 +2,11 @@
 
 mod account;
 mod comparisons;
+mod evaluations;
 mod grpc;
 mod opponent;
 mod reviews;
+mod waiting;
 mod worker_pool;
 
 use std::sync::Arc;
@@ -36,6 +38,11 @@ pub fn start(
         grpc::Handler {
             accounts,
             comparisons: comparisons::Comparisons::new(mesh.clone(), workers.clone()),
+            evaluations: evaluations::Evaluations {
+                mesh: mesh.clone(),
+                workers: workers.clone(),
+                waiting: Default::default(),
+            },
             reviews: Reviews::new(mesh.clone(), workers),
         },
     );

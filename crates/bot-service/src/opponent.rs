@@ -160,6 +160,7 @@ impl Opponent {
             ply: Some(game.moves.len() as i32),
             takeback_count: Some(game.takeback_count),
             omit_game: true,
+            think_time: None,
         };
         self.account.send(request).await
     }

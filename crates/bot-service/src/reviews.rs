@@ -1,10 +1,6 @@
 //! The engine's verdict on a finished game. A running one is refused, since that would be help.
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use futures_util::{Stream, StreamExt, future::Either, stream};
 use moka::sync::Cache;
@@ -13,18 +9,14 @@ use turnstone_api::v1::{self, ErrorReason, review_game_response::Event};
 use turnstone_domain::{Error, GameId, PlayerId, Refuse, Result, variant};
 use turnstone_engine::{Limits, Review, Reviewer, Score, Verdict};
 use turnstone_rpc::Mesh;
-use turnstone_storage::lock;
 
-use crate::worker_pool::WorkerPool;
+use crate::{waiting::Waiting, worker_pool::WorkerPool};
 
-const MOST_WAITING: usize = 16;
 const TIME_FOR_A_GAME: Duration = Duration::from_secs(10);
 const TIME_FOR_A_POSITION: Duration = Duration::from_millis(100);
 /// Later than any move is wanted, so that games go first.
-const WANTED_WITHIN: Duration = Duration::from_secs(6);
+pub const WANTED_WITHIN: Duration = Duration::from_secs(6);
 const CACHED_MOVES: u64 = 20_000;
-
-type Waiting = Arc<Mutex<HashSet<PlayerId>>>;
 
 #[derive(Clone)]
 pub struct Reviews {
@@ -36,29 +28,6 @@ pub struct Reviews {
     finished: Cache<GameId, v1::Review>,
 }
 
-/// A player's place in the queue, until it is dropped.
-struct Place(Waiting, PlayerId);
-
-impl Place {
-    fn take(waiting: &Waiting, player: PlayerId) -> Result<Self> {
-        let mut players = lock(waiting);
-        if players.len() >= MOST_WAITING {
-            return Err(Error::overloaded());
-        }
-        if !players.insert(player) {
-            return ErrorReason::ReviewPending
-                .refuse("You are already waiting for a review. Let that one finish.");
-        }
-        Ok(Self(waiting.clone(), player))
-    }
-}
-
-impl Drop for Place {
-    fn drop(&mut self) {
-        lock(&self.0).remove(&self.1);
-    }
-}
-
 impl Reviews {
     pub fn new(mesh: Mesh, workers: Arc<WorkerPool>) -> Self {
         let finished = Cache::builder()
@@ -68,7 +37,7 @@ impl Reviews {
         Self {
             mesh,
             workers,
-            waiting: Arc::default(),
+            waiting: Waiting::default(),
             turn: Arc::new(Semaphore::new(1)),
             finished,
         }
@@ -87,7 +56,7 @@ impl Reviews {
             return ErrorReason::GameRunning.refuse("A game can be reviewed once it has ended.");
         }
         let mut reviewer = Reviewer::new(variant::replay(&game)?);
-        let place = Place::take(&self.waiting, player)?;
+        let place = self.waiting.enter(player, "a review")?;
         let reviews = self.clone();
         let total = reviewer.remaining();
         let time = TIME_FOR_A_POSITION.min(TIME_FOR_A_GAME / total.max(1) as u32);
@@ -149,7 +118,7 @@ fn message(review: Review) -> v1::Review {
     }
 }
 
-fn score(score: Score) -> v1::Score {
+pub fn score(score: Score) -> v1::Score {
     let (estimate, winner, plies) = match score {
         Score::Estimate(estimate) => (estimate, None, 0),
         Score::Win { winner, plies } => (0, Some(winner), plies),

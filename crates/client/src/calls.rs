@@ -152,6 +152,7 @@ impl Client {
             ply: game.moves.len().try_into().ok(),
             takeback_count: Some(game.takeback_count),
             omit_game: false,
+            think_time: None,
         };
         required(
             self.retry(|| async { self.games().make_move(request.clone()).await })

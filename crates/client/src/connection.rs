@@ -117,6 +117,7 @@ generated_clients! {
     players: player_service_client::PlayerServiceClient,
     profiles: profile_service_client::ProfileServiceClient,
     provider: provider_service_client::ProviderServiceClient,
+    push: push_service_client::PushServiceClient,
     puzzles: puzzle_service_client::PuzzleServiceClient,
     ratings: rating_service_client::RatingServiceClient,
     records: record_service_client::RecordServiceClient,

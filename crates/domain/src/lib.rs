@@ -30,5 +30,5 @@ pub use request_id::RequestId;
 pub use scopes::{KeyScopes, Scopes, TokenScopes};
 pub use site_settings::SiteSettings;
 pub use time::{Clock, Timestamp, proto_duration, whole_seconds};
-pub use time_control::{Speed, TimeControl};
+pub use time_control::{Speed, TimeBudget, TimeControl};
 pub use token_hash::TokenHash;

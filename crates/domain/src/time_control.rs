@@ -9,9 +9,16 @@ const SHORTEST: Duration = Duration::from_secs(5);
 const LONGEST: Duration = Duration::from_hours(30 * 24);
 const SLOW_FROM: Duration = Duration::from_hours(4);
 
-/// Stored, and named in pools, as seconds: `60` a move, or Fischer's `300+5`, `10+0.1` or `300+5/600`.
+/// Stored, and named in pools, as its budget, with a `w` after it if it pauses on weekends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum TimeControl {
+pub struct TimeControl {
+    pub budget: TimeBudget,
+    pub pauses_on_weekends: bool,
+}
+
+/// Written as seconds: `60` a move, or Fischer's `300+5`, `10+0.1` or `300+5/600`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TimeBudget {
     PerMove(Duration),
     Fischer {
         initial: Duration,
@@ -27,22 +34,33 @@ pub enum Speed {
 }
 
 impl TimeControl {
-    pub const DEFAULT: Self = Self::PerMove(Duration::from_hours(3 * 24));
+    pub const DEFAULT: Self = Self::per_move(Duration::from_hours(3 * 24));
     /// Of auto-match's preset pools, unless the admins choose others.
     pub const USUAL: [Self; 5] = [
         Self::minutes_plus_seconds(3, 2),
         Self::minutes_plus_seconds(10, 5),
-        Self::PerMove(Duration::from_hours(24)),
+        Self::per_move(Duration::from_hours(24)),
         Self::DEFAULT,
-        Self::PerMove(Duration::from_hours(7 * 24)),
+        Self::per_move(Duration::from_hours(7 * 24)),
     ];
 
+    pub const fn new(budget: TimeBudget) -> Self {
+        Self {
+            budget,
+            pauses_on_weekends: false,
+        }
+    }
+
+    pub const fn per_move(each: Duration) -> Self {
+        Self::new(TimeBudget::PerMove(each))
+    }
+
     const fn minutes_plus_seconds(minutes: u64, seconds: u64) -> Self {
-        Self::Fischer {
+        Self::new(TimeBudget::Fischer {
             initial: Duration::from_mins(minutes),
             increment: Duration::from_secs(seconds),
             cap: None,
-        }
+        })
     }
 
     pub fn from_request(message: Option<v1::TimeControl>) -> Result<Self> {
@@ -51,9 +69,9 @@ impl TimeControl {
 
     /// Refuses tenths of a second, unless the players are sure to be bots.
     pub fn for_players(self, are_bots: bool) -> Result<Self> {
-        let times = match self {
-            Self::PerMove(each) => [Some(each), None, None],
-            Self::Fischer {
+        let times = match self.budget {
+            TimeBudget::PerMove(each) => [Some(each), None, None],
+            TimeBudget::Fischer {
                 initial,
                 increment,
                 cap,
@@ -72,8 +90,71 @@ impl TimeControl {
     }
 
     pub fn in_tenths(message: Option<v1::TimeControl>) -> Result<Self> {
-        match message.and_then(|message| message.kind) {
-            None => Ok(Self::DEFAULT),
+        let message = message.unwrap_or_default();
+        let control = Self {
+            budget: TimeBudget::from_request(message.kind)?,
+            pauses_on_weekends: message.pause_on_weekends,
+        };
+        if control.pauses_on_weekends && control.speed() == Speed::Live {
+            return ErrorReason::InvalidTimeControl.refuse(
+                "Only a slow game, with 4 hours or more on the clock, can pause on weekends.",
+            );
+        }
+        Ok(control)
+    }
+
+    /// What each clock holds at the start.
+    pub fn initial(self) -> Duration {
+        match self.budget {
+            TimeBudget::PerMove(initial) | TimeBudget::Fischer { initial, .. } => initial,
+        }
+    }
+
+    /// What a clock holds after a move that was made with `left` on it.
+    pub fn after_move(self, left: Duration) -> Duration {
+        match self.budget {
+            TimeBudget::PerMove(each) => each,
+            TimeBudget::Fischer { increment, cap, .. } => {
+                (left + increment).min(cap.unwrap_or(Duration::MAX))
+            }
+        }
+    }
+
+    pub fn speed(self) -> Speed {
+        if self.initial() >= SLOW_FROM {
+            Speed::Slow
+        } else {
+            Speed::Live
+        }
+    }
+
+    /// Whether a player has to stay at the board, and so cannot play another game beside it.
+    pub fn is_quick(self) -> bool {
+        self.speed() == Speed::Live && self.pace() < Duration::from_hours(1)
+    }
+
+    /// What a move may take, at one twentieth of a Fischer clock.
+    pub fn pace(self) -> Duration {
+        match self.budget {
+            TimeBudget::PerMove(each) => each,
+            TimeBudget::Fischer {
+                initial, increment, ..
+            } => initial / 20 + increment,
+        }
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        Some(Self {
+            budget: TimeBudget::parse(text.strip_suffix('w').unwrap_or(text))?,
+            pauses_on_weekends: text.ends_with('w'),
+        })
+    }
+}
+
+impl TimeBudget {
+    fn from_request(kind: Option<Kind>) -> Result<Self> {
+        match kind {
+            None => Ok(TimeControl::DEFAULT.budget),
             Some(Kind::PerMove(each)) => {
                 checked("time for each move", each, SHORTEST).map(Self::PerMove)
             }
@@ -99,47 +180,7 @@ impl TimeControl {
         }
     }
 
-    /// What each clock holds at the start.
-    pub fn initial(self) -> Duration {
-        match self {
-            Self::PerMove(initial) | Self::Fischer { initial, .. } => initial,
-        }
-    }
-
-    /// What a clock holds after a move that was made with `left` on it.
-    pub fn after_move(self, left: Duration) -> Duration {
-        match self {
-            Self::PerMove(each) => each,
-            Self::Fischer { increment, cap, .. } => {
-                (left + increment).min(cap.unwrap_or(Duration::MAX))
-            }
-        }
-    }
-
-    pub fn speed(self) -> Speed {
-        if self.initial() >= SLOW_FROM {
-            Speed::Slow
-        } else {
-            Speed::Live
-        }
-    }
-
-    /// Whether a player has to stay at the board, and so cannot play another game beside it.
-    pub fn is_quick(self) -> bool {
-        self.speed() == Speed::Live && self.pace() < Duration::from_hours(1)
-    }
-
-    /// What a move may take, at one twentieth of a Fischer clock.
-    pub fn pace(self) -> Duration {
-        match self {
-            Self::PerMove(each) => each,
-            Self::Fischer {
-                initial, increment, ..
-            } => initial / 20 + increment,
-        }
-    }
-
-    pub fn parse(text: &str) -> Option<Self> {
+    fn parse(text: &str) -> Option<Self> {
         let seconds = |text: &str| {
             let (whole, tenths) = text.split_once('.').unwrap_or((text, "0"));
             Duration::from_secs(whole.parse().ok()?)
@@ -179,8 +220,19 @@ fn checked(name: &str, value: prost_types::Duration, least: Duration) -> Result<
 
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}{}",
+            self.budget,
+            if self.pauses_on_weekends { "w" } else { "" }
+        )
+    }
+}
+
+impl fmt::Display for TimeBudget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
-        write!(f, "{}", seconds(self.initial()))?;
+        write!(f, "{}", seconds(TimeControl::new(*self).initial()))?;
         let Self::Fischer { increment, cap, .. } = self else {
             return Ok(());
         };
@@ -191,9 +243,9 @@ impl fmt::Display for TimeControl {
 
 impl From<TimeControl> for v1::TimeControl {
     fn from(control: TimeControl) -> Self {
-        let kind = match control {
-            TimeControl::PerMove(each) => Kind::PerMove(proto_duration(each)),
-            TimeControl::Fischer {
+        let kind = match control.budget {
+            TimeBudget::PerMove(each) => Kind::PerMove(proto_duration(each)),
+            TimeBudget::Fischer {
                 initial,
                 increment,
                 cap,
@@ -203,7 +255,10 @@ impl From<TimeControl> for v1::TimeControl {
                 cap: cap.map(proto_duration),
             }),
         };
-        Self { kind: Some(kind) }
+        Self {
+            kind: Some(kind),
+            pause_on_weekends: control.pauses_on_weekends,
+        }
     }
 }
 
@@ -253,6 +308,8 @@ mod tests {
             "300+0",
             "300+5/300",
             "86400+2592000/2592000",
+            "86400w",
+            "86400+3600/86400w",
         ] {
             let control = TimeControl::parse(text).unwrap();
             assert_eq!(control.to_string(), text);
@@ -269,6 +326,7 @@ mod tests {
             "4",
             "2592001",
             "4+10",
+            "300+5w",
             "300+2592001",
             "300+5/299",
             "300+5/2592001",
@@ -281,7 +339,7 @@ mod tests {
             nanos: 0,
         };
         assert!(checked("time", most_negative, Duration::ZERO).is_err());
-        let fractional = TimeControl::PerMove(Duration::from_millis(5500));
+        let fractional = TimeControl::per_move(Duration::from_millis(5500));
         assert!(TimeControl::from_request(Some(fractional.into())).is_err());
     }
 
@@ -296,7 +354,7 @@ mod tests {
             );
             assert!(control.for_players(true).is_ok() && control.for_players(false).is_err());
         }
-        let hundredths = TimeControl::PerMove(Duration::from_millis(5550));
+        let hundredths = TimeControl::per_move(Duration::from_millis(5550));
         assert!(TimeControl::in_tenths(Some(hundredths.into())).is_err());
     }
 

@@ -4,9 +4,11 @@ use std::{sync::Arc, time::Duration};
 
 use futures_util::future::try_join_all;
 use turnstone_api::v1::{ErrorReason, Origin};
-use turnstone_domain::{Error, PlayerId, Result, Timestamp};
-use turnstone_peers::{Context, events::LiveGameAssigned};
-
+use turnstone_domain::{Error, GameId, PlayerId, Result, Timestamp};
+use turnstone_peers::{
+    Context,
+    events::{LiveGameAssigned, PlayerAwaited},
+};
 use turnstone_storage::{Batches, Lockable, Transaction};
 
 use crate::{
@@ -17,9 +19,16 @@ use crate::{
 
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
+pub struct NewGame {
+    pub game: Game,
+    /// Published if it is stored now, and not for a repeat.
+    pub alerts: Vec<PlayerAwaited>,
+}
+
 pub struct Creation {
     /// Each game, and whether it waits for its players' quick games to end.
-    batches: Batches<(Game, bool), Result<()>>,
+    batches: Batches<(NewGame, bool), Result<()>>,
 }
 
 impl Creation {
@@ -29,25 +38,27 @@ impl Creation {
     }
 
     /// A repeat changes nothing.
-    pub async fn create(&self, game: Game, wait_until: Option<Timestamp>) -> Result<()> {
+    pub async fn create(&self, new: NewGame, wait_until: Option<Timestamp>) -> Result<()> {
+        let game = &new.game;
         let waits = wait_until.is_some_and(|time| game.created_at < time);
         let locks = match waits || game.is_slow() {
             true => game.terms.players.map(PlayerId::lock_key).into(),
             // Without a lock, two batches that repeat each other's games could deadlock on the rows.
             false => vec![game.id.lock_key()],
         };
-        self.batches.commit(locks, (game, waits)).await?
+        self.batches.commit(locks, (new, waits)).await?
     }
 }
 
 async fn insert_ready(
     games: Arc<Games>,
     tx: Transaction,
-    batch: Vec<(Game, bool)>,
+    batch: Vec<(NewGame, bool)>,
 ) -> Result<Vec<Result<()>>> {
     let mut ready = Vec::new();
     let mut answers = Vec::new();
-    for (game, waits) in batch {
+    let mut due_alerts = Vec::new();
+    for (NewGame { game, alerts }, waits) in batch {
         answers.push(if waits && store::must_wait(&tx, &game).await? {
             let sentence = "A player is in another live game.";
             Err(Error::with_wait(
@@ -57,15 +68,22 @@ async fn insert_ready(
             ))
         } else {
             ready.push(game);
+            due_alerts.extend(alerts);
             Ok(())
         });
     }
-    insert(&games, &tx, ready).await?;
+    let inserted = insert(&games, &tx, ready).await?;
+    for alert in due_alerts
+        .into_iter()
+        .filter(|alert| inserted.contains(&alert.game))
+    {
+        games.outbox.publish(&tx, alert).await?;
+    }
     Ok(answers)
 }
 
-/// `tx` holds the locks of a slow game's players.
-pub async fn insert(games: &Games, tx: &Transaction, mut new: Vec<Game>) -> Result<()> {
+/// `tx` holds the locks of a slow game's players. Returns the ids of those that did not exist yet.
+pub async fn insert(games: &Games, tx: &Transaction, mut new: Vec<Game>) -> Result<Vec<GameId>> {
     let slow = new.iter().filter(|game| game.is_slow());
     let players: Vec<_> = slow.flat_map(|game| game.terms.players).collect();
     if !players.is_empty() {
@@ -92,5 +110,5 @@ pub async fn insert(games: &Games, tx: &Transaction, mut new: Vec<Game>) -> Resu
     };
     try_join_all(new.into_iter().map(make_known))
         .await
-        .map(drop)
+        .map(|_| inserted)
 }

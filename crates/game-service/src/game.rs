@@ -1,10 +1,12 @@
 //! What a move, a resignation and a deadline do to a game.
 
+mod claims;
 mod clocks;
 mod move_times;
 mod offers;
 mod plan;
 mod progress;
+mod weekends;
 
 use std::time::Duration;
 
@@ -24,6 +26,7 @@ pub use move_times::MoveTimes;
 pub use offers::Offers;
 pub use plan::Plan;
 pub use progress::{Progress, Unreplayed};
+pub use weekends::Calendar;
 
 /// What is settled when two players are paired.
 #[derive(Debug, Clone, Copy)]
@@ -55,6 +58,8 @@ pub struct Game<P = rules::Game> {
     /// What each clock held when the turn began, or when the game ended.
     pub clocks: [Duration; 2],
     pub turn_began_at: GameTime,
+    /// Of the present turn, if the game pauses on weekends.
+    pub calendar: Option<Calendar>,
     pub move_times: MoveTimes,
     /// A side's clock stands still until then.
     pub away_until: [Option<GameTime>; 2],
@@ -102,6 +107,7 @@ pub struct Attempt {
     pub wanted: Move,
     pub ply: Option<usize>,
     pub takebacks: Option<i32>,
+    pub think_time: Option<Duration>,
 }
 
 impl<P: Progress> Game<P> {
@@ -144,7 +150,11 @@ impl<P: Progress> Game<P> {
         let Some((loser, deadline)) = due.filter(|_| self.is_overdue(judged_at)) else {
             return false;
         };
-        let mut end = self.loss(loser, EndReason::Timeout, now);
+        let reason = match self.claim_time() {
+            Some(_) => EndReason::Abandonment,
+            None => EndReason::Timeout,
+        };
+        let mut end = self.loss(loser, reason, now);
         end.timed_out = true;
         self.finish(end, deadline);
         true
@@ -187,6 +197,10 @@ impl Game {
             play,
             clocks: [terms.time_control.initial(); 2],
             turn_began_at: now.game,
+            calendar: terms
+                .time_control
+                .pauses_on_weekends
+                .then(|| Calendar::at(now)),
             away_until: [None; 2],
             offers: Offers::default(),
             plan: Plan::default(),
@@ -232,7 +246,8 @@ impl Game {
             return ErrorReason::NotYourTurn.refuse("It is your opponent's turn.");
         }
         let plan = std::mem::take(&mut self.plan);
-        self.advance(mover, attempt.wanted, arrived, now)?;
+        let sent = GameTime(arrived.0 - self.lag_credit(attempt.think_time, arrived));
+        self.advance(mover, attempt.wanted, sent, now)?;
         self.play_replies(!mover, plan, attempt.wanted, now)
             .map_err(Error::fault)?;
         Ok(Effect::Changed)
@@ -271,6 +286,7 @@ impl Game {
         self.clocks[mover.index()] = self.terms.time_control.after_move(left);
         self.note_gain(self.clocks[mover.index()].saturating_sub(left));
         self.turn_began_at = now.game;
+        self.calendar = self.calendar.map(|_| Calendar::at(now));
         // A side that had to pass has had no time to answer an offer.
         if wanted != Move::Pass {
             self.offers.lapse_on_move_by(mover);

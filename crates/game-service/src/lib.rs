@@ -1,5 +1,6 @@
 //! The referee, game state and clocks. Internal to Turnstone.
 
+mod alerts;
 mod annulments;
 mod attendance;
 mod census;
@@ -7,6 +8,7 @@ mod chat;
 mod creation;
 mod deadlines;
 mod descriptions;
+mod engine_help;
 mod external_games;
 mod game;
 mod game_time;
@@ -15,6 +17,7 @@ mod grpc;
 mod listing;
 mod live_games;
 mod notebook;
+mod openings;
 mod play;
 mod present;
 mod records;
@@ -57,6 +60,7 @@ pub const SCHEMA: Schema = Schema {
         Migration::new(1, include_str!("../migrations/3_vacations_by_year.sql")),
         Migration::new(1, include_str!("../migrations/4_external_games.sql")),
         Migration::new(1, include_str!("../migrations/5_move_times.sql")),
+        Migration::new(1, include_str!("../migrations/6_weekends.sql")),
     ],
 };
 
@@ -104,6 +108,7 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
         vacations: vacations.clone(),
     });
     let play = Arc::new(Play {
+        directory: context.directory.clone(),
         database: context.database.clone(),
         time: time.clone(),
         games: games.clone(),

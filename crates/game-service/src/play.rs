@@ -4,10 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use turnstone_api::{internal::v1::NotifyRequest, v1::NoticeKind};
 use turnstone_domain::{Actor, Error, GameId, PlayerId, Result};
+use turnstone_peers::{Directory, events::PlayerAwaited};
 use turnstone_rules_core::Color;
 use turnstone_storage::Database;
 
 use crate::{
+    alerts,
     deadlines::{Deadlines, Overdue},
     game::{Effect, Game, Verdict},
     game_time::{GameTime, GameTimeSource, Now},
@@ -32,13 +34,29 @@ pub type Decide = Arc<dyn Fn(&mut Game, Requester) -> Result<Effect> + Send + Sy
 
 pub struct Play {
     pub database: Database,
+    pub directory: Directory,
     pub time: Arc<GameTimeSource>,
     pub games: Arc<Games>,
     pub vacations: Arc<Vacations>,
     pub deadlines: Arc<Deadlines>,
 }
 
+/// For `side`, if a change has made it their turn.
+fn alert(game: &Game, side: Option<Color>, now: Now) -> Option<PlayerAwaited> {
+    side.filter(|_| game.turn() == side)
+        .map(|side| alerts::of_turn(game, side, now))
+}
+
 impl Play {
+    /// The side that waits in a slow game, if it wants to hear of its turn.
+    async fn side_to_alert(&self, game: &Game, by: Color) -> Option<Color> {
+        if !game.is_slow() || game.turn() != Some(by) {
+            return None;
+        }
+        let names = self.directory.names(game.terms.players).await;
+        alerts::is_wanted(game, !by, &names).then_some(!by)
+    }
+
     /// Applies `decide` for one of the game's players. `delay` is how long ago the gateway received
     /// the request. A deadline that had passed by then takes effect first, swept or not.
     pub async fn change(
@@ -63,8 +81,9 @@ impl Play {
         if let Some(mut game) = self.games.recent.get(id).map(Arc::unwrap_or_clone)
             && let Ok(requester) = requester_in(&game)
             && is_ordinary(&game, requester)
+            && let waiting = self.side_to_alert(&game, requester.by).await
             && let Ok(effect @ (Effect::Changed | Effect::Hidden)) = decide(&mut game, requester)
-            && let Some(game) = self.swap(game, effect, now).await?
+            && let Some(game) = self.swap(game, effect, waiting, now).await?
         {
             return Ok((game, now));
         }
@@ -72,11 +91,12 @@ impl Play {
         let requester = requester_in(&game)?;
         // Most changes meet no rival, so they need not hold the row while they are decided.
         if is_ordinary(&game, requester) {
+            let waiting = self.side_to_alert(&game, requester.by).await;
             let effect = decide(&mut game, requester)?;
             if effect == Effect::Repeated {
                 return Ok((Arc::new(game), now));
             }
-            if let Some(game) = self.swap(game, effect, now).await? {
+            if let Some(game) = self.swap(game, effect, waiting, now).await? {
                 return Ok((game, now));
             }
         }
@@ -84,24 +104,35 @@ impl Play {
     }
 
     /// `None` if it missed.
-    async fn swap(&self, game: Game, effect: Effect, now: Now) -> Result<Option<Arc<Game>>> {
-        if game.end.is_some() || self.games.feed_demand.wants_moves() {
-            return Box::pin(self.swap_in_transaction(game, effect, now)).await;
+    async fn swap(
+        &self,
+        game: Game,
+        effect: Effect,
+        waiting: Option<Color>,
+        now: Now,
+    ) -> Result<Option<Arc<Game>>> {
+        let alert = alert(&game, waiting, now);
+        if game.end.is_some() || alert.is_some() || self.games.feed_demand.wants_moves() {
+            return Box::pin(self.swap_in_transaction(game, effect, alert, now)).await;
         }
         self.games.swap(game, effect, now).await
     }
 
-    /// For an ending, or a move that goes into the event feed: each changes more than the game's row.
+    /// For an ending, or a move that is pushed or goes into the event feed: each changes more than the game's row.
     async fn swap_in_transaction(
         &self,
         mut game: Game,
         effect: Effect,
+        alert: Option<PlayerAwaited>,
         now: Now,
     ) -> Result<Option<Arc<Game>>> {
         let games = self.games.clone();
         let locks = vacation::locks(&game);
         let write = move |tx| async move {
             let is_applied = games.write(&tx, &mut game, effect, now).await?;
+            if let Some(alert) = alert.filter(|_| is_applied) {
+                games.outbox.publish(&tx, alert).await?;
+            }
             Ok(is_applied.then(|| Arc::new(game)))
         };
         self.database.transaction(&locks, write).await
@@ -128,6 +159,7 @@ impl Play {
             }
             let games = self.games.clone();
             let decide = decide.clone();
+            let waiting = self.side_to_alert(&game, requester.by).await;
             let change = move |tx| async move {
                 let mut game = store::locked_game(&tx, id).await?;
                 if game.is_overdue(requester.arrived) {
@@ -137,6 +169,9 @@ impl Play {
                 let effect = decide(&mut game, requester)?;
                 if effect != Effect::Repeated && !games.write(&tx, &mut game, effect, now).await? {
                     return Ok(None);
+                }
+                if let Some(alert) = alert(&game, waiting, now) {
+                    games.outbox.publish(&tx, alert).await?;
                 }
                 if let Some(player) = saved {
                     vacation::store::review_soon(&tx, player).await?;

@@ -61,6 +61,11 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         .map(|until| until.filter(|&until| until > now.game));
     let [black_vacation_end_time, white_vacation_end_time] =
         away_until.map(|until| Some(now.real_time_of(until?).into()));
+    let weekend = game
+        .calendar
+        .filter(|_| end.is_none())
+        .map(|calendar| calendar.weekend(now.game));
+    let is_weekend = weekend.is_some_and(|[start, _]| start <= now.game);
     v1::Game {
         id: game.id.to_string(),
         variant: variant::to_proto(play.position().variant()),
@@ -92,16 +97,23 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
             black_remaining: Some(proto_duration(game.remaining(Color::Black, now.game))),
             white_remaining: Some(proto_duration(game.remaining(Color::White, now.game))),
             as_of: Some(now.real.into()),
-            paused: game
-                .turn()
-                .is_some_and(|turn| now.is_paused || away_until[turn.index()].is_some()),
+            paused: game.turn().is_some_and(|turn| {
+                now.is_paused || is_weekend || away_until[turn.index()].is_some()
+            }),
             black_vacation_end_time,
             white_vacation_end_time,
+            weekend_start_time: weekend.map(|[start, _]| now.real_time_of(start).into()),
+            weekend_end_time: weekend.map(|[_, end]| now.real_time_of(end).into()),
             deadline: game
                 .deadline()
                 .map(|deadline| now.real_time_of(deadline).into()),
         }),
         outcome: outcome_of(game),
+        claim_time: game
+            .offers
+            .claim_due()
+            .and(game.deadline())
+            .map(|time| now.real_time_of(time).into()),
         offers: game.offers.to_proto(),
         takeback_count: game.offers.takeback_count(),
         create_time: Some(game.created_at.into()),

@@ -1,6 +1,7 @@
 //! Stored games as records, and records as the API shows them.
 
 mod grpc;
+mod preview;
 
 use std::{collections::HashSet, sync::Arc};
 
@@ -13,12 +14,12 @@ use turnstone_api::{
 use turnstone_domain::{GameId, PlayerId, Result, variant};
 use turnstone_peers::{Context, Directory, Names};
 use turnstone_rules_core::{
-    Color, Variant,
+    self as rules, Color, Position, Variant,
     record::{self, Cause, Ending, Reason, Record},
 };
 use turnstone_storage::Database;
 
-use crate::{game::Game, games::store, present};
+use crate::{game::Game, games::store, openings::Openings, present};
 
 const GAMES_PER_READ: usize = 50;
 const MOST_RECORDS: usize = 200;
@@ -28,6 +29,7 @@ pub struct Records {
     database: Database,
     directory: Directory,
     readers: Arc<Semaphore>,
+    openings: Openings,
 }
 
 impl Records {
@@ -36,6 +38,19 @@ impl Records {
             database: context.database.clone(),
             directory: context.directory.clone(),
             readers: Arc::new(Semaphore::new(READERS)),
+            openings: Openings::new(context),
+        }
+    }
+
+    /// Or a board before the first move, for a player who has finished none.
+    async fn last_game(&self, player: PlayerId) -> Result<rules::Game> {
+        self.directory.facts(player).await?;
+        match store::finished(&self.database, player, store::LATEST, 1)
+            .await?
+            .pop()
+        {
+            Some(last) => Ok(store::game(&self.database, last.id).await?.play),
+            None => Ok(rules::Game::new(Position::start(Variant::HasamiClassic))),
         }
     }
 
@@ -112,7 +127,7 @@ fn record(game: &Game, names: &Names) -> Record {
     let tags = [
         ("GameId", game.id.to_string()),
         ("Date", date.replace('-', ".")),
-        ("TimeControl", game.terms.time_control.to_string()),
+        ("TimeControl", game.terms.time_control.budget.to_string()),
         ("Rated", if is_rated { "yes" } else { "no" }.into()),
     ];
     let mut tags = Vec::from(tags.map(|(name, value)| (name.into(), value)));

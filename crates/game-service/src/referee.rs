@@ -1,7 +1,7 @@
 //! The rules' verdicts, as the API words them.
 
 use turnstone_api::v1::{EndReason, ErrorReason};
-use turnstone_domain::{Error, Result};
+use turnstone_domain::{Error, Result, variant};
 use turnstone_rules_core::{Game, Move, Outcome, Position, Variant, record::Ending};
 
 /// `subject` starts the sentence of a refusal: "The move", or "Move 3".
@@ -40,6 +40,14 @@ pub fn replay(start: Position, moves: &[String]) -> Result<Game> {
         )?;
     }
     Ok(game)
+}
+
+/// For a request that names a variant, a position and moves from there.
+pub fn replay_request(variant: i32, start: &str, moves: &[String]) -> Result<Game> {
+    replay(
+        variant::position_from_request(variant::from_request(variant)?, start)?,
+        moves,
+    )
 }
 
 pub fn end_reason(outcome: Outcome) -> EndReason {

@@ -11,6 +11,7 @@ mod connect;
 mod cors;
 mod framing;
 mod limits;
+mod link_previews;
 mod openapi;
 mod plain_urls;
 mod probe;
@@ -57,6 +58,8 @@ pub struct Settings {
     pub cors_origins: Vec<HeaderValue>,
     /// The site as players reach it. Clocks stop while it does not answer.
     pub probe: Option<tonic::transport::Endpoint>,
+    /// Without a final slash.
+    pub public_url: Option<String>,
     pub web: WebSettings,
 }
 
@@ -75,6 +78,7 @@ struct Inner {
     reflection: LazyLock<reflection::Reflection>,
     trusted_proxies: Vec<IpNet>,
     cors: Option<CorsLayer>,
+    public_url: Option<String>,
     web: WebSettings,
     closing: CancellationToken,
 }
@@ -117,6 +121,7 @@ impl Gateway {
             reflection: LazyLock::new(reflection::Reflection::new),
             trusted_proxies: settings.trusted_proxies,
             cors: cors::layer(settings.cors_origins),
+            public_url: settings.public_url,
             web: settings.web,
             mesh,
             closing,

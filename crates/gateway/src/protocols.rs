@@ -138,7 +138,7 @@ impl Gateway {
             .any(|prefix| path.starts_with(prefix));
         match public_method(path) {
             _ if is_read && path == openapi::PATH => openapi::answer(request.headers()).await,
-            _ if is_read && !is_api => self.serve_web(path, request.headers()).await,
+            _ if is_read && !is_api => self.serve_web(request.into_parts().0, address).await,
             Ok(method) if is_read && connect::takes_get(method) => {
                 self.serve_connect_get(method, request, address).await
             }

@@ -113,6 +113,10 @@ impl Names {
         self.facts(id).is_some_and(|facts| !facts.hides_presence)
     }
 
+    pub fn wants_push(&self, id: PlayerId) -> bool {
+        self.facts(id).is_some_and(|facts| facts.wants_push)
+    }
+
     /// 0 if it is not shown.
     pub fn rating(&self, id: PlayerId, rating: i32) -> i32 {
         if self.shows_ratings(id) { rating } else { 0 }

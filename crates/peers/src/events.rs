@@ -50,6 +50,20 @@ pub struct GameChanged {
     pub is_annulled: bool,
 }
 
+/// A game has started, or it has become the player's turn in a slow one. Only for those who take pushes.
+#[derive(Clone)]
+pub struct PlayerAwaited {
+    pub player: PlayerId,
+    pub opponent: PlayerId,
+    pub game: GameId,
+    pub variant: Variant,
+    pub origin: Origin,
+    pub origin_id: String,
+    pub has_started: bool,
+    /// When it stops being news.
+    pub until: Timestamp,
+}
+
 pub struct RatingChanged(pub PlayerId, pub v1::RatingChange);
 
 /// Not for a built-in bot.
@@ -84,6 +98,7 @@ pub struct StartingLevelChanged {
 
 impl Event for GameEnded {}
 impl Event for GameChanged {}
+impl Event for PlayerAwaited {}
 impl Event for RatingChanged {}
 impl Event for PlayerCreated {}
 impl Event for TournamentFinished {}

@@ -34,9 +34,9 @@ pub struct Addresses {
 }
 
 impl Addresses {
-    /// The first replica to start makes the key.
     pub async fn open(database: &Database, clock: &Clock) -> Result<Self> {
-        let key = store::key(database, rand::random::<[u8; 32]>().into()).await?;
+        let key = crate::secrets::secret(database, "addresses", rand::random::<[u8; 32]>().into())
+            .await?;
         Ok(Self {
             database: database.clone(),
             clock: clock.clone(),

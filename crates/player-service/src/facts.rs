@@ -27,6 +27,7 @@ impl Facts {
             hides_presence: state.hides_presence,
             challenge_variants: state.challenge_variants,
             wants_reminders: state.wants_reminders && self.can_mail,
+            wants_push: state.wants_push,
             mute: (state.muted_until > now).then(|| {
                 Sanction::Mute.facts(Imposed {
                     until: state.muted_until,

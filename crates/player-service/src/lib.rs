@@ -27,11 +27,13 @@ mod players;
 mod presence;
 mod profiles;
 mod provider;
+mod push;
 mod quota;
 mod relations;
 mod renaming;
 mod reports;
 mod second_factors;
+mod secrets;
 mod sentences;
 mod site;
 
@@ -42,12 +44,13 @@ mod tokens;
 use std::{sync::Arc, time::Duration};
 
 use turnstone_background::Topic;
+use turnstone_http_client::Networks;
 use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::{
     mesh::Routes,
     services::{
         account_service, admin_service, email_service, login_service, message_service,
-        player_internal_service, player_service, profile_service, provider_service,
+        player_internal_service, player_service, profile_service, provider_service, push_service,
         relation_service, site_service,
     },
 };
@@ -101,6 +104,7 @@ pub const SCHEMA: Schema = Schema {
         ),
         Migration::new(1, include_str!("../migrations/17_players_admins.sql")),
         Migration::new(1, include_str!("../migrations/18_players_by_email.sql")),
+        Migration::new(1, include_str!("../migrations/19_push.sql")),
     ],
 };
 
@@ -114,7 +118,9 @@ pub fn tables() -> Vec<Table> {
         identities::tables(),
         keys::tables(),
         tokens::tables(),
+        push::tables(),
         second_factors::tables(),
+        secrets::tables(),
         relations::tables(),
         messages::tables(),
         notices::tables(),
@@ -175,6 +181,8 @@ fn serve(
         hints: hints.clone(),
         outbox: outbox.clone(),
     };
+    let networks = Networks::PublicAnd(settings.push_networks);
+    let push = push::Push::new(context, players.clone(), public_url.clone(), networks);
     let presence = Presence {
         database: database.clone(),
         clock: clock.clone(),
@@ -412,6 +420,7 @@ fn serve(
     );
     profile_service::serve(routes, profiles.clone());
     provider_service::serve(routes, provider);
+    push_service::serve(routes, push.clone());
     relation_service::serve(
         routes,
         grpc::relations::Handler {
@@ -445,6 +454,7 @@ fn serve(
             email,
             messages,
             fair_play,
+            push,
         },
     );
     Ok(())

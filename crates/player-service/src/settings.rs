@@ -5,6 +5,8 @@ pub struct Settings {
     pub smtp_url: Option<String>,
     pub mail_from: Option<String>,
     pub provider: Option<ProviderSettings>,
+    /// The private ones that a push may reach.
+    pub push_networks: Vec<ipnet::IpNet>,
 }
 
 /// Of an OpenID Connect provider.

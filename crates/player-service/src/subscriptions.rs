@@ -1,9 +1,9 @@
 //! How this service reacts to events.
 
-use turnstone_api::internal::v1::{EraseMessagesRequest, ScreenResultRequest};
+use turnstone_api::internal::v1::{EraseMessagesRequest, PushToPlayerRequest, ScreenResultRequest};
 use turnstone_api::v1::EndReason;
 use turnstone_domain::variant;
-use turnstone_peers::events::{AccountClosed, GameEnded, Subscriptions};
+use turnstone_peers::events::{AccountClosed, GameEnded, PlayerAwaited, Subscriptions};
 
 pub fn subscribe(events: &mut Subscriptions) {
     events.on(|game: &GameEnded| {
@@ -21,6 +21,18 @@ pub fn subscribe(events: &mut Subscriptions) {
             speed: game.speed.to_proto(),
             plies: game.plies,
             end_time: Some(game.at.into()),
+        })
+    });
+    events.on(|awaited: &PlayerAwaited| {
+        Some(PushToPlayerRequest {
+            player_id: awaited.player.to_string(),
+            opponent_id: awaited.opponent.to_string(),
+            game_id: awaited.game.to_string(),
+            variant: variant::to_proto(awaited.variant),
+            origin: awaited.origin.into(),
+            origin_id: awaited.origin_id.clone(),
+            has_started: awaited.has_started,
+            expire_time: Some(awaited.until.into()),
         })
     });
     events.on(|AccountClosed(player)| {

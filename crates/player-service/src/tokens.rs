@@ -19,7 +19,7 @@ use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::players::{Imposed, Sanction};
 use crate::{addresses::Addresses, presence::Presence, site};
-pub use store::{LOGIN_KEPT_UNUSED, Token, TokenFilter, is_login, last_use, tables};
+pub use store::{LOGIN_KEPT_UNUSED, Token, TokenFilter, is_login, last_use, require_token, tables};
 
 const MOST_API_TOKENS: usize = 50;
 const ISSUED_KEPT: i64 = 100;
@@ -121,6 +121,19 @@ pub async fn add_login(
     .insert(tx, "")
     .await?;
     Ok(secret)
+}
+
+/// Those that a call could use now. It does not count as a use.
+pub async fn awake(
+    database: &Database,
+    hashes: Vec<Vec<u8>>,
+    now: Timestamp,
+) -> Result<Vec<TokenId>> {
+    let live = store::live(database, hashes, now).await?.into_iter();
+    let awake = live.filter(|token| token.suspended_until <= now);
+    Ok(awake
+        .filter_map(|token| TokenId::parse(&token.id))
+        .collect())
 }
 
 #[derive(Clone)]

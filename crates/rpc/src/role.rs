@@ -49,6 +49,7 @@ impl Role {
             | "MessageService"
             | "ProfileService"
             | "ProviderService"
+            | "PushService"
             | "RelationService"
             | "SiteService"
             | "PlayerInternalService" => Some(Self::Player),

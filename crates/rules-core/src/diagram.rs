@@ -1,6 +1,9 @@
+mod bitmap;
 mod svg;
 
 use crate::{Color, Game, Move, Position, Square, SquareSet};
+
+pub use bitmap::Bitmap;
 
 /// A position to be drawn. Squares that are not on its board are left out.
 ///

@@ -44,7 +44,7 @@ pub use color::Color;
 pub use description::{
     Description, Draws, Example, Guide, Lesson, Looks, PieceKind, RecordFormat, Records,
 };
-pub use diagram::Diagram;
+pub use diagram::{Bitmap, Diagram};
 pub use game::Game;
 pub use games::Variant;
 pub use illegal_move::IllegalMove;

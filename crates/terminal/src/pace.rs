@@ -15,7 +15,10 @@ pub fn parse(text: &str) -> Option<v1::TimeControl> {
         .iter()
         .find_map(|&(letter, unit)| Some((text.strip_suffix(letter)?, unit)))?;
     let kind = Some(Kind::PerMove(times(count.parse().ok()?, unit)));
-    Some(v1::TimeControl { kind })
+    Some(v1::TimeControl {
+        kind,
+        ..Default::default()
+    })
 }
 
 pub fn fischer(minutes: u32, increment: u32) -> v1::TimeControl {
@@ -24,7 +27,10 @@ pub fn fischer(minutes: u32, increment: u32) -> v1::TimeControl {
         increment: Some(times(increment, 1)),
         cap: None,
     }));
-    v1::TimeControl { kind }
+    v1::TimeControl {
+        kind,
+        ..Default::default()
+    }
 }
 
 fn times(count: u32, unit: u64) -> prost_types::Duration {
@@ -41,11 +47,18 @@ pub fn duration(time: Option<prost_types::Duration>) -> Duration {
 }
 
 pub fn describe(control: Option<v1::TimeControl>) -> String {
-    match control.and_then(|control| control.kind) {
+    let control = control.unwrap_or_default();
+    let budget = match control.kind {
         Some(Kind::PerMove(time)) => format!("{} a move", span(Some(time))),
         Some(Kind::Fischer(time)) => format!("{}+{}", span(time.initial), span(time.increment)),
         None => "3d a move".to_owned(),
-    }
+    };
+    budget
+        + if control.pause_on_weekends {
+            ", weekends off"
+        } else {
+            ""
+        }
 }
 
 fn span(time: Option<prost_types::Duration>) -> String {

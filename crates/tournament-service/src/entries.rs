@@ -7,7 +7,7 @@ use turnstone_api::{
     v1::{EntryStatus, ErrorReason, TournamentStatus},
 };
 use turnstone_domain::{
-    Clock, Error, PlayerId, PlayerKind, Refuse, Result, Timestamp, TournamentId,
+    Clock, Error, PlayerId, PlayerKind, Refuse, Result, Timestamp, TokenHash, TournamentId,
 };
 use turnstone_peers::{Directory, Lookups, Outbox, StandingCheck, Way};
 use turnstone_rpc::Principal;
@@ -41,7 +41,7 @@ pub async fn take_out(
 ) -> Result<bool> {
     let id = tournament.id;
     match (tournament.status, store::status(tx, id, player).await?) {
-        (TournamentStatus::Open, EntryStatus::Invited) => store::delete(tx, id, player).await?,
+        (_, EntryStatus::Invited) => store::delete(tx, id, player).await?,
         (TournamentStatus::Open, EntryStatus::Joined) => {
             store::delete(tx, id, player).await?;
             tournament.count_entries(-1, now);
@@ -70,6 +70,7 @@ impl Entries {
         kind: PlayerKind,
         id: TournamentId,
         by: Principal,
+        join_code: String,
     ) -> Result<Tournament> {
         let settings = tournaments::store::get(&self.database, id).await?.settings;
         self.standing.site.require_offered(settings.variant).await?;
@@ -89,14 +90,29 @@ impl Entries {
             if status == EntryStatus::Joined {
                 return Ok(tournament);
             }
-            tournament.refuse_unless_open()?;
+            tournament.refuse_unless_it_takes_entries()?;
+            if status == EntryStatus::Withdrawn {
+                return ErrorReason::TournamentClosed
+                    .refuse("You have left this tournament, and cannot come back.");
+            }
+            let comes_back = status == EntryStatus::Absent;
             if settings.invitation_only
-                && status != EntryStatus::Invited
+                && status == EntryStatus::Unspecified
                 && tournament.organiser() != Some(by.into())
             {
-                return ErrorReason::NotInvited.refuse("This tournament is by invitation.");
+                if join_code.is_empty() {
+                    return ErrorReason::NotInvited.refuse("This tournament is by invitation.");
+                }
+                if TokenHash::of(join_code.as_bytes())
+                    != TokenHash::of(tournament.join_code.as_bytes())
+                {
+                    return ErrorReason::NotInvited.refuse(
+                        "This link no longer lets anyone in. Ask the organiser for another.",
+                    );
+                }
+                store::invite(&tx, id, &[player]).await?;
             }
-            if tournament.player_count >= settings.max_players {
+            if tournament.player_count >= settings.max_players && !comes_back {
                 return ErrorReason::TournamentClosed.refuse("This tournament is full.");
             }
             if store::unfinished(&tx, player).await?.len() >= most as usize {
@@ -106,12 +122,16 @@ impl Entries {
                 return ErrorReason::TooManyTournaments.refuse(sentence);
             }
             let rating = capacity.and(rating)?;
-            settings.range.admit(rating)?;
-            store::join(&tx, id, player, rating).await?;
+            if comes_back {
+                store::set_status(&tx, id, &[player], EntryStatus::Joined).await?;
+            } else {
+                settings.range.admit(rating)?;
+                store::join(&tx, id, player, rating).await?;
+                tournament.count_entries(1, now);
+            }
             outbox
                 .audit_if_key(&tx, by, "JoinTournament", id, player)
                 .await?;
-            tournament.count_entries(1, now);
             tournaments.save(&tx, tournament).await
         };
         let locks = [id.lock_key(), player.lock_key()];

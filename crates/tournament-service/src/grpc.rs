@@ -64,6 +64,30 @@ impl TournamentService for Handler {
         })
     }
 
+    async fn list_tournament_invitations(
+        &self,
+        request: ListTournamentInvitations,
+    ) -> Reply<ListTournamentInvitations> {
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let page = PageRequest::new(
+            request.page_size,
+            &request.page_token,
+            format!("invitations {id}"),
+        )?;
+        self.organising
+            .invitations(request.principal()?, id, page)
+            .await
+    }
+
+    async fn set_join_code(&self, request: SetJoinCode) -> Reply<SetJoinCode> {
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        let join_code = self
+            .organising
+            .set_join_code(request.principal()?, id, request.enabled)
+            .await?;
+        Ok(v1::SetJoinCodeResponse { join_code })
+    }
+
     async fn join_tournament(&self, request: JoinTournament) -> Reply<JoinTournament> {
         let by = request.principal()?;
         let (player, kind) = self
@@ -73,7 +97,10 @@ impl TournamentService for Handler {
             .await?;
 
         let id = TournamentId::from_request(&request.tournament_id)?;
-        let tournament = self.entries.join(player, kind, id, by).await?;
+        let tournament = self
+            .entries
+            .join(player, kind, id, by, request.join_code.trim().into())
+            .await?;
         let tournament = self.rounds.advance_if_due(tournament).await;
         Ok(v1::JoinTournamentResponse {
             tournament: self.presenter.present(tournament, Some(player)).await?,
@@ -112,6 +139,23 @@ impl TournamentService for Handler {
         let tournament = self.organising.start(by, id).await?;
         let tournament = self.rounds.advance_if_due(tournament).await;
         Ok(v1::StartTournamentResponse {
+            tournament: self.presenter.present(tournament, request.viewer()).await?,
+        })
+    }
+
+    async fn start_round(&self, request: StartRound) -> Reply<StartRound> {
+        let id = TournamentId::from_request(&request.tournament_id)?;
+        if request.round < 2 {
+            return Err(Error::invalid_field(
+                "Name the round to start, from 2. StartTournament starts the first.",
+            ));
+        }
+        let tournament = self
+            .organising
+            .start_round(request.principal()?, id, request.round)
+            .await?;
+        let tournament = self.rounds.advance_if_due(tournament).await;
+        Ok(v1::StartRoundResponse {
             tournament: self.presenter.present(tournament, request.viewer()).await?,
         })
     }

@@ -46,6 +46,7 @@ pub const SCHEMA: Schema = Schema {
             1,
             include_str!("../migrations/5_by_integration_and_request.sql"),
         ),
+        Migration::new(1, include_str!("../migrations/6_breaks_and_join_codes.sql")),
     ],
 };
 

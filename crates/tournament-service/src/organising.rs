@@ -1,20 +1,18 @@
-//! What an organiser does with an open tournament: invite, remove an entrant, start it, or call it off.
+//! What an organiser does: invite, remove an entrant, start the tournament or a round, or call it off.
 
-use turnstone_api::v1::{EntryStatus, ErrorReason, NoticeKind, TournamentStatus};
+use turnstone_api::v1::{self, EntryStatus, ErrorReason, NoticeKind, TournamentStatus};
 use turnstone_domain::{
     Clock, Entrants, Error, PlayerId, PlayerKind, Refuse, Result, TournamentId,
 };
 use turnstone_peers::{Directory, Outbox, StandingCheck, Way};
-use turnstone_rpc::{Caller, Principal};
+use turnstone_rpc::{Caller, Cursor, PageRequest, Principal};
 use turnstone_storage::{Database, Lockable, Transaction};
 
 use crate::{
     entries, moderation,
-    settings::Start,
+    settings::{Break, Start},
     tournaments::{self, Organiser, Tournament, Tournaments},
 };
-
-const MOST_INVITED: i64 = 2000;
 
 #[derive(Clone)]
 pub struct Organising {
@@ -79,18 +77,75 @@ impl Organising {
         let invite = move |tx| async move {
             let tournament = tournaments::store::get(&tx, id).await?;
             refuse_unless_organiser(&tournament, by)?;
-            tournament.refuse_unless_open()?;
-            if entries::store::invite(&tx, id, &players).await? > MOST_INVITED {
-                return Err(Error::invalid_field(format!(
-                    "A tournament may have {MOST_INVITED} invitations."
-                )));
-            }
+            tournament.refuse_unless_it_takes_entries()?;
+            entries::store::invite(&tx, id, &players).await?;
             outbox
                 .audit_if_key(&tx, by, "InviteToTournament", id, players.len())
                 .await?;
             tournaments.save(&tx, tournament).await
         };
         self.database.transaction(&[id.lock_key()], invite).await
+    }
+
+    pub async fn invitations(
+        &self,
+        by: Principal,
+        id: TournamentId,
+        page: PageRequest,
+    ) -> Result<v1::ListTournamentInvitationsResponse> {
+        let tournament = tournaments::store::get(&self.database, id).await?;
+        refuse_unless_organiser(&tournament, by)?;
+        let after = page
+            .after
+            .as_ref()
+            .map_or(PlayerId::from_bits(0), Cursor::id);
+        let found = entries::store::invitations(&self.database, id, after, page.limit()).await?;
+        let page = page.finish(found, |entry| Cursor::at_id(entry.player_id));
+        let players: Vec<_> = page.items.iter().map(|entry| entry.player_id).collect();
+        let names = self.directory.names(players).await;
+        let invitations = page.items.iter().map(|entry| v1::TournamentInvitation {
+            player: Some(names.player(entry.player_id)),
+            status: entry.status.into(),
+        });
+        Ok(v1::ListTournamentInvitationsResponse {
+            invitations: invitations.collect(),
+            next_page_token: page.next_page_token,
+            join_code: tournament.join_code,
+        })
+    }
+
+    /// Returns the code.
+    pub async fn set_join_code(
+        &self,
+        by: Principal,
+        id: TournamentId,
+        is_enabled: bool,
+    ) -> Result<String> {
+        let tournaments = self.tournaments.clone();
+        let outbox = self.outbox.clone();
+        let set = move |tx| async move {
+            let mut tournament = tournaments::store::get(&tx, id).await?;
+            refuse_unless_organiser(&tournament, by)?;
+            if tournament.join_code.is_empty() != is_enabled {
+                return Ok(tournament.join_code);
+            }
+            tournament.join_code.clear();
+            if is_enabled {
+                tournament.refuse_unless_it_takes_entries()?;
+                tournament.join_code = format!("{:032x}", rand::random::<u128>());
+            }
+            audit(
+                &outbox,
+                &tx,
+                &tournament,
+                by,
+                "SetJoinCode",
+                if is_enabled { "on" } else { "off" },
+            )
+            .await?;
+            Ok(tournaments.save(&tx, tournament).await?.join_code)
+        };
+        self.database.transaction(&[id.lock_key()], set).await
     }
 
     /// The others are left out without a word, so that being ignored does not show.
@@ -142,7 +197,7 @@ impl Organising {
         Ok(())
     }
 
-    /// Only before the start, so that an organiser who plays cannot be rid of a rival.
+    /// An entrant only before the start, so that an organiser who plays cannot be rid of a rival.
     pub async fn remove(
         &self,
         by: Principal,
@@ -155,12 +210,16 @@ impl Organising {
         let remove = move |tx| async move {
             let mut tournament = tournaments::store::get(&tx, id).await?;
             refuse_unless_organiser(&tournament, by)?;
-            tournament.refuse_unless_open()?;
-            let had_joined = entries::store::status(&tx, id, player).await? == EntryStatus::Joined;
+            let status = entries::store::status(&tx, id, player).await?;
+            match status {
+                EntryStatus::Invited => {}
+                EntryStatus::Unspecified => tournament.refuse_unless_it_takes_entries()?,
+                _ => tournament.refuse_unless_open()?,
+            }
             if !entries::take_out(&outbox, &tx, &mut tournament, player, now).await? {
                 return Ok(tournament);
             }
-            if had_joined {
+            if status == EntryStatus::Joined {
                 moderation::notify(
                     &outbox,
                     &tx,
@@ -213,6 +272,53 @@ impl Organising {
             tournament.starts_at = now;
             tournament.due_at = Some(now);
             audit(&outbox, &tx, &tournament, by, "StartTournament", "").await?;
+            tournaments.save(&tx, tournament).await
+        };
+        self.database.transaction(&[id.lock_key()], start).await
+    }
+
+    /// Ends a manual break. Pairing is left to the rounds.
+    pub async fn start_round(
+        &self,
+        by: Principal,
+        id: TournamentId,
+        round: i32,
+    ) -> Result<Tournament> {
+        let tournaments = self.tournaments.clone();
+        let outbox = self.outbox.clone();
+        let now = self.clock.now();
+        let start = move |tx| async move {
+            let mut tournament = tournaments::store::get(&tx, id).await?;
+            refuse_unless_organiser(&tournament, by)?;
+            if round <= tournament.round {
+                return Ok(tournament);
+            }
+            tournament.refuse_if_over()?;
+            if tournament.settings.round_break != Some(Break::Manual) {
+                return ErrorReason::CannotStartYet.refuse(
+                    "This tournament's rounds start by themselves, which its entrants count on.",
+                );
+            }
+            match tournament
+                .break_ends_at
+                .filter(|_| round == tournament.round + 1)
+            {
+                None => {
+                    return ErrorReason::CannotStartYet
+                        .refuse("The round before this one has not ended.");
+                }
+                Some(end) if end <= now => return Ok(tournament),
+                Some(_) => tournament.set_break(now),
+            }
+            audit(
+                &outbox,
+                &tx,
+                &tournament,
+                by,
+                "StartRound",
+                &round.to_string(),
+            )
+            .await?;
             tournaments.save(&tx, tournament).await
         };
         self.database.transaction(&[id.lock_key()], start).await

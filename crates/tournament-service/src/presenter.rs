@@ -99,6 +99,8 @@ impl Presenter {
                 .settings
                 .format
                 .round_count(tournament.player_count as usize) as i32,
+            next_round_time: tournament.break_ends_at.map(Into::into),
+            takes_entries: tournament.takes_entries(),
             edition: tournament.edition,
             winners: winners_of(tournament.id)
                 .map(|winner| names.player(winner))

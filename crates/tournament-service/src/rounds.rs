@@ -89,8 +89,9 @@ impl Rounds {
                 .collect();
             kinds = Some(self.standing.directory.require_all(&players).await?);
         }
+        let is_after_break = read.break_ends_at.is_some();
         let step = match can_pair {
-            true => tokio::task::spawn_blocking(|| Step::after(snapshot))
+            true => tokio::task::spawn_blocking(move || Step::after(snapshot, is_after_break))
                 .await
                 .map_err(Error::fault)?,
             false => Step::default(),
@@ -179,6 +180,14 @@ impl Rounds {
             }
             return entries::store::record_winners(tx, id, &step.winners).await;
         };
+        if tournament.break_ends_at.take().is_none()
+            && (1..first.round).contains(&tournament.round)
+            && let Some(length) = tournament.settings.longest_break()
+        {
+            // The round is paired afresh at its end, with those who are there then.
+            tournament.set_break(now + length);
+            return Ok(());
+        }
         tournament.round = first.round;
         // With nothing but walkovers, no result will come to wake it.
         let has_games = step.pairings.iter().any(|(row, _)| row.game_id.is_some());
@@ -213,7 +222,7 @@ impl Rounds {
 fn is_ready(tournament: &Tournament, now: Timestamp) -> bool {
     match tournament.status {
         TournamentStatus::Open => tournament.starts_at <= now || tournament.has_filled(),
-        _ => tournament.due_at.is_some(),
+        _ => tournament.due_at.is_some() && tournament.break_ends_at.is_none_or(|end| end <= now),
     }
 }
 
@@ -236,6 +245,9 @@ async fn start_or_cancel(
     if let Some((next, invited)) = tournament.next_edition(now).zip(next_invited) {
         tournaments::store::insert(tx, &next, None).await?;
         entries::store::invite(tx, next.id, &invited).await?;
+    }
+    if tournament.takes_entries() {
+        return Ok(());
     }
     entries::store::delete_unused_invitations(tx, tournament.id).await
 }

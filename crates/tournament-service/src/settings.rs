@@ -14,6 +14,8 @@ use crate::formats::Format;
 const LARGEST: i32 = 1000;
 const LARGEST_ROUND_ROBIN: i32 = 64;
 const MOST_SWISS_ROUNDS: i32 = 20;
+const DAY: Duration = Duration::from_hours(24);
+const LONGEST_BREAK: Duration = Duration::from_hours(7 * 24);
 const YEAR: Duration = Duration::from_hours(365 * 24);
 const TIME_TO_FILL: Duration = Duration::from_hours(30 * 24);
 
@@ -30,6 +32,15 @@ pub struct Settings {
     pub invitation_only: bool,
     pub entrants: Entrants,
     pub start: Start,
+    pub late_entry: bool,
+    pub round_break: Option<Break>,
+}
+
+/// Before each round after the first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Break {
+    Timed(Duration),
+    Manual,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,7 +75,18 @@ impl Settings {
             invitation_only: false,
             entrants: Entrants::Humans,
             start: Start::WhenFull { is_recurring: true },
+            late_entry: false,
+            round_break: None,
         }
+    }
+
+    /// A manual one ends too, or an organiser who has gone would hold the entrants for ever.
+    pub fn longest_break(&self) -> Option<Duration> {
+        Some(match (self.round_break?, self.time_control.speed()) {
+            (Break::Timed(length), _) => length,
+            (Break::Manual, Speed::Live) => DAY,
+            (Break::Manual, Speed::Slow) => LONGEST_BREAK,
+        })
     }
 
     pub fn from_request(message: v1::TournamentSettings) -> Result<Self> {
@@ -124,6 +146,29 @@ impl Settings {
             (0..=most_rounds).contains(&message.rounds),
             "Only a Swiss tournament takes a number of rounds, up to 20.",
         )?;
+        // Left to suit the field, the number of rounds would change with a late entry.
+        require(
+            !message.late_entry || message.rounds > 0,
+            "Late entry needs a Swiss tournament with a set number of rounds.",
+        )?;
+        let length = whole_seconds(
+            message.round_break.unwrap_or_default(),
+            Duration::ZERO..=LONGEST_BREAK,
+        );
+        let round_break = match (length, message.manual_rounds) {
+            (Some(Duration::ZERO), is_manual) => is_manual.then_some(Break::Manual),
+            (Some(length), false) => Some(Break::Timed(length)),
+            (Some(_), true) => {
+                return Err(Error::invalid_field(
+                    "A round starts after a timed break or by hand, not both.",
+                ));
+            }
+            (None, _) => {
+                return Err(Error::invalid_field(
+                    "A break takes whole seconds, up to 7 days.",
+                ));
+            }
+        };
         let repeat_every = message
             .repeat_every
             .and_then(|every| whole_seconds(every, Duration::from_hours(1)..=YEAR));
@@ -145,6 +190,8 @@ impl Settings {
             range: RatingRange::from_request(message.rating_range)?,
             invitation_only: message.invitation_only,
             entrants,
+            late_entry: message.late_entry,
+            round_break,
             start: match message.start_time {
                 Some(time) => Start::At {
                     time: time.into(),
@@ -188,6 +235,12 @@ impl Settings {
             recurring,
             repeat_every,
             rounds: rounds.unwrap_or(0) as i32,
+            late_entry: self.late_entry,
+            round_break: match self.round_break {
+                Some(Break::Timed(length)) => Some(proto_duration(length)),
+                _ => None,
+            },
+            manual_rounds: self.round_break == Some(Break::Manual),
         }
     }
 }

@@ -23,7 +23,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub async fn load(database: &Database, tournament: &Tournament) -> Result<Self> {
-        // The entries are fixed once there is a pairing, so in this order the two always fit.
+        // No entry is deleted once there is a pairing, so in this order the two always fit.
         let rows = pairings::store::all(database, tournament.id).await?;
         let entries = entries::store::seeded(database, tournament.id).await?;
         let has_left = |entry: &Entry| entry.status != EntryStatus::Joined;

@@ -3,7 +3,7 @@ mod tally;
 use std::{
     fs::File,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -44,6 +44,9 @@ pub struct Arguments {
     /// Write the games to this file
     #[arg(long, value_name = "FILE")]
     records: Option<PathBuf>,
+    /// Write each game's result and first 16 moves to this file, as the opening explorer's seed has them
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -61,13 +64,18 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut records: Box<dyn Write> = match &arguments.records {
+fn output(path: Option<&Path>) -> anyhow::Result<Box<dyn Write>> {
+    Ok(match path {
         Some(path) => {
             Box::new(File::create(path).with_context(|| format!("cannot write {path:?}"))?)
         }
         None => Box::new(io::sink()),
-    };
+    })
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let mut records = output(arguments.records.as_deref())?;
+    let mut openings = output(arguments.openings.as_deref())?;
     let first = arguments.level;
     let second = arguments.against.unwrap_or(arguments.level);
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
@@ -83,6 +91,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         let seed = u64::from(arguments.seed) << 32 | u64::from(number);
         let game = play(&mut engine, arguments, levels, seed)?;
         tally.add(&game, first_color);
+        writeln!(openings, "{}", opening(&game)).context("cannot write the openings")?;
         records
             .write_all(record(game, levels).to_string().as_bytes())
             .context("cannot write the records")?;
@@ -115,6 +124,25 @@ fn play(
             None => return Ok(game),
         };
     }
+}
+
+fn opening(game: &Game) -> String {
+    let result = match game.outcome().and_then(|outcome| outcome.winner()) {
+        Some(Color::Black) => 'b',
+        Some(Color::White) => 'w',
+        None => '=',
+    };
+    let moves: Vec<_> = game
+        .moves()
+        .iter()
+        .take(16)
+        .map(ToString::to_string)
+        .collect();
+    format!(
+        "{} {result} {}",
+        game.start().variant().code(),
+        moves.join(" ")
+    )
 }
 
 fn record(game: Game, levels: [Level; 2]) -> Record {

@@ -235,6 +235,7 @@ async fn start_services(
                     smtp_url: settings.smtp_url.clone(),
                     mail_from: settings.mail_from.clone(),
                     provider: settings.provider(),
+                    push_networks: settings.webhook_networks.clone(),
                 };
                 turnstone_player_service::start(context, site, routes).await?
             }
@@ -264,6 +265,7 @@ fn gateway_settings(settings: &Settings) -> turnstone_gateway::Settings {
         trusted_proxies: settings.trusted_proxies.clone(),
         cors_origins: settings.cors_origins.clone(),
         probe: settings.probe(),
+        public_url: settings.public_url.clone(),
         web: turnstone_gateway::WebSettings {
             overrides: settings.web_dir.clone(),
             embed_origins: settings.embed_origins.clone(),

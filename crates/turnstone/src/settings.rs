@@ -100,7 +100,7 @@ pub struct Settings {
         value_parser = turnstone_gateway::parse_origin)]
     pub embed_origins: Vec<HeaderValue>,
 
-    /// A private network that webhooks may reach. Repeat it, or split with commas
+    /// A private network that webhooks and Web Push may reach. Repeat it, or split with commas
     #[arg(long = "webhook-network", env = "TURNSTONE_WEBHOOK_NETWORK", value_name = "CIDR", value_delimiter = ',', value_parser = parse_network)]
     pub webhook_networks: Vec<IpNet>,
 

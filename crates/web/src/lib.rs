@@ -23,6 +23,22 @@ pub struct Site {
     pub quoted_name: String,
     /// `GetSiteSettingsResponse`, escaped for HTML, which spares the client a call.
     pub json: String,
+    /// HTML for the head, about the page's [`Subject`].
+    pub subject_tags: String,
+}
+
+/// What a page is about, with the segment of its path that names it.
+pub enum Subject<'a> {
+    Game(&'a str),
+    Player(&'a str),
+}
+
+impl<'a> Subject<'a> {
+    pub fn at(path: &'a str) -> Option<Self> {
+        let key = path.split('/').nth(2)?;
+        let game = fits("/game/*", path).then_some(Self::Game(key));
+        game.or(fits("/player/*", path).then_some(Self::Player(key)))
+    }
 }
 
 struct Asset {
@@ -36,8 +52,9 @@ static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 /// Changes with any of the files, so that those under `/assets/VERSION/` can be cached for good.
 const VERSION: &str = include_str!(concat!(env!("OUT_DIR"), "/version"));
-/// Links to all that the first page imports, which a browser would otherwise find one level at a time.
-const PRELOADS: &str = include_str!(concat!(env!("OUT_DIR"), "/preloads.html"));
+/// Links to all that a page imports, which a browser would otherwise find one level at a time.
+const HOME_PRELOADS: &str = include_str!(concat!(env!("OUT_DIR"), "/home.html"));
+const GAME_PRELOADS: &str = include_str!(concat!(env!("OUT_DIR"), "/game.html"));
 /// The paths of `routes.js`, where `*` stands for one segment.
 static ROUTES: &[&str] = include!(concat!(env!("OUT_DIR"), "/routes.rs"));
 
@@ -80,10 +97,16 @@ pub async fn answer(
     }
     match path {
         "/favicon.ico" => file("favicon.ico", request, overrides),
+        // A service worker reaches only the paths below its own.
+        "/sw.js" => file("sw.js", request, overrides),
         "/manifest.webmanifest" => manifest(overrides, site.await),
         _ if fits("/embed/game/*", path) => embedded_board(settings, site.await),
         _ => {
-            let mut response = page("index.html", overrides, site.await);
+            let preloads = match Subject::at(path) {
+                Some(Subject::Game(_)) => GAME_PRELOADS,
+                _ => HOME_PRELOADS,
+            };
+            let mut response = page("index.html", preloads, overrides, site.await);
             if !ROUTES.iter().any(|route| fits(route, path)) {
                 *response.status_mut() = StatusCode::NOT_FOUND;
             }
@@ -103,13 +126,16 @@ fn filled_in(
     response.map(|text| fill(String::from_utf8_lossy(&text).into()).into())
 }
 
-fn page(name: &str, overrides: Option<&Path>, site: Option<Site>) -> Response<Bytes> {
+fn page(
+    name: &str,
+    preloads: &str,
+    overrides: Option<&Path>,
+    site: Option<Site>,
+) -> Response<Bytes> {
     filled_in(name, overrides, |mut html| {
         // The operator's own files may change at any time, and import others.
         if overrides.is_none() {
-            if name == "index.html" {
-                html = html.replace("</head>", &format!("{PRELOADS}</head>"));
-            }
+            html = html.replace("</head>", &format!("{preloads}</head>"));
             for tag in [
                 r#""stylesheet" href="#,
                 r#""module" src="#,
@@ -122,7 +148,10 @@ fn page(name: &str, overrides: Option<&Path>, site: Option<Site>) -> Response<By
             }
         }
         let Some(site) = site else { return html };
-        let settings = format!(r#"<meta name="site" content="{}">"#, site.json);
+        let settings = format!(
+            r#"<meta name="site" content="{}">{}"#,
+            site.json, site.subject_tags
+        );
         html.replace("Turnstone", &site.name)
             .replace(r#"<meta name="site" content="">"#, &settings)
     })
@@ -137,7 +166,7 @@ fn manifest(overrides: Option<&Path>, site: Option<Site>) -> Response<Bytes> {
 
 /// The only page that may be framed.
 fn embedded_board(settings: &Settings, site: Option<Site>) -> Response<Bytes> {
-    let mut response = page("embed.html", settings.overrides.as_deref(), site);
+    let mut response = page("embed.html", "", settings.overrides.as_deref(), site);
     let headers = response.headers_mut();
     let origins = settings.embed_origins.iter().flat_map(HeaderValue::to_str);
     let origins = origins.collect::<Vec<_>>().join(" ");

@@ -55,7 +55,10 @@ async fn find_game(client: &Client) -> Result<String> {
         cap: None,
     };
     let kind = Some(v1::time_control::Kind::Fischer(fischer));
-    let time_control = Some(v1::TimeControl { kind });
+    let time_control = Some(v1::TimeControl {
+        kind,
+        ..Default::default()
+    });
     let ticket = client
         .create_ticket(v1::Variant::Breakthrough, time_control, false)
         .await?;

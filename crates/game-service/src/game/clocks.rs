@@ -1,4 +1,4 @@
-//! How a game's clocks run, and stand still for a vacation.
+//! How a game's clocks run, and stand still for a vacation or a weekend.
 
 use std::time::Duration;
 
@@ -9,6 +9,9 @@ use super::Game;
 use crate::game_time::GameTime;
 
 const SHORTEST_FIRST_MOVE: Duration = Duration::from_secs(30);
+
+/// A client may say anything of its lag, so this is also the most that lying gains.
+const MOST_LAG_CREDIT: Duration = Duration::from_millis(500);
 
 /// Someone who is at the board needs no mail.
 pub const REMINDER_GRACE: Duration = Duration::from_mins(15);
@@ -30,9 +33,34 @@ impl<P: super::Progress> Game<P> {
     }
 
     pub fn deadline(&self) -> Option<GameTime> {
+        self.claim_time().or_else(|| self.clock_deadline())
+    }
+
+    fn clock_deadline(&self) -> Option<GameTime> {
         let turn = self.turn()?;
+        let from = self.clock_runs_from(turn);
         let clock = self.clocks[turn.index()];
-        Some(self.clock_runs_from(turn) + clock.min(self.first_move_limit().unwrap_or(clock)))
+        let left = clock.min(self.first_move_limit().unwrap_or(clock));
+        Some(
+            self.calendar
+                .map_or(from + left, |calendar| calendar.after_weekdays(from, left)),
+        )
+    }
+
+    /// Of a claim that runs out before the clock does.
+    pub(super) fn claim_time(&self) -> Option<GameTime> {
+        self.offers
+            .claim_due()
+            .filter(|&due| Some(due) < self.clock_deadline())
+    }
+
+    /// What the server has counted of this turn, and the mover's client has not.
+    pub(super) fn lag_credit(&self, think_time: Option<Duration>, arrived: GameTime) -> Duration {
+        let lag =
+            think_time.map(|thought| arrived.since(self.turn_began_at).saturating_sub(thought));
+        lag.unwrap_or_default()
+            .min(MOST_LAG_CREDIT)
+            .min(self.terms.time_control.pace() / 10)
     }
 
     /// Spares a player the wait for a whole game's time, when the other never comes. A per-move clock
@@ -59,10 +87,13 @@ impl<P: super::Progress> Game<P> {
 
     pub fn remaining(&self, color: Color, now: GameTime) -> Duration {
         let clock = self.clocks[color.index()];
-        match self.turn() == Some(color) {
-            true => clock.saturating_sub(now.since(self.clock_runs_from(color))),
-            false => clock,
+        if self.turn() != Some(color) {
+            return clock;
         }
+        let from = self.clock_runs_from(color);
+        clock.saturating_sub(self.calendar.map_or(now.since(from), |calendar| {
+            calendar.weekdays_between(from, now)
+        }))
     }
 
     /// Gives the side to move a full clock from `time` on.

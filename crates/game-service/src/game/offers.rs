@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use prost::Message;
 use turnstone_api::v1::{self, EndReason, ErrorReason, OfferKind};
-use turnstone_domain::{Error, OrRefuse, Refuse, RequestId, Result, TimeControl, variant};
+use turnstone_domain::{
+    Error, OrRefuse, Refuse, RequestId, Result, TimeBudget, Timestamp, variant,
+};
 use turnstone_rules_core::Color;
 
 use super::{Attempt, Effect, End, Game, Plan};
-use crate::game_time::Now;
+use crate::game_time::{GameTime, Now};
 
 const MOST_OFFERS_EACH: usize = 25;
 
@@ -20,6 +22,9 @@ pub struct Offers {
     /// The milliseconds that each ply added to a capped clock, in a game that allows takebacks.
     #[prost(uint64, repeated, tag = "2")]
     gains: Vec<u64>,
+    /// When the side to move loses by a claim. A release that knows no claims drops it with any change.
+    #[prost(int64, optional, tag = "3")]
+    claim: Option<i64>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -70,6 +75,14 @@ impl Offers {
         })
     }
 
+    pub fn claim_due(&self) -> Option<GameTime> {
+        self.claim.map(|millis| GameTime(Timestamp(millis)))
+    }
+
+    pub(super) fn set_claim_due(&mut self, due: Option<GameTime>) {
+        self.claim = due.map(|due| due.0.into());
+    }
+
     pub fn takeback_count(&self) -> i32 {
         self.takebacks().count() as i32
     }
@@ -108,10 +121,12 @@ impl Offers {
     }
 
     pub(super) fn lapse_on_move_by(&mut self, mover: Color) {
+        self.claim = None;
         self.lapse(|offer| offer.kind() == OfferKind::Takeback || offer.maker() != mover);
     }
 
     pub(super) fn lapse_all(&mut self) {
+        self.claim = None;
         self.lapse(|_| true);
     }
 
@@ -255,8 +270,8 @@ impl Game {
     pub(super) fn note_gain(&mut self, gain: Duration) {
         if !self.terms.rated
             && matches!(
-                self.terms.time_control,
-                TimeControl::Fischer { cap: Some(_), .. }
+                self.terms.time_control.budget,
+                TimeBudget::Fischer { cap: Some(_), .. }
             )
         {
             self.offers.gains.resize(self.play.moves().len() - 1, 0);
@@ -268,9 +283,9 @@ impl Game {
     /// far that the takeback loses the game.
     fn take_back(&mut self, kept: usize, now: Now) {
         self.charge_clock(now.game);
-        match self.terms.time_control {
-            TimeControl::PerMove(each) => self.clocks = [each; 2],
-            TimeControl::Fischer { increment, cap, .. } => {
+        match self.terms.time_control.budget {
+            TimeBudget::PerMove(each) => self.clocks = [each; 2],
+            TimeBudget::Fischer { increment, cap, .. } => {
                 for ply in kept..self.play.moves().len() {
                     let gain = match cap {
                         Some(_) => {

@@ -2,7 +2,7 @@
 //! many games at once must not spend on each.
 
 use turnstone_domain::{Error, Result};
-use turnstone_rules_core::{self as rules, Color, Position};
+use turnstone_rules_core::{self as rules, Color, Position, Variant};
 
 use super::Game;
 
@@ -40,6 +40,10 @@ impl Unreplayed {
             plies,
         }
     }
+
+    pub fn variant(&self) -> Variant {
+        self.start.variant()
+    }
 }
 
 impl Progress for Unreplayed {
@@ -75,6 +79,7 @@ impl Game<Unreplayed> {
             version: self.version,
             clocks: self.clocks,
             turn_began_at: self.turn_began_at,
+            calendar: self.calendar,
             move_times: self.move_times,
             away_until: self.away_until,
             offers: self.offers,

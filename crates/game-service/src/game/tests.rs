@@ -1,3 +1,4 @@
+use turnstone_domain::TimeBudget;
 use turnstone_rules_core::{Color::*, Variant};
 
 use super::*;
@@ -15,6 +16,7 @@ fn attempt(text: &str) -> Attempt {
         wanted: text.parse().unwrap(),
         ply: None,
         takebacks: None,
+        think_time: None,
     }
 }
 
@@ -50,11 +52,11 @@ fn result(game: &Game) -> (EndReason, Option<Color>, bool) {
 
 #[test]
 fn a_fischer_clock_gains_its_increment_up_to_the_cap() {
-    let control = TimeControl::Fischer {
+    let control = TimeControl::new(TimeBudget::Fischer {
         initial: seconds(60),
         increment: seconds(10),
         cap: Some(seconds(65)),
-    };
+    });
     let mut game = game(control, true);
     play(&mut game, "a2a3", 1);
     play(&mut game, "a7a6", 21);
@@ -66,7 +68,7 @@ fn a_fischer_clock_gains_its_increment_up_to_the_cap() {
 
 #[test]
 fn a_per_move_clock_starts_afresh_each_turn() {
-    let mut game = game(TimeControl::PerMove(seconds(60)), true);
+    let mut game = game(TimeControl::per_move(seconds(60)), true);
     play(&mut game, "a2a3", 20);
     play(&mut game, "a7a6", 40);
     assert!(!game.end_if_overdue(at(99).game, at(99)));
@@ -77,10 +79,12 @@ fn a_per_move_clock_starts_afresh_each_turn() {
 
 #[test]
 fn the_time_for_a_first_move_fits_the_time_control() {
-    let fischer = |initial, increment| TimeControl::Fischer {
-        initial: seconds(initial),
-        increment: seconds(increment),
-        cap: None,
+    let fischer = |initial, increment| {
+        TimeControl::new(TimeBudget::Fischer {
+            initial: seconds(initial),
+            increment: seconds(increment),
+            cap: None,
+        })
     };
     for (control, limit) in [
         (fischer(10, 0), 10),
@@ -89,8 +93,8 @@ fn the_time_for_a_first_move_fits_the_time_control() {
         (fischer(3600, 0), 180),
         (fischer(3600, 3600), 3600),
         (fischer(86_400, 0), 86_400),
-        (TimeControl::PerMove(seconds(5)), 5),
-        (TimeControl::PerMove(seconds(3600)), 3600),
+        (TimeControl::per_move(seconds(5)), 5),
+        (TimeControl::per_move(seconds(3600)), 3600),
     ] {
         let mut started = game(control, true);
         assert_eq!(started.deadline(), Some(at(limit).game), "{control}");
@@ -102,11 +106,11 @@ fn the_time_for_a_first_move_fits_the_time_control() {
 #[test]
 fn a_takeback_to_the_start_hurries_nobody() {
     let mut game = game(
-        TimeControl::Fischer {
+        TimeControl::new(TimeBudget::Fischer {
             initial: seconds(600),
             increment: seconds(0),
             cap: None,
-        },
+        }),
         true,
     );
     game.terms.rated = false;
@@ -123,7 +127,7 @@ fn leaving_before_both_have_moved_aborts_or_forfeits_and_is_never_rated() {
         (true, (EndReason::Aborted, None, false)),
         (false, (EndReason::Forfeit, Some(Black), false)),
     ] {
-        let mut resigned = game(TimeControl::PerMove(seconds(60)), abortable);
+        let mut resigned = game(TimeControl::per_move(seconds(60)), abortable);
         play(&mut resigned, "a2a3", 1);
         let mut timed_out = resigned.clone();
         resigned.resign(White, None, at(2)).unwrap();
@@ -135,11 +139,11 @@ fn leaving_before_both_have_moved_aborts_or_forfeits_and_is_never_rated() {
 #[test]
 fn time_spent_inside_the_server_is_charged_to_nobody() {
     let mut game = game(
-        TimeControl::Fischer {
+        TimeControl::new(TimeBudget::Fischer {
             initial: seconds(20),
             increment: seconds(0),
             cap: None,
-        },
+        }),
         true,
     );
     game.make_move(Black, attempt("a2a3"), at(2).game, at(9))
@@ -152,11 +156,11 @@ fn time_spent_inside_the_server_is_charged_to_nobody() {
 
 #[test]
 fn a_takeback_refunds_no_time_and_takes_the_increment_back() {
-    let control = TimeControl::Fischer {
+    let control = TimeControl::new(TimeBudget::Fischer {
         initial: seconds(100),
         increment: seconds(30),
         cap: None,
-    };
+    });
     let mut game = game(control, true);
     game.terms.rated = false;
     play(&mut game, "a2a3", 10);
@@ -167,4 +171,37 @@ fn a_takeback_refunds_no_time_and_takes_the_increment_back() {
         Color::ALL.map(|color| game.remaining(color, at(17).game)),
         [seconds(88), seconds(95)]
     );
+}
+
+#[test]
+fn lag_goes_back_on_the_clock_up_to_a_bound() {
+    for (initial, thought, charged) in [
+        (300, None, 2000),
+        (300, Some(1800), 1800),
+        (300, Some(0), 1500),
+        (300, Some(9000), 2000),
+        (20, Some(0), 1900),
+    ] {
+        let mut game = game(TimeControl::parse(&format!("{initial}+0")).unwrap(), true);
+        let attempt = Attempt {
+            think_time: thought.map(Duration::from_millis),
+            ..attempt("a2a3")
+        };
+        game.make_move(Black, attempt, at(2).game, at(2)).unwrap();
+        assert_eq!(
+            seconds(initial) - game.clocks[0],
+            Duration::from_millis(charged),
+            "{thought:?}"
+        );
+    }
+}
+
+#[test]
+fn a_claim_never_gives_more_time_than_the_clock_holds() {
+    let mut game = game(TimeControl::per_move(seconds(20)), true);
+    play(&mut game, "a2a3", 1);
+    play(&mut game, "a7a6", 2);
+    game.claim(White, true, at(15)).unwrap();
+    assert!(game.end_if_overdue(at(22).game, at(22)));
+    assert_eq!(result(&game), (EndReason::Timeout, Some(White), true));
 }

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use turnstone_api::v1::{self, OfferKind, create_game_result};
 use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, text, variant};
@@ -64,6 +64,14 @@ fn offer(
     })
 }
 
+fn read_think_time(time: prost_types::Duration) -> Result<Duration> {
+    // The conversion overflows on the most negative.
+    let time = (time.seconds >= 0)
+        .then(|| Duration::try_from(time).ok())
+        .flatten();
+    time.ok_or_else(|| Error::invalid_field("The think_time cannot be negative."))
+}
+
 impl GameService for GameHandler {
     async fn get_game(&self, request: GetGame) -> Reply<GetGame> {
         let id = GameId::from_request(&request.game_id)?;
@@ -126,15 +134,41 @@ impl GameService for GameHandler {
             .await
     }
 
+    async fn claim_game(&self, request: ClaimGame) -> Reply<ClaimGame> {
+        let id = GameId::from_request(&request.game_id)?;
+        let seen = self
+            .attendance
+            .attend(id, Attendee::Player(request.player()?))
+            .await?;
+        let is_gone = seen.opponent() == v1::Attendance::Gone;
+        let decide = move |game: &mut Game, requester: Requester| {
+            game.claim(requester.by, is_gone, requester.now)
+        };
+        let game = self.act(&request, &request.game_id, decide).await?;
+        Ok(v1::ClaimGameResponse { game })
+    }
+
+    async fn contest_claim(&self, request: ContestClaim) -> Reply<ContestClaim> {
+        let decide = |game: &mut Game, _: Requester| Ok(game.contest_claim());
+        let game = self.act(&request, &request.game_id, decide).await?;
+        let id = GameId::from_request(&request.game_id)?;
+        self.attendance
+            .attend(id, Attendee::Player(request.player()?))
+            .await?;
+        Ok(v1::ContestClaimResponse { game })
+    }
+
     async fn make_move(&self, request: MakeMove) -> Reply<MakeMove> {
         let text = request.r#move.clone();
         let ply = referee::parse_ply(request.ply)?;
         let takebacks = request.takeback_count;
+        let think_time = request.think_time.map(read_think_time).transpose()?;
         let decide = move |game: &mut Game, requester: Requester| {
             let attempt = Attempt {
                 wanted: referee::parse_move(game.play.start().variant(), &text, "The move")?,
                 ply,
                 takebacks,
+                think_time,
             };
             game.make_move(requester.by, attempt, requester.arrived, requester.now)
         };

@@ -7,13 +7,15 @@ use turnstone_rpc::services::game_internal_service::*;
 use turnstone_storage::Database;
 
 use crate::{
+    alerts,
     annulments::{Annulments, Period},
-    creation::Creation,
+    creation::{Creation, NewGame},
+    engine_help,
     game::{Game, Terms},
     game_time::GameTimeSource,
     games::{Games, store},
     play::Play,
-    records,
+    records, referee,
     reservations::{Limit, Reservations},
     vacation::Vacations,
 };
@@ -54,11 +56,22 @@ impl GameInternalService for InternalHandler {
         let variant = variant::from_request(request.variant)?;
         let start = variant::position_from_request(variant, &request.start_position)?;
         let id = GameId::from_request(&request.game_id)?;
-        let mut game = Game::new(id, terms, start, self.time.now().await?);
+        let now = self.time.now().await?;
+        let mut game = Game::new(id, terms, start, now);
         game.origin_id = request.origin_id;
+        let alerts = alerts::of_start(&game, &names, now);
         self.creation
-            .create(game, request.wait_until.map(Into::into))
+            .create(NewGame { game, alerts }, request.wait_until.map(Into::into))
             .await
+    }
+
+    async fn check_line(&self, request: CheckLine) -> Reply<CheckLine> {
+        let player = PlayerId::from_request(&request.player_id)?;
+        let line =
+            referee::replay_request(request.variant, &request.start_position, &request.moves)?;
+        engine_help::refuse_if_in_play(&self.database, &self.directory, player, &line).await?;
+        let moves = line.moves().iter().map(|&played| played.into()).collect();
+        Ok(internal::CheckLineResponse { moves })
     }
 
     async fn write_records(&self, request: WriteRecords) -> Reply<WriteRecords> {

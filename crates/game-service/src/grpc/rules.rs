@@ -24,10 +24,9 @@ impl RulesService for RulesHandler {
     }
 
     async fn validate_moves(&self, request: ValidateMoves) -> Reply<ValidateMoves> {
-        let variant = variant::from_request(request.variant)?;
-        let start = variant::position_from_request(variant, &request.start_position)?;
-        let play = referee::replay(start, &request.moves)?;
-        let mut position = start;
+        let play =
+            referee::replay_request(request.variant, &request.start_position, &request.moves)?;
+        let mut position = *play.start();
         let steps = play
             .moves()
             .iter()

@@ -1,10 +1,10 @@
 use futures_util::StreamExt;
 use turnstone_api::v1::{self, read_records_request::Source};
-use turnstone_domain::{Error, GameId, variant};
+use turnstone_domain::{Error, GameId, PlayerId, variant};
 use turnstone_rpc::services::record_service::*;
 use turnstone_rules_core::{Color, Diagram, Square, record};
 
-use super::{Records, export, read};
+use super::{Records, export, preview, read};
 use crate::{games::store, referee};
 
 impl RecordService for Records {
@@ -47,10 +47,32 @@ impl RecordService for Records {
         Ok(reply)
     }
 
+    async fn draw_preview(&self, request: DrawPreview) -> Reply<DrawPreview> {
+        let play = match PlayerId::from_optional(&request.player_id)? {
+            Some(player) => self.last_game(player).await?,
+            None => {
+                store::game(&self.database, GameId::from_request(&request.game_id)?)
+                    .await?
+                    .play
+            }
+        };
+        let document = Some(v1::Document {
+            content_type: "image/png".into(),
+            data: preview::png(&play).map_err(Error::fault)?,
+            ..Default::default()
+        });
+        Ok(v1::DrawPreviewResponse { document })
+    }
+
+    async fn explore_opening(&self, request: ExploreOpening) -> Reply<ExploreOpening> {
+        let play =
+            referee::replay_request(request.variant, &request.start_position, &request.moves)?;
+        let moves = self.openings.moves_from(play.position()).await?;
+        Ok(v1::ExploreOpeningResponse { moves })
+    }
+
     async fn draw_position(&self, request: DrawPosition) -> Reply<DrawPosition> {
-        let variant = variant::from_request(request.variant)?;
-        let start = variant::position_from_request(variant, &request.position)?;
-        let play = referee::replay(start, &request.moves)?;
+        let play = referee::replay_request(request.variant, &request.position, &request.moves)?;
         let selected = (!request.selected_square.is_empty())
             .then(|| request.selected_square.parse::<Square>());
         let selected = selected.transpose().map_err(|cause| {

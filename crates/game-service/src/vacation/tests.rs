@@ -22,7 +22,7 @@ fn agenda(start: Timestamp, clocks: &[Duration]) -> Agenda<Played> {
     let games = clocks.iter().map(|&each| {
         let terms = Terms {
             players,
-            time_control: TimeControl::PerMove(each),
+            time_control: TimeControl::per_move(each),
             rated: true,
             origin: Origin::AutoMatch,
             abortable: true,
@@ -40,6 +40,7 @@ fn agenda(start: Timestamp, clocks: &[Duration]) -> Agenda<Played> {
                 wanted: text.parse().unwrap(),
                 ply: None,
                 takebacks: None,
+                think_time: None,
             };
             game.make_move(mover, attempt, now.game, now).unwrap();
         }

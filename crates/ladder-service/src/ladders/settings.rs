@@ -24,7 +24,7 @@ impl Ladder {
     pub fn from_request(request: &v1::CreateLadderRequest) -> Result<Self> {
         let entrants = Entrants::from_request(request.entrants)?;
         let time_control = match request.time_control {
-            None => TimeControl::PerMove(2 * DAY),
+            None => TimeControl::per_move(2 * DAY),
             given => entrants.time_control(given)?,
         };
         if time_control.speed() == Speed::Live && entrants != Entrants::Bots {

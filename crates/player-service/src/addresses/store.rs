@@ -2,21 +2,9 @@ use std::{collections::BTreeSet, time::Duration};
 
 use turnstone_domain::{PlayerId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
-use turnstone_storage::{Database, Read, Transaction, params};
+use turnstone_storage::{Read, Transaction, params};
 
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
-
-/// `new` becomes the key if there is none.
-pub async fn key(database: &Database, new: Vec<u8>) -> Result<Vec<u8>> {
-    let insert = "INSERT INTO site_secrets (id, secret) VALUES ('addresses', $1) ON CONFLICT (id) DO NOTHING";
-    database.run(insert, params![new]).await?;
-    database
-        .value(
-            "SELECT secret FROM site_secrets WHERE id = 'addresses'",
-            params![],
-        )
-        .await
-}
 
 /// Not for an account that has been closed meanwhile.
 pub async fn record(
@@ -56,8 +44,5 @@ pub fn tables() -> Vec<Table> {
     let export = Export::Omitted("only keyed hashes");
     let on_closing = OnClosing::Run(&["DELETE FROM player_addresses WHERE player_id = $1"]);
     let addresses = Table::personal("player_addresses", export, on_closing);
-    vec![
-        addresses.expiring("player_id, hash", "seen_at <= $1", KEPT_FOR),
-        Table::impersonal("site_secrets"),
-    ]
+    vec![addresses.expiring("player_id, hash", "seen_at <= $1", KEPT_FOR)]
 }

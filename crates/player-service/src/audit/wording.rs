@@ -142,6 +142,8 @@ fn deed<'a>(entry: &'a Entry, context: &Context) -> (Sentence, &'a str) {
         "JoinTournament" => sentence!["entered ", other, " in ", tournament],
         "WithdrawFromTournament" => sentence!["took ", other, " out of ", tournament],
         "StartTournament" => sentence!["started ", tournament],
+        "StartRound" => sentence![format!("started round {detail} of "), tournament],
+        "SetJoinCode" => sentence![format!("turned {detail} the join link of "), tournament],
         "CancelTournament" => sentence!["called off ", tournament],
         "CreateWebhook" => sentence!["made a webhook to ", detail],
         "UpdateWebhook" => sentence!["changed a webhook: ", detail],

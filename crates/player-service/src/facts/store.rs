@@ -10,6 +10,7 @@ row! {
         pub hides_presence: bool,
         pub challenge_variants: String,
         pub wants_reminders: bool = "is_email_verified * (wants_digests + wants_warnings)",
+        pub wants_push: bool = "(SELECT COUNT(*) FROM push_subscriptions AS push WHERE push.player_id = players.id)",
         pub muted_until: Timestamp,
         pub mute_reason: String,
         pub time_zone: String,

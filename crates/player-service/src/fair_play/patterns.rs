@@ -100,7 +100,7 @@ impl Played {
     fn is_given_up_early(&self, shares_address: bool) -> bool {
         self.plies < SHORT_PLIES
             && match self.end_reason {
-                EndReason::Resignation => true,
+                EndReason::Resignation | EndReason::Abandonment => true,
                 EndReason::Timeout => self.speed == Speed::Live || shares_address,
                 _ => false,
             }

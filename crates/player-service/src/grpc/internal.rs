@@ -10,6 +10,7 @@ use crate::fair_play::FairPlay;
 use crate::keys::Keys;
 use crate::messages::Messages;
 use crate::players::Name;
+use crate::push::Push;
 use crate::relations::Relations;
 use crate::tokens::Tokens;
 
@@ -23,6 +24,7 @@ pub struct Handler {
     pub email: Email,
     pub messages: Messages,
     pub fair_play: FairPlay,
+    pub push: Push,
 }
 
 fn known(ids: &[String]) -> Vec<PlayerId> {
@@ -95,6 +97,10 @@ impl PlayerInternalService for Handler {
 
     async fn remind_player(&self, request: RemindPlayer) -> Reply<RemindPlayer> {
         self.email.remind(request.into_inner()).await
+    }
+
+    async fn push_to_player(&self, request: PushToPlayer) -> Reply<PushToPlayer> {
+        self.push.tell(request.into_inner()).await
     }
 
     async fn send_mail(&self, request: SendMail) -> Reply<SendMail> {

@@ -8,14 +8,14 @@ const CELL: u32 = 48;
 const HALF: u32 = CELL / 2;
 const MARGIN: u32 = 26;
 
-const FRAME: &str = "#4a3526";
-const WOOD: &str = "#ecd3a0";
+pub(super) const FRAME: &str = "#4a3526";
+pub(super) const WOOD: &str = "#ecd3a0";
 const SHADED_WOOD: &str = "#d6b273";
-const DARK_WOOD: &str = "#b58652";
-const GRID: &str = "#8a6a3f";
+pub(super) const DARK_WOOD: &str = "#b58652";
+pub(super) const GRID: &str = "#8a6a3f";
 const GRID_ON_A_COLOR: &str = "#00000080";
-const EMBLEM: &str = "#d9a521";
-const LAST_MOVE: &str = "#4f9dd9";
+pub(super) const EMBLEM: &str = "#d9a521";
+pub(super) const LAST_MOVE: &str = "#4f9dd9";
 const CAPTURE: &str = "#c0302b";
 const DOT: &str = "#23704a";
 const WIN: &str = "#1fa85c";
@@ -209,11 +209,16 @@ fn along(lines: impl Iterator<Item = u8>) -> impl Iterator<Item = (u8, u32)> {
     lines.zip((MARGIN + HALF..).step_by(CELL as usize))
 }
 
-fn stone(f: &mut Formatter<'_>, color: Color, x: u32, y: u32) -> fmt::Result {
-    let (fill, rim, groove) = match color {
+/// The fill, the rim and the groove.
+pub(super) fn stone_colors(color: Color) -> (&'static str, &'static str, &'static str) {
+    match color {
         Color::Black => ("#26262b", "#0c0c0e", "#4c4c55"),
         Color::White => ("#fbf8f0", "#6b5b45", "#d9d1bf"),
-    };
+    }
+}
+
+fn stone(f: &mut Formatter<'_>, color: Color, x: u32, y: u32) -> fmt::Result {
+    let (fill, rim, groove) = stone_colors(color);
     let shadow = y + 2;
     writeln!(
         f,

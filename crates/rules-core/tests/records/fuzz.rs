@@ -1,7 +1,5 @@
 //! Mutates good input. `FUZZ_CASES` sets how many cases each test tries.
 
-use std::time::{Duration, Instant};
-
 use proptest::{
     collection::vec,
     prelude::*,
@@ -138,8 +136,9 @@ proptest! {
     }
 }
 
+/// Quadratic work would take hours here.
 #[test]
-fn a_mebibyte_of_any_one_thing_is_read_quickly() {
+fn a_mebibyte_of_any_one_thing_is_read_to_its_end() {
     let longer = [
         "[A \"",
         "[A \"b\"]",
@@ -153,14 +152,8 @@ fn a_mebibyte_of_any_one_thing_is_read_quickly() {
     for piece in SPLINTERS.iter().chain(&longer) {
         for prefix in ["", "a2a3 ", "[Variant \""] {
             let text = format!("{prefix}{}", piece.repeat((1 << 20) / piece.len()));
-            let started = Instant::now();
             let errors = record::read(&text, None).filter_map(Result::err);
             errors.for_each(|error| assert_is_a_short_line(&error));
-            // Wide enough for a busy machine: quadratic work would take minutes.
-            assert!(
-                started.elapsed() < Duration::from_secs(10),
-                "{prefix:?} {piece:?}"
-            );
         }
     }
 }

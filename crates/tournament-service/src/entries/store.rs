@@ -1,10 +1,12 @@
 use turnstone_api::v1::EntryStatus;
-use turnstone_domain::{PlayerId, Result, TournamentId};
+use turnstone_domain::{Error, PlayerId, Result, TournamentId};
 use turnstone_peers::{OnClosing, Part, Table};
 use turnstone_storage::{Database, Read, Transaction, params, row};
 
 use crate::tournaments::store::export_settings;
 use EntryStatus::{Invited, Joined};
+
+const MOST_INVITED: i64 = 2000;
 
 row! {
     #[derive(Debug, Clone, Copy)]
@@ -52,15 +54,33 @@ pub async fn unfinished(source: &impl Read, player: PlayerId) -> Result<Vec<Tour
     source.all(sql, params![player, Joined]).await
 }
 
-/// Returns how many are invited now.
-pub async fn invite(tx: &Transaction, id: TournamentId, players: &[PlayerId]) -> Result<i64> {
+pub async fn invite(tx: &Transaction, id: TournamentId, players: &[PlayerId]) -> Result<()> {
     let sql = "INSERT INTO tournament_entries (tournament_id, player_id, status, is_invited, rating) VALUES ($1, $2, $3, 1, 0)
                ON CONFLICT (tournament_id, player_id) DO UPDATE SET is_invited = 1";
     for &player in players {
         tx.execute(sql, params![id, player, Invited]).await?;
     }
     let sql = "SELECT COUNT(*) FROM tournament_entries WHERE tournament_id = $1 AND is_invited = 1";
-    tx.value(sql, params![id]).await
+    if tx.value::<i64>(sql, params![id]).await? > MOST_INVITED {
+        return Err(Error::invalid_field(format!(
+            "A tournament may have {MOST_INVITED} invitations."
+        )));
+    }
+    Ok(())
+}
+
+/// Also of those who have joined, by id.
+pub async fn invitations(
+    database: &Database,
+    id: TournamentId,
+    after: PlayerId,
+    limit: i64,
+) -> Result<Vec<Entry>> {
+    let sql = format!(
+        "{} WHERE tournament_id = $1 AND player_id > $2 AND is_invited = 1 ORDER BY player_id LIMIT $3",
+        Entry::SELECT
+    );
+    database.all(&sql, params![id, after, limit]).await
 }
 
 /// Those who were invited, whether or not they have joined.

@@ -14,11 +14,16 @@ pub struct Step {
 }
 
 impl Step {
-    pub fn after(snapshot: Snapshot) -> Self {
+    /// No-shows are dropped as a break begins, so whoever has come back during it stays.
+    pub fn after(snapshot: Snapshot, is_after_break: bool) -> Self {
         let mut record = snapshot.record;
         let player = |seed: Seed| snapshot.entries[seed].player_id;
         let players = |seeds: Vec<Seed>| seeds.into_iter().map(player).collect();
-        let no_shows = players(record.drop_no_shows());
+        let no_shows = players(if is_after_break {
+            Vec::new()
+        } else {
+            record.drop_no_shows()
+        });
         let next = record.next_pairings();
         let pairings = next.iter().map(|pairing| PairingRow {
             round: pairing.round as i32,

@@ -3,7 +3,10 @@ use turnstone_domain::{IntegrationId, PlayerId, Refuse, Result, Timestamp, Tourn
 use turnstone_rpc::Principal;
 use turnstone_storage::row;
 
-use crate::settings::{Settings, Start};
+use crate::{
+    formats::Format,
+    settings::{Settings, Start},
+};
 
 /// A player's series ends after this many editions in a row with too few entrants.
 const MOST_CANCELLED_IN_A_ROW: i32 = 3;
@@ -45,6 +48,9 @@ row! {
         pub ended_at: Option<Timestamp>,
         /// When to start it, or to pair its next games.
         pub due_at: Option<Timestamp>,
+        pub break_ends_at: Option<Timestamp>,
+        /// Empty while it is off.
+        pub join_code: String,
     }
 }
 
@@ -72,6 +78,8 @@ impl Tournament {
             starts_at,
             ended_at: None,
             due_at: Some(starts_at),
+            break_ends_at: None,
+            join_code: String::new(),
         }
     }
 
@@ -94,6 +102,31 @@ impl Tournament {
         ErrorReason::TournamentClosed.refuse(sentence)
     }
 
+    pub fn takes_entries(&self) -> bool {
+        match (self.status, self.settings.format) {
+            (
+                TournamentStatus::Running,
+                Format::Swiss {
+                    rounds: Some(rounds),
+                },
+            ) => self.settings.late_entry && (self.round as usize) < rounds,
+            (status, _) => status == TournamentStatus::Open,
+        }
+    }
+
+    pub fn refuse_unless_it_takes_entries(&self) -> Result<()> {
+        match self.takes_entries() {
+            true => Ok(()),
+            false => self.refuse_unless_open(),
+        }
+    }
+
+    /// Starts a break, or moves its end.
+    pub fn set_break(&mut self, ends_at: Timestamp) {
+        self.break_ends_at = Some(ends_at);
+        self.due_at = Some(ends_at);
+    }
+
     pub fn refuse_if_over(&self) -> Result<()> {
         match self.status {
             TournamentStatus::Running => Ok(()),
@@ -101,14 +134,15 @@ impl Tournament {
         }
     }
 
-    /// Of a tournament that is open.
     pub fn count_entries(&mut self, change: i32, now: Timestamp) {
         self.player_count += change;
-        self.due_at = Some(if self.has_filled() {
-            now
-        } else {
-            self.starts_at
-        });
+        if self.status == TournamentStatus::Open {
+            self.due_at = Some(if self.has_filled() {
+                now
+            } else {
+                self.starts_at
+            });
+        }
     }
 
     /// Whether it is one that starts when full, and is.
@@ -121,6 +155,7 @@ impl Tournament {
         self.status = status;
         self.ended_at = Some(now);
         self.due_at = None;
+        self.break_ends_at = None;
     }
 
     pub fn cancel(&mut self, reason: String, now: Timestamp) {

@@ -47,7 +47,7 @@ spec:
       {{- end }}
   {{- if eq $service "player" }}
   egress:
-    - ports: [{ port: 443 }] # An OpenID Connect provider.
+    - ports: [{ port: 443 }] # Web Push, and an OpenID Connect provider.
   {{- else if eq $service "event" }}
   egress:
     - ports: [{ port: 80 }, { port: 443 }] # Webhooks.

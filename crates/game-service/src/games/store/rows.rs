@@ -11,7 +11,7 @@ use turnstone_rules_core::{Color, Variant};
 use turnstone_storage::{FromRow, Row, row};
 
 use crate::{
-    game::{End, Game, MoveTimes, Offers, Plan, Progress, Terms, Unreplayed},
+    game::{Calendar, End, Game, MoveTimes, Offers, Plan, Progress, Terms, Unreplayed},
     game_time::GameTime,
 };
 
@@ -44,6 +44,7 @@ row! {
         black_clock: Duration,
         white_clock: Duration,
         turn_began_at: GameTime,
+        calendar_offset: i64,
         black_away_until: Option<GameTime>,
         white_away_until: Option<GameTime>,
         move_times: Option<Vec<u8>>,
@@ -101,6 +102,7 @@ impl Clocks {
             black_clock: game.clocks[0],
             white_clock: game.clocks[1],
             turn_began_at: game.turn_began_at,
+            calendar_offset: game.calendar.unwrap_or_default().offset,
             black_away_until: game.away_until[0],
             white_away_until: game.away_until[1],
             move_times: Some(game.move_times.encode_to_vec()),
@@ -191,6 +193,9 @@ impl FromRow for Game<Unreplayed> {
             version: clocks.version,
             clocks: [clocks.black_clock, clocks.white_clock],
             turn_began_at: clocks.turn_began_at,
+            calendar: setup.time_control.pauses_on_weekends.then_some(Calendar {
+                offset: clocks.calendar_offset,
+            }),
             away_until: [clocks.black_away_until, clocks.white_away_until],
             offers: Offers::decode(&*state.offers).map_err(|_| damaged("offer"))?,
             plan: Plan::decode(&*state.plan).map_err(|_| damaged("plan"))?,

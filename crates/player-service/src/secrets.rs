@@ -1,0 +1,5 @@
+//! The site's own random keys.
+
+mod store;
+
+pub use store::{secret, tables};
