@@ -43,6 +43,11 @@ async fn a_link_unfurls_with_a_picture_unless_the_site_is_private() {
             .contains(&table.game.position)
             && !running.contains("<b>")
     );
+    assert!(
+        property(&running, "variants")
+            .unwrap()
+            .contains("VARIANT_REVERSI")
+    );
     let at_the_start = picture(&running).await;
 
     table.lose(&ada).await;

@@ -41,6 +41,7 @@ mod operating;
 mod outbox;
 mod passes;
 mod protocols;
+mod push;
 mod puzzles;
 mod ratings;
 mod records;

@@ -80,6 +80,7 @@ struct Inner {
     cors: Option<CorsLayer>,
     public_url: Option<String>,
     web: WebSettings,
+    variants_tag: web_pages::VariantsTag,
     closing: CancellationToken,
 }
 
@@ -123,6 +124,7 @@ impl Gateway {
             cors: cors::layer(settings.cors_origins),
             public_url: settings.public_url,
             web: settings.web,
+            variants_tag: Default::default(),
             mesh,
             closing,
         }))

@@ -23,8 +23,8 @@ pub struct Site {
     pub quoted_name: String,
     /// `GetSiteSettingsResponse`, escaped for HTML, which spares the client a call.
     pub json: String,
-    /// HTML for the head, about the page's [`Subject`].
-    pub subject_tags: String,
+    /// HTML for the head, about the games and the page's [`Subject`].
+    pub more_tags: String,
 }
 
 /// What a page is about, with the segment of its path that names it.
@@ -150,7 +150,7 @@ fn page(
         let Some(site) = site else { return html };
         let settings = format!(
             r#"<meta name="site" content="{}">{}"#,
-            site.json, site.subject_tags
+            site.json, site.more_tags
         );
         html.replace("Turnstone", &site.name)
             .replace(r#"<meta name="site" content="">"#, &settings)

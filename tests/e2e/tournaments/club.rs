@@ -226,6 +226,7 @@ async fn a_join_code_admits_players_until_it_is_turned_off(back_end: BackEnd) {
                 }));
                 token = page.next_page_token;
                 if token.is_empty() {
+                    found.sort();
                     return found.join(", ");
                 }
             }
