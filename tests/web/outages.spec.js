@@ -1,4 +1,4 @@
-import { test as base, dropRoutes, expect, expectFailedRequests } from "./support/fixtures.js";
+import { test as base, dropRoutes, expect, expectFailedRequests, withholdServed } from "./support/fixtures.js";
 import { LIVE, link, move, moves, square, startGame, status } from "./support/play.js";
 import { startRelay } from "./support/relay.js";
 
@@ -51,6 +51,7 @@ test("a move outlasts a long outage, a reload and a change of page", async ({ ta
 });
 
 test("a game that did not load in an outage loads when that ends", async ({ table: { page } }) => {
+  await withholdServed(page, "game");
   await page.route("**/GetGame", (route) => route.abort());
   await Promise.all([page.waitForEvent("requestfailed", (sent) => sent.url().endsWith("/GetGame")), page.reload()]);
   await page.clock.fastForward(30_000);

@@ -1,6 +1,6 @@
 // The client learns its games from the server.
 import { seriousFindings } from "./support/axe.js";
-import { expect, test } from "./support/fixtures.js";
+import { expect, test, withholdServed } from "./support/fixtures.js";
 import { button, field, link, move, moves, PHONE, press, square, status } from "./support/play.js";
 
 const listed = async (server) => (await server.call("Rules/ListVariants", {})).variants;
@@ -84,6 +84,7 @@ const VERDICTS = {
 test("a game that the client has never met is played on 16 by 16", async ({ open, server }) => {
   const variants = [...(await listed(server)), NEWCOMER];
   const page = await open("/help", undefined, PHONE);
+  await withholdServed(page, "variants");
   await page.route("**/ListVariants", (route) => route.fulfill({ json: { variants } }));
   await page.route("**/ValidateMoves", (route) =>
     route.fulfill({ json: VERDICTS[route.request().postDataJSON().moves] }),

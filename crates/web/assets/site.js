@@ -1,16 +1,11 @@
 // What the admins have chosen for this site, and what follows for whoever is looking.
 import { call } from "./api/call.js";
 import { isRegistered } from "./api/login.js";
+import { takeServed } from "./api/served.js";
 import { createStore } from "./store.js";
 
-/** @returns {Api.GetSiteSettingsResponse | undefined} */
-function servedWithPage() {
-  const json = document.querySelector("meta[name=site]")?.getAttribute("content");
-  return json ? JSON.parse(json) : undefined;
-}
-
 /** Undefined until it is known, which the router waits for. */
-export const site = createStore(servedWithPage());
+export const site = createStore(takeServed("site"));
 
 /** @returns {Api.SiteSettings} */
 export const settings = () => site.get()?.settings ?? {};

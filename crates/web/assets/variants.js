@@ -1,6 +1,7 @@
 // The games, as the server describes them. The router loads them before any page.
 
 import { call } from "./api/call.js";
+import { takeServed } from "./api/served.js";
 import { ApiError } from "./api/transport.js";
 import { isOffered } from "./site.js";
 import { enumText, timeControlText } from "./ui/format.js";
@@ -25,7 +26,8 @@ export const findVariant = (key) =>
 /** @param {Api.Variant} [needed] A game that the site may have gained since the list was read. */
 export async function loadVariants(needed) {
   if (findVariant(needed)) return;
-  const listed = /** @type {VariantInfo[]} */ ((await call("Rules/ListVariants", {})).variants);
+  const reply = takeServed("variants") ?? (await call("Rules/ListVariants", {}));
+  const listed = /** @type {VariantInfo[]} */ (reply.variants);
   variants.splice(0, variants.length, ...listed.sort((a, b) => Number(!a.isDefault) - Number(!b.isDefault)));
 }
 

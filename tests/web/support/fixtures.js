@@ -14,6 +14,13 @@ export const expectFailedRequests = (page) => provoked.add(page.context());
 /** A route's handler may still be fetching when its test ends, and would fail once its page or server has gone. */
 export const dropRoutes = (page) => page.unrouteAll({ behavior: "ignoreErrors" });
 
+/** Makes the client call for a reply that the server would put into the page, so that the test can step in. */
+export const withholdServed = (page, name) =>
+  page.addInitScript((selector) => {
+    // This fires before any module runs.
+    document.addEventListener("readystatechange", () => document.querySelector(selector)?.remove());
+  }, `meta[name=${name}]`);
+
 /** Delays each request at random, to bring out the races that a slow machine would. */
 async function addLag(context) {
   const longestMs = Number(process.env.LAG_MS ?? 0);

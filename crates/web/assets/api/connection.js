@@ -1,8 +1,8 @@
 // Whether the server can be reached, and the way round a connection that has died without a word.
 import { createStore } from "../store.js";
+import { navigation } from "./served.js";
 import { pause } from "./wait.js";
 
-const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 /** Whether requests share a connection, as they do from HTTP/2 on. */
 export const multiplexed = /^h[23]/.test(navigation?.nextHopProtocol ?? "");
 

@@ -1,6 +1,6 @@
 /** @import { Page } from "../router.js" */
 /** @import { Match } from "../game/match.js" */
-import { arrivals, myGames } from "../activity.js";
+import { arrivals } from "../activity.js";
 import { call } from "../api/call.js";
 import { isRegistered, login } from "../api/login.js";
 import { createBoard } from "../board/board.js";
@@ -8,6 +8,7 @@ import { createMoveList } from "../board/move-list.js";
 import { createActions } from "../game/actions.js";
 import { createAttendance } from "../game/attendance.js";
 import { createChat } from "../game/chat.js";
+import { loadGame } from "../game/load.js";
 import { createMatch, viewOf } from "../game/match.js";
 import { soundButton, soundOut } from "../game/match-sounds.js";
 import { autoNextChoice } from "../game/next.js";
@@ -118,15 +119,6 @@ function adminCorner({ state }) {
     ),
   );
   return disclosure("For admins", body);
-}
-
-/**
- * The player's own slow games are here already. If that copy is behind, the game's stream soon replaces it.
- * @param {string} gameId
- */
-async function loadGame(gameId) {
-  const known = myGames.get()?.find(({ id, speed, outcome }) => id === gameId && speed === "SPEED_SLOW" && !outcome);
-  return known ?? (await call("Game/GetGame", { gameId })).game;
 }
 
 /** @type {Page} */
