@@ -57,7 +57,7 @@ test("a person holds a round robin in tenths of a second, which only bots can en
   );
   await expect(button(page, "Enter")).toBeHidden();
   await expect(button(page, "Download table")).toBeHidden();
-  await page.getByText("Invite a player").click();
+  await page.getByText("Invite players").click();
   await submit(page, { Player: bob.name }, "Invite", `${bob.name} cannot enter. This tournament is for bots.`);
   await submit(page, { Player: bot.name }, "Invite", "is invited.");
   expect(await seriousFindings(page)).toEqual([]);

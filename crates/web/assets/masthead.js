@@ -5,7 +5,8 @@
 import { waitingCount } from "./activity.js";
 import { isRegistered, login } from "./api/login.js";
 import { backgroundSearch } from "./game/search.js";
-import { hasStartAlert } from "./game/start-alert.js";
+import { alertTitle } from "./game/start-alert.js";
+import { returningHere } from "./gate.js";
 import { inbox } from "./inbox.js";
 import { currentPage } from "./router.js";
 import { isShutOut, mayRegister, site, siteName } from "./site.js";
@@ -47,11 +48,18 @@ function iconItem(href, sign, name, count) {
   return element;
 }
 
+/**
+ * A tournament's join link must outlast the way through an account's page.
+ * @param {string} path
+ */
+const keepingLink = (path) => (new URLSearchParams(location.search).has("join") ? returningHere(path) : path);
+
 function accountLinks() {
+  const [logIn, register] = ["/login", "/register"].map(keepingLink);
   const { player, admin } = login.get();
-  if (!player) return [item("/login", "Log in"), mayRegister() && item("/register", "Register")];
+  if (!player) return [item(logIn, "Log in"), mayRegister() && item(register, "Register")];
   const settings = iconItem("/settings", "settings", "Settings");
-  if (!isRegistered()) return [mayRegister() ? item("/register", "Keep account") : item("/login", "Log in"), settings];
+  if (!isRegistered()) return [mayRegister() ? item(register, "Keep account") : item(logIn, "Log in"), settings];
   return [
     admin && iconItem("/admin", "admin", "Admin"),
     iconItem("/messages", "messages", "Messages", badge(inbox.get()?.unreadCount ?? 0, "unread")),
@@ -90,7 +98,7 @@ function siteLinks() {
 function draw() {
   const count = waitingCount.get();
   const { title } = currentPage.get();
-  const alert = hasStartAlert.get() ? "Your game has started! · " : "";
+  const alert = alertTitle.get() && `${alertTitle.get()} · `;
   document.title = `${count ? `(${count}) ` : ""}${alert}${title ? `${title} · ` : ""}${isolated(siteName())}`;
   patch(byId("site-links"), siteLinks());
   document.documentElement.classList.toggle("at-board", AT_BOARD.test(location.pathname));
@@ -100,6 +108,6 @@ function draw() {
 
 export function startMasthead() {
   NARROW.addEventListener("change", draw);
-  for (const store of [login, currentPage, waitingCount, inbox, hasStartAlert, backgroundSearch, site])
+  for (const store of [login, currentPage, waitingCount, inbox, alertTitle, backgroundSearch, site])
     store.follow(draw);
 }

@@ -2,25 +2,26 @@
 
 import { call } from "../api/call.js";
 import { isMe, isRegistered, login } from "../api/login.js";
-import { ApiError } from "../api/transport.js";
 import { pause } from "../api/wait.js";
 import { watch } from "../api/watch.js";
 import { entryObstacle, myRatings } from "../eligibility.js";
-import { admits, connectCommand, entrantsText, unratedNote } from "../entrants.js";
-import { isComputer } from "../game/sides.js";
+import { admits, connectCommand, unratedNote } from "../entrants.js";
 import { accountButton } from "../gate.js";
 import { removeFromTournament, renameTournament, stopTournament } from "../moderation/competitions.js";
 import { ifStillHere, refresh } from "../router.js";
+import { roundBreak } from "../tournament/break.js";
 import { downloadButtons } from "../tournament/downloads.js";
+import { invitationPanel } from "../tournament/invitations.js";
 import { liveBoards } from "../tournament/live-boards.js";
 import { readResults } from "../tournament/results.js";
+import { mayOrganise } from "../tournament/roles.js";
 import { furtherTermsOf, progressOf, termsOf, titleOf } from "../tournament/summary.js";
 import { button, guardedButton, row } from "../ui/controls.js";
 import { fill, h, patch } from "../ui/dom.js";
-import { playerField } from "../ui/fields.js";
-import { form } from "../ui/form.js";
-import { dateTime, nameText, playerLink, playerName, ratingRangeText } from "../ui/format.js";
-import { disclosure, facts, lead, page } from "../ui/layout.js";
+import { dateTime, nameText, playerLink, ratingRangeText } from "../ui/format.js";
+import { facts, lead, page } from "../ui/layout.js";
+
+/** @typedef {{ ratings: Api.Rating[], joinCode?: string }} Entrant What the viewer brings to an entry. */
 
 const LEAST_REST_MS = 250;
 const MOST_REST_MS = 5000;
@@ -30,9 +31,6 @@ const isOpen = ({ status }) => status === "TOURNAMENT_STATUS_OPEN";
 
 /** @param {Api.Tournament} tournament */
 const isUnfinished = (tournament) => isOpen(tournament) || tournament.status === "TOURNAMENT_STATUS_RUNNING";
-
-/** @param {Api.Tournament} tournament */
-const mayOrganise = ({ organiser }) => isMe(organiser) || login.get().admin;
 
 /** @param {Api.Tournament} tournament */
 const mayStart = ({ settings, playerCount = 0 }) => !settings?.startTime && playerCount >= (settings?.minPlayers ?? 2);
@@ -72,30 +70,44 @@ function exitText({ myEntryStatus }, outInRound) {
 }
 
 /**
+ * The way in for a viewer who is not playing here, or why they have none.
  * @param {Api.Tournament} tournament
- * @param {Api.Rating[]} ratings The viewer's.
+ * @param {Entrant} entrant
  */
-function entryButtons(tournament, ratings) {
-  const { id: tournamentId, status, myEntryStatus, organiser, settings } = tournament;
-  /** @param {"Tournament/JoinTournament" | "Tournament/WithdrawFromTournament" | "Tournament/StartTournament" | "Tournament/CancelTournament"} method */
+function wayIn(tournament, { ratings, joinCode }) {
+  const { id: tournamentId, takesEntries, myEntryStatus, organiser, settings } = tournament;
+  if (!takesEntries || !admits(settings?.entrants) || myEntryStatus === "ENTRY_STATUS_WITHDRAWN") return undefined;
+  const join = () => call("Tournament/JoinTournament", { tournamentId, joinCode }).then(ifStillHere(refresh));
+  if (myEntryStatus === "ENTRY_STATUS_ABSENT") return button("Come back", join, "primary");
+  const obstacle = entryObstacle(tournament, ratings);
+  if (obstacle) return h("span.muted", obstacle);
+  if (!isRegistered()) return accountButton("to enter");
+  if (settings?.invitationOnly && !joinCode && myEntryStatus !== "ENTRY_STATUS_INVITED" && !isMe(organiser))
+    return h("span", "To enter, ask ", playerLink(organiser) || "the organiser", " for an invitation.");
+  return button(isOpen(tournament) ? "Enter" : "Enter late", join, "primary");
+}
+
+/**
+ * @param {Api.Tournament} tournament
+ * @param {Entrant} entrant
+ */
+function entryButtons(tournament, entrant) {
+  const { id: tournamentId, takesEntries, myEntryStatus, organiser, settings } = tournament;
+  /** @param {"Tournament/WithdrawFromTournament" | "Tournament/StartTournament" | "Tournament/CancelTournament"} method */
   const request = (method) => () => call(method, { tournamentId }).then(ifStillHere(refresh));
   const withdraw = request("Tournament/WithdrawFromTournament");
   const joined = myEntryStatus === "ENTRY_STATUS_JOINED";
-  if (status === "TOURNAMENT_STATUS_RUNNING")
-    return joined && row(guardedButton("Withdraw", "This resigns your running games here.", withdraw));
-  if (!isOpen(tournament)) return undefined;
-  const isAdmitted = admits(settings?.entrants);
-  const obstacle = entryObstacle(tournament, ratings);
-  const refusal = obstacle && h("span.muted", obstacle);
-  if (!isRegistered()) return isAdmitted && row(refusal || accountButton("to enter"));
-  const invited = myEntryStatus === "ENTRY_STATUS_INVITED";
-  const entry =
-    !settings?.invitationOnly || invited || isMe(organiser)
-      ? button("Enter", request("Tournament/JoinTournament"), "primary")
-      : h("span", "To enter, ask ", playerLink(organiser) || "the organiser", " for an invitation.");
+  const entry = [
+    !joined && wayIn(tournament, entrant),
+    takesEntries && myEntryStatus === "ENTRY_STATUS_INVITED" && button("Decline the invitation", withdraw),
+  ];
+  if (!isUnfinished(tournament)) return undefined;
+  if (!isOpen(tournament))
+    return joined
+      ? guardedButton("Withdraw", "This resigns your running games here, and you cannot come back.", withdraw)
+      : entry;
   return row(
-    joined ? button("Withdraw", withdraw) : isAdmitted && (refusal || entry),
-    invited && button("Decline the invitation", withdraw),
+    joined ? button("Withdraw", withdraw) : entry,
     mayOrganise(tournament) &&
       mayStart(tournament) &&
       guardedButton("Start now", "Start with those who have entered?", request("Tournament/StartTournament")),
@@ -116,31 +128,6 @@ const adminButtons = (tournament) =>
     button("Rename", () => renameTournament(tournament)),
     isUnfinished(tournament) && button("Stop the tournament", () => stopTournament(tournament)),
   );
-
-/**
- * Why this player could not enter. The server would drop the invitation without a word.
- * @param {Api.Player} player
- * @param {Api.Entrants | undefined} entrants
- */
-function obstacleFor(player, entrants) {
-  if (!admits(entrants, player)) return `This tournament is ${entrantsText(entrants).toLowerCase()}.`;
-  if (player.kind === "PLAYER_KIND_GUEST") return "A guest must register first.";
-  return isComputer(player) && "The site’s own bots do not enter tournaments.";
-}
-
-/** @param {Api.Tournament} tournament */
-function invitationForm({ id: tournamentId, settings }) {
-  const player = playerField("Player");
-  return form(player, "Invite", async () => {
-    const found = await player.find();
-    const obstacle = obstacleFor(found, settings?.entrants);
-    if (obstacle)
-      throw new ApiError({ code: "failed_precondition", message: `${found.name} cannot enter. ${obstacle}` });
-    await call("Tournament/InviteToTournament", { tournamentId, playerIds: [found.id] });
-    if (player.value.trim().toLowerCase() === found.name?.toLowerCase()) player.value = "";
-    return [playerName(found), " is invited."];
-  });
-}
 
 /** @param {Api.Tournament} tournament */
 function particulars(tournament) {
@@ -177,10 +164,11 @@ function replaceTables(parent, tables) {
 /** @type {Page} */
 export async function tournament({ key: tournamentId, query, signal }) {
   let { tournament: latest } = await call("Tournament/GetTournament", { tournamentId });
-  const ratings = isOpen(latest) && latest.settings?.ratingRange ? await myRatings() : [];
+  const ratings = latest.takesEntries && latest.settings?.ratingRange ? await myRatings() : [];
+  const entrant = { ratings, joinCode: query.get("join") || undefined };
   const [head, controls, body] = [h("div"), h("div"), h("div.tournament-tables")];
   const title = h("span");
-  const invitations = isMe(latest.organiser) && disclosure("Invite a player", invitationForm(latest));
+  const invitations = isMe(latest.organiser) && invitationPanel(latest, signal);
   const command = connectCommand(latest.settings?.entrants, "tournament", tournamentId);
   const downloads = downloadButtons(latest);
   /** @type {import("../ui/paging.js").Depths} */
@@ -208,13 +196,13 @@ export async function tournament({ key: tournamentId, query, signal }) {
       head,
       particulars(drawn),
       h("p.muted", furtherTermsOf(drawn)),
-      row(exit ? h("span", exit) : entryButtons(drawn, ratings), adminButtons(drawn)),
+      row(exit && h("span", exit), !results.outInRound && entryButtons(drawn, entrant), adminButtons(drawn)),
     );
     patch(title, titleOf(drawn));
     // Not after each result, which would close the list of rounds.
     if (drawn.round !== shown?.round) fill(controls, results.controls);
     replaceTables(body, results.tables);
-    for (const part of [invitations, command]) if (part) part.hidden = !isOpen(drawn);
+    for (const part of [invitations, command]) if (part) part.hidden = !drawn.takesEntries;
     downloads.hidden = !drawn.round;
     shown = drawn;
   }
@@ -239,5 +227,6 @@ export async function tournament({ key: tournamentId, query, signal }) {
     if (next && (next.version ?? 0) > (latest.version ?? 0)) latest = next;
     return catchUp();
   });
-  return page(title, lead(termsOf(latest)), head, boards, command, invitations, downloads, controls, body);
+  const interval = roundBreak(() => latest, signal);
+  return page(title, lead(termsOf(latest)), head, interval, boards, command, invitations, downloads, controls, body);
 }

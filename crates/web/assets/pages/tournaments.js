@@ -10,11 +10,18 @@ import { linkButton, row } from "../ui/controls.js";
 import { fill, h, listen } from "../ui/dom.js";
 import { clockChoice, numberField, ratingRangeFields, timestampOf, variantChoice } from "../ui/fields.js";
 import { checkbox, choice, field, form, formPart, keepInOrder, optionalField, sideBySide } from "../ui/form.js";
-import { DAY, MINUTE, plural } from "../ui/format.js";
+import { DAY, exactly, HOUR, MINUTE, plural } from "../ui/format.js";
 import { disclosure, narrowPage, page, tabs } from "../ui/layout.js";
 import { paged } from "../ui/paging.js";
 
 const LARGEST = 1000;
+const BREAKS = [MINUTE, 2 * MINUTE, 5 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, DAY, 7 * DAY];
+
+function breakChoice() {
+  /** @type {[Api.TournamentSettings, string][]} */
+  const timed = BREAKS.map((seconds) => [{ roundBreak: `${seconds}s` }, `A break of ${exactly(`${seconds}s`)}`]);
+  return choice("Between rounds", [[{}, "No break"], [{ manualRounds: true }, "I start each round"], ...timed]);
+}
 
 /**
  * So far ahead, as a datetime-local input takes it.
@@ -81,12 +88,19 @@ export function newTournament({ signal }) {
     type: "datetime-local",
     min: localTimeIn(MINUTE),
     max: localTimeIn(365 * DAY),
-    hint: "Leave it empty to start when full.",
+    hint: "Leave it empty to start when full, or when you choose.",
   });
   const repeatDays = numberField("Days between timed editions", 7, 1, 365);
   const rounds = optionalField("Swiss rounds", { type: "number", min: 1, max: 20, placeholder: "Automatic" });
-  const [ifSwiss, ifRepeated] = [formPart(rounds), formPart(repeatDays)];
+  const lateEntry = checkbox("Let players enter late", false, requireRounds);
+  const breaks = breakChoice();
+  const [ifSwiss, ifRepeated] = [formPart(rounds, lateEntry), formPart(repeatDays)];
   keepInOrder(fewest, size, "The fewest players cannot be more than the most.");
+
+  function requireRounds() {
+    rounds.control.setCustomValidity(lateEntry.value && !rounds.value ? "Late entry needs a number of rounds." : "");
+  }
+  listen(rounds.control, "input", requireRounds);
 
   function fitToStart() {
     ifRepeated.showIf(recurring.value && Boolean(start.value));
@@ -123,7 +137,8 @@ export function newTournament({ signal }) {
       startTime: timestampOf(start.value),
       recurring: recurring.value,
       repeatEvery: recurring.value && start.value ? `${Number(repeatDays.value) * DAY}s` : undefined,
-      rounds: format.value === "TOURNAMENT_FORMAT_SWISS" ? Number(rounds.value) : undefined,
+      ...(format.value === "TOURNAMENT_FORMAT_SWISS" && { rounds: Number(rounds.value), lateEntry: lateEntry.value }),
+      ...breaks.value,
     };
     await send("Tournament/CreateTournament", { settings }).then(
       ifStillHere(({ tournament }) => navigate(`/tournaments/${tournament.id}`)),
@@ -134,7 +149,7 @@ export function newTournament({ signal }) {
     "Hold a tournament",
     muteNote(signal),
     form(
-      [name, format, ifSwiss, variant, terms, sideBySide(size, fewest), start, rated, more],
+      [name, format, ifSwiss, variant, terms, sideBySide(size, fewest), start, breaks, rated, more],
       "Open for entries",
       submit,
     ),

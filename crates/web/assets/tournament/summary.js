@@ -1,6 +1,6 @@
 import { entrantsText } from "../entrants.js";
 import { h } from "../ui/dom.js";
-import { DAY, enumText, HOUR, playerName, plural, secondsOf } from "../ui/format.js";
+import { DAY, enumText, exactly, HOUR, playerName, plural, secondsOf } from "../ui/format.js";
 import { facts } from "../ui/layout.js";
 import { termsText } from "../variants.js";
 
@@ -14,9 +14,10 @@ export const isRoundRobin = (settings) =>
 export const titleOf = ({ settings, edition = 1 }) => `${settings?.name}${edition > 1 ? `, no. ${edition}` : ""}`;
 
 /** @param {Api.Tournament} tournament */
-export function progressOf({ status, settings, playerCount = 0, round, roundCount, winners }) {
+export function progressOf({ status, settings, playerCount = 0, round, roundCount, nextRoundTime, winners }) {
   if (status === "TOURNAMENT_STATUS_OPEN") return `${playerCount} of ${settings?.maxPlayers} players`;
-  if (status === "TOURNAMENT_STATUS_RUNNING") return `Round ${round}${roundCount ? ` of ${roundCount}` : ""}`;
+  if (status === "TOURNAMENT_STATUS_RUNNING")
+    return `${nextRoundTime ? "Break after round" : "Round"} ${round}${roundCount ? ` of ${roundCount}` : ""}`;
   if (status === "TOURNAMENT_STATUS_CANCELLED" && round) return `Stopped in round ${round}`;
   if (!winners) return enumText(status, "STATUS");
   return winners.flatMap((winner, index) => [index ? ", " : "Won by ", playerName(winner)]);
@@ -49,18 +50,26 @@ function recurrenceText({ recurring, repeatEvery }) {
   return `Held every ${seconds % DAY ? plural(Math.round(seconds / HOUR), "hour") : plural(seconds / DAY, "day")}`;
 }
 
+/** @param {Api.TournamentSettings} settings */
+function breakText({ roundBreak, manualRounds }) {
+  if (manualRounds) return "The organiser starts each round";
+  return secondsOf(roundBreak) > 0 && `A break of ${exactly(roundBreak)} between rounds`;
+}
+
 /**
  * The terms that a list has no room for.
  * @param {Api.Tournament} tournament
  */
 export function furtherTermsOf(tournament) {
-  const { status, settings = {}, playerCount, round } = tournament;
+  const { status, settings = {}, playerCount, round, takesEntries } = tournament;
   const isOpen = status === "TOURNAMENT_STATUS_OPEN";
   return facts(
     isOpen && roundsText(tournament),
     isOpen && `Called off with fewer than ${settings.minPlayers ?? 2} players`,
     round && plural(playerCount, "player"),
     status === "TOURNAMENT_STATUS_FINISHED" && plural(round, "round"),
+    (isOpen || status === "TOURNAMENT_STATUS_RUNNING") && breakText(settings),
+    takesEntries && settings.lateEntry && "Late entry until the last round starts, with no points for rounds missed",
     recurrenceText(settings),
   );
 }
@@ -81,7 +90,11 @@ export const tournamentList = (tournaments) =>
           h("a.title", { href: `/tournaments/${tournament.id}` }, titleOf(tournament)),
           h("small", termsOf(tournament)),
         ),
-        facts(progressOf(tournament), tournament.myEntryStatus && h("b", entryText(tournament.myEntryStatus))),
+        facts(
+          progressOf(tournament),
+          tournament.round && tournament.takesEntries && "Takes late entries",
+          tournament.myEntryStatus && h("b", entryText(tournament.myEntryStatus)),
+        ),
       ),
     ),
   );

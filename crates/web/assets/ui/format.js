@@ -54,7 +54,7 @@ export function moveTimeText(seconds) {
  * Never rounded, since players agree to what it says.
  * @param {string | undefined} duration
  */
-function exactly(duration) {
+export function exactly(duration) {
   const seconds = secondsOf(duration);
   if (!seconds || seconds % MINUTE) return `${seconds} s`;
   if (seconds % HOUR) return `${seconds / MINUTE} min`;
@@ -62,11 +62,18 @@ function exactly(duration) {
 }
 
 /** @param {Api.TimeControl | undefined} control */
+export const isSlow = (control) => secondsOf(control?.perMove ?? control?.fischer?.initial) >= 4 * HOUR;
+
+/**
+ * It names every term, so two controls with the same text are the same.
+ * @param {Api.TimeControl | undefined} control
+ */
 export function timeControlText(control) {
-  const { fischer, perMove } = control ?? {};
-  if (!fischer) return `${exactly(perMove)} a move`;
+  const { fischer, perMove, pauseOnWeekends } = control ?? {};
+  const weekends = pauseOnWeekends ? ", weekends off" : "";
+  if (!fischer) return `${exactly(perMove)} a move${weekends}`;
   const cap = fischer.cap ? `, up to ${exactly(fischer.cap)}` : "";
-  return `${exactly(fischer.initial)} + ${exactly(fischer.increment)}${cap}`;
+  return `${exactly(fischer.initial)} + ${exactly(fischer.increment)}${cap}${weekends}`;
 }
 
 /** @param {Api.RatingRange | undefined} range */
