@@ -9,6 +9,7 @@ import { followInbox } from "./inbox.js";
 import { startMasthead } from "./masthead.js";
 import { showNoticeBar } from "./notice-bar.js";
 import { colorScheme, loadPreferences } from "./preferences.js";
+import { keepNotifications } from "./push/device.js";
 import { refresh, startRouter } from "./router.js";
 import { fetchGamePage, routes } from "./routes.js";
 import { showSuspension } from "./sanctions.js";
@@ -47,7 +48,7 @@ showSuspension();
 showNoticeBar();
 showStartAlerts();
 guardAgainstStrayPresses();
-startRouter(routes);
+const firstPage = startRouter(routes);
 followSiteChanges();
 refreshIdentity();
 awaitSuspendedGuest();
@@ -57,6 +58,7 @@ forEachLogin((signal) => {
   deliverMoves(signal);
   keepSearching(signal);
   loadPreferences();
+  keepNotifications(firstPage, signal);
   // Whatever is on show belonged to the login that has ended.
   const owner = me();
   signal.addEventListener("abort", () => {

@@ -194,5 +194,5 @@ export function startRouter(table) {
     // A jump to an anchor fires this too.
     if (main.ariaBusy || address() !== currentPage.get().address) show();
   });
-  show();
+  return show();
 }

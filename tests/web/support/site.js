@@ -96,7 +96,7 @@ export async function populate(server) {
         conversation: `/messages/${bob.name}`,
         ...named(`/players /players/search?name=bob /players/leaderboards /players/buddies /players/ignored /players/invite
           /messages /testimonials /settings /settings/board /settings/password /settings/tokens /settings/vacation
-          /settings/email /settings/membership /settings/account /settings/second-factor /settings/logins /notices`),
+          /settings/notifications /settings/email /settings/membership /settings/account /settings/second-factor /settings/logins /notices`),
       },
       admin: {
         player: `/admin/player/${bob.name}`,

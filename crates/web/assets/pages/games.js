@@ -18,8 +18,9 @@ import { every } from "../api/wait.js";
 import { boardPicture } from "../board/board.js";
 import { lastPlayed } from "../board/position.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
-import { colorOf, opponentIn } from "../game/sides.js";
+import { colorOf, isComputer, opponentIn } from "../game/sides.js";
 import { offerText } from "../game/words.js";
+import { notificationOffer } from "../push/offer.js";
 import { isShutOut, mayStartGames } from "../site.js";
 import { tournamentList } from "../tournament/summary.js";
 import { fill, h, link, patch } from "../ui/dom.js";
@@ -132,7 +133,11 @@ export async function games({ signal }) {
         "Your finished games will be listed here.",
       );
   const [challenges, invitations, running] = [h("div"), h("div"), h("div")];
-  const drawRunning = () => patch(running, runningSections());
+  const offer = notificationOffer("Be told when it is your turn?", signal);
+  function drawRunning() {
+    patch(running, runningSections());
+    offer.hidden = !runningGames().some((game) => game.speed === "SPEED_SLOW" && !isComputer(opponentIn(game)));
+  }
   /** @type {number | undefined} */
   let endedCount;
   /** @type {number | undefined} */
@@ -159,5 +164,13 @@ export async function games({ signal }) {
     (invited) => patch(invitations, invited.length > 0 && section("Tournament invitations", tournamentList(invited))),
     signal,
   );
-  return page("Your games", challenges, invitations, running, tickets, finished && section("Finished", finished));
+  return page(
+    "Your games",
+    challenges,
+    invitations,
+    running,
+    offer,
+    tickets,
+    finished && section("Finished", finished),
+  );
 }

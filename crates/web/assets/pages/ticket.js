@@ -8,6 +8,7 @@ import { loadLevels, nextLevel } from "../game/levels.js";
 import { backgroundSearch, forgetSearch } from "../game/search.js";
 import { isComputer, opponentIn } from "../game/sides.js";
 import { playComputer } from "../game/start.js";
+import { notificationOffer } from "../push/offer.js";
 import { ifStillHere, navigate } from "../router.js";
 import { button, linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
@@ -31,6 +32,7 @@ export async function ticket({ key: ticketId, signal }) {
   const variant = current.variant ?? variantInfo().variant;
   const poolsPage = withGame("/play", variant);
   const [stone, figures, choices] = [h("span.turning-stone"), h("dl.figures"), h("div")];
+  const offer = !isLive && notificationOffer("Be told when someone comes?", signal);
 
   async function stopWaiting() {
     const { ticket: ended } = await call("Matchmaking/CancelTicket", { ticketId });
@@ -58,7 +60,7 @@ export async function ticket({ key: ticketId, signal }) {
   function draw() {
     if (current.gameId) return navigate(`/game/${current.gameId}`, { replace: true });
     if (!isWaiting(current)) {
-      stone.hidden = true;
+      for (const part of [stone, offer]) if (part) part.hidden = true;
       patch(figures);
       return patch(choices, h("p", "This search has ended."), linkButton(poolsPage, "Search again", "primary"));
     }
@@ -94,5 +96,5 @@ export async function ticket({ key: ticketId, signal }) {
   if (isLive) awaitLiveGame(read, isWaiting, signal);
   every(1000, signal, draw);
   draw();
-  return narrowPage("Looking for an opponent", lead(termsText(current)), stone, figures, choices);
+  return narrowPage("Looking for an opponent", lead(termsText(current)), stone, figures, choices, offer);
 }

@@ -11,12 +11,14 @@ function sections() {
   if (!isRegistered())
     return [
       ["/settings/board", "Board"],
+      ["/settings/notifications", "Notifications"],
       ["/settings/account", "Account"],
     ];
   return [
     ["/settings", "Profile"],
     ["/settings/board", "Board"],
     ["/settings/vacation", "Vacation"],
+    ["/settings/notifications", "Notifications"],
     ["/settings/email", "E-mail"],
     ["/settings/password", "Password"],
     ["/settings/second-factor", "Second factor"],
