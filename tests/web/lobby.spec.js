@@ -104,3 +104,19 @@ test("the site can be installed", async ({ server }) => {
   expect(display).toBe("standalone");
   for (const { src, type } of icons) expect((await fetch(server.url + src)).headers.get("content-type")).toBe(type);
 });
+
+test("one tap gives a link for a friend, and its terms can be changed", async ({ open }) => {
+  const page = await open("/");
+  await button(page, "Play a friend").click();
+  const address = await page.getByLabel("Send this link to a friend").inputValue();
+  await button(page, "Copy").click();
+  await expect(button(page, "Copied")).toBeVisible();
+  const friend = await open(address);
+  await expect(button(friend, "Accept")).toBeVisible();
+  await page.goBack();
+  await button(page, "Play a friend").click();
+  await expect(page).toHaveURL(address);
+  await button(page, "Change the game or clock").click();
+  await expect(page).toHaveURL(/\/play\/new/);
+  await expect(friend.getByText("This challenge was cancelled.")).toBeVisible();
+});

@@ -9,8 +9,8 @@ import { awaitLiveGame } from "../game/follow.js";
 import { challengeButtons } from "../game/lists.js";
 import { colorName } from "../game/sides.js";
 import { accountButton } from "../gate.js";
-import { navigate } from "../router.js";
-import { linkButton, row } from "../ui/controls.js";
+import { ifStillHere, navigate } from "../router.js";
+import { button, copyButton, linkButton, row } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { copyable } from "../ui/form.js";
 import { dateTime, playerLink, ratingRangeText } from "../ui/format.js";
@@ -47,7 +47,7 @@ export function answersTo(challenge, ratings) {
  * @param {Api.Rating[]} ratings The viewer's.
  */
 function describe(challenge, ratings) {
-  const { challenger, opponent, color, open, status, expireTime, ratingRange, gameId } = challenge;
+  const { challenger, opponent, color, status, expireTime, ratingRange, gameId } = challenge;
   if (!isPending(challenge)) {
     return [
       h("p", { role: "status" }, status && ENDINGS[status]),
@@ -67,9 +67,20 @@ function describe(challenge, ratings) {
     ),
     h("p.muted", facts(ratingRangeText(ratingRange), ["Open until ", dateTime(expireTime)])),
     isMe(challenger) && h("p", "The game opens here as soon as it is accepted."),
-    isMe(challenger) && open && copyable("Send this link to a friend", location.href),
     answersTo(challenge, ratings),
   ];
+}
+
+/** @param {Api.Challenge} challenge The viewer's own, and open. */
+function sharing({ id: challengeId, variant }) {
+  const address = copyable("Send this link to a friend", location.href, {
+    hint: "It is also in the waiting room, where anyone may accept it.",
+  });
+  const startAgain = () =>
+    call("Challenge/CancelChallenge", { challengeId }).then(
+      ifStillHere(() => navigate(withGame("/play/new", variant), { replace: true })),
+    );
+  return h("div.form", address, row(copyButton(address.control), button("Change the game or clock", startAgain)));
 }
 
 /** @type {Page} */
@@ -79,11 +90,13 @@ export async function challenge({ key: challengeId, signal }) {
   const [ratings] = await Promise.all([first.ratingRange ? myRatings() : [], loadVariants(first.variant)]);
   if (first.speed === "SPEED_LIVE" && isMe(first.challenger)) awaitLiveGame(read, isPending, signal);
   const body = h("div.form");
+  const share = isMe(first.challenger) && first.open && sharing(first);
   let latest = first;
   /** @param {Api.Challenge | undefined} next */
   function show(next) {
     if (signal.aborted) return;
     if (next && isPending(latest)) latest = next;
+    if (share) share.hidden = !isPending(latest);
     if (latest.gameId && (first.gameId || isMine(latest))) navigate(`/game/${latest.gameId}`, { replace: true });
     else patch(body, describe(latest, ratings));
   }
@@ -94,5 +107,5 @@ export async function challenge({ key: challengeId, signal }) {
   const start =
     first.startPosition &&
     boardPicture({ variant: first.variant, label: "The start position" }, { position: first.startPosition });
-  return narrowPage("Challenge", lead(termsText(first)), start, body);
+  return narrowPage("Challenge", lead(termsText(first)), start, share, body);
 }

@@ -4,13 +4,15 @@
 /** @import { IconName } from "../ui/icons.js" */
 /** @import { VariantInfo } from "../variants.js" */
 
-import { isRegistered, me } from "../api/login.js";
+import { isPending, myChallenges } from "../activity.js";
+import { isMe, isRegistered, me } from "../api/login.js";
 import { boardPicture } from "../board/board.js";
 import { levelPips, loadLevels, nextLevel } from "../game/levels.js";
-import { playComputer } from "../game/start.js";
+import { createChallenge, playComputer } from "../game/start.js";
 import { accountButtons, registrationText } from "../gate.js";
 import { dailyPuzzle, liveGame, nextEvent, openChallenges } from "../lobby/panels.js";
 import { challengesToMe, myTurns } from "../lobby/waiting.js";
+import { navigate } from "../router.js";
 import { isShutOut, mayRegister, mayStartGames, settings, site, siteName } from "../site.js";
 import { createStore } from "../store.js";
 import { button, linkButton, row } from "../ui/controls.js";
@@ -78,6 +80,16 @@ function operatorNote(signal) {
 const hero = (title, ...content) =>
   h("div.hero", h("h1", title), settings().welcome && h("p.welcome", { dir: "auto" }, settings().welcome), ...content);
 
+/** Goes straight to a link on the usual terms. One that is still waiting for its friend will do. */
+function playFriend() {
+  const [{ variant }] = offeredVariants();
+  const waiting = myChallenges.get()?.find((challenge) => {
+    const isUsual = challenge.variant === variant && challenge.speed === "SPEED_SLOW" && !challenge.rated;
+    return isUsual && challenge.open && isPending(challenge) && isMe(challenge.challenger);
+  });
+  return waiting ? navigate(`/challenge/${waiting.id}`) : createChallenge({ variant });
+}
+
 function invitation() {
   if (!mayStartGames())
     return [lead("Board games for two, played live or a move a day. Log in to play."), accountButtons()];
@@ -85,7 +97,7 @@ function invitation() {
     !me() && lead("Board games for two, live or a move a day. Start at once, with no form to fill in."),
     row(
       linkButton("/play", [icon("play"), "Find an opponent"], "primary"),
-      linkButton("/play/new", [icon("link"), "Play a friend"]),
+      button([icon("link"), "Play a friend"], playFriend),
     ),
   ];
 }

@@ -3,6 +3,7 @@
 import { call } from "../api/call.js";
 import { isMe, isRegistered, login, me } from "../api/login.js";
 import { ApiError } from "../api/transport.js";
+import { every } from "../api/wait.js";
 import { admits, connectCommand, entrantsText, unratedNote } from "../entrants.js";
 import { challengeRung } from "../game/start.js";
 import { accountButton } from "../gate.js";
@@ -10,11 +11,13 @@ import { removeFromLadder } from "../moderation/competitions.js";
 import { ifStillHere, refresh } from "../router.js";
 import { isOffered } from "../site.js";
 import { button, guardedButton, linkButton, row } from "../ui/controls.js";
-import { h, link } from "../ui/dom.js";
+import { h, link, patch } from "../ui/dom.js";
 import { date, enumText, playerLink, playerName, plural, secondsOf, span, timeControlText } from "../ui/format.js";
 import { facts, lead, page, section, table, tableRow } from "../ui/layout.js";
 import { asTable, paged } from "../ui/paging.js";
 import { variantName } from "../variants.js";
+
+const REFRESH_MS = 10_000;
 
 /** @param {Api.Ladder} ladder */
 const summary = ({ variant, timeControl, entrants, playerCount, myRank }) =>
@@ -119,9 +122,13 @@ const rulesText = ({ reach, maxOutgoing, maxIncoming, repeatWait, idleLimit }) =
   `You may challenge up to ${plural(reach, "rung")} above you, and a challenge starts a rated game at once. You can have ${plural(maxOutgoing, "game")} as challenger and ${maxIncoming} as defender. Two players meet again after ${span(secondsOf(repeatWait))} at the earliest. Running out of time, or ${span(secondsOf(idleLimit))} without a game, takes you off.`;
 
 /** @type {Page} */
-export async function ladder({ key: ladderId, query }) {
-  const found = (await call("Ladder/ListLadders", {})).ladders?.find(({ id }) => id === ladderId);
-  if (!found) throw new ApiError({ code: "not_found", message: "There is no such ladder." });
+export async function ladder({ key: ladderId, query, signal }) {
+  async function read() {
+    const listed = (await call("Ladder/ListLadders", {})).ladders?.find(({ id }) => id === ladderId);
+    if (!listed) throw new ApiError({ code: "not_found", message: "There is no such ladder." });
+    return listed;
+  }
+  const found = await read();
   const isFarDown = (found.myRank ?? 0) > (found.rules?.reach ?? 0) + 1;
   const nearPlayerId = isFarDown && !query.has("top") ? me()?.id : undefined;
   /** @type {(rung: Api.Rung, index: number, rungs: Api.Rung[]) => HTMLElement} */
@@ -134,9 +141,31 @@ export async function ladder({ key: ladderId, query }) {
         login.get().admin && !isMe(rung.player) && button("Remove", () => removeFromLadder(found, rung.player)),
       ),
     ]);
+  const [rungs, events] = await Promise.all([
+    paged(
+      "Ladder/ListRungs",
+      { ladderId, nearPlayerId },
+      (reply) => reply.rungs,
+      (all) => table(["Rung", "Player", ""], all.map(drawRung)),
+      "Nobody is on this ladder. The first to join takes the top rung.",
+    ),
+    isRegistered() && admits(found.entrants) ? history(ladderId) : undefined,
+  ]);
+  const head = lead(summary(found));
+  const joinedAtFirst = Boolean(found.myRank);
+
+  async function update() {
+    const latest = await read();
+    // The buttons depend on it.
+    if (Boolean(latest.myRank) !== joinedAtFirst) return signal.aborted || refresh();
+    patch(head, summary(latest));
+    return Promise.all([rungs.reload(), events?.reload()]);
+  }
+  every(REFRESH_MS, signal, () => document.hidden || update().catch(() => {}));
+
   return page(
     found.name,
-    lead(summary(found)),
+    head,
     h("p.muted", rulesText(found.rules ?? {}), " ", unratedNote(found.entrants)),
     !isOffered(found.variant) && h("p.warning", "This site does not offer this game at the moment."),
     connectCommand(found.entrants, "ladder", ladderId),
@@ -144,13 +173,7 @@ export async function ladder({ key: ladderId, query }) {
       membershipButton(found),
       isFarDown && (nearPlayerId ? linkButton("?top", "Show the top") : linkButton(location.pathname, "Show my reach")),
     ),
-    await paged(
-      "Ladder/ListRungs",
-      { ladderId, nearPlayerId },
-      (reply) => reply.rungs,
-      (rungs) => table(["Rung", "Player", ""], rungs.map(drawRung)),
-      "Nobody is on this ladder. The first to join takes the top rung.",
-    ),
-    isRegistered() && admits(found.entrants) && section("Your history", await history(ladderId)),
+    rungs,
+    events && section("Your history", events),
   );
 }

@@ -12,6 +12,7 @@ import { reportForm } from "../report.js";
 import { changeQuery } from "../router.js";
 import { isOffered } from "../site.js";
 import { tournamentList } from "../tournament/summary.js";
+import { avatar } from "../ui/avatar.js";
 import { button, confirmed, guardedButton, linkButton, row } from "../ui/controls.js";
 import { countryName } from "../ui/countries.js";
 import { fill, h, link, patch } from "../ui/dom.js";
@@ -204,7 +205,7 @@ export async function profile({ key: name, query, signal }) {
     gameTable({ playerId }, "No games yet."),
   ]);
   return page(
-    fullName(player),
+    h("span.player", avatar(player), fullName(player)),
     summary,
     found.about && h("p.written", found.about),
     buttons,
