@@ -16,7 +16,7 @@ const INVITATIONS_MS = 60_000;
 export const myGames = createStore(/** @type {Api.Game[] | undefined} */ (undefined));
 /** Pending and recently closed challenges. Undefined until they have all arrived. */
 export const myChallenges = createStore(/** @type {Api.Challenge[] | undefined} */ (undefined));
-/** The open tournaments to which the player is invited. */
+/** The tournaments to which the player is invited, and which still take entries. */
 export const myInvitations = createStore(/** @type {Api.Tournament[]} */ ([]));
 /** How many games, challenges and invitations wait on the player. */
 export const waitingCount = createStore(0);
@@ -48,13 +48,14 @@ for (const store of [myGames, myChallenges, myInvitations]) store.follow(count);
 export async function readInvitations() {
   if (!isRegistered()) return;
   const { token } = login.get();
-  const reply = await callAside(
-    "Tournament/ListTournaments",
-    { playerId: me()?.id, status: "TOURNAMENT_STATUS_OPEN", pageSize: 100 },
-    token,
-  );
-  if (!reply || token !== login.get().token) return;
-  myInvitations.set(reply.tournaments?.filter(({ myEntryStatus }) => myEntryStatus === "ENTRY_STATUS_INVITED") ?? []);
+  /** @param {Api.TournamentStatus} status */
+  const list = (status) =>
+    callAside("Tournament/ListTournaments", { playerId: me()?.id, status, pageSize: 100 }, token);
+  // One after the other, to leave the connections to the page. One that is running may take late entries.
+  const replies = [await list("TOURNAMENT_STATUS_OPEN"), await list("TOURNAMENT_STATUS_RUNNING")];
+  if (replies.includes(undefined) || token !== login.get().token) return;
+  const all = replies.flatMap((reply) => reply?.tournaments ?? []);
+  myInvitations.set(all.filter((each) => each.takesEntries && each.myEntryStatus === "ENTRY_STATUS_INVITED"));
 }
 
 /** @param {AbortSignal} signal */
