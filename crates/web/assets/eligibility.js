@@ -2,10 +2,9 @@
 import { call } from "./api/call.js";
 import { isBot, isMe, isRegistered, me } from "./api/login.js";
 import { isOffered } from "./site.js";
-import { HOUR, secondsOf } from "./ui/format.js";
+import { isSlow } from "./ui/format.js";
 
 const FIRST_RATING = 1500;
-const SLOW_FROM = 4 * HOUR;
 const NOT_OFFERED = "This site does not offer this game at the moment.";
 
 export const myRatings = async () => (isRegistered() && (await call("Rating/ListRatings", {})).ratings) || [];
@@ -43,6 +42,5 @@ export function entryObstacle({ settings = {}, playerCount = 0 }, ratings) {
   const { variant, timeControl, maxPlayers = 0, ratingRange } = settings;
   if (!isOffered(variant)) return NOT_OFFERED;
   if (playerCount >= maxPlayers) return "This tournament is full.";
-  const isSlow = secondsOf(timeControl?.perMove ?? timeControl?.fischer?.initial) >= SLOW_FROM;
-  return rangeObstacle(ratingRange, ratings, { variant, speed: isSlow ? "SPEED_SLOW" : "SPEED_LIVE" });
+  return rangeObstacle(ratingRange, ratings, { variant, speed: isSlow(timeControl) ? "SPEED_SLOW" : "SPEED_LIVE" });
 }

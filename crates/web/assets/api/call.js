@@ -6,7 +6,7 @@ import { backOff, pause } from "./wait.js";
 const RETRY_FOR_MS = 20_000;
 const STALL_MS = 2000;
 const ASIDE_MS = 4000;
-const IDEMPOTENT = /\/(Get|List|Search|Validate|Read|Export|Accept|Decline|Cancel)/;
+const IDEMPOTENT = /\/(Get|List|Search|Validate|Read|Export|Accept|Decline|Cancel|Claim|Contest)/;
 
 /** The calls made while a clock runs, or may start at any moment. */
 const URGENT = /^Game\/|\/(GetTicket|GetChallenge)$/;

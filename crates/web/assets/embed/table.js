@@ -2,6 +2,7 @@
 /** @import { Match } from "../game/match.js" */
 import { login } from "../api/login.js";
 import { createBoard } from "../board/board.js";
+import { contestClaims } from "../game/claim.js";
 import { createMatch, viewOf } from "../game/match.js";
 import { declinedText, offerPrompt, runningButtons } from "../game/offers.js";
 import { createSeat } from "../game/seat.js";
@@ -60,6 +61,8 @@ export function createTable(first) {
     const earlier = current?.state.get();
     const match = createMatch(game.get(), signal);
     current = match;
+    // The player may have had the game open on the site, and left it there.
+    contestClaims(match, signal);
     if (earlier) match.update({ receivedAt: earlier.receivedAt, cutOffAt: earlier.cutOffAt });
     const viewer = match.myColor ?? board.viewer();
     if (viewer !== board.viewer()) board.turnTo(viewer);

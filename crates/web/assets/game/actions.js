@@ -28,15 +28,16 @@ function headline({ game, ratingChange }, result) {
 /**
  * @param {Match} match
  * @param {Board} board
+ * @param {HTMLElement} claim It stands beside the status, where a phone shows it without scrolling.
  * @param {AbortSignal} signal
  */
-export function createActions(match, board, signal) {
+export function createActions(match, board, claim, signal) {
   const [title, status, confirmation] = [
     h("p.headline"),
     h("p.status"),
     h("div.confirmation", { "aria-live": "polite" }),
   ];
-  const card = h("div.standing", title, status, confirmation);
+  const card = h("div.standing", title, status, confirmation, claim);
   const stake = h("p.stake");
   const prompts = h("div", { "aria-live": "polite" });
   const buttons = row();

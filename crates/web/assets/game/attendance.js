@@ -5,7 +5,10 @@ import { reachable } from "../api/connection.js";
 import { login } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { isShutOut } from "../site.js";
+import { createStore } from "../store.js";
 import { h, patch } from "../ui/dom.js";
+
+/** @typedef {ReturnType<typeof createAttendance>} Attendance */
 
 const ATTEND_MS = 5000;
 
@@ -25,10 +28,12 @@ function dot(attendance) {
  */
 export function createAttendance({ gameId, state }, signal) {
   const [opponent, watchers] = [h("span"), h("span")];
+  const whereabouts = createStore(/** @type {Api.Attendance | undefined} */ (undefined));
 
   async function attend() {
     if (document.hidden || signal.aborted) return;
     const reply = reachable.get() ? await callAside("Game/AttendGame", { gameId }, login.get().token) : undefined;
+    whereabouts.set(reply?.opponent);
     patch(opponent, dot(reply?.opponent));
     patch(watchers, Boolean(reply?.watcherCount) && ` · ${reply?.watcherCount} watching`);
   }
@@ -38,5 +43,5 @@ export function createAttendance({ gameId, state }, signal) {
     every(ATTEND_MS, signal, attend);
     addEventListener("visibilitychange", attend, { signal });
   }
-  return { opponent, watchers };
+  return { opponent, watchers, state: whereabouts, read: attend };
 }

@@ -6,6 +6,7 @@ import { every } from "../api/wait.js";
 import { watch } from "../api/watch.js";
 import { navigate } from "../router.js";
 import { colorOf } from "./sides.js";
+import { msToWeekendChange } from "./weekend.js";
 
 const CHECK_MS = 250;
 /** How long a game may go without news before it is read again. Heartbeats are too rare for a live player. */
@@ -21,12 +22,14 @@ export function followGame(first, signal, onReply) {
   const isPlayingLive = first.speed === "SPEED_LIVE" && colorOf(first);
   const quietMs = isPlayingLive ? QUIET_MS.playingLive : QUIET_MS.otherwise;
   let streamedVersion = first.version ?? 0;
-  let dueAt = performance.now() + quietMs;
+  /** @param {Api.Game} game Its clocks stop and start with a weekend, of which no stream tells. */
+  const nextRead = (game) => performance.now() + Math.min(quietMs, msToWeekendChange(game));
+  let dueAt = nextRead(first);
 
   watch("Game/WatchGame", { gameId }, signal, (reply) => {
     if (!reply.game) return;
     streamedVersion = reply.game.version ?? 0;
-    dueAt = performance.now() + quietMs;
+    dueAt = nextRead(reply.game);
     onReply(reply);
   });
 
@@ -42,10 +45,11 @@ export function followGame(first, signal, onReply) {
       const reply = await call("Game/GetGame", { gameId });
       if ((reply.game.version ?? 0) > streamedVersion) reconnect();
       onReply(reply);
+      dueAt = nextRead(reply.game);
     } catch (error) {
       if (!mayPass(error)) throw error;
+      dueAt = performance.now() + quietMs;
     }
-    dueAt = performance.now() + quietMs;
   });
 }
 

@@ -119,6 +119,7 @@ export function createMatch(first, signal, receivedAt = performance.now()) {
   const update = (change) => state.set({ ...state.get(), ...change });
   const ended = new AbortController();
   let latestStep = 0;
+  let turnBeganAt = receivedAt;
   /** Keeps the announcements in order, although some wait for the server. */
   let announced = Promise.resolve();
 
@@ -154,6 +155,7 @@ export function createMatch(first, signal, receivedAt = performance.now()) {
     }
     const movedOn =
       plyOf(game) !== plyOf(before) || game.takebackCount !== before.takebackCount || game.turn !== before.turn;
+    if (movedOn) turnBeganAt = performance.now();
     announced = announced.then(() => announceChange(before, game));
     if (game.outcome) ended.abort();
     // A player is brought back to the present, since their clock may be running. A spectator may go on looking.
@@ -179,7 +181,7 @@ export function createMatch(first, signal, receivedAt = performance.now()) {
   /** @param {string} move */
   function send(move) {
     const { game } = state.get();
-    const delivery = sendMove(game, move);
+    const delivery = sendMove(game, move, performance.now() - turnBeganAt);
     update({ sentHere: { move, ply: plyOf(game) }, declined: undefined });
     return delivery;
   }

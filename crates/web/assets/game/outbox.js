@@ -59,9 +59,11 @@ async function deliver(unsent) {
 /**
  * @param {Api.Game} game
  * @param {string} move
+ * @param {number} thinkMs How long the player has had the turn. In a live game, the server credits the rest as lag.
  */
-export function sendMove(game, move) {
-  const request = { gameId: game.id, move, ply: plyOf(game), takebackCount: game.takebackCount ?? 0 };
+export function sendMove(game, move, thinkMs) {
+  const thinkTime = game.speed === "SPEED_LIVE" ? `${(thinkMs / 1000).toFixed(3)}s` : undefined;
+  const request = { gameId: game.id, move, ply: plyOf(game), takebackCount: game.takebackCount ?? 0, thinkTime };
   const unsent = { playerId: me()?.id, request };
   unsentMoves.set([...without(unsentIn(game.id)), unsent].slice(-MOST_KEPT));
   return deliver(unsent);

@@ -12,6 +12,7 @@ import { facts } from "../ui/layout.js";
 import { variantInfo } from "../variants.js";
 import { viewOf } from "./match.js";
 import { BLACK, colorName, opposite, playerOf, plyOf } from "./sides.js";
+import { isWeekendIn } from "./weekend.js";
 import { countText } from "./words.js";
 
 const TICK_MS = 100;
@@ -33,14 +34,20 @@ export const secondsToDeadline = ({ clocks }) =>
 export const secondsOnClock = ({ clocks }, color) =>
   secondsOf(color === BLACK ? clocks?.blackRemaining : clocks?.whiteRemaining);
 
+/** @param {MatchState} state */
+export const secondsSinceRead = ({ receivedAt, cutOffAt }) => ((cutOffAt ?? performance.now()) - receivedAt) / 1000;
+
 /**
  * @param {MatchState} state
  * @param {Api.Color} color
  */
-export function readClock({ game, receivedAt, cutOffAt }, color) {
+export function readClock(state, color) {
+  const { game, cutOffAt } = state;
   if (game.turn !== color || game.clocks?.paused) return { running: false, seconds: secondsOnClock(game, color) };
-  const elapsed = ((cutOffAt ?? performance.now()) - receivedAt) / 1000;
-  return { running: cutOffAt === undefined, seconds: Math.max(secondsToDeadline(game) - elapsed, 0) };
+  // A claim brings the deadline forward and a weekend puts it off, but neither changes what the clock holds.
+  const isDeadlineMoved = game.claimTime || game.timeControl?.pauseOnWeekends;
+  const whenRead = isDeadlineMoved ? secondsOnClock(game, color) : secondsToDeadline(game);
+  return { running: cutOffAt === undefined, seconds: Math.max(whenRead - secondsSinceRead(state), 0) };
 }
 
 /** @param {Api.Color} color */
@@ -122,6 +129,7 @@ export function createSeat({ state, myColor, update }, color, signal, sign) {
       facts(
         colorName(color),
         !info.looks.showsCounts && captures > 0 && capturedStones(opposite(color), captures),
+        color === game.turn && isWeekendIn(game) && "Weekend pause",
         awayUntil && ["On vacation until ", date(awayUntil)],
       ),
     );

@@ -28,6 +28,12 @@ export const playerOf = (game, color) => (color === WHITE ? game.white : game.bl
 /** @param {Api.Game} game */
 export const plyOf = (game) => game.moves?.length ?? 0;
 
+/**
+ * Whether the opponent claims that the viewer has left.
+ * @param {Api.Game} game
+ */
+export const isClaimedFromMe = (game) => Boolean(game.claimTime) && !game.outcome && game.turn === colorOf(game);
+
 /** @param {Api.Game} game One of the viewer's. */
 export const opponentIn = (game) => playerOf(game, opposite(colorOf(game)));
 

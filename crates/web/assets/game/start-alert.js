@@ -1,4 +1,4 @@
-// Brings the player to a live game that starts while they are elsewhere.
+// Brings the player to a live game that starts, or whose win is claimed, while they are elsewhere.
 import { isMyTurn, myGames, runningGames } from "../activity.js";
 import { usedLast } from "../api/lease.js";
 import { currentPage, navigate } from "../router.js";
@@ -8,14 +8,16 @@ import { byId, h, patch } from "../ui/dom.js";
 import { HOUR, playerName, secondsOf } from "../ui/format.js";
 import { CONTROLS, deafen, untilHandsOff } from "../ui/stray-presses.js";
 import { hasUnsavedWork } from "../ui/unsaved.js";
-import { isComputer, opponentIn, plyOf } from "./sides.js";
+import { isClaimedFromMe, isComputer, opponentIn, plyOf } from "./sides.js";
+import { playSound } from "./sounds.js";
 
 const MOST_REMEMBERED = 50;
+const CLAIMED = "Return to your game!";
 
 /** The live games that the player has had before their eyes, in any tab. */
 const seenIds = createSavedStore("seen-games", /** @type {string[]} */ ([]));
-/** Whether a live game waits for the player to come. */
-export const hasStartAlert = createStore(false);
+/** For the tab's title, while a live game waits for the player to come. */
+export const alertTitle = createStore("");
 
 const liveGames = () => runningGames().filter(({ speed }) => speed === "SPEED_LIVE");
 /** @param {Api.Game} game */
@@ -46,12 +48,15 @@ export function goIfFree({ id }) {
 const notice = (game) =>
   h(
     "div",
-    h("b", "Your live game against ", playerName(opponentIn(game)), " has started."),
+    isClaimedFromMe(game)
+      ? h("b", playerName(opponentIn(game)), " claims the win. Return at once, or you lose.")
+      : h("b", "Your live game against ", playerName(opponentIn(game)), " has started."),
     linkButton(`/game/${game.id}`, "Go to the game"),
   );
 
 /** The games that wait for the player to come, the most urgent first. */
-const waitingGames = () => liveGames().filter((game) => awaitsPlayer(game) && (document.hidden || !isOnShow(game)));
+const waitingGames = () =>
+  liveGames().filter((game) => (awaitsPlayer(game) || isClaimedFromMe(game)) && (document.hidden || !isOnShow(game)));
 
 function drawBar() {
   const game = waitingGames().find((game) => !isOnShow(game));
@@ -83,7 +88,8 @@ function drawBarInPlace() {
 function noteWhatIsSeen() {
   const shown = document.hidden ? undefined : liveGames().find(isOnShow);
   if (shown && !isSeen(shown)) seenIds.set([...seenIds.get(), shown.id].slice(-MOST_REMEMBERED));
-  hasStartAlert.set(waitingGames().length > 0);
+  const [first] = waitingGames();
+  alertTitle.set(first ? (isClaimedFromMe(first) ? CLAIMED : "Your game has started!") : "");
 }
 
 export function showStartAlerts() {
@@ -96,6 +102,7 @@ export function showStartAlerts() {
   }
   for (const store of [myGames, seenIds, currentPage]) store.follow(update);
   addEventListener("visibilitychange", update);
+  alertTitle.follow((title) => title === CLAIMED && usedLast.get() && playSound("lowTime"));
   // A new page has nothing to keep in place. But the link that led to it may still be under a finger.
   currentPage.follow(() => {
     if (location.pathname !== drawnFor && byId("start-alert").hasChildNodes()) drawBar();

@@ -4,6 +4,7 @@ import { PASS } from "../board/position.js";
 import { clockFace, MINUTE, secondsOf } from "../ui/format.js";
 import { secondsOnClock, secondsToDeadline } from "./seat.js";
 import { colorName, opposite, plyOf } from "./sides.js";
+import { isWeekendIn, weekendEndText } from "./weekend.js";
 import { outcomeText, passText, sentences } from "./words.js";
 
 /**
@@ -41,7 +42,9 @@ export function statusText({ game, pending }, myColor, lastRunning) {
   if (pending?.isSlow) return "Sending your move…";
   // A live player stays to see the move arrive. Any other might leave on these words.
   if (pending && game.speed === "SPEED_LIVE") return `${colorName(opposite(myColor))} to move.`;
-  const paused = game.clocks?.paused && "The clocks are stopped.";
+  const paused = isWeekendIn(game)
+    ? `The clocks are stopped until ${weekendEndText(game)}.`
+    : game.clocks?.paused && "The clocks are stopped.";
   const pass = game.moves?.at(-1) === PASS && passText(game.position, myColor);
   if (game.turn !== myColor) return sentences(pass, `${colorName(game.turn)} to move.`, paused);
   return sentences(

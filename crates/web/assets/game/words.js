@@ -48,6 +48,8 @@ export function outcomeText({ variant, position, outcome = {} }) {
   const { winner, aborted, reason = "END_REASON_UNSPECIFIED" } = outcome;
   if (reason === "END_REASON_ABORTED") return "The game was aborted.";
   if (aborted) return "The game was called off by adjudication. It counts for nothing.";
+  if (reason === "END_REASON_ABANDONMENT")
+    return `${colorName(winner)} wins, as ${colorName(opposite(winner))} left the game.`;
   if (reason === "END_REASON_NO_MOVES" && !winner) return "Drawn with the board full.";
   if (reason === "END_REASON_PIECE_COUNT") {
     const info = variantInfo(variant);

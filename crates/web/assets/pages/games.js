@@ -18,7 +18,8 @@ import { every } from "../api/wait.js";
 import { boardPicture } from "../board/board.js";
 import { lastPlayed } from "../board/position.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
-import { colorOf, isComputer, opponentIn } from "../game/sides.js";
+import { BLACK, colorOf, isComputer, opponentIn } from "../game/sides.js";
+import { isWeekendIn } from "../game/weekend.js";
 import { offerText } from "../game/words.js";
 import { notificationOffer } from "../push/offer.js";
 import { isShutOut, mayStartGames } from "../site.js";
@@ -31,9 +32,18 @@ import { findVariant, termsText, variantName } from "../variants.js";
 const REDRAW_MS = 15_000;
 
 /** @param {Api.Game} game */
+function timeText(game) {
+  const { paused, deadline = "", blackVacationEndTime, whiteVacationEndTime } = game.clocks ?? {};
+  if (isWeekendIn(game, Date.now())) return "Weekend pause";
+  // The weekend that stopped the clock may have ended since this copy came.
+  const isAway = game.turn === BLACK ? blackVacationEndTime : whiteVacationEndTime;
+  if (paused && (isAway || !isWeekendIn(game))) return "Clock stopped";
+  return `${span(Math.max(Date.parse(deadline) - Date.now(), 0) / 1000)} left`;
+}
+
+/** @param {Api.Game} game */
 function gameCard(game) {
   const viewer = colorOf(game);
-  const secondsLeft = Math.max(Date.parse(game.clocks?.deadline ?? "") - Date.now(), 0) / 1000;
   const label = variantName(game.variant);
   const position = { position: game.position, lastMove: lastPlayed(game.moves) };
   const [info, offer] = [findVariant(game.variant), offerToMe(game)];
@@ -42,7 +52,7 @@ function gameCard(game) {
     { href: `/game/${game.id}` },
     info && boardPicture({ variant: game.variant, viewer, label: "Board" }, position),
     h("b", playerName(opponentIn(game))),
-    h("small", game.clocks?.paused ? "Clock stopped" : `${span(secondsLeft)} left`),
+    h("small", timeText(game)),
     offer && h("small.offered", `Proposes ${offerText(offer.kind)}`),
     h("small.card-goal", h("b", label), " ", info?.goal),
   );

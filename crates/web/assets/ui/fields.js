@@ -1,9 +1,9 @@
 // Fields that several forms share.
 import { call } from "../api/call.js";
 import { variantInfo, variantOptions } from "../variants.js";
-import { h } from "./dom.js";
-import { choice, field, keepInOrder, optionalField, sideBySide } from "./form.js";
-import { DAY, HOUR, MINUTE, timeControlText } from "./format.js";
+import { h, listen } from "./dom.js";
+import { checkbox, choice, field, keepInOrder, optionalField, sideBySide } from "./form.js";
+import { DAY, HOUR, isSlow, MINUTE, timeControlText } from "./format.js";
 
 /**
  * @param {string | null} [key]
@@ -91,12 +91,31 @@ function presetClockChoice(presets, usual, customFields, readCustom) {
   };
 }
 
+/**
+ * Adds the choice of a pause on weekends, for as long as the clock is a slow one.
+ * @param {{ element: HTMLElement, value: Api.TimeControl }} clock
+ */
+export function withWeekendChoice(clock) {
+  const weekends = checkbox("Weekends off: the clocks stop on Saturday and Sunday (UTC)");
+  function fitToClock() {
+    weekends.element.hidden = !isSlow(clock.value);
+  }
+  listen(clock.element, "input", fitToClock);
+  fitToClock();
+  return {
+    element: h("div.form", clock, weekends),
+    /** @returns {Api.TimeControl} */
+    get value() {
+      return weekends.value && isSlow(clock.value) ? { ...clock.value, pauseOnWeekends: true } : clock.value;
+    },
+  };
+}
+
 export function clockChoice() {
   const minutes = numberField("Minutes each", 15, 1, LONGEST_CLOCK / MINUTE);
   const increment = numberField("Seconds added a move", 10, 0, LONGEST_CLOCK);
-  return presetClockChoice(PRESETS, USUAL, sideBySide(minutes, increment), () =>
-    fischer(Number(minutes.value) * MINUTE, Number(increment.value)),
-  );
+  const readCustom = () => fischer(Number(minutes.value) * MINUTE, Number(increment.value));
+  return withWeekendChoice(presetClockChoice(PRESETS, USUAL, sideBySide(minutes, increment), readCustom));
 }
 
 /** In tenths of a second, which only games between bots may have. */

@@ -2,7 +2,7 @@
 import { entrantsAndClock } from "../../entrants.js";
 import { ifStillHere, navigate } from "../../router.js";
 import { send } from "../../send.js";
-import { numberField, perMove, variantChoice } from "../../ui/fields.js";
+import { numberField, perMove, variantChoice, withWeekendChoice } from "../../ui/fields.js";
 import { field, form, sideBySide } from "../../ui/form.js";
 import { DAY } from "../../ui/format.js";
 import { section } from "../../ui/layout.js";
@@ -17,12 +17,14 @@ export function ladders() {
     numberField("Games as defender", 3, 1, 20),
   ];
   const [repeat, idle] = [numberField("Days before a repeat", 7, 0, 365), numberField("Idle days allowed", 90, 1, 365)];
-  const terms = entrantsAndClock({
-    element: days.element,
-    get value() {
-      return perMove(Number(days.value) * DAY);
-    },
-  });
+  const terms = entrantsAndClock(
+    withWeekendChoice({
+      element: days.element,
+      get value() {
+        return perMove(Number(days.value) * DAY);
+      },
+    }),
+  );
   async function submit() {
     const rules = {
       reach: Number(reach.value),
