@@ -9,6 +9,8 @@ import { createMoveList } from "./move-list.js";
 import { PASS } from "./position.js";
 import { positionAfter } from "./referee.js";
 
+/** @typedef {Awaited<ReturnType<typeof createExplorer>>} Explorer */
+
 /**
  * A board on which one plays both sides, with the server as referee. A forced pass plays itself.
  * @param {object} options
@@ -18,6 +20,7 @@ import { positionAfter } from "./referee.js";
  * @param {number} [options.ply] How many of them are played at first. Without it, all.
  * @param {(moves: string[]) => string[]} [options.lineFrom] Gives the known line that begins with these moves.
  * @param {Api.Color} [options.viewer]
+ * @param {(shown: string[]) => string | undefined} [options.remarkOn] For the status, about the moves played so far.
  * @param {string} options.label
  * @param {string} [options.suggestedMove] Marked on the start position.
  */
@@ -28,6 +31,7 @@ export async function createExplorer({
   ply = moves.length,
   lineFrom = (begun) => begun,
   viewer,
+  remarkOn,
   label,
   suggestedMove,
 }) {
@@ -35,7 +39,9 @@ export async function createExplorer({
   const status = h("p.status");
   const info = variantInfo(variant);
   const line = createStore(await reach(moves, ply));
+  const played = () => line.get().moves.slice(0, line.get().ply);
   let latestRequest = 0;
+  let isMoving = false;
 
   /**
    * @param {string[]} moves
@@ -51,7 +57,7 @@ export async function createExplorer({
   function turnText() {
     const { outcome, position, turn, captureRequired } = line.get().view;
     if (outcome) return outcomeText({ variant, position, outcome });
-    return `${colorName(turn)} to move${captureRequired ? ", and must capture" : ""}.`;
+    return sentences(remarkOn?.(played()), `${colorName(turn)} to move${captureRequired ? ", and must capture" : ""}.`);
   }
 
   /**
@@ -66,13 +72,22 @@ export async function createExplorer({
     announce(sentences(moveText(info, reached.view), turnText(), choicesText(info, reached.view)));
   }
 
+  /** @param {string[]} further From the position on show. */
+  function playOn(further) {
+    const { moves, ply } = line.get();
+    const isAhead = further.every((move, index) => moves[ply + index] === move);
+    return go(isAhead ? moves : lineFrom([...played(), ...further]), ply + further.length);
+  }
+
   /** @param {string} move */
   async function play(move) {
-    const { moves, ply, view } = line.get();
+    const { view } = line.get();
     board.show({ position: view.position, pendingMove: move });
+    isMoving = true;
     try {
-      await go(moves[ply] === move ? moves : lineFrom([...moves.slice(0, ply), move]), ply + 1);
+      await playOn([move]);
     } catch (error) {
+      isMoving = false;
       board.show(view);
       throw error;
     }
@@ -84,6 +99,7 @@ export async function createExplorer({
   }
 
   line.follow(({ view }) => {
+    isMoving = false;
     board.show({ ...view, suggestedMove: view.lastMove ? undefined : suggestedMove });
     drawStatus();
   });
@@ -94,6 +110,13 @@ export async function createExplorer({
     status,
     line,
     go,
+    start: { variant, startPosition },
+    played,
+    playOn,
+    /** @param {string | undefined} move Marked until the position changes. */
+    suggest(move) {
+      if (!isMoving) board.show({ ...line.get().view, suggestedMove: move });
+    },
     /**
      * @param {AbortSignal} signal
      * @param {(moves: string[]) => import("./move-list.js").Notes} [notesOn]
@@ -101,8 +124,9 @@ export async function createExplorer({
     createMoveList(signal, notesOn) {
       const onFlip = board.canFlip ? () => board.turnTo(opposite(board.viewer())) : undefined;
       const list = createMoveList({ startPosition, signal, onFlip, onSelect: (ply) => go(line.get().moves, ply) });
-      line.follow(({ moves, ply }) => list.show(moves, ply, notesOn?.(moves)));
-      return list;
+      const redraw = () => list.show(line.get().moves, line.get().ply, notesOn?.(line.get().moves));
+      line.follow(redraw);
+      return { element: list.element, redraw };
     },
   };
 }

@@ -100,9 +100,6 @@ export function createVariations(known, startPosition) {
     lineFrom,
     /** @param {string[]} line */
     forksIn: (line) => lines.map((other) => sharedLength(line, other)),
-    clear() {
-      lines = [[]];
-    },
     /**
      * Keeps the line that is on show, and gives its index.
      * @param {{ moves: string[], ply: number }} shown

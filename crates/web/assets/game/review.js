@@ -1,36 +1,56 @@
 // The engine's opinion of a finished game.
-/** @import { Match } from "./match.js" */
-
-import { stream } from "../api/transport.js";
+import { chancesText } from "../analysis/evaluation.js";
 import { lastPlayedIndex } from "../board/position.js";
-import { ensureAccount } from "../guest.js";
 import { mayStartGames } from "../site.js";
-import { button } from "../ui/controls.js";
+import { button, linkButton, row } from "../ui/controls.js";
 import { fill, h, listen, patch, svg } from "../ui/dom.js";
 import { enumText } from "../ui/format.js";
 import { isFaulty } from "./match.js";
-import { plyOf } from "./sides.js";
+import { mistakesOf, reviewButton, whenReviewed } from "./reviews.js";
+import { BLACK, colorName, colorOf, plyOf, WHITE } from "./sides.js";
 
 const [WIDTH, HEIGHT] = [300, 80];
 
-/** @type {Map<string, Api.Review>} By game, so that the analysis board has them too. */
-export const reviews = new Map();
-
-/** @param {Api.Score | undefined} score */
-const percentOf = (score) => `${Math.round((score?.blackChances ?? 0) * 100)}%`;
+/**
+ * @typedef {object} Viewer The board that steps through the game.
+ * @property {(ply: number) => unknown} stepTo
+ * @property {(listener: (ply: number | undefined) => void) => void} followPly Undefined in a variation.
+ * @property {(review: Api.Review) => void} onReview
+ */
 
 /** @param {Api.ReviewedMove | undefined} move */
 function comment(move) {
   if (!move) return "Step through the game. After a weak move, the board marks a better one.";
   const better = isFaulty(move) && move.bestLine ? ` Better was ${move.bestLine.slice(0, 3).join(" ")}.` : "";
-  return `${move.move}: ${enumText(move.verdict, "VERDICT").toLowerCase()}.${better} Black’s chances: ${percentOf(move.after)}.`;
+  return `${move.move}: ${enumText(move.verdict, "VERDICT").toLowerCase()}.${better} ${chancesText(move.after)}.`;
 }
 
 /**
- * @param {Match} match
+ * A player's own mistakes, or for anyone else those of each side.
+ * @param {Api.Game} game
  * @param {Api.Review} review
  */
-function drawReview(match, { moves = [], losingPly }) {
+function retryLinks(game, review) {
+  const myColor = colorOf(game);
+  /** @type {Api.Color[]} */
+  const sides = myColor ? [myColor] : [BLACK, WHITE];
+  return sides
+    .filter((side) => mistakesOf(game, review, side).length > 0)
+    .map((side) =>
+      linkButton(
+        `/game/${game.id}/mistakes?side=${colorName(side).toLowerCase()}`,
+        `Retry ${myColor ? "my" : `${colorName(side)}’s`} mistakes`,
+      ),
+    );
+}
+
+/**
+ * @param {Api.Game} game
+ * @param {Api.Review} review
+ * @param {Viewer} viewer
+ */
+function drawReview(game, review, { stepTo, followPly }) {
+  const { moves = [], losingPly } = review;
   /** @param {number} ply */
   const xOf = (ply) => (ply / moves.length) * WIDTH;
   /** @param {Api.Score | undefined} score */
@@ -49,51 +69,29 @@ function drawReview(match, { moves = [], losingPly }) {
   );
   listen(graph, "click", ({ clientX }) => {
     const { left, width } = graph.getBoundingClientRect();
-    match.stepTo(Math.round(((clientX - left) / width) * moves.length));
+    stepTo(Math.round(((clientX - left) / width) * moves.length));
   });
   const remark = h("p", { "aria-live": "polite" });
-  match.state.follow(({ game, past }) => {
-    const ply = past?.ply ?? moves.length;
-    cursor.setAttribute("d", `M${xOf(ply)} 0V${HEIGHT}`);
-    patch(remark, comment(moves[lastPlayedIndex(game.moves, ply)]));
+  followPly((ply) => {
+    cursor.setAttribute("d", ply === undefined ? "" : `M${xOf(ply)} 0V${HEIGHT}`);
+    patch(remark, ply === undefined ? "This is not from the game." : comment(moves[lastPlayedIndex(game.moves, ply)]));
   });
-  return [graph, remark, losingPly !== undefined && button("Show the losing move", () => match.stepTo(losingPly + 1))];
+  const losingMove = losingPly !== undefined && button("Show the losing move", () => stepTo(losingPly + 1));
+  return [graph, remark, row(losingMove, retryLinks(game, review))];
 }
 
 /**
- * @param {Match} match
+ * The review, or the button that asks for it. Nothing, for a game that cannot have one.
+ * @param {Api.Game} game
+ * @param {Viewer} viewer
  * @param {AbortSignal} signal
  */
-export function createReview(match, signal) {
-  const element = h("div.review");
-  const bar = h("progress", { "aria-label": "Review", hidden: true });
-
-  /** @param {Api.Review} review */
-  function show(review) {
-    match.update({ review });
-    fill(element, drawReview(match, review));
-  }
-
-  async function run() {
-    await ensureAccount();
-    bar.hidden = false;
-    try {
-      for await (const { progress, review } of stream("Bot/ReviewGame", { gameId: match.gameId }, signal)) {
-        if (progress?.total) bar.value = (progress.done ?? 0) / progress.total;
-        if (!review) continue;
-        reviews.set(match.gameId, review);
-        show(review);
-      }
-    } finally {
-      bar.hidden = true;
-    }
-  }
-
-  const known = reviews.get(match.gameId);
-  if (known) show(known);
-  else element.append(button("Review with the engine", run), bar);
-  match.state.follow(({ game }) => {
-    element.hidden = !game.outcome || plyOf(game) === 0 || !mayStartGames();
+export function createReview(game, viewer, signal) {
+  if (!game.outcome || plyOf(game) === 0 || !mayStartGames()) return undefined;
+  const element = h("div.review", reviewButton(game.id, signal));
+  whenReviewed(game.id, signal, (review) => {
+    viewer.onReview(review);
+    fill(element, drawReview(game, review, viewer));
   });
   return element;
 }

@@ -1,10 +1,16 @@
 /** @import { Page } from "../router.js" */
+/** @import { Study } from "../analysis/address.js" */
 
+import { addressOf, parseCount, recordAddress, resultOf, studyIn } from "../analysis/address.js";
+import { createEngine } from "../analysis/engine.js";
+import { createOpenings } from "../analysis/openings.js";
 import { call } from "../api/call.js";
 import { createExplorer } from "../board/explorer.js";
 import { positionAfter } from "../board/referee.js";
-import { createVariations, parseVariation, sharedLength, variationText } from "../board/variations.js";
-import { reviews } from "../game/review.js";
+import { createVariations, sharedLength } from "../board/variations.js";
+import { createReview } from "../game/review.js";
+import { reviewOf } from "../game/reviews.js";
+import { outcomeText } from "../game/words.js";
 import { ifStillHere, navigate, rewriteAddress } from "../router.js";
 import { isOffered, mayStartGames } from "../site.js";
 import { button, row } from "../ui/controls.js";
@@ -15,71 +21,22 @@ import { secondsOf } from "../ui/format.js";
 import { disclosure } from "../ui/layout.js";
 import { loadVariants, variantInfo, variants } from "../variants.js";
 
-/**
- * @typedef {object} Study
- * @property {Api.Variant} [variant]
- * @property {string} [startPosition]
- * @property {string[]} [moves] The main line.
- * @property {number[]} [times]
- * @property {string[][]} [others] The variations, each from the first move.
- * @property {number} [line] The one on show, from 1. Without it, the main line.
- * @property {number} [ply] The step on show. Without it, the last.
- */
-
 const POSITION = /^[a-z\d]+(\/[a-z\d]+)+ [bw]$/i;
 
 /**
- * None, unless they are all times.
- * @param {string | null | undefined} text Seconds, split by spaces.
- */
-function parseTimes(text) {
-  const times = text?.match(/\S+/g)?.map(Number) ?? [];
-  return times.every((seconds) => Number.isFinite(seconds) && seconds >= 0) ? times : [];
-}
-
-/** @param {Api.Record} record */
-function recordAddress(record) {
-  const times = parseTimes(record.tags?.find(({ name }) => name === "MoveTimes")?.value);
-  return addressOf({ ...record, times: times.length === record.moves?.length ? times : [] });
-}
-
-/** @param {Study} study */
-function addressOf({ variant, startPosition, moves = [], times = [], others = [], line, ply }) {
-  const info = variantInfo(variant);
-  const query = new URLSearchParams({ variant: info.code });
-  if (startPosition && startPosition !== info.startPosition) query.set("position", startPosition);
-  if (moves.length) query.set("moves", moves.join(" "));
-  if (times.length) query.set("times", times.join(" "));
-  for (const other of others) query.append("variation", variationText(moves, other));
-  if (line) query.set("line", `${line}`);
-  if (ply !== undefined) query.set("ply", `${ply}`);
-  return `/analysis?${query}`;
-}
-
-/** @param {string | null} text */
-const parseCount = (text) => (/^\d+$/.test(text ?? "") ? Number(text) : undefined);
-
-/**
+ * A link from a game names only the game. The board then writes its moves into the address, and can do without it.
  * @param {URLSearchParams} query
- * @returns {Promise<Study>}
+ * @returns {Promise<{ study: Study, game?: Api.Game }>}
  */
-async function studyOf(query) {
-  const [gameId, ply] = [query.get("game"), parseCount(query.get("ply"))];
-  if (gameId) {
-    const { game } = await call("Game/GetGame", { gameId });
-    await loadVariants(game.variant);
-    return { ...game, times: game.moveTimes?.map(secondsOf), ply };
-  }
-  const moves = query.get("moves")?.split(" ");
-  return {
-    variant: variantInfo(query.get("variant")).variant,
-    startPosition: query.get("position") ?? undefined,
-    moves,
-    others: query.getAll("variation").map((text) => parseVariation(moves ?? [], text)),
-    line: parseCount(query.get("line")),
-    ply,
-    times: parseTimes(query.get("times")),
-  };
+async function load(query) {
+  const gameId = query.get("game");
+  if (!gameId) return { study: studyIn(query) };
+  const reading = call("Game/GetGame", { gameId });
+  if (query.has("variant")) return { study: studyIn(query), game: (await reading.catch(() => undefined))?.game };
+  const { game } = await reading;
+  await loadVariants(game.variant);
+  const [times, ply] = [game.moveTimes?.map(secondsOf), parseCount(query.get("ply"))];
+  return { study: { ...game, gameId, times, result: resultOf(game), ply }, game };
 }
 
 /** What has been pasted, while a change of game draws the page anew. */
@@ -134,16 +91,17 @@ function fileForm(variant) {
 
 /** @type {Page} */
 export async function analysis({ query, signal }) {
-  const study = await studyOf(query);
-  const { variant, startPosition, moves, times = [], others = [] } = study;
-  const review = reviews.get(query.get("game") ?? "");
+  const { study, game } = await load(query);
+  const { variant, startPosition, moves, times = [], result, others = [] } = study;
+  const gameMoves = game?.moves ?? [];
+  /** @param {string[]} line */
+  const holdsResult = (line) => result !== undefined && sharedLength(line, moves ?? []) >= result.ply;
   const variations = createVariations([moves ?? [], ...others], startPosition);
   /** @param {string[]} line Its moves have times and verdicts for as long as it follows the game. */
   function notesOn(line) {
-    const shared = sharedLength(line, moves ?? []);
     return {
-      times: times.slice(0, shared),
-      review: { moves: review?.moves?.slice(0, shared) },
+      times: times.slice(0, sharedLength(line, moves ?? [])),
+      review: { moves: reviewOf(game?.id)?.moves?.slice(0, sharedLength(line, gameMoves)) },
       forks: variations.forksIn(line),
     };
   }
@@ -154,6 +112,8 @@ export async function analysis({ query, signal }) {
     moves: shown,
     ply: Math.min(study.ply ?? shown.length, shown.length),
     lineFrom: variations.lineFrom,
+    remarkOn: (played) =>
+      played.length === result?.ply && holdsResult(played) ? `The game ended here. ${outcomeText(result)}` : undefined,
     label: "Board",
   });
   const position = copyable("Position", "");
@@ -162,13 +122,18 @@ export async function analysis({ query, signal }) {
     const line = variations.visit(now, explorer.go);
     const [main, ...others] = variations.lines();
     const ply = now.ply < now.moves.length ? now.ply : undefined;
-    if (!signal.aborted)
-      rewriteAddress(addressOf({ variant, startPosition, moves: main, times: notesOn(main).times, others, line, ply }));
+    if (!signal.aborted) rewriteAddress(addressOf({ ...study, moves: main, others, line, ply }));
   });
-  function clear() {
-    variations.clear();
-    return explorer.go([]);
-  }
+  const engine = createEngine(explorer, signal);
+  const moveList = explorer.createMoveList(signal, notesOn);
+  /** @type {import("../game/review.js").Viewer} */
+  const viewer = {
+    stepTo: (ply) => explorer.go(variations.lineFrom(gameMoves), ply),
+    followPly: (listener) =>
+      explorer.line.follow(({ moves, ply }) => listener(sharedLength(moves, gameMoves) >= ply ? ply : undefined)),
+    onReview: moveList.redraw,
+  };
+  const clear = () => navigate(addressOf({ variant, startPosition }));
   const playOn = () =>
     navigate(`/play/computer?${new URLSearchParams({ variant: variantInfo(variant).code, position: position.value })}`);
   const text = field("Record or position", {
@@ -186,18 +151,18 @@ export async function analysis({ query, signal }) {
   importer.open = !moves;
 
   return h(
-    "div.table",
-    h("div.stage", explorer.board),
+    "div.table.analysis",
+    h("div.stage", explorer.board, engine.bar),
     h(
       "div.panel",
       h("div.panel-head", h("h1", "Analysis board")),
-      h(
-        "div.actions",
-        explorer.status,
-        row(button("Clear", clear), isOffered(variant) && mayStartGames() && button("Play it out with a bot", playOn)),
-      ),
-      explorer.createMoveList(signal, notesOn),
+      h("div.actions", explorer.status),
+      engine,
+      moveList,
       variations,
+      game && createReview(game, viewer, signal),
+      createOpenings(explorer, signal),
+      row(button("Clear", clear), isOffered(variant) && mayStartGames() && button("Play it out with a bot", playOn)),
       variantChoice(variant, changeGame),
       importer,
       disclosure("Open a file", fileForm(variant)),

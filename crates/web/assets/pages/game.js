@@ -8,6 +8,7 @@ import { createMoveList } from "../board/move-list.js";
 import { createActions } from "../game/actions.js";
 import { createAttendance } from "../game/attendance.js";
 import { createChat } from "../game/chat.js";
+import { contestClaims, createClaim } from "../game/claim.js";
 import { loadGame } from "../game/load.js";
 import { createMatch, viewOf } from "../game/match.js";
 import { soundButton, soundOut } from "../game/match-sounds.js";
@@ -54,6 +55,28 @@ function createLinks({ state }) {
       link(`/rules/${variantInfo(game.variant).code}`, "Rules"),
     );
     patch(element, links);
+  });
+  return element;
+}
+
+/**
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+function reviewCorner({ state, stepTo, update }, signal) {
+  const element = h("div", { hidden: true });
+  /** @type {import("../game/review.js").Viewer} */
+  const viewer = {
+    stepTo,
+    followPly: (listener) => state.follow(({ game, past }) => listener(past?.ply ?? plyOf(game))),
+    onReview: (review) => update({ review }),
+  };
+  let hasEnded = false;
+  state.follow(({ game }) => {
+    if (hasEnded || !game.outcome) return;
+    hasEnded = true;
+    fill(element, createReview(game, viewer, signal));
+    element.hidden = !element.hasChildNodes();
   });
   return element;
 }
@@ -139,6 +162,7 @@ export async function game({ key: gameId, signal }) {
   addEventListener("keydown", ({ key }) => key === "Escape" && match.setPremove(), { signal });
   soundOut(match, signal);
   const attendance = createAttendance(match, signal);
+  contestClaims(match, signal);
   holdPageWhile(() => board.isMidChain() || match.state.get().pending?.sent === false, signal);
   const [black, white] = /** @type {const} */ ([BLACK, WHITE]).map((color) =>
     createSeat(match, color, signal, myColor && color !== myColor && attendance.opponent),
@@ -175,11 +199,11 @@ export async function game({ key: gameId, signal }) {
         h("p.muted", termsText(first), attendance.watchers),
         soundButton(signal),
       ),
-      createActions(match, board, signal),
+      createActions(match, board, createClaim(match, attendance, signal), signal),
       createPlans(match, signal),
       moveList,
       autoNextChoice(match, signal),
-      createReview(match, signal),
+      reviewCorner(match, signal),
       !isShutOut() && createLinks(match),
       privateCorner(match, signal),
       login.get().admin && adminCorner(match),
