@@ -3,10 +3,15 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
 
+/** A new key and its certificate, which nobody has signed. */
+export function createPem() {
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=relay -keyout -";
+  return execFileSync("openssl", request.split(" "), { stdio: "pipe" });
+}
+
 /** A browser speaks HTTP/2 only over TLS. The server speaks it in the clear too, so the relay need only decrypt. */
 function createHttp2Listener(onConnection) {
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=relay -keyout -";
-  const pem = execFileSync("openssl", request.split(" "), { stdio: "pipe" });
+  const pem = createPem();
   return createTlsServer({ key: pem, cert: pem, ALPNProtocols: ["h2"] }, onConnection);
 }
 
