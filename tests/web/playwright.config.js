@@ -1,6 +1,8 @@
 import { defineConfig } from "@playwright/test";
+import { CHROMIUM, FIREFOX } from "./support/browsers.js";
 
-if (!process.env.TURNSTONE || !process.env.CHROMIUM) throw new Error("Start these tests with tests/web/run.");
+const launchOptions = process.env.FIREFOX ? FIREFOX : CHROMIUM;
+if (!process.env.TURNSTONE || !launchOptions.executablePath) throw new Error("Start these tests with tests/web/run.");
 
 export default defineConfig({
   outputDir: "results",
@@ -14,15 +16,7 @@ export default defineConfig({
     actionTimeout: 20_000,
     locale: "en-GB",
     viewport: { width: 1280, height: 800 },
-    launchOptions: {
-      executablePath: process.env.CHROMIUM,
-      args: [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-        "--disable-gpu",
-      ],
-    },
+    browserName: process.env.FIREFOX ? "firefox" : "chromium",
+    launchOptions,
   },
 });

@@ -5,6 +5,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { awaitOutput } from "../support/output.js";
 import { Server } from "../support/server.js";
 
 const STUDIO = fileURLToPath(new URL("../../../examples/studio/server.js", import.meta.url));
@@ -17,17 +18,7 @@ class Program {
   /** Resolves once it has printed its address. */
   async launch(path, options, env) {
     this.#process = spawn(path, options, { env });
-    let output = "";
-    this.url = await new Promise((resolve, reject) => {
-      for (const pipe of [this.#process.stdout, this.#process.stderr]) {
-        pipe.on("data", (chunk) => {
-          output += chunk;
-          const url = output.match(/(?:listening on|is at) (http:\S+)\s/)?.[1];
-          if (url) resolve(url);
-        });
-      }
-      this.#process.on("error", reject).on("exit", () => reject(new Error(`${path} stopped:\n${output}`)));
-    });
+    this.url = (await awaitOutput(this.#process, /(?:listening on|is at) (http:\S+)\s/))[1];
   }
 
   async kill() {

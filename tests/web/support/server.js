@@ -4,20 +4,30 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { startCluster } from "./cluster.js";
+import { awaitOutput } from "./output.js";
 
 export const PASSWORD = "correct horse";
 
-/** The real server, on loopback, with a data folder of its own. */
+/** What a process needs that runs every service itself. */
+function createDataFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "turnstone-web-"));
+  return { database: ["--data-dir", folder], gateway: [], remove: () => rmSync(folder, { recursive: true }) };
+}
+
+/** The real server, on loopback, with data of its own. With TURNSTONE_TEST_CLUSTER, it is a cluster's gateway. */
 export class Server {
-  #folder;
+  #backEnd;
   #process;
   #port;
   #options;
+  #program;
   #names = 0;
 
-  constructor(port, options = []) {
+  constructor(port, options = [], program = process.env.TURNSTONE) {
     this.#port = port;
     this.#options = options;
+    this.#program = program;
   }
 
   get url() {
@@ -25,22 +35,13 @@ export class Server {
   }
 
   async start() {
-    this.#folder ??= mkdtempSync(join(tmpdir(), "turnstone-web-"));
-    const options = ["--listen", `127.0.0.1:${this.#port}`, "--data-dir", this.#folder, "--no-rate-limits"];
+    this.#backEnd ??= process.env.TURNSTONE_TEST_CLUSTER ? await startCluster(this.#options) : createDataFolder();
+    const { database, gateway } = this.#backEnd;
+    const options = ["--listen", `127.0.0.1:${this.#port}`, "--no-rate-limits", ...database, ...gateway];
     // No other setting of the developer's may point a test at a real database or mail server.
     const { PATH, TURNSTONE_WEB_DIR } = process.env;
-    this.#process = spawn(process.env.TURNSTONE, [...options, ...this.#options], { env: { PATH, TURNSTONE_WEB_DIR } });
-    let output = "";
-    this.#port = await new Promise((resolve, reject) => {
-      for (const pipe of [this.#process.stdout, this.#process.stderr]) {
-        pipe.on("data", (chunk) => {
-          output += chunk;
-          const port = output.match(/listening on http:\/\/127\.0\.0\.1:(\d+)\D/)?.[1];
-          if (port) resolve(port);
-        });
-      }
-      this.#process.on("error", reject).on("exit", () => reject(new Error(`The server stopped:\n${output}`)));
-    });
+    this.#process = spawn(this.#program, [...options, ...this.#options], { env: { PATH, TURNSTONE_WEB_DIR } });
+    this.#port = (await awaitOutput(this.#process, /listening on http:\/\/127\.0\.0\.1:(\d+)\D/))[1];
   }
 
   async kill() {
@@ -49,8 +50,8 @@ export class Server {
 
   async remove() {
     await this.kill();
-    rmSync(this.#folder, { recursive: true });
-    this.#folder = undefined;
+    await this.#backEnd.remove();
+    this.#backEnd = undefined;
   }
 
   async call(method, request, token) {
@@ -90,7 +91,7 @@ export class Server {
   }
 
   async grantAdmin({ name, call }) {
-    execFileSync(process.env.TURNSTONE, ["admin", "grant", name, "--data-dir", this.#folder], { env: {} });
+    execFileSync(this.#program, ["admin", "grant", name, ...this.#backEnd.database], { env: {} });
     // The gateway remembers a token's rights for a few seconds.
     await expect(() => call("Admin/ListReports")).toPass({ timeout: 20_000 });
   }
