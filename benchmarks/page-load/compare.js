@@ -1,10 +1,13 @@
 // Measures each program's web client in the same browser, and prints a table for each. `run` starts this.
 
-import { CHROMIUM, chromium } from "../../tests/web/support/browsers.js";
+import { createRequire } from "node:module";
+import { CHROMIUM } from "../../tests/web/support/browsers.js";
 import { LIVE, startGame, WINS } from "../../tests/web/support/play.js";
 import { Server } from "../../tests/web/support/server.js";
 import { TRUST_PROXY } from "./proxy.js";
 import { countVisits, LATENCY_MS, replayCalls, timeVisits } from "./visits.js";
+
+const { chromium } = createRequire(new URL("../../tests/web/", import.meta.url))("@playwright/test");
 
 const TIMINGS = 3;
 

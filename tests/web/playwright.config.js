@@ -1,10 +1,11 @@
-import { defineConfig } from "@playwright/test";
 import { CHROMIUM, FIREFOX } from "./support/browsers.js";
 
 const launchOptions = process.env.FIREFOX ? FIREFOX : CHROMIUM;
 if (!process.env.TURNSTONE || !launchOptions.executablePath) throw new Error("Start these tests with tests/web/run.");
 
-export default defineConfig({
+// This file imports no Playwright, since Firefox needs another version of it.
+export default {
+  tsconfig: process.env.FIREFOX && "firefox/tsconfig.json",
   outputDir: "results",
   fullyParallel: true,
   forbidOnly: true,
@@ -19,4 +20,4 @@ export default defineConfig({
     browserName: process.env.FIREFOX ? "firefox" : "chromium",
     launchOptions,
   },
-});
+};

@@ -1,5 +1,4 @@
 // How each browser starts. Neither calls its maker.
-export { chromium } from "@playwright/test";
 
 export const CHROMIUM = {
   executablePath: process.env.CHROMIUM,
