@@ -1,6 +1,6 @@
 /** @import { Page } from "../router.js" */
 /** @import { Match } from "../game/match.js" */
-import { arrivals, myGames } from "../activity.js";
+import { arrivals } from "../activity.js";
 import { call } from "../api/call.js";
 import { isRegistered, login } from "../api/login.js";
 import { createBoard } from "../board/board.js";
@@ -8,6 +8,8 @@ import { createMoveList } from "../board/move-list.js";
 import { createActions } from "../game/actions.js";
 import { createAttendance } from "../game/attendance.js";
 import { createChat } from "../game/chat.js";
+import { contestClaims, createClaim } from "../game/claim.js";
+import { loadGame } from "../game/load.js";
 import { createMatch, viewOf } from "../game/match.js";
 import { soundButton, soundOut } from "../game/match-sounds.js";
 import { autoNextChoice } from "../game/next.js";
@@ -53,6 +55,28 @@ function createLinks({ state }) {
       link(`/rules/${variantInfo(game.variant).code}`, "Rules"),
     );
     patch(element, links);
+  });
+  return element;
+}
+
+/**
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+function reviewCorner({ state, stepTo, update }, signal) {
+  const element = h("div", { hidden: true });
+  /** @type {import("../game/review.js").Viewer} */
+  const viewer = {
+    stepTo,
+    followPly: (listener) => state.follow(({ game, past }) => listener(past?.ply ?? plyOf(game))),
+    onReview: (review) => update({ review }),
+  };
+  let hasEnded = false;
+  state.follow(({ game }) => {
+    if (hasEnded || !game.outcome) return;
+    hasEnded = true;
+    fill(element, createReview(game, viewer, signal));
+    element.hidden = !element.hasChildNodes();
   });
   return element;
 }
@@ -120,15 +144,6 @@ function adminCorner({ state }) {
   return disclosure("For admins", body);
 }
 
-/**
- * The player's own slow games are here already. If that copy is behind, the game's stream soon replaces it.
- * @param {string} gameId
- */
-async function loadGame(gameId) {
-  const known = myGames.get()?.find(({ id, speed, outcome }) => id === gameId && speed === "SPEED_SLOW" && !outcome);
-  return known ?? (await call("Game/GetGame", { gameId })).game;
-}
-
 /** @type {Page} */
 export async function game({ key: gameId, signal }) {
   const first = await loadGame(gameId);
@@ -147,6 +162,7 @@ export async function game({ key: gameId, signal }) {
   addEventListener("keydown", ({ key }) => key === "Escape" && match.setPremove(), { signal });
   soundOut(match, signal);
   const attendance = createAttendance(match, signal);
+  contestClaims(match, signal);
   holdPageWhile(() => board.isMidChain() || match.state.get().pending?.sent === false, signal);
   const [black, white] = /** @type {const} */ ([BLACK, WHITE]).map((color) =>
     createSeat(match, color, signal, myColor && color !== myColor && attendance.opponent),
@@ -183,11 +199,11 @@ export async function game({ key: gameId, signal }) {
         h("p.muted", termsText(first), attendance.watchers),
         soundButton(signal),
       ),
-      createActions(match, board, signal),
+      createActions(match, board, createClaim(match, attendance, signal), signal),
       createPlans(match, signal),
       moveList,
       autoNextChoice(match, signal),
-      createReview(match, signal),
+      reviewCorner(match, signal),
       !isShutOut() && createLinks(match),
       privateCorner(match, signal),
       login.get().admin && adminCorner(match),
