@@ -172,7 +172,12 @@ async fn losses_in_another_game_hide_nothing_and_the_server_s_resignations_do_no
     ada.rating_after(7).await;
     for _ in 0..6 {
         win_at_once(&cheat, &puppet).await;
-        let mut thrown = cheat.meet(&puppet, v1::Variant::Reversi, None).await;
+        let reversi = v1::CreateChallengeRequest {
+            variant: v1::Variant::Reversi.into(),
+            rated: true,
+            ..Default::default()
+        };
+        let mut thrown = cheat.host_on(&puppet, reversi).await;
         thrown.play("f5 d6").await;
         cheat.resign(&thrown.game.id).await.unwrap();
     }

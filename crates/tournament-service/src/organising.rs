@@ -6,7 +6,7 @@ use turnstone_domain::{
 };
 use turnstone_peers::{Directory, Outbox, StandingCheck, Way};
 use turnstone_rpc::{Caller, Cursor, PageRequest, Principal};
-use turnstone_storage::{Database, Lockable, Transaction};
+use turnstone_storage::{Database, Lockable, Read, Transaction};
 
 use crate::{
     entries, moderation,
@@ -24,11 +24,13 @@ pub struct Organising {
     pub tournaments: Tournaments,
 }
 
-fn refuse_unless_organiser(tournament: &Tournament, by: Principal) -> Result<()> {
+/// An admin counts as every tournament's organiser.
+async fn organised_by(source: &impl Read, id: TournamentId, by: Principal) -> Result<Tournament> {
+    let tournament = tournaments::store::get(source, id).await?;
     if tournament.organiser() == Some(by.into())
         || by.caller().is_some_and(|caller| caller.is_admin)
     {
-        return Ok(());
+        return Ok(tournament);
     }
     ErrorReason::NotYourTournament.refuse("Only its organiser can do this.")
 }
@@ -75,8 +77,7 @@ impl Organising {
         let outbox = self.outbox.clone();
         let tournaments = self.tournaments.clone();
         let invite = move |tx| async move {
-            let tournament = tournaments::store::get(&tx, id).await?;
-            refuse_unless_organiser(&tournament, by)?;
+            let tournament = organised_by(&tx, id, by).await?;
             tournament.refuse_unless_it_takes_entries()?;
             entries::store::invite(&tx, id, &players).await?;
             outbox
@@ -93,8 +94,7 @@ impl Organising {
         id: TournamentId,
         page: PageRequest,
     ) -> Result<v1::ListTournamentInvitationsResponse> {
-        let tournament = tournaments::store::get(&self.database, id).await?;
-        refuse_unless_organiser(&tournament, by)?;
+        let tournament = organised_by(&self.database, id, by).await?;
         let after = page
             .after
             .as_ref()
@@ -124,8 +124,7 @@ impl Organising {
         let tournaments = self.tournaments.clone();
         let outbox = self.outbox.clone();
         let set = move |tx| async move {
-            let mut tournament = tournaments::store::get(&tx, id).await?;
-            refuse_unless_organiser(&tournament, by)?;
+            let mut tournament = organised_by(&tx, id, by).await?;
             if tournament.join_code.is_empty() != is_enabled {
                 return Ok(tournament.join_code);
             }
@@ -208,8 +207,7 @@ impl Organising {
         let outbox = self.outbox.clone();
         let now = self.clock.now();
         let remove = move |tx| async move {
-            let mut tournament = tournaments::store::get(&tx, id).await?;
-            refuse_unless_organiser(&tournament, by)?;
+            let mut tournament = organised_by(&tx, id, by).await?;
             let status = entries::store::status(&tx, id, player).await?;
             match status {
                 EntryStatus::Invited => {}
@@ -250,8 +248,7 @@ impl Organising {
         let outbox = self.outbox.clone();
         let now = self.clock.now();
         let start = move |tx| async move {
-            let mut tournament = tournaments::store::get(&tx, id).await?;
-            refuse_unless_organiser(&tournament, by)?;
+            let mut tournament = organised_by(&tx, id, by).await?;
             if tournament.round > 0 {
                 return Ok(tournament);
             }
@@ -288,8 +285,7 @@ impl Organising {
         let outbox = self.outbox.clone();
         let now = self.clock.now();
         let start = move |tx| async move {
-            let mut tournament = tournaments::store::get(&tx, id).await?;
-            refuse_unless_organiser(&tournament, by)?;
+            let mut tournament = organised_by(&tx, id, by).await?;
             if round <= tournament.round {
                 return Ok(tournament);
             }
@@ -329,8 +325,7 @@ impl Organising {
         let outbox = self.outbox.clone();
         let now = self.clock.now();
         let cancel = move |tx| async move {
-            let mut tournament = tournaments::store::get(&tx, id).await?;
-            refuse_unless_organiser(&tournament, by)?;
+            let mut tournament = organised_by(&tx, id, by).await?;
             if tournament.status == TournamentStatus::Cancelled {
                 return Ok(tournament);
             }

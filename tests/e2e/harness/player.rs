@@ -128,7 +128,7 @@ impl Player {
         self.host_on(guest, request).await
     }
 
-    async fn host_on(&self, guest: &Self, terms: v1::CreateChallengeRequest) -> Table {
+    pub async fn host_on(&self, guest: &Self, terms: v1::CreateChallengeRequest) -> Table {
         let request = v1::CreateChallengeRequest {
             opponent_id: guest.id.clone(),
             color: Color::Black.into(),
