@@ -21,6 +21,7 @@ test("the keyboard alone plays, and each move is announced", async ({ open, ada,
 });
 
 test("pieces move by drag and by touch, with each side at its own bottom", async ({ open, ada, bob }) => {
+  test.skip(Boolean(process.env.FIREFOX), "Playwright cannot touch a page in Firefox.");
   const path = `/game/${await startGame(ada, bob, { variant: "VARIANT_HASAMI_CLASSIC" })}`;
   const [desk, phone] = [
     await open(path, ada),
@@ -42,13 +43,14 @@ test("pieces move by drag and by touch, with each side at its own bottom", async
 });
 
 test("a move shows at once, and goes back if the server refuses it", async ({ open, ada, bob }) => {
-  const page = await open(`/game/${await startGame(ada, bob)}`, ada);
+  const gameId = await startGame(ada, bob);
+  const page = await open(`/game/${gameId}`, ada);
   expectFailedRequests(page);
   const held = new Promise((resolve) => page.route("**/MakeMove", resolve));
   await move(page, "d2d3");
   await expect(square(page, "d3")).toHaveAccessibleName("d3, black");
   const route = await held;
-  await route.continue({ postData: { ...route.request().postDataJSON(), move: "d2d5" } });
+  await route.continue({ postData: { gameId, move: "d2d5" } });
   await expect(square(page, "d3")).toHaveAccessibleName("d3, empty");
   await expect(page.locator(".toast")).toContainText("one square forward");
 });

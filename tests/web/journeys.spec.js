@@ -80,7 +80,9 @@ test("a ladder challenge moves the winner up", async ({ open, ada, bob }) => {
 test("a tournament is held, entered, played and won", async ({ open, ada, bob }) => {
   const host = await open("/tournaments/new", ada);
   await field(host, "Name").fill("Spring cup");
-  await field(host, "Most players").fill("2");
+  // In Firefox, `fill` adds to a number.
+  await field(host, "Most players").press("ControlOrMeta+a");
+  await host.keyboard.type("2");
   await button(host, "Open for entries").click();
   await button(host, "Enter").click();
   await expect(host.getByText("1 of 2 players")).toBeVisible();

@@ -10,7 +10,7 @@ export default {
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,
-  timeout: 120_000,
+  timeout: process.env.FIREFOX ? 360_000 : 120_000,
   expect: { timeout: 20_000 },
   reporter: "list",
   use: {

@@ -26,6 +26,8 @@ export const FIREFOX = {
     "dom.push.connection.enabled": false,
     "extensions.blocklist.enabled": false,
     "extensions.systemAddon.update.enabled": false,
+    // Without a sound device, Web Audio would never start.
+    "media.cubeb.force_mock_context": true,
     "network.captive-portal-service.enabled": false,
     // The tests' servers have no names, so whatever these settings miss cannot find its host.
     "network.dns.disabled": true,
