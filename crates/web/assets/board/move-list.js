@@ -6,6 +6,8 @@ import { lastPlayedIndex, PASS, pastPass, sideToMove } from "./position.js";
 /** @type {Partial<Record<Api.Verdict, string>>} */
 const MARKS = { VERDICT_INACCURACY: "?!", VERDICT_MISTAKE: "?", VERDICT_BLUNDER: "??" };
 
+const TAKES_KEYS = "input:not([type=checkbox]), textarea, select, dialog";
+
 /**
  * @typedef {object} Notes Each counts from the first move.
  * @property {Api.Review} [review]
@@ -50,7 +52,7 @@ export function createMoveList({ startPosition, signal, onSelect, onFlip }) {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+    const isTyping = event.target instanceof Element && event.target.closest(TAKES_KEYS);
     const step = steps.find(({ key }) => key === event.key);
     if (!step || isTyping || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

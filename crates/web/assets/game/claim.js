@@ -6,9 +6,9 @@ import { mayPass } from "../api/transport.js";
 import { backOff, every, pause } from "../api/wait.js";
 import { button } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
-import { plural } from "../ui/format.js";
+import { waitText } from "../ui/format.js";
 import { announce } from "../ui/notices.js";
-import { secondsSinceRead } from "./seat.js";
+import { secondsSinceRead, secondsToDeadline } from "./seat.js";
 import { colorName, isClaimedFromMe, plyOf } from "./sides.js";
 
 const TICK_MS = 250;
@@ -37,16 +37,12 @@ export function contestClaims({ gameId, state, accept }, signal) {
   }, signal);
 }
 
-/** @param {MatchState} state */
-function secondsToClaim(state) {
-  const { claimTime = "", clocks } = state.game;
-  const whenRead = (Date.parse(claimTime) - Date.parse(clocks?.asOf ?? "")) / 1000;
-  return Math.max(Math.ceil(whenRead - secondsSinceRead(state)), 0);
-}
-
-/** @param {MatchState} state */
+/**
+ * It counts to the deadline, which is the claim's time unless the clock runs out first.
+ * @param {MatchState} state
+ */
 function countdownText(state) {
-  const left = plural(secondsToClaim(state), "second");
+  const left = waitText(Math.max(Math.ceil(secondsToDeadline(state.game) - secondsSinceRead(state)), 0));
   return isClaimedFromMe(state.game)
     ? `Your opponent claims that you have left. Move within ${left}.`
     : `${colorName(state.game.turn)} has left, and loses in ${left}.`;

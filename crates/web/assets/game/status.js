@@ -1,7 +1,7 @@
 // The line that says how a game stands.
 /** @import { MatchState } from "./match.js" */
 import { PASS } from "../board/position.js";
-import { clockFace, MINUTE, secondsOf } from "../ui/format.js";
+import { secondsOf, waitText } from "../ui/format.js";
 import { secondsOnClock, secondsToDeadline } from "./seat.js";
 import { colorName, opposite, plyOf } from "./sides.js";
 import { isWeekendIn, weekendEndText } from "./weekend.js";
@@ -26,7 +26,7 @@ function firstMoveText(game) {
   const { fischer } = game.timeControl ?? {};
   if (!fischer || plyOf(game) >= 2 || shortfall <= 0) return undefined;
   const seconds = Math.round(secondsOf(fischer.initial)) - shortfall;
-  return `The first is due within ${seconds < 2 * MINUTE ? `${seconds} seconds` : clockFace(seconds)}.`;
+  return `The first is due within ${waitText(seconds)}.`;
 }
 
 /**

@@ -80,7 +80,8 @@ async function createRetry(game, mistake, wayOn, signal) {
     const { move, reached, judgement, isShown, problem } = state.get();
     const fault = enumText(reviewed.verdict, "VERDICT").toLowerCase();
     const task = `${reviewed.move} was a ${fault}. Find a better move for ${colorName(color)}.`;
-    const answer = isShown && `The engine plays ${reviewed.bestLine?.slice(0, 3).join(", then ")}.`;
+    const [best, ...sequel] = reviewed.bestLine?.slice(0, 3) ?? [];
+    const answer = isShown && `The engine plays ${best}${sequel.length ? `, and expects ${sequel.join(" ")}` : ""}.`;
     const text = problem ?? (answer || (judgement ? WORDS[judgement] : move ? "The engine is thinking…" : task));
     const look = reached ? "good" : judgement ? "bad" : "";
     const sign = reached ? "check" : judgement ? "cross" : "puzzle";

@@ -42,6 +42,12 @@ export function clockFace(seconds) {
 }
 
 /**
+ * Such as "45 seconds" or "4:05".
+ * @param {number} seconds Whole ones.
+ */
+export const waitText = (seconds) => (seconds < 2 * MINUTE ? plural(seconds, "second") : clockFace(seconds));
+
+/**
  * How long a move took, such as "3.2s" or "4:05".
  * @param {number} seconds
  */
