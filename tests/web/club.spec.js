@@ -1,7 +1,8 @@
 // Following a tournament or a ladder while it is played.
 import { expect, test } from "./support/fixtures.js";
+import { fillIn, submit } from "./support/forms.js";
 import { checkLooks } from "./support/looks.js";
-import { button, field, hold, LIVE, link } from "./support/play.js";
+import { button, confirm, field, hold, LIVE, link, register } from "./support/play.js";
 
 const titled = (page, name) => page.locator("section", { has: page.getByRole("heading", { name }) });
 
@@ -77,10 +78,82 @@ test("a ladder links to its games, and its history names opponents", async ({ op
   const ladderId = ladder.id;
   for (const player of [ada, bob]) await player.call("Ladder/JoinLadder", { ladderId });
   const { gameId } = await bob.call("Ladder/ChallengeRung", { ladderId, opponentId: ada.id });
-  const page = await open(`/ladders/${ladderId}`, ada);
+  const page = await open("/ladders", ada);
+  await page.clock.install();
+  await page.goto(`/ladders/${ladderId}`);
   await expect(link(page, `Playing ${bob.name}`)).toHaveAttribute("href", `/game/${gameId}`);
   await ada.call("Game/Resign", { gameId });
   await expect.poll(async () => (await ada.call("Ladder/ListRankEvents", { ladderId })).events).toHaveLength(2);
-  await page.reload();
+  await page.clock.fastForward(10_000);
+  await expect(page.getByText("You are on rung 2")).toBeVisible();
   await expect(link(page, `Overtaken by ${bob.name}, who beat you`)).toBeVisible();
+});
+
+test("a club evening: a join link, an invitation revoked, a late entry and a round started by hand", async ({
+  open,
+  server,
+  ada,
+  bob,
+}) => {
+  const host = await open("/tournaments/new", ada);
+  await field(host, "Format").selectOption("Swiss: equal scores meet");
+  await field(host, "Clock").selectOption("10 min + 5 s");
+  await field(host, "Between rounds").selectOption("I start each round");
+  await field(host, "Let players enter late").check();
+  await host.getByText("More options").click();
+  await field(host, "By invitation only").check();
+  await fillIn(host, { Name: "Club night" });
+  await button(host, "Open for entries").click();
+  await expect(field(host, "Swiss rounds")).toBeFocused();
+  await submit(host, { "Swiss rounds": "3" }, "Open for entries", "The organiser starts each round");
+  const tournamentId = host.url().split("/").at(-1);
+  await button(host, "Enter").click();
+  await expect(button(host, "Withdraw")).toBeVisible();
+
+  await host.getByText("Invite players").click();
+  await submit(host, { Player: bob.name }, "Invite", "is invited.");
+  await button(host, "Make a join link").click();
+  const oldLink = await field(host, "Join link").inputValue();
+  await confirm(host, "Renew");
+  await expect(field(host, "Join link")).not.toHaveValue(oldLink);
+  const joinLink = await field(host, "Join link").inputValue();
+  await checkLooks(host, "invitations");
+  await button(host, "Revoke").click();
+  await expect(host.getByText("Nobody is invited yet.")).toBeVisible();
+  await expect(bob.call("Tournament/JoinTournament", { tournamentId })).rejects.toThrow(/invit/);
+  const cyd = await server.register("cyd");
+  await cyd.call("Tournament/JoinTournament", { tournamentId, joinCode: new URL(joinLink).searchParams.get("join") });
+  await confirm(host, "Start now");
+  await expect(host).toHaveURL(/\/game\//);
+  const gameId = host.url().split("/").at(-1);
+
+  const latecomer = await open(joinLink);
+  await link(latecomer.getByRole("banner"), "Register").click();
+  await register(latecomer, server.freshName("dee"));
+  await button(latecomer, "Enter late").click();
+  await expect(button(latecomer, "Withdraw")).toBeVisible();
+  await cyd.call("Game/Resign", { gameId });
+  await expect(latecomer.getByText("Round 2 is waiting for the organiser.")).toBeVisible();
+  await expect(button(latecomer, "Start round 2")).toBeHidden();
+  await cyd.call("Tournament/WithdrawFromTournament", { tournamentId });
+
+  await link(host, "Tournament").click();
+  await expect(button(host, "Start round 2")).toBeVisible();
+  await checkLooks(host, "manual-round");
+  await button(host, "Start round 2").click();
+  await expect(latecomer).toHaveURL(/\/game\//);
+  await expect(host).toHaveURL(latecomer.url());
+});
+
+test("a break counts down, and a player who was dropped as absent comes back", async ({ open, server, admin }) => {
+  const terms = { format: "TOURNAMENT_FORMAT_SWISS", rounds: 3, lateEntry: true, roundBreak: "300s" };
+  const { tournamentId, games } = await fill(server, admin, 4, { ...terms, timeControl: { perMove: "5s" } });
+  const absent = games[0].black;
+  const page = await open(`/tournaments/${tournamentId}`, absent);
+  await expect(page.getByText("A break of 5 min between rounds")).toBeVisible();
+  await expect(page.getByText(/Round 2 starts in 4:\d\d/)).toBeVisible();
+  await expect(page.getByText("You were dropped for making no move in a round.")).toBeVisible();
+  await checkLooks(page, "break");
+  await button(page, "Come back").click();
+  await expect(button(page, "Withdraw")).toBeVisible();
 });

@@ -19,7 +19,7 @@ function waitText(tournament, countdown) {
   if (Date.parse(nextRoundTime) <= Date.now()) return [h("b", `${name} is about to start.`)];
   if (!settings?.manualRounds) return [h("b", `${name} starts in `, countdown)];
   return [
-    h("b", `${name} is waiting for ${mayOrganise(tournament) ? "you to start it" : "the organiser"}.`),
+    h("b", `${name} is waiting for ${mayOrganise(tournament) ? "you" : "the organiser"}.`),
     h("small", "At the latest, it starts ", dateTime(nextRoundTime), "."),
   ];
 }
