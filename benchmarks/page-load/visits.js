@@ -39,6 +39,8 @@ const visitTwice = (browser, target, link, measure) =>
       const page = await context.newPage();
       figures.push(await measure(page, proxy, target.path));
       await page.close();
+      // A closing tab has last words.
+      await sleep(QUIET_MS);
       proxy.hangUp();
     }
     return figures;
