@@ -92,8 +92,12 @@ test("a player sees who is there, hears the game, and is told of a refusal", asy
   });
   const tones = () => page.evaluate(() => window.tones);
   await button(page, "Offer draw").click();
-  await button(page, "Withdraw").press("Enter");
-  await expect(button(page, "Offer draw")).toBeVisible();
+  const otherTab = await page.context().newPage();
+  await otherTab.goto(page.url());
+  await button(otherTab, "Withdraw").press("Enter");
+  for (const tab of [otherTab, page]) await expect(button(tab, "Offer draw")).toBeVisible();
+  await expect(otherTab.getByText("declined")).toHaveCount(0);
+  await otherTab.close();
   await expect(page.getByText("declined")).toHaveCount(0);
   await button(page, "Offer draw").press("Enter");
   await expect(page.getByText("You propose a draw.")).toBeVisible();

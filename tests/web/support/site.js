@@ -82,6 +82,7 @@ export async function populate(server) {
         checkers: `/game/${checkers}`,
         reversi: `/game/${reversi}`,
         finished: `/game/${finished}`,
+        mistakes: `/game/${finished}/mistakes`,
         plan: `/game/${waiting}/plan`,
         match: `/match/${ticket.id}`,
         challenge: `/challenge/${challenge.id}`,
