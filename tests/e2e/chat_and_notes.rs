@@ -3,7 +3,54 @@ use turnstone_api::v1::{ErrorReason, watch_chat_response::Event};
 
 use crate::harness::*;
 
-on_both_back_ends!(only_the_two_players_chat, a_note_is_its_writers_alone);
+on_both_back_ends!(
+    only_the_two_players_chat,
+    a_chat_is_unread_until_it_is_marked_or_answered,
+    a_note_is_its_writers_alone
+);
+
+async fn a_chat_is_unread_until_it_is_marked_or_answered(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let Table { game, black, white } = site.table(None).await;
+    let say = |player: &Player| {
+        call!(player.chat().send_chat_message(SendChatMessageRequest {
+            game_id: &game.id,
+            text: "Hello"
+        }))
+    };
+    let mark = |number: i32| {
+        call!(white.chat().mark_chat_read(MarkChatReadRequest {
+            game_id: &game.id,
+            number: number
+        }))
+    };
+    let unread = async |player: &Player| {
+        let chats = call!(player.chat().list_unread_chats(ListUnreadChatsRequest {}))
+            .await
+            .unwrap()
+            .chats;
+        Vec::from_iter(
+            chats
+                .into_iter()
+                .map(|chat| (chat.sender.unwrap().id, chat.number)),
+        )
+    };
+    say(&black).await.unwrap();
+    say(&black).await.unwrap();
+    mark(1).await.unwrap();
+    assert_eq!(
+        (unread(&black).await, unread(&white).await),
+        (vec![], vec![(black.id.clone(), 2)])
+    );
+    mark(2).await.unwrap();
+    assert_eq!(unread(&white).await, []);
+    say(&black).await.unwrap();
+    say(&white).await.unwrap();
+    assert_eq!(
+        (unread(&black).await, unread(&white).await),
+        (vec![(white.id.clone(), 4)], vec![])
+    );
+}
 
 async fn only_the_two_players_chat(back_end: BackEnd) {
     let site = Site::with_movable_clock(back_end).await;

@@ -109,6 +109,7 @@ test("one tap gives a link for a friend, and its terms can be changed", async ({
   const page = await open("/");
   await button(page, "Play a friend").click();
   const address = await page.getByLabel("Send this link to a friend").inputValue();
+  await expect(page.getByText("Only someone with this link can accept it.")).toBeVisible();
   await button(page, "Copy").click();
   await expect(button(page, "Copied")).toBeVisible();
   const friend = await open(address);

@@ -103,3 +103,14 @@ test("the analysis board keeps variations and its step, also through a reload", 
   await expect(status(page)).toHaveText("Black wins by reaching the far rank.");
   await expect(page).toHaveURL(/b7a8$/);
 });
+
+test("unread chat shows on the list of games and in the title, until it has been seen", async ({ open, ada, bob }) => {
+  const gameId = await startGame(bob, ada);
+  await bob.call("Chat/SendChatMessage", { gameId, text: "Good luck" });
+  const page = await open("/games", ada);
+  await expect(page).toHaveTitle(/^\(1\)/);
+  await link(page, `From ${bob.name}`).click();
+  await page.getByRole("log", { name: "Chat" }).getByText("Good luck").scrollIntoViewIfNeeded();
+  await expect(page).not.toHaveTitle(/^\(1\)/);
+  expect(await ada.call("Chat/ListUnreadChats")).toEqual({});
+});

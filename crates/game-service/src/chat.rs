@@ -46,6 +46,7 @@ impl Chat {
         request_id: Option<RequestId>,
     ) -> Result<ChatMessage> {
         let id = game.id;
+        let reader = game.player(!game.color_of(sender)?);
         let mut message = ChatMessage {
             game_id: id,
             number: 0,
@@ -65,6 +66,7 @@ impl Chat {
             refuse_flood(&sent, message.created_at)?;
             message.number = store::latest_number(&tx, id).await? + 1;
             message.clone().insert(&tx, "").await?;
+            store::note_unread(&tx, reader, &message).await?;
             tx.after_commit(announce);
             Ok(message)
         };

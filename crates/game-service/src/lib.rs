@@ -61,6 +61,7 @@ pub const SCHEMA: Schema = Schema {
         Migration::new(1, include_str!("../migrations/4_external_games.sql")),
         Migration::new(1, include_str!("../migrations/5_move_times.sql")),
         Migration::new(1, include_str!("../migrations/6_weekends.sql")),
+        Migration::new(1, include_str!("../migrations/7_unread_chats.sql")),
     ],
 };
 

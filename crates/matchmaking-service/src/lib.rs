@@ -40,6 +40,7 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[
         Migration::new(1, include_str!("../migrations/1_tickets.sql")),
         Migration::new(1, include_str!("../migrations/2_held_tickets.sql")),
+        Migration::new(1, include_str!("../migrations/3_unlisted_challenges.sql")),
     ],
 };
 

@@ -9,8 +9,8 @@ import { playSound } from "./game/sounds.js";
 import { currentPage } from "./router.js";
 import { createStore } from "./store.js";
 
-/** No stream tells of invitations. */
-const INVITATIONS_MS = 60_000;
+/** No stream tells of invitations, or of chat in other games. */
+const POLL_MS = 60_000;
 
 /** Running and recently ended games. Undefined until they have all arrived. */
 export const myGames = createStore(/** @type {Api.Game[] | undefined} */ (undefined));
@@ -18,6 +18,7 @@ export const myGames = createStore(/** @type {Api.Game[] | undefined} */ (undefi
 export const myChallenges = createStore(/** @type {Api.Challenge[] | undefined} */ (undefined));
 /** The tournaments to which the player is invited, and which still take entries. */
 export const myInvitations = createStore(/** @type {Api.Tournament[]} */ ([]));
+export const unreadChats = createStore(/** @type {Api.UnreadChat[]} */ ([]));
 /** How many games, challenges and invitations wait on the player. */
 export const waitingCount = createStore(0);
 /** @type {WeakMap<Api.Game, number>} When each of `myGames` came, by `performance.now()`. */
@@ -41,9 +42,18 @@ export const incomingChallenges = () =>
   (myChallenges.get() ?? []).filter((challenge) => isPending(challenge) && isMe(challenge.opponent));
 
 function count() {
-  waitingCount.set(runningGames().filter(waitsOnMe).length + incomingChallenges().length + myInvitations.get().length);
+  const games = runningGames().filter(waitsOnMe);
+  const gameIds = new Set([...games.map(({ id }) => id), ...unreadChats.get().map(({ gameId }) => gameId)]);
+  waitingCount.set(gameIds.size + incomingChallenges().length + myInvitations.get().length);
 }
-for (const store of [myGames, myChallenges, myInvitations]) store.follow(count);
+for (const store of [myGames, myChallenges, myInvitations, unreadChats]) store.follow(count);
+
+export async function readUnreadChats() {
+  if (!isRegistered()) return;
+  const { token } = login.get();
+  const reply = await callAside("Chat/ListUnreadChats", {}, token);
+  if (reply && token === login.get().token) unreadChats.set(reply.chats ?? []);
+}
 
 export async function readInvitations() {
   if (!isRegistered()) return;
@@ -59,12 +69,16 @@ export async function readInvitations() {
 }
 
 /** @param {AbortSignal} signal */
-function followInvitations(signal) {
-  readInvitations();
-  every(INVITATIONS_MS, signal, () => usedLast.get() && readInvitations());
+function poll(signal) {
+  const read = () => readInvitations().then(readUnreadChats);
+  read();
+  every(POLL_MS, signal, () => usedLast.get() && read());
   // One may have been answered on the page that was left.
   currentPage.follow(() => myInvitations.get().length > 0 && readInvitations(), signal);
-  signal.addEventListener("abort", () => myInvitations.set([]));
+  signal.addEventListener("abort", () => {
+    myInvitations.set([]);
+    unreadChats.set([]);
+  });
 }
 
 /**
@@ -130,5 +144,5 @@ export function followActivity(signal, { onGame, onChallenge }) {
     ({ challenge, synced }) => (challenge || synced) && challenges.take(challenge),
     challenges,
   );
-  followInvitations(signal);
+  poll(signal);
 }

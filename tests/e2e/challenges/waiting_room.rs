@@ -28,6 +28,10 @@ async fn the_waiting_room_is_filtered_and_paged(back_end: BackEnd) {
             ..open(Variant::Breakthrough)
         },
         to(&bob),
+        v1::CreateChallengeRequest {
+            unlisted: true,
+            ..open(Variant::Breakthrough)
+        },
     ] {
         ids.push(ada.create_challenge(request).await.unwrap().id);
     }

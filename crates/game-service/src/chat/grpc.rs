@@ -1,5 +1,5 @@
 use turnstone_api::v1;
-use turnstone_domain::{RequestId, text};
+use turnstone_domain::{GameId, RequestId, text};
 use turnstone_peers::Names;
 use turnstone_rpc::{Cursor, PageRequest, services::chat_service::*, with_heartbeats};
 
@@ -43,6 +43,25 @@ impl ChatService for Chat {
         });
         let names = self.directory.names(game.terms.players).await;
         Ok(page.map(|stored| message(stored, &names)).into())
+    }
+
+    async fn list_unread_chats(&self, request: ListUnreadChats) -> Reply<ListUnreadChats> {
+        let unread = store::unread(&self.database, request.player()?).await?;
+        let senders: Vec<_> = unread.iter().map(|chat| chat.sender_id).collect();
+        let names = self.directory.names(senders).await;
+        let chats = unread.iter().map(|chat| v1::UnreadChat {
+            game_id: chat.game_id.to_string(),
+            sender: Some(names.player(chat.sender_id)),
+            number: chat.number,
+        });
+        Ok(v1::ListUnreadChatsResponse {
+            chats: chats.collect(),
+        })
+    }
+
+    async fn mark_chat_read(&self, request: MarkChatRead) -> Reply<MarkChatRead> {
+        let game = GameId::from_request(&request.game_id)?;
+        store::mark_read(&self.database, request.player()?, game, request.number).await
     }
 
     async fn watch_chat(&self, request: WatchChat) -> Reply<WatchChat> {

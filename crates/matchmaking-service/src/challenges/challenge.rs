@@ -26,6 +26,7 @@ pub struct Proposal {
     pub range: RatingRange,
     pub rematch_of: Option<GameId>,
     pub allows_bots: bool,
+    pub is_unlisted: bool,
     pub lifetime: Duration,
 }
 
@@ -92,6 +93,7 @@ impl Proposal {
             range,
             rematch_of: None,
             allows_bots: request.allow_bots,
+            is_unlisted: request.unlisted,
             lifetime,
         })
     }

@@ -167,6 +167,7 @@ fn message(challenge: &Challenge, names: &Names) -> v1::Challenge {
         challenger_rating: names.rating(proposal.challenger, challenge.challenger_rating),
         rematch_of_game_id,
         allow_bots: proposal.allows_bots,
+        unlisted: proposal.is_unlisted,
         create_time: Some(challenge.created_at.into()),
         expire_time: (status == ChallengeStatus::Pending).then(|| challenge.expires_at().into()),
     }

@@ -1,4 +1,6 @@
-import { call } from "../api/call.js";
+import { readUnreadChats } from "../activity.js";
+import { call, callAside } from "../api/call.js";
+import { login } from "../api/login.js";
 import { watch } from "../api/watch.js";
 import { muteNote } from "../sanctions.js";
 import { send } from "../send.js";
@@ -13,6 +15,23 @@ import { playerName } from "../ui/format.js";
 export function createChat(gameId, signal) {
   const log = h("div.chat", { role: "log", "aria-label": "Chat", tabindex: 0 });
   let shownNumber = 0;
+  let readNumber = 0;
+  let isInSight = false;
+
+  async function markRead() {
+    const number = shownNumber;
+    if (!isInSight || document.hidden || number <= readNumber) return;
+    if (!(await callAside("Chat/MarkChatRead", { gameId, number }, login.get().token))) return;
+    readNumber = number;
+    await readUnreadChats();
+  }
+  const observer = new IntersectionObserver((entries) => {
+    isInSight = entries.at(-1)?.isIntersecting ?? false;
+    markRead();
+  });
+  observer.observe(log);
+  signal.addEventListener("abort", () => observer.disconnect());
+  document.addEventListener("visibilitychange", markRead, { signal });
 
   /** @param {number} latestNumber */
   async function catchUp(latestNumber = 0) {
@@ -25,6 +44,7 @@ export function createChat(gameId, signal) {
         log.append(h("p", h("b", playerName(sender)), " ", h("bdi.written", text)));
       }
       log.scrollTop = log.scrollHeight;
+      markRead();
     }
   }
   watch("Chat/WatchChat", { gameId }, signal, ({ latestNumber }) => catchUp(latestNumber));

@@ -72,13 +72,15 @@ function describe(challenge, ratings) {
 }
 
 /** @param {Api.Challenge} challenge The viewer's own, and open. */
-function sharing({ id: challengeId, variant }) {
+function sharing({ id: challengeId, variant, unlisted }) {
   const address = copyable("Send this link to a friend", location.href, {
-    hint: "It is also in the waiting room, where anyone may accept it.",
+    hint: unlisted
+      ? "Only someone with this link can accept it."
+      : "It is also in the waiting room, where anyone may accept it.",
   });
   const startAgain = () =>
     call("Challenge/CancelChallenge", { challengeId }).then(
-      ifStillHere(() => navigate(withGame("/play/new", variant), { replace: true })),
+      ifStillHere(() => navigate(withGame("/play/new", variant) + (unlisted ? "&unlisted" : ""), { replace: true })),
     );
   return h("div.form", address, row(copyButton(address.control), button("Change the game or clock", startAgain)));
 }

@@ -9,7 +9,9 @@ import {
   myInvitations,
   offerToMe,
   readInvitations,
+  readUnreadChats,
   runningGames,
+  unreadChats,
 } from "../activity.js";
 import { call } from "../api/call.js";
 import { reachable } from "../api/connection.js";
@@ -102,6 +104,9 @@ function challengeItem(challenge) {
   );
 }
 
+/** @param {Api.UnreadChat} chat */
+const chatItem = ({ gameId, sender }) => h("li", link(`/game/${gameId}`, ["From ", playerName(sender)]));
+
 async function ticketSection() {
   const { tickets = [] } = await call("Matchmaking/ListTickets", { pageSize: 20 });
   const waiting = tickets.filter(({ status }) => status === "TICKET_STATUS_WAITING");
@@ -136,13 +141,14 @@ function whenReady(read) {
 export async function games({ signal }) {
   const tickets = whenReady(ticketSection);
   readInvitations();
+  readUnreadChats();
   const finished = isShutOut()
     ? undefined
     : await gameTable(
         { playerId: me()?.id, filter: "GAME_FILTER_FINISHED" },
         "Your finished games will be listed here.",
       );
-  const [challenges, invitations, running] = [h("div"), h("div"), h("div")];
+  const [challenges, invitations, chats, running] = [h("div"), h("div"), h("div"), h("div")];
   const offer = notificationOffer("Be told when it is your turn?", signal);
   function drawRunning() {
     patch(running, runningSections());
@@ -174,10 +180,15 @@ export async function games({ signal }) {
     (invited) => patch(invitations, invited.length > 0 && section("Tournament invitations", tournamentList(invited))),
     signal,
   );
+  unreadChats.follow(
+    (unread) => patch(chats, unread.length > 0 && section("Unread chat", h("ul.items", unread.map(chatItem)))),
+    signal,
+  );
   return page(
     "Your games",
     challenges,
     invitations,
+    chats,
     running,
     offer,
     tickets,

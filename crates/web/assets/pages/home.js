@@ -85,9 +85,9 @@ function playFriend() {
   const [{ variant }] = offeredVariants();
   const waiting = myChallenges.get()?.find((challenge) => {
     const isUsual = challenge.variant === variant && challenge.speed === "SPEED_SLOW" && !challenge.rated;
-    return isUsual && challenge.open && isPending(challenge) && isMe(challenge.challenger);
+    return isUsual && challenge.unlisted && isPending(challenge) && isMe(challenge.challenger);
   });
-  return waiting ? navigate(`/challenge/${waiting.id}`) : createChallenge({ variant });
+  return waiting ? navigate(`/challenge/${waiting.id}`) : createChallenge({ variant, unlisted: true });
 }
 
 function invitation() {

@@ -134,7 +134,8 @@ export function newGame({ query, signal }) {
     hint: "As the analysis board gives it. The game is then unrated.",
   });
   const bots = checkbox("Bots may accept");
-  const whoMayAccept = formPart(range, bots);
+  const unlisted = checkbox("Only someone with the link may accept", query.has("unlisted"));
+  const whoMayAccept = formPart(range, bots, unlisted);
   const fitToOpponent = () => whoMayAccept.showIf(!opponent.value.trim());
   listen(opponent.control, "input", fitToOpponent);
   fitToOpponent();
@@ -142,7 +143,7 @@ export function newGame({ query, signal }) {
   async function submit() {
     const audience = opponent.value.trim()
       ? { opponentId: (await opponent.find()).id }
-      : { ratingRange: range.value, allowBots: bots.value };
+      : { ratingRange: range.value, allowBots: bots.value, unlisted: unlisted.value };
     await createChallenge({
       ...audience,
       variant: variant.value,

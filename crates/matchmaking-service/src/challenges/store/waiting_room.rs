@@ -27,7 +27,7 @@ pub async fn open(
     limit: i64,
 ) -> Result<Vec<Challenge>> {
     let mut sql = format!(
-        "SELECT {COLUMNS} FROM challenges WHERE status = 'pending' AND is_open = 1 AND id <> '' AND id < $1
+        "SELECT {COLUMNS} FROM challenges WHERE status = 'pending' AND is_open = 1 AND id <> '' AND id < $1 AND is_unlisted = 0
              AND variant = COALESCE($3, variant) AND speed = COALESCE($4, speed) AND rated = COALESCE($5, rated)"
     );
     let mut values = params![before, limit, filter.variant, filter.speed, filter.rated];

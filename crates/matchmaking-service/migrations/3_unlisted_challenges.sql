@@ -1,0 +1,1 @@
+ALTER TABLE challenges ADD COLUMN is_unlisted BIGINT NOT NULL DEFAULT 0;
