@@ -9,7 +9,9 @@ const titled = (page, name) => page.locator("section", { has: page.getByRole("he
 /** Gives the players of a tournament that has started. They have no passwords, which are slow to hash. */
 async function fill(server, admin, count, terms) {
   const { secret } = await admin.call("Admin/CreateKey", { name: "A club", scopes: ["KEY_SCOPE_PLAYERS"] });
-  const players = await Promise.all(Array.from({ length: count }, () => server.externalPlayer(secret)));
+  const players = [];
+  // One at a time, since a busy cluster sheds a burst.
+  while (players.length < count) players.push(await server.externalPlayer(secret));
   const tournamentId = await hold(admin, { maxPlayers: count, ...terms });
   for (const player of players) await player.call("Tournament/JoinTournament", { tournamentId });
   const read = async () => (await admin.call("Tournament/ListPairings", { tournamentId })).pairings ?? [];
