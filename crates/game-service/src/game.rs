@@ -150,7 +150,7 @@ impl<P: Progress> Game<P> {
         let Some((loser, deadline)) = due.filter(|_| self.is_overdue(judged_at)) else {
             return false;
         };
-        let reason = match self.claim_time() {
+        let reason = match self.offers.claim_due() {
             Some(_) => EndReason::Abandonment,
             None => EndReason::Timeout,
         };

@@ -112,7 +112,6 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         claim_time: game
             .offers
             .claim_due()
-            .and(game.deadline())
             .map(|time| now.real_time_of(time).into()),
         offers: game.offers.to_proto(),
         takeback_count: game.offers.takeback_count(),

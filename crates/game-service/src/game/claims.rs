@@ -14,15 +14,18 @@ const SHORTEST_COUNTDOWN: Duration = Duration::from_secs(30);
 
 impl Game {
     pub fn claim(&mut self, claimant: Color, opponent_is_gone: bool, now: Now) -> Result<Effect> {
+        let due = now.game + SHORTEST_COUNTDOWN.max(2 * self.terms.time_control.pace());
         let sentence = match self.running_turn()? {
             _ if self.is_slow() => "Only a live game can be claimed.",
             _ if !self.have_both_moved() => "A game can be claimed once both sides have moved.",
             turn if turn == claimant => "It is your turn. Move first.",
             _ if self.offers.claim_due().is_some() => return Ok(Effect::Repeated),
             _ if !opponent_is_gone => "Your opponent does not seem to have left.",
+            _ if Some(due) >= self.deadline() => {
+                "Your opponent's clock will run out sooner than a claim would."
+            }
             _ => {
-                let countdown = SHORTEST_COUNTDOWN.max(2 * self.terms.time_control.pace());
-                self.offers.set_claim_due(Some(now.game + countdown));
+                self.offers.set_claim_due(Some(due));
                 return Ok(Effect::Changed);
             }
         };

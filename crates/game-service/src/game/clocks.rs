@@ -33,7 +33,7 @@ impl<P: super::Progress> Game<P> {
     }
 
     pub fn deadline(&self) -> Option<GameTime> {
-        self.claim_time().or_else(|| self.clock_deadline())
+        self.offers.claim_due().or_else(|| self.clock_deadline())
     }
 
     fn clock_deadline(&self) -> Option<GameTime> {
@@ -45,13 +45,6 @@ impl<P: super::Progress> Game<P> {
             self.calendar
                 .map_or(from + left, |calendar| calendar.after_weekdays(from, left)),
         )
-    }
-
-    /// Of a claim that runs out before the clock does.
-    pub(super) fn claim_time(&self) -> Option<GameTime> {
-        self.offers
-            .claim_due()
-            .filter(|&due| Some(due) < self.clock_deadline())
     }
 
     /// What the server has counted of this turn, and the mover's client has not.

@@ -201,7 +201,7 @@ fn a_claim_never_gives_more_time_than_the_clock_holds() {
     let mut game = game(TimeControl::per_move(seconds(20)), true);
     play(&mut game, "a2a3", 1);
     play(&mut game, "a7a6", 2);
-    game.claim(White, true, at(15)).unwrap();
+    assert!(game.claim(White, true, at(15)).is_err());
     assert!(game.end_if_overdue(at(22).game, at(22)));
     assert_eq!(result(&game), (EndReason::Timeout, Some(White), true));
 }

@@ -37,12 +37,22 @@ export function contestClaims({ gameId, state, accept }, signal) {
   }, signal);
 }
 
+/** @param {MatchState} state */
+const secondsLeft = (state) => secondsToDeadline(state.game) - secondsSinceRead(state);
+
 /**
- * It counts to the deadline, which is the claim's time unless the clock runs out first.
+ * The server refuses a claim that would end no sooner than the clock.
  * @param {MatchState} state
  */
+function wouldSaveTime(state) {
+  const { initial, increment = "0s" } = state.game.timeControl?.fischer ?? {};
+  if (!initial) return false;
+  return secondsLeft(state) > Math.max(30, Number.parseFloat(initial) / 10 + 2 * Number.parseFloat(increment));
+}
+
+/** @param {MatchState} state */
 function countdownText(state) {
-  const left = waitText(Math.max(Math.ceil(secondsToDeadline(state.game) - secondsSinceRead(state)), 0));
+  const left = waitText(Math.max(Math.ceil(secondsLeft(state)), 0));
   return isClaimedFromMe(state.game)
     ? `Your opponent claims that you have left. Move within ${left}.`
     : `${colorName(state.game.turn)} has left, and loses in ${left}.`;
@@ -80,7 +90,8 @@ export function createClaim({ gameId, myColor, state, accept }, attendance, sign
     const isWaiting = Boolean(myColor) && game.turn !== myColor && !game.outcome;
     const stands = Boolean(game.claimTime) && !game.outcome;
     const isGone = attendance.state.get() === "ATTENDANCE_GONE";
-    const mayClaim = isWaiting && isGone && game.speed === "SPEED_LIVE" && plyOf(game) >= 2;
+    const mayClaim =
+      isWaiting && isGone && game.speed === "SPEED_LIVE" && plyOf(game) >= 2 && wouldSaveTime(state.get());
     const isAnswered = isWaiting && answeredIn === game.position;
     patch(words, stands ? countdownText(state.get()) : isAnswered && `${colorName(game.turn)} is still connected.`);
     patch(
@@ -106,6 +117,6 @@ export function createClaim({ gameId, myColor, state, accept }, attendance, sign
     if (now === "ATTENDANCE_GONE" && control.hasChildNodes())
       announce("Your opponent has left. You can claim the win.");
   }, signal);
-  every(TICK_MS, signal, () => state.get().game.claimTime && draw());
+  every(TICK_MS, signal, () => !element.hidden && draw());
   return element;
 }
