@@ -108,6 +108,5 @@ function draw() {
 
 export function startMasthead() {
   NARROW.addEventListener("change", draw);
-  for (const store of [login, currentPage, waitingCount, inbox, alertTitle, backgroundSearch, site])
-    store.follow(draw);
+  for (const store of [login, currentPage, waitingCount, inbox, alertTitle, backgroundSearch, site]) store.follow(draw);
 }
