@@ -5,7 +5,7 @@ import { startProxy } from "./proxy.js";
 
 export const LATENCY_MS = 150;
 /** How long an idle browser must ask for nothing more, before a round trip ends. */
-const QUIET_MS = 250;
+const QUIET_MS = 400;
 const MOST_TRIPS = 60;
 
 /** Runs in the page. */
@@ -46,16 +46,21 @@ const visitTwice = (browser, target, link, measure) =>
     return figures;
   });
 
+const untilIdle = (page) =>
+  page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 1000 })));
+
 /** Waits until the browser has asked for all that it can without another reply, and the proxy holds the answers. */
 async function untilStuck(page, proxy) {
   for (let seen; seen !== proxy.paths.length || proxy.isWaiting(); ) {
     seen = proxy.paths.length;
-    await page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 1000 })));
+    await untilIdle(page);
     await sleep(QUIET_MS);
+    // Its scripts may only just have begun to run.
+    await untilIdle(page);
   }
 }
 
-/** Replies pass only in batches, each when the browser is stuck. So a slow machine needs no more of them. */
+/** Replies pass only in batches, each when the browser is stuck. So their number hardly depends on the machine. */
 async function countTrips(page, proxy, path) {
   const bytesBefore = proxy.bytes;
   let [trips, requests] = [0, 0];
