@@ -38,7 +38,7 @@ test("after a patch, only the new content's listeners run", async ({ open }) => 
 
 test("no element gets a listener that patch does not know of", () => {
   const assets = new URL("../../crates/web/assets/", import.meta.url);
-  const notElements = ["signal", "changes", "tabs", "animation", "NARROW"];
+  const notElements = ["signal", "changes", "tabs", "animation", "NARROW", "worker"];
   const scripts = readdirSync(assets, { recursive: true }).filter(
     (name) => name.endsWith(".js") && name !== "ui/dom.js",
   );

@@ -31,7 +31,7 @@ export function createChat(gameId, signal) {
   });
   observer.observe(log);
   signal.addEventListener("abort", () => observer.disconnect());
-  document.addEventListener("visibilitychange", markRead, { signal });
+  addEventListener("visibilitychange", markRead, { signal });
 
   /** @param {number} latestNumber */
   async function catchUp(latestNumber = 0) {

@@ -10,7 +10,7 @@ import { fill, h, listen } from "../ui/dom.js";
 import { playerField } from "../ui/fields.js";
 import { copyable, form } from "../ui/form.js";
 import { playerLink, playerName } from "../ui/format.js";
-import { disclosure, loading } from "../ui/layout.js";
+import { disclosure } from "../ui/layout.js";
 import { problemOf } from "../ui/notices.js";
 import { paged } from "../ui/paging.js";
 import { entryText } from "./summary.js";
@@ -90,7 +90,7 @@ function joinLink({ id: tournamentId, settings }, code) {
 export function invitationPanel(tournament, signal) {
   const { id: tournamentId } = tournament;
   const code = createStore(/** @type {string | undefined} */ (undefined));
-  const listed = h("div", loading());
+  const listed = h("div");
   /** @type {Awaited<ReturnType<typeof paged>> | undefined} */
   let list;
   let codeChanges = 0;
