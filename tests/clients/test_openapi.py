@@ -18,8 +18,9 @@ UNARY = {
     for method in service.methods
     if not method.server_streaming
 }
-# The server would look up a made-up URL of the first two. The others would end the caller's token.
-LEFT_OUT = {"CreateWebhook", "UpdateWebhook", "Logout", "CloseAccount", "ChangePassword", "RevokeKey"}
+# The server would look up a made-up URL of the first three. The others would end the caller's token.
+LEFT_OUT = {"CreateWebhook", "UpdateWebhook", "SubscribeToPush"}
+LEFT_OUT |= {"Logout", "EndLogin", "CloseAccount", "ChangePassword", "RevokeKey"}
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 

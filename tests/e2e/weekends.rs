@@ -61,7 +61,19 @@ async fn a_weekend_costs_no_time_even_after_outages(back_end: BackEnd) {
         .map(days_from_saturday),
         [0.0, 2.0, 2.5]
     );
-    assert!(!clocks.paused);
+    assert!(!clocks.paused && clocks.weekend_end_time.unwrap().nanos == 0);
+    let record = call!(ada.records().export_game(ExportGameRequest {
+        game_id: &table.game.id
+    }));
+    assert!(
+        record
+            .await
+            .unwrap()
+            .document
+            .unwrap()
+            .text
+            .contains("[WeekendPause \"yes\"]")
+    );
 
     site.skip(2 * DAY);
     let clocks = table.reload().await.clocks.unwrap();

@@ -119,5 +119,6 @@ test("one tap gives a link for a friend, and its terms can be changed", async ({
   await expect(page).toHaveURL(address);
   await button(page, "Change the game or clock").click();
   await expect(page).toHaveURL(/\/play\/new/);
+  await expect(page.getByLabel("Only someone with the link may accept")).toBeChecked();
   await expect(friend.getByText("This challenge was cancelled.")).toBeVisible();
 });

@@ -107,10 +107,11 @@ test("the analysis board keeps variations and its step, also through a reload", 
 test("unread chat shows on the list of games and in the title, until it has been seen", async ({ open, ada, bob }) => {
   const gameId = await startGame(bob, ada);
   await bob.call("Chat/SendChatMessage", { gameId, text: "Good luck" });
-  const page = await open("/games", ada);
+  const page = await open("/games", ada, PHONE);
   await expect(page).toHaveTitle(/^\(1\)/);
   await link(page, `From ${bob.name}`).click();
-  await page.getByRole("log", { name: "Chat" }).getByText("Good luck").scrollIntoViewIfNeeded();
+  await button(page, "Read it").click();
+  await expect(page.getByRole("log", { name: "Chat" }).getByText("Good luck")).toBeInViewport();
   await expect(page).not.toHaveTitle(/^\(1\)/);
   expect(await ada.call("Chat/ListUnreadChats")).toEqual({});
 });

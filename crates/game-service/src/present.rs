@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use turnstone_api::v1::{self, EndReason};
-use turnstone_domain::{Result, proto_duration, variant};
+use turnstone_domain::{Result, Timestamp, proto_duration, variant};
 use turnstone_peers::{Directory, Names};
 use turnstone_rpc::Page;
 use turnstone_rules_core::{self as rules, Color};
@@ -66,6 +66,8 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
         .filter(|_| end.is_none())
         .map(|calendar| calendar.weekend(now.game));
     let is_weekend = weekend.is_some_and(|[start, _]| start <= now.game);
+    // The two scales drift apart by a millisecond or so, which must not turn Monday into Sunday.
+    let to_the_second = |time| Timestamp((now.real_time_of(time).0 + 500) / 1000 * 1000).into();
     v1::Game {
         id: game.id.to_string(),
         variant: variant::to_proto(play.position().variant()),
@@ -102,8 +104,8 @@ fn message(game: &Game, names: &Names, now: Now) -> v1::Game {
             }),
             black_vacation_end_time,
             white_vacation_end_time,
-            weekend_start_time: weekend.map(|[start, _]| now.real_time_of(start).into()),
-            weekend_end_time: weekend.map(|[_, end]| now.real_time_of(end).into()),
+            weekend_start_time: weekend.map(|[start, _]| to_the_second(start)),
+            weekend_end_time: weekend.map(|[_, end]| to_the_second(end)),
             deadline: game
                 .deadline()
                 .map(|deadline| now.real_time_of(deadline).into()),

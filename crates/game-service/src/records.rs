@@ -131,6 +131,9 @@ fn record(game: &Game, names: &Names) -> Record {
         ("Rated", if is_rated { "yes" } else { "no" }.into()),
     ];
     let mut tags = Vec::from(tags.map(|(name, value)| (name.into(), value)));
+    if game.terms.time_control.pauses_on_weekends {
+        tags.push(("WeekendPause".into(), "yes".into()));
+    }
     let seconds = game
         .move_times
         .iter()

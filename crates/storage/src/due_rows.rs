@@ -75,8 +75,9 @@ impl<'a> DueRows<'a> {
         {
             return Ok(Vec::new());
         }
+        // Without the outer SELECT, SQLite reads the whole table for a key of several columns.
         let sql = format!(
-            "{change} WHERE ({key}) IN ({due} LIMIT $2 FOR UPDATE SKIP LOCKED) RETURNING {returning}"
+            "{change} WHERE ({key}) IN (SELECT {key} FROM ({due} LIMIT $2 FOR UPDATE SKIP LOCKED) AS limited) RETURNING {returning}"
         );
         let mut rows = database.write(sql, params![time, self.limit]).await?;
         rows.iter_mut().map(T::read).collect()

@@ -5,7 +5,8 @@ use std::any::Any;
 use futures_util::{FutureExt, future::join_all};
 use tokio::sync::oneshot;
 use turnstone_storage::{
-    Database, Error, GuardedWrite, LockKey, Migration, Read, Schema, Transaction, Value, params,
+    Database, DueRows, Error, GuardedWrite, LockKey, Migration, Read, Schema, Transaction, Value,
+    params,
 };
 use turnstone_test_stores::{BackEnd, PostgresDatabase, PostgresServer, on_both_back_ends};
 
@@ -20,6 +21,7 @@ on_both_back_ends!(
     a_release_opens_a_newer_schema_only_if_it_may,
     a_database_that_ran_another_form_of_a_migration_is_refused,
     a_list_can_be_read_as_a_table,
+    due_rows_are_found_by_a_key_of_several_columns,
     a_statement_runs_for_each_row_of_parameters,
     an_index_is_built_once_even_after_a_failed_try,
 );
@@ -440,4 +442,31 @@ async fn a_statement_runs_for_each_row_of_parameters(back_end: BackEnd) {
     );
     assert_eq!(each(select, vec![params!["b", 0]]).await, ["b=12"]);
     assert_eq!(each(select, Vec::new()).await, [""; 0]);
+}
+
+/// A debug build refuses a statement that reads the whole table.
+async fn due_rows_are_found_by_a_key_of_several_columns(back_end: BackEnd) {
+    const PAIRS: Migration = Migration::new(
+        1,
+        "CREATE TABLE pairs (a TEXT NOT NULL, b TEXT NOT NULL, due BIGINT NOT NULL, PRIMARY KEY (a, b));
+         CREATE INDEX pairs_by_due ON pairs (due);
+         INSERT INTO pairs VALUES ('x', 'x', 1), ('x', 'y', 9), ('y', 'x', 2), ('y', 'y', 3)",
+    );
+    let (database, _store) = open(back_end).await;
+    database
+        .migrate(Schema {
+            service: "pairs",
+            migrations: &[PAIRS],
+        })
+        .await
+        .unwrap();
+    let due = DueRows::new("pairs", "due < $1", 5, 2).with_key("a, b");
+    for deleted in [2, 1, 0] {
+        assert_eq!(due.delete(&database).await.unwrap(), deleted);
+    }
+    let left: Vec<i64> = database
+        .all("SELECT due FROM pairs WHERE due > 0", params![])
+        .await
+        .unwrap();
+    assert_eq!(left, [9]);
 }

@@ -83,7 +83,12 @@ impl TournamentService for Handler {
         let id = TournamentId::from_request(&request.tournament_id)?;
         let join_code = self
             .organising
-            .set_join_code(request.principal()?, id, request.enabled)
+            .set_join_code(
+                request.principal()?,
+                id,
+                request.enabled,
+                request.replaced_code.clone(),
+            )
             .await?;
         Ok(v1::SetJoinCodeResponse { join_code })
     }

@@ -120,12 +120,17 @@ impl Organising {
         by: Principal,
         id: TournamentId,
         is_enabled: bool,
+        replaced: String,
     ) -> Result<String> {
         let tournaments = self.tournaments.clone();
         let outbox = self.outbox.clone();
         let set = move |tx| async move {
             let mut tournament = organised_by(&tx, id, by).await?;
-            if tournament.join_code.is_empty() != is_enabled {
+            let stays = match tournament.join_code.as_str() {
+                "" => !is_enabled,
+                code => is_enabled && code != replaced,
+            };
+            if stays {
                 return Ok(tournament.join_code);
             }
             tournament.join_code.clear();

@@ -234,6 +234,15 @@ async fn a_join_code_admits_players_until_it_is_turned_off(back_end: BackEnd) {
     let first = set(true).await;
     assert_eq!(set(true).await, first);
     join_with(&bob, &first).await.unwrap();
+    let renew = || {
+        call!(ada.tournaments().set_join_code(SetJoinCodeRequest {
+            tournament_id: &id,
+            enabled: true,
+            replaced_code: &first
+        }))
+    };
+    let renewed = renew().await.unwrap().join_code;
+    assert!(renewed != first && renew().await.unwrap().join_code == renewed);
     assert_eq!(set(false).await, "");
     refused(
         join_with(&cai, "").await,

@@ -84,6 +84,9 @@ fn of_kind(kind: Kind) -> Value {
         Kind::Enum(values) => reference(values.name()),
         Kind::Message(message) => match message.full_name() {
             "google.protobuf.Timestamp" => json!({ "type": "string", "format": "date-time" }),
+            "google.protobuf.FieldMask" => {
+                json!({ "type": "string", "examples": ["name,accentColor"] })
+            }
             "google.protobuf.Duration" => {
                 json!({ "type": "string", "pattern": r"^-?[0-9]+(\.[0-9]{1,9})?s$", "examples": ["300s"] })
             }

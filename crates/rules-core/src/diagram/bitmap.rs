@@ -1,6 +1,6 @@
 //! A plainer picture than the SVG, with no text, for where only pixels will do.
 
-use super::svg::{DARK_WOOD, EMBLEM, FRAME, GRID, LAST_MOVE, WOOD, stone_colors};
+use super::svg::{DARK_WOOD, EMBLEM, FRAME, GRID, LAST_MOVE, SHADED_WOOD, WOOD, stone_colors};
 use crate::{Diagram, Square};
 
 const CELL: u32 = 64;
@@ -43,8 +43,10 @@ impl Bitmap {
 
     fn square(&mut self, diagram: &Diagram, square: Square, cell: (u32, u32)) {
         let description = diagram.position.variant().description();
+        let shaded = diagram.position.variant().shaded_ranks(diagram.viewer);
         let ground = match description.looks.is_checkered && square.is_dark() {
             true => rgb(DARK_WOOD),
+            false if shaded.contains(&(square.rank() + 1)) => rgb(SHADED_WOOD),
             false => description.looks.color.unwrap_or(rgb(WOOD)),
         };
         self.paint(cell, ground, |_, _| 1.0);

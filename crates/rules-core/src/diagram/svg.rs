@@ -10,7 +10,7 @@ const MARGIN: u32 = 26;
 
 pub(super) const FRAME: &str = "#4a3526";
 pub(super) const WOOD: &str = "#ecd3a0";
-const SHADED_WOOD: &str = "#d6b273";
+pub(super) const SHADED_WOOD: &str = "#d6b273";
 pub(super) const DARK_WOOD: &str = "#b58652";
 pub(super) const GRID: &str = "#8a6a3f";
 const GRID_ON_A_COLOR: &str = "#00000080";

@@ -78,6 +78,9 @@ export function createAgainButtons(gameId) {
   const rematchButton = createRematch(gameId);
   /** @param {Api.Game} game */
   return (game) => {
+    // The next round may be about to start, which another game would hold up.
+    if (game.origin === "ORIGIN_TOURNAMENT")
+      return [linkButton(`/tournaments/${game.originId}`, "Back to the tournament")];
     if (!mayStartGames()) return [];
     if (!isOffered(game.variant)) return [linkButton("/play", "New game")];
     return [...(opponentIn(game)?.closed ? [] : rematchButton()), newGameButton(game)];

@@ -1,22 +1,26 @@
-import { readUnreadChats } from "../activity.js";
+import { readUnreadChats, unreadChats } from "../activity.js";
 import { call, callAside } from "../api/call.js";
-import { login } from "../api/login.js";
+import { isMe, login } from "../api/login.js";
 import { watch } from "../api/watch.js";
 import { muteNote } from "../sanctions.js";
 import { send } from "../send.js";
+import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { field, form, sendAndClear } from "../ui/form.js";
 import { playerName } from "../ui/format.js";
+import { clearToasts, toast } from "../ui/notices.js";
 
 /**
  * @param {string} gameId
+ * @param {() => boolean} mayInterrupt
  * @param {AbortSignal} signal
  */
-export function createChat(gameId, signal) {
+export function createChat(gameId, mayInterrupt, signal) {
   const log = h("div.chat", { role: "log", "aria-label": "Chat", tabindex: 0 });
   let shownNumber = 0;
   let readNumber = 0;
   let isInSight = false;
+  let hasCaughtUp = false;
 
   async function markRead() {
     const number = shownNumber;
@@ -33,6 +37,13 @@ export function createChat(gameId, signal) {
   signal.addEventListener("abort", () => observer.disconnect());
   addEventListener("visibilitychange", markRead, { signal });
 
+  function reveal() {
+    clearToasts();
+    log.closest("details")?.setAttribute("open", "");
+    log.scrollIntoView({ block: "center" });
+    log.focus();
+  }
+
   /** @param {number} latestNumber */
   async function catchUp(latestNumber = 0) {
     while (shownNumber < latestNumber) {
@@ -45,7 +56,13 @@ export function createChat(gameId, signal) {
       }
       log.scrollTop = log.scrollHeight;
       markRead();
+      const sender = messages.at(-1)?.sender;
+      const isNews = hasCaughtUp || unreadChats.get().some((chat) => chat.gameId === gameId);
+      // On a phone, the chat is far below the board.
+      if (isNews && !isMe(sender) && !isInSight && mayInterrupt() && !signal.aborted)
+        toast(playerName(sender), " has written. ", button("Read it", reveal));
     }
+    hasCaughtUp = true;
   }
   watch("Chat/WatchChat", { gameId }, signal, ({ latestNumber }) => catchUp(latestNumber));
 

@@ -6,6 +6,7 @@ import { createSavedStore, createStore } from "../store.js";
 import { linkButton } from "../ui/controls.js";
 import { byId, h, patch } from "../ui/dom.js";
 import { HOUR, playerName, secondsOf } from "../ui/format.js";
+import { toast } from "../ui/notices.js";
 import { CONTROLS, deafen, untilHandsOff } from "../ui/stray-presses.js";
 import { hasUnsavedWork } from "../ui/unsaved.js";
 import { isClaimedFromMe, isComputer, opponentIn, plyOf } from "./sides.js";
@@ -92,7 +93,19 @@ function noteWhatIsSeen() {
   alertTitle.set(first ? (isClaimedFromMe(first) ? CLAIMED : "Your game has started!") : "");
 }
 
+/** The bar would otherwise just vanish. */
+function tellOfLostClaims() {
+  /** @type {string[]} */
+  let claimedIds = [];
+  myGames.follow((all = []) => {
+    const lost = all.find((game) => claimedIds.includes(game.id) && game.outcome?.reason === "END_REASON_ABANDONMENT");
+    if (lost && !isOnShow(lost)) toast("You have lost to ", playerName(opponentIn(lost)), " by leaving the game.");
+    claimedIds = all.filter(isClaimedFromMe).map(({ id }) => id);
+  });
+}
+
 export function showStartAlerts() {
+  tellOfLostClaims();
   let drawnFor = "";
   async function update() {
     noteWhatIsSeen();

@@ -96,7 +96,8 @@ function chatCorner({ gameId, state }, signal) {
     if (isComputer(opponent)) return patch(element, h("p.muted", "The computer does not chat."));
     if (opponent?.kind === "PLAYER_KIND_GUEST")
       return patch(element, h("p.muted", "There is no chat, since your opponent is a guest and could not read it."));
-    chat = disclosure("Chat", createChat(gameId, signal));
+    const mayInterrupt = () => game.speed === "SPEED_SLOW" || Boolean(state.get().game.outcome);
+    chat = disclosure("Chat", createChat(gameId, mayInterrupt, signal));
     chat.open = opponent?.kind === "PLAYER_KIND_HUMAN";
     fill(element, chat);
   });

@@ -20,7 +20,7 @@ import { every } from "../api/wait.js";
 import { boardPicture } from "../board/board.js";
 import { lastPlayed } from "../board/position.js";
 import { challengeButtons, gameTable } from "../game/lists.js";
-import { BLACK, colorOf, isComputer, opponentIn } from "../game/sides.js";
+import { BLACK, colorOf, isComputer, opponentIn, plyOf } from "../game/sides.js";
 import { isWeekendIn } from "../game/weekend.js";
 import { offerText } from "../game/words.js";
 import { notificationOffer } from "../push/offer.js";
@@ -94,8 +94,9 @@ const wasDeclined = ({ status, challenger }) => status === "CHALLENGE_STATUS_DEC
 
 /** @param {Api.Challenge} challenge */
 function challengeItem(challenge) {
+  const audience = challenge.unlisted ? "whoever has the link" : "anyone";
   const title = isMe(challenge.challenger)
-    ? ["To ", challenge.opponent ? playerName(challenge.opponent) : "anyone"]
+    ? ["To ", challenge.opponent ? playerName(challenge.opponent) : audience]
     : ["From ", playerName(challenge.challenger)];
   return h(
     "li",
@@ -105,7 +106,11 @@ function challengeItem(challenge) {
 }
 
 /** @param {Api.UnreadChat} chat */
-const chatItem = ({ gameId, sender }) => h("li", link(`/game/${gameId}`, ["From ", playerName(sender)]));
+function chatItem({ gameId, sender }) {
+  const game = myGames.get()?.find(({ id }) => id === gameId);
+  const detail = game && h("small", `${variantName(game.variant)}, after ${plyOf(game)} moves`);
+  return h("li", h("div", link(`/game/${gameId}`, ["From ", playerName(sender)]), detail));
+}
 
 async function ticketSection() {
   const { tickets = [] } = await call("Matchmaking/ListTickets", { pageSize: 20 });
@@ -180,10 +185,11 @@ export async function games({ signal }) {
     (invited) => patch(invitations, invited.length > 0 && section("Tournament invitations", tournamentList(invited))),
     signal,
   );
-  unreadChats.follow(
-    (unread) => patch(chats, unread.length > 0 && section("Unread chat", h("ul.items", unread.map(chatItem)))),
-    signal,
-  );
+  function drawChats() {
+    const unread = unreadChats.get();
+    patch(chats, unread.length > 0 && section("Unread chat", h("ul.items", unread.map(chatItem))));
+  }
+  for (const store of [unreadChats, myGames]) store.follow(drawChats, signal);
   return page(
     "Your games",
     challenges,

@@ -97,7 +97,7 @@ function invitation() {
     !me() && lead("Board games for two, live or a move a day. Start at once, with no form to fill in."),
     row(
       linkButton("/play", [icon("play"), "Find an opponent"], "primary"),
-      button([icon("link"), "Play a friend"], playFriend),
+      button(h("span.with-icon", icon("link"), "Play a friend"), playFriend),
     ),
   ];
 }

@@ -127,7 +127,8 @@ export function newGame({ query, signal }) {
     gameChoice(query),
     clockChoice(),
     colorChoice(),
-    ratedChoice(signal),
+    // A friend who is sent a link may have no account.
+    ratedChoice(signal, !query.has("unlisted")),
     ratingRangeFields(),
   ];
   const position = optionalField("Start position", {

@@ -35,6 +35,13 @@ const isUnfinished = (tournament) => isOpen(tournament) || tournament.status ===
 /** @param {Api.Tournament} tournament */
 const mayStart = ({ settings, playerCount = 0 }) => !settings?.startTime && playerCount >= (settings?.minPlayers ?? 2);
 
+/** @param {Api.Tournament} tournament */
+function startQuestion({ settings, roundCount = 0 }) {
+  const question = "Start with those who have entered?";
+  if (roundCount >= (settings?.rounds ?? 0)) return question;
+  return `${question} They are too few for ${settings?.rounds} rounds, so it would end after round ${roundCount}.`;
+}
+
 /**
  * @param {Api.Tournament} tournament
  * @returns {import("../tournament/tables.js").Columns}
@@ -110,7 +117,7 @@ function entryButtons(tournament, entrant) {
     joined ? button("Withdraw", withdraw) : entry,
     mayOrganise(tournament) &&
       mayStart(tournament) &&
-      guardedButton("Start now", "Start with those who have entered?", request("Tournament/StartTournament")),
+      guardedButton("Start now", startQuestion(tournament), request("Tournament/StartTournament")),
     // An admin can stop it with a reason, so needs this only to end a series.
     (isMe(organiser) || (mayOrganise(tournament) && settings?.recurring)) &&
       guardedButton(

@@ -54,9 +54,12 @@ function invitationForm({ id: tournamentId, settings }, onInvited) {
 function joinLink({ id: tournamentId, settings }, code) {
   const element = h("div.form");
   const address = `${location.origin}/tournaments/${tournamentId}`;
-  /** @param {boolean} enabled */
-  const enable = async (enabled) =>
-    code.set((await call("Tournament/SetJoinCode", { tournamentId, enabled })).joinCode ?? "");
+  /**
+   * @param {boolean} enabled
+   * @param {string} [replacedCode]
+   */
+  const enable = async (enabled, replacedCode) =>
+    code.set((await call("Tournament/SetJoinCode", { tournamentId, enabled, replacedCode })).joinCode ?? "");
 
   code.follow((joinCode) => {
     if (!settings?.invitationOnly) {
@@ -72,7 +75,7 @@ function joinLink({ id: tournamentId, settings }, code) {
     const buttons = joinCode
       ? [
           copyButton(text.control),
-          guardedButton("Renew", warning, () => enable(false).then(() => enable(true))),
+          guardedButton("Renew", warning, () => enable(true, joinCode)),
           guardedButton("Turn off", warning, () => enable(false)),
         ]
       : [button("Make a join link", () => enable(true))];
