@@ -31,7 +31,7 @@ test("pieces move by drag and by touch, with each side at its own bottom", async
   await expect(moves(phone)).toHaveText(["e2e5"]);
   for (const name of ["d8", "d6"]) await square(phone, name).tap();
   await move(desk, "a2a3");
-  await expect(square(phone, "c8")).toHaveClass(/movable/);
+  await expect(square(phone, "c8")).toHaveClass(/\bmovable/);
   await swipe(phone, "c8", "c5");
   await expect(moves(desk)).toHaveText(["e2e5", "d8d6", "a2a3", "c8c5"]);
 

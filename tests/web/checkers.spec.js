@@ -90,7 +90,7 @@ test("a finger chooses between two chains with the same ends, which is confirmed
   for (const name of ["c1", "a3", "c5"]) await square(page, name).tap();
   await expect(status(page)).toHaveText("Play c1a3c5?");
   await button(page, "Cancel").tap();
-  await expect(square(page, "c1")).toHaveClass(/movable/);
+  await expect(square(page, "c1")).toHaveClass(/\bmovable/);
   await swipe(page, "c1", "e3");
   await swipe(page, "e3", "c5");
   await expect(status(page)).toHaveText("Play c1e3c5?");

@@ -14,7 +14,7 @@ test("a board is usable before any call is answered, and an old copy of its game
   });
   await page.route("**/turnstone.v1.*/*", (route) => answered.then(() => route.fallback()));
   await page.goto(`/game/${gameId}`);
-  await expect(square(page, "d2")).toHaveClass(/movable/);
+  await expect(square(page, "d2")).toHaveClass(/\bmovable/);
 
   await ada.call("Game/MakeMove", { gameId, move: "a2a3" });
   await bob.call("Game/MakeMove", { gameId, move: "h7h6" });

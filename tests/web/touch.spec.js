@@ -106,7 +106,7 @@ test("a double tap does not answer the question that it raises, or reach what la
 test("quick taps on the board and on the steps all count", async ({ open }) => {
   const page = await open("/analysis?variant=KB", undefined, PHONE);
   for (const text of ["d2d3", "e7e6", "d3d4"]) {
-    await expect(square(page, text.slice(0, 2))).toHaveClass(/movable/);
+    await expect(square(page, text.slice(0, 2))).toHaveClass(/\bmovable/);
     for (const name of text.match(/../g)) await touch(page, await centreOf(page, name));
   }
   await expect(moves(page)).toHaveCount(3);

@@ -28,7 +28,7 @@ export const centreOf = (page, name) => middleOf(square(page, name));
 /** Waits until the move may be made, then clicks each of its squares. */
 export async function move(page, text) {
   const names = text.match(/[a-z]\d+/g);
-  await expect(square(page, names[0])).toHaveClass(names.length > 1 ? /movable/ : /reachable/);
+  await expect(square(page, names[0])).toHaveClass(names.length > 1 ? /\bmovable/ : /reachable/);
   for (const name of names) await page.mouse.click(...(await centreOf(page, name)));
 }
 
