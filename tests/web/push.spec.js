@@ -72,8 +72,8 @@ test("a guest takes the offer, is told of a turn, and leaves nothing behind", as
   await expect(page.getByText(ON)).toBeVisible();
   await checkLooks(page, "notification-setting");
   await link(page, "Account").click();
-  await page.context().setOffline(true);
   expectFailedRequests(page);
+  await page.context().setOffline(true);
   await button(page, "Log out").click();
   await expect.poll(() => browserEndpoint(page)).toBeUndefined();
 });

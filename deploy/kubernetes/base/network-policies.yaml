@@ -161,7 +161,7 @@ spec:
             matchExpressions:
               - { key: app.kubernetes.io/component, operator: In, values: [bot, event, game, gateway, ladder, matchmaking, tournament] }
   egress:
-    - ports: [{ port: 443 }] # An OpenID Connect provider.
+    - ports: [{ port: 443 }] # Web Push, and an OpenID Connect provider.
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
