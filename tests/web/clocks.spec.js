@@ -1,6 +1,6 @@
 import { expect, expectFailedRequests, test } from "./support/fixtures.js";
 import { checkLooks } from "./support/looks.js";
-import { button, field, LIVE, link, move, startGame, status, WINS } from "./support/play.js";
+import { button, field, LIVE, link, move, square, startGame, status, WINS } from "./support/play.js";
 
 test("a live move says how long the player had the turn, and a premove next to nothing", async ({ open, ada, bob }) => {
   const gameId = await startGame(ada, bob, LIVE);
@@ -11,7 +11,8 @@ test("a live move says how long the player had the turn, and a premove next to n
   const [thought] = await Promise.all([thinkTime(), move(page, "a2a3")]);
   expect(thought).toBeGreaterThanOrEqual(0.3);
   await expect(page.locator("button.move")).toHaveCount(1);
-  await move(page, "b2b3");
+  for (const name of ["b2", "b3"]) await square(page, name).click();
+  await expect(status(page)).toContainText("Premove");
   const [premoved] = await Promise.all([thinkTime(), bob.call("Game/MakeMove", { gameId, move: "h7h6" })]);
   expect(premoved).toBeLessThan(0.3);
 });
