@@ -3,7 +3,7 @@
 use tonic::Code;
 use turnstone_api::v1::{self, ErrorReason, PuzzleResult, PuzzleVerdict, Variant::Breakthrough};
 use turnstone_client::Client;
-use turnstone_engine::{Engine, Level, Limits, Puzzle, RivalChances};
+use turnstone_engine::{Engine, Level, Limits, Puzzle};
 use turnstone_rules_core::{Game, Position, Variant};
 
 use crate::harness::*;
@@ -170,10 +170,7 @@ async fn puzzles_come_from_the_site_s_games_and_from_the_command() {
         {
             game.play(chosen).unwrap();
         }
-        Some((
-            Puzzle::find_in(&mut engine, &game, RivalChances::USUAL)?,
-            game,
-        ))
+        Some((Puzzle::find_in(&mut engine, &game)?, game))
     };
     let (puzzle, game) = (1 << 50..).find_map(with_a_puzzle).unwrap();
     let mut table = site.table(None).await;

@@ -33,6 +33,6 @@ pub mod tuning;
 pub use engine::{Analysis, Engine, Watch};
 pub use level::{Level, ParseLevelError};
 pub use limits::Limits;
-pub use puzzle::{ParsePuzzleError, Progress, Puzzle, RivalChances};
+pub use puzzle::{ParsePuzzleError, Progress, Puzzle};
 pub use review::{Review, ReviewedMove, Reviewer, Verdict};
 pub use score::Score;

@@ -1,20 +1,23 @@
 //! Puzzles: positions in which one move wins by force, and no other does.
 
+mod defence;
+mod self_play;
+
 use std::{fmt, str::FromStr};
 
 use turnstone_rules_core::{Color, Game, Move, Position, Variant};
 
-use crate::{Engine, Level, Limits, Score};
+use crate::{Engine, Limits, Score};
 
 /// Fewer is a win at once, and more is beyond most people.
 const PLIES: std::ops::RangeInclusive<usize> = 3..=9;
 /// With fewer, a guess does as well as thought.
 const FEWEST_CHOICES: usize = 3;
+/// A king against a king is dull.
+const FEWEST_PIECES: usize = 3;
 const NODES: u64 = 2500;
-const MOST_POSITIONS_TRIED: u32 = 1_500_000;
 /// A proof is short, so it lies near a game's end.
 const LAST_PLIES: usize = 16;
-const NODES_IN_SELF_PLAY: u64 = 300;
 
 /// It is written, and parsed, as one line: the variant's code, the position, how many moves of the solution
 /// the solver must follow, and the solution.
@@ -24,17 +27,6 @@ pub struct Puzzle {
     solution: Vec<Move>,
     /// The solution's first so many plies end with the last move that has no rival.
     asked: usize,
-}
-
-/// The most that the solver's chances may be after any move but the winning one, by the engine's estimate
-/// and in percent. At 0, every other move is proved never to win. Above it, they are proved not to win as
-/// quickly, and the engine finds no slower win either.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct RivalChances(pub u8);
-
-impl RivalChances {
-    /// No other move keeps a clear lead.
-    pub const USUAL: Self = Self(70);
 }
 
 /// Where a solver's moves have led.
@@ -75,67 +67,44 @@ fn proof(engine: &mut Engine, position: Position) -> Option<(Move, Color, usize)
     }
 }
 
-/// Whether `solver` can force a win within so many plies, by trying every move. `None` if `budget` runs out.
-fn wins_within(position: Position, solver: Color, plies: usize, budget: &mut u32) -> Option<bool> {
-    *budget = budget.checked_sub(1)?;
-    if plies == 0 || position.outcome().is_some() {
-        return Some(winner(&position) == Some(solver));
-    }
-    let is_solvers_turn = position.turn() == solver;
-    for &played in position.legal_moves().iter() {
-        if wins_within(position.after(played), solver, plies - 1, budget)? == is_solvers_turn {
-            return Some(is_solvers_turn);
-        }
-    }
-    Some(!is_solvers_turn)
-}
-
-/// Whether `best`, which wins in so many plies, is the only move that wins.
-fn has_no_rival(
-    engine: &mut Engine,
-    position: Position,
-    best: Move,
-    plies: usize,
-    rivals: RivalChances,
-) -> bool {
+/// Whether every move but `best` is proved never to win.
+fn has_no_rival(engine: &mut Engine, position: Position, best: Move) -> bool {
     let solver = position.turn();
-    let mut unproved = Vec::new();
+    let mut undecided = Vec::new();
     for &other in position
         .legal_moves()
         .iter()
         .filter(|&&other| other != best)
     {
         let after = position.after(other);
-        let score = engine
-            .analyse(&Game::new(after), Limits::nodes(NODES))
-            .map(|analysis| analysis.score);
-        match score {
+        let analysis = engine.analyse(&Game::new(after), Limits::nodes(NODES));
+        match analysis.map(|analysis| analysis.score) {
             None if winner(&after) != Some(solver) => {}
             Some(Score::Win { winner, .. }) if winner != solver => {}
             Some(estimate @ Score::Estimate(_))
-                if rivals.0 > 0 && 100.0 * estimate.chances(solver) <= f64::from(rivals.0) =>
+                if after.each_piece().count() <= defence::MOST_PIECES
+                    && estimate.chances(solver) <= 0.6 =>
             {
-                unproved.push(after)
+                undecided.push(after)
             }
             _ => return false,
         }
     }
-    let mut budget = MOST_POSITIONS_TRIED;
-    unproved
-        .into_iter()
-        .all(|after| wins_within(after, solver, plies - 1, &mut budget) == Some(false))
+    defence::holds(engine, solver, &undecided)
 }
 
 impl Puzzle {
     /// `None` unless the side to move has just one winning move, and the search proves it.
-    pub fn prove(engine: &mut Engine, position: Position, rivals: RivalChances) -> Option<Self> {
+    pub fn prove(engine: &mut Engine, position: Position) -> Option<Self> {
         let solver = position.turn();
-        if position.legal_moves().len() < FEWEST_CHOICES {
+        if position.legal_moves().len() < FEWEST_CHOICES
+            || position.each_piece().count() < FEWEST_PIECES
+        {
             return None;
         }
         let (first, _, plies) = proof(engine, position)
             .filter(|&(_, winner, plies)| winner == solver && PLIES.contains(&plies))?;
-        if !has_no_rival(engine, position, first, plies, rivals) {
+        if !has_no_rival(engine, position, first) {
             return None;
         }
         let mut puzzle = Self {
@@ -150,13 +119,7 @@ impl Puzzle {
             puzzle.solution.push(best);
             if is_asking && present.turn() == solver && best != Move::Pass {
                 is_asking = winner(&present.after(best)) == Some(solver)
-                    || has_no_rival(
-                        engine,
-                        present,
-                        best,
-                        plies + 1 - puzzle.solution.len(),
-                        rivals,
-                    );
+                    || has_no_rival(engine, present, best);
                 if is_asking {
                     puzzle.asked = puzzle.solution.len();
                 }
@@ -168,27 +131,10 @@ impl Puzzle {
     }
 
     /// The earliest near the end of a game.
-    pub fn find_in(engine: &mut Engine, game: &Game, rivals: RivalChances) -> Option<Self> {
+    pub fn find_in(engine: &mut Engine, game: &Game) -> Option<Self> {
         let plies = game.moves().len();
         (plies.saturating_sub(LAST_PLIES)..=plies)
-            .find_map(|ply| Self::prove(engine, *game.up_to(ply).position(), rivals))
-    }
-
-    /// Plays one game between weak levels, who err as people do, and looks for a puzzle in it.
-    pub fn from_self_play(
-        engine: &mut Engine,
-        variant: Variant,
-        seed: u64,
-        rivals: RivalChances,
-    ) -> Option<Self> {
-        let level = Level::ALL[(seed % 3) as usize];
-        let mut game = Game::new(Position::start(variant));
-        while let Some(chosen) =
-            engine.choose_within(&game, level, Limits::nodes(NODES_IN_SELF_PLAY), seed)
-        {
-            game.play(chosen).ok()?;
-        }
-        Self::find_in(engine, &game, rivals)
+            .find_map(|ply| Self::prove(engine, *game.up_to(ply).position()))
     }
 
     /// The solver is to move.
@@ -303,9 +249,8 @@ mod tests {
     fn a_search_without_the_engine_finds_the_same_one_move_in_every_game() {
         let mut engine = Engine::new(1);
         for &variant in Variant::ALL {
-            let mined = (0..20_000).filter_map(|seed| {
-                Puzzle::from_self_play(&mut engine, variant, seed, RivalChances::USUAL)
-            });
+            let mined =
+                (0..100).filter_map(|seed| Puzzle::from_self_play(&mut engine, variant, seed));
             let short: Vec<_> = mined
                 .filter(|puzzle| puzzle.solution.len() <= 5)
                 .take(2)
@@ -324,16 +269,33 @@ mod tests {
                     )
                 });
                 assert_eq!(winning, puzzle.solution[..1], "{puzzle}");
+                for &other in puzzle.position.legal_moves().iter() {
+                    let after = Game::new(puzzle.position.after(other));
+                    let score = engine
+                        .analyse(&after, Limits::nodes(40 * NODES))
+                        .map(|found| found.score);
+                    let wins = matches!(score, Some(Score::Win { winner, .. }) if winner == solver);
+                    assert_eq!(wins, other == puzzle.solution[0], "{other} in {puzzle}");
+                }
                 assert_eq!(puzzle.to_string().parse(), Ok(puzzle));
             }
         }
     }
 
     #[test]
+    fn a_move_that_wins_more_slowly_is_a_second_winning_move() {
+        // Two kings beat one in the end, whatever they do first.
+        let position = Position::parse(Variant::Checkers, "7W/8/8/8/3B4/8/8/B7 b").unwrap();
+        let mut engine = Engine::new(1);
+        assert!(proof(&mut engine, position).is_some_and(|(.., plies)| PLIES.contains(&plies)));
+        assert_eq!(Puzzle::prove(&mut engine, position), None);
+    }
+
+    #[test]
     fn a_solver_follows_the_only_moves_and_may_end_with_any_win() {
         let position = Position::parse(Variant::Breakthrough, "8/8/1b6/8/8/6w1/8/b7 b").unwrap();
         assert_eq!(
-            Puzzle::prove(&mut Engine::new(1), position, RivalChances::USUAL),
+            Puzzle::prove(&mut Engine::new(1), position),
             None,
             "three moves win"
         );

@@ -6,11 +6,11 @@ use std::{
 };
 
 use anyhow::ensure;
-use turnstone_engine::{Engine, Puzzle, RivalChances};
+use turnstone_engine::{Engine, Puzzle};
 use turnstone_rules_core::Variant;
 
-/// After so many games in a row without a puzzle, the variant is taken to have none.
-const MOST_GAMES_IN_VAIN: u32 = 20_000;
+/// After so many in a row without a new puzzle, the variant is taken to have none.
+const MOST_TRIES_IN_VAIN: u32 = 100;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,9 +22,7 @@ pub struct Arguments {
     /// Another seed gives other puzzles. A new site has those of seed 0
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
-    /// The most that the solver's chances may be after any other move. At 0, those are proved never to win
-    #[arg(long, value_name = "PERCENT", default_value_t = RivalChances::USUAL.0, value_parser = clap::value_parser!(u8).range(..=100))]
-    rival_chances: u8,
+
     /// Also add each to the site's puzzles
     #[arg(long)]
     add: bool,
@@ -40,24 +38,24 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     if let Some(database) = &database {
         database.migrate(turnstone_ladder_service::SCHEMA).await?;
     }
-    let rivals = RivalChances(arguments.rival_chances);
+
     let mut engine = Engine::new(4);
     let mut seeds = u64::from(arguments.seed) << 32..;
     let mut found = HashSet::new();
-    let mut games_in_vain = 0;
+    let mut tries_in_vain = 0;
     while found.len() < arguments.count as usize
         && let Some(seed) = seeds.next()
     {
-        let puzzle = Puzzle::from_self_play(&mut engine, arguments.variant, seed, rivals);
+        let puzzle = Puzzle::from_self_play(&mut engine, arguments.variant, seed);
         let Some(puzzle) = puzzle.filter(|puzzle| found.insert(puzzle.position())) else {
-            games_in_vain += 1;
+            tries_in_vain += 1;
             ensure!(
-                games_in_vain < MOST_GAMES_IN_VAIN,
-                "{MOST_GAMES_IN_VAIN} games in a row held no new puzzle"
+                tries_in_vain < MOST_TRIES_IN_VAIN,
+                "{MOST_TRIES_IN_VAIN} tries in a row found no new puzzle"
             );
             continue;
         };
-        games_in_vain = 0;
+        tries_in_vain = 0;
         writeln!(io::stdout(), "{puzzle}")?;
         if let Some(database) = &database {
             let has_room = turnstone_ladder_service::add_puzzle(database, puzzle, None).await?;

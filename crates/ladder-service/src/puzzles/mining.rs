@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::mpsc;
 use turnstone_domain::{Error, GameId, Result, variant};
-use turnstone_engine::{Engine, Puzzle, RivalChances};
+use turnstone_engine::{Engine, Puzzle};
 use turnstone_peers::{Context, get_game};
 use turnstone_rpc::Mesh;
 use turnstone_storage::Database;
@@ -43,7 +43,6 @@ async fn mine(database: &Database, mesh: &Mesh, id: GameId) -> Result<()> {
         Ok::<_, Error>(Puzzle::find_in(
             &mut Engine::new(1),
             &variant::replay(&game)?,
-            RivalChances::USUAL,
         ))
     };
     if let Some(puzzle) = tokio::task::spawn_blocking(search)
