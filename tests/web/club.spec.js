@@ -123,6 +123,9 @@ test("a club evening: a join link, an invitation revoked, a late entry and a rou
   await button(host, "Revoke").click();
   await expect(host.getByText("Nobody is invited yet.")).toBeVisible();
   await expect(bob.call("Tournament/JoinTournament", { tournamentId })).rejects.toThrow(/invit/);
+  const tooLate = await open(oldLink, bob);
+  await expect(tooLate.getByText("This link no longer lets anyone in.")).toBeVisible();
+  await expect(button(tooLate, "Enter")).toHaveCount(0);
   const cyd = await server.register("cyd");
   await cyd.call("Tournament/JoinTournament", { tournamentId, joinCode: new URL(joinLink).searchParams.get("join") });
   await confirm(host, "Start now");

@@ -66,6 +66,23 @@ test("a game aborted for a missed first move says so", async ({ open, ada, bob }
   await expect(button(page, "Rematch")).toBeVisible();
 });
 
+test("no rematch is offered against a player who is ignored or suspended", async ({ open, server, ada, bob }) => {
+  const gameId = await startGame(ada, bob, {}, WINS.KB);
+  const page = await open(`/game/${gameId}`, ada);
+  await expect(button(page, "Rematch")).toBeVisible();
+  async function expectNoRematch() {
+    await page.reload();
+    await expect(button(page, "New game")).toBeVisible();
+    await expect(button(page, "Rematch")).toHaveCount(0);
+  }
+  await ada.call("Relation/Ignore", { playerId: bob.id });
+  await expectNoRematch();
+  await ada.call("Relation/Unignore", { playerId: bob.id });
+  await server.grantAdmin(ada);
+  await ada.call("Admin/SuspendPlayer", { playerId: bob.id, reason: "Rude" });
+  await expectNoRematch();
+});
+
 test("a time control is shown as it was set, and the games show while tickets cannot", async ({ open, ada, bob }) => {
   const timeControl = { fischer: { initial: "5400s", increment: "90s" } };
   await ada.call("Challenge/CreateChallenge", { variant: "VARIANT_BREAKTHROUGH", opponentId: bob.id, timeControl });

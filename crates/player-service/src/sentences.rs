@@ -125,7 +125,10 @@ impl Sentences {
             Piece::Tournament(tournament_id) => {
                 let reply = self
                     .mesh
-                    .call(v1::GetTournamentRequest { tournament_id })
+                    .call(v1::GetTournamentRequest {
+                        tournament_id,
+                        ..Default::default()
+                    })
                     .await
                     .ok()?;
                 Some(format!(

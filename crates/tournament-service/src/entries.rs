@@ -7,7 +7,7 @@ use turnstone_api::{
     v1::{EntryStatus, ErrorReason, TournamentStatus},
 };
 use turnstone_domain::{
-    Clock, Error, PlayerId, PlayerKind, Refuse, Result, Timestamp, TokenHash, TournamentId,
+    Clock, Error, PlayerId, PlayerKind, Refuse, Result, Timestamp, TournamentId,
 };
 use turnstone_peers::{Directory, Lookups, Outbox, StandingCheck, Way};
 use turnstone_rpc::Principal;
@@ -103,9 +103,7 @@ impl Entries {
                 if join_code.is_empty() {
                     return ErrorReason::NotInvited.refuse("This tournament is by invitation.");
                 }
-                if TokenHash::of(join_code.as_bytes())
-                    != TokenHash::of(tournament.join_code.as_bytes())
-                {
+                if !tournament.has_join_code(&join_code) {
                     return ErrorReason::NotInvited.refuse(
                         "This link no longer lets anyone in. Ask the organiser for another.",
                     );
@@ -136,6 +134,13 @@ impl Entries {
         };
         let locks = [id.lock_key(), player.lock_key()];
         self.database.transaction(&locks, join).await
+    }
+
+    pub async fn accepts_join_code(&self, id: TournamentId, code: &str) -> Result<bool> {
+        Ok(!code.is_empty()
+            && tournaments::store::get(&self.database, id)
+                .await?
+                .has_join_code(code))
     }
 
     /// For a player who has chosen another starting level since they joined.

@@ -220,7 +220,12 @@ impl TournamentService for Handler {
         let id = TournamentId::from_request(&request.tournament_id)?;
         let viewer = request.viewer();
         let tournament = self.presenter.get(id, viewer).await?;
-        Ok(v1::GetTournamentResponse { tournament })
+        let code = request.join_code.trim();
+        let join_code_valid = self.entries.accepts_join_code(id, code).await?;
+        Ok(v1::GetTournamentResponse {
+            tournament,
+            join_code_valid,
+        })
     }
 
     async fn list_tournaments(&self, request: ListTournaments) -> Reply<ListTournaments> {

@@ -243,7 +243,18 @@ async fn a_join_code_admits_players_until_it_is_turned_off(back_end: BackEnd) {
     };
     let renewed = renew().await.unwrap().join_code;
     assert!(renewed != first && renew().await.unwrap().join_code == renewed);
+    let is_valid = async |code: &str| {
+        call!(cai.tournaments().get_tournament(GetTournamentRequest {
+            tournament_id: &id,
+            join_code: code
+        }))
+        .await
+        .unwrap()
+        .join_code_valid
+    };
+    assert!(is_valid(&renewed).await && !is_valid(&first).await);
     assert_eq!(set(false).await, "");
+    assert!(!is_valid(&renewed).await && !is_valid("").await && !is_valid(" ").await);
     refused(
         join_with(&cai, "").await,
         Code::PermissionDenied,

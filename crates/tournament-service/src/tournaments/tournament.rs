@@ -1,5 +1,7 @@
 use turnstone_api::v1::{ErrorReason, TournamentStatus};
-use turnstone_domain::{IntegrationId, PlayerId, Refuse, Result, Timestamp, TournamentId};
+use turnstone_domain::{
+    IntegrationId, PlayerId, Refuse, Result, Timestamp, TokenHash, TournamentId,
+};
 use turnstone_rpc::Principal;
 use turnstone_storage::row;
 
@@ -112,6 +114,12 @@ impl Tournament {
             ) => self.settings.late_entry && (self.round as usize) < rounds,
             (status, _) => status == TournamentStatus::Open,
         }
+    }
+
+    /// It compares hashes, so that its time tells nothing of the code.
+    pub fn has_join_code(&self, code: &str) -> bool {
+        !code.is_empty()
+            && TokenHash::of(code.as_bytes()) == TokenHash::of(self.join_code.as_bytes())
     }
 
     pub fn refuse_unless_it_takes_entries(&self) -> Result<()> {

@@ -51,7 +51,8 @@ pub async fn take_part(
 
 async fn read(bot: &Bot, id: &str) -> Result<v1::Tournament, Status> {
     let reply = call!(bot.tournaments.get_tournament(v1::GetTournamentRequest {
-        tournament_id: id.into()
+        tournament_id: id.into(),
+        ..Default::default()
     }))?;
     Ok(reply.tournament.unwrap_or_default())
 }

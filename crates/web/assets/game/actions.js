@@ -41,7 +41,7 @@ export function createActions(match, board, claim, signal) {
   const stake = h("p.stake");
   const prompts = h("div", { "aria-live": "polite" });
   const buttons = row();
-  const againButtons = createAgainButtons(match.gameId);
+  const againButtons = createAgainButtons(match.gameId, draw);
   /** @type {Api.Game | undefined} */
   let lastRunning;
 

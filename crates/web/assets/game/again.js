@@ -2,6 +2,7 @@
 import { isPending, myChallenges } from "../activity.js";
 import { call, newId } from "../api/call.js";
 import { isBot, isMe } from "../api/login.js";
+import { isIgnored } from "../relations.js";
 import { ifStillHere, navigate } from "../router.js";
 import { isOffered, mayStartGames } from "../site.js";
 import { button, linkButton } from "../ui/controls.js";
@@ -73,9 +74,45 @@ function newGameButton(game) {
   );
 }
 
-/** @param {string} gameId */
-export function createAgainButtons(gameId) {
+/**
+ * Whether the opponent ignores the viewer is a secret, so only the server's refusal can say that.
+ * @param {Api.Player} opponent
+ */
+async function isOutOfReach(opponent) {
+  if (isComputer(opponent)) return false;
+  const [{ profile }, ignored] = await Promise.all([
+    call("Profile/GetProfile", { playerId: opponent.id }),
+    isIgnored(opponent),
+  ]);
+  return ignored || Boolean(profile?.suspended);
+}
+
+/**
+ * @param {string} gameId
+ * @param {() => void} redraw
+ */
+export function createAgainButtons(gameId, redraw) {
   const rematchButton = createRematch(gameId);
+  /** @type {boolean | undefined} */
+  let mayRematch;
+
+  /** @param {Api.Player | undefined} opponent */
+  function offersRematch(opponent) {
+    if (!opponent || opponent.closed) return false;
+    if (mayRematch === undefined) {
+      // The usual answer, which also stands if the server gives none.
+      mayRematch = true;
+      isOutOfReach(opponent).then(
+        (isOut) => {
+          mayRematch = !isOut;
+          redraw();
+        },
+        () => {},
+      );
+    }
+    return mayRematch;
+  }
+
   /** @param {Api.Game} game */
   return (game) => {
     // The next round may be about to start, which another game would hold up.
@@ -83,6 +120,6 @@ export function createAgainButtons(gameId) {
       return [linkButton(`/tournaments/${game.originId}`, "Back to the tournament")];
     if (!mayStartGames()) return [];
     if (!isOffered(game.variant)) return [linkButton("/play", "New game")];
-    return [...(opponentIn(game)?.closed ? [] : rematchButton()), newGameButton(game)];
+    return [...(offersRematch(opponentIn(game)) ? rematchButton() : []), newGameButton(game)];
   };
 }

@@ -21,7 +21,7 @@ import { fill, h, patch } from "../ui/dom.js";
 import { dateTime, nameText, playerLink, ratingRangeText } from "../ui/format.js";
 import { facts, lead, page } from "../ui/layout.js";
 
-/** @typedef {{ ratings: Api.Rating[], joinCode?: string }} Entrant What the viewer brings to an entry. */
+/** @typedef {{ ratings: Api.Rating[], joinCode?: string, isLinkDead: boolean }} Entrant What the viewer brings to an entry. */
 
 const LEAST_REST_MS = 250;
 const MOST_REST_MS = 5000;
@@ -81,16 +81,18 @@ function exitText({ myEntryStatus }, outInRound) {
  * @param {Api.Tournament} tournament
  * @param {Entrant} entrant
  */
-function wayIn(tournament, { ratings, joinCode }) {
+function wayIn(tournament, { ratings, joinCode, isLinkDead }) {
   const { id: tournamentId, takesEntries, myEntryStatus, organiser, settings } = tournament;
   if (!takesEntries || !admits(settings?.entrants) || myEntryStatus === "ENTRY_STATUS_WITHDRAWN") return undefined;
   const join = () => call("Tournament/JoinTournament", { tournamentId, joinCode }).then(ifStillHere(refresh));
   if (myEntryStatus === "ENTRY_STATUS_ABSENT") return button("Come back", join, "primary");
   const obstacle = entryObstacle(tournament, ratings);
   if (obstacle) return h("span.muted", obstacle);
+  const isUninvited = settings?.invitationOnly && myEntryStatus !== "ENTRY_STATUS_INVITED" && !isMe(organiser);
+  const askOrganiser = ["ask ", playerLink(organiser) || "the organiser", " for an invitation."];
+  if (isUninvited && isLinkDead) return h("span", "This link no longer lets anyone in. To enter, ", askOrganiser);
   if (!isRegistered()) return accountButton("to enter");
-  if (settings?.invitationOnly && !joinCode && myEntryStatus !== "ENTRY_STATUS_INVITED" && !isMe(organiser))
-    return h("span", "To enter, ask ", playerLink(organiser) || "the organiser", " for an invitation.");
+  if (isUninvited && !joinCode) return h("span", "To enter, ", askOrganiser);
   return button(isOpen(tournament) ? "Enter" : "Enter late", join, "primary");
 }
 
@@ -170,9 +172,10 @@ function replaceTables(parent, tables) {
 
 /** @type {Page} */
 export async function tournament({ key: tournamentId, query, signal }) {
-  let { tournament: latest } = await call("Tournament/GetTournament", { tournamentId });
+  const joinCode = query.get("join") || undefined;
+  let { tournament: latest, joinCodeValid } = await call("Tournament/GetTournament", { tournamentId, joinCode });
   const ratings = latest.takesEntries && latest.settings?.ratingRange ? await myRatings() : [];
-  const entrant = { ratings, joinCode: query.get("join") || undefined };
+  const entrant = { ratings, joinCode, isLinkDead: Boolean(joinCode && !joinCodeValid) };
   const [head, controls, body] = [h("div"), h("div"), h("div.tournament-tables")];
   const title = h("span");
   const invitations = isMe(latest.organiser) && invitationPanel(latest, signal);
