@@ -159,10 +159,7 @@ async fn the_page_names_files_that_may_be_cached_for_good() {
         .split('"')
         .filter(|part| part.ends_with(".js") || part.ends_with(".css"))
         .collect();
-    assert!(
-        paths.iter().any(|path| path.ends_with("/ui/dom.js")),
-        "{page}"
-    );
+    assert_eq!(paths.len(), 2, "one script and one stylesheet in {page}");
     for path in paths {
         assert_eq!(
             get(path).await.headers["cache-control"],

@@ -93,7 +93,7 @@ test("a subscription follows its player, and no one else", async ({ open, server
   page.on("request", (request) => request.url().endsWith("/SubscribeToPush") && renewals++);
   const first = await browserEndpoint(page);
   await page.goto("/games");
-  await page.evaluate(() => import("/assets/push/subscription.js"));
+  await expect(page.getByRole("main").getByRole("heading", { level: 1 })).toBeVisible();
   await page.evaluate(() => navigator.locks.request("turnstone.push", () => {}));
   expect(renewals).toBe(0);
 

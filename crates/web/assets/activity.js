@@ -4,9 +4,9 @@ import { usedLast } from "./api/lease.js";
 import { isMe, isRegistered, login, me } from "./api/login.js";
 import { every } from "./api/wait.js";
 import { watch } from "./api/watch.js";
+import { currentPage } from "./current-page.js";
 import { colorOf } from "./game/sides.js";
 import { playSound } from "./game/sounds.js";
-import { currentPage } from "./router.js";
 import { createStore } from "./store.js";
 
 /** No stream tells of invitations, or of chat in other games. */

@@ -4,11 +4,11 @@
 
 import { waitingCount } from "./activity.js";
 import { isRegistered, login } from "./api/login.js";
+import { currentPage } from "./current-page.js";
 import { backgroundSearch } from "./game/search.js";
 import { alertTitle } from "./game/start-alert.js";
 import { returningHere } from "./gate.js";
 import { inbox } from "./inbox.js";
-import { currentPage } from "./router.js";
 import { isShutOut, mayRegister, site, siteName } from "./site.js";
 import { avatar } from "./ui/avatar.js";
 import { byId, h, patch } from "./ui/dom.js";

@@ -1,6 +1,7 @@
 // Shows unread notices on whatever page is open.
+
+import { currentPage } from "./current-page.js";
 import { inbox, latestNotices, markNoticesRead } from "./inbox.js";
-import { currentPage } from "./router.js";
 import { button, row } from "./ui/controls.js";
 import { byId, h, link, patch } from "./ui/dom.js";
 import { sentence } from "./ui/phrases.js";

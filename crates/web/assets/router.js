@@ -2,11 +2,11 @@ import { call } from "./api/call.js";
 import { isRegistered, login, me } from "./api/login.js";
 import { ApiError, isOutage } from "./api/transport.js";
 import { pause } from "./api/wait.js";
+import { currentPage } from "./current-page.js";
 import { accountNeededPage, refusalPage, returningHere } from "./gate.js";
 import { logOutButton } from "./logout.js";
 import { refreshIdentity } from "./session.js";
 import { loadSite, settings } from "./site.js";
-import { createStore } from "./store.js";
 import { button, linkButton, row } from "./ui/controls.js";
 import { byId, fill, h } from "./ui/dom.js";
 import { isolated } from "./ui/format.js";
@@ -31,8 +31,6 @@ let routes = [];
 let visit = new AbortController();
 
 export const address = () => location.pathname + location.search;
-/** The page on show. */
-export const currentPage = createStore({ address: "", title: "" });
 
 /**
  * @param {string} to

@@ -1,5 +1,5 @@
 import { call, newId } from "./api/call.js";
-import { currentPage } from "./router.js";
+import { currentPage } from "./current-page.js";
 
 /**
  * Each method's latest request from this page, until it is known to have worked.

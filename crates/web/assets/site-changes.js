@@ -1,7 +1,8 @@
 // Keeps an open page in step with the site's settings.
 import { reachable } from "./api/connection.js";
 import { callOnce } from "./api/transport.js";
-import { currentPage, refresh } from "./router.js";
+import { currentPage } from "./current-page.js";
+import { refresh } from "./router.js";
 import { settings, site } from "./site.js";
 import { hasUnsavedWork } from "./ui/unsaved.js";
 

@@ -52,9 +52,7 @@ static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 /// Changes with any of the files, so that those under `/assets/VERSION/` can be cached for good.
 const VERSION: &str = include_str!(concat!(env!("OUT_DIR"), "/version"));
-/// Links to all that a page imports, which a browser would otherwise find one level at a time.
-const HOME_PRELOADS: &str = include_str!(concat!(env!("OUT_DIR"), "/home.html"));
-const GAME_PRELOADS: &str = include_str!(concat!(env!("OUT_DIR"), "/game.html"));
+
 /// The paths of `routes.js`, where `*` stands for one segment.
 static ROUTES: &[&str] = include!(concat!(env!("OUT_DIR"), "/routes.rs"));
 
@@ -102,11 +100,7 @@ pub async fn answer(
         "/manifest.webmanifest" => manifest(overrides, site.await),
         _ if fits("/embed/game/*", path) => embedded_board(settings, site.await),
         _ => {
-            let preloads = match Subject::at(path) {
-                Some(Subject::Game(_)) => GAME_PRELOADS,
-                _ => HOME_PRELOADS,
-            };
-            let mut response = page("index.html", preloads, overrides, site.await);
+            let mut response = page("index.html", overrides, site.await);
             if !ROUTES.iter().any(|route| fits(route, path)) {
                 *response.status_mut() = StatusCode::NOT_FOUND;
             }
@@ -126,27 +120,10 @@ fn filled_in(
     response.map(|text| fill(String::from_utf8_lossy(&text).into()).into())
 }
 
-fn page(
-    name: &str,
-    preloads: &str,
-    overrides: Option<&Path>,
-    site: Option<Site>,
-) -> Response<Bytes> {
-    filled_in(name, overrides, |mut html| {
-        // The operator's own files may change at any time, and import others.
-        if overrides.is_none() {
-            html = html.replace("</head>", &format!("{preloads}</head>"));
-            for tag in [
-                r#""stylesheet" href="#,
-                r#""module" src="#,
-                r#""modulepreload" href="#,
-            ] {
-                html = html.replace(
-                    &format!(r#"{tag}"/assets/"#),
-                    &format!(r#"{tag}"/assets/{VERSION}/"#),
-                );
-            }
-        }
+fn page(name: &str, overrides: Option<&Path>, site: Option<Site>) -> Response<Bytes> {
+    // The operator's own files may change at any time, and import others.
+    let folder = if overrides.is_some() { "" } else { "joined/" };
+    filled_in(&format!("{folder}{name}"), overrides, |html| {
         let Some(site) = site else { return html };
         let settings = format!(
             r#"<meta name="site" content="{}">{}"#,
@@ -166,7 +143,7 @@ fn manifest(overrides: Option<&Path>, site: Option<Site>) -> Response<Bytes> {
 
 /// The only page that may be framed.
 fn embedded_board(settings: &Settings, site: Option<Site>) -> Response<Bytes> {
-    let mut response = page("embed.html", "", settings.overrides.as_deref(), site);
+    let mut response = page("embed.html", settings.overrides.as_deref(), site);
     let headers = response.headers_mut();
     let origins = settings.embed_origins.iter().flat_map(HeaderValue::to_str);
     let origins = origins.collect::<Vec<_>>().join(" ");

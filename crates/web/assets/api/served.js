@@ -7,7 +7,9 @@
  * @property {Api.GetGameResponse} game
  */
 
-export const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+export const navigation = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation")).at(
+  0,
+);
 
 /**
  * Gives a reply only once, since it grows old.

@@ -1,7 +1,8 @@
 // Brings the player to a live game that starts, or whose win is claimed, while they are elsewhere.
 import { isMyTurn, myGames, runningGames } from "../activity.js";
 import { usedLast } from "../api/lease.js";
-import { currentPage, navigate } from "../router.js";
+import { currentPage } from "../current-page.js";
+import { navigate } from "../router.js";
 import { createSavedStore, createStore } from "../store.js";
 import { linkButton } from "../ui/controls.js";
 import { byId, h, patch } from "../ui/dom.js";

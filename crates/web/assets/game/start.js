@@ -1,7 +1,8 @@
 // Ways into a game.
 import { call } from "../api/call.js";
+import { currentPage } from "../current-page.js";
 import { ensureAccount } from "../guest.js";
-import { address, currentPage, ifStillHere, navigate } from "../router.js";
+import { address, ifStillHere, navigate } from "../router.js";
 import { send } from "../send.js";
 import { perMove } from "../ui/fields.js";
 import { HOUR } from "../ui/format.js";

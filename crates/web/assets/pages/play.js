@@ -4,10 +4,11 @@
 import { call } from "../api/call.js";
 import { isRegistered } from "../api/login.js";
 import { every } from "../api/wait.js";
+import { currentPage } from "../current-page.js";
 import { myRatings } from "../eligibility.js";
 import { createChallenge, joinPool } from "../game/start.js";
 import { returningHere } from "../gate.js";
-import { changeQuery, currentPage, rewriteQuery } from "../router.js";
+import { changeQuery, rewriteQuery } from "../router.js";
 import { mayRegister } from "../site.js";
 import { createSavedStore } from "../store.js";
 import { button } from "../ui/controls.js";

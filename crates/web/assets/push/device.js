@@ -20,8 +20,8 @@ export async function silenceDevice() {
 }
 
 /**
- * For each login. Only a browser that has notifications on fetches the rest.
- * @param {Promise<unknown>} firstPage Nothing is fetched before it shows.
+ * For each login. Only a browser that has notifications on loads the rest.
+ * @param {Promise<unknown>} firstPage Nothing is loaded before it shows.
  * @param {AbortSignal} signal
  */
 export async function keepNotifications(firstPage, signal) {

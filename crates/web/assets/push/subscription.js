@@ -3,7 +3,7 @@ import { callAside } from "../api/call.js";
 import { isMe, login, me } from "../api/login.js";
 import { callOnce } from "../api/transport.js";
 import { every } from "../api/wait.js";
-import { currentPage } from "../router.js";
+import { currentPage } from "../current-page.js";
 import { createSavedStore } from "../store.js";
 import { DAY, HOUR } from "../ui/format.js";
 import { silenceDevice, subscriber } from "./device.js";

@@ -1,5 +1,5 @@
 /** @import { Content } from "./dom.js" */
-import { currentPage } from "../router.js";
+import { currentPage } from "../current-page.js";
 import { button } from "./controls.js";
 import { h, listen } from "./dom.js";
 import { form } from "./form.js";
