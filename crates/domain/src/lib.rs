@@ -29,6 +29,6 @@ pub use rating_range::RatingRange;
 pub use request_id::RequestId;
 pub use scopes::{KeyScopes, Scopes, TokenScopes};
 pub use site_settings::SiteSettings;
-pub use time::{Clock, Timestamp, proto_duration, whole_seconds};
+pub use time::{Clock, Timestamp, proto_duration, read_duration, whole_seconds};
 pub use time_control::{Speed, TimeBudget, TimeControl};
 pub use token_hash::TokenHash;

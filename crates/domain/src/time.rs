@@ -100,6 +100,12 @@ pub fn whole_seconds(
     (value.nanos == 0 && range.contains(&duration)).then_some(duration)
 }
 
+/// `None` if it is negative.
+pub fn read_duration(value: prost_types::Duration) -> Option<Duration> {
+    // The conversion overflows on the most negative.
+    (value.seconds >= 0).then(|| value.try_into().ok())?
+}
+
 pub fn proto_duration(duration: Duration) -> prost_types::Duration {
     let prost_types::Timestamp { seconds, nanos } = Timestamp(millis(duration)).into();
     prost_types::Duration { seconds, nanos }

@@ -2,7 +2,7 @@ use std::{fmt, time::Duration};
 
 use turnstone_api::v1::{self, ErrorReason, time_control::Kind};
 
-use crate::{Error, Refuse, Result, proto_duration};
+use crate::{Error, Refuse, Result, proto_duration, read_duration};
 
 const TENTH: Duration = Duration::from_millis(100);
 const SHORTEST: Duration = Duration::from_secs(5);
@@ -205,11 +205,7 @@ fn checked(name: &str, value: prost_types::Duration, least: Duration) -> Result<
     let fits = |time: &Duration| {
         (least..=LONGEST).contains(time) && time.as_nanos().is_multiple_of(TENTH.as_nanos())
     };
-    // The conversion overflows on the most negative.
-    let time = (value.seconds >= 0)
-        .then(|| Duration::try_from(value).ok())
-        .flatten();
-    time.filter(fits).ok_or_else(|| {
+    read_duration(value).filter(fits).ok_or_else(|| {
         let least = least.as_secs();
         let sentence = format!(
             "The {name} must be whole seconds, or tenths between bots, from {least} s to 30 days."

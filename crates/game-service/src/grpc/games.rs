@@ -1,7 +1,7 @@
 use std::{sync::Arc, time::Duration};
 
 use turnstone_api::v1::{self, OfferKind, create_game_result};
-use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, text, variant};
+use turnstone_domain::{Error, GameId, PlayerId, RequestId, Result, read_duration, text, variant};
 use turnstone_rpc::{PageRequest, Request, services::game_service::*, with_heartbeats};
 
 use crate::{
@@ -65,11 +65,7 @@ fn offer(
 }
 
 fn read_think_time(time: prost_types::Duration) -> Result<Duration> {
-    // The conversion overflows on the most negative.
-    let time = (time.seconds >= 0)
-        .then(|| Duration::try_from(time).ok())
-        .flatten();
-    time.ok_or_else(|| Error::invalid_field("The think_time cannot be negative."))
+    read_duration(time).ok_or_else(|| Error::invalid_field("The think_time cannot be negative."))
 }
 
 impl GameService for GameHandler {
