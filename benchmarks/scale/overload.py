@@ -6,6 +6,7 @@ It writes gRPC's frames itself, since an ordinary client spends more CPU on a re
 
 import gc
 import os
+import random
 import selectors
 import socket
 import statistics
@@ -40,7 +41,8 @@ class Link:
 class Load:
     def __init__(self, url: str, tokens: list[str]) -> None:
         self.blocks = [header_block("GameService/MakeMove", token) for token in tokens]
-        self.plies, self.idle = [0] * GAMES, deque(range(GAMES))
+        # Moves in the order of the games' ids would share the database's pages, as real ones do not.
+        self.plies, self.idle = [0] * GAMES, deque(random.Random(1).sample(range(GAMES), GAMES))
         self.selector, self.links = selectors.DefaultSelector(), deque[Link]()
         self.served: list[float] = []
         self.refused: list[float] = []

@@ -107,6 +107,22 @@ async fn lists_are_shed_before_moves_and_only_refused_moves_stop_the_clocks() {
         Code::Unavailable,
         ErrorReason::Overloaded,
     );
+    // The refusal needs only the headers.
+    let headers_alone = http::Request::post("/turnstone.v1.GameService/MakeMove")
+        .header("content-type", "application/grpc")
+        .header("authorization", "Bearer unread")
+        .body(turnstone_rpc::frames::body_of(
+            futures_util::stream::pending(),
+        ))
+        .unwrap();
+    let channel = tonic::transport::Endpoint::new(site.url.clone())
+        .unwrap()
+        .connect_lazy();
+    let reply = tower::ServiceExt::oneshot(channel, headers_alone)
+        .await
+        .unwrap();
+    let status = tonic::Status::from_header_map(reply.headers()).unwrap();
+    assert_eq!(ErrorReason::of(&status), Some(ErrorReason::Overloaded));
     drop((moves, release));
     eventually("it says why the clocks stop", async || {
         site.binary().log().contains(stopped).then_some(())

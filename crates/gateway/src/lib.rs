@@ -19,6 +19,7 @@ mod protocols;
 mod reachability;
 mod reflection;
 mod shared_games;
+mod shedding;
 mod tokens;
 mod turns;
 mod web_pages;
@@ -48,6 +49,7 @@ use turnstone_scheduler::Usage;
 pub use cors::parse_origin;
 pub use probe::parse_probe_url;
 pub use protocols::refuse;
+pub use shedding::Unstarted;
 pub use turnstone_web::Settings as WebSettings;
 
 pub struct Settings {
@@ -72,6 +74,7 @@ struct Inner {
     tokens: tokens::Tokens,
     probe: Option<Arc<probe::Probe>>,
     refused_moves: reachability::RefusedMoves,
+    backlog: shedding::Backlog,
     limits: Option<limits::Limits>,
     shared_games: shared_games::SharedGames,
     /// Made on first use, since it holds two more copies of the protos.
@@ -115,6 +118,7 @@ impl Gateway {
         Self(Arc::new(Inner {
             probe,
             refused_moves,
+            backlog: shedding::Backlog::new(),
             site,
             tokens: tokens::Tokens::start(mesh.clone(), hints, tasks),
             limits: settings.rate_limits.then(limits::Limits::new),

@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
     thread,
+    time::{Duration, Instant},
 };
 
 use futures_util::{FutureExt, future::BoxFuture};
@@ -24,6 +25,8 @@ const FILE_NAME: &str = "turnstone.db";
 pub(crate) const READERS: usize = 4;
 const WAITING_WRITES: usize = 4096;
 const LARGEST_BATCH: usize = 256;
+/// A write so soon after a commit is likely to be one of many.
+const BUSY_WITHIN: Duration = Duration::from_millis(1);
 /// Every write waits for a checkpoint, which copies a page once however often it changed. So the log
 /// may grow to 16 MB between them. The empty transaction finds out whether the file is writable.
 const WRITER_SETTINGS: &str =
@@ -273,7 +276,12 @@ fn write_batches(
     checkpoints: &Checkpoints,
     failure: &Mutex<Option<Error>>,
 ) {
+    let mut last_commit = Instant::now();
     while let Some(first) = queue.blocking_recv() {
+        // On a core that it shares, this thread would otherwise wake for each write and commit it nearly alone.
+        if last_commit.elapsed() < BUSY_WITHIN {
+            thread::yield_now();
+        }
         if let Err(error) = control(writer, "BEGIN IMMEDIATE") {
             *lock(failure) = Some(error.clone());
             let _ = first.reply.send(Err(error));
@@ -312,5 +320,6 @@ fn write_batches(
             }));
         }
         checkpoints.run_if_due(&lock(writer));
+        last_commit = Instant::now();
     }
 }

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::{Status, body::Body};
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result};
-use turnstone_gateway::{Connection, Gateway};
+use turnstone_gateway::{Connection, Gateway, Unstarted};
 use turnstone_rpc::{
     Mesh, frames,
     mesh::{Call, ClusterSecret},
@@ -58,6 +58,25 @@ impl Dispatcher {
         }
     }
 
+    /// As [`Gateway::screen`], for a request to the gateway.
+    pub fn screen(
+        &self,
+        request: &Request<Body>,
+    ) -> Result<Option<Unstarted>, Box<Response<Body>>> {
+        match self.0.gateway.get() {
+            Some(Some(gateway))
+                if request.method() == Method::POST && !self.is_from_cluster(request) =>
+            {
+                gateway.screen(request)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn is_from_cluster(&self, request: &Request<Body>) -> bool {
+        self.0.secret.is_some() && ClusterSecret::is_claimed(request.headers())
+    }
+
     pub async fn handle(self, request: Request<Body>, peer: IpAddr) -> Response<Body> {
         let is_head = request.method() == Method::HEAD;
         let response = self.answer(request, peer).await;
@@ -72,8 +91,7 @@ impl Dispatcher {
         if let Some(response) = self.0.health.answer_http(&request) {
             return response.map(Body::new);
         }
-        let is_from_cluster =
-            self.0.secret.is_some() && ClusterSecret::is_claimed(request.headers());
+        let is_from_cluster = self.is_from_cluster(&request);
         match self.0.gateway.get() {
             Some(Some(gateway)) if !is_from_cluster => gateway.handle(request, peer).await,
             _ if health::PATHS.contains(&request.uri().path()) => {

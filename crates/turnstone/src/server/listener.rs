@@ -2,6 +2,7 @@
 
 use std::{
     convert::Infallible,
+    future::{Ready, poll_fn, ready},
     io::ErrorKind,
     net::IpAddr,
     pin::pin,
@@ -9,10 +10,13 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
+    task::Poll,
     time::Duration,
 };
 
 use anyhow::anyhow;
+use futures_util::{FutureExt, future::Either};
+use http::Response;
 use hyper::{body::Incoming, service::service_fn};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -41,14 +45,41 @@ const STREAMS_PER_CLIENT: u32 = 2048;
 /// A gateway sends all of its watchers down one connection.
 const STREAMS_PER_PEER: u32 = 1 << 20;
 
-/// Starts the task of each HTTP/2 request.
+/// Starts the task of each HTTP/2 request, unless it is refused at once and so needs none.
 #[derive(Clone)]
 struct Scheduler;
 
 impl<F: Future<Output = ()> + Send + 'static> hyper::rt::Executor<F> for Scheduler {
     fn execute(&self, request: F) {
-        turnstone_scheduler::spawn(request);
+        let mut request = Box::pin(request);
+        if request.as_mut().now_or_never().is_none() {
+            turnstone_scheduler::spawn(request);
+        }
     }
+}
+
+fn respond(
+    dispatcher: &Dispatcher,
+    request: http::Request<Body>,
+    peer: IpAddr,
+) -> Either<Ready<Response<Body>>, impl Future<Output = Response<Body>> + use<>> {
+    // Over HTTP/1, a refusal that left the body unread would end the connection.
+    let has_own_task = request.version() == http::Version::HTTP_2;
+    let unstarted = match has_own_task.then(|| dispatcher.screen(&request)) {
+        Some(Err(refusal)) => return Either::Left(ready(*refusal)),
+        Some(Ok(unstarted)) => unstarted,
+        None => None,
+    };
+    // Boxed, since it is large and is moved several times on the way to its task.
+    let response = Box::pin(dispatcher.clone().handle(request, peer));
+    Either::Right(async move {
+        if has_own_task {
+            // The first poll is in the connection's task.
+            tokio::task::yield_now().await;
+        }
+        drop(unstarted);
+        response.await
+    })
 }
 
 pub struct Listener {
@@ -201,11 +232,13 @@ impl Shared {
         let has_asked = Arc::new(AtomicBool::new(false));
         let dispatcher = self.dispatcher.clone();
         let asked = has_asked.clone();
+        let has_refused = Arc::new(AtomicBool::new(false));
+        let refused = has_refused.clone();
         let service = service_fn(move |request: http::Request<Incoming>| {
             asked.store(true, Relaxed);
-            // Boxed, since it is large and is moved several times on the way to its task.
-            let response = Box::pin(dispatcher.clone().handle(request.map(Body::new), peer));
-            async { Ok::<_, Infallible>(response.await) }
+            let response = respond(&dispatcher, request.map(Body::new), peer);
+            refused.fetch_or(matches!(response, Either::Left(_)), Relaxed);
+            response.map(Ok::<_, Infallible>)
         });
         let never_asks = async {
             sleep(TIME_TO_FIRST_REQUEST).await;
@@ -217,8 +250,13 @@ impl Shared {
             self.http
                 .serve_connection(TokioIo::new(BatchedWrites::new(stream)), service)
         );
+        // The second poll sends the refusals of the first, whose flush would wait a turn for more.
+        let serve = poll_fn(|context| match connection.poll_unpin(context) {
+            Poll::Pending if has_refused.swap(false, Relaxed) => connection.poll_unpin(context),
+            result => result,
+        });
         tokio::select! {
-            _ = &mut connection => return,
+            _ = serve => return,
             () = never_asks => {}
             () = self.closing.cancelled() => {}
         }
