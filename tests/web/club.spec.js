@@ -113,7 +113,7 @@ test("a club evening: a join link, an invitation revoked, a late entry and a rou
   await expect(button(host, "Withdraw")).toBeVisible();
 
   await host.getByText("Invite players").click();
-  await submit(host, { Player: bob.name }, "Invite", "is invited.");
+  await submit(host, { Player: bob.name }, "Invite", "You invited");
   await button(host, "Make a join link").click();
   const oldLink = await field(host, "Join link").inputValue();
   await confirm(host, "Renew");

@@ -59,7 +59,7 @@ test("a person holds a round robin in tenths of a second, which only bots can en
   await expect(button(page, "Download table")).toBeHidden();
   await page.getByText("Invite players").click();
   await submit(page, { Player: bob.name }, "Invite", `${bob.name} cannot enter. This tournament is for bots.`);
-  await submit(page, { Player: bot.name }, "Invite", "is invited.");
+  await submit(page, { Player: bot.name }, "Invite", "You invited");
   expect(await seriousFindings(page)).toEqual([]);
 
   const bots = await open(page.url(), bot);

@@ -79,7 +79,8 @@ test("no rematch is offered against a player who is ignored or suspended", async
   await expectNoRematch();
   await ada.call("Relation/Unignore", { playerId: bob.id });
   await server.grantAdmin(ada);
-  await ada.call("Admin/SuspendPlayer", { playerId: bob.id, reason: "Rude" });
+  const endTime = new Date(Date.now() + 86_400_000).toISOString();
+  await ada.call("Admin/SuspendPlayer", { playerId: bob.id, endTime, reason: "Rude" });
   await expectNoRematch();
 });
 

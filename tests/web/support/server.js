@@ -90,9 +90,11 @@ export class Server {
     return { ...player, login: { player, token }, call: (method, request = {}) => this.call(method, request, token) };
   }
 
-  async grantAdmin({ name, call }) {
+  async grantAdmin({ name, call, login }) {
     execFileSync(this.#program, ["admin", "grant", name, ...this.#backEnd.database], { env: {} });
     // The gateway remembers a token's rights for a few seconds.
     await expect(() => call("Admin/ListReports")).toPass({ timeout: 20_000 });
+    // As a login made now would have it. Otherwise the first page may be drawn before the client finds out.
+    if (login) login.admin = true;
   }
 }

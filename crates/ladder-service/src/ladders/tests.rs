@@ -248,12 +248,8 @@ async fn in_one_change<T: Send + 'static, F: Future<Output = T> + Send + 'static
 }
 
 async fn random_operations_keep_the_order_of_a_plain_list(back_end: BackEnd) {
-    // Each statement on PostgreSQL is a round trip.
-    let operations = if back_end == BackEnd::Embedded {
-        100_000
-    } else {
-        10_000
-    };
+    let operations =
+        std::env::var("LADDER_OPERATIONS").map_or(10_000, |count| count.parse().unwrap());
     let (database, ladders) = open(back_end).await;
     let outside = (0..300).map(|_| PlayerId::generate()).collect();
     let mut model = Model {

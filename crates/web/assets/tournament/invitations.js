@@ -42,7 +42,7 @@ function invitationForm({ id: tournamentId, settings }, onInvited) {
     await call("Tournament/InviteToTournament", { tournamentId, playerIds: [found.id] });
     if (player.value.trim().toLowerCase() === found.name?.toLowerCase()) player.value = "";
     onInvited();
-    return [playerName(found), " is invited."];
+    return ["You invited ", playerName(found), "."];
   });
 }
 
