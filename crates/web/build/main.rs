@@ -1,5 +1,5 @@
 //! Lists each file of `assets` with its compressed form and a tag that changes with its content, and the
-//! addresses of the client's pages. Under `joined/` it adds each page with one script and one stylesheet.
+//! addresses of the client's pages. Under `joined/` it adds each page with its scripts and styles joined.
 
 mod script;
 
@@ -41,7 +41,7 @@ fn hash(content: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(content)
 }
 
-/// Adds the page's script and stylesheet, and returns its HTML, with `VERSION` in their addresses.
+/// Adds the page's scripts and stylesheet, and returns its HTML, with `VERSION` in their addresses.
 fn join_page(page: &str, files: &mut Files) -> Result<String> {
     let mut html = String::new();
     let mut styles = String::new();
@@ -56,8 +56,9 @@ fn join_page(page: &str, files: &mut Files) -> Result<String> {
             }
             styles += text(files, name)?;
         } else if let Some(name) = file_in(r#"<script type="module" src="#) {
-            let joined = script::join(name, files)?;
-            files.insert(format!("joined/{page}.js"), joined.into());
+            let [first, rest] = script::join(name, &format!("./{page}-rest.js"), files)?;
+            files.insert(format!("joined/{page}.js"), first.into());
+            files.insert(format!("joined/{page}-rest.js"), rest.into());
             html += &line.replace(name, &format!("VERSION/joined/{page}.js"));
         } else {
             html += line;

@@ -1,4 +1,4 @@
-//! Joins modules into one script, since HTTP/1.1 fetches only six files at a time.
+//! Joins modules into two scripts, since HTTP/1.1 fetches only six files at a time.
 //!
 //! A real bundler would add minutes to the first build. This one reads lines as Biome writes them, and fails
 //! on a form of `import` or `export` that would not keep its meaning.
@@ -7,10 +7,16 @@ use std::collections::BTreeMap;
 
 use crate::{Files, Result, text};
 
+/// The pages that must be usable soonest. The others are in the second script.
+const FIRST_PAGES: [&str; 2] = ["pages/home.js", "pages/game.js"];
+
 /// Each module is a function, which runs when it is first imported and returns its exports.
-const LOADER: &str = "const $exports = {};
+const LOADER: &str = r#"const $exports = {};
 const $load = (name) => ($exports[name] ??= $modules[name]());
-const $import = async (name) => $load(name);";
+async function $import(name) {
+  if (!$modules[name]) Object.assign($modules, (await import($rest)).default($load, $import));
+  return $load(name);
+}"#;
 
 struct Module {
     code: String,
@@ -123,19 +129,37 @@ fn add(
     Ok(())
 }
 
-/// `first`, with all that it may ever import.
-pub fn join(first: &str, files: &Files) -> Result<String> {
-    let mut modules = BTreeMap::new();
-    let mut next = Some(first.to_owned());
+fn object<'a>(modules: impl IntoIterator<Item = (&'a String, &'a Module)>) -> String {
+    let define = |(name, module): (_, &Module)| format!("{name:?}() {{\n{}\n}},\n", module.code);
+    format!(
+        "{{\n{}}}",
+        modules.into_iter().map(define).collect::<String>()
+    )
+}
+
+/// The script that starts `main`, and the one with all else that it may ever import, which it fetches from `rest_url`.
+pub fn join(main: &str, rest_url: &str, files: &Files) -> Result<[String; 2]> {
+    let mut all = BTreeMap::new();
+    let mut next = Some(main.to_owned());
     while let Some(name) = next {
-        add(&name, &[], files, &mut modules)?;
-        let mut wanted = modules.values().flat_map(|module| &module.later_imports);
-        next = wanted.find(|name| !modules.contains_key(*name)).cloned();
+        add(&name, &[], files, &mut all)?;
+        let mut wanted = all.values().flat_map(|module| &module.later_imports);
+        next = wanted.find(|name| !all.contains_key(*name)).cloned();
     }
-    let define =
-        |(name, module): (&String, &Module)| format!("{name:?}() {{\n{}\n}},\n", module.code);
-    let modules: String = modules.iter().map(define).collect();
-    Ok(format!(
-        "const $modules = {{\n{modules}}};\n{LOADER}\n$load({first:?});\n"
-    ))
+    let mut first = BTreeMap::new();
+    for name in FIRST_PAGES
+        .into_iter()
+        .chain([main])
+        .filter(|&name| all.contains_key(name))
+    {
+        add(name, &[], files, &mut first)?;
+    }
+    let rest = object(all.iter().filter(|(name, _)| !first.contains_key(*name)));
+    let first = object(&first);
+    Ok([
+        format!(
+            "const $modules = {first};\nconst $rest = {rest_url:?};\n{LOADER}\n$load({main:?});\n"
+        ),
+        format!("export default ($load, $import) => ({rest});\n"),
+    ])
 }
