@@ -1,5 +1,5 @@
 // Following a tournament or a ladder while it is played.
-import { expect, test } from "./support/fixtures.js";
+import { expect, expectFailedRequests, test } from "./support/fixtures.js";
 import { fillIn, submit } from "./support/forms.js";
 import { checkLooks } from "./support/looks.js";
 import { button, confirm, field, hold, LIVE, link, register } from "./support/play.js";
@@ -116,6 +116,8 @@ test("a club evening: a join link, an invitation revoked, a late entry and a rou
   await submit(host, { Player: bob.name }, "Invite", "You invited");
   await button(host, "Make a join link").click();
   const oldLink = await field(host, "Join link").inputValue();
+  const slow = await open(oldLink, await server.register("eve"));
+  await expect(button(slow, "Enter")).toBeVisible();
   await confirm(host, "Renew");
   await expect(field(host, "Join link")).not.toHaveValue(oldLink);
   const joinLink = await field(host, "Join link").inputValue();
@@ -123,9 +125,10 @@ test("a club evening: a join link, an invitation revoked, a late entry and a rou
   await button(host, "Revoke").click();
   await expect(host.getByText("Nobody is invited yet.")).toBeVisible();
   await expect(bob.call("Tournament/JoinTournament", { tournamentId })).rejects.toThrow(/invit/);
-  const tooLate = await open(oldLink, bob);
-  await expect(tooLate.getByText("This link no longer lets anyone in.")).toBeVisible();
-  await expect(button(tooLate, "Enter")).toHaveCount(0);
+  expectFailedRequests(slow);
+  await button(slow, "Enter").click();
+  await expect(slow.getByText("This link no longer lets anyone in.")).toBeVisible();
+  await expect(button(slow, "Enter")).toHaveCount(0);
   const cyd = await server.register("cyd");
   await cyd.call("Tournament/JoinTournament", { tournamentId, joinCode: new URL(joinLink).searchParams.get("join") });
   await confirm(host, "Start now");

@@ -66,14 +66,19 @@ test("a game aborted for a missed first move says so", async ({ open, ada, bob }
   await expect(button(page, "Rematch")).toBeVisible();
 });
 
-test("no rematch is offered against a player who is ignored or suspended", async ({ open, server, ada, bob }) => {
+test("no rematch, chat or challenge is offered with an ignored or suspended player", async ({ open, server, ada }) => {
+  // His name puts him on the first page of who is here.
+  const bob = await server.register("aaron");
   const gameId = await startGame(ada, bob, {}, WINS.KB);
   const page = await open(`/game/${gameId}`, ada);
   await expect(button(page, "Rematch")).toBeVisible();
   async function expectNoRematch() {
-    await page.reload();
+    await page.goto(`/game/${gameId}`);
     await expect(button(page, "New game")).toBeVisible();
     await expect(button(page, "Rematch")).toHaveCount(0);
+    await expect(page.getByText("You cannot write to this player.")).toBeVisible();
+    await page.goto("/players");
+    await expect(page.getByRole("listitem").filter({ hasText: bob.name }).getByRole("link")).toHaveText([bob.name]);
   }
   await ada.call("Relation/Ignore", { playerId: bob.id });
   await expectNoRematch();

@@ -29,8 +29,9 @@ export const admits = (entrants, player = me()) => entrants === BOTH || (entrant
  * @param {Api.Entrants | undefined} entrants
  * @param {"tournament" | "ladder"} competition
  * @param {string} id
+ * @param {boolean} [byInvitation]
  */
-export function connectCommand(entrants, competition, id) {
+export function connectCommand(entrants, competition, id, byInvitation) {
   if (entrants !== BOTS && entrants !== BOTH) return undefined;
   const command = copyable(
     "The command that enters a bot",
@@ -40,7 +41,7 @@ export function connectCommand(entrants, competition, id) {
       hint: `COMMAND starts your UGI engine. Set TURNSTONE_NAME and TURNSTONE_PASSWORD first${mayRegister() ? ": a free name is registered as a bot" : ", to those of a bot’s account"}.`,
     },
   );
-  const element = h("div.command", command);
+  const element = h("div.command", command, byInvitation && h("p.muted", "The organiser must invite the bot first."));
   return entrants === BOTS ? element : disclosure("Enter a bot", element);
 }
 

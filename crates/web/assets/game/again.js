@@ -2,7 +2,7 @@
 import { isPending, myChallenges } from "../activity.js";
 import { call, newId } from "../api/call.js";
 import { isBot, isMe } from "../api/login.js";
-import { isIgnored } from "../relations.js";
+import { isOutOfReach } from "../relations.js";
 import { ifStillHere, navigate } from "../router.js";
 import { isOffered, mayStartGames } from "../site.js";
 import { button, linkButton } from "../ui/controls.js";
@@ -75,19 +75,6 @@ function newGameButton(game) {
 }
 
 /**
- * Whether the opponent ignores the viewer is a secret, so only the server's refusal can say that.
- * @param {Api.Player} opponent
- */
-async function isOutOfReach(opponent) {
-  if (isComputer(opponent)) return false;
-  const [{ profile }, ignored] = await Promise.all([
-    call("Profile/GetProfile", { playerId: opponent.id }),
-    isIgnored(opponent),
-  ]);
-  return ignored || Boolean(profile?.suspended);
-}
-
-/**
  * @param {string} gameId
  * @param {() => void} redraw
  */
@@ -99,16 +86,14 @@ export function createAgainButtons(gameId, redraw) {
   /** @param {Api.Player | undefined} opponent */
   function offersRematch(opponent) {
     if (!opponent || opponent.closed) return false;
+    if (isComputer(opponent)) return true;
     if (mayRematch === undefined) {
-      // The usual answer, which also stands if the server gives none.
+      // The usual answer.
       mayRematch = true;
-      isOutOfReach(opponent).then(
-        (isOut) => {
-          mayRematch = !isOut;
-          redraw();
-        },
-        () => {},
-      );
+      isOutOfReach(opponent).then((isOut) => {
+        mayRematch = !isOut;
+        redraw();
+      });
     }
     return mayRematch;
   }

@@ -2,6 +2,7 @@ import { readUnreadChats, unreadChats } from "../activity.js";
 import { call, callAside } from "../api/call.js";
 import { isMe, login } from "../api/login.js";
 import { watch } from "../api/watch.js";
+import { isOutOfReach } from "../relations.js";
 import { muteNote } from "../sanctions.js";
 import { send } from "../send.js";
 import { button } from "../ui/controls.js";
@@ -12,10 +13,11 @@ import { clearToasts, toast } from "../ui/notices.js";
 
 /**
  * @param {string} gameId
+ * @param {Api.Player | undefined} opponent
  * @param {() => boolean} mayInterrupt
  * @param {AbortSignal} signal
  */
-export function createChat(gameId, mayInterrupt, signal) {
+export function createChat(gameId, opponent, mayInterrupt, signal) {
   const log = h("div.chat", { role: "log", "aria-label": "Chat", tabindex: 0 });
   let shownNumber = 0;
   let readNumber = 0;
@@ -72,5 +74,7 @@ export function createChat(gameId, mayInterrupt, signal) {
     await catchUp(message.number);
   });
   composer.classList.add("inline");
+  const close = () => composer.replaceWith(h("p.muted", "You cannot write to this player."));
+  if (opponent) Promise.resolve(opponent.closed || isOutOfReach(opponent)).then((isOut) => isOut && close());
   return [log, muteNote(signal), composer];
 }

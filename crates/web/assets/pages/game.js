@@ -97,7 +97,7 @@ function chatCorner({ gameId, state }, signal) {
     if (opponent?.kind === "PLAYER_KIND_GUEST")
       return patch(element, h("p.muted", "There is no chat, since your opponent is a guest and could not read it."));
     const mayInterrupt = () => game.speed === "SPEED_SLOW" || Boolean(state.get().game.outcome);
-    chat = disclosure("Chat", createChat(gameId, mayInterrupt, signal));
+    chat = disclosure("Chat", createChat(gameId, opponent, mayInterrupt, signal));
     chat.open = opponent?.kind === "PLAYER_KIND_HUMAN";
     fill(element, chat);
   });

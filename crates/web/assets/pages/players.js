@@ -6,6 +6,7 @@ import { isBot, isMe, isRegistered, me } from "../api/login.js";
 import { every } from "../api/wait.js";
 import { PLAYING_NOW_MS, playingNowLink, withLiveGames } from "../playing-now.js";
 import { loadPreferences } from "../preferences.js";
+import { ignoredIds } from "../relations.js";
 import { changeQuery, ifStillHere, refresh, rewriteAddress } from "../router.js";
 import { send } from "../send.js";
 import { isClosed, isOffered } from "../site.js";
@@ -45,12 +46,12 @@ const playersPage = (...content) =>
  * @param {"Profile/ListPlayersHere" | "Profile/SearchPlayers" | "Relation/ListBuddies" | "Relation/ListIgnored"} method
  * @param {Api.SearchPlayersRequest} request
  * @param {Content} whenEmpty
- * @param {(player: Api.Player | undefined) => Content} [actionsFor]
+ * @param {(player: Api.Player | undefined, mayChallenge: boolean) => Content} [actionsFor]
  */
 function profileList(method, request, whenEmpty, actionsFor) {
   const inFull = method === "Profile/SearchPlayers";
   /** @param {Api.Profile & { liveGameId?: string }} profile */
-  const item = ({ player, country, here, liveGameId }) =>
+  const item = ({ player, country, here, liveGameId, suspended }) =>
     h(
       "li",
       h(
@@ -58,7 +59,7 @@ function profileList(method, request, whenEmpty, actionsFor) {
         playerLink(player, { inFull }),
         h("small", facts(countryName(country), playingNowLink(liveGameId) || (here && h("span.gain", "Here now")))),
       ),
-      actionsFor?.(player),
+      actionsFor?.(player, !suspended && !isMe(player)),
     );
   return paged(
     method,
@@ -84,8 +85,9 @@ async function keptFresh(signal, loading) {
 const challengeButton = (player) => linkButton(`/play/new?opponent=${player?.name}`, "Challenge");
 
 /** @type {Page} */
-export const here = async ({ signal }) =>
-  playersPage(
+export async function here({ signal }) {
+  const outOfReach = await ignoredIds();
+  return playersPage(
     lead(
       "Active in the last five minutes.",
       isRegistered() &&
@@ -101,10 +103,11 @@ export const here = async ({ signal }) =>
         "Profile/ListPlayersHere",
         {},
         ["Nobody is here just now. ", link("/play", "A slow game"), " does not need them to be."],
-        (player) => !isMe(player) && challengeButton(player),
+        (player, mayChallenge) => mayChallenge && !outOfReach.has(player?.id) && challengeButton(player),
       ),
     ),
   );
+}
 
 /** @type {Page} */
 export async function search({ query }) {
@@ -222,9 +225,9 @@ export const buddies = async ({ signal }) =>
           !isClosed() && [", or ", link("/players/invite", "tell a friend")],
           ".",
         ],
-        (player) =>
+        (player, mayChallenge) =>
           row(
-            challengeButton(player),
+            mayChallenge && challengeButton(player),
             button("Remove", () => call("Relation/RemoveBuddy", { playerId: player?.id }).then(ifStillHere(refresh))),
           ),
       ),

@@ -69,7 +69,7 @@ export async function puzzles() {
   const ratingIn = ({ variant }) => record?.ratings?.find((rating) => rating.variant === variant);
   return page(
     "Today’s puzzles",
-    lead(`Find the one move that wins in time. New ones come in ${span(secondsLeft)}.`),
+    lead(`Find the one move that wins. New ones come in ${span(secondsLeft)}.`),
     streakLine(record?.streak ?? {}),
     h(
       "div.puzzle-cards",

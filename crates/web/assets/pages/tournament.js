@@ -2,6 +2,7 @@
 
 import { call } from "../api/call.js";
 import { isMe, isRegistered, login } from "../api/login.js";
+import { ApiError } from "../api/transport.js";
 import { pause } from "../api/wait.js";
 import { watch } from "../api/watch.js";
 import { entryObstacle, myRatings } from "../eligibility.js";
@@ -83,14 +84,23 @@ function exitText({ myEntryStatus }, outInRound) {
  */
 function wayIn(tournament, { ratings, joinCode, isLinkDead }) {
   const { id: tournamentId, takesEntries, myEntryStatus, organiser, settings } = tournament;
-  if (!takesEntries || !admits(settings?.entrants) || myEntryStatus === "ENTRY_STATUS_WITHDRAWN") return undefined;
-  const join = () => call("Tournament/JoinTournament", { tournamentId, joinCode }).then(ifStillHere(refresh));
+  if (!takesEntries || myEntryStatus === "ENTRY_STATUS_WITHDRAWN") return undefined;
+  const isUninvited = settings?.invitationOnly && !myEntryStatus && !isMe(organiser);
+  const askOrganiser = ["ask ", playerLink(organiser) || "the organiser", " for an invitation."];
+  if (isUninvited && isLinkDead) return h("span", "This link no longer lets anyone in. To enter, ", askOrganiser);
+  if (!admits(settings?.entrants)) return undefined;
+  async function join() {
+    const redraw = ifStillHere(refresh);
+
+    // The page then says why there is no way in.
+    await call("Tournament/JoinTournament", { tournamentId, joinCode }).catch((error) => {
+      if (!(error instanceof ApiError && error.reason === "NOT_INVITED")) throw error;
+    });
+    return redraw(undefined);
+  }
   if (myEntryStatus === "ENTRY_STATUS_ABSENT") return button("Come back", join, "primary");
   const obstacle = entryObstacle(tournament, ratings);
   if (obstacle) return h("span.muted", obstacle);
-  const isUninvited = settings?.invitationOnly && myEntryStatus !== "ENTRY_STATUS_INVITED" && !isMe(organiser);
-  const askOrganiser = ["ask ", playerLink(organiser) || "the organiser", " for an invitation."];
-  if (isUninvited && isLinkDead) return h("span", "This link no longer lets anyone in. To enter, ", askOrganiser);
   if (!isRegistered()) return accountButton("to enter");
   if (isUninvited && !joinCode) return h("span", "To enter, ", askOrganiser);
   return button(isOpen(tournament) ? "Enter" : "Enter late", join, "primary");
@@ -179,7 +189,12 @@ export async function tournament({ key: tournamentId, query, signal }) {
   const [head, controls, body] = [h("div"), h("div"), h("div.tournament-tables")];
   const title = h("span");
   const invitations = isMe(latest.organiser) && invitationPanel(latest, signal);
-  const command = connectCommand(latest.settings?.entrants, "tournament", tournamentId);
+  const command = connectCommand(
+    latest.settings?.entrants,
+    "tournament",
+    tournamentId,
+    latest.settings?.invitationOnly,
+  );
   const downloads = downloadButtons(latest);
   /** @type {import("../ui/paging.js").Depths} */
   const depths = new Map();
