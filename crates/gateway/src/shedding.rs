@@ -20,7 +20,7 @@ use crate::{Gateway, calls, refuse};
 
 /// While the process is saturated, a call that waits for a thread counts as this many at its service.
 /// That keeps the line for a thread, in which each connection waits too, to some milliseconds.
-const WEIGHT_OF_UNSTARTED: usize = 16;
+const WEIGHT_OF_UNSTARTED: usize = 8;
 
 pub(crate) struct Backlog {
     runtime: RuntimeMetrics,
