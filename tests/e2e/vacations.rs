@@ -1,4 +1,4 @@
-use futures_util::TryStreamExt;
+use futures_util::{TryStreamExt, future::join_all};
 use tonic::{Code, Status};
 use turnstone_api::v1::{self, Color, EndReason, ErrorReason};
 use turnstone_domain::{Clock, Timestamp};
@@ -11,6 +11,7 @@ on_both_back_ends!(
     a_vacation_starts_and_ends_by_itself,
     a_game_is_lost_when_the_vacation_is_used_up_or_turned_off,
     starts_and_stops_that_race_moves_leave_every_game_in_step,
+    more_games_than_one_transaction_takes_fare_as_a_few_would,
 );
 
 /// A site early in January, so that no test meets the end of a year.
@@ -194,7 +195,7 @@ async fn starts_and_stops_that_race_moves_leave_every_game_in_step(back_end: Bac
         table
     };
     let (tables, (), ()) = tokio::join!(
-        futures_util::future::join_all((0..6).map(|_| play())),
+        join_all((0..6).map(|_| play())),
         toggle(&ada, true),
         toggle(&bob, false)
     );
@@ -207,6 +208,63 @@ async fn starts_and_stops_that_race_moves_leave_every_game_in_step(back_end: Bac
         );
         assert_eq!(table.game.moves.len(), 6);
     }
+}
+
+async fn more_games_than_one_transaction_takes_fare_as_a_few_would(back_end: BackEnd) {
+    let (site, [ada, bob]) = site_in_january(back_end).await;
+    let mut relaxed = under_way(&ada, &bob, 10 * DAY).await;
+    let mut urgent = Vec::new();
+    for _ in 0..7 {
+        urgent.extend(join_all((0..5).map(|_| under_way(&ada, &bob, 3 * DAY))).await);
+    }
+    site.skip(DAY);
+    go_away(&ada).await.unwrap();
+    site.skip(10 * DAY);
+    come_back(&ada).await.unwrap();
+    for table in &mut urgent {
+        let clocks = table.reload().await.clocks.unwrap();
+        assert!(!clocks.paused);
+        assert_days(clocks.black_remaining, 2.0);
+    }
+
+    // Two days on the clocks, the other 20 of the vacation, and one more.
+    site.skip(23 * DAY);
+    for table in &mut urgent {
+        assert_eq!(result(table.await_end().await).1, EndReason::Timeout);
+    }
+    assert_days(relaxed.reload().await.clocks.unwrap().black_remaining, 6.0);
+    assert_days(vacation(&ada).await.remaining, 0.0);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+#[ignore = "needs PostgreSQL and Redis: use tests/run"]
+async fn a_start_that_fails_half_way_reaches_the_other_games_by_itself() {
+    let (site, [ada, bob]) = site_in_january(BackEnd::Cluster).await;
+    let urgent = under_way(&ada, &bob, 3 * DAY).await;
+    site.copy_game(&urgent.game.id, 100);
+    let mut last = under_way(&ada, &bob, 10 * DAY).await;
+    site.postgres().execute(&format!(
+        "ALTER TABLE games ADD CONSTRAINT failure CHECK (id <> '{}' OR black_away_until IS NULL)",
+        last.game.id
+    ));
+    go_away(&ada).await.unwrap_err();
+    assert!(vacation(&ada).await.active);
+    assert_eq!(
+        last.reload().await.clocks.unwrap().black_vacation_end_time,
+        None
+    );
+
+    site.skip(DAY);
+    site.postgres()
+        .execute("ALTER TABLE games DROP CONSTRAINT failure");
+    let clocks = eventually("its clock stops", async || {
+        last.reload()
+            .await
+            .clocks
+            .filter(|clocks| clocks.black_vacation_end_time.is_some())
+    })
+    .await;
+    assert_days(clocks.black_remaining, 10.0);
 }
 
 async fn an_outage_across_new_year_uses_no_allowance(back_end: BackEnd) {

@@ -1,29 +1,27 @@
-//! Vacations, stored: each change rewrites the player's slow games in the same transaction.
+//! Vacations, stored: each change is also written into the player's slow games.
 
 mod account;
 mod agenda;
 mod grpc;
+mod review;
 pub mod store;
 #[cfg(test)]
 mod tests;
 
 use std::{sync::Arc, time::Duration};
 
-use futures_util::future::try_join_all;
-use turnstone_domain::{Clock, Error, PlayerId, PlayerKind, Result};
+use turnstone_domain::{Clock, PlayerId, PlayerKind, Result};
 use turnstone_peers::Directory;
 use turnstone_storage::{Database, LockKey, Lockable};
 
 use crate::{
     game::Game,
     game_time::{GameTime, GameTimeSource, Now},
-    games::{
-        Games,
-        store::{locked_slow_games, overdue_opponents},
-    },
+    games::Games,
 };
 use account::Vacation;
 use agenda::Agenda;
+use review::Review;
 
 /// A slow game is tied to its players' vacations, which change under these locks.
 pub fn locks(game: &Game) -> Vec<LockKey> {
@@ -72,47 +70,25 @@ impl Vacations {
             agenda.cut_short();
             Ok(())
         };
-        self.review(player, now.confirmed, now, end).await.map(drop)
+        let review = self.review(player, now.confirmed, now).await?;
+        review.run(Some(Arc::new(end))).await.map(drop)
     }
 
     pub async fn catch_up(&self, player: PlayerId, judged_at: GameTime, now: Now) -> Result<()> {
-        self.review(player, judged_at, now, |_| Ok(())).await?;
-        Ok(())
+        let review = self.review(player, judged_at, now).await?;
+        review.run(None).await.map(drop)
     }
 
-    /// Brings a player's vacation and slow games up to `judged_at`, and then applies `change`.
-    async fn review(
-        &self,
-        player: PlayerId,
-        judged_at: GameTime,
-        now: Now,
-        change: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
-    ) -> Result<Vacation> {
-        let games = self.games.clone();
-        let allowance = self.allowance(player).await?;
-        let mut computers = overdue_opponents(&self.database, player, judged_at).await?;
-        let names = self.directory.require_all(&computers).await?;
-        computers.retain(|&opponent| names.is_computer(opponent));
-        let review = move |tx| async move {
-            let vacation = store::vacation(&tx, player, allowance).await?;
-            let slow_games = locked_slow_games(&tx, player).await?;
-            let mut agenda = Agenda::new(player, vacation, slow_games, now);
-            agenda.computers = computers;
-            agenda.catch_up(judged_at);
-            change(&mut agenda)?;
-
-            let (vacation, changed) = agenda.into_changes();
-            let writes: Vec<_> = changed
-                .into_iter()
-                .map(|game| games.write_clocks(&tx, game, now))
-                .collect();
-            if try_join_all(writes).await?.contains(&false) {
-                return Err(Error::overloaded());
-            }
-            store::save(&tx, player, &vacation).await?;
-            Ok(vacation)
-        };
-        let locks = [player.lock_key()];
-        self.database.transaction(&locks, review).await
+    async fn review(&self, player: PlayerId, judged_at: GameTime, now: Now) -> Result<Review> {
+        Ok(Review {
+            database: self.database.clone(),
+            directory: self.directory.clone(),
+            time: self.time.clone(),
+            games: self.games.clone(),
+            player,
+            allowance: self.allowance(player).await?,
+            judged_at,
+            now,
+        })
     }
 }

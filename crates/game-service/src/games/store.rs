@@ -3,7 +3,7 @@ mod rows;
 
 use std::sync::LazyLock;
 
-use turnstone_domain::{GameId, PlayerId, Result, TimeControl};
+use turnstone_domain::{GameId, Result, TimeControl};
 use turnstone_peers::{Export, OnClosing, Part, Table};
 use turnstone_rules_core::Color;
 use turnstone_storage::{Database, Read, Transaction, Value, insert_sql, params};
@@ -128,16 +128,10 @@ pub async fn locked_game(tx: &Transaction, id: GameId) -> Result<Game> {
     tx.one(&sql, id).await
 }
 
-/// A player's running slow games, locked in the order of their ids so that two players cannot deadlock.
-pub async fn locked_slow_games(
-    tx: &Transaction,
-    player: PlayerId,
-) -> Result<Vec<Game<Unreplayed>>> {
-    let ids = running(tx, player).await?.into_iter().map(|game| game.id);
+/// Locked in the order of their ids, so that two players cannot deadlock.
+pub async fn locked_games(tx: &Transaction, ids: &[GameId]) -> Result<Vec<Game<Unreplayed>>> {
     let sql = format!("{} WHERE id = ANY($1) ORDER BY id FOR UPDATE", *SELECT);
-    let mut games: Vec<Game<Unreplayed>> = tx.all(&sql, params![Value::list(ids)]).await?;
-    games.retain(|game| game.is_slow() && game.end.is_none());
-    Ok(games)
+    tx.all(&sql, params![ids]).await
 }
 
 /// The games, in the order of `ids`.

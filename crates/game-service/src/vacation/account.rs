@@ -6,7 +6,7 @@ use turnstone_domain::Timestamp;
 
 use crate::game_time::{GameTime, Now};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Vacation {
     /// For each calendar year.
     pub allowance: Duration,
@@ -19,7 +19,7 @@ pub struct Vacation {
     pub absence: Option<Absence>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Absence {
     pub until: GameTime,
     pub is_automatic: bool,
@@ -35,6 +35,11 @@ impl Vacation {
             used: Duration::ZERO,
             absence: None,
         }
+    }
+
+    /// What each of the player's slow games must show.
+    pub fn until(&self) -> Option<GameTime> {
+        self.absence.map(|absence| absence.until)
     }
 
     /// The year that holds `time`, and what has been used in it by then.

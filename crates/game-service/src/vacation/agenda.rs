@@ -1,4 +1,4 @@
-//! What a vacation and a player's slow games do to each other.
+//! What a vacation and some of a player's slow games do to each other.
 
 use std::collections::BTreeSet;
 
@@ -33,29 +33,32 @@ impl<P: Progress> Agenda<P> {
         }
     }
 
-    pub fn into_changes(mut self) -> (Vacation, Vec<Game<P>>) {
+    pub fn into_changed_games(mut self) -> Vec<Game<P>> {
         self.games.retain(|game| self.changed.contains(&game.id));
-        (self.vacation, self.games)
+        self.games
     }
 
-    /// Lets each thing that was due happen at its own moment, however late it is noticed.
-    pub fn catch_up(&mut self, judged_at: GameTime) {
-        loop {
-            if self.vacation.enter_new_year(self.now) {
-                self.show_in_games();
-            }
+    /// Lets each thing that was due happen at its own moment, however late it is noticed. It stops short, and
+    /// returns false, once the vacation starts or ends: the player's other games must get that first.
+    pub fn catch_up(&mut self, judged_at: GameTime) -> bool {
+        let until = self.vacation.until();
+        if self.vacation.enter_new_year(self.now) {
+            self.show_in_games();
+        }
+        while self.vacation.until() == until {
             match self.vacation.absence {
                 Some(absence) if absence.until <= judged_at => self.stop_at(absence.until),
                 Some(absence) if absence.is_automatic && self.saved_game().is_none() => {
                     self.stop_at(self.now.game)
                 }
-                Some(_) => return,
+                Some(_) => return true,
                 None => match self.first_overdue(judged_at) {
                     Some((deadline, index)) => self.meet_deadline(deadline, index),
-                    None => return,
+                    None => return true,
                 },
             }
         }
+        false
     }
 
     fn first_overdue(&self, judged_at: GameTime) -> Option<(GameTime, usize)> {
@@ -131,9 +134,16 @@ impl<P: Progress> Agenda<P> {
         self.show_in_games();
     }
 
-    fn show_in_games(&mut self) {
-        let until = self.vacation.absence.map(|absence| absence.until);
-        for game in self.games.iter_mut().filter(|game| game.end.is_none()) {
+    /// Gives the last change to the games that lack it.
+    pub fn show_in_games(&mut self) {
+        let until = self.vacation.until();
+        let is_behind = |game: &&mut Game<P>| {
+            let shown = game
+                .color_of(self.player)
+                .map(|own| game.away_until[own.index()]);
+            game.end.is_none() && shown.is_ok_and(|shown| shown != until)
+        };
+        for game in self.games.iter_mut().filter(is_behind) {
             game.set_vacation(self.player, until, self.vacation.changed_at);
             self.changed.insert(game.id);
         }

@@ -1,8 +1,10 @@
+use std::sync::Arc;
+
 use turnstone_api::v1;
 use turnstone_domain::{Result, proto_duration};
 use turnstone_rpc::{Request, services::vacation_service::*};
 
-use super::{Agenda, Vacation, Vacations, store};
+use super::{Agenda, Vacation, Vacations, review::Change, store};
 use crate::game_time::Now;
 
 fn message(vacation: &Vacation, now: Now) -> Option<v1::Vacation> {
@@ -21,12 +23,12 @@ impl Vacations {
     async fn change<T>(
         &self,
         request: &Request<T>,
-        change: impl FnOnce(&mut Agenda) -> Result<()> + Send + 'static,
+        change: Change,
     ) -> Result<Option<v1::Vacation>> {
         let player = request.player()?;
         let now = self.time.now_from_database().await?;
-        let vacation = self.review(player, now.game, now, change).await?;
-        Ok(message(&vacation, now))
+        let review = self.review(player, now.game, now).await?;
+        Ok(message(&review.run(Some(change)).await?, now))
     }
 }
 
@@ -41,12 +43,12 @@ impl VacationService for Vacations {
     }
 
     async fn start_vacation(&self, request: StartVacation) -> Reply<StartVacation> {
-        let vacation = self.change(&request, Agenda::start).await?;
+        let vacation = self.change(&request, Arc::new(Agenda::start)).await?;
         Ok(v1::StartVacationResponse { vacation })
     }
 
     async fn stop_vacation(&self, request: StopVacation) -> Reply<StopVacation> {
-        let vacation = self.change(&request, Agenda::stop).await?;
+        let vacation = self.change(&request, Arc::new(Agenda::stop)).await?;
         Ok(v1::StopVacationResponse { vacation })
     }
 
@@ -56,7 +58,7 @@ impl VacationService for Vacations {
             vacation.starts_automatically = wanted.unwrap_or(vacation.starts_automatically);
             Ok(())
         };
-        let vacation = self.change(&request, update).await?;
+        let vacation = self.change(&request, Arc::new(update)).await?;
         Ok(v1::UpdateVacationResponse { vacation })
     }
 }

@@ -44,17 +44,21 @@ pub async fn vacation(
     })
 }
 
-pub async fn save(tx: &Transaction, player: PlayerId, vacation: &Vacation) -> Result<()> {
-    let until = vacation.absence.map(|absence| absence.until);
+pub async fn save(
+    tx: &Transaction,
+    player: PlayerId,
+    vacation: &Vacation,
+    review_at: Option<GameTime>,
+) -> Result<()> {
     let row = VacationRow {
         player_id: player,
         starts_automatically: vacation.starts_automatically,
         changed_at: vacation.changed_at,
         year: vacation.year,
         used: vacation.used,
-        away_until: until,
+        away_until: vacation.until(),
         is_automatic: vacation.absence.map(|absence| absence.is_automatic),
-        review_at: until,
+        review_at,
     };
     let assignments = VacationRow::assignments(1);
     let on_conflict = format!("ON CONFLICT (player_id) DO UPDATE SET {assignments}");
@@ -76,7 +80,7 @@ pub async fn review_soon(tx: &Transaction, player: PlayerId) -> Result<()> {
     tx.run(sql, params![player]).await
 }
 
-/// Those whose vacation is over, or has run into a new year.
+/// Those whose vacation is over, has just changed, or has run into a new year.
 pub async fn to_review(database: &Database, now: Now, limit: i64) -> Result<Vec<PlayerId>> {
     let sql = "SELECT player_id FROM vacations WHERE review_at <= $1 UNION ALL
                SELECT player_id FROM vacations WHERE away_until IS NOT NULL AND year <> 0 AND year < $2 LIMIT $3";

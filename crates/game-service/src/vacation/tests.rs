@@ -51,7 +51,7 @@ fn agenda(start: Timestamp, clocks: &[Duration]) -> Agenda<Played> {
 
 fn pass(agenda: &mut Agenda<Played>, time: Duration) {
     agenda.now = Now::at(agenda.now.real + time);
-    agenda.catch_up(agenda.now.game);
+    while !agenda.catch_up(agenda.now.game) {}
 }
 
 fn days_left(agenda: &Agenda<Played>) -> Duration {

@@ -1,8 +1,8 @@
 //! Queries over many games, which read only a summary of each.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
-use turnstone_domain::{GameId, PlayerId, Result, Timestamp};
+use turnstone_domain::{GameId, PlayerId, Result, Speed, TimeControl, Timestamp};
 use turnstone_rules_core::Variant;
 use turnstone_storage::{Database, Read, Value, params, row};
 
@@ -30,17 +30,30 @@ pub async fn running(source: &impl Read, player: PlayerId) -> Result<Vec<Summary
     source.all(sql, params![player]).await
 }
 
-/// In the games where the player's deadline lies before `time`.
-pub async fn overdue_opponents(
-    database: &Database,
-    player: PlayerId,
-    time: GameTime,
-) -> Result<Vec<PlayerId>> {
-    let overdue = "ended_at IS NULL AND waiting_on = $1 AND deadline <= $2";
-    let sql = format!(
-        "SELECT white_id FROM games WHERE black_id = $1 AND {overdue} UNION ALL SELECT black_id FROM games WHERE white_id = $1 AND {overdue}"
-    );
-    database.all(&sql, params![player, time]).await
+row! {
+    /// A running game, from one player's side.
+    pub struct SlowGame {
+        pub id: GameId,
+        time_control: TimeControl,
+        pub deadline: GameTime,
+        pub waiting_on: PlayerId,
+        pub opponent: PlayerId = "{other}_id",
+        pub clock: Duration = "{own}_clock",
+        pub away_until: Option<GameTime> = "{own}_away_until",
+    }
+}
+
+pub async fn slow_games(database: &Database, player: PlayerId) -> Result<Vec<SlowGame>> {
+    let [black, white] = [("black", "white"), ("white", "black")].map(|(own, other)| {
+        let columns = SlowGame::COLUMNS
+            .replace("{own}", own)
+            .replace("{other}", other);
+        format!("SELECT {columns} FROM games WHERE {own}_id = $1 AND ended_at IS NULL")
+    });
+    let sql = format!("{black} UNION ALL {white}");
+    let mut games: Vec<SlowGame> = database.all(&sql, params![player]).await?;
+    games.retain(|game| game.time_control.speed() == Speed::Slow);
+    Ok(games)
 }
 
 /// Whether a rated game of the player's runs, or is among their last 1,000 of each colour and had two moves.
