@@ -22,6 +22,9 @@ use store::Record;
 /// Gateways report four times a second. A longer gap than this is an outage, all of it.
 pub const LONGEST_GAP: Duration = Duration::from_secs(1);
 
+/// Clocks stop under overload, and a read of the record for each move would add to it.
+const PAUSE_TRUSTED_FOR: Duration = Duration::from_millis(20);
+
 /// A moment in game time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct GameTime(pub Timestamp);
@@ -139,6 +142,8 @@ struct Latest {
     record: Record,
     /// A steady time, and the moment at which this replica knew it to have come.
     anchor: Option<(Timestamp, Instant)>,
+    /// When the database last confirmed a pause.
+    pause_read_at: Option<Instant>,
 }
 
 impl Latest {
@@ -158,13 +163,17 @@ impl GameTimeSource {
     }
 
     pub async fn now(&self) -> Result<Now> {
-        let now = self.now_by(*lock(&self.latest));
-        // It may only look like a pause because this replica has not read the record lately.
-        if now.is_paused {
-            self.now_from_database().await
-        } else {
-            Ok(now)
+        let latest = *lock(&self.latest);
+        let now = self.now_by(latest);
+        let is_fresh = |read_at: Instant| read_at.elapsed() < PAUSE_TRUSTED_FOR;
+        if !now.is_paused || latest.pause_read_at.is_some_and(is_fresh) {
+            return Ok(now);
         }
+        // It may only look like a pause because this replica has not read the record lately.
+        let read_at = Instant::now();
+        let now = Box::pin(self.now_from_database()).await?;
+        lock(&self.latest).pause_read_at = now.is_paused.then_some(read_at);
+        Ok(now)
     }
 
     pub async fn now_from_database(&self) -> Result<Now> {
