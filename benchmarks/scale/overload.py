@@ -26,6 +26,12 @@ from stores import embedded
 GAMES = 6_000
 CONNECTIONS = 64
 PEAK_IN_FLIGHT = 64
+# Short and in turns, since a machine's speed drifts.
+PEAK_SECONDS = 0.75
+OVERLOAD_SECONDS = 1.5
+# Until then the server's queues fill, and it takes more calls than it answers.
+SETTLING_SECONDS = 0.5
+ROUNDS_ON_A_SERVER = 5
 
 
 @dataclass
@@ -84,28 +90,38 @@ class Load:
             link.unread = data[start:]
 
     def run(self, seconds: float, rate: float | None = None) -> float:
-        """Without a rate, a fixed number of calls are in flight. Returns the moves served a second."""
+        """Without a rate, a fixed number of calls are in flight. Returns the moves served a second, once settled."""
         self.served, self.refused = [], []
         due = time.monotonic()
-        end = due + seconds
+        end, settled, early = due + seconds, due + (SETTLING_SECONDS if rate else 0), 0
         while (now := time.monotonic()) < end:
+            early = len(self.served) if now < settled else early
             while rate and due <= now and self.idle:
                 self.send(due)
                 due += 1 / rate
             while not rate and GAMES - len(self.idle) < PEAK_IN_FLIGHT:
                 self.send(now)
             self.receive()
-        served = len(self.served)
+        served = len(self.served) - early
         while len(self.idle) < GAMES:
             self.receive()
-        return served / seconds
+        return served / (end - settled)
 
 
 def p99_ms(times: list[float]) -> float:
     return 1000 * sorted(times)[len(times) * 99 // 100] if times else 0
 
 
-def measure(turnstone: Path, seconds: int) -> list[float]:
+def measure_round(load: Load) -> list[float]:
+    before = load.run(PEAK_SECONDS)
+    served = load.run(OVERLOAD_SECONDS, 2 * before)
+    times = [p99_ms(load.served), p99_ms(load.refused)]
+    offered = (len(load.served) + len(load.refused)) / OVERLOAD_SECONDS
+    peak = statistics.mean([before, load.run(PEAK_SECONDS)])
+    return [peak, 100 * offered / peak, 100 * served / peak, *times]
+
+
+def measure(turnstone: Path) -> list[list[float]]:
     server_core, own_core, *_ = cores = sorted(os.sched_getaffinity(0))
     with embedded() as stores:
         tokens = seeded_games.seed(turnstone, stores, GAMES)
@@ -115,26 +131,21 @@ def measure(turnstone: Path, seconds: int) -> list[float]:
             load = Load(server.url, tokens)
             while min(load.plies) == 0:
                 check(load.run(1) and not load.refused, "a move was refused below the peak")
-            before = load.run(2)
-            served = load.run(seconds, 2 * before)
-            times = [p99_ms(load.served), p99_ms(load.refused)]
-            offered = (len(load.served) + len(load.refused)) / seconds
-            peak = statistics.mean([before, load.run(2)])
+            rounds = [measure_round(load) for _ in range(ROUNDS_ON_A_SERVER)]
         (stored,) = stores.database.numbers("SELECT SUM(version - 1) FROM games")
         check(stored == sum(load.plies), f"{sum(load.plies)} moves were acknowledged, and {stored} are stored")
     os.sched_setaffinity(0, cores)
-    return [peak, 100 * offered / peak, 100 * served / peak, *times]
+    return rounds
 
 
 def main() -> None:
     parser = command_line.parser(__doc__)
-    parser.add_argument("--seconds", type=at_least(1), default=10, help="of overload (default: %(default)s)")
-    parser.add_argument("--runs", type=at_least(1), default=3, help="default: %(default)s")
+    parser.add_argument("--runs", type=at_least(1), default=4, help="of five rounds each (default: %(default)s)")
     arguments = parser.parse_args()
     check(len(os.sched_getaffinity(0)) > 1, "this needs two cores")
     # A collection would count as a slow answer.
     gc.disable()
-    runs = [measure(arguments.turnstone, arguments.seconds) for _ in range(arguments.runs)]
+    rounds = [figures for _ in range(arguments.runs) for figures in measure(arguments.turnstone)]
     titles = [
         "Peak, moves a second",
         "Offered, % of the peak",
@@ -142,7 +153,9 @@ def main() -> None:
         "A move's p99 ms",
         "A refusal's p99 ms",
     ]
-    rows = [[title, *(f"{figure:,.0f}" for figure in each)] for title, *each in zip(titles, *runs, strict=True)]
+    rows = [["", "Lowest", "First quartile", "Median", "Third quartile", "Highest"]]
+    for title, *each in zip(titles, *rounds, strict=True):
+        rows.append([title, *(f"{figure:,.0f}" for figure in (min(each), *statistics.quantiles(each), max(each)))])
     print_table(rows)
 
 
