@@ -34,7 +34,8 @@ impl Relations {
         let outbox = self.outbox.clone();
         let relate = move |tx| async move {
             if matches!(relation, Relation::Buddy) {
-                refuse_if_ignoring(&ignore_pairs(&tx, vec![owner], vec![other]).await?)?;
+                let pairs = ignore_pairs(&tx, vec![owner], vec![other]).await?;
+                refuse_if_ignoring(pairs.iter().any(|each| each.player_ignores))?;
             }
             let is_added = add(&tx, owner, other, relation).await?;
             if is_added && matches!(relation, Relation::Ignored) {
@@ -92,8 +93,8 @@ impl Relations {
     }
 }
 
-fn refuse_if_ignoring(pairs: &[IgnorePair]) -> Result<()> {
-    if pairs.iter().any(|each| each.player_ignores) {
+fn refuse_if_ignoring(is_ignoring: bool) -> Result<()> {
+    if is_ignoring {
         let sentence = "You ignore this player. Take them off your ignore list first.";
         return ErrorReason::PlayerIgnored.refuse(sentence);
     }
@@ -114,9 +115,8 @@ pub async fn check_contact(
     recipient: PlayerId,
     now: Timestamp,
 ) -> Result<()> {
-    let is_active = store::is_active(source, recipient, now).await?;
-    let pairs = ignore_pairs(source, vec![sender], vec![recipient]).await?;
-    refuse_if_ignoring(&pairs)?;
-    let is_open = is_active && pairs.is_empty();
+    let contact = store::contact(source, sender, recipient, now).await?;
+    refuse_if_ignoring(contact.sender_ignores)?;
+    let is_open = contact.is_active && !contact.recipient_ignores;
     is_open.then_some(()).ok_or_else(Error::player_unavailable)
 }

@@ -7,9 +7,9 @@ use turnstone_storage::Transaction;
 
 use super::{Challenge, Challenges, Proposal, store};
 
-const MOST_MADE: usize = 50;
-const MOST_TO_ONE_PLAYER: usize = 10;
-const MOST_RECEIVED: usize = 200;
+const MOST_MADE: i32 = 50;
+const MOST_TO_ONE_PLAYER: i32 = 10;
+const MOST_RECEIVED: i32 = 200;
 
 impl Challenges {
     /// The challenge as it would be stored, and whether its maker has room for another game.
@@ -137,27 +137,14 @@ pub(super) async fn repeated(
 }
 
 async fn refuse_too_many(tx: &Transaction, proposal: Proposal) -> Result<()> {
-    let challenger = proposal.challenger;
-    let opponent = proposal.opponent;
-    let mut made = store::pending(tx, challenger).await?;
-    made.retain(|other| other.proposal.challenger == challenger);
-    let mut received = match opponent {
-        Some(opponent) => store::pending(tx, opponent).await?,
-        None => Vec::new(),
-    };
-    received.retain(|other| other.proposal.opponent == opponent);
-    let sentence = if made.len() >= MOST_MADE {
+    let pending = store::count_pending(tx, proposal).await?;
+    let sentence = if pending.made >= MOST_MADE {
         format!("You have {MOST_MADE} pending challenges. Cancel one first.")
-    } else if received
-        .iter()
-        .filter(|other| other.proposal.challenger == challenger)
-        .count()
-        >= MOST_TO_ONE_PLAYER
-    {
+    } else if pending.made_to_opponent >= MOST_TO_ONE_PLAYER {
         format!(
             "You have {MOST_TO_ONE_PLAYER} pending challenges to this player. Wait for an answer."
         )
-    } else if received.len() >= MOST_RECEIVED {
+    } else if pending.received_by_opponent >= MOST_RECEIVED {
         "This player has too many challenges to answer. Try again later.".to_owned()
     } else {
         return Ok(());

@@ -49,6 +49,9 @@ pub async fn requested(
     player: PlayerId,
     request_id: Option<RequestId>,
 ) -> Result<Option<Challenge>> {
+    let Some(request_id) = request_id else {
+        return Ok(None);
+    };
     let condition = "challenger_id = $1 AND request_id = $2";
     find(tx, condition, params![player, request_id]).await
 }
@@ -67,6 +70,23 @@ pub async fn pending(source: &impl Read, player: PlayerId) -> Result<Vec<Challen
     });
     let sql = format!("{made} UNION ALL {received} ORDER BY 1 DESC");
     source.all(&sql, params![player]).await
+}
+
+row! {
+    #[derive(Default)]
+    pub struct PendingCounts {
+        pub made: i32 = "COUNT(*)",
+        pub made_to_opponent: i32 = "COUNT(CASE WHEN opponent_id = $2 THEN 1 END)",
+        pub received_by_opponent: i32 = "(SELECT COUNT(*) FROM challenges WHERE opponent_id = $2 AND closed_at IS NULL)",
+    }
+}
+
+pub async fn count_pending(tx: &Transaction, proposal: Proposal) -> Result<PendingCounts> {
+    let columns = PendingCounts::COLUMNS;
+    let sql =
+        format!("SELECT {columns} FROM challenges WHERE challenger_id = $1 AND closed_at IS NULL");
+    let values = params![proposal.challenger, proposal.opponent];
+    Ok(tx.first(&sql, values).await?.unwrap_or_default())
 }
 
 /// From and to the player, the latest to close first, starting after `before`.

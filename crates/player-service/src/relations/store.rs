@@ -99,10 +99,24 @@ pub async fn all_ignore_pairs(source: &impl Read, ids: Vec<PlayerId>) -> Result<
     source.all(sql, values).await
 }
 
-pub async fn is_active(source: &impl Read, player: PlayerId, now: Timestamp) -> Result<bool> {
-    let sql = "SELECT CASE WHEN closed_at IS NULL AND suspended_until <= $2 THEN 1 ELSE 0 END FROM players WHERE id = $1";
-    let is_active: Option<bool> = source.value(sql, params![player, now]).await?;
-    is_active.ok_or_else(PlayerId::not_found)
+row! {
+    /// What may stand between a sender and a recipient.
+    pub struct Contact {
+        pub is_active: bool = "CASE WHEN closed_at IS NULL AND suspended_until <= $3 THEN 1 ELSE 0 END",
+        pub sender_ignores: bool = "(SELECT COUNT(*) FROM player_relations WHERE owner_id = $1 AND other_id = $2 AND relation = 'ignored')",
+        pub recipient_ignores: bool = "(SELECT COUNT(*) FROM player_relations WHERE owner_id = $2 AND other_id = $1 AND relation = 'ignored')",
+    }
+}
+
+pub async fn contact(
+    source: &impl Read,
+    sender: PlayerId,
+    recipient: PlayerId,
+    now: Timestamp,
+) -> Result<Contact> {
+    let sql = format!("SELECT {} FROM players WHERE id = $2", Contact::COLUMNS);
+    let contact = source.first(&sql, params![sender, recipient, now]).await?;
+    contact.ok_or_else(PlayerId::not_found)
 }
 
 pub fn tables() -> Vec<Table> {
