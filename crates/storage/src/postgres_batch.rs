@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use deadpool_postgres::Object;
-use futures_util::{FutureExt, future::join3};
-
+use futures_util::FutureExt;
+use tokio_postgres::error::Severity;
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Refuse, Result};
 
@@ -17,8 +16,10 @@ use crate::{
 };
 
 const LARGEST_BATCH: usize = 128;
-/// How long a batch waits for a row that another replica holds, before it is split up.
-const LOCK_TIMEOUT: &str = "SET LOCAL lock_timeout = '100ms'";
+/// The condition sets how long a batch waits for a row that another replica holds, before it is split up.
+/// As part of the statement, it needs no transaction around it.
+const SUFFIX: &str =
+    " AND (SELECT set_config('lock_timeout', '100ms', true)) <> '' RETURNING batch.place";
 
 /// A [`GuardedWrite`] that can be tried twice.
 struct Write {
@@ -56,7 +57,7 @@ async fn commit(sessions: Sessions, writes: Vec<Arc<Write>>) -> Result<Vec<bool>
     let session = sessions.get().await?;
     let applied = match &*writes {
         [alone] => vec![commit_alone(&session, alone).await?],
-        _ => match commit_together(session, writes.clone()).await? {
+        _ => match commit_together(&session, writes.clone()).await? {
             Some(rows) => writes
                 .iter()
                 .map(|write| rows.contains(&write.row))
@@ -85,33 +86,32 @@ async fn commit_alone(session: &Session, write: &Write) -> Result<bool, Error> {
 
 /// Returns the rows that changed, or `None` if nothing was committed.
 async fn commit_together(
-    session: Session,
+    session: &Session,
     mut writes: Vec<Arc<Write>>,
 ) -> Result<Option<Vec<LockKey>>, Error> {
-    let begin = format!("{}; {LOCK_TIMEOUT}", session.begin());
-    let client = session.client;
+    let client = &session.client;
     writes.sort_by_key(|write| write.row);
     let sql = writes[0].sql;
     if writes.iter().any(|write| write.sql != sql) {
         return Ok(None);
     }
     let params = writes.iter().map(|write| write.params.clone()).collect();
-    let (statement, columns) =
-        postgres_arrays::prepare(&client, sql, " RETURNING batch.place", params).await?;
-    // Each future sends its request when first polled, so the three travel together and in order.
-    // After a failed statement, `COMMIT` rolls back.
-    let (begun, rows, ended) = join3(
-        client.batch_execute(&begin),
-        client.query(&statement, &postgres::borrow(&columns)),
-        client.batch_execute("COMMIT"),
-    )
-    .await;
-    if let Err(error) = begun.and(ended) {
-        drop(Object::take(client));
-        return Err(Error::Unavailable(error.to_string()));
-    }
+    let (statement, columns) = postgres_arrays::prepare(client, sql, SUFFIX, params).await?;
+    let update = async {
+        match client.query(&statement, &postgres::borrow(&columns)).await {
+            Err(error) if has_rolled_back(&error) => Ok(None),
+            rows => rows.map(Some),
+        }
+    };
     let row_at = |place: i64| writes[place as usize - 1].row;
-    Ok(rows
-        .ok()
-        .map(|rows| rows.iter().map(|row| row_at(row.get(0))).collect()))
+    let rows = session.alone(update).await?;
+    Ok(rows.map(|rows| rows.iter().map(|row| row_at(row.get(0))).collect()))
+}
+
+/// A connection that is lost or ended may have committed first.
+fn has_rolled_back(error: &tokio_postgres::Error) -> bool {
+    error
+        .as_db_error()
+        .and_then(|error| error.parsed_severity())
+        == Some(Severity::Error)
 }
