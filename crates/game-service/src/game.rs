@@ -387,4 +387,4 @@ impl End {
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

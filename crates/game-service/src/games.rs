@@ -42,7 +42,7 @@ impl Games {
             database: context.database.clone(),
             outbox,
             feed_demand: context.feed_demand.clone(),
-            recent: Arc::new(RecentGames::new()),
+            recent: Arc::default(),
             game_hub: context.start_hub(Topic::Game, store::versions),
             player_hub: context.start_hub(Topic::PlayersGames, move |database, players| {
                 store::fingerprints(database, players, clock.now() - RECENTLY_ENDED)
@@ -57,15 +57,15 @@ impl Games {
     /// Stores a change that leaves the game running, with no transaction. `None` if the swap missed.
     pub async fn swap(
         &self,
-        mut game: Game,
+        mut game: Arc<Game>,
         effect: Effect,
         now: Now,
     ) -> Result<Option<Arc<Game>>> {
-        let (sql, params) = store::swap(&mut game, effect, now);
-        let game = Arc::new(game);
+        let (sql, params) = store::swap(Arc::make_mut(&mut game), effect, now);
         let write = GuardedWrite {
             row: game.id.lock_key(),
             sql,
+            narrow_sql: Some(&store::NARROW_SWAP),
             params,
             on_applied: Box::new(self.publication(game.clone(), effect)),
         };

@@ -41,6 +41,11 @@ pub struct Play {
     pub deadlines: Arc<Deadlines>,
 }
 
+/// Whether a change needs no judgement of the clocks first.
+fn is_ordinary(game: &Game, arrived: GameTime) -> bool {
+    !game.is_overdue(arrived) && game.saved_by_vacation().is_none()
+}
+
 /// For `side`, if a change has made it their turn.
 fn alert(game: &Game, side: Option<Color>, now: Now) -> Option<PlayerAwaited> {
     side.filter(|_| game.turn() == side)
@@ -50,10 +55,11 @@ fn alert(game: &Game, side: Option<Color>, now: Now) -> Option<PlayerAwaited> {
 impl Play {
     /// The side that waits in a slow game, if it wants to hear of its turn.
     async fn side_to_alert(&self, game: &Game, by: Color) -> Option<Color> {
-        if !game.is_slow() || game.turn() != Some(by) {
+        let waits = game.is_slow() && game.turn() == Some(by);
+        if !waits || !self.directory.wants_push(game.player(!by)).await {
             return None;
         }
-        let names = self.directory.names(game.terms.players).await;
+        let names = Box::pin(self.directory.names(game.terms.players)).await;
         alerts::is_wanted(game, !by, &names).then_some(!by)
     }
 
@@ -67,36 +73,40 @@ impl Play {
         decide: Decide,
     ) -> Result<(Arc<Game>, Now)> {
         let now = self.time.now().await?;
-        let requester_in = |game: &Game| -> Result<_> {
-            Ok(Requester {
-                by: game.color_of(player)?,
-                arrived: GameTime(now.game.0 - delay),
-                now,
-            })
-        };
-        let is_ordinary = |game: &Game, requester: Requester| {
-            !game.is_overdue(requester.arrived) && game.saved_by_vacation().is_none()
-        };
+        let arrived = GameTime(now.game.0 - delay);
         // A remembered game may be stale, so nothing but a swap that succeeds may rest on it.
-        if let Some(mut game) = self.games.recent.get(id).map(Arc::unwrap_or_clone)
-            && let Ok(requester) = requester_in(&game)
-            && is_ordinary(&game, requester)
-            && let waiting = self.side_to_alert(&game, requester.by).await
-            && let Ok(effect @ (Effect::Changed | Effect::Hidden)) = decide(&mut game, requester)
+        if let Some(mut game) = self.games.recent.take(id, player)
+            && let Ok(by) = game.color_of(player)
+            && is_ordinary(&game, arrived)
+            && let waiting = self.side_to_alert(&game, by).await
+            && let Ok(effect @ (Effect::Changed | Effect::Hidden)) =
+                decide(Arc::make_mut(&mut game), Requester { by, arrived, now })
             && let Some(game) = self.swap(game, effect, waiting, now).await?
         {
             return Ok((game, now));
         }
+        Box::pin(self.change_stored(id, player, arrived, now, decide)).await
+    }
+
+    async fn change_stored(
+        &self,
+        id: GameId,
+        player: PlayerId,
+        arrived: GameTime,
+        now: Now,
+        decide: Decide,
+    ) -> Result<(Arc<Game>, Now)> {
         let mut game = store::game(&self.database, id).await?;
-        let requester = requester_in(&game)?;
+        let by = game.color_of(player)?;
+        let requester = Requester { by, arrived, now };
         // Most changes meet no rival, so they need not hold the row while they are decided.
-        if is_ordinary(&game, requester) {
-            let waiting = self.side_to_alert(&game, requester.by).await;
+        if is_ordinary(&game, arrived) {
+            let waiting = self.side_to_alert(&game, by).await;
             let effect = decide(&mut game, requester)?;
             if effect == Effect::Repeated {
                 return Ok((Arc::new(game), now));
             }
-            if let Some(game) = self.swap(game, effect, waiting, now).await? {
+            if let Some(game) = self.swap(Arc::new(game), effect, waiting, now).await? {
                 return Ok((game, now));
             }
         }
@@ -106,7 +116,7 @@ impl Play {
     /// `None` if it missed.
     async fn swap(
         &self,
-        game: Game,
+        game: Arc<Game>,
         effect: Effect,
         waiting: Option<Color>,
         now: Now,
@@ -121,7 +131,7 @@ impl Play {
     /// For an ending, or a move that is pushed or goes into the event feed: each changes more than the game's row.
     async fn swap_in_transaction(
         &self,
-        mut game: Game,
+        mut game: Arc<Game>,
         effect: Effect,
         alert: Option<PlayerAwaited>,
         now: Now,
@@ -129,11 +139,13 @@ impl Play {
         let games = self.games.clone();
         let locks = vacation::locks(&game);
         let write = move |tx| async move {
-            let is_applied = games.write(&tx, &mut game, effect, now).await?;
+            let is_applied = games
+                .write(&tx, Arc::make_mut(&mut game), effect, now)
+                .await?;
             if let Some(alert) = alert.filter(|_| is_applied) {
                 games.outbox.publish(&tx, alert).await?;
             }
-            Ok(is_applied.then(|| Arc::new(game)))
+            Ok(is_applied.then_some(game))
         };
         self.database.transaction(&locks, write).await
     }

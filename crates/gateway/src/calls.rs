@@ -10,7 +10,7 @@ use tracing::Instrument;
 use turnstone_api::v1::{Access, Admission, ErrorReason, SignIn};
 use turnstone_domain::{Error, Result};
 use turnstone_rpc::{
-    Caller,
+    Caller, Layer,
     catalog::{self, Method},
     frames::{self, Messages},
     mesh::{self, Call},
@@ -112,11 +112,11 @@ impl Gateway {
         });
         let recorded = async {
             let reply = forwarded.await;
-            mesh::record_call("gateway", method, reply.as_ref().err(), started);
+            mesh::record_call(Layer::Gateway, method, reply.as_ref().err(), started);
             reply
         };
         recorded
-            .instrument(mesh::call_span("gateway", method, &head.headers, None))
+            .instrument(mesh::call_span(Layer::Gateway, method, &head.headers, None))
             .await
     }
 

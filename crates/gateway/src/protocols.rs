@@ -32,11 +32,12 @@ enum Protocol {
 
 impl Protocol {
     fn of(request: &Request<Body>) -> Self {
-        let content_type = request
-            .headers()
-            .get(header::CONTENT_TYPE)
-            .and_then(|value| value.to_str().ok());
+        let content_type = request.headers().get(header::CONTENT_TYPE);
+        if content_type == Some(&frames::CONTENT_TYPE_GRPC) {
+            return Self::Grpc;
+        }
         let media_type = content_type
+            .and_then(|value| value.to_str().ok())
             .and_then(|text| text.split(';').next())
             .unwrap_or_default();
         let media_type = media_type.trim().to_ascii_lowercase();

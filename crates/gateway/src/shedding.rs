@@ -14,7 +14,7 @@ use http::{Request, Response, header, response::Parts};
 use tokio::runtime::{Handle, RuntimeMetrics};
 use tonic::{Status, body::Body};
 use turnstone_api::v1::Admission;
-use turnstone_rpc::{frames, mesh};
+use turnstone_rpc::{Layer, frames, mesh};
 
 use crate::{Gateway, calls, refuse};
 
@@ -107,7 +107,7 @@ impl Gateway {
                 frames::error_response(status).into_parts().0,
             )
         });
-        mesh::record_call("gateway", method, Some(status), Instant::now());
+        mesh::record_call(Layer::Gateway, method, Some(status), Instant::now());
         let is_grpc =
             request.headers().get(header::CONTENT_TYPE) == Some(&frames::CONTENT_TYPE_GRPC);
         Err(Box::new(match is_grpc {

@@ -265,18 +265,26 @@ impl Directory {
         self.mesh.call(request).await
     }
 
-    async fn look_up(&self, mut ids: Vec<PlayerId>, Names(found): &mut Names) -> Result<()> {
-        ids.sort_unstable();
-        ids.dedup();
-        let is_current = |facts: &Arc<PlayerFacts>| {
+    /// As [`Names::wants_push`]. Each move of a slow game asks.
+    pub async fn wants_push(&self, id: PlayerId) -> bool {
+        match self.cached(id) {
+            Some(facts) => facts.wants_push,
+            None => Box::pin(self.names([id])).await.wants_push(id),
+        }
+    }
+
+    fn cached(&self, id: PlayerId) -> Option<Arc<PlayerFacts>> {
+        self.known.get(&id).filter(|facts| {
             facts
                 .tier_end_time
                 .is_none_or(|end| Timestamp::from(end) > self.clock.now())
-        };
-        found.extend(
-            ids.iter()
-                .filter_map(|&id| Some((id, self.known.get(&id).filter(is_current)?))),
-        );
+        })
+    }
+
+    async fn look_up(&self, mut ids: Vec<PlayerId>, Names(found): &mut Names) -> Result<()> {
+        ids.sort_unstable();
+        ids.dedup();
+        found.extend(ids.iter().filter_map(|&id| Some((id, self.cached(id)?))));
         ids.retain(|id| !found.contains_key(id));
         for batch in ids.chunks(PLAYERS_PER_CALL) {
             let player_ids = batch.iter().map(ToString::to_string).collect();

@@ -9,7 +9,7 @@ use prost_types::method_options::IdempotencyLevel;
 use turnstone_api::v1::{Access, Admission, ErrorReason, KeyScope, SignIn, TokenScope};
 use turnstone_domain::Error;
 
-use crate::{Role, Rpc};
+use crate::{Role, Rpc, call_metrics::CallMetrics};
 
 /// Turnstone's protos, with the standard error details and health check.
 pub static DESCRIPTORS: LazyLock<DescriptorPool> = LazyLock::new(|| {
@@ -55,6 +55,7 @@ pub struct Method {
     /// The number of the request's `game_id`.
     game_field: Option<u32>,
     pub(crate) placement: Placement,
+    pub(crate) metrics: CallMetrics,
 }
 
 /// Which replica serves a call best.
@@ -133,6 +134,7 @@ impl Method {
         };
         Self {
             placement,
+            metrics: CallMetrics::default(),
             game_field: game_field.map(|field| field.number()),
             uri: path.parse().expect("proto names are valid in a path"),
             label: format!("{}/{}", service.name(), descriptor.name()),

@@ -120,7 +120,8 @@ pub fn error_response(status: Status) -> Response<Body> {
 }
 
 pub fn unary_response(frame: Bytes) -> Response<Body> {
-    let ok = std::future::ready(Some(Ok(trailers(&Status::new(Code::Ok, "")))));
+    let ok = HeaderMap::from_iter([(Status::GRPC_STATUS, HeaderValue::from_static("0"))]);
+    let ok = std::future::ready(Some(Ok(ok)));
     // `map_frame` hides the length, which leaves out the trailers that gRPC-Web puts in the body.
     response(Body::new(
         Full::new(frame).with_trailers(ok).map_frame(|frame| frame),

@@ -28,7 +28,7 @@ use turnstone_domain::{Error, Result};
 use turnstone_scheduler::{Assignment, Usage};
 
 use crate::{
-    Caller, Principal, Request, Role, Rpc,
+    Caller, Layer, Principal, Request, Role, Rpc,
     catalog::Method,
     frames::{self, Messages},
     services::{Kind, Reply, Unary},
@@ -180,9 +180,11 @@ impl Mesh {
             let _turn = load.turn(call.class()).await;
             refuse_after_large_changes(call)?;
             let started = Instant::now();
-            let span = call_span("service", call.method, &call.trace, Some(call));
+            let span = call_span(Layer::Service, call.method, &call.trace, Some(call));
             let reply = handler(call.clone()).instrument(span.clone()).await;
-            span.in_scope(|| record_call("service", call.method, reply.as_ref().err(), started));
+            span.in_scope(|| {
+                record_call(Layer::Service, call.method, reply.as_ref().err(), started)
+            });
             return reply;
         }
         match call.method.role.and_then(|role| self.0.peers.get(&role)) {

@@ -31,6 +31,9 @@ pub struct GuardedWrite {
     pub row: LockKey,
     /// `UPDATE … SET … WHERE …`, with no subquery before its `WHERE`.
     pub sql: &'static str,
+    /// As `sql`, but it sets fewer columns, and holds only where the others would not change. SQLite tries it
+    /// first, since it rewrites the indexes of every column that is set.
+    pub narrow_sql: Option<&'static str>,
     pub params: Vec<Value>,
     /// Runs after the commit if a row changed, even when the caller has left. It must not block.
     pub on_applied: Box<dyn FnOnce() + Send>,

@@ -26,8 +26,8 @@ macro_rules! row {
             );
 
             /// In the order of the fields.
-            pub fn into_values(self) -> Vec<$crate::Value> {
-                $crate::params![$(self.$field),+]
+            pub fn into_values(self) -> [$crate::Value; [$(stringify!($field)),+].len()] {
+                [$($crate::Value::from(self.$field)),+]
             }
 
             /// `a = $N, b = $N+1`, for an `UPDATE` whose parameters from `first` on are `into_values`.

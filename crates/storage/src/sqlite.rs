@@ -170,8 +170,12 @@ impl Sqlite {
     /// One statement needs no savepoint: if it fails, SQLite undoes it.
     pub(crate) async fn write_guarded(&self, write: GuardedWrite) -> Result<bool, Error> {
         let work = move |writer: &Writer| {
-            let changed = sqlite_statement::execute(&lock(writer), write.sql, write.params)?;
-            Ok((changed > 0).then(|| vec![write.on_applied]))
+            for sql in write.narrow_sql.into_iter().chain([write.sql]) {
+                if sqlite_statement::execute(&lock(writer), sql, &write.params)? > 0 {
+                    return Ok(Some(vec![write.on_applied]));
+                }
+            }
+            Ok(None)
         };
         self.submit(Box::new(work)).await
     }
@@ -197,7 +201,7 @@ impl Readers {
     fn read(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
         let idle = lock(&self.idle).pop();
         let reader = idle.map_or_else(|| connect(&self.path, READER_SETTINGS), Ok)?;
-        let rows = sqlite_statement::query(&reader, sql, params);
+        let rows = sqlite_statement::query(&reader, sql, &params);
         lock(&self.idle).push(reader);
         rows
     }
@@ -276,10 +280,11 @@ fn write_batches(
     checkpoints: &Checkpoints,
     failure: &Mutex<Option<Error>>,
 ) {
+    let is_only_core = thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
     let mut last_commit = Instant::now();
     while let Some(first) = queue.blocking_recv() {
-        // On a core that it shares, this thread would otherwise wake for each write and commit it nearly alone.
-        if last_commit.elapsed() < BUSY_WITHIN {
+        // This thread would otherwise wake for each write, and commit it before the next can be made.
+        if is_only_core && last_commit.elapsed() < BUSY_WITHIN {
             thread::yield_now();
         }
         if let Err(error) = control(writer, "BEGIN IMMEDIATE") {

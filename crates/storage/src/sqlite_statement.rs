@@ -43,7 +43,7 @@ fn translated(sql: &str) -> Rc<str> {
 pub(crate) fn query(
     connection: &Connection,
     sql: &str,
-    params: Vec<Value>,
+    params: &[Value],
 ) -> Result<Vec<Row>, Error> {
     let mut statement = prepare(connection, sql, params)?;
     let width = statement.column_count();
@@ -62,7 +62,7 @@ pub(crate) fn query_each(
 ) -> Result<Vec<Row>, Error> {
     let mut rows = Vec::new();
     for params in params {
-        rows.extend(query(connection, sql, params)?);
+        rows.extend(query(connection, sql, &params)?);
     }
     Ok(rows)
 }
@@ -72,18 +72,14 @@ fn read_row(row: &rusqlite::Row<'_>, width: usize) -> Result<Row, Error> {
     Ok(Row::new(columns.collect::<Result<_, _>>()?))
 }
 
-pub(crate) fn execute(
-    connection: &Connection,
-    sql: &str,
-    params: Vec<Value>,
-) -> Result<u64, Error> {
+pub(crate) fn execute(connection: &Connection, sql: &str, params: &[Value]) -> Result<u64, Error> {
     Ok(prepare(connection, sql, params)?.raw_execute()? as u64)
 }
 
 fn prepare<'c>(
     connection: &'c Connection,
     sql: &str,
-    params: Vec<Value>,
+    params: &[Value],
 ) -> Result<CachedStatement<'c>, Error> {
     let sql = translated(sql);
     let mut statement = connection.prepare_cached(&sql)?;
@@ -99,9 +95,11 @@ fn prepare<'c>(
     for (index, param) in (1usize..).zip(params) {
         match param {
             Value::List(items) => {
-                let array: Vec<_> = items.into_iter().map(to_sqlite).collect();
+                let array: Vec<_> = items.iter().map(to_sqlite).collect();
                 statement.raw_bind_parameter(index, Rc::new(array))?;
             }
+            Value::Text(text) => statement.raw_bind_parameter(index, text)?,
+            Value::Blob(bytes) => statement.raw_bind_parameter(index, bytes)?,
             single => statement.raw_bind_parameter(index, to_sqlite(single))?,
         }
     }
@@ -132,13 +130,13 @@ fn refuse_table_scans(connection: &Connection, sql: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn to_sqlite(value: Value) -> SqliteValue {
+fn to_sqlite(value: &Value) -> SqliteValue {
     match value {
         Value::Null | Value::List(_) => SqliteValue::Null,
-        Value::Integer(number) => SqliteValue::Integer(number),
-        Value::Real(number) => SqliteValue::Real(number),
-        Value::Text(text) => SqliteValue::Text(text),
-        Value::Blob(bytes) => SqliteValue::Blob(bytes),
+        Value::Integer(number) => SqliteValue::Integer(*number),
+        Value::Real(number) => SqliteValue::Real(*number),
+        Value::Text(text) => SqliteValue::Text(text.clone()),
+        Value::Blob(bytes) => SqliteValue::Blob(bytes.clone()),
     }
 }
 

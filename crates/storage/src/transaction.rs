@@ -66,7 +66,7 @@ impl Transaction {
 
     pub async fn query(&self, sql: &str, params: Vec<Value>) -> Result<Vec<Row>, Error> {
         let rows = self.note(match &self.0.link {
-            Link::Sqlite(connection) => sqlite_statement::query(&lock(connection), sql, params),
+            Link::Sqlite(connection) => sqlite_statement::query(&lock(connection), sql, &params),
             Link::Postgres(client) => postgres::query(client, sql, &params).await,
         })?;
         lock(&self.0.state).rows += rows.len() as u64;
@@ -76,7 +76,7 @@ impl Transaction {
     /// Returns how many rows changed.
     pub async fn execute(&self, sql: &str, params: Vec<Value>) -> Result<u64, Error> {
         let changed = self.note(match &self.0.link {
-            Link::Sqlite(connection) => sqlite_statement::execute(&lock(connection), sql, params),
+            Link::Sqlite(connection) => sqlite_statement::execute(&lock(connection), sql, &params),
             Link::Postgres(client) => postgres::execute(client, sql, &params).await,
         })?;
         lock(&self.0.state).rows += changed;

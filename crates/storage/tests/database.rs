@@ -17,6 +17,7 @@ on_both_back_ends!(
     a_commit_goes_on_when_its_caller_leaves,
     one_of_many_guarded_writes_wins,
     each_guarded_write_of_a_batch_has_its_own_fate,
+    a_guarded_write_applies_once_whether_or_not_its_narrow_form_holds,
     migrations_run_once_however_many_start_together,
     a_release_opens_a_newer_schema_only_if_it_may,
     a_database_that_ran_another_form_of_a_migration_is_refused,
@@ -85,6 +86,7 @@ fn swap(id: &str, from: i64, to: Option<i64>) -> GuardedWrite {
     GuardedWrite {
         row: LockKey::new("thing", id),
         sql: "UPDATE things SET count = $3, data = $4 WHERE id = $1 AND count = $2",
+        narrow_sql: None,
         params: params![id, from, to, to.map(|to| vec![to as u8])],
         on_applied: Box::new(|| ()),
     }
@@ -202,6 +204,51 @@ async fn each_guarded_write_of_a_batch_has_its_own_fate(back_end: BackEnd) {
     let all = "SELECT count, data FROM things WHERE id >= 'a' ORDER BY id";
     let stored: Vec<(i64, Option<Vec<u8>>)> = database.all(all, params![]).await.unwrap();
     assert_eq!(stored, [(4, Some(vec![4])), (0, None), (3, Some(vec![3]))]);
+}
+
+async fn a_guarded_write_applies_once_whether_or_not_its_narrow_form_holds(back_end: BackEnd) {
+    let (database, _store) = open(back_end).await;
+    for (from, data, applies) in [(0, 7u8, true), (1, 7, true), (1, 7, false), (2, 8, true)] {
+        let write = GuardedWrite {
+            sql: "UPDATE things SET count = count + 1, data = $3 WHERE id = $1 AND count = $2",
+            narrow_sql: Some(
+                "UPDATE things SET count = count + 1 WHERE id = $1 AND count = $2 AND data = $3",
+            ),
+            params: params!["a", from, vec![data]],
+            ..swap("a", 0, None)
+        };
+        assert_eq!(database.write_guarded(write).await.unwrap(), applies);
+        let sql = "SELECT count, data FROM things WHERE id = 'a'";
+        let stored: Vec<(i64, Vec<u8>)> = database.all(sql, params![]).await.unwrap();
+        assert_eq!(stored, [(from + 1, vec![data])]);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: use tests/run"]
+async fn a_held_row_holds_up_no_other_write_of_its_batch() {
+    let (database, _store) = open(BackEnd::Cluster).await;
+    let other = "INSERT INTO things (id, count) VALUES ('b', 0)";
+    database.write(other, params![]).await.unwrap();
+    let (hold, is_held) = oneshot::channel();
+    let (release, is_released) = oneshot::channel();
+    let holder = database.transaction(&[], |tx| async move {
+        tx.query(&format!("{READ_COUNT} FOR UPDATE"), params![])
+            .await?;
+        hold.send(()).unwrap();
+        is_released.await.unwrap();
+        Ok::<_, Error>(())
+    });
+    let writes = async {
+        is_held.await.unwrap();
+        let mut write = swap("b", 0, Some(1));
+        write.on_applied = Box::new(|| release.send(()).unwrap());
+        join_all([swap("a", 0, Some(1)), write].map(|write| database.write_guarded(write))).await
+    };
+    // PostgreSQL ends a holder that has waited for 3 seconds.
+    let (held, written) = tokio::join!(holder, writes);
+    held.unwrap();
+    assert!(written.into_iter().all(Result::unwrap));
 }
 
 async fn migrations_run_once_however_many_start_together(back_end: BackEnd) {

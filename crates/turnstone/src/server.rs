@@ -6,7 +6,6 @@ mod listener;
 mod prometheus;
 pub mod stores;
 mod tls;
-mod write_batching;
 
 use std::{sync::Arc, time::Duration};
 

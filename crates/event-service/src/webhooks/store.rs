@@ -63,7 +63,7 @@ pub async fn save(tx: &Transaction, webhook: Webhook) -> Result<()> {
         "UPDATE webhooks SET {} WHERE id = $1",
         Webhook::assignments(1)
     );
-    tx.run(&sql, webhook.into_values()).await
+    tx.run(&sql, webhook.into_values().into()).await
 }
 
 pub async fn delete(tx: &Transaction, id: WebhookId) -> Result<()> {

@@ -20,7 +20,7 @@ fn attempt(text: &str) -> Attempt {
     }
 }
 
-fn game(time_control: TimeControl, abortable: bool) -> Game {
+pub fn game(time_control: TimeControl, abortable: bool) -> Game {
     let players = [PlayerId::generate(), PlayerId::generate()];
     let terms = Terms {
         players,

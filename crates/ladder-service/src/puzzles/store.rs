@@ -122,7 +122,10 @@ pub async fn insert(tx: &Transaction, puzzles: Vec<StoredPuzzle>) -> Result<()> 
     let sql = insert_sql("puzzles", StoredPuzzle::COLUMNS) + " ON CONFLICT (id) DO NOTHING";
     tx.run_each(
         &sql,
-        puzzles.into_iter().map(StoredPuzzle::into_values).collect(),
+        puzzles
+            .into_iter()
+            .map(|row| row.into_values().into())
+            .collect(),
     )
     .await
 }

@@ -21,7 +21,7 @@ row! {
 
 pub async fn write(database: &Database, entry: Entry) -> Result<()> {
     let sql = format!("{} {ONCE}", insert_sql("site_audit_log", Entry::COLUMNS));
-    database.run(&sql, entry.into_values()).await
+    database.run(&sql, entry.into_values().into()).await
 }
 
 row! {

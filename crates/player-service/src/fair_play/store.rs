@@ -36,7 +36,7 @@ pub async fn insert(tx: &Transaction, played: [Played; 2]) -> Result<bool> {
     let sql = insert_sql("fair_play_results", Played::COLUMNS)
         + " ON CONFLICT (player_id, variant, speed, ended_at, game_id) DO NOTHING RETURNING score";
     let inserted: Vec<i32> = tx
-        .each(&sql, played.map(Played::into_values).into())
+        .each(&sql, played.map(|row| row.into_values().into()).into())
         .await?;
     Ok(!inserted.is_empty())
 }

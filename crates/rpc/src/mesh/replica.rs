@@ -10,6 +10,8 @@ use std::{
 };
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
 use tonic::{
     Status,
     transport::{Channel, ClientTlsConfig, Endpoint},
@@ -17,13 +19,13 @@ use tonic::{
 use tonic_health::pb::{
     HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
 };
-use tower::ServiceExt;
+use tower::{ServiceExt, service_fn};
 use turnstone_api::v1::ErrorReason;
 use turnstone_domain::{Error, Result};
 use turnstone_storage::lock;
 
 use super::{Call, ClusterSecret, PeerAddress};
-use crate::{frames, frames::Messages};
+use crate::{BatchedWrites, frames, frames::Messages};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -54,12 +56,18 @@ pub(super) enum Failure {
     Refused(Status),
 }
 
+/// The endpoint's own time limit would not fail as a `ConnectError`, which tells that nothing was sent.
+async fn connect(socket: SocketAddr) -> std::io::Result<TokioIo<BatchedWrites<TcpStream>>> {
+    let stream = tokio::time::timeout(CONNECT_TIMEOUT, TcpStream::connect(socket)).await??;
+    stream.set_nodelay(true)?;
+    Ok(TokioIo::new(BatchedWrites::new(stream)))
+}
+
 impl Replica {
     pub(super) fn new(address: &PeerAddress, socket: SocketAddr) -> Result<Self> {
         let scheme = if address.uses_tls { "https" } else { "http" };
         let mut endpoint = Endpoint::from_shared(format!("{scheme}://{socket}"))
             .map_err(Error::unavailable)?
-            .connect_timeout(CONNECT_TIMEOUT)
             .http2_keep_alive_interval(PING_EVERY)
             .keep_alive_timeout(PING_TIMEOUT)
             // Streams that their clients have stopped reading must not use up the window of all.
@@ -75,7 +83,7 @@ impl Replica {
         }
         Ok(Self {
             socket,
-            channel: endpoint.connect_lazy(),
+            channel: endpoint.connect_with_connector_lazy(service_fn(move |_| connect(socket))),
             is_ready: AtomicBool::new(false),
             probe_time: Mutex::default(),
             calls: Arc::default(),

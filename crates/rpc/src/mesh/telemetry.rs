@@ -1,4 +1,4 @@
-//! The span and the metrics of a call. `layer` is `gateway` or `service`.
+//! The span and the metrics of a call.
 
 use std::time::Instant;
 
@@ -7,12 +7,13 @@ use tonic::{Code, Status};
 use tracing::{
     Span,
     field::{DisplayValue, display},
+    level_filters::LevelFilter,
 };
 use turnstone_api::v1::Access;
 use turnstone_domain::{GameId, PlayerId};
 
 use super::Call;
-use crate::catalog::Method;
+use crate::{Layer, catalog::Method};
 
 const TRACE_HEADER: http::HeaderName = http::HeaderName::from_static("traceparent");
 
@@ -23,15 +24,10 @@ pub(super) fn trace_of(headers: &HeaderMap) -> HeaderMap {
 
 /// A span that continues the trace in `headers`, if they carry one. It names the game and the player of
 /// `call`, or else waits for [`name_subjects`].
-pub fn call_span(
-    layer: &'static str,
-    method: &Method,
-    headers: &HeaderMap,
-    call: Option<&Call>,
-) -> Span {
+pub fn call_span(layer: Layer, method: &Method, headers: &HeaderMap, call: Option<&Call>) -> Span {
     // For the log, the outer call's span says enough, and each span costs a few hundredths of a move.
     let is_nested = !Span::current().is_none();
-    if is_nested && !is_tracing() {
+    if LevelFilter::current() < LevelFilter::INFO || is_nested && !is_tracing() {
         return Span::none();
     }
     let has_parent = is_nested || headers.contains_key(TRACE_HEADER);
@@ -42,7 +38,13 @@ pub fn call_span(
     {
         return Span::none();
     }
-    let span = tracing::info_span!("call", layer, otel.name = method.label, game, player);
+    let span = tracing::info_span!(
+        "call",
+        layer = layer.name(),
+        otel.name = method.label,
+        game,
+        player
+    );
     #[cfg(feature = "otel")]
     otel::continue_trace(&span, headers);
     span
@@ -60,8 +62,11 @@ fn is_tracing() -> bool {
 
 /// Has the current span, and so each line that is logged in it, name the call's game and player.
 pub fn name_subjects(call: &Call) {
-    let (game, player) = subjects(call);
-    tracing::record_all!(Span::current(), game = game, player = player);
+    let span = Span::current();
+    if !span.is_none() {
+        let (game, player) = subjects(call);
+        tracing::record_all!(span, game = game, player = player);
+    }
 }
 
 /// Only a well-formed id is logged, never a caller's own text.
@@ -106,18 +111,20 @@ mod otel {
 }
 
 pub fn record_call(
-    layer: &'static str,
+    layer: Layer,
     method: &'static Method,
     error: Option<&Status>,
     started: Instant,
 ) {
-    let code = code_name(error.map_or(Code::Ok, Status::code));
+    let code = error.map_or(Code::Ok, Status::code);
     let rpc = method.label.as_str();
-    tracing::debug!(layer, rpc, code, "answered");
-    metrics::counter!("turnstone_calls_total", "layer" => layer, "rpc" => rpc, "code" => code)
-        .increment(1);
-    metrics::histogram!("turnstone_call_seconds", "layer" => layer, "rpc" => rpc)
-        .record(started.elapsed());
+    tracing::debug!(
+        layer = layer.name(),
+        rpc,
+        code = code_name(code),
+        "answered"
+    );
+    method.metrics.record(layer, rpc, code, started.elapsed());
 }
 
 /// The name that the Connect protocol gives a code.

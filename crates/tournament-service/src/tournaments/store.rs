@@ -73,7 +73,7 @@ pub async fn insert(
     let first_for =
         (tournament.organiser().is_none() && tournament.edition == 1).then_some(variant);
     let columns = format!("{}, request_id, first_for, variant", Tournament::COLUMNS);
-    let mut values = tournament.clone().into_values();
+    let mut values = Vec::from(tournament.clone().into_values());
     values.extend(params![request_id, first_for, variant]);
     let sql = insert_sql("tournaments", &columns) + " ON CONFLICT (first_for) DO NOTHING";
     tx.run(&sql, values).await
@@ -82,7 +82,7 @@ pub async fn insert(
 pub async fn update(tx: &Transaction, tournament: &Tournament) -> Result<()> {
     let assignments = Tournament::assignments(1);
     let sql = format!("UPDATE tournaments SET {assignments} WHERE id = $1");
-    tx.run(&sql, tournament.clone().into_values()).await
+    tx.run(&sql, tournament.clone().into_values().into()).await
 }
 
 #[derive(Debug, Clone, Copy)]

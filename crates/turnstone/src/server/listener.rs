@@ -30,8 +30,9 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tonic::body::Body;
 use turnstone_background::Tasks;
+use turnstone_rpc::BatchedWrites;
 
-use super::{dispatcher::Dispatcher, tls::Tls, write_batching::BatchedWrites};
+use super::{dispatcher::Dispatcher, tls::Tls};
 use crate::Settings;
 
 const MOST_CONNECTIONS: usize = 100_000;

@@ -53,7 +53,7 @@ pub async fn requested(
 /// Does nothing if the variant has its main ladder.
 pub async fn insert_main(database: &Database, ladder: Ladder) -> Result<()> {
     let sql = insert_sql("ladders", Ladder::COLUMNS) + " ON CONFLICT (main_for) DO NOTHING";
-    database.run(&sql, ladder.into_values()).await
+    database.run(&sql, ladder.into_values().into()).await
 }
 
 pub async fn insert(
@@ -63,6 +63,6 @@ pub async fn insert(
     request_id: Option<RequestId>,
 ) -> Result<()> {
     let columns = format!("{}, creator_id, request_id", Ladder::COLUMNS);
-    let values = [ladder.into_values(), params![creator, request_id]].concat();
+    let values = [ladder.into_values().into(), params![creator, request_id]].concat();
     tx.run(&insert_sql("ladders", &columns), values).await
 }

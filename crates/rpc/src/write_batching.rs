@@ -1,4 +1,4 @@
-//! Sends the replies that are ready together in one system call.
+//! Sends the messages that are ready together in one system call.
 
 use std::{
     io::{self, IoSlice},
