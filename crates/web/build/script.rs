@@ -94,9 +94,14 @@ fn translate(name: &str, source: &str) -> Result<Module> {
             exports.push(exported_name(declaration).ok_or_else(unsupported)?);
             line = declaration.into();
         }
+        if line.contains("import.meta") {
+            return Err(unsupported().into());
+        }
         let mut rest = line.as_str();
-        while let Some((before, call)) = rest.split_once("import(\"") {
-            let (path, after) = call.split_once('"').ok_or_else(unsupported)?;
+        while let Some((before, call)) = rest.split_once("import(") {
+            let literal = call.strip_prefix('"').and_then(|call| call.split_once('"'));
+            let whole = literal.filter(|(_, after)| after.starts_with(')'));
+            let (path, after) = whole.ok_or_else(unsupported)?;
             let path = resolve(name, path);
             module.code += &format!("{before}$import({path:?}");
             module.later_imports.push(path);
