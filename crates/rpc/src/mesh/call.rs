@@ -1,4 +1,5 @@
 use std::{
+    mem,
     net::IpAddr,
     time::{Duration, Instant},
 };
@@ -25,6 +26,8 @@ const USER_AGENT_HEADER: &str = "x-turnstone-user-agent";
 const DELAY_HEADER: &str = "x-turnstone-delay-ms";
 pub const LONGEST_CALL: Duration = Duration::from_secs(10);
 const SLOWEST_BODY: Duration = Duration::from_secs(10);
+/// A body is held in blocks until it is whole. One buffer that grew would take three times its bytes.
+const BODY_BLOCK: usize = 16 << 10;
 
 /// One request, in a form that can be sent more than once.
 #[derive(Clone)]
@@ -165,13 +168,25 @@ pub async fn read_body<R>(
     reserve: fn(&mut R, usize) -> Result<()>,
 ) -> Result<(Bytes, R)> {
     let read = async {
-        let mut whole = Vec::new();
-        while whole.len() as u64 + http_body::Body::size_hint(&body).lower() <= largest as u64 {
+        let mut full = Vec::new();
+        let mut last = Vec::new();
+        while (full.len() * BODY_BLOCK + last.len()) as u64
+            + http_body::Body::size_hint(&body).lower()
+            <= largest as u64
+        {
             match body.frame().await.map(|frame| frame.map(Frame::into_data)) {
-                None => return Ok(whole.into()),
-                Some(Ok(Ok(part))) => {
+                None if full.is_empty() => return Ok(last.into()),
+                None => {
+                    full.push(last);
+                    return Ok(full.concat().into());
+                }
+                Some(Ok(Ok(mut part))) => {
                     reserve(&mut room, part.len())?;
-                    whole.extend_from_slice(&part);
+                    while last.len() + part.len() > BODY_BLOCK {
+                        last.extend_from_slice(&part.split_to(BODY_BLOCK - last.len()));
+                        full.push(mem::replace(&mut last, Vec::with_capacity(BODY_BLOCK)));
+                    }
+                    last.extend_from_slice(&part);
                 }
                 Some(Ok(Err(_trailers))) => {}
                 Some(Err(_)) => {
@@ -196,4 +211,30 @@ pub async fn read_body<R>(
     let discard = async { while let Some(Ok(_)) = rest.frame().await {} };
     let _ = timeout(Duration::from_millis(500), discard).await;
     Err(error)
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::stream;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_body_comes_out_whole_however_it_is_cut() {
+        let largest = 3 * BODY_BLOCK;
+        for length in [0, 1, BODY_BLOCK, BODY_BLOCK + 1, largest, largest + 1] {
+            let sent: Vec<_> = (0..length).map(|index| (index % 251) as u8).collect();
+            for cut in [1000, BODY_BLOCK, 2 * BODY_BLOCK + 1] {
+                let parts = sent.chunks(cut).map(Bytes::copy_from_slice);
+                let parts: Vec<_> = parts.map(Frame::data).collect();
+                let body = frames::body_of(stream::iter(parts));
+                let read = read_body(body, largest, (), |(), _| Ok(())).await.ok();
+                let expected = (length <= largest).then_some(&*sent);
+                assert!(
+                    read.as_ref().map(|(whole, ())| &**whole) == expected,
+                    "{length} by {cut}"
+                );
+            }
+        }
+    }
 }
