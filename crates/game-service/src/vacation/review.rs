@@ -21,8 +21,6 @@ use crate::{
 
 /// SQLite stores no move while it rewrites these.
 const GAMES_AT_ONCE: usize = 32;
-/// After a change, in case its process dies before every game has it.
-const SWEPT_AFTER: Duration = Duration::from_secs(2);
 
 /// What a request does, once all that was due has happened.
 pub type Change = Arc<dyn Fn(&mut Agenda) -> Result<()> + Send + Sync>;
@@ -138,14 +136,11 @@ impl Review {
             }
             let vacation = agenda.vacation;
             review.write_games(&tx, agenda, now).await?;
-            let review_at = match vacation.until() {
-                until if until == seen.until() => until,
-                until => until
-                    .into_iter()
-                    .chain([review.now.game + SWEPT_AFTER])
-                    .min(),
-            };
-            store::save(&tx, review.player, &vacation, review_at).await?;
+            store::save(&tx, review.player, &vacation).await?;
+            // In case this process dies before every game has the change.
+            if vacation.until() != seen.until() {
+                store::review_soon(&tx, review.player).await?;
+            }
             Ok(is_current.then_some(vacation))
         };
         let locks = [self.player.lock_key()];

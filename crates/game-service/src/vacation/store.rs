@@ -44,12 +44,7 @@ pub async fn vacation(
     })
 }
 
-pub async fn save(
-    tx: &Transaction,
-    player: PlayerId,
-    vacation: &Vacation,
-    review_at: Option<GameTime>,
-) -> Result<()> {
+pub async fn save(tx: &Transaction, player: PlayerId, vacation: &Vacation) -> Result<()> {
     let row = VacationRow {
         player_id: player,
         starts_automatically: vacation.starts_automatically,
@@ -58,7 +53,7 @@ pub async fn save(
         used: vacation.used,
         away_until: vacation.until(),
         is_automatic: vacation.absence.map(|absence| absence.is_automatic),
-        review_at,
+        review_at: vacation.until(),
     };
     let assignments = VacationRow::assignments(1);
     let on_conflict = format!("ON CONFLICT (player_id) DO UPDATE SET {assignments}");
