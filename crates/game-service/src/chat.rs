@@ -47,6 +47,8 @@ impl Chat {
     ) -> Result<ChatMessage> {
         let id = game.id;
         let reader = game.player(!game.color_of(sender)?);
+        // A refusal does not hold for a repeat, which gets its first result.
+        let allowed = self.directory.check_contact(sender, reader, true).await;
         let mut message = ChatMessage {
             game_id: id,
             number: 0,
@@ -62,6 +64,7 @@ impl Chat {
                 let is_same = first.text == message.text;
                 return RequestId::repeat(first, is_same);
             }
+            allowed?;
             let sent = store::times_sent(&tx, id, sender).await?;
             refuse_flood(&sent, message.created_at)?;
             message.number = store::latest_number(&tx, id).await? + 1;

@@ -8,6 +8,7 @@ on_both_back_ends!(
     an_ignored_player_cannot_reach_me_and_is_not_told_why,
     auto_match_passes_over_an_ignored_player_and_keeps_both_waiting,
     calls_at_one_moment_are_each_judged_on_their_own_pair,
+    a_repeat_gets_its_first_result_after_an_ignore,
     a_friend_who_registers_through_an_invitation_finds_a_buddy_and_a_challenge
 );
 
@@ -17,6 +18,38 @@ async fn ignore(player: &Player, other: &Player) {
     }))
     .await
     .unwrap();
+}
+
+async fn a_repeat_gets_its_first_result_after_an_ignore(back_end: BackEnd) {
+    let site = Site::start(back_end);
+    let mut table = site.table(None).await;
+    let [ada, bob] = [table.black.clone(), table.white.clone()];
+    table.lose(&bob).await;
+    let game_id = &table.game.id;
+    let reach = async || {
+        let challenge = call!(bob.challenges().create_challenge(CreateChallengeRequest {
+            opponent_id: &ada.id,
+            variant: 3,
+            request_id: "challenge"
+        }));
+        let rematch = call!(bob.challenges().create_rematch(CreateRematchRequest {
+            game_id: game_id,
+            request_id: "rematch"
+        }));
+        let chat = call!(bob.chat().send_chat_message(SendChatMessageRequest {
+            game_id: game_id,
+            text: "Again?",
+            request_id: "chat"
+        }));
+        (
+            challenge.await.unwrap().challenge.unwrap().id,
+            rematch.await.unwrap().challenge.unwrap().id,
+            chat.await.unwrap().message.unwrap().number,
+        )
+    };
+    let first = reach().await;
+    ignore(&ada, &bob).await;
+    assert_eq!(reach().await, first);
 }
 
 async fn an_ignored_player_cannot_reach_me_and_is_not_told_why(back_end: BackEnd) {

@@ -21,8 +21,6 @@ impl ChatService for Chat {
         let (game, color) = own_game(&self.database, &request, &request.game_id).await?;
         let text = text::paragraphs("A message", &request.text, 1..=1000)?;
         let sender = game.player(color);
-        let opponent = game.player(!color);
-        self.directory.check_contact(sender, opponent, true).await?;
         let request_id = RequestId::from_request(&request.request_id)?;
         let stored = self.send(&game, sender, text, request_id).await?;
         let names = self.directory.names(game.terms.players).await;

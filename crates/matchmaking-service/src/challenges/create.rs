@@ -24,32 +24,35 @@ impl Challenges {
         (challenge, capacity)
     }
 
+    /// A refusal does not hold for a repeat, which gets its first result.
+    pub(super) async fn require_allowed(&self, proposal: Proposal) -> Result<()> {
+        let variant = proposal.start.variant();
+        self.standing.site.require_offered(variant).await?;
+        let Some(opponent) = proposal.opponent else {
+            return Ok(());
+        };
+        let directory = &self.directory;
+        directory
+            .check_contact(proposal.challenger, opponent, false)
+            .await?;
+        let games = &directory.facts(opponent).await?.challenge_variants;
+        if proposal.rematch_of.is_none() && !variant::is_listed(variant, games) {
+            let sentence = format!("This player takes no challenges to {variant}.");
+            return ErrorReason::PlayerUnavailable.refuse(sentence);
+        }
+        Ok(())
+    }
+
     pub(super) async fn create(
         &self,
         kind: PlayerKind,
         mut proposal: Proposal,
         request_id: Option<RequestId>,
     ) -> Result<Challenge> {
-        self.standing
-            .site
-            .require_offered(proposal.start.variant())
-            .await?;
+        let allowed = self.require_allowed(proposal).await;
         proposal.allows_bots |= kind == PlayerKind::Bot;
         let opponents_kind = match proposal.opponent {
-            Some(opponent) => {
-                self.directory
-                    .check_contact(proposal.challenger, opponent, false)
-                    .await?;
-                let games = &self.directory.facts(opponent).await?.challenge_variants;
-                if !variant::is_listed(proposal.start.variant(), games) {
-                    let sentence = format!(
-                        "This player takes no challenges to {}.",
-                        proposal.start.variant()
-                    );
-                    return ErrorReason::PlayerUnavailable.refuse(sentence);
-                }
-                Some(self.directory.kind(opponent).await?)
-            }
+            Some(opponent) => Some(self.directory.kind(opponent).await?),
             None => None,
         };
         let are_bots = [Some(kind), opponents_kind] == [Some(PlayerKind::Bot); 2];
@@ -61,7 +64,7 @@ impl Challenges {
             if let Some(first) = repeated(&tx, proposal, request_id.clone()).await? {
                 return Ok(first);
             }
-            capacity?;
+            allowed.and(capacity)?;
             challenges.add(&tx, challenge, request_id).await
         };
         self.database.transaction(&challenge.locks(), create).await

@@ -17,14 +17,8 @@ impl Challenges {
             rematch_of: Some(game),
             ..swapped(player, played)?
         };
-        self.standing
-            .site
-            .require_offered(proposal.start.variant())
-            .await?;
+        let allowed = self.require_allowed(proposal).await;
         let opponent = proposal.opponent.ok_or_else(PlayerId::not_found)?;
-        self.directory
-            .check_contact(player, opponent, false)
-            .await?;
         let speed = proposal.time_control.speed();
         let reservation = self
             .standing
@@ -35,7 +29,10 @@ impl Challenges {
         let ask = move |tx| async move {
             let earlier = match repeated(&tx, proposal, request_id.clone()).await? {
                 Some(first) => Some(first),
-                None => store::rematch(&tx, game, draft.created_at).await?,
+                None => {
+                    allowed?;
+                    store::rematch(&tx, game, draft.created_at).await?
+                }
             };
             match earlier {
                 Some(theirs)
