@@ -27,10 +27,9 @@ impl Limit {
     }
 
     fn room<'a>(self, counts: impl Iterator<Item = &'a Count> + Clone) -> Room {
-        let against_opponent = counts.clone().filter(|count| count.is_against_opponent);
-        if counts.map(|count| count.games).sum::<i32>() >= self.most {
+        if counts.clone().map(|count| count.games).sum::<i32>() >= self.most {
             Room::Full
-        } else if against_opponent.map(|count| count.games).sum::<i32>()
+        } else if counts.map(|count| count.against_opponent).sum::<i32>()
             >= self.most_against_opponent
         {
             Room::FullAgainstOpponent

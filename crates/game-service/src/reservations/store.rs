@@ -10,8 +10,8 @@ const HELD_FOR: Duration = Duration::from_mins(10);
 row! {
     pub struct Count {
         pub is_running: bool,
-        pub is_against_opponent: bool,
-        pub games: i32 = "COUNT(*)",
+        pub games: i32,
+        pub against_opponent: i32,
     }
 }
 
@@ -25,18 +25,13 @@ pub async fn count(
 ) -> Result<Vec<Count>> {
     let select = |is_running: u8, other: &str| {
         let other = if opponent.is_some() { other } else { "''" };
-        format!(
-            "SELECT {is_running} AS is_running, CASE WHEN {other} = $2 THEN 1 ELSE 0 END AS is_against_opponent"
-        )
+        format!("SELECT {is_running}, COUNT(*), COUNT(CASE WHEN {other} = $2 THEN 1 END)")
     };
     let sql = format!(
-        "SELECT {} FROM (
-            {} FROM games WHERE black_id = $1 AND ended_at IS NULL
-            UNION ALL {} FROM games WHERE white_id = $1 AND ended_at IS NULL
-            UNION ALL {} FROM game_reservations WHERE player_id = $1 AND game_id <> COALESCE($3, '')
-                AND NOT EXISTS (SELECT id FROM games WHERE id = game_id)
-        ) AS limited GROUP BY is_running, is_against_opponent",
-        Count::COLUMNS,
+        "{} FROM games WHERE black_id = $1 AND ended_at IS NULL
+         UNION ALL {} FROM games WHERE white_id = $1 AND ended_at IS NULL
+         UNION ALL {} FROM game_reservations WHERE player_id = $1 AND game_id <> COALESCE($3, '')
+             AND NOT EXISTS (SELECT id FROM games WHERE id = game_id)",
         select(1, "white_id"),
         select(1, "black_id"),
         select(0, "opponent_id"),
