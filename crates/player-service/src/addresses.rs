@@ -15,9 +15,9 @@ use moka::sync::Cache;
 use sha2::Sha256;
 use turnstone_background::Backlog;
 use turnstone_domain::{Clock, Error, PlayerId, Result};
-use turnstone_storage::{Database, lock};
+use turnstone_storage::{Database, Transaction, lock};
 
-pub use store::{sharing, tables};
+pub use store::tables;
 
 const WRITTEN_EVERY: Duration = Duration::from_hours(24);
 const MOST_REMEMBERED: u64 = 100_000;
@@ -71,6 +71,27 @@ impl Addresses {
         }
     }
 
+    /// Those of `others` who have called from one of the player's latest addresses, stored yet or not.
+    pub async fn sharing(
+        &self,
+        tx: &Transaction,
+        player: PlayerId,
+        others: &[PlayerId],
+    ) -> Result<Vec<PlayerId>> {
+        // Taken first, since an address leaves here only once it is stored.
+        let unwritten = lock(&self.unwritten).clone();
+        let mut hashes = store::latest_hashes(tx, player).await?;
+        let own = unwritten.iter().filter(|(caller, _)| *caller == player);
+        hashes.extend(own.map(|(_, hash)| hash.clone()));
+        let mut sharing = store::seen_at_any(tx, others, &hashes).await?;
+        for (caller, hash) in unwritten {
+            if others.contains(&caller) && hashes.contains(&hash) && !sharing.contains(&caller) {
+                sharing.push(caller);
+            }
+        }
+        Ok(sharing)
+    }
+
     pub async fn record(self) -> Result<Backlog> {
         let due = lock(&self.unwritten).clone();
         if !due.is_empty() {
@@ -81,5 +102,43 @@ impl Addresses {
             lock(&self.unwritten).retain(|each| !due.contains(each));
         }
         Ok(Backlog::Cleared)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use turnstone_storage::params;
+    use turnstone_test_stores::{BackEnd, TestDatabase, on_both_back_ends};
+
+    use super::*;
+
+    on_both_back_ends!(an_address_is_shared_from_the_first_call_on);
+
+    async fn an_address_is_shared_from_the_first_call_on(back_end: BackEnd) {
+        let database = TestDatabase::new(back_end, crate::SCHEMA).await;
+        let addresses = Addresses::open(&database, &Clock::default()).await.unwrap();
+        let [ada, bob, stranger] = std::array::from_fn(|_| PlayerId::generate());
+        let sql = "INSERT INTO players (id, name, folded_name, kind, password_hash, created_at)
+                   VALUES ($1, $1, $1, 'human', '', 0)";
+        let rows = [ada, bob, stranger].map(|id| params![id]);
+        let insert = move |tx: Transaction| async move { tx.run_each(sql, rows.into()).await };
+        database.transaction(&[], insert).await.unwrap();
+        let check = async || {
+            for (player, other) in [(ada, bob), (bob, ada)] {
+                let addresses = addresses.clone();
+                let others = [stranger, other];
+                let ask = move |tx| async move { addresses.sharing(&tx, player, &others).await };
+                assert_eq!(database.transaction(&[], ask).await.unwrap(), [other]);
+            }
+        };
+
+        let [home, elsewhere] = [1, 2].map(|last| IpAddr::from([192, 0, 2, last]));
+        addresses.note(ada, home);
+        addresses.clone().record().await.unwrap();
+        addresses.note(bob, home);
+        addresses.note(stranger, elsewhere);
+        check().await;
+        addresses.clone().record().await.unwrap();
+        check().await;
     }
 }

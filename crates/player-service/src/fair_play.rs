@@ -12,7 +12,7 @@ use turnstone_domain::{BUILT_IN_BOT_PREFIX, Clock, GameId, PlayerId, Result, Spe
 use turnstone_peers::Names;
 use turnstone_storage::{Database, Lockable, Transaction};
 
-use crate::{addresses, players::Players, reports};
+use crate::{addresses::Addresses, players::Players, reports};
 use patterns::{GameResult, Played};
 
 pub use store::tables;
@@ -24,6 +24,7 @@ pub struct FairPlay {
     pub database: Database,
     pub clock: Clock,
     pub players: Players,
+    pub addresses: Addresses,
 }
 
 impl FairPlay {
@@ -91,7 +92,7 @@ impl FairPlay {
         // What an admin has judged is not brought up again.
         let judged_at = reports::fair_play_judged_at(tx, player).await?;
         history.retain(|played| played.ended_at > judged_at);
-        let sharing = addresses::sharing(tx, player, &opponents).await?;
+        let sharing = self.addresses.sharing(tx, player, &opponents).await?;
         let findings = patterns::find(&history, &sharing);
         if findings.is_empty() {
             return Ok(());

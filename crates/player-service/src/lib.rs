@@ -328,6 +328,7 @@ fn serve(
         public_url: public_url.clone(),
     };
     let fair_play = fair_play::FairPlay {
+        addresses: addresses.clone(),
         database: database.clone(),
         clock: clock.clone(),
         players: players.clone(),

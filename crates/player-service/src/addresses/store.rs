@@ -2,7 +2,7 @@ use std::{collections::BTreeSet, time::Duration};
 
 use turnstone_domain::{PlayerId, Result, Timestamp};
 use turnstone_peers::{Export, OnClosing, Table};
-use turnstone_storage::{Read, Transaction, params};
+use turnstone_storage::{Read, Transaction, Value, params};
 
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
@@ -29,15 +29,21 @@ pub async fn record(
     .await
 }
 
-/// Those of `others` who have called from one of the player's 50 latest addresses.
-pub async fn sharing(
+pub async fn latest_hashes(tx: &Transaction, player: PlayerId) -> Result<Vec<String>> {
+    let sql =
+        "SELECT hash FROM player_addresses WHERE player_id = $1 ORDER BY seen_at + 0 DESC LIMIT 50";
+    tx.all(sql, params![player]).await
+}
+
+/// Those of `players` who have called from any of these addresses.
+pub async fn seen_at_any(
     tx: &Transaction,
-    player: PlayerId,
-    others: &[PlayerId],
+    players: &[PlayerId],
+    hashes: &[String],
 ) -> Result<Vec<PlayerId>> {
-    let sql = "SELECT DISTINCT player_id FROM player_addresses WHERE player_id = ANY($2)
-               AND hash IN (SELECT hash FROM player_addresses WHERE player_id = $1 ORDER BY seen_at + 0 DESC LIMIT 50)";
-    tx.all(sql, params![player, others]).await
+    let sql = "SELECT DISTINCT player_id FROM player_addresses WHERE player_id = ANY($1) AND hash = ANY($2)";
+    let hashes = Value::list(hashes.iter().map(String::as_str));
+    tx.all(sql, params![players, hashes]).await
 }
 
 pub fn tables() -> Vec<Table> {
