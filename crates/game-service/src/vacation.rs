@@ -81,10 +81,7 @@ impl Vacations {
 
     async fn review(&self, player: PlayerId, judged_at: GameTime, now: Now) -> Result<Review> {
         Ok(Review {
-            database: self.database.clone(),
-            directory: self.directory.clone(),
-            time: self.time.clone(),
-            games: self.games.clone(),
+            vacations: self.clone(),
             player,
             allowance: self.allowance(player).await?,
             judged_at,

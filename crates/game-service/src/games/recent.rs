@@ -16,7 +16,7 @@ use crate::game::Game;
 const MOST_BYTES: usize = 32 << 20;
 const KEPT_FOR: Duration = Duration::from_mins(2);
 
-/// Not a moka cache, whose bookkeeping for an entry that changes with every move costs more than the move.
+/// Not a moka cache, whose bookkeeping for an entry that changes with every move costs more than the rules do.
 #[derive(Default)]
 pub struct RecentGames(Mutex<Entries>);
 

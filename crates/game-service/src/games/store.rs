@@ -31,29 +31,38 @@ static INSERT: LazyLock<String> = LazyLock::new(|| {
     insert_sql("games", &columns) + " ON CONFLICT (id) DO NOTHING RETURNING id"
 });
 static SWAP_OF_CLOCKS: LazyLock<String> =
-    LazyLock::new(|| swap_sql(&[Clocks::COLUMNS], MOVE_SWEEPS, ""));
+    LazyLock::new(|| swap_sql(&[Clocks::COLUMNS], Sweeps::Advance));
 static SWAP: LazyLock<String> =
-    LazyLock::new(|| swap_sql(&[Clocks::COLUMNS, State::COLUMNS], MOVE_SWEEPS, ""));
+    LazyLock::new(|| swap_sql(&[Clocks::COLUMNS, State::COLUMNS], Sweeps::Advance));
 static SWAP_WITH_ENDING: LazyLock<String> = LazyLock::new(|| {
-    swap_sql(
-        &[Clocks::COLUMNS, State::COLUMNS, Ending::COLUMNS],
-        MOVE_SWEEPS,
-        "",
-    )
+    let groups = [Clocks::COLUMNS, State::COLUMNS, Ending::COLUMNS];
+    swap_sql(&groups, Sweeps::Advance)
 });
 /// For the many moves that leave a game running, and need neither sweep to come sooner.
 pub static NARROW_SWAP: LazyLock<String> =
-    LazyLock::new(|| swap_sql(&[Clocks::COLUMNS, State::COLUMNS], "", IF_SWEEPS_STAY));
+    LazyLock::new(|| swap_sql(&[Clocks::COLUMNS, State::COLUMNS], Sweeps::MustStay));
 
-const MOVE_SWEEPS: &str = "judge_at = CASE WHEN judge_at < $4 THEN judge_at ELSE $4 END,
-    remind_at = CASE WHEN remind_at < $6 THEN remind_at ELSE $6 END,";
-const IF_SWEEPS_STAY: &str =
-    "AND judge_at <= $4 AND (remind_at <= $6 OR remind_at IS NULL AND $6 IS NULL)";
-const MOST_SWAP_VALUES: usize = 24;
+/// What a swap does if the game's deadline or reminder now comes before the sweep that is planned for it.
+enum Sweeps {
+    Advance,
+    /// The swap misses. In return, it touches no index.
+    MustStay,
+}
 
 /// The compare-and-swap. It also misses if the game time in `$3` has fallen well behind, which
 /// keeps a replica that was frozen from starting the opponent's clock in the past.
-fn swap_sql(groups: &[&str], also_set: &str, also_if: &str) -> String {
+fn swap_sql(groups: &[&str], sweeps: Sweeps) -> String {
+    let (also_set, also_if) = match sweeps {
+        Sweeps::Advance => (
+            "judge_at = CASE WHEN judge_at < $4 THEN judge_at ELSE $4 END,
+             remind_at = CASE WHEN remind_at < $6 THEN remind_at ELSE $6 END,",
+            "",
+        ),
+        Sweeps::MustStay => (
+            "",
+            "AND judge_at <= $4 AND (remind_at <= $6 OR remind_at IS NULL AND $6 IS NULL)",
+        ),
+    };
     let columns = groups.iter().flat_map(|group| group.split(", "));
     let assignments: Vec<_> = (7..)
         .zip(columns)
@@ -70,15 +79,14 @@ fn swap_sql(groups: &[&str], also_set: &str, also_if: &str) -> String {
 /// The parameters that every swap starts with. The game gets the revision and the version that it will be
 /// stored with.
 fn swap_values<P: Progress>(game: &mut Game<P>, effect: Effect, now: Now) -> Vec<Value> {
-    let mut values = Vec::with_capacity(MOST_SWAP_VALUES);
-    values.extend(params![
+    let mut values = params![
         game.id,
         game.revision,
         now.unskipped + LONGEST_GAP,
         game.deadline(),
         game.waiting_on(),
         game.first_reminder_check()
-    ]);
+    ];
     game.revision += 1;
     game.version += i32::from(effect == Effect::Changed);
     values.extend(Clocks::of(game).into_values());

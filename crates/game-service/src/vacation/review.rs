@@ -7,16 +7,12 @@ use std::{sync::Arc, time::Duration};
 
 use futures_util::future::try_join_all;
 use turnstone_domain::{Error, GameId, PlayerId, Result};
-use turnstone_peers::Directory;
-use turnstone_storage::{Database, Lockable, Transaction};
+use turnstone_storage::{Lockable, Transaction};
 
-use super::{Agenda, Vacation, store};
+use super::{Agenda, Vacation, Vacations, store};
 use crate::{
-    game_time::{GameTime, GameTimeSource, Now},
-    games::{
-        Games,
-        store::{SlowGame, locked_games, slow_games},
-    },
+    game_time::{GameTime, Now},
+    games::store::{SlowGame, locked_games, slow_games},
 };
 
 /// SQLite stores no move while it rewrites these.
@@ -27,10 +23,7 @@ pub type Change = Arc<dyn Fn(&mut Agenda) -> Result<()> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Review {
-    pub database: Database,
-    pub directory: Directory,
-    pub time: Arc<GameTimeSource>,
-    pub games: Arc<Games>,
+    pub vacations: Vacations,
     pub player: PlayerId,
     pub allowance: Duration,
     pub judged_at: GameTime,
@@ -58,8 +51,9 @@ impl Review {
 
     /// In this order, a game that lacks a change cannot be overlooked.
     async fn read(&self) -> Result<(Vacation, Vec<SlowGame>)> {
-        let vacation = store::vacation(&self.database, self.player, self.allowance).await?;
-        let games = slow_games(&self.database, self.player).await?;
+        let vacation =
+            store::vacation(&self.vacations.database, self.player, self.allowance).await?;
+        let games = slow_games(&self.vacations.database, self.player).await?;
         // No transaction is large enough to be charged for them.
         if let Some(usage) = turnstone_scheduler::current_usage() {
             usage.charge_rows(games.len() as u64);
@@ -73,14 +67,14 @@ impl Review {
         let ids: Vec<_> = behind.map(|game| game.id).collect();
         for ids in ids.chunks(GAMES_AT_ONCE).map(Vec::from) {
             let review = self.clone();
-            let now = self.time.now().await?;
+            let now = self.vacations.time.now().await?;
             let update = move |tx| async move {
                 let mut agenda = review.load(&tx, &ids).await?;
                 agenda.show_in_games();
                 review.write_games(&tx, agenda, now).await
             };
             let locks = [self.player.lock_key()];
-            self.database.transaction(&locks, update).await?;
+            self.vacations.database.transaction(&locks, update).await?;
         }
         Ok(!ids.is_empty())
     }
@@ -100,7 +94,7 @@ impl Review {
         let overdue = games.iter().filter(is_overdue);
         let mut computers: Vec<_> = overdue.map(|game| game.opponent).collect();
         let full_steps = computers.len() / GAMES_AT_ONCE;
-        let names = self.directory.require_all(&computers).await?;
+        let names = self.vacations.directory.require_all(&computers).await?;
         computers.retain(|&opponent| names.is_computer(opponent));
 
         let mut ids = games.iter().map(|game| game.id);
@@ -123,7 +117,7 @@ impl Review {
         change: Option<Change>,
     ) -> Result<Option<Vacation>> {
         let review = self.clone();
-        let now = self.time.now().await?;
+        let now = self.vacations.time.now().await?;
         let judge = move |tx| async move {
             let mut agenda = review.load(&tx, &ids).await?;
             if agenda.vacation != seen {
@@ -144,7 +138,7 @@ impl Review {
             Ok(is_current.then_some(vacation))
         };
         let locks = [self.player.lock_key()];
-        self.database.transaction(&locks, judge).await
+        self.vacations.database.transaction(&locks, judge).await
     }
 
     async fn load(&self, tx: &Transaction, ids: &[GameId]) -> Result<Agenda> {
@@ -156,7 +150,7 @@ impl Review {
     async fn write_games(&self, tx: &Transaction, agenda: Agenda, now: Now) -> Result<()> {
         let changed = agenda.into_changed_games().into_iter();
         let writes: Vec<_> = changed
-            .map(|game| self.games.write_clocks(tx, game, now))
+            .map(|game| self.vacations.games.write_clocks(tx, game, now))
             .collect();
         match try_join_all(writes).await?.contains(&false) {
             true => Err(Error::overloaded()),

@@ -64,12 +64,12 @@ pub async fn rematch(tx: &Transaction, game: GameId, now: Timestamp) -> Result<O
 }
 
 /// From and to the player, newest first. The limits on making them bound their number.
-pub async fn pending(source: &impl Read, player: PlayerId) -> Result<Vec<Challenge>> {
+pub async fn pending(database: &Database, player: PlayerId) -> Result<Vec<Challenge>> {
     let [made, received] = SIDES.map(|side| {
         format!("SELECT {COLUMNS} FROM challenges WHERE {side} = $1 AND closed_at IS NULL")
     });
     let sql = format!("{made} UNION ALL {received} ORDER BY 1 DESC");
-    source.all(&sql, params![player]).await
+    database.all(&sql, params![player]).await
 }
 
 row! {
