@@ -20,7 +20,7 @@ fn folder(site: &Site) -> PathBuf {
 }
 
 fn records(folder: &Path) -> BTreeMap<&'static str, Vec<u8>> {
-    let names = ["turnstone.db", "turnstone.db-wal"].into_iter();
+    let names = ["turnstone.db", "turnstone.db-wal", "turnstone.db-shm"].into_iter();
     names
         .filter_map(|name| Some((name, fs::read(folder.join(name)).ok()?)))
         .collect()
@@ -41,7 +41,7 @@ async fn after_a_clean_stop_the_one_file_holds_everything() {
     table.play("a2a3 a7a6").await;
     assert!(site.binary().terminate().success());
     let mut files = records(&folder(&site));
-    files.remove("turnstone.db-wal");
+    files.retain(|&name, _| name == "turnstone.db");
     let copy = Site::start_on(Stores::Embedded(folder_with(&files)), &[]);
     let game = table
         .black
@@ -52,43 +52,65 @@ async fn after_a_clean_stop_the_one_file_holds_everything() {
 }
 
 #[tokio::test]
-async fn damaged_files_are_refused_and_left_as_they_are() {
+async fn damaged_files_are_refused_by_every_command_and_left_as_they_are() {
+    const FILE: &str = "turnstone.db";
     const LOG: &str = "turnstone.db-wal";
     let mut site = Site::start(BackEnd::Embedded);
     let mut table = site.table(None).await;
     table.play("a2a3 a7a6").await;
     site.binary().process.kill();
+    let copy = TempDir::new().unwrap();
+    let copy = copy.path().join("copy.db");
     let sound = records(&folder(&site));
     let changed = |name, change: &dyn Fn(&mut Vec<u8>)| {
         let mut files = sound.clone();
         change(files.get_mut(name).unwrap());
         files
     };
+    let without_index = |mut files: BTreeMap<_, _>| {
+        files.remove("turnstone.db-shm");
+        files
+    };
+    let damaged_log = |change| (without_index(changed(LOG, change)), "-wal is damaged");
+    let half = sound[LOG].len() / 2;
     let only_the_log = BTreeMap::from([(LOG, sound[LOG].clone())]);
+    let mut stopped = Site::start(BackEnd::Embedded);
+    assert!(stopped.binary().terminate().success());
+    let whole = records(&folder(&stopped)).remove(FILE).unwrap();
+    let cut_to = |length: usize| {
+        let files = BTreeMap::from([(FILE, whole[..length].to_vec())]);
+        (files, "turnstone.db is cut short")
+    };
     for (files, expected) in [
-        (
-            changed("turnstone.db", &Vec::clear),
-            "turnstone.db is empty",
-        ),
+        (changed(FILE, &Vec::clear), "turnstone.db is empty"),
+        (changed(FILE, &|file| file.truncate(1)), "is cut short"),
+        (changed(FILE, &|file| file[..16].fill(0)), "or damaged"),
+        cut_to(1),
+        cut_to(100),
+        cut_to(whole.len() - 1),
         (only_the_log, "turnstone.db is missing"),
-        (changed(LOG, &|log| log[..32].fill(0)), "-wal is damaged"),
-        (changed(LOG, &|log| log[17] ^= 1), "-wal is damaged"),
-        (changed(LOG, &|log| log[1000] ^= 1), "-wal is damaged"),
-        (
-            changed(LOG, &|log| log[4096..12_288].fill(0)),
-            "-wal is damaged",
-        ),
+        damaged_log(&|log: &mut Vec<u8>| log[..32].fill(0)),
+        damaged_log(&|log: &mut Vec<u8>| log[17] ^= 1),
+        damaged_log(&|log: &mut Vec<u8>| log[1000] ^= 1),
+        damaged_log(&|log: &mut Vec<u8>| log[4096..12_288].fill(0)),
+        (changed(LOG, &|log| log[half..].fill(0)), "-wal is damaged"),
+        (changed(LOG, &|log| log.truncate(half)), "-wal is damaged"),
     ] {
         let folder = folder_with(&files);
-        let said = complaint(&[
-            "serve",
-            "--listen=127.0.0.1:0",
-            "--data-dir",
-            folder.path().to_str().unwrap(),
-        ]);
-        assert!(said.contains(expected), "{said}");
-        assert!(records(folder.path()) == files, "{said}");
+        let data_dir = format!("--data-dir={}", folder.path().display());
+        for command in [
+            &["serve", "--listen=127.0.0.1:0"][..],
+            &["backup", copy.to_str().unwrap()],
+            &["admin", "grant", "ada"],
+            &["key", "list"],
+            &["outbox", "list"],
+        ] {
+            let said = complaint(&[command, &[&data_dir]].concat());
+            assert!(said.contains(expected), "{command:?}: {said}");
+            assert!(records(folder.path()) == files, "{command:?}: {said}");
+        }
     }
+    assert!(!copy.exists());
 
     // What a crash leaves in the middle of a commit is no damage.
     let torn = changed(LOG, &|log| log.extend(log[32..10_000].to_vec()));

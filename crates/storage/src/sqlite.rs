@@ -1,7 +1,7 @@
 //! One writer thread, which gives many transactions one commit, and a few readers.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
@@ -16,11 +16,13 @@ use tokio::sync::{Semaphore, mpsc, oneshot};
 use crate::{
     Error, GuardedWrite, Row, Transaction, Value, lock,
     sqlite_checkpoint::{self, Checkpoints},
+    sqlite_damage::refuse_damaged,
     sqlite_statement,
     transaction::{Body, Hook, Link},
 };
 
 const FILE_NAME: &str = "turnstone.db";
+const LOCK_NAME: &str = "turnstone.lock";
 /// For queries that leave the async threads.
 pub(crate) const READERS: usize = 4;
 const WAITING_WRITES: usize = 4096;
@@ -67,7 +69,7 @@ impl Sqlite {
             ))
         };
         if server_lock.is_some() {
-            crate::sqlite_damage::refuse_damaged(&path)?;
+            refuse_damaged(&path, || false)?;
         }
         let writer = connect(&path, WRITER_SETTINGS).map_err(unusable)?;
         if server_lock.is_some()
@@ -207,16 +209,21 @@ impl Readers {
     }
 }
 
-/// For the commands that must not make a database where they expected to find one.
+/// For the commands that may run beside a server. Opening a damaged database would erase what is left of it,
+/// and they must not make one where they expected to find it.
 pub(crate) fn existing_file(folder: &Path) -> Result<PathBuf, Error> {
-    Some(folder.join(FILE_NAME))
-        .filter(|file| file.is_file())
-        .ok_or_else(|| {
-            Error::Setup(format!(
-                "there is no {FILE_NAME} in {}. Name the server's data folder with --data-dir",
-                folder.display()
-            ))
-        })
+    let file = folder.join(FILE_NAME);
+    refuse_damaged(&file, || {
+        File::open(folder.join(LOCK_NAME))
+            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    })?;
+    if !file.is_file() {
+        return Err(Error::Setup(format!(
+            "there is no {FILE_NAME} in {}. Name the server's data folder with --data-dir",
+            folder.display()
+        )));
+    }
+    Ok(file)
 }
 
 /// Makes the folder and takes the lock that keeps a second server out of it.
@@ -226,7 +233,7 @@ pub(crate) fn claim(folder: &Path) -> Result<File, Error> {
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     let file = builder.recursive(true).create(folder);
     let file = file
-        .and_then(|()| File::create(folder.join("turnstone.lock")))
+        .and_then(|()| File::create(folder.join(LOCK_NAME)))
         .map_err(|error| {
             Error::Setup(format!(
                 "cannot write to the data folder {}: {error}. Make it writable, or choose another \

@@ -1,7 +1,8 @@
 //! Finds the damage that SQLite would pass over in silence, by opening an older or an empty database
-//! and writing over the rest. The log's format is in section 4 of SQLite's "Database File Format".
+//! and writing over the rest. The formats are in SQLite's "Database File Format" and "WAL-mode File Format".
 
 use std::{
+    collections::HashSet,
     fs::File,
     io::{self, BufReader, Read},
     path::Path,
@@ -9,29 +10,77 @@ use std::{
 
 use crate::Error;
 
+const FILE_HEADER: usize = 100;
+const FILE_MAGIC: &[u8] = b"SQLite format 3\0";
+/// The page that starts here is never written.
+const LOCK_BYTES_AT: u64 = 1 << 30;
 const LOG_HEADER: usize = 32;
 const FRAME_HEADER: usize = 24;
 /// Its lowest bit tells whether checksums read their words as big-endian.
 const LOG_MAGIC: u32 = 0x377f_0682;
+/// The log's index starts with two copies of it.
+const INDEX_HEADER: usize = 48;
 
-/// Changes no file. No server may be using them.
-pub(crate) fn refuse_damaged(database: &Path) -> Result<(), Error> {
+/// Changes no file. Only the first two checks hold while `is_in_use`, since the files then change as they are read.
+pub(crate) fn refuse_damaged(
+    database: &Path,
+    is_in_use: impl FnOnce() -> bool,
+) -> Result<(), Error> {
     let log = database.with_extension("db-wal");
     let length = |path: &Path| path.metadata().ok().map(|file| file.len());
-    let log_length = length(&log).unwrap_or(0);
     let (file, damage) = match length(database) {
         Some(0) => (database, "is empty"),
-        None if log_length > 0 => (database, "is missing, though its log is there"),
-        _ if log_length > LOG_HEADER as u64 && loses_commits(&log).unwrap_or(false) => {
-            (&*log, "is damaged")
+        None if length(&log).unwrap_or(0) > 0 => (database, "is missing, though its log is there"),
+        None => return Ok(()),
+        Some(length) => {
+            // SQLite names the cause if a file cannot be read.
+            let found = match logged_pages(&log).unwrap_or(Some(HashSet::new())) {
+                None => (&*log, "is damaged"),
+                Some(logged) if is_whole(database, length, &logged).unwrap_or(true) => {
+                    return Ok(());
+                }
+                Some(_) => (database, "is cut short or damaged"),
+            };
+            if is_in_use() {
+                return Ok(());
+            }
+            found
         }
-        _ => return Ok(()),
     };
     Err(Error::Setup(format!(
         "{} {damage}. Nothing was changed. Keep a copy of the folder, and restore a backup into an \
          empty one. For a new site, choose another folder with --data-dir",
         file.display()
     )))
+}
+
+/// A crash in a checkpoint leaves the file shorter than its header says, but the log then has the rest.
+fn is_whole(database: &Path, length: u64, logged: &HashSet<u32>) -> io::Result<bool> {
+    if length < FILE_HEADER as u64 {
+        return Ok(false);
+    }
+    let mut header = [0; FILE_HEADER];
+    File::open(database)?.read_exact(&mut header)?;
+    let page_size = match word(&header, 4) >> 16 {
+        0 | 1 => 1 << 16,
+        size => u64::from(size),
+    };
+    let is_there = |page: u32| {
+        let end = u64::from(page) * page_size;
+        end <= length || end == LOCK_BYTES_AT + page_size || logged.contains(&page)
+    };
+    Ok(header.starts_with(FILE_MAGIC) && (1..=word(&header, 7)).all(is_there))
+}
+
+/// How many frames the log's index knows to be committed, if it is of the log with these salts.
+/// It learns of a commit only after the sync, so no crash leaves it ahead of the log.
+fn indexed_frames(log: &Path, salts: &[u8]) -> Option<u32> {
+    let mut headers = [0; 2 * INDEX_HEADER];
+    let mut index = File::open(log.with_extension("db-shm")).ok()?;
+    index.read_exact(&mut headers).ok()?;
+    let (header, copy) = headers.split_at(INDEX_HEADER);
+    // The index is in the machine's own byte order.
+    (header == copy && header[32..40] == *salts).then(|| u32::from_be(word(header, 4)))
 }
 
 fn word(bytes: &[u8], index: usize) -> u32 {
@@ -43,10 +92,12 @@ fn word(bytes: &[u8], index: usize) -> u32 {
         .map_or(0, u32::from_be_bytes)
 }
 
+/// The pages that the log holds, or `None` if it has lost commits.
+///
 /// SQLite reads a log up to the first frame whose checksum is wrong. A crash leaves such a frame only
 /// in the last transaction, so there is damage if another one was begun after it.
-fn loses_commits(log: &Path) -> io::Result<bool> {
-    let mut log = BufReader::new(File::open(log)?);
+fn logged_pages(path: &Path) -> io::Result<Option<HashSet<u32>>> {
+    let mut log = BufReader::new(File::open(path)?);
     let mut header = [0; LOG_HEADER];
     log.read_exact(&mut header)?;
     let is_big_endian = word(&header, 0) & 1 == 1;
@@ -70,10 +121,13 @@ fn loses_commits(log: &Path) -> io::Result<bool> {
         || checksum([0, 0], &header[..24]) != previous
         || page_size > 1 << 16
     {
-        return Ok(true);
+        // A crash can leave a header unwritten only while no frame follows it.
+        return Ok((log.read(&mut [0])? == 0).then(HashSet::new));
     }
 
     let mut frame = vec![0; FRAME_HEADER + page_size];
+    let mut pages = HashSet::new();
+    let mut sound_frames = 0;
     let mut is_broken = false;
     let mut follows_commit = false;
     while log.read_exact(&mut frame).is_ok() {
@@ -82,11 +136,16 @@ fn loses_commits(log: &Path) -> io::Result<bool> {
         let is_sound = frame[8..16] == header[16..24]
             && checksum(checksum(previous, &frame[..8]), &frame[FRAME_HEADER..]) == stored;
         if is_broken && follows_commit && is_sound {
-            return Ok(true);
+            return Ok(None);
         }
         is_broken |= !is_sound;
+        if !is_broken {
+            pages.insert(word(&frame, 0));
+            sound_frames += 1;
+        }
         follows_commit = word(&frame, 1) != 0;
         previous = stored;
     }
-    Ok(false)
+    let indexed = indexed_frames(path, &header[16..24]).unwrap_or(0);
+    Ok((indexed <= sound_frames).then_some(pages))
 }
