@@ -6,7 +6,7 @@ use std::{fs, path::PathBuf, process::Command};
 use serde_json::{Value, json};
 use turnstone_api::v1::{self, GameFilter};
 use turnstone_domain::{Clock, Timestamp};
-use turnstone_test_stores::run;
+use turnstone_test_stores::{PostgresDatabase, RedisServer, run};
 
 use crate::{
     bots, every_game,
@@ -15,6 +15,36 @@ use crate::{
 };
 
 on_both_back_ends!(a_site_of_format_1_opens_whole_and_plays_on);
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: use tests/run"]
+async fn competitions_are_added_only_once_the_last_release_has_stopped() {
+    let postgres = PostgresDatabase::create();
+    let url = postgres.url() + "?application_name=turnstone";
+    let last_release = turnstone_storage::Database::open_postgres(&url, 1).unwrap();
+    last_release.ping().await.unwrap();
+    let site = Site::start_on(Stores::Cluster(postgres, RedisServer::start()), &[]);
+    let visitor = site.visitor();
+    let counts = async || {
+        let ladders = call!(visitor.ladders().list_ladders(ListLaddersRequest {}));
+        let tournaments = call!(
+            visitor
+                .tournaments()
+                .list_tournaments(ListTournamentsRequest {})
+        );
+        [
+            ladders.await.unwrap().ladders.len(),
+            tournaments.await.unwrap().tournaments.len(),
+        ]
+    };
+    assert_eq!(counts().await, [0, 0]);
+    drop(last_release);
+    let games = turnstone_rules_core::Variant::ALL.len();
+    eventually("each game has both", async || {
+        (counts().await == [games; 2]).then_some(())
+    })
+    .await;
+}
 
 /// They follow the time of day, or who is here.
 const PASSING: [&str; 4] = ["asOf", "here", "window", "totalCount"];

@@ -49,9 +49,9 @@ pub struct Ladders {
 }
 
 /// Gives each variant that lacks one its main ladder.
-pub async fn add_main_ladders(database: &Database) -> Result<()> {
+pub async fn add_main_ladders(database: Database) -> Result<()> {
     for &variant in Variant::ALL {
-        ladders::insert_main(database, Ladder::main(variant)?).await?;
+        ladders::insert_main(&database, Ladder::main(variant)?).await?;
     }
     Ok(())
 }

@@ -59,7 +59,9 @@ pub fn tables() -> Vec<Table> {
 
 /// Starts the service on a database that has [`SCHEMA`].
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
-    ladders::add_main_ladders(&context.database).await?;
+    let database = context.database.clone();
+    let add = move || ladders::add_main_ladders(database.clone());
+    context.after_rollout(add).await?;
     serve(context, routes);
     Ok(())
 }

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use turnstone_background::{Hints, Hub, Tasks, Topic};
 use turnstone_domain::{Clock, Id, IdKind, Result};
@@ -24,6 +24,32 @@ pub struct Context {
 }
 
 impl Context {
+    /// For rows that an older release could not read, such as a new game's ladder. `add` runs now, or in the
+    /// background once no other release uses the database.
+    pub async fn after_rollout<F>(&self, add: impl Fn() -> F + Send + Sync + 'static) -> Result<()>
+    where
+        F: Future<Output = Result<()>> + Send,
+    {
+        let database = self.database.clone();
+        if !database.is_used_by_another_release().await? {
+            return add().await;
+        }
+        tracing::info!(
+            "another release uses the database; new games get their competitions once it has stopped"
+        );
+        self.tasks.spawn(async move {
+            loop {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                if let Ok(false) = database.is_used_by_another_release().await
+                    && add().await.is_ok()
+                {
+                    break;
+                }
+            }
+        });
+        Ok(())
+    }
+
     /// [`Hub::start`], for this service.
     pub fn start_hub<K: IdKind, V: Send + 'static, F>(
         &self,

@@ -102,6 +102,17 @@ impl Database {
         crate::Read::all(self, sql, params![]).await
     }
 
+    /// Whether a replica of another release is connected, as in a rollout. Its sessions' name shows that.
+    pub async fn is_used_by_another_release(&self) -> Result<bool, Error> {
+        let BackEnd::Postgres(postgres) = &self.back_end else {
+            return Ok(false);
+        };
+        let sql = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()
+            AND application_name ~ '^turnstone($|-[0-9])' AND application_name <> current_setting('application_name')
+            LIMIT 1";
+        Ok(!postgres.query(sql, Vec::new()).await?.is_empty())
+    }
+
     /// Brings a service's tables up to date, once, however many replicas call this together.
     pub async fn migrate(&self, schema: Schema) -> Result<(), Error> {
         if let BackEnd::Postgres(postgres) = &self.back_end {

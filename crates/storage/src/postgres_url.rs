@@ -11,8 +11,11 @@ use tokio_postgres::{
 use crate::{Error, postgres_tls::Trust};
 
 /// A later parameter of the same name replaces one of these.
-const DEFAULTS: &str = "application_name=turnstone&target_session_attrs=read-write\
-    &tcp_user_timeout=10000&keepalives_idle=5&keepalives_interval=2";
+const DEFAULTS: &str = concat!(
+    "target_session_attrs=read-write&tcp_user_timeout=10000&keepalives_idle=5&keepalives_interval=2",
+    "&application_name=turnstone-",
+    env!("CARGO_PKG_VERSION")
+);
 /// Those that the driver reads as libpq does.
 const PASSED_ON: [&str; 15] = [
     "application_name",

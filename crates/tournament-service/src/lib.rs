@@ -63,7 +63,9 @@ pub fn tables() -> Vec<Table> {
 
 /// Starts the service on a database that has [`SCHEMA`].
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
-    serve(context, routes).create_site_series().await
+    let tournaments = serve(context, routes);
+    let add = move || tournaments.clone().create_site_series();
+    context.after_rollout(add).await
 }
 
 /// Not async, or the caller's crate would compile the handlers again.

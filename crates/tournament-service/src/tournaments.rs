@@ -40,7 +40,7 @@ impl Tournaments {
         Ok(tournament)
     }
 
-    pub async fn create_site_series(&self) -> Result<()> {
+    pub async fn create_site_series(self) -> Result<()> {
         for &variant in Variant::ALL {
             let first = Tournament::new(None, Settings::of_the_site(variant), self.clock.now());
             let insert = |tx| async move { store::insert(&tx, &first, None).await };

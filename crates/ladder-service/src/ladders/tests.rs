@@ -221,7 +221,7 @@ impl Model {
 async fn open(back_end: BackEnd) -> (TestDatabase, Vec<Ladder>) {
     let database = TestDatabase::new(back_end, crate::SCHEMA).await;
     for _ in 0..2 {
-        add_main_ladders(&database).await.unwrap();
+        add_main_ladders(database.clone()).await.unwrap();
     }
     let ladders = ladders::all(&*database).await.unwrap();
     assert_eq!(ladders.len(), turnstone_rules_core::Variant::ALL.len());
