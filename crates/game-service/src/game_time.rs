@@ -198,12 +198,16 @@ impl GameTimeSource {
         let mut latest = lock(&self.latest);
         if record.reachable_at >= latest.record.reachable_at {
             latest.record = record;
-            metrics::gauge!("turnstone_outage_seconds").set(record.outage);
         }
         if record.reachable_at > latest.steady_time() {
             latest.anchor = record.reachable_at.map(|time| (time, Instant::now()));
         }
-        self.now_by(*latest)
+        let now = self.now_by(*latest);
+        // With the outage that is under way, if there is one.
+        let outage = latest.steady_time().map(|time| time.since(now.unskipped));
+        let outage = outage.filter(|_| now.is_paused);
+        metrics::gauge!("turnstone_outage_seconds").set(outage.unwrap_or(latest.record.outage));
+        now
     }
 
     fn now_by(&self, latest: Latest) -> Now {

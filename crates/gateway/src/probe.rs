@@ -1,6 +1,8 @@
 //! Finds out whether players get through what stands in front of the gateway, such as an Ingress.
 
 use std::{
+    error::Error as _,
+    iter::successors,
     sync::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -90,6 +92,9 @@ impl Probe {
         {
             tracing::warn!(%error, "players get through, so clocks run; check --probe-url");
         }
+        if !history.is_failing && !history.has_answered {
+            tracing::warn!(%error, "clocks wait for an answer there, or for a player's call");
+        }
         history.is_failing = true;
         match history.disproved_at {
             // An address that has never answered is simply wrong.
@@ -107,7 +112,9 @@ impl Probe {
         let cause = match answer.await {
             Ok(response) if response.status().is_success() => return Ok(()),
             Ok(response) => response.status().to_string(),
-            Err(error) => format!("{error:?}"),
+            Err(error) => successors(error.source(), |&cause| cause.source())
+                .last()
+                .map_or_else(|| error.to_string(), ToString::to_string),
         };
         Err(Error::unavailable(format_args!(
             "the site's address: {cause}"

@@ -18,7 +18,7 @@ use tokio::sync::Mutex;
 use crate::{Error, redis_url::RedisUrl};
 
 const RIGHTS: &str = "~turnstone:* &turnstone:* +publish +subscribe +spublish +ssubscribe +evalsha +script|load \
-                      +zadd +zrem +zrangebyscore +zrevrangebyscore +expire +setnx +ping +cluster|slots";
+                      +zadd +zrem +zrangebyscore +zrevrangebyscore +expire +setnx +select +ping +cluster|slots";
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 /// After a failure, callers are refused for this long instead of each waiting for a time-out.
 const REST: Duration = Duration::from_millis(500);
@@ -55,8 +55,9 @@ pub fn refuse_misconfigured_redis(checked: RedisResult<()>) -> Result<(), Error>
     };
     if is_refusal {
         return Err(Error::Setup(format!(
-            "Redis refuses us: {error}. Check the user and the password in --redis-url, and that Redis is \
-             version 6 or later. The user needs: {RIGHTS}"
+            "Redis refuses us: {}. Check the user, the password and the database number in --redis-url, \
+             and that Redis is version 6 or later. The user needs: {RIGHTS}",
+            error.to_string().trim_end_matches('.')
         )));
     }
     tracing::warn!(%error, "cannot reach Redis; tickets wait until it is back");

@@ -226,11 +226,25 @@ async fn a_wrong_probe_url_stops_no_clock_while_players_get_through() {
         "--probe-url=http://127.0.0.1:{}",
         turnstone_test_stores::free_port()
     );
-    let mut site = Site::start_with(BackEnd::Embedded, &[&nowhere]);
+    let metrics = format!("127.0.0.1:{}", turnstone_test_stores::free_port());
+    let mut site = Site::start_with(BackEnd::Embedded, &[&nowhere, "--metrics-listen", &metrics]);
+    let log = site.binary().log();
+    assert!(
+        log.contains("clocks wait") && log.contains("Connection refused"),
+        "{log}"
+    );
     let mut table = site.table(per_move(5)).await;
     table.play("a2a3 a7a6").await;
     assert_eq!(result(table.await_end().await).1, v1::EndReason::Timeout);
     assert!(site.binary().log().contains("check --probe-url"));
+
+    site.binary().process.kill();
+    site.binary().start_again();
+    eventually("the outage that is under way is counted", async || {
+        let seconds = plain_http::metric(&metrics, "turnstone_outage_seconds").await?;
+        (seconds > 2.0).then_some(())
+    })
+    .await;
 }
 
 async fn nobody_is_paired_while_their_games_cannot_be_counted() {

@@ -44,7 +44,7 @@ async fn pair_with_the_documented_rights(redis: RedisServer) {
         let words: Vec<_> = documented.split(' ').chain(more.split(' ')).collect();
         assert_eq!(redis.command(&words).trim(), "OK");
     };
-    let url = redis.url().replace("://", "://turnstone:one,two@");
+    let url = redis.url().replace("://", "://turnstone:one,two@") + "/2";
     for (change, expected) in [
         ("resetpass >other", "WRONGPASS"),
         ("resetchannels", "to access a channel"),

@@ -47,7 +47,8 @@ pub async fn migrate(database: &Database, roles: &[Role]) -> anyhow::Result<()> 
                 Err(Error::Unavailable(cause)) if Instant::now() < deadline => {
                     tracing::warn!(
                         cause,
-                        "waiting for the database; check that it runs, and --database-url"
+                        "waiting for the database; check that it runs, and --database-url (its sslrootcert, \
+                         if the certificate is refused)"
                     );
                     tokio::time::sleep(Duration::from_secs(1)).await;
                 }
