@@ -1,13 +1,11 @@
 //! Lists each file of `assets` with its compressed form and a tag that changes with its content, and the
 //! addresses of the client's pages. Under `joined/` it adds each page with its scripts and styles joined.
 
+mod files;
 mod script;
 
 use std::{
-    collections::BTreeMap,
-    env,
-    error::Error,
-    fs,
+    env, fs,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     io::Write,
     path::{Path, PathBuf},
@@ -15,10 +13,7 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-/// By their paths under `assets`.
-type Files = BTreeMap<String, Vec<u8>>;
+use files::{Files, Result, text};
 
 fn read_all(folder: &Path, prefix: &str, files: &mut Files) -> Result<()> {
     for entry in fs::read_dir(folder)? {
@@ -30,11 +25,6 @@ fn read_all(folder: &Path, prefix: &str, files: &mut Files) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn text<'a>(files: &'a Files, name: &str) -> Result<&'a str> {
-    let content = files.get(name).ok_or(format!("there is no {name}"))?;
-    Ok(str::from_utf8(content)?)
 }
 
 fn hash(content: impl Hash) -> u64 {

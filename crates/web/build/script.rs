@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Files, Result, text};
+use crate::files::{Files, Result, text};
 
 /// The pages that must be usable soonest. The others are in the second script.
 const FIRST_PAGES: [&str; 2] = ["pages/home.js", "pages/game.js"];
