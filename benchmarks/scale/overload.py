@@ -24,8 +24,8 @@ from processes import serving
 from stores import embedded
 
 GAMES = 6_000
-CONNECTIONS = 64
-PEAK_IN_FLIGHT = 64
+# With fewer, a connection could pass its limit of streams.
+FEWEST_CONNECTIONS = 3
 # Short and in turns, since a machine's speed drifts.
 PEAK_SECONDS = 0.75
 OVERLOAD_SECONDS = 1.5
@@ -45,17 +45,21 @@ class Link:
 
 
 class Load:
-    def __init__(self, url: str, tokens: list[str]) -> None:
+    def __init__(self, url: str, tokens: list[str], connections: int, in_flight: int) -> None:
+        self.in_flight = in_flight
         self.blocks = [header_block("GameService/MakeMove", token) for token in tokens]
         # Moves in the order of the games' ids would share the database's pages, as real ones do not.
         self.plies, self.idle = [0] * GAMES, deque(random.Random(1).sample(range(GAMES), GAMES))
         self.selector, self.links = selectors.DefaultSelector(), deque[Link]()
         self.served: list[float] = []
         self.refused: list[float] = []
-        for _ in range(CONNECTIONS):
+        for _ in range(connections):
             link = Link(connect(url))
             self.selector.register(link.socket, selectors.EVENT_READ, link)
-            self.links.append(link)
+            self.links.appendleft(link)
+            # A connection that makes no call soon is closed.
+            self.send(time.monotonic())
+            self.receive()
 
     def send(self, due: float) -> None:
         game, link = self.idle.popleft(), self.links[0]
@@ -99,7 +103,7 @@ class Load:
             while rate and due <= now and self.idle:
                 self.send(due)
                 due += 1 / rate
-            while not rate and GAMES - len(self.idle) < PEAK_IN_FLIGHT:
+            while not rate and GAMES - len(self.idle) < self.in_flight:
                 self.send(now)
             self.receive()
         served = len(self.served) - early
@@ -121,14 +125,14 @@ def measure_round(load: Load) -> list[float]:
     return [peak, 100 * offered / peak, 100 * served / peak, *times]
 
 
-def measure(turnstone: Path) -> list[list[float]]:
+def measure(turnstone: Path, connections: int, in_flight: int) -> list[list[float]]:
     server_core, own_core, *_ = cores = sorted(os.sched_getaffinity(0))
     with embedded() as stores:
         tokens = seeded_games.seed(turnstone, stores, GAMES)
         os.sched_setaffinity(0, [server_core])
         with serving(turnstone, *stores.options) as server:
             os.sched_setaffinity(0, [own_core])
-            load = Load(server.url, tokens)
+            load = Load(server.url, tokens, connections, in_flight)
             while min(load.plies) == 0:
                 check(load.run(1) and not load.refused, "a move was refused below the peak")
             rounds = [measure_round(load) for _ in range(ROUNDS_ON_A_SERVER)]
@@ -141,11 +145,14 @@ def measure(turnstone: Path) -> list[list[float]]:
 def main() -> None:
     parser = command_line.parser(__doc__)
     parser.add_argument("--runs", type=at_least(1), default=4, help="of five rounds each (default: %(default)s)")
+    parser.add_argument("--connections", type=at_least(FEWEST_CONNECTIONS), default=64, help="default: %(default)s")
+    parser.add_argument("--in-flight", type=at_least(1), default=64, help="for the peak (default: %(default)s)")
     arguments = parser.parse_args()
     check(len(os.sched_getaffinity(0)) > 1, "this needs two cores")
     # A collection would count as a slow answer.
     gc.disable()
-    rounds = [figures for _ in range(arguments.runs) for figures in measure(arguments.turnstone)]
+    runs = (measure(arguments.turnstone, arguments.connections, arguments.in_flight) for _ in range(arguments.runs))
+    rounds = [figures for run in runs for figures in run]
     titles = [
         "Peak, moves a second",
         "Offered, % of the peak",

@@ -13,6 +13,8 @@ use turnstone_storage::{Redis, lock};
 use crate::Tasks;
 
 const WAITING_HINTS: usize = 8192;
+/// A busy process gathers hints for this long after each batch. A lone hint leaves at once.
+const REST_AFTER_BATCH: Duration = Duration::from_millis(2);
 const PROBE_EVERY: Duration = Duration::from_millis(500);
 const SILENCE_MEANS_DOWN: Duration = Duration::from_millis(1500);
 
@@ -217,7 +219,7 @@ impl Link {
 
 async fn publish_batches(redis: Redis, sender_id: u64, mut queue: mpsc::Receiver<(Topic, Hint)>) {
     let mut batch = Vec::new();
-    while queue.recv_many(&mut batch, 1024).await > 0 {
+    while queue.recv_many(&mut batch, WAITING_HINTS).await > 0 {
         let mut messages: HashMap<Topic, Vec<u8>> = HashMap::new();
         for (topic, hint) in batch.drain(..) {
             let message = messages
@@ -230,6 +232,7 @@ async fn publish_batches(redis: Redis, sender_id: u64, mut queue: mpsc::Receiver
             .iter()
             .map(|(topic, message)| redis.publish(topic.channel(), message));
         futures_util::future::join_all(sends).await;
+        tokio::time::sleep(REST_AFTER_BATCH).await;
     }
 }
 

@@ -20,10 +20,14 @@ mod settings;
 mod traces;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::Builder;
 
 pub use server::Server;
 pub use settings::Settings;
+
+/// A thread that is never idle looks at its sockets this often, where tokio's default is 61. Under overload,
+/// more refusals then share each read and write. At twice this, they wait too long.
+const TASKS_BETWEEN_POLLS: u32 = 200;
 
 /// A server for turn-based board games. Without a command, it serves.
 #[derive(Parser)]
@@ -107,7 +111,10 @@ pub fn run() -> anyhow::Result<()> {
 }
 
 fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
-    let runtime = Runtime::new()?;
+    let runtime = Builder::new_multi_thread()
+        .event_interval(TASKS_BETWEEN_POLLS)
+        .enable_all()
+        .build()?;
     let result = runtime.block_on(command);
     // A name look-up that hangs must not hold up the exit.
     runtime.shutdown_timeout(std::time::Duration::from_millis(500));
