@@ -81,7 +81,7 @@ fn a_start_that_cannot_work_says_what_to_do() {
         with_data_dir(&folder.path().join("turnstone.db/below-a-file"))
             .contains("Make it writable")
     );
-    assert!(with_data_dir(folder.path()).contains("restore it from a backup"));
+    assert!(with_data_dir(folder.path()).contains("restore a backup"));
     assert!(
         fs::read_to_string(folder.path().join("turnstone.db"))
             .unwrap()

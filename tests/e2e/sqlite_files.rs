@@ -112,11 +112,23 @@ async fn damaged_files_are_refused_by_every_command_and_left_as_they_are() {
     }
     assert!(!copy.exists());
 
-    // What a crash leaves in the middle of a commit is no damage.
-    let torn = changed(LOG, &|log| log.extend(log[32..10_000].to_vec()));
-    let again = Site::start_on(Stores::Embedded(folder_with(&torn)), &[]);
-    let game = again.visitor().get_game(&table.game.id).await;
-    assert_eq!(game.unwrap().moves, ["a2a3", "a7a6"]);
+    // What a crash leaves in the middle of a commit or of a checkpoint is no damage.
+    let torn_commit = changed(LOG, &|log| log.extend(log[32..10_000].to_vec()));
+    let frames = sound[LOG][32..].chunks_exact(24 + 4096);
+    let first_page = frames
+        .rev()
+        .find(|frame| frame[..4] == [0, 0, 0, 1])
+        .unwrap();
+    let torn_checkpoint = changed(FILE, &|file| {
+        file[..4096].copy_from_slice(&first_page[24..])
+    });
+    let pages = u32::from_be_bytes(torn_checkpoint[FILE][28..32].try_into().unwrap());
+    assert!(pages as usize * 4096 > sound[FILE].len());
+    for files in [torn_commit, torn_checkpoint] {
+        let again = Site::start_on(Stores::Embedded(folder_with(&files)), &[]);
+        let game = again.visitor().get_game(&table.game.id).await;
+        assert_eq!(game.unwrap().moves, ["a2a3", "a7a6"]);
+    }
 }
 
 #[tokio::test]

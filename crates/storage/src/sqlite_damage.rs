@@ -21,7 +21,15 @@ const LOG_MAGIC: u32 = 0x377f_0682;
 /// The log's index starts with two copies of it.
 const INDEX_HEADER: usize = 48;
 
-/// Changes no file. Only the first two checks hold while `is_in_use`, since the files then change as they are read.
+/// The sound frames of a log.
+#[derive(Default)]
+struct Logged {
+    pages: HashSet<u32>,
+    /// Of the database, at the last commit.
+    page_count: Option<u32>,
+}
+
+/// Changes no file. Files that are in use change as they are read, so then only an empty or missing one is refused.
 pub(crate) fn refuse_damaged(
     database: &Path,
     is_in_use: impl FnOnce() -> bool,
@@ -34,7 +42,7 @@ pub(crate) fn refuse_damaged(
         None => return Ok(()),
         Some(length) => {
             // SQLite names the cause if a file cannot be read.
-            let found = match logged_pages(&log).unwrap_or(Some(HashSet::new())) {
+            let found = match read_log(&log).unwrap_or(Some(Logged::default())) {
                 None => (&*log, "is damaged"),
                 Some(logged) if is_whole(database, length, &logged).unwrap_or(true) => {
                     return Ok(());
@@ -55,7 +63,7 @@ pub(crate) fn refuse_damaged(
 }
 
 /// A crash in a checkpoint leaves the file shorter than its header says, but the log then has the rest.
-fn is_whole(database: &Path, length: u64, logged: &HashSet<u32>) -> io::Result<bool> {
+fn is_whole(database: &Path, length: u64, logged: &Logged) -> io::Result<bool> {
     if length < FILE_HEADER as u64 {
         return Ok(false);
     }
@@ -67,9 +75,10 @@ fn is_whole(database: &Path, length: u64, logged: &HashSet<u32>) -> io::Result<b
     };
     let is_there = |page: u32| {
         let end = u64::from(page) * page_size;
-        end <= length || end == LOCK_BYTES_AT + page_size || logged.contains(&page)
+        end <= length || end == LOCK_BYTES_AT + page_size || logged.pages.contains(&page)
     };
-    Ok(header.starts_with(FILE_MAGIC) && (1..=word(&header, 7)).all(is_there))
+    let page_count = word(&header, 7).min(logged.page_count.unwrap_or(u32::MAX));
+    Ok(header.starts_with(FILE_MAGIC) && (1..=page_count).all(is_there))
 }
 
 /// How many frames the log's index knows to be committed, if it is of the log with these salts.
@@ -92,11 +101,11 @@ fn word(bytes: &[u8], index: usize) -> u32 {
         .map_or(0, u32::from_be_bytes)
 }
 
-/// The pages that the log holds, or `None` if it has lost commits.
+/// `None` if the log has lost commits.
 ///
 /// SQLite reads a log up to the first frame whose checksum is wrong. A crash leaves such a frame only
 /// in the last transaction, so there is damage if another one was begun after it.
-fn logged_pages(path: &Path) -> io::Result<Option<HashSet<u32>>> {
+fn read_log(path: &Path) -> io::Result<Option<Logged>> {
     let mut log = BufReader::new(File::open(path)?);
     let mut header = [0; LOG_HEADER];
     log.read_exact(&mut header)?;
@@ -122,11 +131,11 @@ fn logged_pages(path: &Path) -> io::Result<Option<HashSet<u32>>> {
         || page_size > 1 << 16
     {
         // A crash can leave a header unwritten only while no frame follows it.
-        return Ok((log.read(&mut [0])? == 0).then(HashSet::new));
+        return Ok((log.read(&mut [0])? == 0).then(Logged::default));
     }
 
     let mut frame = vec![0; FRAME_HEADER + page_size];
-    let mut pages = HashSet::new();
+    let mut logged = Logged::default();
     let mut sound_frames = 0;
     let mut is_broken = false;
     let mut follows_commit = false;
@@ -139,13 +148,16 @@ fn logged_pages(path: &Path) -> io::Result<Option<HashSet<u32>>> {
             return Ok(None);
         }
         is_broken |= !is_sound;
+        follows_commit = word(&frame, 1) != 0;
         if !is_broken {
-            pages.insert(word(&frame, 0));
+            logged.pages.insert(word(&frame, 0));
+            logged.page_count = follows_commit
+                .then(|| word(&frame, 1))
+                .or(logged.page_count);
             sound_frames += 1;
         }
-        follows_commit = word(&frame, 1) != 0;
         previous = stored;
     }
     let indexed = indexed_frames(path, &header[16..24]).unwrap_or(0);
-    Ok((indexed <= sound_frames).then_some(pages))
+    Ok((indexed <= sound_frames).then_some(logged))
 }
