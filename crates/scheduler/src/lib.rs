@@ -7,6 +7,6 @@ mod task;
 mod threads;
 mod usage;
 
-pub use task::{Assignment, assign, current_usage, mark_heavy, run, spawn};
+pub use task::{Assignment, assign, current_usage, mark_heavy, run, run_heavy, spawn};
 pub use threads::{is_low_priority, spawn_blocking};
 pub use usage::Usage;

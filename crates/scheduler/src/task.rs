@@ -8,7 +8,7 @@ use std::{
     time::Instant,
 };
 
-use tokio::runtime::Handle;
+use tokio::{runtime::Handle, sync::oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
@@ -160,6 +160,19 @@ pub async fn mark_heavy() {
     change(|state| state.is_heavy = true).await;
 }
 
+/// For heavy work that no request's class accounts for, such as that of an outbox. `None` if it panicked.
+pub async fn run_heavy<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+) -> Option<T> {
+    let (sender, result) = oneshot::channel();
+    let heavy = async move {
+        mark_heavy().await;
+        let _ = sender.send(work.await);
+    };
+    run(None, heavy).await;
+    result.await.ok()
+}
+
 async fn change(edit: impl FnOnce(&mut State)) {
     let must_move = CURRENT.try_with(|shared| {
         let mut state = shared.state();
@@ -175,9 +188,15 @@ async fn change(edit: impl FnOnce(&mut State)) {
 mod tests {
     use std::time::Duration;
 
-    use tokio::{sync::oneshot, task::yield_now};
+    use tokio::task::yield_now;
 
     use super::*;
+
+    #[tokio::test]
+    async fn heavy_work_runs_low_and_its_caller_does_not() {
+        assert_eq!(run_heavy(async { is_low_priority() }).await, Some(true));
+        assert!(!is_low_priority());
+    }
 
     /// An assertion that failed on a low thread would only end the task.
     async fn observe<T: Send + 'static>(

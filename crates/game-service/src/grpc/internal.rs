@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use turnstone_api::internal::v1::{self as internal};
-use turnstone_domain::{GameId, PlayerId, TimeControl, variant};
+use turnstone_domain::{Error, GameId, PlayerId, TimeControl, variant};
 use turnstone_peers::{Directory, Tables};
 use turnstone_rpc::services::game_internal_service::*;
 use turnstone_storage::Database;
@@ -122,7 +122,11 @@ impl GameInternalService for InternalHandler {
 
     async fn close_games(&self, request: CloseGames) -> Reply<CloseGames> {
         let player = PlayerId::from_request(&request.player_id)?;
-        self.play.forfeit_all(player).await?;
+        let play = self.play.clone();
+        // Each game is replayed, and there can be thousands.
+        turnstone_scheduler::run_heavy(async move { play.forfeit_all(player).await })
+            .await
+            .ok_or_else(|| Error::fault("forfeiting a player's games panicked"))??;
         self.tables.erase(player).await
     }
 
