@@ -32,6 +32,8 @@ OVERLOAD_SECONDS = 1.5
 # Until then the server's queues fill, and it takes more calls than it answers.
 SETTLING_SECONDS = 0.5
 ROUNDS_ON_A_SERVER = 5
+# A fast server uses up its games' moves sooner.
+MOST_PLIES_TO_GO_ON = len(seeded_games.MOVES) * 3 // 4
 
 
 @dataclass
@@ -135,7 +137,7 @@ def measure(turnstone: Path, connections: int, in_flight: int) -> list[list[floa
             load = Load(server.url, tokens, connections, in_flight)
             while min(load.plies) == 0:
                 check(load.run(1) and not load.refused, "a move was refused below the peak")
-            rounds = [measure_round(load) for _ in range(ROUNDS_ON_A_SERVER)]
+            rounds = [measure_round(load) for _ in range(ROUNDS_ON_A_SERVER) if max(load.plies) < MOST_PLIES_TO_GO_ON]
         (stored,) = stores.database.numbers("SELECT SUM(version - 1) FROM games")
         check(stored == sum(load.plies), f"{sum(load.plies)} moves were acknowledged, and {stored} are stored")
     os.sched_setaffinity(0, cores)
@@ -144,7 +146,7 @@ def measure(turnstone: Path, connections: int, in_flight: int) -> list[list[floa
 
 def main() -> None:
     parser = command_line.parser(__doc__)
-    parser.add_argument("--runs", type=at_least(1), default=4, help="of five rounds each (default: %(default)s)")
+    parser.add_argument("--runs", type=at_least(1), default=4, help="of up to five rounds each (default: %(default)s)")
     parser.add_argument("--connections", type=at_least(FEWEST_CONNECTIONS), default=64, help="default: %(default)s")
     parser.add_argument("--in-flight", type=at_least(1), default=64, help="for the peak (default: %(default)s)")
     arguments = parser.parse_args()
