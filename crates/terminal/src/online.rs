@@ -101,7 +101,9 @@ impl Online {
             self.console.prompt(&prompt)?;
             let handled = tokio::select! {
                 biased;
-                Some(event) = self.events.next() => self.hear(event?).await.map(ControlFlow::Continue),
+                Some(event) = self.events.next() => {
+                    with_notice_of_delay(self.hear(event?)).await.map(ControlFlow::Continue)
+                }
                 line = self.console.read_line(), if !self.is_waiting => match line? {
                     Some(line) => with_notice_of_delay(self.obey(&line)).await,
                     None => return Ok(()),

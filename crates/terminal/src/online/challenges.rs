@@ -105,7 +105,15 @@ impl Online {
         }
         let game_id = challenge.game_id.clone();
         self.challenges.put(challenge);
-        self.fetch_game(&game_id).await
+        // The stream of games may have been first. No other news is heard while a call waits for the server.
+        match self
+            .table
+            .as_ref()
+            .is_some_and(|table| table.game.id == game_id)
+        {
+            true => Ok(()),
+            false => self.fetch_game(&game_id).await,
+        }
     }
 
     pub(super) fn is_challenger(&self, challenge: &v1::Challenge) -> bool {
