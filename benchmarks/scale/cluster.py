@@ -1,4 +1,4 @@
-"""Runs each service in a process of its own, and reads the matchmaking replicas' counters."""
+"""Runs each service in a process of its own, and reads their counters."""
 
 import http.client
 import os
@@ -29,11 +29,19 @@ class Counters(NamedTuple):
 class Cluster:
     url: str
     pids: dict[str, list[int]]
-    metrics_ports: list[int]
+    metrics_ports: dict[str, list[int]]
 
     def counters(self) -> list[Counters]:
         """For each matchmaking replica."""
-        return [scrape(port) for port in self.metrics_ports]
+        return [
+            Counters(*(total(lines, "turnstone_pairings_total", result=result) for result in ("paired", "conflict")))
+            for lines in map(scrape, self.metrics_ports["matchmaking"])
+        ]
+
+    def answered(self, rpc: str) -> int:
+        """How many calls the gateway has answered without an error."""
+        [port] = self.metrics_ports["gateway"]
+        return total(scrape(port), "turnstone_calls_total", layer="gateway", rpc=rpc, code="ok")
 
 
 @contextmanager
@@ -54,6 +62,7 @@ def running_cluster(
         shared = [f"--cluster-secret={secrets.token_hex(16)}"]
         shared += [f"--peer={service}=127.0.0.1:{port}" for service, port, _ in places[:-1]]
         pids: dict[str, list[int]] = {}
+        metrics_ports: dict[str, list[int]] = {}
         for service, port, metrics_port in places:
             own = [f"--services={service}", f"--metrics-listen=127.0.0.1:{metrics_port}", *stores.options]
             if databases and service in databases:
@@ -63,27 +72,24 @@ def running_cluster(
             launcher = quotas[len(replicas)].launcher() if quotas and service == "matchmaking" else []
             server = stack.enter_context(serving(turnstone, *shared, *own, port=port, launcher=launcher))
             replicas.append(server.pid)
+            metrics_ports.setdefault(service, []).append(metrics_port)
         # Stopped gently and one by one, each would serve for another second.
         for replicas in pids.values():
             for pid in replicas:
                 stack.callback(os.kill, pid, signal.SIGKILL)
-        metrics_ports = [port for service, _, port in places if service == "matchmaking"]
         yield Cluster(server.url, pids | stores.pids, metrics_ports)
 
 
-def scrape(port: int) -> Counters:
+def scrape(port: int) -> list[str]:
     with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
         connection.request("GET", "/metrics")
         response = connection.getresponse()
         check(response.status == 200, f"/metrics answered {response.status}")
-        lines = response.read().decode().splitlines()
+        return response.read().decode().splitlines()
 
-    def total(name: str, *labels: str) -> int:
-        """A counter that has never risen is absent."""
-        found = (line for line in lines if line.startswith(name + "{") and all(label in line for label in labels))
-        return sum(int(line.split()[-1]) for line in found)
 
-    return Counters(
-        paired=total("turnstone_pairings_total", 'result="paired"'),
-        conflicts=total("turnstone_pairings_total", 'result="conflict"'),
-    )
+def total(lines: Sequence[str], name: str, **labels: str) -> int:
+    """A counter that has never risen is absent."""
+    wanted = [f'{label}="{value}"' for label, value in labels.items()]
+    found = (line for line in lines if line.startswith(name + "{") and all(label in line for label in wanted))
+    return sum(int(line.split()[-1]) for line in found)

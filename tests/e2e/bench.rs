@@ -86,6 +86,27 @@ fn it_can_measure_one_kind_of_work() {
 }
 
 #[test]
+fn with_games_ahead_it_starts_none_while_it_times() {
+    let folder = TempDir::new().unwrap();
+    let output = turnstone()
+        .args(["bench", "--only", "move", "--in-flight", "2"])
+        .args(["--seconds", "3600", "--games-ahead", "2"])
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    let sentence = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success(), "{sentence}");
+    assert!(sentence.contains("give more --games-ahead"), "{sentence}");
+
+    // A game has at least 11 plies, so these 40 moves cannot use them up.
+    let table = run(turnstone()
+        .args(SHORT)
+        .args(["--only", "move", "--rate", "20", "--games-ahead", "1"])
+        .current_dir(&folder));
+    assert!(table.ends_with("moves are stored.\n"), "{table}");
+}
+
+#[test]
 fn it_measures_the_memory_of_watchers() {
     if !cfg!(target_os = "linux") {
         assert!(complaint(&["bench", "--watchers", "1"]).contains("needs Linux"));

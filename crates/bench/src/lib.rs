@@ -63,6 +63,9 @@ pub struct Arguments {
     /// Have each move answered with the whole game, as for a client that does not watch it
     #[arg(long)]
     whole_replies: bool,
+    /// Start this many more games for each call in flight before the timing, and none during it, up to 100
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=100))]
+    games_ahead: Option<u8>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -145,7 +148,7 @@ impl Bench {
             .map(|number| Table::new(players.pair(number), self.arguments.whole_replies))
             .collect();
         self.progress.set_message("Starting games");
-        let game_ids = table::deal_all(&mut tables).await?;
+        let game_ids = table::deal_all(&mut tables, self.arguments.games_ahead).await?;
         self.progress.set_message("Connecting watchers");
         let watchers = self.arguments.watchers.into();
         let bytes_per_watcher =

@@ -27,6 +27,8 @@ pub struct Table {
     unanswered: Option<Move>,
     acknowledged: Acknowledged,
     earlier: Vec<Acknowledged>,
+    /// The ids of the games that are left to play, if all were started beforehand.
+    ahead: Option<Vec<String>>,
 }
 
 /// One game's moves as a digest, since a long run makes millions.
@@ -59,6 +61,7 @@ impl Table {
             unanswered: None,
             acknowledged: Acknowledged::default(),
             earlier: Vec::new(),
+            ahead: None,
         }
     }
 
@@ -66,7 +69,7 @@ impl Table {
         &self.players[0].client
     }
 
-    async fn deal(&mut self) -> anyhow::Result<()> {
+    async fn start_game(&self) -> anyhow::Result<String> {
         let [black, white] = &self.players;
         let request = v1::CreateChallengeRequest {
             opponent_id: white.id.clone(),
@@ -76,7 +79,16 @@ impl Table {
             ..Default::default()
         };
         let challenge = black.client.create_challenge(request).await?;
-        let game_id = white.client.accept_challenge(&challenge.id).await?.game_id;
+        Ok(white.client.accept_challenge(&challenge.id).await?.game_id)
+    }
+
+    async fn deal(&mut self) -> anyhow::Result<()> {
+        let game_id = match &mut self.ahead {
+            Some(ids) => ids
+                .pop()
+                .context("the games ran out; give more --games-ahead, or fewer --seconds")?,
+            None => self.start_game().await?,
+        };
         self.position = Position::start(Variant::Breakthrough);
         let next = Acknowledged {
             game_id,
@@ -175,13 +187,15 @@ async fn send(client: &Client, request: v1::MakeMoveRequest) -> Result<(), Statu
     reply.await.map(Response::into_inner)
 }
 
-/// Starts a game at each table, and returns their ids.
-pub async fn deal_all(tables: &mut [Table]) -> anyhow::Result<Vec<String>> {
+/// Starts a game at each table, and returns their ids. With `ahead`, it also starts all that are to follow.
+pub async fn deal_all(tables: &mut [Table], ahead: Option<u8>) -> anyhow::Result<Vec<String>> {
     let deal = async |table: &mut Table| {
-        table
-            .deal()
-            .await
-            .map(|()| table.acknowledged.game_id.clone())
+        table.deal().await?;
+        if let Some(count) = ahead {
+            let ids = stream::iter(0..count).then(|_| table.start_game());
+            table.ahead = Some(ids.try_collect().await?);
+        }
+        anyhow::Ok(table.acknowledged.game_id.clone())
     };
     let ids = stream::iter(tables).map(deal);
     let ids = ids.buffer_unordered(UNTIMED_CALLS_AT_ONCE).try_collect();
