@@ -62,6 +62,9 @@ def test_prometheus_has_every_metric_that_the_alerts_and_the_dashboard_use(tmp_p
         while not (line := script.stdout.readline()).startswith("listening on "):
             assert line, "The script has ended"
             pids |= {name: int(pid) for name, pid in re.findall(r"^(\w+) .*, process (\d+)", line)}
+        for unused in "fair_play_reports_total", "pushes_total", "webhook_attempts_total":
+            expect(f"sum(turnstone_{unused}) == 0")
+        expect(f"count(turnstone_open_streams) == {len(targets)}")
         ada, bob = (Player(line.split()[-1], name) for name in ("ada", "bob"))
 
         stream = ada.watch("GameService/WatchMyGames")

@@ -20,8 +20,8 @@ use crate::{
     feed::Feed,
     webhooks::{self, Webhook},
 };
-pub use posting::secret_text;
 use posting::{Attempt, Posted};
+pub use posting::{attempts, secret_text};
 
 /// If a replica dies, its lanes are free after this long.
 const LEASE: Duration = Duration::from_secs(6);

@@ -65,6 +65,10 @@ pub fn start(context: &Context, settings: Settings, routes: &mut Routes) {
             .into(),
     };
     let outbox = Outbox::start(context, OUTBOX);
+    // A rate needs to have seen its counter at zero.
+    for is_delivered in [true, false] {
+        deliveries::attempts(is_delivered).increment(0);
+    }
     let deliveries = Deliveries {
         database: context.database.clone(),
         clock: context.clock.clone(),

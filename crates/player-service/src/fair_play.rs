@@ -27,6 +27,10 @@ pub struct FairPlay {
     pub addresses: Addresses,
 }
 
+pub fn reports_made() -> metrics::Counter {
+    metrics::counter!("turnstone_fair_play_reports_total")
+}
+
 impl FairPlay {
     pub async fn screen(&self, request: ScreenResultRequest) -> Result<()> {
         let mut game = GameResult {
@@ -128,7 +132,7 @@ impl FairPlay {
         if reports::report_fair_play(tx, player, text.join("\n"), evidence, self.clock.now())
             .await?
         {
-            tx.after_commit(|| metrics::counter!("turnstone_fair_play_reports_total").increment(1));
+            tx.after_commit(|| reports_made().increment(1));
             self.players.update_listing(tx, player).await?;
         }
         Ok(())

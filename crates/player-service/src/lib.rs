@@ -327,6 +327,8 @@ fn serve(
         clock: clock.clone(),
         public_url: public_url.clone(),
     };
+    // A rate needs to have seen its counter at zero.
+    fair_play::reports_made().increment(0);
     let fair_play = fair_play::FairPlay {
         addresses: addresses.clone(),
         database: database.clone(),

@@ -48,6 +48,11 @@ pub struct Posted {
     pub first_left_out: Option<i64>,
 }
 
+pub fn attempts(is_delivered: bool) -> metrics::Counter {
+    let outcome = if is_delivered { "delivered" } else { "failed" };
+    metrics::counter!("turnstone_webhook_attempts_total", "outcome" => outcome)
+}
+
 pub fn secret_text(secret: &[u8]) -> String {
     format!("whsec_{}", BASE64_STANDARD.encode(secret))
 }
@@ -127,12 +132,7 @@ impl Deliveries {
             Ok(status) => (status.as_u16(), status.to_string()),
             Err(failure) => (0, format!("no answer: {failure}")),
         };
-        let outcome = if error.is_empty() {
-            "delivered"
-        } else {
-            "failed"
-        };
-        metrics::counter!("turnstone_webhook_attempts_total", "outcome" => outcome).increment(1);
+        attempts(error.is_empty()).increment(1);
         Ok(Attempt {
             event_number,
             http_status: http_status.into(),

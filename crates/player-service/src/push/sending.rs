@@ -50,12 +50,16 @@ impl Drop for Place {
     }
 }
 
-fn count(result: &'static str) {
-    metrics::counter!("turnstone_pushes_total", "result" => result).increment(1);
+fn pushes(result: &'static str) -> metrics::Counter {
+    metrics::counter!("turnstone_pushes_total", "result" => result)
 }
 
 impl Sender {
     pub fn new(context: &Context, http: HttpClient) -> Self {
+        // A rate needs to have seen its counter at zero.
+        for result in ["sent", "gone", "failed", "dropped"] {
+            pushes(result).increment(0);
+        }
         Self {
             database: context.database.clone(),
             clock: context.clock.clone(),
@@ -78,7 +82,7 @@ impl Sender {
         }
         for subscription in subscriptions {
             let Some(place) = self.enter(player) else {
-                count("dropped");
+                pushes("dropped").increment(1);
                 continue;
             };
             let sending = self
@@ -86,10 +90,11 @@ impl Sender {
                 .send(subscription, message.clone(), key.clone());
             self.tasks.spawn(async move {
                 let _place = place;
-                count(sending.await.unwrap_or_else(|error| {
+                let result = sending.await.unwrap_or_else(|error| {
                     tracing::debug!(%error, %player, "a push has failed");
                     "failed"
-                }));
+                });
+                pushes(result).increment(1);
             });
         }
         Ok(())

@@ -33,6 +33,7 @@ pub async fn serve(address: &str, health: Health, tasks: &Tasks) -> anyhow::Resu
     // An alert on the rate of a counter needs to have seen it at zero.
     metrics::counter!("turnstone_shed_total").increment(0);
     metrics::gauge!("turnstone_ready").set(0);
+    metrics::gauge!("turnstone_open_streams").set(0);
     tracing::info!("metrics on http://{}/metrics", socket.local_addr()?);
     // Samples pile up until they are folded into their buckets.
     tasks.sweep(
