@@ -17,6 +17,8 @@ pub struct Tasks {
 pub enum Backlog {
     Cleared,
     Remains,
+    /// There will never be more, so the sweep ends.
+    Finished,
 }
 
 impl Backlog {
@@ -35,7 +37,7 @@ impl Tasks {
         tokio::spawn(self.stop.clone().run_until_cancelled_owned(task));
     }
 
-    /// Runs `sweep` on `state` for ever, resting between runs unless a backlog remains. Every replica
+    /// Runs `sweep` on `state` again and again, resting between runs unless a backlog remains. Every replica
     /// does, so a sweep must be safe to run twice at once.
     pub fn sweep<S, F>(&self, name: &'static str, rest: Duration, state: &S, sweep: fn(S) -> F)
     where
@@ -58,6 +60,7 @@ impl Tasks {
                     tracing::info!("can {name} again");
                 }
                 match result {
+                    Ok(Backlog::Finished) => return,
                     Ok(Backlog::Remains) => tokio::task::yield_now().await,
                     Ok(Backlog::Cleared) => tokio::time::sleep(rest).await,
                     Err(_) => tokio::time::sleep(rest.min(Duration::from_secs(1))).await,

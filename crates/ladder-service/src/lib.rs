@@ -60,8 +60,8 @@ pub fn tables() -> Vec<Table> {
 /// Starts the service on a database that has [`SCHEMA`].
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
     let database = context.database.clone();
-    let add = move || ladders::add_main_ladders(database.clone());
-    context.after_rollout(add).await?;
+    let add = ladders::add_main_ladders;
+    context.after_rollout(database, add).await?;
     serve(context, routes);
     Ok(())
 }

@@ -1,6 +1,6 @@
 use std::{sync::Arc, time::Duration};
 
-use turnstone_background::{Hints, Hub, Tasks, Topic};
+use turnstone_background::{Backlog, Hints, Hub, Tasks, Topic};
 use turnstone_domain::{Clock, Id, IdKind, Result};
 use turnstone_rpc::Mesh;
 use turnstone_storage::Database;
@@ -26,27 +26,26 @@ pub struct Context {
 impl Context {
     /// For rows that an older release could not read, such as a new game's ladder. `add` runs now, or in the
     /// background once no other release uses the database.
-    pub async fn after_rollout<F>(&self, add: impl Fn() -> F + Send + Sync + 'static) -> Result<()>
+    pub async fn after_rollout<S, F>(&self, state: S, add: fn(S) -> F) -> Result<()>
     where
-        F: Future<Output = Result<()>> + Send,
+        S: Clone + Send + 'static,
+        F: Future<Output = Result<()>> + Send + 'static,
     {
-        let database = self.database.clone();
-        if !database.is_used_by_another_release().await? {
-            return add().await;
-        }
-        tracing::info!(
-            "another release uses the database; new games get their competitions once it has stopped"
-        );
-        self.tasks.spawn(async move {
-            loop {
-                tokio::time::sleep(Duration::from_secs(1)).await;
-                if let Ok(false) = database.is_used_by_another_release().await
-                    && add().await.is_ok()
-                {
-                    break;
-                }
+        let state = (self.database.clone(), state, add);
+        let add_if_alone = |(database, state, add): (Database, S, fn(S) -> F)| async move {
+            match database.is_used_by_another_release().await? {
+                true => Ok(Backlog::Cleared),
+                false => add(state).await.map(|()| Backlog::Finished),
             }
-        });
+        };
+        if add_if_alone(state.clone()).await? != Backlog::Finished {
+            tracing::info!(
+                "another release uses the database; new games get their competitions once it has stopped"
+            );
+            let name = "give new games their competitions";
+            let rest = Duration::from_secs(1);
+            self.tasks.sweep(name, rest, &state, add_if_alone);
+        }
         Ok(())
     }
 

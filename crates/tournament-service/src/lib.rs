@@ -64,8 +64,8 @@ pub fn tables() -> Vec<Table> {
 /// Starts the service on a database that has [`SCHEMA`].
 pub async fn start(context: &Context, routes: &mut Routes) -> Result<()> {
     let tournaments = serve(context, routes);
-    let add = move || tournaments.clone().create_site_series();
-    context.after_rollout(add).await
+    let add = Tournaments::create_site_series;
+    context.after_rollout(tournaments, add).await
 }
 
 /// Not async, or the caller's crate would compile the handlers again.
