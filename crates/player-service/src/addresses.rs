@@ -79,17 +79,26 @@ impl Addresses {
         others: &[PlayerId],
     ) -> Result<Vec<PlayerId>> {
         // Taken first, since an address leaves here only once it is stored.
-        let unwritten = lock(&self.unwritten).clone();
+        let own = self.unwritten_of(&[player]);
+        let unwritten = self.unwritten_of(others);
         let mut hashes = store::latest_hashes(tx, player).await?;
-        let own = unwritten.iter().filter(|(caller, _)| *caller == player);
-        hashes.extend(own.map(|(_, hash)| hash.clone()));
+        hashes.extend(own.into_iter().map(|(_, hash)| hash));
         let mut sharing = store::seen_at_any(tx, others, &hashes).await?;
         for (caller, hash) in unwritten {
-            if others.contains(&caller) && hashes.contains(&hash) && !sharing.contains(&caller) {
+            if hashes.contains(&hash) && !sharing.contains(&caller) {
                 sharing.push(caller);
             }
         }
         Ok(sharing)
+    }
+
+    fn unwritten_of(&self, players: &[PlayerId]) -> Vec<(PlayerId, String)> {
+        let unwritten = lock(&self.unwritten);
+        let of = |&player| {
+            let from_first = unwritten.range((player, String::new())..);
+            from_first.take_while(move |(caller, _)| *caller == player)
+        };
+        players.iter().flat_map(of).cloned().collect()
     }
 
     pub async fn record(self) -> Result<Backlog> {
