@@ -40,26 +40,29 @@ pub(crate) fn refuse_damaged(
         Some(0) => (database, "is empty"),
         None if length(&log).unwrap_or(0) > 0 => (database, "is missing, though its log is there"),
         None => return Ok(()),
-        Some(length) => {
-            // SQLite names the cause if a file cannot be read.
-            let found = match read_log(&log).unwrap_or(Some(Logged::default())) {
-                None => (&*log, "is damaged"),
-                Some(logged) if is_whole(database, length, &logged).unwrap_or(true) => {
-                    return Ok(());
-                }
-                Some(_) => (database, "is cut short or damaged"),
-            };
-            if is_in_use() {
-                return Ok(());
-            }
-            found
-        }
+        Some(length) => match damage_inside(database, length, &log) {
+            Some(found) if !is_in_use() => found,
+            _ => return Ok(()),
+        },
     };
     Err(Error::Setup(format!(
         "{} {damage}. Nothing was changed. Keep a copy of the folder, and restore a backup into an \
          empty one. For a new site, choose another folder with --data-dir",
         file.display()
     )))
+}
+
+/// The damaged file, and what is wrong with it. One that cannot be read passes, since SQLite names that cause.
+fn damage_inside<'a>(
+    database: &'a Path,
+    length: u64,
+    log: &'a Path,
+) -> Option<(&'a Path, &'static str)> {
+    let Some(logged) = read_log(log).unwrap_or(Some(Logged::default())) else {
+        return Some((log, "is damaged"));
+    };
+    let is_whole = is_whole(database, length, &logged).unwrap_or(true);
+    (!is_whole).then_some((database, "is cut short or damaged"))
 }
 
 /// A crash in a checkpoint leaves the file shorter than its header says, but the log then has the rest.

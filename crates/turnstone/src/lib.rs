@@ -26,7 +26,7 @@ pub use server::Server;
 pub use settings::Settings;
 
 /// A thread that is never idle looks at its sockets this often, where tokio's default is 61. Under overload,
-/// more refusals then share each read and write. At twice this, they wait too long.
+/// more refusals then share each read and write. At 512, they wait too long.
 const TASKS_BETWEEN_POLLS: u32 = 200;
 
 /// A server for turn-based board games. Without a command, it serves.
