@@ -1,4 +1,4 @@
-//! The metrics of running and ended games.
+//! The metrics of running and ended games, and of stopped clocks.
 
 mod store;
 
@@ -28,6 +28,16 @@ impl Census {
             endings(reason).increment(0);
         }
         tasks.sweep("count the running games", COUNT_EVERY, &self, Self::count);
+        let rest = Duration::from_secs(1);
+        tasks.sweep("measure the outages", rest, &self, Self::measure_outages);
+    }
+
+    async fn measure_outages(self) -> Result<Backlog> {
+        // Until the record has been read, zero would look like a rise of the whole total.
+        if let Some(outage) = self.time.outage() {
+            metrics::gauge!("turnstone_outage_seconds").set(outage);
+        }
+        Ok(Backlog::Cleared)
     }
 
     async fn count(self) -> Result<Backlog> {

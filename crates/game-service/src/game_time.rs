@@ -202,12 +202,18 @@ impl GameTimeSource {
         if record.reachable_at > latest.steady_time() {
             latest.anchor = record.reachable_at.map(|time| (time, Instant::now()));
         }
-        let now = self.now_by(*latest);
-        // With the outage that is under way, if there is one.
-        let outage = latest.steady_time().map(|time| time.since(now.unskipped));
-        let outage = outage.filter(|_| now.is_paused);
-        metrics::gauge!("turnstone_outage_seconds").set(outage.unwrap_or(latest.record.outage));
-        now
+        self.now_by(*latest)
+    }
+
+    /// Over the site's life, with one that is under way. It asks no database, which may be what is down.
+    /// `None` until a report has been read.
+    pub fn outage(&self) -> Option<Duration> {
+        let latest = *lock(&self.latest);
+        let now = self.now_by(latest);
+        latest.steady_time().map(|time| match now.is_paused {
+            true => time.since(now.unskipped),
+            false => latest.record.outage,
+        })
     }
 
     fn now_by(&self, latest: Latest) -> Now {

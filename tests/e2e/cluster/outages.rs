@@ -16,6 +16,7 @@ cluster_tests!(
     an_outage_anywhere_on_a_moves_path_stops_the_clock,
     an_outage_in_front_of_the_gateway_stops_the_clock,
     a_wrong_probe_url_stops_no_clock_while_players_get_through,
+    an_outage_of_the_database_is_counted_while_it_lasts,
     nobody_is_paired_while_their_games_cannot_be_counted,
     the_computer_does_not_lose_on_time_while_its_service_is_down,
     the_computer_plays_on_when_one_of_its_replicas_dies,
@@ -243,6 +244,23 @@ async fn a_wrong_probe_url_stops_no_clock_while_players_get_through() {
     eventually("the outage that is under way is counted", async || {
         let seconds = plain_http::metric(&metrics, "turnstone_outage_seconds").await?;
         (seconds > 2.0).then_some(())
+    })
+    .await;
+}
+
+async fn an_outage_of_the_database_is_counted_while_it_lasts() {
+    let metrics = format!("127.0.0.1:{}", turnstone_test_stores::free_port());
+    let mut cluster = Cluster::start_with(Cluster::ONE_OF_EACH, false, |command| {
+        if command.get_args().any(|word| word == "game") {
+            command.args(["--metrics-listen", &metrics]);
+        }
+    })
+    .await;
+    let seconds = async || plain_http::metric(&metrics, "turnstone_outage_seconds").await;
+    let before = eventually("the outages are measured", seconds).await;
+    cluster.postgres.crash();
+    eventually("this one is counted", async || {
+        (seconds().await? > before + 3.0).then_some(())
     })
     .await;
 }
