@@ -42,9 +42,8 @@ fn first_with_room(replicas: &[Arc<Replica>]) -> Option<&Arc<Replica>> {
     home_of(&[], replicas.iter().filter(|replica| replica.has_room()))
 }
 
-/// A pool's tickets stay together, where they can be paired before they are stored, unless that replica has an
-/// eighth more than its share. With more leeway, one busy pool leaves the last replica only small batches.
-/// Any other call goes to the least busy.
+/// A pool's tickets stay together, where they can be paired before they are stored, unless that replica has a
+/// quarter more than its share. Any other call goes to the least busy.
 fn among_busy<'a>(pool: Option<&[u8]>, replicas: &'a [Arc<Replica>]) -> Option<&'a Arc<Replica>> {
     let Some(pool) = pool else {
         return replicas
@@ -56,7 +55,7 @@ fn among_busy<'a>(pool: Option<&[u8]>, replicas: &'a [Arc<Replica>]) -> Option<&
         .map(|replica| replica.calls_under_way())
         .sum();
     let is_within_share =
-        |replica: &&Arc<Replica>| 8 * replicas.len() * replica.calls_under_way() <= 9 * all;
+        |replica: &&Arc<Replica>| 4 * replicas.len() * replica.calls_under_way() <= 5 * all;
     home_of(pool, replicas.iter().filter(is_within_share))
 }
 
@@ -115,9 +114,9 @@ mod tests {
         replicas.reverse();
         assert_eq!(loads_after(70, &replicas), [6, 64, 64]);
         assert_eq!(loads_after(58, &replicas), [64; 3]);
-        assert_eq!(loads_after(20, &replicas), [64, 68, 80]);
-        assert_eq!(loads_after(388, &replicas), [150, 225, 225]);
-        assert_eq!(among_busy(None, &replicas).unwrap().calls_under_way(), 150);
+        assert_eq!(loads_after(20, &replicas), [64, 64, 84]);
+        assert_eq!(loads_after(388, &replicas), [100, 250, 250]);
+        assert_eq!(among_busy(None, &replicas).unwrap().calls_under_way(), 100);
 
         drop(calls);
         let choice = || first_with_room(&replicas).unwrap().socket;
