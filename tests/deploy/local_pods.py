@@ -90,7 +90,7 @@ def running_site(site, surroundings, folder):
         for name, deployment in deployments.items():
             line = processes[name].stdout.readline()
             assert line.startswith("listening on "), f"{name} did not start"
-            urls[references.labels(deployment)[references.COMPONENT]] = line.split()[-1]
+            urls[references.part(deployment)] = line.split()[-1]
             for kind, path in ("readinessProbe", "/readyz"), ("livenessProbe", "/healthz"):
                 probe = references.container(deployment)[kind]["httpGet"]
                 assert probe["path"] == path

@@ -4,7 +4,6 @@ import re
 
 from manifests import SERVICES
 
-COMPONENT = "app.kubernetes.io/component"
 WORKLOADS = "Deployment", "StatefulSet", "CronJob"
 
 
@@ -15,6 +14,11 @@ def template(workload):
 
 def labels(workload):
     return template(workload)["metadata"]["labels"]
+
+
+def part(workload):
+    """Such as `game` or `postgres`."""
+    return workload["metadata"]["name"].rpartition("-")[2]
 
 
 def container(workload):
@@ -62,7 +66,7 @@ def check(site, neighbours=()):
     assert not site.of_kind("Secret")
     for item in site:
         everything.named(item["kind"], item["metadata"]["name"])
-    assert {labels(deployment)[COMPONENT] for deployment in site.of_kind("Deployment")} == SERVICES
+    assert {part(deployment) for deployment in site.of_kind("Deployment")} == SERVICES
     check_selectors(site, everything)
     check_fronts(site)
     check_network(site, everything)
@@ -84,12 +88,12 @@ def check_selectors(site, everything):
             assert service["clusterIP"] == "None"
             selectors.append(site.named("PodDisruptionBudget", name)["spec"]["selector"])
             for role, host in peers(workload).items():
-                assert labels(site.named("Deployment", host))[COMPONENT] == role
+                assert part(site.named("Deployment", host)) == role
         for selector in selectors:
             assert selected(selector) == [workload], name
     [gateways] = selected({"matchLabels": front(site)["spec"]["selector"]})
     assert gateways in site
-    assert labels(gateways)[COMPONENT] == "gateway"
+    assert part(gateways) == "gateway"
 
 
 def front(site):
@@ -109,15 +113,15 @@ def check_fronts(site):
 def check_network(site, everything):
     """A pod reaches what it calls, and nothing else. The gateways are public, so they are left out."""
     for callee in site.of_kind("Deployment", "StatefulSet"):
-        name, part = callee["metadata"]["name"], labels(callee)[COMPONENT]
-        if part == "gateway":
+        name = callee["metadata"]["name"]
+        if part(callee) == "gateway":
             continue
         port = site.named("Service", name)["spec"]["ports"][0]["port"]
         for caller in everything.of_kind(*WORKLOADS):
             if caller["kind"] == "Deployment":
-                is_wanted = part not in SERVICES or name in peers(caller).values()
+                is_wanted = part(callee) not in SERVICES or name in peers(caller).values()
             else:
-                is_wanted = caller["kind"] == "CronJob" and part == "postgres"
+                is_wanted = caller["kind"] == "CronJob" and part(callee) == "postgres"
             leaves = allows(everything, "Egress", caller, callee, port)
             arrives = allows(everything, "Ingress", callee, caller, port)
             assert (leaves and arrives) == (is_wanted and caller in site), f"{caller['metadata']['name']} to {name}"

@@ -69,6 +69,17 @@ def test_an_overlay_upgrades_the_released_one_in_place(server, tmp_path, overlay
             assert restored.named(workload["kind"], workload["metadata"]["name"])["spec"] == workload["spec"]
 
 
+def test_a_released_overlay_with_a_prefix_is_upgraded_by_force(server, tmp_path):
+    run("tar", "-xzf", ROOT / "tests/deploy/released/format-1.tar.gz", cwd=tmp_path)
+    before, after = (
+        kustomization(tmp_path / name, namePrefix="club-", resources=[overlay])
+        for name, overlay in [("before", "../overlays/trial"), ("after", "ours/overlays/trial")]
+    )
+    server.applied("-k", before)
+    assert "immutable" in refusal(*server.apply, "-k", after)
+    references.check(server.applied("--force", "-k", after))
+
+
 def test_two_releases_share_a_namespace_and_one_is_upgraded_and_removed(server):
     def release(name, values):
         result = attempt(*server.release_command(name), input=json.dumps(values))

@@ -1,5 +1,6 @@
 """What Helm and Kustomize make of the values, without a server."""
 
+import itertools
 import json
 import re
 import shutil
@@ -9,7 +10,7 @@ import yaml
 
 import references
 from api_server import CUSTOM_KINDS
-from manifests import CHART, EVERYTHING, chart, kustomization, kustomize, template_command
+from manifests import CHART, EVERYTHING, TRIAL, chart, kustomization, kustomize, template_command
 from programs import ROOT, refusal, run, turnstone
 
 
@@ -131,13 +132,11 @@ def test_the_custom_resources_fit_their_schemas():
     assert "honourLabels" in refusal(*command, input=json.dumps(objects).replace("honorLabels", "honourLabels"))
 
 
-def test_two_prefixed_kustomizations_share_a_namespace(tmp_path):
-    def site(name, overlay):
-        labels = [{"pairs": {"app.kubernetes.io/instance": name}, "includeSelectors": True}]
+def test_kustomizations_with_and_without_a_prefix_share_a_namespace_with_a_release(tmp_path):
+    def site(prefix, overlay):
         folder = kustomization(
-            tmp_path / name,
-            namePrefix=f"{name}-",
-            labels=labels,
+            tmp_path / f"{prefix}site",
+            namePrefix=prefix,
             resources=[f"ours/overlays/{overlay}"],
             components=["ours/components/backup"],
             secretGenerator=[{"name": "turnstone", "literals": ["cluster-secret=unused"]}],
@@ -150,7 +149,7 @@ def test_two_prefixed_kustomizations_share_a_namespace(tmp_path):
             assert {source["secret"]["name"] for source in sources} == {secret["metadata"]["name"]}
         return type(objects)(item for item in objects if item["kind"] not in ("Namespace", "Secret"))
 
-    club, school = site("club", "trial"), site("school", "gateway-api")
+    club, school, plain = site("club-", "trial"), site("school-", "gateway-api"), site("", "trial")
     assert references.peers(club.named("Deployment", "club-event")) == {"player": "club-player"}
-    references.check(club, school)
-    references.check(school, club)
+    for own, other in itertools.permutations([club, school, plain, chart(TRIAL, "league")], 2):
+        references.check(own, other)

@@ -31,10 +31,15 @@ labels: {{- toYaml . | nindent 2 }}
 {{ include "turnstone.metadata" (list (first .) (include "turnstone.name" .)) }}
 {{- end }}
 
-{{/* Selects the pods of all services, and no others. */}}
+{{/*
+Selects the pods of all services, and no others. A Kustomize site selects by `name` or `component` alone, so here
+and below a release gives both other values than such a site has.
+*/}}
 {{- define "turnstone.everyService" -}}
+{{- if .Values.kustomize -}}
 app.kubernetes.io/name: turnstone
-{{- if not .Values.kustomize }}
+{{- else -}}
+app.kubernetes.io/name: turnstone-server
 app.kubernetes.io/instance: {{ quote .Release.Name }}
 {{- end }}
 {{- end }}
@@ -44,10 +49,10 @@ app.kubernetes.io/instance: {{ quote .Release.Name }}
 {{- $ := first . -}}
 {{- $part := last . -}}
 {{- if not $.Values.kustomize -}}
-app.kubernetes.io/name: turnstone{{ if not (hasKey $.Values.services $part) }}-{{ $part }}{{ end }}
+app.kubernetes.io/name: turnstone-{{ ternary "server" $part (hasKey $.Values.services $part) }}
 app.kubernetes.io/instance: {{ quote $.Release.Name }}
 {{ end -}}
-app.kubernetes.io/component: {{ $part }}
+app.kubernetes.io/component: {{ include "turnstone.name" . }}
 {{- end }}
 
 {{/* The label `job` of this release's metrics. */}}

@@ -31,7 +31,7 @@ spec:
     {{- include "turnstone.egress" . | nindent 4 }}
 {{- range $service, $_ := $calls }}
 {{- $callers := list }}
-{{- range $caller, $peers := $calls }}{{ if has $service $peers }}{{ $callers = append $callers $caller }}{{ end }}{{ end }}
+{{- range $caller, $peers := $calls }}{{ if has $service $peers }}{{ $callers = append $callers (include "turnstone.name" (list $ $caller)) }}{{ end }}{{ end }}
 ---
 {{ include "turnstone.policy" (list $ $service) }}
   ingress:

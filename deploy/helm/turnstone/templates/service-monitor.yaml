@@ -4,7 +4,9 @@ kind: ServiceMonitor
 metadata: {{- include "turnstone.metadata" (list . (include "turnstone.site" .) .Values.serviceMonitor.labels) | nindent 2 }}
 spec:
   selector:
-    matchLabels: {{- include "turnstone.everyService" . | nindent 6 }}
+    matchLabels:
+      app.kubernetes.io/name: turnstone
+      app.kubernetes.io/instance: {{ quote .Release.Name }}
   endpoints:
     - port: metrics
       interval: {{ .Values.serviceMonitor.interval }}
