@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
-"""Measures moves against the empty call, between processes and in one, and in one process against --released. Needs Linux.
+"""Measures moves in one process, on SQLite, against the empty call and against --released. Needs Linux.
 
-`cluster` runs the gateway, player, game, ladder and matchmaking as a process each, on PostgreSQL and Redis. `embedded` is
-one process on SQLite. The servers take turns under the same `turnstone bench`, which is never the released one. A figure is
-the median of the rounds, and a ratio is the median of each round's own, with their range.
+The servers take turns under the same `turnstone bench`, which is never the released one. A figure is the median of the
+rounds, and a ratio is the median of each round's own, with their range. move_costs.py measures moves between processes.
 With --together they are loaded at the same time, so that a noisy machine disturbs them alike: then only the ratios count.
 """
 
@@ -16,24 +15,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import command_line
-from cluster import running_cluster
-from command_line import at_least, check, in_turns, print_table, program, ratio, some_of
+from command_line import at_least, check, in_turns, print_table, program, ratio
 from processes import running, serving
-from stores import embedded, postgres_and_redis
-
-PARTS = ("cluster", "embedded")
+from stores import embedded
 
 
 @dataclass
 class Target:
     url: str
-    # Those whose CPU is reported. The load would miss PostgreSQL's, which has a process for each connection.
-    pids: list[int]
+    pid: int
     rounds: list[dict[str, dict[str, float]]] = field(default_factory=list)
 
     def sample(self, turnstone: Path, seconds: int, in_flight: int) -> None:
         command = [str(turnstone), "bench", f"--server={self.url}", "--only=empty-call,move", "--json"]
-        command += [f"--seconds={seconds}", f"--in-flight={in_flight}", f"--pid={','.join(map(str, self.pids))}"]
+        command += [f"--seconds={seconds}", f"--in-flight={in_flight}", f"--pid={self.pid}"]
         with running(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as load:
             report, errors = load.communicate(timeout=2 * seconds + 600)
         check(load.returncode == 0, f"turnstone bench: {errors}")
@@ -45,32 +40,21 @@ class Target:
 
 def one_process(stack: ExitStack, turnstone: Path) -> Target:
     server = stack.enter_context(serving(turnstone, *stack.enter_context(embedded()).options))
-    return Target(server.url, [server.pid])
-
-
-def separate_processes(stack: ExitStack, turnstone: Path) -> Target:
-    stores = stack.enter_context(postgres_and_redis())
-    cluster = stack.enter_context(running_cluster(turnstone, stores))
-    return Target(cluster.url, [pid for part, pids in cluster.pids.items() if part not in stores.pids for pid in pids])
+    return Target(server.url, server.pid)
 
 
 def main() -> None:
     parser = command_line.parser(__doc__)
     parser.add_argument("--released", type=program, metavar="BIN", help="an earlier program, to compare with")
-    parser.add_argument("--only", type=some_of(*PARTS), default=PARTS, metavar="PARTS", help=f"some of {','.join(PARTS)}")
     parser.add_argument("--rounds", type=at_least(1), default=3, help="default: %(default)s")
     parser.add_argument("--seconds", type=at_least(1), default=2, help="of each sample (default: %(default)s)")
     parser.add_argument("--in-flight", type=at_least(2), default=64, help="default: %(default)s")
     parser.add_argument("--together", action="store_true", help="load the servers at the same time")
     arguments = parser.parse_args()
     with ExitStack() as stack:
-        targets = {}
-        if "cluster" in arguments.only:
-            targets["Between processes"] = separate_processes(stack, arguments.turnstone)
-        if "embedded" in arguments.only:
-            targets["One process"] = one_process(stack, arguments.turnstone)
-            if arguments.released:
-                targets["Released"] = one_process(stack, arguments.released)
+        targets = {"One process": one_process(stack, arguments.turnstone)}
+        if arguments.released:
+            targets["Released"] = one_process(stack, arguments.released)
 
         def sample(target: Target) -> None:
             target.sample(arguments.turnstone, arguments.seconds, arguments.in_flight)
@@ -91,8 +75,8 @@ def main() -> None:
         medians("Empty calls a second", "empty_call", "per_second"),
         medians("Moves a second", "move", "per_second"),
         medians("Moves refused", "move", "refused"),
-        medians("CPU µs an empty call, less the stores'", "empty_call", "cpu_us_each"),
-        medians("CPU µs a move, less the stores'", "move", "cpu_us_each"),
+        medians("CPU µs an empty call", "empty_call", "cpu_us_each"),
+        medians("CPU µs a move", "move", "cpu_us_each"),
         ["Moves against the empty call", *(ratio(t.figures("move"), t.figures("empty_call")) for t in targets.values())],
     ]
     if released := targets.get("Released"):
