@@ -7,7 +7,9 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from queue import SimpleQueue
 from random import Random
+from threading import Thread
 from typing import TypeVar
 
 from api import BREAKTHROUGH, Client, Message
@@ -26,6 +28,25 @@ def wait_for(what: str, look: Callable[[], T | None], seconds: float = 60) -> T:
         assert time.monotonic() < deadline, f"Gave up waiting for {what}"
         time.sleep(0.1)
     return found
+
+
+def read_ahead(messages: Iterator[Message]) -> Iterator[Message]:
+    """Takes each message, or an error, when it arrives, however long the caller spends over the one before."""
+    arrived: SimpleQueue[Message | Exception | None] = SimpleQueue()
+
+    def read() -> None:
+        try:
+            for message in messages:
+                arrived.put(message)
+        except Exception as error:
+            arrived.put(error)
+        arrived.put(None)
+
+    Thread(target=read, daemon=True).start()
+    while (item := arrived.get()) is not None:
+        if isinstance(item, Exception):
+            raise item
+        yield item
 
 
 @dataclass
@@ -59,13 +80,15 @@ class Site:
                         yield reply[kind]
             if "error" not in reply:
                 return
-            is_shutdown = has_started and "restarting" in reply["error"]["message"] and self.is_stopping_a_pod()
-            assert is_shutdown, f"{rpc} ended with {reply}"
+            assert "restarting" in reply["error"]["message"], f"{rpc} ended with {reply}"
+            assert has_started, f"{rpc} ended before its first message, with {reply}"
+            assert self.is_stopping_a_pod(), f"{rpc} ended while no pod was stopping, with {reply}"
             self.reopened_streams.append(rpc)
 
     def watch_game(self, game_id: str) -> Iterator[Message]:
         last: Message = {}
-        for game in self.watch("GameService/WatchGame", "", "game", gameId=game_id):
+        # A player may think for longer than a pod takes to stop.
+        for game in read_ahead(self.watch("GameService/WatchGame", "", "game", gameId=game_id)):
             before = last.get("moves", [])
             is_later = game.get("version", 0) >= last.get("version", 0) and game.get("moves", [])[: len(before)] == before
             assert is_later, f"A watcher saw {last} and then {game}"

@@ -11,7 +11,7 @@ from callers import BLITZ, WAITING, Player, Site, wait_for
 
 from api import BREAKTHROUGH, Message
 
-QUEUERS, RIVAL_PAIRS, WATCHERS = 16, 2, 3
+QUEUERS, RIVAL_PAIRS, SLOW_PAIRS, WATCHERS = 16, 2, 10, 3
 SLOW = {"variant": BREAKTHROUGH, "rated": True}
 PAGES = [
     "BotService/ListBots",
@@ -37,7 +37,10 @@ class Crowd:
         self.queuers = [self.keep(self.auto_match, player) for player in self.register(QUEUERS)]
         for _ in range(RIVAL_PAIRS):
             self.keep(self.challenge, *self.register(2))
-        self.keep(self.play_at_length, *self.register(2))
+        for _ in range(SLOW_PAIRS):
+            self.keep(self.play_at_length, *self.register(2))
+            # Out of step, so that a pod stops at every moment of someone's thinking.
+            time.sleep(0.3)
         self.keep(self.play_the_computer, *self.register(1))
         self.keep(self.browse, *self.register(1))
         self.keep(self.sign_up)
@@ -92,7 +95,7 @@ class Crowd:
         self.both((one, other), lambda player: player.play_briefly(game_id))
 
     def play_at_length(self, one: Player, other: Player) -> None:
-        """So that one game, and its streams, outlast many pods."""
+        """So that some games, and their streams, outlast many pods."""
         game_id = other.accept(one.challenge(other.id, SLOW))
         self.both((one, other), lambda player: player.play(game_id, lambda _: self.is_leaving.is_set(), seconds=3))
 
