@@ -51,12 +51,7 @@ def command(site, workload, surroundings, root, localise=lambda text: text):
     variables = {}
     for source in container.get("envFrom", []):
         variables |= objects[source["configMapRef"]["name"]]
-    for variable in container["env"]:
-        if "value" in variable:
-            variables[variable["name"]] = references.expand(variable["value"], variables)
-        else:
-            secret = variable["valueFrom"]["secretKeyRef"]
-            variables[variable["name"]] = secrets[secret["name"]][secret["key"]]
+    variables = references.variables(workload, variables, secrets)
 
     def moved(text):
         return localise(re.sub("|".join(folders), lambda match: f"{root}{match[0]}", text))

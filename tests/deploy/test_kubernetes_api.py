@@ -50,7 +50,12 @@ def test_an_overlay_upgrades_the_released_one_in_place(server, tmp_path, overlay
         return {item["metadata"]["uid"] for item in objects if item["kind"] != "ConfigMap"}
 
     released = server.applied("-k", tmp_path / "overlays" / overlay)
+    rollout = *server.kubectl, "--namespace=turnstone", "rollout"
+    run(*rollout, "pause", "deployment/gateway")
     upgraded = server.applied("-k", MANIFESTS / "overlays" / overlay)
+    # The docs hold a service back in this way.
+    assert upgraded.named("Deployment", "gateway")["spec"]["paused"]
+    run(*rollout, "resume", "deployment/gateway")
     assert identities(released) < identities(upgraded)
     references.check(upgraded)
     assert len(upgraded.named("HorizontalPodAutoscaler", "matchmaking")["spec"]["metrics"]) == 1

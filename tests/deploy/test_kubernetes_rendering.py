@@ -60,10 +60,14 @@ def test_a_wrong_value_is_refused_by_name(values, complaint):
     assert complaint in refusal(*template_command("club"), input=json.dumps(values))
 
 
+def documented_yaml():
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/kubernetes.md").read_text(), re.DOTALL)
+    return [block for block in map(yaml.safe_load, blocks) if isinstance(block, dict)]
+
+
 def test_the_documented_values_are_accepted():
     known = yaml.safe_load((CHART / "values.yaml").read_text())
-    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/kubernetes.md").read_text(), re.DOTALL)
-    examples = [values for values in map(yaml.safe_load, blocks) if values.keys() & known.keys()]
+    examples = [values for values in documented_yaml() if values.keys() & known.keys()]
     assert len(examples) >= 4
     for values in examples:
         chart(values)
@@ -132,24 +136,38 @@ def test_the_custom_resources_fit_their_schemas():
     assert "honourLabels" in refusal(*command, input=json.dumps(objects).replace("honorLabels", "honourLabels"))
 
 
-def test_kustomizations_with_and_without_a_prefix_share_a_namespace_with_a_release(tmp_path):
-    def site(prefix, overlay):
-        folder = kustomization(
-            tmp_path / f"{prefix}site",
-            namePrefix=prefix,
-            resources=[f"ours/overlays/{overlay}"],
-            components=["ours/components/backup"],
-            secretGenerator=[{"name": "turnstone", "literals": ["cluster-secret=unused"]}],
-            namespace="turnstone",
-        )
-        objects = kustomize(folder)
-        [secret] = objects.of_kind("Secret")
-        for workload in objects.of_kind("Deployment", "CronJob"):
-            sources = references.template(workload)["spec"]["volumes"][0]["projected"]["sources"]
-            assert {source["secret"]["name"] for source in sources} == {secret["metadata"]["name"]}
-        return type(objects)(item for item in objects if item["kind"] not in ("Namespace", "Secret"))
+def further_site(folder, overlay, **changes):
+    """As the docs make one."""
+    [recipe] = [block for block in documented_yaml() if "namePrefix" in block]
+    kustomization(folder, **recipe | {"resources": [f"ours/overlays/{overlay}"]} | changes)
+    (folder / "club-secrets.env").write_text("cluster-secret=unused")
+    objects = kustomize(folder)
+    assert not objects.of_kind("Namespace"), "Removing this site would remove the others"
+    [secret] = objects.of_kind("Secret")
+    for workload in objects.of_kind("Deployment", "CronJob"):
+        sources = references.template(workload)["spec"]["volumes"][0]["projected"]["sources"]
+        assert {source["secret"]["name"] for source in sources} == {secret["metadata"]["name"]}
+    objects.remove(secret)
+    return objects
 
-    club, school, plain = site("club-", "trial"), site("school-", "gateway-api"), site("", "trial")
-    assert references.peers(club.named("Deployment", "club-event")) == {"player": "club-player"}
-    for own, other in itertools.permutations([club, school, plain, chart(TRIAL, "league")], 2):
+
+def test_kustomizations_with_and_without_a_prefix_share_a_namespace_with_a_release(tmp_path):
+    backup = {"components": ["ours/components/backup"]}
+    sites = [
+        further_site(tmp_path / "club", "trial"),
+        further_site(tmp_path / "office", "trial", namePrefix="office-", **backup),
+        further_site(tmp_path / "school", "gateway-api", namePrefix="school-", **backup),
+        further_site(tmp_path / "plain", "trial", namePrefix="", **backup),
+        chart(TRIAL, "league"),
+    ]
+    assert references.peers(sites[0].named("Deployment", "club-event")) == {"player": "club-player"}
+    for own, other in itertools.permutations(sites, 2):
         references.check(own, other)
+
+
+def test_a_prefix_leaves_a_variable_that_only_looks_like_a_services_name(tmp_path):
+    variable = {"name": "TURNSTONE_OIDC_CLIENT_ID", "value": "turnstone"}
+    addition = [{"op": "add", "path": "/spec/template/spec/containers/0/env/-", "value": variable}]
+    patch = {"target": {"kind": "Deployment", "name": "player"}, "patch": json.dumps(addition)}
+    site = kustomize(kustomization(tmp_path / "site", namePrefix="club-", resources=["ours/base"], patches=[patch]))
+    assert variable in references.container(site.named("Deployment", "club-player"))["env"]

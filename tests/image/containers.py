@@ -79,7 +79,7 @@ def as_containers(manifests: Manifests, secrets: Secrets) -> Launch:
                 file.chmod(file.stat().st_mode | 0o440)
         mounts["/etc/resolv.conf"] = folder / "resolv.conf"
         options += [f"--volume={local}:{path}:ro" for path, local in mounts.items()]
-        variables = manifests.variables(deployment.container, secrets)
+        variables = manifests.variables(deployment, secrets)
         options += [f"--env={name}={value}" for name, value in variables.items()]
         options += [f"--name={folder.name}", f"--network=ns:{folder / 'network'}", "--no-hosts", "--http-proxy=false"]
         arguments = [expand(argument, variables) for argument in deployment.container["args"]]

@@ -10,7 +10,7 @@ from specs import Deployment, Manifests, Secrets, expand, write_volumes
 def as_processes(program: Path, manifests: Manifests, secrets: Secrets) -> Launch:
     def launch(deployment: Deployment, number: int, folder: Path) -> Pod:
         address = f"127.0.1.{number}"
-        variables = manifests.variables(deployment.container, secrets)
+        variables = manifests.variables(deployment, secrets)
         moved = {"0.0.0.0:": f"{address}:"}
         moved |= {f"{path}/": f"{local}/" for path, local in write_volumes(deployment.pod, secrets, folder).items()}
         for name, value in variables.items():

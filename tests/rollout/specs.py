@@ -36,6 +36,7 @@ class Deployment:
     replicas: int
     timings: Timings
     labels: dict[str, str]
+    annotations: dict[str, str]
     pod: Object
 
     @property
@@ -74,11 +75,14 @@ class Manifests:
             [container] = pod["containers"]
             sleep = only(container["lifecycle"], "preStop")["preStop"]["sleep"]["seconds"]
             timings = Timings(spec["minReadySeconds"], sleep, pod["terminationGracePeriodSeconds"])
-            labels = spec["template"]["metadata"]["labels"]
-            deployments.append(Deployment(name, fewest.get(name) or spec["replicas"], timings, labels, pod))
+            metadata = spec["template"]["metadata"]
+            replicas = fewest.get(name) or spec["replicas"]
+            deployments.append(Deployment(name, replicas, timings, metadata["labels"], metadata["annotations"], pod))
         return deployments
 
-    def variables(self, container: Object, secrets: Secrets) -> dict[str, str]:
+    def variables(self, deployment: Deployment, secrets: Secrets) -> dict[str, str]:
+        container = deployment.container
+        fields = {f"metadata.annotations['{key}']": value for key, value in deployment.annotations.items()}
         variables: dict[str, str] = {}
         for source in container.get("envFrom", []):
             name = only(only(source, "configMapRef")["configMapRef"], "name")["name"]
@@ -86,10 +90,12 @@ class Manifests:
         for entry in container.get("env", []):
             if "value" in entry:
                 variables[entry["name"]] = expand(entry["value"], variables)
-                continue
-            source = only(entry["valueFrom"], "secretKeyRef")["secretKeyRef"]
-            if source["key"] in secrets[source["name"]] or not source.get("optional"):
-                variables[entry["name"]] = secrets[source["name"]][source["key"]]
+            elif field := entry["valueFrom"].get("fieldRef"):
+                variables[entry["name"]] = fields[only(field, "fieldPath")["fieldPath"]]
+            else:
+                source = only(entry["valueFrom"], "secretKeyRef")["secretKeyRef"]
+                if source["key"] in secrets[source["name"]] or not source.get("optional"):
+                    variables[entry["name"]] = secrets[source["name"]][source["key"]]
         return variables
 
 

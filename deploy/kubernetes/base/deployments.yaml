@@ -17,6 +17,10 @@ spec:
         app.kubernetes.io/component: bot
         app.kubernetes.io/name: turnstone
       annotations:
+        peer/game: game
+        peer/ladder: ladder
+        peer/matchmaking: matchmaking
+        peer/player: player
         prometheus.io/port: "9090"
         prometheus.io/scrape: "true"
     spec:
@@ -54,12 +58,12 @@ spec:
           envFrom:
             - configMapRef: { name: turnstone }
           env:
-            - { name: PLAYER_HOST, value: player }
-            - { name: GAME_HOST, value: game }
-            - { name: LADDER_HOST, value: ladder }
-            - { name: MATCHMAKING_HOST, value: matchmaking }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }
+            - { name: PLAYER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/player']" } } }
+            - { name: GAME_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/game']" } } }
+            - { name: LADDER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/ladder']" } } }
+            - { name: MATCHMAKING_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/matchmaking']" } } }
           readinessProbe:
             httpGet: { path: /readyz, port: 9090 }
             periodSeconds: 2
@@ -109,6 +113,7 @@ spec:
         app.kubernetes.io/component: event
         app.kubernetes.io/name: turnstone
       annotations:
+        peer/player: player
         prometheus.io/port: "9090"
         prometheus.io/scrape: "true"
     spec:
@@ -143,10 +148,10 @@ spec:
           envFrom:
             - configMapRef: { name: turnstone }
           env:
-            - { name: PLAYER_HOST, value: player }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_DATABASE_URL_FILE, value: /etc/turnstone/secrets/database-url }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }
+            - { name: PLAYER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/player']" } } }
           readinessProbe:
             httpGet: { path: /readyz, port: 9090 }
             periodSeconds: 2
@@ -197,6 +202,11 @@ spec:
         app.kubernetes.io/component: game
         app.kubernetes.io/name: turnstone
       annotations:
+        peer/event: event
+        peer/ladder: ladder
+        peer/matchmaking: matchmaking
+        peer/player: player
+        peer/tournament: tournament
         prometheus.io/port: "9090"
         prometheus.io/scrape: "true"
     spec:
@@ -235,14 +245,14 @@ spec:
           envFrom:
             - configMapRef: { name: turnstone }
           env:
-            - { name: PLAYER_HOST, value: player }
-            - { name: LADDER_HOST, value: ladder }
-            - { name: MATCHMAKING_HOST, value: matchmaking }
-            - { name: TOURNAMENT_HOST, value: tournament }
-            - { name: EVENT_HOST, value: event }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_DATABASE_URL_FILE, value: /etc/turnstone/secrets/database-url }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }
+            - { name: PLAYER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/player']" } } }
+            - { name: LADDER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/ladder']" } } }
+            - { name: MATCHMAKING_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/matchmaking']" } } }
+            - { name: TOURNAMENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/tournament']" } } }
+            - { name: EVENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/event']" } } }
           readinessProbe:
             httpGet: { path: /readyz, port: 9090 }
             periodSeconds: 2
@@ -293,6 +303,13 @@ spec:
         app.kubernetes.io/component: gateway
         app.kubernetes.io/name: turnstone
       annotations:
+        peer/bot: bot
+        peer/event: event
+        peer/game: game
+        peer/ladder: ladder
+        peer/matchmaking: matchmaking
+        peer/player: player
+        peer/tournament: tournament
         prometheus.io/port: "9090"
         prometheus.io/scrape: "true"
     spec:
@@ -333,15 +350,15 @@ spec:
           envFrom:
             - configMapRef: { name: turnstone }
           env:
-            - { name: PLAYER_HOST, value: player }
-            - { name: GAME_HOST, value: game }
-            - { name: LADDER_HOST, value: ladder }
-            - { name: MATCHMAKING_HOST, value: matchmaking }
-            - { name: TOURNAMENT_HOST, value: tournament }
-            - { name: BOT_HOST, value: bot }
-            - { name: EVENT_HOST, value: event }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }
+            - { name: PLAYER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/player']" } } }
+            - { name: GAME_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/game']" } } }
+            - { name: LADDER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/ladder']" } } }
+            - { name: MATCHMAKING_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/matchmaking']" } } }
+            - { name: TOURNAMENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/tournament']" } } }
+            - { name: BOT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/bot']" } } }
+            - { name: EVENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/event']" } } }
           readinessProbe:
             httpGet: { path: /readyz, port: 9090 }
             periodSeconds: 2
@@ -391,6 +408,11 @@ spec:
         app.kubernetes.io/component: ladder
         app.kubernetes.io/name: turnstone
       annotations:
+        peer/event: event
+        peer/game: game
+        peer/matchmaking: matchmaking
+        peer/player: player
+        peer/tournament: tournament
         prometheus.io/port: "9090"
         prometheus.io/scrape: "true"
     spec:
@@ -429,14 +451,14 @@ spec:
           envFrom:
             - configMapRef: { name: turnstone }
           env:
-            - { name: PLAYER_HOST, value: player }
-            - { name: GAME_HOST, value: game }
-            - { name: MATCHMAKING_HOST, value: matchmaking }
-            - { name: TOURNAMENT_HOST, value: tournament }
-            - { name: EVENT_HOST, value: event }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_DATABASE_URL_FILE, value: /etc/turnstone/secrets/database-url }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }
+            - { name: PLAYER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/player']" } } }
+            - { name: GAME_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/game']" } } }
+            - { name: MATCHMAKING_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/matchmaking']" } } }
+            - { name: TOURNAMENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/tournament']" } } }
+            - { name: EVENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/event']" } } }
           readinessProbe:
             httpGet: { path: /readyz, port: 9090 }
             periodSeconds: 2
@@ -486,6 +508,9 @@ spec:
         app.kubernetes.io/component: matchmaking
         app.kubernetes.io/name: turnstone
       annotations:
+        peer/game: game
+        peer/ladder: ladder
+        peer/player: player
         prometheus.io/port: "9090"
         prometheus.io/scrape: "true"
     spec:
@@ -522,12 +547,12 @@ spec:
           envFrom:
             - configMapRef: { name: turnstone }
           env:
-            - { name: PLAYER_HOST, value: player }
-            - { name: GAME_HOST, value: game }
-            - { name: LADDER_HOST, value: ladder }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_DATABASE_URL_FILE, value: /etc/turnstone/secrets/database-url }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }
+            - { name: PLAYER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/player']" } } }
+            - { name: GAME_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/game']" } } }
+            - { name: LADDER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/ladder']" } } }
           readinessProbe:
             httpGet: { path: /readyz, port: 9090 }
             periodSeconds: 2
@@ -578,6 +603,11 @@ spec:
         app.kubernetes.io/component: player
         app.kubernetes.io/name: turnstone
       annotations:
+        peer/event: event
+        peer/game: game
+        peer/ladder: ladder
+        peer/matchmaking: matchmaking
+        peer/tournament: tournament
         prometheus.io/port: "9090"
         prometheus.io/scrape: "true"
     spec:
@@ -616,14 +646,14 @@ spec:
           envFrom:
             - configMapRef: { name: turnstone }
           env:
-            - { name: GAME_HOST, value: game }
-            - { name: LADDER_HOST, value: ladder }
-            - { name: MATCHMAKING_HOST, value: matchmaking }
-            - { name: TOURNAMENT_HOST, value: tournament }
-            - { name: EVENT_HOST, value: event }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_DATABASE_URL_FILE, value: /etc/turnstone/secrets/database-url }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }
+            - { name: GAME_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/game']" } } }
+            - { name: LADDER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/ladder']" } } }
+            - { name: MATCHMAKING_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/matchmaking']" } } }
+            - { name: TOURNAMENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/tournament']" } } }
+            - { name: EVENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/event']" } } }
             - name: TURNSTONE_OIDC_CLIENT_SECRET
               valueFrom:
                 secretKeyRef: { name: turnstone, key: oidc-client-secret, optional: true }
@@ -680,6 +710,10 @@ spec:
         app.kubernetes.io/component: tournament
         app.kubernetes.io/name: turnstone
       annotations:
+        peer/event: event
+        peer/game: game
+        peer/ladder: ladder
+        peer/player: player
         prometheus.io/port: "9090"
         prometheus.io/scrape: "true"
     spec:
@@ -717,13 +751,13 @@ spec:
           envFrom:
             - configMapRef: { name: turnstone }
           env:
-            - { name: PLAYER_HOST, value: player }
-            - { name: GAME_HOST, value: game }
-            - { name: LADDER_HOST, value: ladder }
-            - { name: EVENT_HOST, value: event }
             - { name: TURNSTONE_CLUSTER_SECRET_FILE, value: /etc/turnstone/secrets/cluster-secret }
             - { name: TURNSTONE_DATABASE_URL_FILE, value: /etc/turnstone/secrets/database-url }
             - { name: TURNSTONE_REDIS_URL_FILE, value: /etc/turnstone/secrets/redis-url }
+            - { name: PLAYER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/player']" } } }
+            - { name: GAME_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/game']" } } }
+            - { name: LADDER_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/ladder']" } } }
+            - { name: EVENT_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/event']" } } }
           readinessProbe:
             httpGet: { path: /readyz, port: 9090 }
             periodSeconds: 2

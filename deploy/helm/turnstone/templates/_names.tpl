@@ -51,6 +51,9 @@ app.kubernetes.io/instance: {{ quote .Release.Name }}
 {{- if not $.Values.kustomize -}}
 app.kubernetes.io/name: turnstone-{{ ternary "server" $part (hasKey $.Values.services $part) }}
 app.kubernetes.io/instance: {{ quote $.Release.Name }}
+{{ else if eq $part "backup" -}}
+{{- /* A site without a CronJob cannot rename the other label, and would admit another site's. */ -}}
+backup-of: turnstone
 {{ end -}}
 app.kubernetes.io/component: {{ include "turnstone.name" . }}
 {{- end }}

@@ -38,7 +38,10 @@ spec:
       {{- if not $.Values.serviceMonitor.enabled }}
       {{- $annotations = merge $annotations (dict "prometheus.io/scrape" "true" "prometheus.io/port" "9090") }}
       {{- end }}
-      {{- if not $.Values.kustomize }}
+      {{- if $.Values.kustomize }}
+      {{- /* Kustomize renames a Service only where its name is a whole value. In `env`, it would rename users' too. */}}
+      {{- range $peers }}{{ $_ := set $annotations (printf "peer/%s" .) . }}{{ end }}
+      {{- else }}
       {{- $_ := set $annotations "checksum/settings" (include "turnstone.settings" $ | sha256sum) }}
       {{- end }}
       annotations: {{- toYaml $annotations | nindent 8 }}
@@ -64,7 +67,8 @@ spec:
             - serve
             - --services={{ $service }}
             {{- range $peers }}
-            - --peer={{ . }}={{ ternary "https" "http" $tls.enabled }}://$({{ upper . }}_HOST):8080
+            {{- $host := ternary (printf "$(%s_HOST)" (upper .)) (include "turnstone.name" (list $ .)) $.Values.kustomize }}
+            - --peer={{ . }}={{ ternary "https" "http" $tls.enabled }}://{{ $host }}:8080
             {{- end }}
           ports:
             - { name: grpc, containerPort: 8080 }
@@ -72,14 +76,13 @@ spec:
           envFrom:
             - configMapRef: { name: {{ include "turnstone.site" $ }} }
           env:
-            {{- /* Kustomize can rename a Service only where its name is a whole value. */}}
-            {{- range $peers }}
-            - { name: {{ upper . }}_HOST, value: {{ include "turnstone.name" (list $ .) }} }
-            {{- end }}
             {{- range $file, $_ := $secrets }}
             - { name: TURNSTONE_{{ upper $file | replace "-" "_" }}_FILE, value: /etc/turnstone/secrets/{{ $file }} }
             {{- end }}
             {{- if $.Values.kustomize }}
+            {{- range $peers }}
+            - { name: {{ upper . }}_HOST, valueFrom: { fieldRef: { fieldPath: "metadata.annotations['peer/{{ . }}']" } } }
+            {{- end }}
             {{- /* Here the key's presence turns a feature on, and a file that is named must be there. */}}
             {{- range $file, $secret := $optional }}
             - name: TURNSTONE_{{ upper $file | replace "-" "_" }}

@@ -6,6 +6,7 @@ metadata:
 spec:
   podSelector:
     matchLabels:
+      backup-of: turnstone
       app.kubernetes.io/component: backup
   policyTypes: [Ingress, Egress]
   egress:
@@ -99,6 +100,7 @@ spec:
         metadata:
           labels:
             app.kubernetes.io/component: backup
+            backup-of: turnstone
         spec:
           automountServiceAccountToken: false
           enableServiceLinks: false

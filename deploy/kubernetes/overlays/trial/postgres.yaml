@@ -16,6 +16,7 @@ spec:
               app.kubernetes.io/name: turnstone
         - podSelector:
             matchLabels:
+              backup-of: turnstone
               app.kubernetes.io/component: backup
 ---
 apiVersion: v1
