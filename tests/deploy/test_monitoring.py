@@ -51,6 +51,22 @@ def prometheus(folder, targets):
         yield lambda query: eventually(query, lambda: answer(query))
 
 
+def check_descriptions(targets):
+    """Each metric has help text, and the docs' table has just these metrics, with their types."""
+    table = re.findall(r"^\| `(turnstone_\w+)` \| (\w+) \|", (ROOT / "docs/operations.md").read_text(), re.MULTILINE)
+    documented = {(name, kind.lower()) for name, kind in table}
+
+    def scrape():
+        pages = [PLAIN.open(f"http://{target}/metrics", timeout=TIMEOUT).read().decode() for target in targets]
+        return "".join(pages)
+
+    def described(text):
+        return set(re.findall(r"^# HELP (\w+) .+\n# TYPE \1 (\w+)", text, re.MULTILINE))
+
+    eventually(f"help text for each of {documented}", lambda: documented <= described(scrape()))
+    assert set(re.findall(r"^# TYPE (\w+) (\w+)", scrape(), re.MULTILINE)) == documented
+
+
 def test_prometheus_has_every_metric_that_the_alerts_and_the_dashboard_use(tmp_path):
     ports, metrics_ports = ports_in_a_row(11), ports_in_a_row(1 + len(REPLICAS))
     targets = [f"127.0.0.1:{port}" for port in metrics_ports]
@@ -80,6 +96,7 @@ def test_prometheus_has_every_metric_that_the_alerts_and_the_dashboard_use(tmp_p
 
         for target, service in zip(targets, ["gateway", *REPLICAS], strict=True):
             expect(f'turnstone_service_up{{instance="{target}", service="{service}"}}')
+        check_descriptions(targets)
         for metric in sorted(set(re.findall(r"turnstone_[a-z_]+", ALERTS.read_text() + DASHBOARD))):
             expect(metric)
         for panel in json.loads(DASHBOARD)["panels"]:

@@ -185,3 +185,11 @@ fn a_secrets_file_that_cannot_be_used_is_named_with_the_cause() {
     }
     assert!(complaint("TURNSTONE_CLUSTER_SECRET", true).contains("not both"));
 }
+
+#[test]
+fn a_providers_secret_without_its_issuer_is_pointed_out() {
+    let mut site = Site::start_with(BackEnd::Embedded, &["--oidc-client-secret=hunter2"]);
+    let log = site.binary().log();
+    assert!(log.contains("no effect without --oidc-issuer"), "{log}");
+    assert!(!log.contains("hunter2"), "{log}");
+}

@@ -3,6 +3,7 @@
 mod dispatcher;
 mod health;
 mod listener;
+mod metric_help;
 mod prometheus;
 pub mod stores;
 mod tls;
@@ -89,6 +90,9 @@ impl Server {
                 "links in mail, and a provider's logins, lead to {url}; to change that, set --public-url"
             );
             settings.public_url = Some(url.clone());
+        }
+        if settings.oidc_client_secret.is_some() && settings.oidc_issuer.is_none() {
+            tracing::warn!("--oidc-client-secret has no effect without --oidc-issuer");
         }
         let connections = listener.serve(dispatcher.clone(), &tasks.0, closing.clone());
 

@@ -9,7 +9,7 @@ use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 use tokio::sync::Semaphore;
 use turnstone_background::{Backlog, Tasks};
 
-use super::{health::Health, listener};
+use super::{health::Health, listener, metric_help};
 
 /// Enough that stalled scrapes leave room for a probe.
 const SCRAPES_AT_ONCE: usize = 256;
@@ -30,6 +30,7 @@ pub async fn serve(address: &str, health: Health, tasks: &Tasks) -> anyhow::Resu
         .set_buckets_for_metric(Matcher::Suffix("wait_seconds".into()), &WAIT_SECONDS)?
         .set_buckets_for_metric(Matcher::Suffix("batch_size".into()), &BATCH_SIZES)?
         .install_recorder()?;
+    metric_help::describe_all();
     // An alert on the rate of a counter needs to have seen it at zero.
     metrics::counter!("turnstone_shed_total").increment(0);
     metrics::gauge!("turnstone_ready").set(0);
