@@ -46,7 +46,8 @@ class Deployment:
 
     @property
     def service(self) -> str:
-        return self.labels["app.kubernetes.io/component"]
+        [option] = [word for word in self.container["args"] if word.startswith("--services=")]
+        return str(option.removeprefix("--services="))
 
 
 @dataclass(frozen=True)
