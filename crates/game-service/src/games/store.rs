@@ -42,6 +42,9 @@ static SWAP_WITH_ENDING: LazyLock<String> = LazyLock::new(|| {
 pub static NARROW_SWAP: LazyLock<String> =
     LazyLock::new(|| swap_sql(&[Clocks::COLUMNS, State::COLUMNS], Sweeps::MustStay));
 
+/// Room for a swap with an ending, so that no move's parameters are copied as they grow.
+const MOST_SWAP_VALUES: usize = 32;
+
 /// What a swap does if the game's deadline or reminder now comes before the sweep that is planned for it.
 enum Sweeps {
     Advance,
@@ -79,14 +82,15 @@ fn swap_sql(groups: &[&str], sweeps: Sweeps) -> String {
 /// The parameters that every swap starts with. The game gets the revision and the version that it will be
 /// stored with.
 fn swap_values<P: Progress>(game: &mut Game<P>, effect: Effect, now: Now) -> Vec<Value> {
-    let mut values = params![
-        game.id,
-        game.revision,
-        now.unskipped + LONGEST_GAP,
-        game.deadline(),
-        game.waiting_on(),
-        game.first_reminder_check()
-    ];
+    let mut values = Vec::with_capacity(MOST_SWAP_VALUES);
+    values.extend([
+        game.id.into(),
+        game.revision.into(),
+        (now.unskipped + LONGEST_GAP).into(),
+        game.deadline().into(),
+        game.waiting_on().into(),
+        game.first_reminder_check().into(),
+    ]);
     game.revision += 1;
     game.version += i32::from(effect == Effect::Changed);
     values.extend(Clocks::of(game).into_values());
