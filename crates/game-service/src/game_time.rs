@@ -154,12 +154,13 @@ impl Latest {
 }
 
 impl GameTimeSource {
-    pub fn new(context: &Context) -> Self {
-        Self {
+    pub async fn start(context: &Context) -> Result<Self> {
+        store::begin(&context.database, context.clock.unskipped()).await?;
+        Ok(Self {
             database: context.database.clone(),
             clock: context.clock.clone(),
             latest: Mutex::default(),
-        }
+        })
     }
 
     pub async fn now(&self) -> Result<Now> {

@@ -31,6 +31,7 @@ mod watch;
 
 use std::{sync::Arc, time::Duration};
 
+use turnstone_domain::Result;
 use turnstone_peers::{Context, Outbox, Table, Tables};
 use turnstone_rpc::{
     mesh::Routes,
@@ -85,9 +86,13 @@ pub fn tables() -> Vec<Table> {
 }
 
 /// Starts the service on a database that has [`SCHEMA`].
-pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Routes) {
+pub async fn start(
+    context: &Context,
+    vacation_allowance: Duration,
+    routes: &mut Routes,
+) -> Result<()> {
+    let time = Arc::new(GameTimeSource::start(context).await?);
     let outbox = Outbox::start(context, OUTBOX);
-    let time = Arc::new(GameTimeSource::new(context));
     let presenter = Arc::new(Presenter {
         directory: context.directory.clone(),
         time: time.clone(),
@@ -210,4 +215,5 @@ pub fn start(context: &Context, vacation_allowance: Duration, routes: &mut Route
             vacations,
         },
     );
+    Ok(())
 }

@@ -244,7 +244,7 @@ async fn start_services(
             }
             Role::Game => {
                 let vacation = Duration::from_hours(24 * u64::from(settings.vacation_days));
-                turnstone_game_service::start(context, vacation, routes)
+                turnstone_game_service::start(context, vacation, routes).await?
             }
             Role::Event => {
                 let site = turnstone_event_service::Settings {

@@ -16,6 +16,7 @@ cluster_tests!(
     an_outage_anywhere_on_a_moves_path_stops_the_clock,
     an_outage_in_front_of_the_gateway_stops_the_clock,
     a_wrong_probe_url_stops_no_clock_while_players_get_through,
+    no_clock_runs_before_a_new_site_has_first_been_reached,
     an_outage_of_the_database_is_counted_while_it_lasts,
     nobody_is_paired_while_their_games_cannot_be_counted,
     the_computer_does_not_lose_on_time_while_its_service_is_down,
@@ -246,6 +247,22 @@ async fn a_wrong_probe_url_stops_no_clock_while_players_get_through() {
         (seconds > 2.0).then_some(())
     })
     .await;
+}
+
+async fn no_clock_runs_before_a_new_site_has_first_been_reached() {
+    let nowhere = format!(
+        "--probe-url=http://127.0.0.1:{}",
+        turnstone_test_stores::free_port()
+    );
+    // These players pass no proxy, so their calls do not count as getting through.
+    let site = Site::start_with(BackEnd::Embedded, &[&nowhere, "--trusted-proxy=127.0.0.1"]);
+    let mut table = site.table(per_move(5)).await;
+    table.play("a2a3 a7a6").await;
+    sleep(Duration::from_secs(6)).await;
+    let game = table.reload().await;
+    assert_eq!(game.outcome, None);
+    assert!(game.clocks.unwrap().paused);
+    assert_eq!(black_remaining(game), 5.0);
 }
 
 async fn an_outage_of_the_database_is_counted_while_it_lasts() {

@@ -26,6 +26,12 @@ pub async fn record(database: &Database) -> Result<Record> {
     record.ok_or_else(missing)
 }
 
+/// On a new site, gives the first report something to count its gap from.
+pub async fn begin(database: &Database, time: Timestamp) -> Result<()> {
+    let sql = "UPDATE game_time SET reachable_at = $1 WHERE id = 1 AND reachable_at IS NULL";
+    database.run(sql, params![time]).await
+}
+
 /// Reports at the steady `time`. A gap since the last report that is longer than `longest_gap` counts as
 /// an outage.
 pub async fn report(
