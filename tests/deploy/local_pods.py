@@ -5,6 +5,8 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
+from specs import expand, with_env
+
 import references
 from players import status
 from processes import running
@@ -51,12 +53,13 @@ def command(site, workload, surroundings, root, localise=lambda text: text):
     variables = {}
     for source in container.get("envFrom", []):
         variables |= objects[source["configMapRef"]["name"]]
-    variables = references.variables(workload, variables, secrets)
+    annotations = references.annotations(workload)
+    variables = with_env(variables, container, annotations, lambda source: secrets[source["name"]][source["key"]])
 
     def moved(text):
         return localise(re.sub("|".join(folders), lambda match: f"{root}{match[0]}", text))
 
-    words = [moved(references.expand(word, variables)) for word in container.get("command", []) + container.get("args", [])]
+    words = [moved(expand(word, variables)) for word in container.get("command", []) + container.get("args", [])]
     program = [] if "command" in container else [turnstone()]
     return ["env", *(f"{name}={moved(value)}" for name, value in variables.items()), *program, *words]
 

@@ -2,6 +2,8 @@
 
 import re
 
+from specs import expand, with_env
+
 from manifests import SERVICES
 
 WORKLOADS = "Deployment", "StatefulSet", "CronJob"
@@ -26,30 +28,14 @@ def container(workload):
     return only
 
 
-def expand(text, variables):
-    """As the kubelet does."""
-    return re.sub(r"\$\$|\$\((\w+)\)", lambda match: variables.get(match[1], match[0]) if match[1] else "$", text)
-
-
-def variables(workload, inherited=(), secrets=None):
-    """Its container's, after those of `envFrom`. Without `secrets`, those that come from one are left out."""
-    annotations = template(workload)["metadata"].get("annotations", {})
-    fields = {f"metadata.annotations['{key}']": value for key, value in annotations.items()}
-    found = dict(inherited)
-    for variable in container(workload)["env"]:
-        match variable:
-            case {"name": name, "value": value}:
-                found[name] = expand(value, found)
-            case {"name": name, "valueFrom": {"fieldRef": field}}:
-                found[name] = fields[field["fieldPath"]]
-            case {"name": name, "valueFrom": source} if secrets is not None:
-                found[name] = secrets[source["secretKeyRef"]["name"]][source["secretKeyRef"]["key"]]
-    return found
+def annotations(workload):
+    return template(workload)["metadata"].get("annotations", {})
 
 
 def peers(deployment):
     """The host of each service that it calls."""
-    arguments = expand(" ".join(container(deployment)["args"]), variables(deployment))
+    own = container(deployment)
+    arguments = expand(" ".join(own["args"]), with_env({}, own, annotations(deployment), lambda _: None))
     return dict(re.findall(r"--peer=(\w+)=https?://(\S+):8080", arguments))
 
 

@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -83,21 +83,32 @@ class Manifests:
 
     def variables(self, deployment: Deployment, secrets: Secrets) -> dict[str, str]:
         container = deployment.container
-        fields = {f"metadata.annotations['{key}']": value for key, value in deployment.annotations.items()}
         variables: dict[str, str] = {}
         for source in container.get("envFrom", []):
             name = only(only(source, "configMapRef")["configMapRef"], "name")["name"]
             variables |= self.of_kind("ConfigMap")[name]["data"]
-        for entry in container.get("env", []):
-            if "value" in entry:
-                variables[entry["name"]] = expand(entry["value"], variables)
-            elif field := entry["valueFrom"].get("fieldRef"):
-                variables[entry["name"]] = fields[only(field, "fieldPath")["fieldPath"]]
-            else:
-                source = only(entry["valueFrom"], "secretKeyRef")["secretKeyRef"]
-                if source["key"] in secrets[source["name"]] or not source.get("optional"):
-                    variables[entry["name"]] = secrets[source["name"]][source["key"]]
-        return variables
+
+        def secret(source: Object) -> str | None:
+            keys = secrets[source["name"]]
+            return keys.get(source["key"]) if source.get("optional") else keys[source["key"]]
+
+        return with_env(variables, container, deployment.annotations, secret)
+
+
+def with_env(
+    inherited: Mapping[str, str], container: Object, annotations: Mapping[str, str], secret: Callable[[Object], str | None]
+) -> dict[str, str]:
+    """Adds the container's `env`. `secret` reads a `secretKeyRef`, or gives None to leave its variable out."""
+    fields = {f"metadata.annotations['{key}']": value for key, value in annotations.items()}
+    variables = dict(inherited)
+    for entry in container.get("env", []):
+        if "value" in entry:
+            variables[entry["name"]] = expand(entry["value"], variables)
+        elif field := entry["valueFrom"].get("fieldRef"):
+            variables[entry["name"]] = fields[only(field, "apiVersion fieldPath")["fieldPath"]]
+        elif (value := secret(only(entry["valueFrom"], "secretKeyRef")["secretKeyRef"])) is not None:
+            variables[entry["name"]] = value
+    return variables
 
 
 def expand(text: str, variables: Mapping[str, str]) -> str:
